@@ -1,0 +1,95 @@
+//! Buffers, loaded on first use so that one holding only images may be missing.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use gltf::json::Root;
+use gltf::json::buffer::View;
+use percent_encoding::percent_decode_str;
+
+use super::document::BinaryChunk;
+use super::look_up;
+use crate::text::quoted;
+
+pub(super) struct Buffers<'a> {
+    root: &'a Root,
+    binary: BinaryChunk<'a>,
+    directory: &'a Path,
+    loaded: Vec<OnceCell<Result<Vec<u8>, String>>>,
+}
+
+impl<'a> Buffers<'a> {
+    pub(super) fn new(root: &'a Root, binary: BinaryChunk<'a>, directory: &'a Path) -> Self {
+        let loaded = vec![OnceCell::new(); root.buffers.len()];
+        Self {
+            root,
+            binary,
+            directory,
+            loaded,
+        }
+    }
+
+    /// The bytes that a view covers.
+    pub(super) fn bytes(&self, view: &View) -> Result<&[u8], String> {
+        let index = view.buffer;
+        let buffer = match &look_up(&self.root.buffers, index, "buffer")?.uri {
+            Some(uri) => self.loaded[index.value()]
+                .get_or_init(|| load(uri, self.directory))
+                .as_deref()
+                .map_err(|cause| format!("buffer {index}: {cause}"))?,
+            None => self
+                .binary
+                .as_deref()
+                .ok_or_else(|| format!("buffer {index} has no data"))?,
+        };
+        let start = view.byte_offset.map_or(0, |offset| offset.0);
+        let end = start.saturating_add(view.byte_length.0);
+        if end > buffer.len() as u64 {
+            return Err(format!(
+                "buffer {index} is cut short: it has {} bytes, but needs {end}",
+                buffer.len()
+            ));
+        }
+        Ok(&buffer[start as usize..end as usize])
+    }
+}
+
+fn load(uri: &str, directory: &Path) -> Result<Vec<u8>, String> {
+    if let Some(embedded) = uri.strip_prefix("data:") {
+        let (kind, content) = embedded
+            .split_once(',')
+            .ok_or("its data URI has no comma")?;
+        let content: Cow<[u8]> = percent_decode_str(content).into();
+        if !kind.ends_with(";base64") {
+            return Ok(content.into_owned());
+        }
+        let padding = content
+            .iter()
+            .rev()
+            .take_while(|&&byte| byte == b'=')
+            .count();
+        return STANDARD_NO_PAD
+            .decode(&content[..content.len() - padding])
+            .map_err(|error| format!("its data URI is not valid base64: {error}"));
+    }
+    if uri.contains("://") {
+        return Err(format!(
+            "{} is an address; name a file beside the level",
+            quoted(uri)
+        ));
+    }
+    // Some exporters write the name as it is, percent signs included.
+    let decoded = directory.join(
+        percent_decode_str(uri)
+            .decode_utf8_lossy()
+            .replace('\\', "/"),
+    );
+    let path = [decoded.clone(), directory.join(uri)]
+        .into_iter()
+        .find(|path| path.is_file())
+        .ok_or_else(|| format!("there is no file {}", decoded.display()))?;
+    std::fs::read(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))
+}

@@ -1,0 +1,53 @@
+//! Lists of path queries and of their known lengths.
+
+use std::path::Path;
+
+use glam::Vec3;
+
+use crate::error::{Fault, ReadError};
+use crate::text::{content_lines, finite, parse_text_file};
+
+/// Reads a start and a goal a line: `x y z x y z`, separated by spaces, tabs or commas.
+/// Blank lines and `#` comments are skipped.
+pub fn read_pairs(path: impl AsRef<Path>) -> Result<Vec<[Vec3; 2]>, ReadError> {
+    read_lines(path.as_ref(), pair)
+}
+
+/// Reads a `.shortest` file: one path length a line.
+pub fn read_lengths(path: impl AsRef<Path>) -> Result<Vec<f64>, ReadError> {
+    read_lines(path.as_ref(), finite)
+}
+
+fn read_lines<T>(path: &Path, parse: fn(&str) -> Result<T, String>) -> Result<Vec<T>, ReadError> {
+    parse_text_file(path, |text| {
+        content_lines(text)
+            // Spreadsheets save an empty row as commas alone.
+            .filter(|(_, content)| !content.chars().all(is_separator))
+            .map(|(line, content)| parse(content).map_err(|cause| Fault::on_line(line, cause)))
+            .collect()
+    })
+}
+
+fn is_separator(character: char) -> bool {
+    character == ',' || character.is_whitespace()
+}
+
+fn pair(line: &str) -> Result<[Vec3; 2], String> {
+    let words: Vec<&str> = line
+        .split(is_separator)
+        .filter(|word| !word.is_empty())
+        .collect();
+    let numbers: Vec<f32> = words.into_iter().map(finite).collect::<Result<_, _>>()?;
+    if numbers.len() == 6 {
+        return Ok([Vec3::from_slice(&numbers), Vec3::from_slice(&numbers[3..])]);
+    }
+    let hint = if numbers.len() > 6 && line.contains(',') {
+        "; a decimal comma splits a number in two, so write a point"
+    } else {
+        ""
+    };
+    Err(format!(
+        "expected 6 numbers (x y z x y z), but found {}{hint}",
+        numbers.len()
+    ))
+}
