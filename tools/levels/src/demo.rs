@@ -64,11 +64,7 @@ pub fn town() -> (Mesh, Vec<[Vec3; 2]>) {
     let mut mesh = Mesh::default();
     mesh.add_terrain(-HALF_SIZE, HALF_SIZE, 1.0, ground_height);
     for (centre, size, yaw) in HOUSES {
-        mesh.add_turned_box(
-            at_height(centre, FOUNDATION + size.y / 2.0),
-            size / 2.0,
-            yaw,
-        );
+        mesh.add_turned_box(at_height(centre, FOUNDATION + size.y / 2.0), size / 2.0, yaw);
     }
     add_market(&mut mesh);
     add_terrace(&mut mesh);
@@ -112,20 +108,16 @@ fn add_market(mesh: &mut Mesh) {
 fn add_terrace(mesh: &mut Mesh) {
     add_block(mesh, TERRACE_MIN, TERRACE_MAX, TERRACE_HEIGHT);
     let centre = TERRACE_MIN.midpoint(TERRACE_MAX);
-    for (top, outward) in [
-        (centre.with_x(TERRACE_MIN.x), Vec2::NEG_X),
-        (centre.with_y(TERRACE_MIN.y), Vec2::NEG_Y),
-    ] {
+    for (top, outward) in
+        [(centre.with_x(TERRACE_MIN.x), Vec2::NEG_X), (centre.with_y(TERRACE_MIN.y), Vec2::NEG_Y)]
+    {
         let foot = at_height(top + 9.0 * outward, FOUNDATION);
         mesh.add_stairs(foot, at_height(top, TERRACE_HEIGHT), 6.0, 15);
     }
 }
 
 fn add_bridge(mesh: &mut Mesh) {
-    mesh.add_box(
-        at_height(-DECK_HALF_SIZE, HEADROOM),
-        at_height(DECK_HALF_SIZE, DECK_HEIGHT),
-    );
+    mesh.add_box(at_height(-DECK_HALF_SIZE, HEADROOM), at_height(DECK_HALF_SIZE, DECK_HEIGHT));
     for side in [-1.0, 1.0] {
         let foot = vec3(side * RAMP_FOOT, FOUNDATION, 0.0);
         let top = vec3(side * DECK_HALF_SIZE.x, DECK_HEIGHT, 0.0);

@@ -48,17 +48,11 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub(crate) fn on_line(line: usize, cause: impl Into<String>) -> Self {
-        Self {
-            line: Some(line),
-            cause: cause.into(),
-        }
+        Self { line: Some(line), cause: cause.into() }
     }
 
     pub(crate) fn whole(cause: impl Into<String>) -> Self {
-        Self {
-            line: None,
-            cause: cause.into(),
-        }
+        Self { line: None, cause: cause.into() }
     }
 }
 

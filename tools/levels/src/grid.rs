@@ -15,16 +15,12 @@ pub struct Grid {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Grid, Fault> {
-    let mut lines = (1..)
-        .zip(text.lines().map(str::trim))
-        .filter(|(_, line)| !line.is_empty());
+    let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
     let (width, height) = header(&mut lines)?;
     let mut open = Vec::new();
     for row in 0..height {
         let (line, cells) = lines.next().ok_or_else(|| {
-            Fault::whole(format!(
-                "ends after {row} rows, but the header gives height {height}"
-            ))
+            Fault::whole(format!("ends after {row} rows, but the header gives height {height}"))
         })?;
         let length = cells.chars().count();
         if length != width as usize {
@@ -34,15 +30,10 @@ pub(crate) fn parse(text: &str) -> Result<Grid, Fault> {
         open.extend(cells.chars().map(|cell| matches!(cell, '.' | 'G' | 'S')));
     }
     match lines.next() {
-        Some((line, _)) => Err(Fault::on_line(
-            line,
-            format!("more rows than the header's height {height}"),
-        )),
-        None => Ok(Grid {
-            width,
-            height,
-            open,
-        }),
+        Some((line, _)) => {
+            Err(Fault::on_line(line, format!("more rows than the header's height {height}")))
+        }
+        None => Ok(Grid { width, height, open }),
     }
 }
 
@@ -51,21 +42,11 @@ fn header<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<(u32, u32
     let (mut width, mut height) = (None, None);
     for (line, content) in lines {
         let size = |word: &str| {
-            word.parse()
-                .ok()
-                .filter(|&size: &u32| size > 0)
-                .ok_or_else(|| {
-                    Fault::on_line(
-                        line,
-                        format!("{} is not a positive whole number", quoted(word)),
-                    )
-                })
+            word.parse().ok().filter(|&size: &u32| size > 0).ok_or_else(|| {
+                Fault::on_line(line, format!("{} is not a positive whole number", quoted(word)))
+            })
         };
-        match content
-            .to_ascii_lowercase()
-            .split_whitespace()
-            .collect::<Vec<_>>()[..]
-        {
+        match content.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
             ["type", ..] => {}
             ["width", word] => width = Some(size(word)?),
             ["height", word] => height = Some(size(word)?),
@@ -83,7 +64,5 @@ fn header<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<(u32, u32
             }
         }
     }
-    Err(Fault::whole(
-        "has no `map` line, which ends a Moving AI header",
-    ))
+    Err(Fault::whole("has no `map` line, which ends a Moving AI header"))
 }

@@ -23,15 +23,11 @@ impl Level {
             Some("obj") => parse_text_file(path, obj::parse).map(|mesh| Level::Meshes(vec![mesh])),
             Some("glb" | "gltf") => {
                 let directory = path.parent().unwrap_or(Path::new(""));
-                parse_file(path, |bytes| {
-                    gltf::parse(bytes, directory).map_err(Fault::whole)
-                })
-                .map(Level::Meshes)
+                parse_file(path, |bytes| gltf::parse(bytes, directory).map_err(Fault::whole))
+                    .map(Level::Meshes)
             }
             Some("map") => parse_text_file(path, grid::parse).map(Level::Grid),
-            _ => Err(ReadError::UnknownFormat {
-                path: path.to_owned(),
-            }),
+            _ => Err(ReadError::UnknownFormat { path: path.to_owned() }),
         }
     }
 

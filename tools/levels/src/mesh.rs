@@ -20,21 +20,16 @@ pub struct Mesh {
 /// If the meshes hold more vertices than a `u32` can index.
 pub fn flatten(meshes: &[Mesh], scale: f32) -> Mesh {
     let vertex_count: usize = meshes.iter().map(|mesh| mesh.vertices.len()).sum();
-    assert!(
-        u32::try_from(vertex_count).is_ok(),
-        "{vertex_count} vertices do not fit in one mesh"
-    );
+    assert!(u32::try_from(vertex_count).is_ok(), "{vertex_count} vertices do not fit in one mesh");
     let mut joined = Mesh::default();
     for mesh in meshes {
         let first = joined.vertices.len() as u32;
         let mirrored = (mesh.transform.matrix3.determinant() < 0.0) != (scale < 0.0);
         let place = |&vertex| mesh.transform.transform_point3(vertex) * scale;
         joined.vertices.extend(mesh.vertices.iter().map(place));
-        joined
-            .triangles
-            .extend(mesh.triangles.iter().map(|&[a, b, c]| {
-                if mirrored { [a, c, b] } else { [a, b, c] }.map(|index| first + index)
-            }));
+        joined.triangles.extend(mesh.triangles.iter().map(|&[a, b, c]| {
+            if mirrored { [a, c, b] } else { [a, b, c] }.map(|index| first + index)
+        }));
     }
     joined
 }

@@ -44,9 +44,7 @@ pub(crate) fn parse(text: &str) -> Result<Mesh, Fault> {
         polygon::triangulate(&mesh.vertices, &face.corners, &mut mesh.triangles);
     }
     if mesh.triangles.is_empty() {
-        return Err(Fault::whole(
-            "has no faces (`f` lines); export the level as polygons",
-        ));
+        return Err(Fault::whole("has no faces (`f` lines); export the level as polygons"));
     }
     Ok(mesh)
 }
@@ -62,9 +60,8 @@ fn is_continued(statement: &str) -> bool {
 fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Vec3, String> {
     let mut position = Vec3::ZERO;
     for axis in 0..3 {
-        let word = words
-            .next()
-            .ok_or_else(|| format!("a vertex needs 3 coordinates, but has {axis}"))?;
+        let word =
+            words.next().ok_or_else(|| format!("a vertex needs 3 coordinates, but has {axis}"))?;
         position[axis] = finite(word)?;
     }
     Ok(position)
@@ -73,9 +70,8 @@ fn vertex<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Vec3, String> 
 /// Resolves `v`, `v/vt`, `v//vn` or `v/vt/vn`, given how many vertices came before it.
 fn corner(word: &str, vertex_count: usize) -> Result<u32, String> {
     let number = word.split_once('/').map_or(word, |parts| parts.0);
-    let number: i64 = number
-        .parse()
-        .map_err(|_| format!("{} is not a vertex index", quoted(word)))?;
+    let number: i64 =
+        number.parse().map_err(|_| format!("{} is not a vertex index", quoted(word)))?;
     let index = match number {
         0 => return Err("vertex index 0 is not allowed: OBJ counts from 1".into()),
         1.. => number - 1,
@@ -88,15 +84,9 @@ fn corner(word: &str, vertex_count: usize) -> Result<u32, String> {
 
 fn check(corners: &[u32], vertex_count: usize) -> Result<(), String> {
     if corners.len() < 3 {
-        return Err(format!(
-            "a face needs at least 3 corners, but has {}",
-            corners.len()
-        ));
+        return Err(format!("a face needs at least 3 corners, but has {}", corners.len()));
     }
-    match corners
-        .iter()
-        .find(|&&index| index as usize >= vertex_count)
-    {
+    match corners.iter().find(|&&index| index as usize >= vertex_count) {
         Some(&index) => Err(format!(
             "vertex index {} is out of range: the file has {vertex_count} vertices",
             u64::from(index) + 1

@@ -20,11 +20,15 @@ pub fn read_lengths(path: impl AsRef<Path>) -> Result<Vec<f64>, ReadError> {
 
 fn read_lines<T>(path: &Path, parse: fn(&str) -> Result<T, String>) -> Result<Vec<T>, ReadError> {
     parse_text_file(path, |text| {
-        content_lines(text)
+        let values: Vec<T> = content_lines(text)
             // Spreadsheets save an empty row as commas alone.
             .filter(|(_, content)| !content.chars().all(is_separator))
             .map(|(line, content)| parse(content).map_err(|cause| Fault::on_line(line, cause)))
-            .collect()
+            .collect::<Result<_, _>>()?;
+        if values.is_empty() {
+            return Err(Fault::whole("has no lines of numbers"));
+        }
+        Ok(values)
     })
 }
 
@@ -33,10 +37,11 @@ fn is_separator(character: char) -> bool {
 }
 
 fn pair(line: &str) -> Result<[Vec3; 2], String> {
-    let words: Vec<&str> = line
-        .split(is_separator)
-        .filter(|word| !word.is_empty())
-        .collect();
+    // Skipping an empty cell would move the later values to other axes.
+    if line.trim_end_matches(is_separator).split(',').any(|cell| cell.trim().is_empty()) {
+        return Err("a value between commas is missing".into());
+    }
+    let words: Vec<&str> = line.split(is_separator).filter(|word| !word.is_empty()).collect();
     let numbers: Vec<f32> = words.into_iter().map(finite).collect::<Result<_, _>>()?;
     if numbers.len() == 6 {
         return Ok([Vec3::from_slice(&numbers), Vec3::from_slice(&numbers[3..])]);
@@ -46,8 +51,5 @@ fn pair(line: &str) -> Result<[Vec3; 2], String> {
     } else {
         ""
     };
-    Err(format!(
-        "expected 6 numbers (x y z x y z), but found {}{hint}",
-        numbers.len()
-    ))
+    Err(format!("expected 6 numbers (x y z x y z), but found {}{hint}", numbers.len()))
 }

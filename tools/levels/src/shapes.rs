@@ -104,22 +104,14 @@ impl Mesh {
     ) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(vertices);
-        self.triangles.extend(
-            triangles
-                .into_iter()
-                .map(|triangle| triangle.map(|index| first + index)),
-        );
+        self.triangles
+            .extend(triangles.into_iter().map(|triangle| triangle.map(|index| first + index)));
     }
 }
 
 fn rectangle(min: Vec2, max: Vec2, y: f32) -> [Vec3; 4] {
-    [
-        (min.x, min.y),
-        (min.x, max.y),
-        (max.x, max.y),
-        (max.x, min.y),
-    ]
-    .map(|(x, z)| Vec3::new(x, y, z))
+    [(min.x, min.y), (min.x, max.y), (max.x, max.y), (max.x, min.y)]
+        .map(|(x, z)| Vec3::new(x, y, z))
 }
 
 /// An upward-facing quad around a centre line. Its second and third corners are at `to`.
@@ -129,9 +121,5 @@ fn strip(from: Vec3, to: Vec3, width: f32) -> [Vec3; 4] {
 }
 
 fn lower_first(from: Vec3, to: Vec3) -> (Vec3, Vec3) {
-    if from.y <= to.y {
-        (from, to)
-    } else {
-        (to, from)
-    }
+    if from.y <= to.y { (from, to) } else { (to, from) }
 }

@@ -11,10 +11,7 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
     // CR CR LF is what writing CRLF through a Windows text stream leaves. Marks past the
     // start come from joining files, and would hide the statement that follows them.
-    text.replace("\r\r\n", "\n")
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace('\u{feff}', "")
+    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "")
 }
 
 /// Runs `parse` on a file's decoded text.
@@ -39,12 +36,7 @@ pub(crate) fn parse_text_file<T>(
 pub(crate) fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..)
         .zip(text.lines())
-        .map(|(number, line)| {
-            (
-                number,
-                line.split_once('#').map_or(line, |parts| parts.0).trim(),
-            )
-        })
+        .map(|(number, line)| (number, line.split_once('#').map_or(line, |parts| parts.0).trim()))
         .filter(|(_, line)| !line.is_empty())
 }
 
@@ -53,10 +45,9 @@ pub(crate) fn finite<T: FromStr + Into<f64> + Copy>(word: &str) -> Result<T, Str
     match word.parse::<T>() {
         Ok(value) if value.into().is_finite() => Ok(value),
         Ok(_) => Err(format!("{} is not a finite number", quoted(word))),
-        Err(_) if word.replacen(',', ".", 1).parse::<T>().is_ok() => Err(format!(
-            "{} has a decimal comma; write numbers with a point",
-            quoted(word)
-        )),
+        Err(_) if word.replacen(',', ".", 1).parse::<T>().is_ok() => {
+            Err(format!("{} has a decimal comma; write numbers with a point", quoted(word)))
+        }
         Err(_) => Err(format!("{} is not a number", quoted(word))),
     }
 }

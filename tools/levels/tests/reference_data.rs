@@ -25,12 +25,9 @@ fn every_grid_reads_with_its_queries() {
     let Some(data) = require("every_grid_reads_with_its_queries") else {
         return;
     };
-    for (name, count) in [
-        ("Aurora", 2990),
-        ("arena", 160),
-        ("brc202d", 2519),
-        ("battleground", 10_000),
-    ] {
+    for (name, count) in
+        [("Aurora", 2990), ("arena", 160), ("brc202d", 2519), ("battleground", 10_000)]
+    {
         let file = |extension| data.join(format!("grids/{name}.{extension}"));
         let Level::Grid(grid) = Level::read(&file("map")).unwrap() else {
             panic!("{name} is not a grid")

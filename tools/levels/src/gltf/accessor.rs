@@ -21,18 +21,11 @@ impl Accessors<'_> {
         let size = component.size();
         let positions = self.read(accessor, 3 * size, |bytes| {
             Vec3::from_array([0, 1, 2].map(|axis| {
-                coordinate(
-                    &bytes[axis * size..][..size],
-                    component,
-                    accessor.normalized,
-                )
+                coordinate(&bytes[axis * size..][..size], component, accessor.normalized)
             }))
         })?;
         match positions.iter().position(|position| !position.is_finite()) {
-            Some(vertex) => Err(format!(
-                "vertex {vertex} is not finite: {}",
-                positions[vertex]
-            )),
+            Some(vertex) => Err(format!("vertex {vertex} is not finite: {}", positions[vertex])),
             None => Ok(positions),
         }
     }
@@ -52,9 +45,7 @@ impl Accessors<'_> {
             Checked::Valid(component) if accessor.type_ == Checked::Valid(shape) => {
                 Ok((accessor, component.0))
             }
-            _ => Err(format!(
-                "accessor {index} is not a {shape:?} of a known component type"
-            )),
+            _ => Err(format!("accessor {index} is not a {shape:?} of a known component type")),
         }
     }
 
@@ -69,9 +60,7 @@ impl Accessors<'_> {
         let mut values = match accessor.buffer_view {
             Some(view) => {
                 let offset = accessor.byte_offset.unwrap_or_default();
-                self.elements(view, offset, count, size)?
-                    .map(&decode)
-                    .collect()
+                self.elements(view, offset, count, size)?.map(&decode).collect()
             }
             None if accessor.sparse.is_some() => vec![T::default(); count],
             None => return Err("an accessor has no data; the file may be compressed".into()),
@@ -89,12 +78,8 @@ impl Accessors<'_> {
             changed,
             index_size(component.0)?,
         )?;
-        let replacements = self.elements(
-            sparse.values.buffer_view,
-            sparse.values.byte_offset,
-            changed,
-            size,
-        )?;
+        let replacements =
+            self.elements(sparse.values.buffer_view, sparse.values.byte_offset, changed, size)?;
         for (place, bytes) in places.map(unsigned).zip(replacements) {
             *values.get_mut(place as usize).ok_or_else(|| {
                 format!("sparse index {place} is out of range for {count} elements")
@@ -111,14 +96,10 @@ impl Accessors<'_> {
         size: usize,
     ) -> Result<impl Iterator<Item = &[u8]>, String> {
         let view = look_up(&self.root.buffer_views, index, "buffer view")?;
-        let stride = view
-            .byte_stride
-            .map(|stride| stride.0)
-            .filter(|&stride| stride > 0)
-            .unwrap_or(size);
-        let needed = count
-            .checked_sub(1)
-            .map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
+        let stride =
+            view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0).unwrap_or(size);
+        let needed =
+            count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         let bytes = self.buffers.bytes(view)?;
         let bytes = usize::try_from(offset.0)
             .ok()
@@ -133,10 +114,7 @@ impl Accessors<'_> {
 
 fn checked_count(count: USize64) -> Result<usize, String> {
     if count.0 > MOST_ELEMENTS as u64 {
-        return Err(format!(
-            "an accessor has {} elements; the limit is {MOST_ELEMENTS}",
-            count.0
-        ));
+        return Err(format!("an accessor has {} elements; the limit is {MOST_ELEMENTS}", count.0));
     }
     Ok(count.0 as usize)
 }
@@ -144,18 +122,13 @@ fn checked_count(count: USize64) -> Result<usize, String> {
 fn index_size(component: ComponentType) -> Result<usize, String> {
     match component {
         ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => Ok(component.size()),
-        _ => Err(format!(
-            "indices must be unsigned integers, but are {component:?}"
-        )),
+        _ => Err(format!("indices must be unsigned integers, but are {component:?}")),
     }
 }
 
 /// Reads up to four bytes, least significant first.
 fn unsigned(bytes: &[u8]) -> u32 {
-    bytes
-        .iter()
-        .rev()
-        .fold(0, |value, &byte| value << 8 | u32::from(byte))
+    bytes.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte))
 }
 
 /// Integer coordinates come from quantised meshes.
@@ -169,9 +142,5 @@ fn coordinate(bytes: &[u8], component: ComponentType, normalized: bool) -> f32 {
         ComponentType::U16 => (bits as f32, f32::from(u16::MAX)),
         ComponentType::U32 => (bits as f32, u32::MAX as f32),
     };
-    if normalized {
-        (value / largest).max(-1.0)
-    } else {
-        value
-    }
+    if normalized { (value / largest).max(-1.0) } else { value }
 }

@@ -24,12 +24,7 @@ pub(super) struct Buffers<'a> {
 impl<'a> Buffers<'a> {
     pub(super) fn new(root: &'a Root, binary: BinaryChunk<'a>, directory: &'a Path) -> Self {
         let loaded = vec![OnceCell::new(); root.buffers.len()];
-        Self {
-            root,
-            binary,
-            directory,
-            loaded,
-        }
+        Self { root, binary, directory, loaded }
     }
 
     /// The bytes that a view covers.
@@ -40,10 +35,7 @@ impl<'a> Buffers<'a> {
                 .get_or_init(|| load(uri, self.directory))
                 .as_deref()
                 .map_err(|cause| format!("buffer {index}: {cause}"))?,
-            None => self
-                .binary
-                .as_deref()
-                .ok_or_else(|| format!("buffer {index} has no data"))?,
+            None => self.binary.as_deref().ok_or_else(|| format!("buffer {index} has no data"))?,
         };
         let start = view.byte_offset.map_or(0, |offset| offset.0);
         let end = start.saturating_add(view.byte_length.0);
@@ -59,34 +51,21 @@ impl<'a> Buffers<'a> {
 
 fn load(uri: &str, directory: &Path) -> Result<Vec<u8>, String> {
     if let Some(embedded) = uri.strip_prefix("data:") {
-        let (kind, content) = embedded
-            .split_once(',')
-            .ok_or("its data URI has no comma")?;
+        let (kind, content) = embedded.split_once(',').ok_or("its data URI has no comma")?;
         let content: Cow<[u8]> = percent_decode_str(content).into();
         if !kind.ends_with(";base64") {
             return Ok(content.into_owned());
         }
-        let padding = content
-            .iter()
-            .rev()
-            .take_while(|&&byte| byte == b'=')
-            .count();
+        let padding = content.iter().rev().take_while(|&&byte| byte == b'=').count();
         return STANDARD_NO_PAD
             .decode(&content[..content.len() - padding])
             .map_err(|error| format!("its data URI is not valid base64: {error}"));
     }
     if uri.contains("://") {
-        return Err(format!(
-            "{} is an address; name a file beside the level",
-            quoted(uri)
-        ));
+        return Err(format!("{} is an address; name a file beside the level", quoted(uri)));
     }
     // Some exporters write the name as it is, percent signs included.
-    let decoded = directory.join(
-        percent_decode_str(uri)
-            .decode_utf8_lossy()
-            .replace('\\', "/"),
-    );
+    let decoded = directory.join(percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/"));
     let path = [decoded.clone(), directory.join(uri)]
         .into_iter()
         .find(|path| path.is_file())

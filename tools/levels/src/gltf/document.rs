@@ -20,14 +20,8 @@ const NEEDED: [&str; 9] = [
 ];
 
 /// Parts of the names of extensions that change only looks, or that the accessors handle.
-const HARMLESS: [&str; 6] = [
-    "_material",
-    "_texture",
-    "_lights",
-    "_technique",
-    "_animation",
-    "KHR_mesh_quantization",
-];
+const HARMLESS: [&str; 6] =
+    ["_material", "_texture", "_lights", "_technique", "_animation", "KHR_mesh_quantization"];
 
 const HEADER_BYTES: usize = 12;
 
@@ -46,10 +40,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Root, BinaryChunk<'_>), String> {
         .filter(|&length| length >= HEADER_BYTES)
         .and_then(|length| bytes.get(..length))
         .ok_or_else(|| {
-            format!(
-                "is cut short or damaged: its header does not match its {} bytes",
-                bytes.len()
-            )
+            format!("is cut short or damaged: its header does not match its {} bytes", bytes.len())
         })?;
     let container = gltf::Glb::from_slice(whole)
         .map_err(|error| format!("is not valid binary glTF 2.0: {error}"))?;
@@ -65,20 +56,12 @@ fn parse_json(bytes: &[u8]) -> Result<Root, String> {
     }
     // The format lets an empty scene leave out `nodes`, but the crate's schema does not.
     let scenes = json.get_mut("scenes").and_then(Value::as_array_mut);
-    for scene in scenes
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_object_mut)
-    {
+    for scene in scenes.into_iter().flatten().filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
     let root: Root = deserialize::from_value(json).map_err(invalid)?;
     let is_harmless = |name: &str| HARMLESS.iter().any(|part| name.contains(part));
-    match root
-        .extensions_required
-        .iter()
-        .find(|name| !is_harmless(name))
-    {
+    match root.extensions_required.iter().find(|name| !is_harmless(name)) {
         Some(name) if name.contains("compression") => Err(format!(
             "is compressed with {name}, which is not supported; export it without compression"
         )),

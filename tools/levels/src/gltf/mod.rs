@@ -22,10 +22,7 @@ const MOST_ELEMENTS: usize = 200_000_000;
 pub(crate) fn parse(bytes: &[u8], directory: &Path) -> Result<Vec<Mesh>, String> {
     let (root, binary) = document::parse(bytes)?;
     let buffers = buffers::Buffers::new(&root, binary, directory);
-    let accessors = accessor::Accessors {
-        root: &root,
-        buffers: &buffers,
-    };
+    let accessors = accessor::Accessors { root: &root, buffers: &buffers };
     let mut meshes = Vec::new();
     let mut elements = 0;
     for (index, transform) in scene::placements(&root)? {
@@ -35,9 +32,7 @@ pub(crate) fn parse(bytes: &[u8], directory: &Path) -> Result<Vec<Mesh>, String>
             let Some(mesh) = mesh else { continue };
             elements += mesh.vertices.len() + mesh.triangles.len();
             if elements > MOST_ELEMENTS {
-                return Err(format!(
-                    "has more than {MOST_ELEMENTS} vertices and triangles"
-                ));
+                return Err(format!("has more than {MOST_ELEMENTS} vertices and triangles"));
             }
             meshes.push(Mesh { transform, ..mesh });
         }
@@ -49,7 +44,5 @@ pub(crate) fn parse(bytes: &[u8], directory: &Path) -> Result<Vec<Mesh>, String>
 }
 
 fn look_up<'a, T>(items: &'a [T], index: Index<T>, kind: &str) -> Result<&'a T, String> {
-    items
-        .get(index.value())
-        .ok_or_else(|| format!("{kind} {index} does not exist"))
+    items.get(index.value()).ok_or_else(|| format!("{kind} {index} does not exist"))
 }

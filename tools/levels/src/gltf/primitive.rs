@@ -13,10 +13,7 @@ pub(super) fn read(accessors: &Accessors, primitive: &Primitive) -> Result<Optio
         Checked::Valid(_) => return Ok(None),
         Checked::Invalid => return Err("a primitive has an unknown mode".into()),
     };
-    let Some(&positions) = primitive
-        .attributes
-        .get(&Checked::Valid(Semantic::Positions))
-    else {
+    let Some(&positions) = primitive.attributes.get(&Checked::Valid(Semantic::Positions)) else {
         return Ok(None);
     };
     let vertices = accessors.positions(positions)?;
@@ -24,21 +21,11 @@ pub(super) fn read(accessors: &Accessors, primitive: &Primitive) -> Result<Optio
         Some(indices) => accessors.indices(indices)?,
         None => (0..vertices.len() as u32).collect(),
     };
-    if let Some(index) = indices
-        .iter()
-        .find(|&&index| index as usize >= vertices.len())
-    {
-        return Err(format!(
-            "index {index} is out of range for {} vertices",
-            vertices.len()
-        ));
+    if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
+        return Err(format!("index {index} is out of range for {} vertices", vertices.len()));
     }
     let triangles = assemble(mode, &indices)?;
-    Ok((!triangles.is_empty()).then(|| Mesh {
-        vertices,
-        triangles,
-        ..Mesh::default()
-    }))
+    Ok((!triangles.is_empty()).then(|| Mesh { vertices, triangles, ..Mesh::default() }))
 }
 
 fn assemble(mode: Mode, indices: &[u32]) -> Result<Vec<[u32; 3]>, String> {
@@ -53,10 +40,7 @@ fn assemble(mode: Mode, indices: &[u32]) -> Result<Vec<[u32; 3]>, String> {
             .collect()),
         _ => match indices.as_chunks() {
             (triangles, []) => Ok(triangles.to_vec()),
-            _ => Err(format!(
-                "{} corners do not make whole triangles",
-                indices.len()
-            )),
+            _ => Err(format!("{} corners do not make whole triangles", indices.len())),
         },
     }
 }

@@ -13,11 +13,7 @@ pub(super) fn placements(root: &Root) -> Result<Vec<(Index<Mesh>, Affine3A)>, St
         (None, Some(first)) => &first.nodes,
         (None, None) => &parentless,
     };
-    let mut pending: Vec<_> = tops
-        .iter()
-        .rev()
-        .map(|&node| (node, Affine3A::IDENTITY))
-        .collect();
+    let mut pending: Vec<_> = tops.iter().rev().map(|&node| (node, Affine3A::IDENTITY)).collect();
     let mut seen = vec![false; root.nodes.len()];
     let mut placements = Vec::new();
     while let Some((index, parent)) = pending.pop() {
@@ -72,9 +68,7 @@ fn local_transform(node: &Node) -> Affine3A {
         return Affine3A::from_mat4(Mat4::from_cols_array(matrix));
     }
     // Rotations written with few digits are not quite of unit length.
-    let rotation = node
-        .rotation
-        .and_then(|rotation| Vec4::from(rotation.0).try_normalize());
+    let rotation = node.rotation.and_then(|rotation| Vec4::from(rotation.0).try_normalize());
     Affine3A::from_scale_rotation_translation(
         node.scale.map_or(Vec3::ONE, Vec3::from),
         rotation.map_or(Quat::IDENTITY, Quat::from_vec4),

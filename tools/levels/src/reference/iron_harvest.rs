@@ -34,9 +34,7 @@ pub fn read_polygon_mesh(path: impl AsRef<Path>) -> Result<PolygonMesh, ReadErro
         let lines = &mut content_lines(text);
         for expected in ["mesh", "3"] {
             next_line(lines, "the header", |words| {
-                (words == [expected])
-                    .then_some(())
-                    .ok_or(format!("expected `{expected}`"))
+                (words == [expected]).then_some(()).ok_or(format!("expected `{expected}`"))
             })?;
         }
         let (vertex_count, face_count): (u32, u32) =
@@ -46,11 +44,10 @@ pub fn read_polygon_mesh(path: impl AsRef<Path>) -> Result<PolygonMesh, ReadErro
             })?;
         let mut mesh = PolygonMesh::default();
         for _ in 0..vertex_count {
-            mesh.vertices
-                .push(next_line(lines, "the last vertex", |words| match words {
-                    [x, y] => point(x, y),
-                    _ => Err("expected a vertex: x y".into()),
-                })?);
+            mesh.vertices.push(next_line(lines, "the last vertex", |words| match words {
+                [x, y] => point(x, y),
+                _ => Err("expected a vertex: x y".into()),
+            })?);
         }
         for _ in 0..face_count {
             next_line(lines, "the last face", |words| add_face(&mut mesh, words))?;
@@ -76,9 +73,7 @@ fn add_scenario(scenarios: &mut Scenarios, words: &[&str]) -> Result<(), String>
         ["version", _] => {}
         // The map's name, in the second column, may hold spaces.
         [_, _, .., _, _, start_x, start_y, goal_x, goal_y, length] => {
-            scenarios
-                .pairs
-                .push([point(start_x, start_y)?, point(goal_x, goal_y)?]);
+            scenarios.pairs.push([point(start_x, start_y)?, point(goal_x, goal_y)?]);
             scenarios.lengths.push(finite(length)?);
         }
         _ => return Err(format!("expected 9 columns, but found {}", words.len())),
@@ -87,10 +82,7 @@ fn add_scenario(scenarios: &mut Scenarios, words: &[&str]) -> Result<(), String>
 }
 
 fn add_face(mesh: &mut PolygonMesh, words: &[&str]) -> Result<(), String> {
-    let numbers: Vec<i64> = words
-        .iter()
-        .map(|word| whole(word))
-        .collect::<Result<_, _>>()?;
+    let numbers: Vec<i64> = words.iter().map(|word| whole(word)).collect::<Result<_, _>>()?;
     let [walkable @ (0 | 1), count @ 3..=i64::MAX, ref rest @ ..] = numbers[..] else {
         return Err("a face starts with 0 or 1, then a corner count of at least 3".into());
     };
@@ -98,29 +90,16 @@ fn add_face(mesh: &mut PolygonMesh, words: &[&str]) -> Result<(), String> {
         return Err(format!("expected {count} vertices and {count} neighbours"));
     }
     let (corners, neighbours) = rest.split_at(rest.len() / 2);
-    if let Some(corner) = corners
-        .iter()
-        .find(|corner| !(1..=mesh.vertices.len() as i64).contains(corner))
+    if let Some(corner) =
+        corners.iter().find(|corner| !(1..=mesh.vertices.len() as i64).contains(corner))
     {
         return Err(format!("vertex {corner} is out of range"));
     }
     if walkable == 1 {
         // Counter-clockwise in (x, y) faces down in (x, 0, y). Reversing also turns the file's
         // edge before each corner into the edge after it.
-        mesh.polygons.push(
-            corners
-                .iter()
-                .rev()
-                .map(|&corner| corner as u32 - 1)
-                .collect(),
-        );
-        mesh.crossable.push(
-            neighbours
-                .iter()
-                .rev()
-                .map(|&neighbour| neighbour > 0)
-                .collect(),
-        );
+        mesh.polygons.push(corners.iter().rev().map(|&corner| corner as u32 - 1).collect());
+        mesh.crossable.push(neighbours.iter().rev().map(|&neighbour| neighbour > 0).collect());
     }
     Ok(())
 }
@@ -130,9 +109,8 @@ fn next_line<'a, T>(
     awaited: &str,
     parse: impl FnOnce(&[&str]) -> Result<T, String>,
 ) -> Result<T, Fault> {
-    let (line, content) = lines
-        .next()
-        .ok_or_else(|| Fault::whole(format!("ends before {awaited}")))?;
+    let (line, content) =
+        lines.next().ok_or_else(|| Fault::whole(format!("ends before {awaited}")))?;
     parse(&content.split_whitespace().collect::<Vec<_>>())
         .map_err(|cause| Fault::on_line(line, cause))
 }
@@ -142,6 +120,5 @@ fn point(x: &str, y: &str) -> Result<Vec3, String> {
 }
 
 fn whole<T: FromStr>(word: &str) -> Result<T, String> {
-    word.parse()
-        .map_err(|_| format!("{} is not a whole number in range", quoted(word)))
+    word.parse().map_err(|_| format!("{} is not a whole number in range", quoted(word)))
 }

@@ -39,10 +39,5 @@ pub const LEVELS: [ReferenceLevel; 5] = [
         scale: 0.125,
         pairs: Some("levels/pandora.pairs"),
     },
-    ReferenceLevel {
-        name: "zdm2",
-        file: "levels/zdm2.glb",
-        scale: 1.0,
-        pairs: None,
-    },
+    ReferenceLevel { name: "zdm2", file: "levels/zdm2.glb", scale: 1.0, pairs: None },
 ];

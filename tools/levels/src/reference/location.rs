@@ -32,10 +32,8 @@ pub fn require(test_name: &str) -> Option<PathBuf> {
 }
 
 fn expected_directory() -> PathBuf {
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .ancestors()
-        .nth(2)
-        .unwrap_or(Path::new(""));
+    let workspace =
+        Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap_or(Path::new(""));
     // Each package's tests start in another directory, so a relative path is from the root.
     let named = env::var_os("WAYFOLD_DATA").filter(|path| !path.is_empty());
     workspace.join(named.unwrap_or_else(|| "../shared/data".into()))
