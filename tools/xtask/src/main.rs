@@ -1,1 +1,100 @@
-fn main() {}
+//! Development tasks, run as `cargo xtask`.
+
+mod apt;
+mod process;
+mod requirement;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use process::{cargo, run};
+use requirement::{Requirement, provide};
+
+const PEERS: [Requirement; 2] = [Requirement::CppCompiler, Requirement::Recast];
+
+/// Development tasks for Wayfold.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Install what the tests need, then run them all.
+    Test,
+    /// Check formatting, clippy and the documentation, with warnings denied.
+    Lint,
+    /// Install Recast and Detour, then measure Wayfold beside them.
+    #[command(disable_help_flag = true)]
+    Bench {
+        /// Passed on to the benchmark program.
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Generate include/wayfold.h again.
+    Header,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Test => test(),
+        Task::Lint => lint(),
+        Task::Bench { arguments } => bench(&arguments),
+        Task::Header => {
+            run(cargo("test -p wayfold --test header").env("WAYFOLD_UPDATE_HEADER", "1"))
+        }
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn test() -> Result<()> {
+    let with_bench = apt::is_available() || PEERS.iter().all(|peer| peer.is_met());
+    let mut requirements = vec![Requirement::CCompiler];
+    let mut tests = cargo("test --workspace --locked");
+    if with_bench {
+        requirements.extend(PEERS);
+    } else {
+        tests.args(["--exclude", "wayfold-bench"]);
+    }
+    provide(&requirements)?;
+    // The C example links the library files, which `cargo test` alone does not put in place.
+    run(&mut cargo("build -p wayfold --locked"))?;
+    let outcome = run(&mut tests);
+    if !with_bench {
+        // Said last, so that the test output does not bury it.
+        let [compiler, recast] = PEERS;
+        eprintln!("skipped: wayfold-bench was not tested. It needs {compiler} and {recast}.");
+    }
+    outcome
+}
+
+fn lint() -> Result<()> {
+    run(&mut cargo("fmt --all --check"))?;
+    run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
+    run(cargo("doc --no-deps -p wayfold").env("RUSTDOCFLAGS", "-D warnings"))
+}
+
+fn bench(arguments: &[OsString]) -> Result<()> {
+    provide(&PEERS)?;
+    run(cargo("run --release -p wayfold-bench --").args(arguments))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bench_passes_on_every_argument_including_help() {
+        let passed = ["--help", "bake", "--rounds", "3"];
+        let Task::Bench { arguments } = Task::parse_from(["xtask", "bench"].iter().chain(&passed))
+        else {
+            panic!("parsed as another task");
+        };
+        assert_eq!(arguments, passed);
+    }
+}

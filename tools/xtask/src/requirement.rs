@@ -1,0 +1,117 @@
+//! What the tests and benchmarks need besides Rust.
+
+use std::process::Command;
+use std::{env, fmt, fs};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::apt;
+use crate::process::succeeds;
+
+const EMPTY_PROGRAM: &str = "int main(void) { return 0; }\n";
+const RECAST_PROGRAM: &str = "#include <recastnavigation/Recast.h>
+int main() { rcFreeHeightField(rcAllocHeightfield()); }
+";
+
+#[derive(Clone, Copy)]
+pub enum Requirement {
+    CCompiler,
+    CppCompiler,
+    Recast,
+}
+
+impl Requirement {
+    /// Tries it on a small program, since a compiler can be present without its libraries.
+    pub fn is_met(self) -> bool {
+        let cpp_compilers = || compilers("CXX", ["c++", "g++"]);
+        match self {
+            Self::CCompiler => {
+                builds(&compilers("CC", ["cc", "gcc"]), "probe.c", EMPTY_PROGRAM, &[])
+            }
+            Self::CppCompiler => builds(&cpp_compilers(), "probe.cpp", EMPTY_PROGRAM, &[]),
+            Self::Recast => builds(
+                &cpp_compilers(),
+                "probe.cpp",
+                RECAST_PROGRAM,
+                &["-lRecast", "-lDetourCrowd", "-lDetour"],
+            ),
+        }
+    }
+
+    fn packages(self) -> &'static [&'static str] {
+        match self {
+            Self::CCompiler => &["gcc", "libc6-dev"],
+            Self::CppCompiler => &["g++"],
+            Self::Recast => &["librecast-dev"],
+        }
+    }
+}
+
+impl fmt::Display for Requirement {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::CCompiler => "a C compiler (gcc or cc on PATH, or named by CC)",
+            Self::CppCompiler => "a C++ compiler (g++ or c++ on PATH, or named by CXX)",
+            Self::Recast => "Recast Navigation's headers and libraries (Debian's librecast-dev)",
+        })
+    }
+}
+
+/// Installs those that are missing, or says what to install.
+pub fn provide(requirements: &[Requirement]) -> Result<()> {
+    let missing: Vec<_> = requirements.iter().filter(|requirement| !requirement.is_met()).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    if !apt::is_available() {
+        let names: Vec<_> = missing.iter().map(ToString::to_string).collect();
+        bail!("install {}, then try again", names.join(" and "));
+    }
+    let packages: Vec<_> =
+        missing.iter().flat_map(|requirement| requirement.packages()).copied().collect();
+    apt::install(&packages)?;
+    for requirement in missing {
+        ensure!(
+            requirement.is_met(),
+            "{requirement} does not work after installing; check CC and CXX"
+        );
+    }
+    Ok(())
+}
+
+/// The compiler that an environment variable names, or else the usual ones.
+fn compilers(variable: &str, usual: [&str; 2]) -> Vec<String> {
+    match env::var(variable) {
+        Ok(named) if !named.trim().is_empty() => vec![named],
+        _ => usual.map(String::from).into(),
+    }
+}
+
+/// Whether any of the compilers compiles and links the source.
+fn builds(compilers: &[String], file_name: &str, source: &str, libraries: &[&str]) -> bool {
+    let Ok(directory) = tempfile::tempdir() else {
+        return false;
+    };
+    let file = directory.path().join(file_name);
+    fs::write(&file, source).is_ok()
+        && compilers.iter().any(|compiler| {
+            succeeds(
+                invocation(compiler)
+                    .arg(&file)
+                    .arg("-o")
+                    .arg(file.with_extension("out"))
+                    .args(libraries),
+            )
+        })
+}
+
+/// A compiler is a path, which may hold spaces, or words such as `ccache gcc`.
+fn invocation(compiler: &str) -> Command {
+    if fs::exists(compiler).unwrap_or(false) {
+        return Command::new(compiler);
+    }
+    let mut words = compiler.split_whitespace();
+    let mut command = Command::new(words.next().unwrap_or_default());
+    command.args(words);
+    command
+}
