@@ -1,1 +1,24 @@
-//! Wayfold.
+//! Navmeshes, paths and crowds for games.
+//!
+//! [`world::World`] owns everything and works in world space; the C ABI is a thin layer over it.
+//! Each layer is also usable alone, in a surface's local space: [`bake`] makes a
+//! [`navmesh::NavMesh`], [`path`] searches it, and [`crowd`] walks agents across it.
+//!
+//! Y is up. Lengths are in the level's own unit, called metres here. The same calls give the
+//! same bits on any number of threads.
+
+pub mod bake;
+pub mod geometry;
+pub mod navmesh;
+pub mod path;
+
+mod bytes;
+mod error;
+mod float_mode;
+mod groups;
+mod hash;
+mod workers;
+
+pub use error::{Error, ErrorKind, Result};
+pub use glam::{Affine3A, Quat, Vec2, Vec3};
+pub use workers::Workers;

@@ -1,0 +1,109 @@
+//! Runs the stages on one tile, in storage that is reused from tile to tile.
+
+use super::diagnosis::Tally;
+use super::erode::Eroder;
+use super::floors::Floors;
+use super::layers::{Layers, MARGIN};
+use super::outline::Outlines;
+use super::polygons::Polygoniser;
+use super::raster::Rasteriser;
+use super::scene::{Scene, TriangleId};
+use super::settings::{BakeSettings, Body};
+use super::simplify::Simplifier;
+use super::triangulate::Border;
+use crate::error::Result;
+use crate::geometry::plan::Point;
+use crate::navmesh::heights::{CELL_SHIFT, Heights};
+use crate::navmesh::tile::{Tile, TileCoordinate};
+
+/// Cells round a tile that decide what is open in it and just across its border.
+pub(super) fn padding(bodies: &[Body]) -> usize {
+    bodies.iter().map(|body| body.radius).max().unwrap_or(0) + 1
+}
+
+#[derive(Default)]
+pub(super) struct Pipeline {
+    rasteriser: Rasteriser,
+    floors: Floors,
+    eroder: Eroder,
+    layers: Layers,
+    outlines: Outlines,
+    simplifier: Simplifier,
+    borders: Vec<Border>,
+    polygoniser: Polygoniser,
+}
+
+impl Pipeline {
+    /// One tile for each body, from one rasterisation.
+    pub fn run(
+        &mut self,
+        scene: &Scene,
+        coordinate: TileCoordinate,
+        triangles: &[TriangleId],
+        settings: &BakeSettings,
+        bodies: &[Body],
+    ) -> Result<Vec<(Tile, Tally)>> {
+        let (size, padding) = (settings.tile_size as i32, padding(bodies));
+        let first_cell = Point::new(coordinate.x * size, coordinate.z * size);
+        let steepest = bodies.iter().fold(0.0, |steepest: f32, body| steepest.max(body.gradient));
+        let mut shared_tally = Tally::default();
+        self.rasteriser.spans.reset(
+            first_cell - Point::new(padding as i32, padding as i32),
+            size as usize + 2 * padding,
+        );
+        self.rasteriser.run(scene, triangles, steepest, bodies[0].cell_rise, &mut shared_tally);
+
+        let for_body = |body: &Body| {
+            let mut tally = shared_tally;
+            self.floors.build(&self.rasteriser.spans, body, &scene.volume, &mut tally);
+            self.eroder.run(&mut self.floors, body.radius);
+            self.layers.start(&self.floors, padding);
+            let mut tile = Tile { coordinate, ..Tile::default() };
+            self.add_layers(
+                &mut tile,
+                first_cell - Point::new(MARGIN as i32, MARGIN as i32),
+                settings,
+            )?;
+            tally.has_polygons = !tile.polygons.is_empty();
+            Ok((tile, tally))
+        };
+        bodies.iter().map(for_body).collect()
+    }
+
+    /// `origin` is the cell at which a layer's picture starts.
+    fn add_layers(
+        &mut self,
+        tile: &mut Tile,
+        origin: Point,
+        settings: &BakeSettings,
+    ) -> Result<()> {
+        let to_lattice = |cell: Point| {
+            Point::new((origin.x + cell.x) << CELL_SHIFT, (origin.z + cell.z) << CELL_SHIFT)
+        };
+        while let Some(layer) = self.layers.next(&self.floors) {
+            self.outlines.trace(layer, &self.floors);
+            self.borders.clear();
+            self.borders.extend(
+                self.simplifier.run(&self.outlines, settings.edge_error).iter().map(|shortcut| {
+                    let chain = &self.outlines.chains[shortcut.chain];
+                    let [start, end] = [shortcut.first, shortcut.last]
+                        .map(|corner| to_lattice(self.outlines.corners[corner]));
+                    Border { start, end, area: chain.area, beyond: chain.beyond }
+                }),
+            );
+
+            let extent = layer.extent();
+            let half_cell = 1 << (CELL_SHIFT - 1);
+            let heights = Heights::from_samples(
+                to_lattice(extent.min) + Point::new(half_cell, half_cell),
+                settings.height_unit() as f32,
+                [extent.max.x - extent.min.x, extent.max.z - extent.min.z]
+                    .map(|cells| cells as usize + 1),
+                layer.side,
+                &layer.heights[extent.min.z as usize * layer.side + extent.min.x as usize..],
+            );
+            self.polygoniser.add_layer(tile, &self.borders, heights)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! The geometry that a bake reads.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DAffine3, Vec3};
+
+use super::solid::find_solids;
+use crate::error::{Result, check_point, refuse, reserve};
+use crate::geometry::{Bounds, Local, WorldBounds};
+use crate::navmesh::check_area;
+
+/// Vertices, and triangles, that one source may have.
+pub(crate) const MOST_MESH_ITEMS: usize = 1 << 26;
+
+/// Which side of a triangle `a, b, c` is its front. A mirroring transform is allowed for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Winding {
+    /// A floor has `cross(b - a, c - a).y > 0`, as in Unity, OBJ and glTF.
+    #[default]
+    Standard,
+    /// A floor has `cross(b - a, c - a).y < 0`, as in Godot.
+    Reversed,
+}
+
+/// A checked piece of level geometry with its place in the world. Clones share their triangles.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(super) mesh: Arc<TriangleMesh>,
+    pub(super) transform: DAffine3,
+    pub(super) area: u8,
+    pub(super) hollow: bool,
+}
+
+/// Triangles in [`Winding::Standard`].
+#[derive(Debug)]
+pub(super) struct TriangleMesh {
+    pub vertices: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+    /// Whether each triangle is part of the skin of a solid.
+    pub encloses: Vec<bool>,
+    /// In the mesh's own space.
+    pub bounds: Bounds<Local>,
+}
+
+impl Source {
+    /// Copies a triangle mesh. Parts of it that are closed and face outward are solid, so no
+    /// navmesh is made inside them.
+    pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]], winding: Winding) -> Result<Self> {
+        for (what, count) in [("vertices", vertices.len()), ("triangles", triangles.len())] {
+            if count > MOST_MESH_ITEMS {
+                refuse!(
+                    LimitExceeded,
+                    "the mesh has {count} {what}; the limit is {MOST_MESH_ITEMS} a source"
+                );
+            }
+        }
+        for (index, &vertex) in vertices.iter().enumerate() {
+            check_point(format_args!("vertex {index}"), vertex)?;
+        }
+        for (index, triangle) in triangles.iter().enumerate() {
+            if let Some(vertex) = triangle.iter().find(|&&vertex| vertex as usize >= vertices.len())
+            {
+                refuse!(
+                    InvalidArgument,
+                    "triangle {index} has index {vertex}, out of range for {} vertices",
+                    vertices.len()
+                );
+            }
+        }
+        let mut own_vertices = reserve("vertices", vertices.len())?;
+        own_vertices.extend_from_slice(vertices);
+        let mut own_triangles = reserve("triangles", triangles.len())?;
+        own_triangles.extend(triangles.iter().map(|&[a, b, c]| match winding {
+            Winding::Standard => [a, b, c],
+            Winding::Reversed => [a, c, b],
+        }));
+        Ok(Self::from_triangles(own_vertices, own_triangles))
+    }
+
+    /// The triangles must be valid and in [`Winding::Standard`].
+    pub(super) fn from_triangles(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
+        let bounds =
+            Bounds::around(triangles.as_flattened().iter().map(|&index| vertices[index as usize]));
+        let encloses = find_solids(&vertices, &triangles);
+        let mesh = Arc::new(TriangleMesh { vertices, triangles, encloses, bounds });
+        Self { mesh, transform: DAffine3::IDENTITY, area: 0, hollow: false }
+    }
+
+    /// Places it in the world. The transform may scale, shear and mirror.
+    pub fn with_transform(self, transform: Affine3A) -> Result<Self> {
+        for (name, column) in
+            ["x axis", "y axis", "z axis", "origin"].into_iter().zip(transform.to_cols_array_2d())
+        {
+            check_point(format_args!("the transform's {name}"), Vec3::from(column))?;
+        }
+        Ok(Self { transform: transform.as_daffine3(), ..self })
+    }
+
+    /// Gives the ground on it an area type. Where two surfaces coincide, the higher type wins.
+    pub fn with_area(self, area: u32) -> Result<Self> {
+        Ok(Self { area: check_area(area)?, ..self })
+    }
+
+    /// Keeps the inside of closed parts walkable, as for a sky box that faces outward.
+    #[must_use]
+    pub fn hollow(self) -> Self {
+        Self { hollow: true, ..self }
+    }
+
+    /// A box round it in the world, or `None` if it has no triangles.
+    pub fn bounds(&self) -> Option<WorldBounds> {
+        (!self.mesh.triangles.is_empty()).then(|| self.mesh.bounds.transformed(self.transform))
+    }
+
+    /// The same source, seen from the space that `change` leads to.
+    pub(crate) fn in_space(&self, change: DAffine3) -> Self {
+        Self { transform: change * self.transform, ..self.clone() }
+    }
+}

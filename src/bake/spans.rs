@@ -1,0 +1,112 @@
+//! The solid stretches in each column of cells of a padded tile.
+
+use super::settings::UNITS_PER_CELL_HEIGHT;
+use crate::geometry::plan::Point;
+use crate::navmesh::NONE;
+
+/// Height units within which two surfaces count as the same, since each is rounded.
+const COINCIDENT: i32 = 2;
+
+/// The highest surface in a span that is not too steep to stand on.
+#[derive(Clone, Copy)]
+pub(super) struct Ground {
+    /// Height units, at the cell's centre.
+    pub height: i32,
+    /// Rise over run.
+    pub gradient: f32,
+    pub area: u8,
+}
+
+impl Ground {
+    /// Far below every real height.
+    pub const NONE: Self = Self { height: i32::MIN / 2, gradient: f32::INFINITY, area: 0 };
+
+    #[inline]
+    fn merge(&mut self, other: Self) {
+        if other.height > self.height + COINCIDENT {
+            *self = other;
+        } else if other.height >= self.height - COINCIDENT {
+            self.height = self.height.max(other.height);
+            self.gradient =
+                if other.gradient < self.gradient { other.gradient } else { self.gradient };
+            self.area = self.area.max(other.area);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub bottom: i32,
+    pub top: i32,
+    pub ground: Ground,
+    above: u32,
+}
+
+impl Span {
+    #[inline]
+    fn absorb(&mut self, other: &Self) {
+        self.bottom = self.bottom.min(other.bottom);
+        self.top = self.top.max(other.top);
+        self.ground.merge(other.ground);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Spans {
+    /// The cell of column zero.
+    pub origin: Point,
+    /// Columns along each side.
+    pub side: usize,
+    /// The lowest span of each column, in rows along x.
+    lowest: Vec<u32>,
+    spans: Vec<Span>,
+}
+
+impl Spans {
+    pub fn reset(&mut self, origin: Point, side: usize) {
+        (self.origin, self.side) = (origin, side);
+        self.spans.clear();
+        self.lowest.clear();
+        self.lowest.resize(side * side, NONE);
+    }
+
+    /// Adds a stretch, merging it with those within a cell height of it.
+    #[inline]
+    pub fn add(&mut self, column: usize, bottom: i32, top: i32, ground: Ground) {
+        let mut below = NONE;
+        let mut current = self.lowest[column];
+        while let Some(span) = self
+            .spans
+            .get(current as usize)
+            .filter(|span| span.top + UNITS_PER_CELL_HEIGHT < bottom)
+        {
+            (below, current) = (current, span.above);
+        }
+        let added = Span { bottom, top, ground, above: current };
+        let touches = |span: &&Span| span.bottom <= top + UNITS_PER_CELL_HEIGHT;
+        let Some(&(mut merged)) = self.spans.get(current as usize).filter(touches) else {
+            let id = self.spans.len() as u32;
+            match self.spans.get_mut(below as usize) {
+                Some(span) => span.above = id,
+                None => self.lowest[column] = id,
+            }
+            return self.spans.push(added);
+        };
+        merged.absorb(&added);
+        while let Some(span) = self.spans.get(merged.above as usize).filter(touches) {
+            merged.absorb(span);
+            merged.above = span.above;
+        }
+        self.spans[current as usize] = merged;
+    }
+
+    #[inline]
+    pub fn lowest(&self, column: usize) -> Option<&Span> {
+        self.spans.get(self.lowest[column] as usize)
+    }
+
+    #[inline]
+    pub fn above(&self, span: &Span) -> Option<&Span> {
+        self.spans.get(span.above as usize)
+    }
+}

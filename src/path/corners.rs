@@ -1,0 +1,190 @@
+//! The corners that shortest paths bend round, and the straight lines between them.
+
+use super::sight::{Observer, Sight, Wedge};
+use crate::geometry::plan::Point;
+use crate::groups::Groups;
+use crate::navmesh::{Edge, Location, NONE, NavMesh};
+use crate::workers::Workers;
+
+/// Vertices in one piece of parallel work.
+const BATCH: usize = 256;
+
+/// Which hand the obstacle is on, as a path passes a corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Hand {
+    #[default]
+    Right,
+    Left,
+}
+
+impl Hand {
+    pub const BOTH: [Self; 2] = [Self::Right, Self::Left];
+
+    pub fn other(self) -> Self {
+        if self == Self::Right { Self::Left } else { Self::Right }
+    }
+
+    /// Whether going on towards `outgoing` wraps round the obstacle, as a taut string would.
+    #[inline]
+    pub fn is_taut(self, incoming: Point, outgoing: Point) -> bool {
+        let turn = incoming.cross(outgoing);
+        if self == Self::Right { turn <= 0 } else { turn >= 0 }
+    }
+}
+
+/// A place that a search can pass through, with the hand on which it passes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Passage(pub u32);
+
+impl Passage {
+    #[inline]
+    pub fn new(node: u32, hand: Hand) -> Self {
+        Self(node * 2 + hand as u32)
+    }
+
+    #[inline]
+    pub fn node(self) -> u32 {
+        self.0 / 2
+    }
+
+    #[inline]
+    pub fn hand(self) -> Hand {
+        if self.0 % 2 == 0 { Hand::Right } else { Hand::Left }
+    }
+}
+
+/// A straight line that is tangent to the obstacle at each end that has one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tangent {
+    pub to: Passage,
+    /// Lattice steps.
+    pub length: f32,
+}
+
+/// A vertex at which the ground spans more than half a turn.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Corner {
+    /// The directions that pass it with the obstacle on the right: from that of the wall which
+    /// leaves it to that of the wall which arrives.
+    tangents: Wedge,
+}
+
+impl Corner {
+    /// The corner at the start of `spoke`, if there is one when only `mask` is open.
+    pub fn at(mesh: &NavMesh, spoke: u32, mask: u32) -> Option<Self> {
+        let [leaving, arriving] =
+            [true, false].map(|clockwise| mesh.edge(mesh.fan_end(spoke, clockwise, mask)));
+        let (right, left) = (leaving.end - leaving.start, arriving.end - arriving.start);
+        let reflex = right.cross(left) > 0 || (right.cross(left) == 0 && right.dot(left) < 0);
+        (reflex && !mesh.is_open(leaving.across, mask))
+            .then_some(Self { tangents: Wedge { right, left } })
+    }
+
+    pub fn tangents(&self, hand: Hand) -> Wedge {
+        if hand == Hand::Right { self.tangents } else { self.tangents.reversed() }
+    }
+
+    /// How a path that comes in `direction`, through the polygon of `spoke`, passes the corner.
+    /// `None` if it runs into it.
+    #[inline]
+    pub fn hand(&self, direction: Point, spoke: &Edge) -> Option<Hand> {
+        match (self.tangents.contains(direction), self.tangents.contains(-direction)) {
+            (false, false) => None,
+            (true, false) => Some(Hand::Right),
+            (false, true) => Some(Hand::Left),
+            // Along a wall of no thickness, only the polygon tells which side the path is on.
+            (true, true) => {
+                let along = spoke.end - spoke.start;
+                Some(if along.cross(direction) == 0 && along.dot(direction) < 0 {
+                    Hand::Left
+                } else {
+                    Hand::Right
+                })
+            }
+        }
+    }
+}
+
+/// Indexed by vertex.
+pub(super) struct Corners {
+    pub corners: Vec<Option<Corner>>,
+    pub points: Vec<Point>,
+    /// An edge that starts at the vertex.
+    pub spokes: Vec<u32>,
+    /// The lines that leave each [`Passage`].
+    pub tangents: Groups<Tangent>,
+}
+
+impl Corners {
+    pub fn new(mesh: &NavMesh, workers: &Workers) -> Self {
+        let mut spokes = vec![NONE; mesh.vertex_count as usize];
+        for (id, edge) in (0..).zip(&mesh.edges) {
+            spokes[edge.vertex as usize] = id;
+        }
+        let mut table = Self {
+            corners: spokes.iter().map(|&spoke| Corner::at(mesh, spoke, u32::MAX)).collect(),
+            points: spokes.iter().map(|&spoke| mesh.edge(spoke).start).collect(),
+            spokes,
+            tangents: Groups::default(),
+        };
+        let count = table.points.len();
+        let batches = workers.map(count.div_ceil(BATCH), |sight: &mut Sight, batch| {
+            let mut found = Vec::new();
+            for vertex in batch * BATCH..count.min((batch + 1) * BATCH) {
+                table.find_tangents(mesh, vertex as u32, sight, &mut found);
+            }
+            found
+        });
+        table.tangents = Groups::new(2 * count, batches.iter().flatten().copied());
+        table
+    }
+
+    pub fn location(&self, mesh: &NavMesh, vertex: u32) -> Location {
+        mesh.edge(self.spokes[vertex as usize]).start_location()
+    }
+
+    /// Whether the vertex at `spoke` is a corner, and the tangent to it from `eye` if there is one.
+    #[inline]
+    pub fn tangent_from(&self, eye: Point, spoke: &Edge) -> (bool, Option<Tangent>) {
+        let Some(corner) = &self.corners[spoke.vertex as usize] else { return (false, None) };
+        let tangent = |hand| Tangent {
+            to: Passage::new(spoke.vertex, hand),
+            length: eye.distance(spoke.start),
+        };
+        (true, corner.hand(spoke.start - eye, spoke).map(tangent))
+    }
+
+    fn find_tangents(
+        &self,
+        mesh: &NavMesh,
+        vertex: u32,
+        sight: &mut Sight,
+        found: &mut Vec<(u32, Tangent)>,
+    ) {
+        let Some(corner) = self.corners[vertex as usize] else { return };
+        let at = self.location(mesh, vertex);
+        sight.stand_at(mesh, at, u32::MAX);
+        let mut tangents = Vec::new();
+        for hand in Hand::BOTH {
+            let mut collect = Vertices(|spoke: &Edge| {
+                let (is_corner, tangent) = self.tangent_from(at.point, spoke);
+                tangents.extend(tangent);
+                is_corner
+            });
+            sight.look(mesh, at.point, &corner.tangents(hand), &mut { u32::MAX }, &mut collect);
+            tangents.sort_unstable_by_key(|tangent| tangent.to);
+            tangents.dedup_by_key(|tangent| tangent.to);
+            found.extend(tangents.drain(..).map(|tangent| (Passage::new(vertex, hand).0, tangent)));
+        }
+    }
+}
+
+/// An observer that only wants vertices.
+pub(super) struct Vertices<F>(pub F);
+
+impl<F: FnMut(&Edge) -> bool> Observer for Vertices<F> {
+    #[inline]
+    fn vertex(&mut self, spoke: &Edge) -> bool {
+        self.0(spoke)
+    }
+}

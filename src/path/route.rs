@@ -1,0 +1,252 @@
+//! Chooses the search that a query needs, and holds its result on the lattice.
+
+use glam::Vec3;
+
+use super::cheapest::CheapestSearch;
+use super::refract::refract;
+use super::regions::Reach;
+use super::shortest::ShortestSearch;
+use super::{PathStatus, Pathfinder};
+use crate::navmesh::{AREA_COUNT, Filter, Location, NavMesh};
+
+#[derive(Clone, Copy)]
+pub(super) struct Query<'a> {
+    pub pathfinder: &'a Pathfinder,
+    pub start: Location,
+    pub goal: Location,
+    pub filter: &'a Filter,
+}
+
+impl Query<'_> {
+    /// The cost of a metre in the polygon.
+    #[inline]
+    pub fn rate(&self, polygon: u32) -> f32 {
+        self.filter.cost(self.pathfinder.mesh.polygon(polygon).area)
+    }
+}
+
+/// How a waypoint is reached from the one before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Arrival {
+    /// In a straight line.
+    Walk,
+    /// By stepping over this edge between two costs, on which both waypoints lie.
+    Border(u32),
+    /// By the link that is entered at this end.
+    Link(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Waypoint {
+    pub at: Location,
+    pub arrival: Arrival,
+}
+
+impl Waypoint {
+    pub fn walk(at: Location) -> Self {
+        Self { at, arrival: Arrival::Walk }
+    }
+}
+
+/// The storage of one query at a time, and its last result.
+#[derive(Default)]
+pub(crate) struct Router {
+    shortest: ShortestSearch,
+    cheapest: CheapestSearch,
+    reach: Reach,
+    crossed: Vec<u32>,
+    alternative: Vec<Waypoint>,
+    /// From the start to as far as the path got.
+    pub waypoints: Vec<Waypoint>,
+    pub expansions: u32,
+    /// The cost of a metre, if it is the same all along the path.
+    even_cost: Option<f32>,
+}
+
+impl Router {
+    /// Where `goal` cannot be reached, the path leads to the reachable point nearest to it.
+    pub fn run(
+        &mut self,
+        pathfinder: &Pathfinder,
+        start: Location,
+        mut goal: Location,
+        filter: &Filter,
+        budget: u32,
+    ) -> PathStatus {
+        let mesh = &*pathfinder.mesh;
+        let mut status = PathStatus::Complete;
+        let all_open = mesh.areas_present & !filter.mask() == 0;
+        if !all_open || mesh.polygon(start.polygon).island != mesh.polygon(goal.polygon).island {
+            let reachable = self.reach.from(pathfinder, start.polygon, filter.mask());
+            if !reachable(goal.polygon) {
+                status = PathStatus::Unreachable;
+                goal = mesh
+                    .locate_where(mesh.position(goal), f32::INFINITY, reachable)
+                    .unwrap_or(start);
+            }
+        }
+        let mut remaining = budget;
+        let complete =
+            self.search(&Query { pathfinder, start, goal, filter }, all_open, &mut remaining);
+        self.expansions = budget - remaining;
+        match (status, complete) {
+            (PathStatus::Complete, false) if remaining == 0 => PathStatus::BudgetExhausted,
+            (_, false) => PathStatus::Unreachable,
+            _ => status,
+        }
+    }
+
+    /// Whether `goal` can be reached, without a search.
+    pub fn can_reach(
+        &mut self,
+        pathfinder: &Pathfinder,
+        start: Location,
+        goal: Location,
+        mask: u32,
+    ) -> bool {
+        self.reach.from(pathfinder, start.polygon, mask)(goal.polygon)
+    }
+
+    fn search(&mut self, query: &Query, all_open: bool, budget: &mut u32) -> bool {
+        let mesh = &*query.pathfinder.mesh;
+        let (least_cost, most_cost) = cost_range(mesh, query.filter);
+        self.even_cost = (least_cost == most_cost).then_some(least_cost);
+        let complete = self.shortest.run(query, least_cost, budget, &mut self.waypoints);
+        if all_open && least_cost == most_cost {
+            return complete;
+        }
+
+        // The shortest path is also the cheapest if it keeps to the cheapest ground. Otherwise
+        // it is a ceiling for the slower search, unless it crosses closed ground.
+        let (mut ceiling, mut keeps_to_cheapest) = (0.0, true);
+        let mut open_waypoints = 1;
+        for leg in self.waypoints.windows(2) {
+            let Some(cost) = leg_cost(query, leg[0].at, leg[1], &mut self.crossed) else { break };
+            let polygons =
+                self.crossed.iter().map(|&edge| mesh.edge(edge).across).chain([leg[0].at.polygon]);
+            keeps_to_cheapest &=
+                polygons.into_iter().all(|polygon| query.rate(polygon) == least_cost);
+            ceiling += cost / mesh.step();
+            open_waypoints += 1;
+        }
+        let usable = complete && open_waypoints == self.waypoints.len();
+        self.waypoints.truncate(open_waypoints);
+        if (usable && keeps_to_cheapest) || (!complete && *budget == 0) {
+            return usable;
+        }
+        let found = self.cheapest.run(
+            query,
+            least_cost,
+            if usable { ceiling } else { f32::INFINITY },
+            budget,
+            &mut self.alternative,
+        );
+        if found || !usable {
+            std::mem::swap(&mut self.waypoints, &mut self.alternative);
+            refract(query, &mut self.waypoints, &mut self.crossed);
+        }
+        found || usable
+    }
+
+    /// The cost of the last result, in the filter's units.
+    pub fn cost(&mut self, pathfinder: &Pathfinder, filter: &Filter) -> f32 {
+        let mut total = 0.0;
+        for leg in self.waypoints.windows(2) {
+            let (from, to) = (leg[0].at, leg[1]);
+            total += match self.even_cost.filter(|_| to.arrival == Arrival::Walk) {
+                Some(rate) => from.point.distance(to.at.point) * pathfinder.mesh.step() * rate,
+                None => leg_cost(
+                    &Query { pathfinder, start: from, goal: to.at, filter },
+                    from,
+                    to,
+                    &mut self.crossed,
+                )
+                .unwrap_or(0.0),
+            };
+        }
+        total
+    }
+
+    /// The last result without the waypoints that it runs straight through. Each point comes
+    /// with the end of the link that is entered there, if any.
+    pub fn points<'a>(
+        &'a self,
+        mesh: &'a NavMesh,
+    ) -> impl Iterator<Item = (Vec3, Option<u32>)> + 'a {
+        let mut previous = None;
+        (0..self.waypoints.len()).filter_map(move |index| {
+            let Waypoint { at, arrival } = self.waypoints[index];
+            let next = self.waypoints.get(index + 1);
+            if let (Some(previous), Some(next), false) =
+                (previous, next, matches!(arrival, Arrival::Link(_)))
+            {
+                let (incoming, outgoing) = (at.point - previous, next.at.point - at.point);
+                let straight = next.arrival == Arrival::Walk
+                    && incoming.cross(outgoing) == 0
+                    && incoming.dot(outgoing) >= 0;
+                if straight || matches!(next.arrival, Arrival::Border(_)) {
+                    return None;
+                }
+            }
+            previous = Some(at.point);
+            let link =
+                next.and_then(
+                    |next| if let Arrival::Link(end) = next.arrival { Some(end) } else { None },
+                );
+            Some((mesh.position(at), link))
+        })
+    }
+}
+
+/// The least and greatest cost among the open areas that the mesh has.
+fn cost_range(mesh: &NavMesh, filter: &Filter) -> (f32, f32) {
+    let open = mesh.areas_present & filter.mask();
+    let areas = open.trailing_zeros()..AREA_COUNT as u32 - open.leading_zeros();
+    let costs = areas.filter(|area| open >> area & 1 != 0).map(|area| filter.cost(area as u8));
+    costs.fold((f32::INFINITY, 0.0), |(least, most), cost| (least.min(cost), most.max(cost)))
+}
+
+/// `None` if closed ground is in the way. Leaves the edges crossed in `crossed`.
+fn leg_cost(query: &Query, from: Location, to: Waypoint, crossed: &mut Vec<u32>) -> Option<f32> {
+    let mesh = &*query.pathfinder.mesh;
+    crossed.clear();
+    match to.arrival {
+        Arrival::Link(end) => {
+            return Some(query.pathfinder.tables.links.cost(mesh, end, query.filter));
+        }
+        Arrival::Border(_) => return Some(0.0),
+        Arrival::Walk if !mesh.walk_leg(from, to.at, query.filter.mask(), crossed) => return None,
+        Arrival::Walk => {}
+    }
+    let (origin, target) = (from.point, to.at.point);
+    let (mut cost, mut reached, mut polygon) = (0.0, origin.as_dvec2(), from.polygon);
+    for edge in crossed.iter().map(|&edge| Some(mesh.edge(edge))).chain([None]) {
+        let place = edge.map_or(target.as_dvec2(), |edge| edge.meeting(origin, target, reached));
+        cost += reached.distance(place) * f64::from(rate_along(query, polygon, from, to.at));
+        (reached, polygon) = (place, edge.map_or(polygon, |edge| edge.across));
+    }
+    Some(cost as f32 * mesh.step())
+}
+
+/// A leg that runs along a polygon's rim pays the lower of the costs on its two sides.
+fn rate_along(query: &Query, polygon: u32, from: Location, to: Location) -> f32 {
+    let mesh = &query.pathfinder.mesh;
+    let direction = to.point - from.point;
+    let in_line = |point| direction.cross(point - from.point) == 0;
+    let overlaps = |start, end| {
+        let [first, second]: [i64; 2] = [start, end].map(|point| direction.dot(point - from.point));
+        first.max(second) > 0 && first.min(second) < direction.length_squared()
+    };
+    let rim = mesh
+        .edges_of(polygon)
+        .iter()
+        .filter(|edge| in_line(edge.start) && in_line(edge.end) && overlaps(edge.start, edge.end));
+    let beside = rim.map(|edge| {
+        if mesh.is_open(edge.across, query.filter.mask()) {
+            query.rate(edge.across)
+        } else {
+            f32::INFINITY
+        }
+    });
+    beside.reduce(f32::max).map_or(query.rate(polygon), |rate| rate.min(query.rate(polygon)))
+}

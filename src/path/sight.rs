@@ -1,0 +1,181 @@
+//! Finds what a point can see, by pushing cones of directions from polygon to polygon.
+//!
+//! Cones include their sides, so sight may graze a wall, and have positive width, so it never
+//! squeezes between two walls that touch.
+
+use crate::geometry::plan::{Point, on_segment};
+use crate::navmesh::{Edge, Location, NONE, NavMesh};
+
+/// The directions from `right` counter-clockwise to `left`, at most half a turn.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Wedge {
+    pub right: Point,
+    pub left: Point,
+}
+
+impl Wedge {
+    /// Every direction passes both of its tests.
+    pub const ALL: Self = Self { right: Point::new(0, 0), left: Point::new(0, 0) };
+
+    #[inline]
+    pub fn contains(&self, direction: Point) -> bool {
+        self.right.cross(direction) >= 0 && direction.cross(self.left) >= 0
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { right: -self.right, left: -self.left }
+    }
+
+    /// The part of this wedge, which is under half a turn, that lies in `limit`.
+    #[inline]
+    fn clipped(mut self, limit: &Self) -> Option<Self> {
+        for boundary in [limit.right, -limit.left] {
+            match (boundary.cross(self.right) < 0, boundary.cross(self.left) < 0) {
+                (true, true) => return None,
+                (true, false) => self.right = boundary,
+                (false, true) => self.left = -boundary,
+                (false, false) => {}
+            }
+        }
+        (self.right.cross(self.left) > 0).then_some(self)
+    }
+}
+
+/// Receives what is seen. It may be told the same thing twice.
+pub(super) trait Observer {
+    /// The start of `spoke` is in sight. Returning true hides what lies exactly behind it,
+    /// which suits a corner, since a path can go on from there.
+    fn vertex(&mut self, spoke: &Edge) -> bool;
+
+    /// The part of the polygon within `wedge` is in sight.
+    fn polygon(&mut self, _polygon: u32, _wedge: &Wedge) {}
+
+    /// Whether sight goes on through the part of this open edge that is within `wedge`.
+    fn passes(&mut self, _id: u32, _edge: &Edge, _wedge: &Wedge) -> bool {
+        true
+    }
+
+    /// An open edge of a first polygon is in line with the eye.
+    fn edge_on(&mut self, _id: u32, _edge: &Edge) {}
+}
+
+#[derive(Clone, Copy)]
+struct Cone {
+    /// The edge by which it enters a polygon, as that polygon has it.
+    entry: u32,
+    wedge: Wedge,
+    /// Whether vertices exactly on the right side, and on the left, are hidden.
+    hidden: [bool; 2],
+}
+
+#[derive(Default)]
+pub(super) struct Sight {
+    cones: Vec<Cone>,
+    /// The polygons that hold the eye.
+    pub roots: Vec<u32>,
+}
+
+impl Sight {
+    /// Sets the roots to the polygons that meet at the location, within the areas of `mask`.
+    pub fn stand_at(&mut self, mesh: &NavMesh, at: Location, mask: u32) {
+        self.roots.clear();
+        self.roots.push(at.polygon);
+        let mut next = 0;
+        while let Some(&polygon) = self.roots.get(next) {
+            next += 1;
+            for edge in mesh.edges_of(polygon) {
+                if on_segment(edge.start, edge.end, at.point)
+                    && mesh.is_open(edge.across, mask)
+                    && !self.roots.contains(&edge.across)
+                {
+                    self.roots.push(edge.across);
+                }
+            }
+        }
+    }
+
+    /// Looks from `eye` in the roots, within `limit`. Each polygon entered takes one from
+    /// `allowance`; returns false if that ran out.
+    pub fn look(
+        &mut self,
+        mesh: &NavMesh,
+        eye: Point,
+        limit: &Wedge,
+        allowance: &mut u32,
+        observer: &mut impl Observer,
+    ) -> bool {
+        self.cones.clear();
+        for &root in &self.roots {
+            observer.polygon(root, limit);
+            for (id, edge) in mesh.numbered_edges(root) {
+                let whole = Wedge { right: edge.start - eye, left: edge.end - eye };
+                if edge.start != eye && limit.contains(whole.right) {
+                    observer.vertex(edge);
+                }
+                if edge.twin == NONE {
+                    continue;
+                }
+                if whole.right.cross(whole.left) == 0 {
+                    observer.edge_on(id, edge);
+                } else if let Some(wedge) =
+                    whole.clipped(limit).filter(|wedge| observer.passes(id, edge, wedge))
+                {
+                    self.cones.push(Cone { entry: edge.twin, wedge, hidden: [false; 2] });
+                }
+            }
+        }
+        while let Some(cone) = self.cones.pop() {
+            let Some(rest) = allowance.checked_sub(1) else { return false };
+            *allowance = rest;
+            self.advance(mesh, eye, cone, observer);
+        }
+        true
+    }
+
+    /// After the entry, a polygon's edges sweep across the cone from right to left.
+    #[inline]
+    fn advance(&mut self, mesh: &NavMesh, eye: Point, cone: Cone, observer: &mut impl Observer) {
+        let polygon_id = mesh.edge(cone.entry).polygon;
+        let polygon = mesh.polygon(polygon_id);
+        observer.polygon(polygon_id, &cone.wedge);
+        let (mut right, mut right_hidden) = (cone.wedge.right, cone.hidden[0]);
+        let mut id = polygon.next(cone.entry);
+        while id != cone.entry {
+            let (edge, next) = (mesh.edge(id), polygon.next(id));
+            let end = edge.end - eye;
+            let past_right = right.cross(end);
+            if past_right <= 0 {
+                if past_right == 0 && !right_hidden {
+                    right_hidden = observer.vertex(mesh.edge(next));
+                }
+                id = next;
+                continue;
+            }
+            let before_left = end.cross(cone.wedge.left);
+            let (left, mut left_hidden) =
+                if before_left > 0 { (end, false) } else { (cone.wedge.left, cone.hidden[1]) };
+            if before_left > 0 {
+                left_hidden = observer.vertex(mesh.edge(next));
+            } else if before_left == 0 && !left_hidden {
+                // The rim may run back along the cone's left side, over several vertices.
+                let mut spoke = next;
+                while spoke != cone.entry && (mesh.edge(spoke).start - eye).cross(left) == 0 {
+                    left_hidden |= observer.vertex(mesh.edge(spoke));
+                    spoke = polygon.next(spoke);
+                }
+            }
+            let wedge = Wedge { right, left };
+            if edge.twin != NONE && observer.passes(id, edge, &wedge) {
+                self.cones.push(Cone {
+                    entry: edge.twin,
+                    wedge,
+                    hidden: [right_hidden, left_hidden],
+                });
+            }
+            if before_left <= 0 {
+                return;
+            }
+            (right, right_hidden, id) = (left, left_hidden, next);
+        }
+    }
+}
