@@ -27,11 +27,12 @@ pub use progress::ProgressHandler;
 use scene::Scene;
 use settings::Body;
 pub use settings::{AgentSize, BakeSettings};
-pub use source::{Source, Winding};
+pub use source::{Role, Source, Winding};
 
-use crate::error::{Result, refuse};
+use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::geometry::{Bounds, LocalBounds, Pose, WorldBounds};
-use crate::navmesh::NavMesh;
+use crate::navmesh::tile::Tile;
+use crate::navmesh::{Layout, NavMesh, TileRange};
 use crate::workers::Workers;
 
 /// Agent sizes that one bake may serve.
@@ -75,7 +76,16 @@ pub struct Bake<'a> {
     settings: BakeSettings,
     pose: Pose,
     volume: BakeVolume,
+    tiles: TileRange,
     progress: Option<&'a ProgressHandler<'a>>,
+}
+
+/// The tiles baked for one agent size.
+struct Part {
+    layout: Layout,
+    tiles: Vec<Arc<Tile>>,
+    /// What to report if they hold no ground.
+    if_empty: Error,
 }
 
 impl<'a> Bake<'a> {
@@ -86,6 +96,7 @@ impl<'a> Bake<'a> {
             settings: BakeSettings::default(),
             pose: Pose::IDENTITY,
             volume: BakeVolume::Everything,
+            tiles: TileRange::ALL,
             progress: None,
         }
     }
@@ -105,6 +116,12 @@ impl<'a> Bake<'a> {
         Self { volume, ..self }
     }
 
+    /// Bakes only these tiles, each exactly as a whole bake would. [`NavMesh::merge`] joins such
+    /// parts. A part may come out empty without an error.
+    pub fn tiles(self, tiles: TileRange) -> Self {
+        Self { tiles, ..self }
+    }
+
     /// Reports progress after each tile, and allows cancelling.
     pub fn progress(self, handler: &'a ProgressHandler<'a>) -> Self {
         Self { progress: Some(handler), ..self }
@@ -117,10 +134,77 @@ impl<'a> Bake<'a> {
 
     /// Bakes a navmesh for each of up to 16 sizes from one rasterisation.
     pub fn run_sizes(&self, sizes: &[AgentSize], workers: &Workers) -> Result<Vec<NavMesh>> {
+        self.run_local(self.local_sources(), sizes, workers)
+    }
+
+    /// Bakes again only the tiles that the `changed` boxes can affect, and takes the rest from
+    /// `previous`, which this bake made for the same sizes before its sources changed. Give the
+    /// old and the new box of a source that moved. The result equals a whole bake, except that it
+    /// may be empty.
+    pub fn update(
+        &self,
+        previous: &[&NavMesh],
+        changed: &[WorldBounds],
+        sizes: &[AgentSize],
+        workers: &Workers,
+    ) -> Result<Vec<NavMesh>> {
+        let changed: Vec<LocalBounds> =
+            changed.iter().map(|bounds| bounds.to_local(&self.pose)).collect();
+        let selection = self.affected_tiles(&changed, sizes)?;
+        self.update_local(self.local_sources(), previous, &selection, sizes, workers)
+    }
+
+    fn local_sources(&self) -> Vec<Source> {
         let to_local = self.pose.matrix().inverse();
-        let sources: Vec<Source> =
-            self.sources.iter().map(|source| source.in_space(to_local)).collect();
-        self.run_local(sources, sizes, workers)
+        self.sources.iter().map(|source| source.in_space(to_local)).collect()
+    }
+
+    /// The tiles of this bake that a change within the boxes can affect.
+    pub(crate) fn affected_tiles(
+        &self,
+        changed: &[LocalBounds],
+        sizes: &[AgentSize],
+    ) -> Result<Vec<TileRange>> {
+        let padding = pipeline::padding(&Self::bodies(&self.settings, sizes)?);
+        // One more cell, for a wall on a cell's border.
+        let margin = Vec3::splat((padding + 1) as f32 * self.settings.cell_size);
+        let tile_side = f64::from(self.settings.cell_size) * f64::from(self.settings.tile_size);
+        let ranges =
+            changed.iter().map(|bounds| TileRange::under(&bounds.grown(margin), tile_side));
+        Ok(ranges.filter_map(|range| range.intersection(&self.tiles)).collect())
+    }
+
+    /// As [`Bake::update`], for sources in the surface's space and known tiles.
+    pub(crate) fn update_local(
+        &self,
+        sources: Vec<Source>,
+        previous: &[&NavMesh],
+        selection: &[TileRange],
+        sizes: &[AgentSize],
+        workers: &Workers,
+    ) -> Result<Vec<NavMesh>> {
+        if previous.len() != sizes.len() {
+            refuse!(
+                InvalidArgument,
+                "there are {} previous navmeshes for {} agent sizes",
+                previous.len(),
+                sizes.len()
+            );
+        }
+        let baked = match self.bake_tiles(sources, sizes, selection, workers) {
+            Err(error) if error.kind() == ErrorKind::EmptyBake => {
+                return Ok(previous
+                    .iter()
+                    .map(|mesh| mesh.with_tiles(selection, Vec::new()))
+                    .collect());
+            }
+            baked => baked?,
+        };
+        let replace = |(part, mesh): (Part, &&NavMesh)| {
+            mesh.layout.check_same(&part.layout)?;
+            Ok(mesh.with_tiles(selection, part.tiles))
+        };
+        baked.into_iter().zip(previous).map(replace).collect()
     }
 
     /// Refuses settings and sizes that no bake could use.
@@ -143,10 +227,28 @@ impl<'a> Bake<'a> {
     /// Bakes `sources`, which are already in the surface's space, in place of the bake's own.
     pub(crate) fn run_local(
         &self,
-        mut sources: Vec<Source>,
+        sources: Vec<Source>,
         sizes: &[AgentSize],
         workers: &Workers,
     ) -> Result<Vec<NavMesh>> {
+        let finish = |part: Part| {
+            let mesh = NavMesh::assemble(part.layout, part.tiles);
+            if mesh.polygon_count() == 0 && self.tiles == TileRange::ALL {
+                Err(part.if_empty)
+            } else {
+                Ok(mesh)
+            }
+        };
+        self.bake_tiles(sources, sizes, &[self.tiles], workers)?.into_iter().map(finish).collect()
+    }
+
+    fn bake_tiles(
+        &self,
+        mut sources: Vec<Source>,
+        sizes: &[AgentSize],
+        selection: &[TileRange],
+        workers: &Workers,
+    ) -> Result<Vec<Part>> {
         let bodies = Self::bodies(&self.settings, sizes)?;
         let padding = pipeline::padding(&bodies);
         let (collect, build) = self.boxes(padding, sizes);
@@ -161,7 +263,18 @@ impl<'a> Bake<'a> {
         let volume =
             build.map_or(Some(whole), |build| build.intersection(&whole)).ok_or_else(missed)?;
 
-        let scene = Scene::new(&sources, volume, &self.settings, padding as i32)?;
+        if selection != [TileRange::ALL] {
+            let mut affects_selection = |source: &Source| {
+                let bounds =
+                    source.bounds().map(|bounds| Bounds::around([bounds.min(), bounds.max()]));
+                let affected = self.affected_tiles(bounds.as_slice(), sizes).unwrap_or_default();
+                affected.iter().any(|range| {
+                    selection.iter().any(|selected| selected.intersection(range).is_some())
+                })
+            };
+            sources.retain(&mut affects_selection);
+        }
+        let scene = Scene::new(&sources, volume, &self.settings, padding as i32, selection)?;
         let baked = progress::map_tiles(
             workers,
             scene.tiles.len(),
@@ -179,14 +292,12 @@ impl<'a> Bake<'a> {
             tiles.push(Arc::new(tile));
             *total = total.merge(tally);
         }
-        let finish = |((tiles, tally), (size, body)): ((_, Tally), _)| {
-            let mesh = NavMesh::assemble(self.settings.layout(size, body), tiles);
-            match mesh.polygon_count() {
-                0 => Err(tally.explain(size, &self.settings).unwrap_or_else(missed)),
-                _ => Ok(mesh),
-            }
+        let finish = |((tiles, tally), (size, body)): ((_, Tally), _)| Part {
+            layout: self.settings.layout(size, body),
+            tiles,
+            if_empty: tally.explain(size, &self.settings).unwrap_or_else(missed),
         };
-        by_size.into_iter().zip(sizes.iter().zip(&bodies)).map(finish).collect()
+        Ok(by_size.into_iter().zip(sizes.iter().zip(&bodies)).map(finish).collect())
     }
 
     /// The box that collects sources, and the box that is built.

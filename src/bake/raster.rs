@@ -10,6 +10,7 @@ use glam::DVec3;
 use super::diagnosis::Tally;
 use super::scene::{Scene, TriangleId};
 use super::settings::HEIGHT_LIMIT;
+use super::source::Role;
 use super::spans::{Ground, Spans};
 use crate::geometry::plan::{floor_to_integer, round_to_integer};
 
@@ -76,7 +77,7 @@ impl Rasteriser {
             } else {
                 self.add_steep(corners, normal);
             }
-            if source.mesh.encloses[index as usize] && !source.hollow {
+            if source.mesh.encloses[index as usize] && source.role == Role::Solid {
                 self.add_crossings(corners, normal.y > 0.0);
             }
         }

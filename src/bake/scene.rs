@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use glam::{DAffine3, DVec3, Vec3};
 
 use super::settings::{BakeSettings, HEIGHT_LIMIT};
-use super::source::{Source, TriangleMesh};
+use super::source::{Role, Source, TriangleMesh};
 use crate::error::{Result, refuse};
 use crate::geometry::LocalBounds;
 use crate::geometry::plan::{COORDINATE_LIMIT, Point, floor_to_integer};
+use crate::navmesh::TileRange;
 use crate::navmesh::heights::CELL_SHIFT;
 use crate::navmesh::index::PlanBox;
 use crate::navmesh::tile::TileCoordinate;
@@ -25,7 +26,7 @@ const MOST_ENTRIES: u64 = 1 << 27;
 pub(super) struct GridSource<'a> {
     pub mesh: &'a TriangleMesh,
     pub area: u8,
-    pub hollow: bool,
+    pub role: Role,
     to_grid: DAffine3,
     mirrored: bool,
 }
@@ -65,18 +66,20 @@ pub(super) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// `sources` are in local space. Tiles take the triangles within `padding` cells of them.
+    /// Only tiles in `selection` are listed.
     pub fn new(
         sources: &'a [Source],
         volume: LocalBounds,
         settings: &BakeSettings,
         padding: i32,
+        selection: &[TileRange],
     ) -> Result<Self> {
         let cell_size = f64::from(settings.cell_size);
         let scale = DVec3::new(cell_size, settings.height_unit(), cell_size).recip();
         let sources = sources.iter().map(|source| GridSource {
             mesh: &source.mesh,
             area: source.area,
-            hollow: source.hollow,
+            role: source.role,
             to_grid: DAffine3::from_scale(scale) * source.transform,
             mirrored: source.transform.matrix3.determinant() < 0.0,
         });
@@ -102,9 +105,18 @@ impl<'a> Scene<'a> {
             lowest: floor_to_integer(min.y) - 1,
             highest: floor_to_integer(max.y) + 2,
         };
+        let tile_size = settings.tile_size as i32;
+        let selected = selection.iter().map(|range| range.cells(tile_size));
+        let selected = PlanBox::around(selected.flat_map(|cells| [cells.min, cells.max]));
+        let wanted = PlanBox {
+            min: cells.min.max_each(selected.min),
+            max: cells.max.min_each(selected.max),
+        };
+        let [min, max] = [wanted.min, wanted.max]
+            .map(|cell| DVec3::new(f64::from(cell.x), 0.0, f64::from(cell.z)));
         let mut scene = Self { sources: sources.collect(), volume: grid_volume, tiles: Vec::new() };
         if !(scene.covers_few_enough_cells(min, max)
-            && scene.sort_into_tiles(settings.tile_size as i32, padding))
+            && scene.sort_into_tiles(tile_size, padding, wanted, selection))
         {
             let size = max - min;
             refuse!(
@@ -131,11 +143,16 @@ impl<'a> Scene<'a> {
     }
 
     /// Returns false if there would be too many tiles or entries.
-    fn sort_into_tiles(&mut self, tile_size: i32, padding: i32) -> bool {
+    fn sort_into_tiles(
+        &mut self,
+        tile_size: i32,
+        padding: i32,
+        wanted: PlanBox,
+        selection: &[TileRange],
+    ) -> bool {
         let mut tiles: BTreeMap<TileCoordinate, Vec<TriangleId>> = BTreeMap::new();
         let mut entries = 0;
         let mut vertex_cells = Vec::new();
-        let wanted = self.volume.cells;
         // One more cell, for a vertex on a cell's border.
         let margin = Point::new(padding + 1, padding + 1);
         let cell = |value: f64| floor_to_integer(value).clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT);
@@ -167,7 +184,9 @@ impl<'a> Scene<'a> {
                     return false;
                 }
                 for z in first.z..=last.z {
-                    for x in first.x..=last.x {
+                    for x in
+                        (first.x..=last.x).filter(|&x| TileCoordinate { x, z }.is_in(selection))
+                    {
                         tiles
                             .entry(TileCoordinate { x, z })
                             .or_default()

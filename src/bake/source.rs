@@ -28,7 +28,24 @@ pub struct Source {
     pub(super) mesh: Arc<TriangleMesh>,
     pub(super) transform: DAffine3,
     pub(super) area: u8,
-    pub(super) hollow: bool,
+    pub(super) role: Role,
+}
+
+/// What a source does to the navmesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// It is walked on and walked round. Parts that are closed and face outward are filled.
+    #[default]
+    Solid,
+    /// As `Solid`, but closed parts stay walkable inside, as a sky box that faces outward needs.
+    Hollow,
+    /// It is not there to touch, but the ground inside it takes its area type. Of two, the
+    /// later source wins.
+    AreaVolume,
+    /// It is not there to touch, but the ground inside it is removed, and agents keep their
+    /// radius from it.
+    RemovalVolume,
 }
 
 /// Triangles in [`Winding::Standard`].
@@ -83,7 +100,7 @@ impl Source {
             Bounds::around(triangles.as_flattened().iter().map(|&index| vertices[index as usize]));
         let encloses = find_solids(&vertices, &triangles);
         let mesh = Arc::new(TriangleMesh { vertices, triangles, encloses, bounds });
-        Self { mesh, transform: DAffine3::IDENTITY, area: 0, hollow: false }
+        Self { mesh, transform: DAffine3::IDENTITY, area: 0, role: Role::Solid }
     }
 
     /// Places it in the world. The transform may scale, shear and mirror.
@@ -101,10 +118,13 @@ impl Source {
         Ok(Self { area: check_area(area)?, ..self })
     }
 
-    /// Keeps the inside of closed parts walkable, as for a sky box that faces outward.
-    #[must_use]
-    pub fn hollow(self) -> Self {
-        Self { hollow: true, ..self }
+    /// Sets what it does. A volume must be closed and face outward.
+    pub fn with_role(self, role: Role) -> Result<Self> {
+        let is_volume = matches!(role, Role::AreaVolume | Role::RemovalVolume);
+        if is_volume && self.mesh.encloses.contains(&false) {
+            refuse!(InvalidArgument, "a volume must be a closed shape that faces outward");
+        }
+        Ok(Self { role, ..self })
     }
 
     /// A box round it in the world, or `None` if it has no triangles.

@@ -12,6 +12,7 @@ mod nearest;
 mod ray;
 mod seams;
 mod slide;
+mod streaming;
 pub(crate) mod tile;
 
 use std::sync::Arc;
@@ -25,6 +26,7 @@ pub use link::{Link, LinkAttachment};
 pub(crate) use nearest::check_reach;
 pub(crate) use ray::RayEnd;
 pub(crate) use slide::Flood;
+pub use streaming::TileRange;
 use tile::Tile;
 
 use crate::geometry::LocalBounds;
