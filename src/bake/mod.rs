@@ -1,7 +1,9 @@
 //! Turns level geometry into a navmesh, tile by tile.
 
+mod carve;
 mod diagnosis;
 mod erode;
+mod flat;
 mod floors;
 mod layers;
 mod outline;
@@ -21,6 +23,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+pub(crate) use carve::{Carved, carve_tiles};
+pub use carve::{Obstacle, carve};
 use diagnosis::{Tally, empty_bake, missed_volume};
 use pipeline::Pipeline;
 pub use progress::ProgressHandler;
@@ -56,7 +60,8 @@ pub enum BakeVolume {
     },
 }
 
-/// A bake that is ready to run.
+/// A bake that is ready to run. Flat sources ([`Source::outline`], [`Source::grid`]) are baked
+/// exactly, and all others through voxels; one bake cannot mix the two.
 ///
 /// ```
 /// use wayfold::bake::{AgentSize, Bake, Source, Winding};
@@ -80,12 +85,27 @@ pub struct Bake<'a> {
     progress: Option<&'a ProgressHandler<'a>>,
 }
 
+/// Checked work for either kind of bake, in the surface's space.
+struct Order<'a> {
+    sources: &'a [Source],
+    sizes: &'a [AgentSize],
+    settings: &'a BakeSettings,
+    /// The box at which the mesh is cut off, if any.
+    build: Option<LocalBounds>,
+    /// The part of that box in which there are sources.
+    volume: LocalBounds,
+    /// Whether some sources reach beyond it.
+    is_cut_off: bool,
+    selection: &'a [TileRange],
+    progress: Option<&'a ProgressHandler<'a>>,
+}
+
 /// The tiles baked for one agent size.
 struct Part {
     layout: Layout,
     tiles: Vec<Arc<Tile>>,
-    /// What to report if they hold no ground.
-    if_empty: Error,
+    /// What to report if they hold no ground. The baker leaves it out if it saw no source.
+    if_empty: Option<Error>,
 }
 
 impl<'a> Bake<'a> {
@@ -165,7 +185,9 @@ impl<'a> Bake<'a> {
         changed: &[LocalBounds],
         sizes: &[AgentSize],
     ) -> Result<Vec<TileRange>> {
-        let padding = pipeline::padding(&Self::bodies(&self.settings, sizes)?);
+        Self::check(&self.settings, sizes)?;
+        // Enough for either kind of source, as far as these settings can bake it.
+        let padding = self.padding(true, sizes)?.max(self.padding(false, sizes).unwrap_or(0));
         // One more cell, for a wall on a cell's border.
         let margin = Vec3::splat((padding + 1) as f32 * self.settings.cell_size);
         let tile_side = f64::from(self.settings.cell_size) * f64::from(self.settings.tile_size);
@@ -207,13 +229,9 @@ impl<'a> Bake<'a> {
         baked.into_iter().zip(previous).map(replace).collect()
     }
 
-    /// Refuses settings and sizes that no bake could use.
+    /// Refuses settings and sizes that no bake could use. A voxel bake has further limits.
     pub(crate) fn check(settings: &BakeSettings, sizes: &[AgentSize]) -> Result<()> {
-        Self::bodies(settings, sizes).map(drop)
-    }
-
-    fn bodies(settings: &BakeSettings, sizes: &[AgentSize]) -> Result<Vec<Body>> {
-        settings.check()?;
+        flat::check(settings, sizes)?;
         if !(1..=MOST_AGENT_SIZES).contains(&sizes.len()) {
             refuse!(
                 InvalidArgument,
@@ -221,7 +239,20 @@ impl<'a> Bake<'a> {
                 sizes.len()
             );
         }
+        Ok(())
+    }
+
+    fn bodies(settings: &BakeSettings, sizes: &[AgentSize]) -> Result<Vec<Body>> {
+        settings.check()?;
         sizes.iter().map(|size| settings.body(size)).collect()
+    }
+
+    /// Cells round a tile that decide what is open in it.
+    fn padding(&self, is_flat: bool, sizes: &[AgentSize]) -> Result<usize> {
+        Ok(match is_flat {
+            true => flat::padding(&self.settings, sizes),
+            false => pipeline::padding(&Self::bodies(&self.settings, sizes)?),
+        })
     }
 
     /// Bakes `sources`, which are already in the surface's space, in place of the bake's own.
@@ -233,11 +264,8 @@ impl<'a> Bake<'a> {
     ) -> Result<Vec<NavMesh>> {
         let finish = |part: Part| {
             let mesh = NavMesh::assemble(part.layout, part.tiles);
-            if mesh.polygon_count() == 0 && self.tiles == TileRange::ALL {
-                Err(part.if_empty)
-            } else {
-                Ok(mesh)
-            }
+            let is_empty = mesh.polygon_count() == 0 && self.tiles == TileRange::ALL;
+            part.if_empty.filter(|_| is_empty).map_or(Ok(mesh), Err)
         };
         self.bake_tiles(sources, sizes, &[self.tiles], workers)?.into_iter().map(finish).collect()
     }
@@ -249,8 +277,9 @@ impl<'a> Bake<'a> {
         selection: &[TileRange],
         workers: &Workers,
     ) -> Result<Vec<Part>> {
-        let bodies = Self::bodies(&self.settings, sizes)?;
-        let padding = pipeline::padding(&bodies);
+        Self::check(&self.settings, sizes)?;
+        let is_flat = are_flat(&sources)?;
+        let padding = self.padding(is_flat, sizes)?;
         let (collect, build) = self.boxes(padding, sizes);
         let found = self.collect(&mut sources, collect, build)?;
         let missed = || missed_volume(collect, build.unwrap_or(found), found, &self.pose);
@@ -274,30 +303,22 @@ impl<'a> Bake<'a> {
             };
             sources.retain(&mut affects_selection);
         }
-        let scene = Scene::new(&sources, volume, &self.settings, padding as i32, selection)?;
-        let baked = progress::map_tiles(
-            workers,
-            scene.tiles.len(),
-            self.progress,
-            |pipeline: &mut Pipeline, index| {
-                let (coordinate, triangles) = &scene.tiles[index];
-                pipeline.run(&scene, *coordinate, triangles, &self.settings, &bodies)
-            },
-        )?;
-
-        let mut by_size = vec![(Vec::new(), Tally::default()); sizes.len()];
-        for ((tile, tally), size) in baked.into_iter().flat_map(|tiles| tiles.into_iter().zip(0..))
-        {
-            let (tiles, total): &mut (Vec<_>, Tally) = &mut by_size[size];
-            tiles.push(Arc::new(tile));
-            *total = total.merge(tally);
-        }
-        let finish = |((tiles, tally), (size, body)): ((_, Tally), _)| Part {
-            layout: self.settings.layout(size, body),
-            tiles,
-            if_empty: tally.explain(size, &self.settings).unwrap_or_else(missed),
+        let order = Order {
+            sources: &sources,
+            sizes,
+            settings: &self.settings,
+            build,
+            volume,
+            is_cut_off: volume.intersection(&found) != Some(found),
+            selection,
+            progress: self.progress,
         };
-        Ok(by_size.into_iter().zip(sizes.iter().zip(&bodies)).map(finish).collect())
+        let mut parts =
+            if is_flat { flat::bake(&order, workers)? } else { bake_voxels(&order, workers)? };
+        for part in &mut parts {
+            part.if_empty.get_or_insert_with(missed);
+        }
+        Ok(parts)
     }
 
     /// The box that collects sources, and the box that is built.
@@ -355,4 +376,47 @@ impl<'a> Bake<'a> {
             ))),
         }
     }
+}
+
+/// Whether the sources are flat. With none, the fewer limits of a flat bake apply.
+fn are_flat(sources: &[Source]) -> Result<bool> {
+    let first = |is_flat: bool| {
+        sources.iter().position(|source| source.is_flat() == is_flat && source.bounds().is_some())
+    };
+    match (first(true), first(false)) {
+        (Some(flat), Some(solid)) => refuse!(
+            InvalidArgument,
+            "source {flat} is flat (an outline or a grid) and source {solid} is 3D; one bake cannot mix the two. Bake them as separate surfaces, or carve 3D obstacles from the flat navmesh"
+        ),
+        (_, solid) => Ok(solid.is_none()),
+    }
+}
+
+fn bake_voxels(order: &Order, workers: &Workers) -> Result<Vec<Part>> {
+    let Order { sources, sizes, settings, volume, selection, .. } = *order;
+    let bodies = Bake::bodies(settings, sizes)?;
+    let padding = pipeline::padding(&bodies);
+    let scene = Scene::new(sources, volume, settings, padding as i32, selection)?;
+    let baked = progress::map_tiles(
+        workers,
+        scene.tiles.len(),
+        order.progress,
+        |pipeline: &mut Pipeline, index| {
+            let (coordinate, triangles) = &scene.tiles[index];
+            pipeline.run(&scene, *coordinate, triangles, settings, &bodies)
+        },
+    )?;
+
+    let mut by_size = vec![(Vec::new(), Tally::default()); sizes.len()];
+    for ((tile, tally), size) in baked.into_iter().flat_map(|tiles| tiles.into_iter().zip(0..)) {
+        let (tiles, total): &mut (Vec<_>, Tally) = &mut by_size[size];
+        tiles.push(Arc::new(tile));
+        *total = total.merge(tally);
+    }
+    let finish = |((tiles, tally), (size, body)): ((_, Tally), _)| Part {
+        layout: settings.layout(size, body),
+        tiles,
+        if_empty: tally.explain(size, settings),
+    };
+    Ok(by_size.into_iter().zip(sizes.iter().zip(&bodies)).map(finish).collect())
 }

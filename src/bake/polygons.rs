@@ -25,10 +25,16 @@ impl Polygoniser {
         borders: &[Border],
         heights: Heights,
     ) -> Result<()> {
+        self.add_polygons(tile, borders, tile.layers.len() as u32)?;
+        tile.layers.push(heights);
+        Ok(())
+    }
+
+    /// Adds the ground that `borders` enclose to `tile`, with the heights of `layer`.
+    pub fn add_polygons(&mut self, tile: &mut Tile, borders: &[Border], layer: u32) -> Result<()> {
         self.triangulation.build(borders)?;
         self.merge();
-        self.write(tile);
-        tile.layers.push(heights);
+        self.write(tile, layer);
         Ok(())
     }
 
@@ -68,7 +74,7 @@ impl Polygoniser {
         }
     }
 
-    fn write(&mut self, tile: &mut Tile) {
+    fn write(&mut self, tile: &mut Tile, layer: u32) {
         let mesh = &self.triangulation;
         self.placed.clear();
         self.placed.resize(mesh.edges.len(), NONE);
@@ -93,7 +99,7 @@ impl Polygoniser {
                 id = mesh.next(id);
             }
             let edge_count = (tile.edges.len() - first_placed) as u32;
-            tile.polygons.push(TilePolygon { edge_count, layer: tile.layers.len() as u32, area });
+            tile.polygons.push(TilePolygon { edge_count, layer, area });
         }
     }
 }

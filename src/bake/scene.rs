@@ -15,10 +15,10 @@ use crate::navmesh::index::PlanBox;
 use crate::navmesh::tile::TileCoordinate;
 
 /// Cells from the origin, each way, with room for the tile that holds the last one.
-const CELL_LIMIT: i32 = (COORDINATE_LIMIT >> CELL_SHIFT) - 2048;
+pub(super) const CELL_LIMIT: i32 = (COORDINATE_LIMIT >> CELL_SHIFT) - 2048;
 /// Cells that one bake may cover: 8 km square at the default size.
 const MOST_CELLS: f64 = (1_u64 << 30) as f64;
-const MOST_TILES: usize = 1 << 18;
+pub(super) const MOST_TILES: usize = 1 << 18;
 /// Pairs of a triangle and a tile that it touches.
 const MOST_ENTRIES: u64 = 1 << 27;
 
@@ -76,12 +76,14 @@ impl<'a> Scene<'a> {
     ) -> Result<Self> {
         let cell_size = f64::from(settings.cell_size);
         let scale = DVec3::new(cell_size, settings.height_unit(), cell_size).recip();
-        let sources = sources.iter().map(|source| GridSource {
-            mesh: &source.mesh,
-            area: source.area,
-            role: source.role,
-            to_grid: DAffine3::from_scale(scale) * source.transform,
-            mirrored: source.transform.matrix3.determinant() < 0.0,
+        let sources = sources.iter().filter_map(|source| {
+            Some(GridSource {
+                mesh: source.triangle_mesh()?,
+                area: source.area,
+                role: source.role,
+                to_grid: DAffine3::from_scale(scale) * source.transform,
+                mirrored: source.transform.matrix3.determinant() < 0.0,
+            })
         });
         let (min, max) = (volume.min().as_dvec3() * scale, volume.max().as_dvec3() * scale);
         let limits =

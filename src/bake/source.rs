@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, Vec3};
 
+use super::flat::Figure;
 use super::solid::find_solids;
 use crate::error::{Result, check_point, refuse, reserve};
 use crate::geometry::{Bounds, Local, WorldBounds};
@@ -22,13 +23,23 @@ pub enum Winding {
     Reversed,
 }
 
-/// A checked piece of level geometry with its place in the world. Clones share their triangles.
+/// A checked piece of level geometry with its place in the world. Clones share their shape.
 #[derive(Clone, Debug)]
 pub struct Source {
-    pub(super) mesh: Arc<TriangleMesh>,
+    pub(super) shape: Shape,
     pub(super) transform: DAffine3,
     pub(super) area: u8,
     pub(super) role: Role,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Shape {
+    Triangles(Arc<TriangleMesh>),
+    /// It lies at y = 0 in its own space, as do its bounds.
+    Flat {
+        figure: Arc<Figure>,
+        bounds: Bounds<Local>,
+    },
 }
 
 /// What a source does to the navmesh.
@@ -100,17 +111,29 @@ impl Source {
             Bounds::around(triangles.as_flattened().iter().map(|&index| vertices[index as usize]));
         let encloses = find_solids(&vertices, &triangles);
         let mesh = Arc::new(TriangleMesh { vertices, triangles, encloses, bounds });
-        Self { mesh, transform: DAffine3::IDENTITY, area: 0, role: Role::Solid }
+        Self::from_shape(Shape::Triangles(mesh))
+    }
+
+    pub(super) fn from_shape(shape: Shape) -> Self {
+        Self { shape, transform: DAffine3::IDENTITY, area: 0, role: Role::Solid }
+    }
+
+    /// `None` for a flat source.
+    pub(super) fn triangle_mesh(&self) -> Option<&TriangleMesh> {
+        match &self.shape {
+            Shape::Triangles(mesh) => Some(mesh),
+            Shape::Flat { .. } => None,
+        }
+    }
+
+    /// Whether it is an outline or a grid, which is baked exactly.
+    pub(crate) fn is_flat(&self) -> bool {
+        matches!(self.shape, Shape::Flat { .. })
     }
 
     /// Places it in the world. The transform may scale, shear and mirror.
     pub fn with_transform(self, transform: Affine3A) -> Result<Self> {
-        for (name, column) in
-            ["x axis", "y axis", "z axis", "origin"].into_iter().zip(transform.to_cols_array_2d())
-        {
-            check_point(format_args!("the transform's {name}"), Vec3::from(column))?;
-        }
-        Ok(Self { transform: transform.as_daffine3(), ..self })
+        Ok(Self { transform: check_transform(transform)?, ..self })
     }
 
     /// Gives the ground on it an area type. Where two surfaces coincide, the higher type wins.
@@ -118,22 +141,35 @@ impl Source {
         Ok(Self { area: check_area(area)?, ..self })
     }
 
-    /// Sets what it does. A volume must be closed and face outward.
+    /// Sets what it does. A volume of triangles must be closed and face outward.
     pub fn with_role(self, role: Role) -> Result<Self> {
         let is_volume = matches!(role, Role::AreaVolume | Role::RemovalVolume);
-        if is_volume && self.mesh.encloses.contains(&false) {
+        if is_volume && self.triangle_mesh().is_some_and(|mesh| mesh.encloses.contains(&false)) {
             refuse!(InvalidArgument, "a volume must be a closed shape that faces outward");
         }
         Ok(Self { role, ..self })
     }
 
-    /// A box round it in the world, or `None` if it has no triangles.
+    /// A box round it in the world, or `None` for a mesh with no triangles.
     pub fn bounds(&self) -> Option<WorldBounds> {
-        (!self.mesh.triangles.is_empty()).then(|| self.mesh.bounds.transformed(self.transform))
+        match &self.shape {
+            Shape::Triangles(mesh) if mesh.triangles.is_empty() => None,
+            Shape::Triangles(mesh) => Some(mesh.bounds.transformed(self.transform)),
+            Shape::Flat { bounds, .. } => Some(bounds.transformed(self.transform)),
+        }
     }
 
     /// The same source, seen from the space that `change` leads to.
     pub(crate) fn in_space(&self, change: DAffine3) -> Self {
         Self { transform: change * self.transform, ..self.clone() }
     }
+}
+
+pub(super) fn check_transform(transform: Affine3A) -> Result<DAffine3> {
+    for (name, column) in
+        ["x axis", "y axis", "z axis", "origin"].into_iter().zip(transform.to_cols_array_2d())
+    {
+        check_point(format_args!("the transform's {name}"), Vec3::from(column))?;
+    }
+    Ok(transform.as_daffine3())
 }

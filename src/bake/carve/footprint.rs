@@ -1,0 +1,195 @@
+//! What an obstacle takes from the ground: an outline in plan, and a range of heights.
+
+use glam::{DVec2, Vec3Swizzles};
+
+use super::Obstacle;
+use crate::bake::flat::convex::{hull, real_hull, round_corner, sides};
+use crate::geometry::plan::{COORDINATE_LIMIT, Point, side};
+use crate::navmesh::Layout;
+use crate::navmesh::heights::{CELL_SHIFT, Heights};
+use crate::navmesh::index::PlanBox;
+
+/// Steps by which a slanted outline is grown, to make up for rounding.
+const SLACK: f64 = 2.0;
+/// Uneven ground is sampled at each cell, but at no more places than this along a side.
+const MOST_SAMPLES: f64 = 256.0;
+
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+pub(super) struct Footprint {
+    /// Convex and counter-clockwise, with the agent's radius added.
+    pub outline: Vec<Point>,
+    /// Ground is carved above `lowest` and up to `highest`, in metres.
+    lowest: f32,
+    highest: f32,
+}
+
+/// What a footprint does to one polygon.
+pub(super) enum Effect {
+    /// They do not overlap in plan.
+    Apart,
+    /// It takes all that lies in its outline.
+    Whole,
+    /// It takes only these outlines, if any, because the rest is too high or too low.
+    Patches(Vec<Vec<Point>>),
+}
+
+impl Footprint {
+    /// `None` if it has no area.
+    pub fn new(obstacle: &Obstacle, layout: &Layout) -> Option<Self> {
+        let step = layout.lattice.step;
+        let plan = obstacle.placed_points().map(|point| (point.xz() / step).map(libm::round));
+        let corners = real_hull(plan.collect());
+        let slanted = sides(&corners).any(|[start, end]| start.cmpne(end).all());
+        let radius = f64::from(layout.agent_radius) / step + if slanted { SLACK } else { 0.0 };
+        // A shape with no thickness still blocks a point agent.
+        let outline = grow(&corners, if corners.len() < 3 { radius.max(SLACK) } else { radius });
+        let bounds = obstacle.bounds();
+        let (lowest, highest) = (bounds.min().y - layout.agent_height, bounds.max().y);
+        (outline.len() >= 3).then_some(Self { outline, lowest, highest })
+    }
+
+    pub fn plan_box(&self) -> PlanBox {
+        PlanBox::around(self.outline.iter().copied())
+    }
+
+    /// Whether the polygon lies wholly in its outline.
+    pub fn covers(&self, polygon: &[Point]) -> bool {
+        sides(&self.outline)
+            .all(|[start, end]| polygon.iter().all(|&corner| side(start, end, corner) >= 0))
+    }
+
+    pub fn effect(&self, polygon: &[Point], heights: &Heights) -> Effect {
+        let separates = |first: &[Point], second: &[Point]| {
+            sides(first)
+                .any(|[start, end]| second.iter().all(|&point| side(start, end, point) <= 0))
+        };
+        if separates(polygon, &self.outline) || separates(&self.outline, polygon) {
+            return Effect::Apart;
+        }
+        let shared =
+            intersect(self.outline.iter().map(|point| point.as_dvec2()).collect(), polygon);
+        let (mut any_taken, mut any_left) = (false, false);
+        let (mut any_above, mut any_below) = (false, false);
+        for point in facets(&shared, heights).into_iter().flatten() {
+            let height = heights.at(Point::nearest(point));
+            let (above, below) = (height > self.highest, height <= self.lowest);
+            (any_above, any_below) = (any_above | above, any_below | below);
+            (any_taken, any_left) = (any_taken | !(above | below), any_left | above | below);
+        }
+        match (any_left, any_taken || (any_above && any_below)) {
+            (false, _) => Effect::Whole,
+            (true, false) => Effect::Patches(Vec::new()),
+            (true, true) => Effect::Patches(self.patches(shared, heights)),
+        }
+    }
+
+    /// Convex outlines that cover the ground of `region` that is at a height to be carved.
+    fn patches(&self, region: Vec<DVec2>, heights: &Heights) -> Vec<Vec<Point>> {
+        let height = |point: DVec2| f64::from(heights.at(Point::nearest(point)));
+        let smallest = sample_spacing(&region);
+        let (mut patches, mut pending) = (Vec::new(), vec![region]);
+        while let Some(region) = pending.pop() {
+            let mut taken = facets(&region, heights);
+            for facet in &mut taken {
+                *facet = clip(facet, |point| f64::from(self.highest) - height(point));
+                *facet = clip(facet, |point| height(point) - f64::from(self.lowest));
+            }
+            let patch = real_hull(taken.concat());
+            let excess = area(&patch) - taken.iter().map(|facet| area(facet)).sum::<f64>();
+            let (min, max) = span(&region);
+            if excess > smallest * smallest / 4.0 && (max - min).max_element() > smallest {
+                let axis = usize::from(max.y - min.y > max.x - min.x);
+                let middle = min[axis].midpoint(max[axis]);
+                pending
+                    .extend([1.0, -1.0].map(|sign| clip(&region, |at| sign * (at[axis] - middle))));
+            } else if patch.len() >= 3 {
+                // Patches overlap each other and the polygon's rim, so that no sliver is left.
+                let around = box_corners(2.0 * SLACK);
+                let corners = patch.iter().flat_map(|&corner| around.map(|offset| corner + offset));
+                patches.push(hull(corners.map(Point::nearest).collect()));
+            }
+        }
+        patches
+    }
+}
+
+fn box_corners(half_side: f64) -> [DVec2; 4] {
+    [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|sign| DVec2::from(sign) * half_side)
+}
+
+/// A hull grown by `radius`, as far as it lies on the lattice.
+fn grow(corners: &[DVec2], radius: f64) -> Vec<Point> {
+    let turns: Vec<(DVec2, DVec2)> = match *corners {
+        [point] => vec![(point, DVec2::X), (point, DVec2::NEG_X)],
+        _ => sides(corners).map(|[start, end]| (end, (start - end).perp().normalize())).collect(),
+    };
+    let rounded = sides(&turns).flat_map(|[(corner, from), (_, to)]| {
+        round_corner(from, to, radius).map(move |offset| corner + offset)
+    });
+    let lattice = box_corners(f64::from(COORDINATE_LIMIT)).map(Point::nearest);
+    hull(intersect(rounded.collect(), &lattice).into_iter().map(Point::nearest).collect())
+}
+
+/// Cuts a convex region into pieces on which the ground is flat, or as good as flat.
+fn facets(region: &[DVec2], heights: &Heights) -> Vec<Vec<DVec2>> {
+    match heights {
+        Heights::Flat(_) => vec![region.to_vec()],
+        Heights::Fan(corners) => corners[1..]
+            .windows(2)
+            .map(|pair| [corners[0].0, pair[0].0, pair[1].0])
+            .filter(|&[a, b, c]| side(a, b, c) > 0)
+            .map(|triangle| intersect(region.to_vec(), &triangle))
+            .collect(),
+        Heights::Grid(grid) => {
+            let (spacing, origin) = (sample_spacing(region), grid.origin.as_dvec2());
+            let strips = |region: &[DVec2], axis: usize| {
+                let (min, max) = span(region);
+                let [first, last] =
+                    [min, max].map(|end| libm::floor((end - origin)[axis] / spacing) as i32);
+                let strip = |index: i32| {
+                    let low = origin[axis] + f64::from(index) * spacing;
+                    clip(&clip(region, |at| at[axis] - low), |at| low + spacing - at[axis])
+                };
+                (first..=last).map(strip).collect::<Vec<_>>()
+            };
+            strips(region, 0).iter().flat_map(|strip| strips(strip, 1)).collect()
+        }
+    }
+}
+
+fn sample_spacing(region: &[DVec2]) -> f64 {
+    let (min, max) = span(region);
+    ((max - min).max_element() / MOST_SAMPLES).max(f64::from(1 << CELL_SHIFT))
+}
+
+fn span(points: &[DVec2]) -> (DVec2, DVec2) {
+    let empty = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+    points.iter().fold(empty, |(min, max), &point| (min.min(point), max.max(point)))
+}
+
+fn area(region: &[DVec2]) -> f64 {
+    sides(region).map(|[start, end]| (start - region[0]).perp_dot(end - region[0])).sum::<f64>()
+        / 2.0
+}
+
+/// The part of a convex region in a convex polygon.
+fn intersect(region: Vec<DVec2>, polygon: &[Point]) -> Vec<DVec2> {
+    sides(polygon).fold(region, |region, [start, end]| {
+        clip(&region, |point| (end - start).as_dvec2().perp_dot(point - start.as_dvec2()))
+    })
+}
+
+/// The part of a convex region where `depth`, a linear function, is not negative.
+fn clip(region: &[DVec2], depth: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
+    let mut kept = Vec::with_capacity(region.len() + 1);
+    for [start, end] in sides(region) {
+        let (start_depth, end_depth) = (depth(start), depth(end));
+        if start_depth >= 0.0 {
+            kept.push(start);
+        }
+        if start_depth * end_depth < 0.0 {
+            kept.push(start + (end - start) * (start_depth / (start_depth - end_depth)));
+        }
+    }
+    kept
+}
