@@ -17,8 +17,10 @@ mod error;
 mod float_mode;
 mod groups;
 mod hash;
+mod random;
 mod workers;
 
 pub use error::{Error, ErrorKind, Result};
 pub use glam::{Affine3A, Quat, Vec2, Vec3};
+pub use random::Random;
 pub use workers::Workers;
