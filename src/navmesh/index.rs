@@ -1,5 +1,8 @@
 //! Finds the polygons near a place.
 
+use std::sync::OnceLock;
+
+use super::scatter::Lottery;
 use super::{Edge, Polygon};
 use crate::geometry::plan::{COORDINATE_LIMIT, Point};
 use crate::groups::Groups;
@@ -56,6 +59,8 @@ pub(crate) struct PolygonIndex {
     buckets: Groups<u32>,
     pub boxes: Vec<PlanBox>,
     pub extent: PlanBox,
+    /// The polygons of each area type by size; made for the first random point.
+    pub(super) by_area: OnceLock<Vec<Lottery<u32>>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,7 +103,7 @@ impl PolygonIndex {
             table.buckets(plan_box).map(move |bucket| (bucket, polygon))
         });
         let buckets = Groups::new((table.side * table.side) as usize, entries);
-        Self { table, buckets, boxes, extent }
+        Self { table, buckets, boxes, extent, by_area: OnceLock::new() }
     }
 
     /// Lattice steps along a bucket's side.
