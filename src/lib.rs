@@ -8,9 +8,11 @@
 //! same bits on any number of threads.
 
 pub mod bake;
+pub mod crowd;
 pub mod geometry;
 pub mod navmesh;
 pub mod path;
+pub mod steering;
 
 mod bytes;
 mod error;
@@ -18,6 +20,7 @@ mod float_mode;
 mod groups;
 mod hash;
 mod random;
+mod slots;
 mod workers;
 
 pub use error::{Error, ErrorKind, Result};

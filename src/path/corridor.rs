@@ -1,7 +1,6 @@
 //! The polygons along a path, which keep it valid while its follower is pushed about.
 
 use super::funnel::{Bend, first_bend};
-use super::route::{Arrival, Waypoint};
 use crate::navmesh::{Location, NavMesh};
 
 /// The edges still to cross up to the end of one walked stretch of a path.
@@ -16,26 +15,45 @@ impl Corridor {
         self.edges.clear();
     }
 
-    /// Lays it along waypoints that are joined without links. False if a leg cannot be walked.
-    pub fn lay(
-        &mut self,
-        mesh: &NavMesh,
-        waypoints: &[Waypoint],
-        mask: u32,
-        crossed: &mut Vec<u32>,
-    ) -> bool {
-        crossed.clear();
-        let walkable = waypoints.windows(2).all(|leg| match leg[1].arrival {
-            Arrival::Border(edge) => {
-                crossed.push(edge);
-                true
+    /// Last first.
+    pub fn edges(&self) -> &[u32] {
+        &self.edges
+    }
+
+    /// Carries the far end on across `crossed`, which is left as scratch.
+    pub fn extend(&mut self, mesh: &NavMesh, crossed: &mut Vec<u32>) {
+        if crossed.is_empty() {
+            return;
+        }
+        crossed.reverse();
+        crossed.append(&mut self.edges);
+        // Room to stray without allocating.
+        self.edges.reserve(crossed.len() + 16);
+        crossed.iter().for_each(|&edge| self.prepend(mesh, edge));
+    }
+
+    /// Ends it where it enters `polygon`. False if it never does.
+    pub fn end_in(&mut self, mesh: &NavMesh, polygon: u32) -> bool {
+        let entry = self.edges.iter().position(|&edge| mesh.edge(edge).across == polygon);
+        entry.map(|entry| self.edges.drain(..entry)).is_some()
+    }
+
+    /// Renames the edges for another mesh, and ends before the first that it lacks, which is
+    /// returned.
+    pub fn rename(&mut self, new_id: impl Fn(u32) -> Option<u32>) -> Option<u32> {
+        for index in (0..self.edges.len()).rev() {
+            match new_id(self.edges[index]) {
+                Some(id) => self.edges[index] = id,
+                None => return self.edges.drain(..=index).next_back(),
             }
-            _ => mesh.walk_leg(leg[0].at, leg[1].at, mask, crossed),
-        });
-        self.edges.clear();
-        self.edges.reserve(crossed.len() + 8);
-        crossed.iter().rev().for_each(|&edge| self.prepend(mesh, edge));
-        walkable
+        }
+        None
+    }
+
+    /// The bend that follows `bend`, which must not be the end.
+    #[inline]
+    pub fn bend_after(&self, mesh: &NavMesh, bend: Bend, end: Location) -> Bend {
+        first_bend(mesh, bend.at.point, &self.edges[..bend.edges_after], end)
     }
 
     /// Notes that the follower crossed `edge`. Returns whether that led along the corridor.
@@ -79,7 +97,7 @@ impl Corridor {
         mask: u32,
         crossed: &mut Vec<u32>,
     ) -> bool {
-        let next = first_bend(mesh, bend.at.point, &self.edges[..bend.edges_after], end);
+        let next = self.bend_after(mesh, bend, end);
         crossed.clear();
         let clear = mesh.walk_between(from, next.at, mask, |edge| crossed.push(edge));
         if clear {

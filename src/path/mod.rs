@@ -293,6 +293,14 @@ impl Pathfinder {
         path
     }
 
+    /// Whether link `index` leads between the same points here as in `other`.
+    pub(crate) fn has_same_link(&self, other: &Self, index: u32) -> bool {
+        let ends = |pathfinder: &Self| {
+            pathfinder.tables.links.links.get(index as usize).map(|link| (link.start, link.end))
+        };
+        ends(self).is_some() && ends(self) == ends(other)
+    }
+
     /// Whether a path may enter a link at `end`.
     pub(crate) fn can_enter(&self, end: u32, mask: u32) -> bool {
         self.enabled[end as usize / 2] && self.tables.links.allows(&self.mesh, end, mask)

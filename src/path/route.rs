@@ -148,6 +148,11 @@ impl Router {
         found || usable
     }
 
+    /// Whether the last result bends only for walls and links, not for costs.
+    pub fn has_even_cost(&self) -> bool {
+        self.even_cost.is_some()
+    }
+
     /// The cost of the last result, in the filter's units.
     pub fn cost(&mut self, pathfinder: &Pathfinder, filter: &Filter) -> f32 {
         let mut total = 0.0;

@@ -1,0 +1,283 @@
+//! One agent's state.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::plan::Plan;
+use super::report::{AgentState, AgentStatus, EventKind};
+use super::settings::AgentSettings;
+use crate::geometry::plan::Point;
+use crate::navmesh::{Location, NavMesh};
+use crate::slots::Key;
+use crate::steering::locomotion::Motion;
+
+/// Where an agent's feet are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Footing {
+    /// At its location.
+    Mesh,
+    /// Away from the mesh, until the game brings it back.
+    Off,
+    /// The mesh changed under it, and it is walking to its location, the nearest ground left.
+    Returning,
+    /// On its way to its location, the far end of a link.
+    Link { index: Option<u32>, start: Vec3 },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Order {
+    None,
+    GoTo,
+    /// The game moves the goal, and gives its speed.
+    ChasePoint {
+        speed: f32,
+    },
+    ChaseAgent(Key),
+    /// The goal is point `next`.
+    Route {
+        points: Vec<Vec3>,
+        next: usize,
+        looped: bool,
+    },
+}
+
+/// How far an order has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Progress {
+    /// The plan does not lead to the goal yet.
+    Unplanned,
+    /// The plan leads to the goal.
+    Complete,
+    /// The budget cut the plan short; the search goes on from its end.
+    Partial,
+    /// The plan leads as near to the goal as the mesh allows.
+    Unreachable,
+    /// It has come to the end of such a plan, and keeps that spot.
+    DeadEnd,
+    /// Blockers close every way.
+    Obstructed,
+    /// The plan's end is now the spot that the agent keeps.
+    Arrived,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Agent {
+    /// Valid unless the footing is [`Footing::Off`].
+    pub location: Location,
+    pub position: Vec3,
+    pub footing: Footing,
+    pub motion: Motion,
+    /// The direction in which its path leads; zero if it has nowhere to go.
+    pub course: Vec2,
+    /// The velocity that it would take if those who must give way did.
+    pub intent: Vec2,
+    /// What is left of a push, in metres per second.
+    pub shove: Vec2,
+    /// Right of way that it borrows while it makes room for another.
+    pub borrowed_claim: u16,
+    /// From 0 to 1: how much of its wished speed it has lately been denied.
+    pub slowness: f32,
+    /// Seconds for which it has made little headway.
+    pub stall: f32,
+    /// From 0 to 1: how firmly it keeps to its side, because others come the other way.
+    pub counterflow: f32,
+    /// Metres within which it last found all the neighbours that it can heed.
+    pub sight_range: f32,
+    /// Whether it has been pushed off its line since it last looked for its next bend.
+    pub deflected: bool,
+    pub stopped: bool,
+    /// Whether it needs a search, and whether the crowd's queue knows.
+    pub wants_path: bool,
+    pub queued: bool,
+    /// Whether the goal has left the corridor of the last search.
+    pub goal_strayed: bool,
+    /// Searches for this goal that the budget cut short.
+    pub partial_searches: u8,
+    /// Whether a chaser has caught up.
+    pub in_reach: bool,
+    /// Seconds until it may ask for a way round blockers again.
+    pub detour_delay: f32,
+    pub reported_blocked: bool,
+    /// One bit for each [`EventKind`] not yet reported.
+    pub events: u8,
+    pub progress: Progress,
+    pub order: Order,
+    /// As the game gave it.
+    pub goal: Vec3,
+    /// Where the goal was at the last search.
+    pub planned_goal: Vec3,
+    pub plan: Plan,
+    pub settings: AgentSettings,
+}
+
+impl Agent {
+    pub fn new(position: Vec3, settings: AgentSettings) -> Self {
+        let location = Location { polygon: 0, point: Point::default() };
+        Self {
+            location,
+            position,
+            footing: Footing::Off,
+            motion: Motion { velocity: Vec2::ZERO, heading: Vec2::Y },
+            course: Vec2::ZERO,
+            intent: Vec2::ZERO,
+            shove: Vec2::ZERO,
+            borrowed_claim: 0,
+            slowness: 0.0,
+            stall: 0.0,
+            counterflow: 0.0,
+            sight_range: f32::INFINITY,
+            deflected: false,
+            stopped: false,
+            wants_path: false,
+            queued: false,
+            goal_strayed: false,
+            partial_searches: 0,
+            in_reach: false,
+            detour_delay: 0.0,
+            reported_blocked: false,
+            events: 0,
+            progress: Progress::Arrived,
+            order: Order::None,
+            goal: position,
+            planned_goal: position,
+            plan: Plan::at(location),
+            settings,
+        }
+    }
+
+    pub fn raise(&mut self, event: EventKind) {
+        self.events |= 1 << event as u8;
+    }
+
+    pub fn is_chasing(&self) -> bool {
+        matches!(self.order, Order::ChasePoint { .. } | Order::ChaseAgent(_))
+    }
+
+    /// Whether it only keeps its spot.
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.stopped || matches!(self.progress, Progress::Arrived | Progress::DeadEnd)
+    }
+
+    /// Puts it on the mesh near `position`, or off the mesh there, and starts its plan afresh.
+    pub fn place(&mut self, mesh: &NavMesh, position: Vec3) {
+        match mesh.locate(position, self.settings.footing_reach(), self.settings.mask()) {
+            Some(location) => {
+                self.stand_at(mesh, location);
+                self.forget_plan();
+            }
+            None => self.leave_mesh(position),
+        }
+    }
+
+    pub fn stand_at(&mut self, mesh: &NavMesh, location: Location) {
+        (self.location, self.position, self.footing) =
+            (location, mesh.position(location), Footing::Mesh);
+    }
+
+    pub fn leave_mesh(&mut self, position: Vec3) {
+        if self.footing != Footing::Off {
+            self.raise(EventKind::OffMesh);
+        }
+        (self.position, self.footing) = (position, Footing::Off);
+        self.halt();
+    }
+
+    pub fn halt(&mut self) {
+        (self.motion.velocity, self.intent, self.shove) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+    }
+
+    /// Drops the plan. An order that is still open gets a new one.
+    pub fn forget_plan(&mut self) {
+        self.plan.reset(self.location);
+        self.stall = 0.0;
+        if self.progress != Progress::Arrived {
+            (self.progress, self.wants_path) = (Progress::Unplanned, true);
+        }
+    }
+
+    /// Makes the present spot the one to keep.
+    pub fn settle(&mut self, progress: Progress) {
+        self.plan.reset(self.location);
+        (self.progress, self.wants_path, self.reported_blocked, self.stall) =
+            (progress, false, false, 0.0);
+    }
+
+    pub fn status(&self) -> AgentStatus {
+        match (self.footing, self.progress) {
+            (Footing::Off | Footing::Returning, _) => AgentStatus::OffMesh,
+            (Footing::Link { .. }, _) => AgentStatus::OnLink,
+            _ if self.settings.locked => AgentStatus::Locked,
+            _ if self.stopped => AgentStatus::Stopped,
+            _ if self.order == Order::None => AgentStatus::Idle,
+            (_, Progress::Arrived) => AgentStatus::Arrived,
+            (_, Progress::DeadEnd) => AgentStatus::NoPath,
+            _ if self.in_reach => AgentStatus::Arrived,
+            _ if self.reported_blocked => AgentStatus::Blocked,
+            (_, Progress::Unplanned) if self.motion.velocity == Vec2::ZERO => {
+                AgentStatus::WaitingForPath
+            }
+            _ => AgentStatus::Moving,
+        }
+    }
+
+    pub fn state(&self) -> AgentState {
+        let level = |plan: Vec2| Vec3::new(plan.x, 0.0, plan.y);
+        AgentState {
+            position: self.position,
+            velocity: level(self.motion.velocity + self.shove),
+            heading: level(self.motion.heading),
+            status: self.status(),
+        }
+    }
+
+    /// Gives it a goal for its order. A goal that has only drifted needs no search.
+    pub fn retarget(&mut self, mesh: &NavMesh, goal: Vec3, crossed: &mut Vec<u32>) {
+        let moved_far = goal.distance(self.planned_goal) > self.settings.replan_distance;
+        self.goal = goal;
+        if self.footing != Footing::Mesh {
+            (self.progress, self.wants_path) = (Progress::Unplanned, true);
+            return;
+        }
+        if !matches!(self.progress, Progress::Complete | Progress::Arrived | Progress::Unplanned) {
+            if moved_far {
+                (self.progress, self.wants_path, self.partial_searches) =
+                    (Progress::Unplanned, true, 0);
+            }
+            return;
+        }
+        let mask = self.settings.mask();
+        let located = mesh.locate(goal, self.settings.path.snap_distance, mask);
+        let within = located
+            .and_then(|located| self.plan.move_goal(mesh, self.location, located, mask, crossed));
+        self.goal_strayed |= within != Some(true) || self.progress != Progress::Complete;
+        self.wants_path |= moved_far && self.goal_strayed;
+        self.progress = if within.is_some() { Progress::Complete } else { Progress::Unplanned };
+    }
+
+    /// Its position, each point where its path turns, and any further points of its route.
+    pub fn path<'a>(&'a self, mesh: &'a NavMesh) -> impl Iterator<Item = Vec3> + 'a {
+        let under_way = self.footing != Footing::Off && self.progress != Progress::Arrived;
+        let landing = (under_way && self.footing != Footing::Mesh).then_some(self.location);
+        let planned =
+            under_way.then(|| self.plan.points(mesh, self.location)).into_iter().flatten();
+        let unplanned =
+            matches!(self.progress, Progress::Unplanned | Progress::Partial).then_some(self.goal);
+        let route = match &self.order {
+            Order::Route { points, next, .. } if self.progress != Progress::Arrived => {
+                &points[next + 1..]
+            }
+            _ => &[],
+        };
+        let on_mesh = landing.into_iter().chain(planned).map(|location| mesh.position(location));
+        [self.position].into_iter().chain(on_mesh).chain(unplanned).chain(route.iter().copied())
+    }
+
+    /// Metres in plan view along [`Agent::path`].
+    pub fn remaining_distance(&self, mesh: &NavMesh) -> f32 {
+        self.path(mesh)
+            .fold((0.0, self.position), |(sum, last), point| {
+                (sum + last.xz().distance(point.xz()), point)
+            })
+            .0
+    }
+}

@@ -1,0 +1,286 @@
+//! Turns a wish into a velocity that keeps clear of others and of walls.
+//!
+//! There are two layers. Looking ahead uses ORCA, and may fail in a throng. Contact limits let
+//! each of two bodies close only half of the gap between them in a step; standing still always
+//! satisfies those, so bodies do not overlap however the first layer fares.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::bodies::{Body, CLAIMS_PER_PRIORITY, Kind};
+use super::walker::Walker;
+use crate::steering::Movement;
+use crate::steering::half_planes::HalfPlane;
+use crate::steering::neighbours::Nearest;
+use crate::steering::orca::{Encounters, LANES, tie_break};
+
+/// Seconds ahead that an agent keeps from walking into a wall while it dodges.
+const WALL_HORIZON: f32 = 0.2;
+/// Seconds in which bodies that overlap move apart.
+const SEPARATION_TIME: f32 = 0.1;
+
+#[derive(Clone, Copy)]
+pub(super) struct Neighbour {
+    pub index: u32,
+    /// Metres from the agent; never zero.
+    pub offset: Vec2,
+    pub distance: f32,
+    /// Metres between the two bodies; negative if they overlap.
+    pub gap: f32,
+}
+
+/// Who gives way in a meeting.
+#[derive(Clone, Copy, PartialEq)]
+enum Duty {
+    /// The other does.
+    None,
+    Half,
+    /// The agent goes round the other as it moves now.
+    Whole,
+    /// The agent makes room for what the other intends.
+    Yield,
+}
+
+fn duty(own: &Body, other: &Body) -> Duty {
+    if other.kind == Kind::Fixed || other.avoided_layers & own.layers == 0 {
+        return Duty::Whole;
+    }
+    // Among agents on the move only priority counts, not who has been waiting longer.
+    let margin = if own.kind == Kind::Moving && other.kind == Kind::Moving {
+        CLAIMS_PER_PRIORITY / 2
+    } else {
+        0
+    };
+    match (own.kind, other.kind) {
+        (_, Kind::Idle) if other.claim > own.claim && other.intent == Vec2::ZERO => Duty::Whole,
+        _ if other.claim > own.claim + margin => Duty::Yield,
+        _ if own.claim > other.claim + margin => Duty::None,
+        (Kind::Moving, Kind::Idle) => Duty::Whole,
+        (Kind::Idle, Kind::Moving) => Duty::None,
+        _ => Duty::Half,
+    }
+}
+
+impl Walker<'_> {
+    /// Fills the scratch list with the nearest bodies that the agent avoids, nearest first.
+    pub fn find_neighbours(&mut self) {
+        let (own, bodies) = (self.body, self.around.bodies);
+        let speed = self.agent.settings.locomotion.max_speed.max(own.velocity.length());
+        let horizon =
+            self.around.settings.avoidance_horizon * if own.kind == Kind::Idle { 0.5 } else { 1.3 };
+        let full_range = own.radius + speed * horizon.max(3.0 * self.around.time_step);
+        let range = full_range.min(self.agent.sight_range);
+        let mut nearest = Nearest::<LANES>::EMPTY;
+        if own.avoided_layers != 0 {
+            bodies.grid.visit(own.position.xz(), range, |index, distance| {
+                if index != self.slot && own.avoids(&bodies.all[index as usize]) {
+                    nearest.offer(index, distance);
+                }
+            });
+        }
+        // In a throng the nearest few are close by, so next time a small search will do.
+        let next_range = nearest.furthest().map_or(range * 1.25, |furthest| furthest * 1.1);
+        self.agent.sight_range = next_range.max(own.radius + 3.0 * speed * self.around.time_step);
+
+        self.scratch.neighbours.clear();
+        for index in nearest.indices() {
+            let other = &bodies.all[index as usize];
+            let offset = if other.point == own.point {
+                tie_break(self.slot, index) * self.mesh.step()
+            } else {
+                self.offset_to(other.point)
+            };
+            let distance = offset.length();
+            self.scratch.neighbours.push(Neighbour {
+                index,
+                offset,
+                distance,
+                gap: distance - own.radius - other.radius,
+            });
+        }
+    }
+
+    /// Whether an agent at rest has any reason to move.
+    pub fn is_disturbed(&self) -> bool {
+        self.scratch.neighbours.iter().any(|neighbour| {
+            let other = &self.around.bodies.all[neighbour.index as usize];
+            neighbour.gap < -0.02 * self.body.radius
+                || other.velocity != Vec2::ZERO
+                || other.intent != Vec2::ZERO
+        })
+    }
+
+    /// Updates the agent's motion, and returns the velocity to move at, shove included.
+    pub fn avoid(&mut self, wish: Vec2) -> Vec2 {
+        let locomotion = self.agent.settings.locomotion;
+        let time_step = self.around.time_step;
+        let top_speed = locomotion.max_speed.max(wish.length());
+        self.scratch.walls.clear();
+        let mut knows_walls = false;
+        let intent = self.look_ahead(wish, top_speed, &mut knows_walls);
+        self.agent.intent = intent;
+        self.agent.motion = locomotion.follow(self.agent.motion, intent, time_step);
+
+        let (separation, free) =
+            (self.limit_contacts(top_speed), self.agent.motion.velocity + self.agent.shove);
+        let wanted = free + separation;
+        let steers_by_heading = locomotion.movement == Movement::HeadingFirst
+            && separation == Vec2::ZERO
+            && self.agent.shove == Vec2::ZERO;
+        if !steers_by_heading && !self.scratch.planes.exclude(wanted) {
+            self.agent.deflected |= intent != wish || separation != Vec2::ZERO;
+            return if separation == Vec2::ZERO {
+                wanted
+            } else {
+                wanted.clamp_length_max(top_speed.max(free.length()))
+            };
+        }
+        self.agent.deflected = true;
+        if !knows_walls {
+            self.find_walls(wanted.length() * time_step);
+        }
+        for &(normal, distance) in &self.scratch.walls {
+            self.scratch.planes.push(HalfPlane { normal, least: -distance / time_step });
+        }
+        match steers_by_heading {
+            true => {
+                self.agent.motion.heading
+                    * self.scratch.planes.fastest_along(self.agent.motion.heading, wanted.length())
+            }
+            false => self.scratch.planes.nearest(wanted, top_speed.max(free.length())),
+        }
+    }
+
+    fn look_ahead(&mut self, wish: Vec2, top_speed: f32, knows_walls: &mut bool) -> Vec2 {
+        let (own, bodies, chased) = (self.body, &self.around.bodies.all, self.chased());
+        let squeeze = self.squeeze();
+        let mut encounters = Encounters::default();
+        let mut claims = [0; LANES];
+        let mut counterflow: f32 = 0.0;
+        for neighbour in
+            self.scratch.neighbours.iter().filter(|neighbour| Some(neighbour.index) != chased)
+        {
+            let other = &bodies[neighbour.index as usize];
+            if other.kind == Kind::Moving && neighbour.offset.dot(self.agent.course) > 0.0 {
+                counterflow = counterflow.max(if other.course.dot(self.agent.course) < -0.2 {
+                    1.0
+                } else {
+                    other.counterflow * 0.9
+                });
+            }
+            let (velocity, share) = match duty(own, other) {
+                Duty::None => continue,
+                Duty::Half => (other.velocity, 0.5),
+                Duty::Whole => (other.velocity, 1.0),
+                Duty::Yield => {
+                    claims[encounters.len()] = other.claim - 1;
+                    (other.intent, 1.0)
+                }
+            };
+            let reach =
+                (own.radius + other.radius) * if other.kind == Kind::Fixed { 1.0 } else { squeeze };
+            encounters.push(neighbour.offset, velocity, reach, share);
+        }
+        (self.agent.counterflow, self.agent.borrowed_claim) = (counterflow, 0);
+        if encounters.len() == 0 {
+            return wish;
+        }
+
+        // Against a stream, everyone who is held up turns the same way, so lanes form.
+        let turn = counterflow * (0.0 + self.agent.slowness * 1.5);
+        let wish = if turn > 0.0 {
+            (wish - wish.perp() * turn) / (1.0 + turn * turn).sqrt()
+        } else {
+            wish
+        };
+        let horizon = self.around.settings.avoidance_horizon
+            * if own.kind == Kind::Idle { 0.5 } else { 1.0 - 0.7 * self.agent.slowness };
+        let mut limits = [HalfPlane::default(); LANES];
+        let mut is_clear = true;
+        for ((limit, plane), claim) in limits
+            .iter_mut()
+            .zip(encounters.half_planes(own.velocity, wish, horizon.max(self.around.time_step)))
+            .zip(claims)
+        {
+            *limit = plane;
+            if plane.excludes(wish) {
+                is_clear = false;
+                self.agent.borrowed_claim = self.agent.borrowed_claim.max(claim);
+            }
+        }
+        if is_clear {
+            return wish;
+        }
+
+        let wall_horizon = WALL_HORIZON.max(self.around.time_step);
+        self.find_walls(top_speed * wall_horizon);
+        *knows_walls = true;
+        let planes = &mut self.scratch.planes;
+        planes.clear();
+        for &(normal, distance) in &self.scratch.walls {
+            planes.push(HalfPlane { normal, least: -distance / wall_horizon });
+        }
+        limits[..encounters.len()].iter().for_each(|&limit| planes.push(limit));
+        let intent = planes.nearest(wish, top_speed);
+        let keep = 0.0 * self.agent.slowness;
+        if own.kind == Kind::Moving { intent.lerp(wish, keep) } else { intent }
+    }
+
+    /// The share of their radii that agents keep. One that is held up edges through a little.
+    fn squeeze(&self) -> f32 {
+        1.0 - 0.15 * self.agent.counterflow * (2.0 * self.agent.slowness - 0.6).clamp(0.0, 1.0)
+    }
+
+    /// Sets the scratch planes to the contact limits. Returns the velocity that ends overlaps.
+    fn limit_contacts(&mut self, top_speed: f32) -> Vec2 {
+        let (own, time_step, chased) = (self.body, self.around.time_step, self.chased());
+        let stride = (top_speed + self.agent.shove.length()) * time_step;
+        let squeeze = self.squeeze();
+        let mut separation = Vec2::ZERO;
+        self.scratch.planes.clear();
+        for neighbour in
+            self.scratch.neighbours.iter().filter(|neighbour| neighbour.gap < 2.0 * stride)
+        {
+            let other = &self.around.bodies.all[neighbour.index as usize];
+            let away = neighbour.offset / -neighbour.distance;
+            let is_fixed = other.kind == Kind::Fixed;
+            let radius = own.radius
+                - if is_fixed { 0.0 } else { (1.0 - squeeze) * (own.radius + other.radius) };
+            let gap = neighbour.distance - radius - other.radius;
+            // Only a chaser trusts the other to keep going; it has to come close at full speed.
+            let receding = if Some(neighbour.index) == chased {
+                (-other.velocity.dot(away)).max(0.0)
+            } else {
+                0.0
+            };
+            let allowance =
+                gap.max(0.0) / if is_fixed { time_step } else { 2.0 * time_step } + receding;
+            self.scratch.planes.push(HalfPlane { normal: away, least: -allowance });
+            if gap < -0.02 * own.radius {
+                separation += other.way_out(-neighbour.offset, radius, away)
+                    / SEPARATION_TIME.max(2.0 * time_step);
+            }
+        }
+        separation
+    }
+
+    /// Lists the walls within `reach` metres that the agent stands in front of. A wall's ends
+    /// are left out, since paths graze them.
+    fn find_walls(&mut self, reach: f32) {
+        const MOST_WALLS: usize = 8;
+        let (at, step, walls) = (self.agent.location, self.mesh.step(), &mut self.scratch.walls);
+        self.mesh.visit_walls(
+            at,
+            f64::from(reach / step),
+            self.agent.settings.mask(),
+            &mut self.scratch.flood,
+            |wall, offset| {
+                let along = wall.end - wall.start;
+                if (0..=along.length_squared()).contains(&along.dot(at.point - wall.start))
+                    && walls.len() < MOST_WALLS
+                {
+                    walls.push((along.as_vec2().perp().normalize(), offset.length() as f32 * step));
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,310 @@
+//! Agents that follow paths, avoid each other and stay on the mesh, in a surface's local space.
+
+mod agent;
+mod avoid;
+mod bodies;
+mod changes;
+mod follow;
+mod orders;
+mod plan;
+mod planning;
+mod renaming;
+mod report;
+mod settings;
+mod walker;
+
+use glam::Vec3;
+
+use agent::{Agent, Footing, Order};
+pub use bodies::Blocker;
+use bodies::Bodies;
+use planning::{Planner, Terms};
+pub(crate) use renaming::Renaming;
+pub use report::{AgentState, AgentStatus, Event, EventKind, LinkProgress, StepStatistics};
+pub use settings::{AgentSettings, CrowdSettings};
+use walker::{Scratch, Surroundings, Walker};
+
+use crate::error::{LARGEST_VALUE, Result, check_not_negative, check_point, refuse};
+use crate::hash::combine;
+use crate::navmesh::NavMesh;
+use crate::path::Pathfinder;
+use crate::slots::{Key, Slots};
+use crate::workers::Workers;
+
+/// Agents in one piece of parallel work.
+const BATCH: usize = 128;
+/// Seconds. A longer step is taken in parts.
+const LONGEST_PART: f32 = 0.1001;
+/// Seconds. Time beyond this in one step is dropped, as after a pause in a debugger.
+const LONGEST_STEP: f32 = 1.0;
+/// Seconds. A shorter step moves nothing.
+const SHORTEST_STEP: f32 = 1e-6;
+
+/// Names an agent of one [`Crowd`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AgentId(pub(crate) Key);
+
+/// Names a blocker of one [`Crowd`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BlockerId(pub(crate) Key);
+
+impl std::fmt::Display for AgentId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "agent {}", self.0.slot)
+    }
+}
+
+/// The agents on one surface.
+pub struct Crowd {
+    pathfinders: Vec<Pathfinder>,
+    settings: CrowdSettings,
+    agents: Slots<Agent>,
+    blockers: Slots<Blocker>,
+    tick: u32,
+    events: Vec<Event>,
+    statistics: StepStatistics,
+    /// Whether an agent has been removed since chasers were last checked.
+    has_removals: bool,
+    planner: Planner,
+    bodies: Bodies,
+    scratch: Vec<Scratch>,
+    crossed: Vec<u32>,
+}
+
+impl Crowd {
+    /// An empty crowd with a pathfinder for each agent type.
+    pub fn new(pathfinders: Vec<Pathfinder>, settings: CrowdSettings) -> Result<Self> {
+        changes::check_pathfinders(&pathfinders)?;
+        settings.check()?;
+        Ok(Self {
+            pathfinders,
+            settings,
+            agents: Slots::new("agent"),
+            blockers: Slots::new("blocker"),
+            tick: 0,
+            events: Vec::new(),
+            statistics: StepStatistics::default(),
+            has_removals: false,
+            planner: Planner::default(),
+            bodies: Bodies::default(),
+            scratch: Vec::new(),
+            crossed: Vec::new(),
+        })
+    }
+
+    /// The pathfinder of each agent type.
+    pub fn pathfinders(&self) -> &[Pathfinder] {
+        &self.pathfinders
+    }
+
+    /// Changes the settings.
+    pub fn set_settings(&mut self, settings: CrowdSettings) -> Result<()> {
+        settings.check().map(|()| self.settings = settings)
+    }
+
+    /// Adds an idle agent on the ground near `position`. With none near, it is off the mesh.
+    pub fn add_agent(&mut self, position: Vec3, settings: AgentSettings) -> Result<AgentId> {
+        self.check_new_agent(position, &settings)?;
+        let mut agent = Agent::new(position, settings);
+        agent.place(self.mesh_of(&agent), position);
+        if agent.footing == Footing::Off {
+            agent.raise(EventKind::OffMesh);
+        }
+        self.events.reserve((self.agents.len() + 1).saturating_sub(self.events.len()));
+        self.agents.insert(agent).map(AgentId)
+    }
+
+    pub(crate) fn check_new_agent(&self, position: Vec3, settings: &AgentSettings) -> Result<()> {
+        check_point("the agent's position", position)?;
+        self.check_settings(settings)
+    }
+
+    fn check_settings(&self, settings: &AgentSettings) -> Result<()> {
+        if settings.agent_type as usize >= self.pathfinders.len() {
+            refuse!(
+                InvalidArgument,
+                "agent_type is {}, but there are only {} navmeshes",
+                settings.agent_type,
+                self.pathfinders.len()
+            );
+        }
+        settings.check()
+    }
+
+    /// Removes an agent. Those that chase it report [`EventKind::PathFailed`].
+    pub fn remove_agent(&mut self, agent: AgentId) -> Result<()> {
+        self.agents.remove(agent.0).map(|_| self.has_removals = true)
+    }
+
+    /// An agent's settings.
+    pub fn agent_settings(&self, agent: AgentId) -> Result<AgentSettings> {
+        self.agents.get(agent.0).map(|agent| agent.settings)
+    }
+
+    /// Changes an agent's settings. A new filter or agent type gives it a new path.
+    pub fn set_agent_settings(&mut self, id: AgentId, settings: AgentSettings) -> Result<()> {
+        if let Err(error) = self.check_settings(&settings) {
+            refuse!(InvalidArgument, "{id}: {error}");
+        }
+        let agent = self.agents.get_mut(id.0)?;
+        let old = std::mem::replace(&mut agent.settings, settings);
+        if (old.agent_type, old.path.filter) != (settings.agent_type, settings.path.filter) {
+            agent.place(self.pathfinders[settings.agent_type as usize].mesh(), agent.position);
+        }
+        Ok(())
+    }
+
+    /// Adds a blocker.
+    pub fn add_blocker(&mut self, blocker: Blocker) -> Result<BlockerId> {
+        blocker.check()?;
+        self.blockers.insert(blocker).map(BlockerId)
+    }
+
+    /// Moves or changes a blocker.
+    pub fn set_blocker(&mut self, id: BlockerId, blocker: Blocker) -> Result<()> {
+        blocker.check()?;
+        self.blockers.get_mut(id.0).map(|stored| *stored = blocker)
+    }
+
+    /// Removes a blocker.
+    pub fn remove_blocker(&mut self, id: BlockerId) -> Result<()> {
+        self.blockers.remove(id.0).map(drop)
+    }
+
+    /// Advances by `time_step` seconds. A step over 0.1 s is taken in parts, and time beyond
+    /// 1 s is dropped.
+    pub fn step(&mut self, time_step: f32, workers: &Workers) -> Result<()> {
+        check_not_negative("time_step", time_step)?;
+        self.events.clear();
+        self.statistics = StepStatistics::default();
+        self.drop_lost_targets();
+        let time_step = time_step.min(LONGEST_STEP);
+        let parts =
+            if time_step < SHORTEST_STEP { 0 } else { (time_step / LONGEST_PART) as u32 + 1 };
+        for _ in 0..parts {
+            self.advance(time_step / parts as f32, workers);
+        }
+        for (key, agent) in self.agents.iter_mut().filter(|(_, agent)| agent.events != 0) {
+            let raised = std::mem::take(&mut agent.events);
+            let kinds = EventKind::ALL.into_iter().filter(|&kind| raised >> kind as u8 & 1 != 0);
+            self.events.extend(kinds.map(|kind| Event { agent: AgentId(key), kind }));
+        }
+        Ok(())
+    }
+
+    fn drop_lost_targets(&mut self) {
+        if !std::mem::take(&mut self.has_removals) {
+            return;
+        }
+        for slot in 0..self.agents.slots_mut().len() as u32 {
+            let key = self.agents.key(slot);
+            if let Some(&Agent { order: Order::ChaseAgent(target), .. }) = self.agents.find(key)
+                && self.agents.find(target).is_none()
+                && let Ok(chaser) = self.agents.get_mut(key)
+            {
+                chaser.lose_target();
+            }
+        }
+    }
+
+    fn advance(&mut self, time_step: f32, workers: &Workers) {
+        self.bodies.gather(
+            &mut self.agents,
+            &self.blockers,
+            self.pathfinders[0].mesh().layout.lattice,
+        );
+        let (pathfinders, bodies, settings) = (&self.pathfinders[..], &self.bodies, &self.settings);
+        self.planner.run(
+            &mut self.agents,
+            &Terms { pathfinders, bodies, settings, time_step },
+            workers,
+            &mut self.statistics,
+        );
+
+        let around = Surroundings { pathfinders, bodies, settings, tick: self.tick, time_step };
+        workers.for_each(
+            self.agents.slots_mut().chunks_mut(BATCH).enumerate(),
+            &mut self.scratch,
+            |scratch, (batch, agents)| {
+                for (slot, agent) in ((batch * BATCH) as u32..).zip(agents) {
+                    if let Some(agent) = agent {
+                        Walker::new(agent, slot, &around, scratch).step();
+                    }
+                }
+            },
+        );
+        for (_, blocker) in self.blockers.iter_mut() {
+            blocker.position = (blocker.position + blocker.velocity * time_step)
+                .clamp(Vec3::splat(-LARGEST_VALUE), Vec3::splat(LARGEST_VALUE));
+        }
+        self.tick = self.tick.wrapping_add(1);
+    }
+
+    /// What happened in the last step, in order of agent.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The work of the last step.
+    pub fn statistics(&self) -> StepStatistics {
+        self.statistics
+    }
+
+    /// The number of agents.
+    pub fn agent_count(&self) -> usize {
+        self.agents.len()
+    }
+
+    /// Where an agent is and what it is doing.
+    pub fn agent(&self, agent: AgentId) -> Result<AgentState> {
+        self.agents.get(agent.0).map(Agent::state)
+    }
+
+    /// Every agent. If none was ever removed, they come in the order in which they were added.
+    pub fn agents(&self) -> impl Iterator<Item = (AgentId, AgentState)> {
+        self.agents.iter().map(|(key, agent)| (AgentId(key), agent.state()))
+    }
+
+    /// An agent's position, then each point at which its path turns, then its end.
+    pub fn agent_path(&self, agent: AgentId) -> Result<impl Iterator<Item = Vec3>> {
+        self.agents.get(agent.0).map(|agent| agent.path(self.mesh_of(agent)))
+    }
+
+    /// Metres in plan view that an agent still has to go. It is always finite: where no path is
+    /// known yet, it counts the straight line.
+    pub fn remaining_distance(&self, agent: AgentId) -> Result<f32> {
+        self.agents.get(agent.0).map(|agent| agent.remaining_distance(self.mesh_of(agent)))
+    }
+
+    /// A hash of every agent's position, motion, goal and status, to compare runs by.
+    pub fn state_hash(&self) -> u64 {
+        let hash = self.agents.iter().fold(u64::from(self.tick), |hash, (key, agent)| {
+            let state = agent.state();
+            let vectors = [state.position, state.velocity, state.heading, agent.goal];
+            combine(
+                hash,
+                [key.slot, state.status as u32]
+                    .into_iter()
+                    .chain(vectors.into_iter().flat_map(float_bits)),
+            )
+        });
+        self.blockers
+            .iter()
+            .fold(hash, |hash, (_, blocker)| combine(hash, float_bits(blocker.position)))
+    }
+
+    fn mesh_of(&self, agent: &Agent) -> &NavMesh {
+        self.pathfinders[agent.settings.agent_type as usize].mesh()
+    }
+}
+
+/// Adding zero makes -0 and 0 hash alike; processors differ in which a minimum gives.
+fn float_bits(vector: Vec3) -> [u32; 3] {
+    (vector + 0.0).to_array().map(f32::to_bits)
+}
+
+impl std::fmt::Debug for Crowd {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Crowd({} agents)", self.agents.len())
+    }
+}

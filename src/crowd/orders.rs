@@ -1,0 +1,202 @@
+//! What the game can tell an agent.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::agent::{Agent, Footing, Order, Progress};
+use super::report::{EventKind, LinkProgress};
+use super::{AgentId, Crowd};
+use crate::error::{Result, check_point, refuse, reserve};
+use crate::navmesh::NavMesh;
+
+/// Points that a route may have.
+pub(crate) const MOST_ROUTE_POINTS: usize = 1 << 16;
+
+impl Crowd {
+    fn parts(&mut self, id: AgentId) -> Result<(&mut Agent, &NavMesh, &mut Vec<u32>)> {
+        let agent = self.agents.get_mut(id.0)?;
+        let mesh = self.pathfinders[agent.settings.agent_type as usize].mesh();
+        Ok((agent, mesh, &mut self.crossed))
+    }
+
+    /// A new order of the kind that the agent already has only moves its goal.
+    fn give(&mut self, id: AgentId, order: Order, goal: Vec3) -> Result<()> {
+        let (agent, mesh, crossed) = self.parts(id)?;
+        let goes_on = match (&agent.order, &order) {
+            (Order::ChasePoint { .. }, Order::ChasePoint { .. }) => true,
+            (old, new) => old == new && !matches!(new, Order::Route { .. }),
+        };
+        agent.order = order;
+        let is_there = agent.progress == Progress::Arrived
+            && goal.distance(agent.position) <= agent.settings.arrival_radius;
+        if goes_on && (goal == agent.goal || is_there) {
+            return Ok(());
+        }
+        if !goes_on {
+            (agent.progress, agent.in_reach, agent.partial_searches) =
+                (Progress::Unplanned, false, 0);
+        }
+        agent.retarget(mesh, goal, crossed);
+        agent.wants_path |= !goes_on;
+        Ok(())
+    }
+
+    /// Sends an agent to `goal`. It is cheap to call every step with a goal that moves.
+    pub fn go_to(&mut self, agent: AgentId, goal: Vec3) -> Result<()> {
+        check_point(format_args!("the goal of {agent}"), goal)?;
+        self.give(agent, Order::GoTo, goal)
+    }
+
+    /// Makes an agent chase a target that the game moves; call it again as the target does.
+    /// A chaser does not brake, and sprints to stay faster than the target.
+    pub fn chase_point(
+        &mut self,
+        agent: AgentId,
+        target: Vec3,
+        target_velocity: Vec3,
+    ) -> Result<()> {
+        check_point(format_args!("the target of {agent}"), target)?;
+        check_point(format_args!("the target velocity of {agent}"), target_velocity)?;
+        self.give(agent, Order::ChasePoint { speed: target_velocity.xz().length() }, target)
+    }
+
+    /// Makes an agent chase another of this crowd, until it gets another order.
+    pub fn chase_agent(&mut self, agent: AgentId, target: AgentId) -> Result<()> {
+        if agent == target {
+            refuse!(InvalidArgument, "{agent} cannot chase itself");
+        }
+        self.give(agent, Order::ChaseAgent(target.0), self.agents.get(target.0)?.position)
+    }
+
+    /// Sends an agent past each point in turn. It stops at the last, unless the route is `looped`.
+    pub fn follow_route(&mut self, agent: AgentId, route: &[Vec3], looped: bool) -> Result<()> {
+        if !(1..=MOST_ROUTE_POINTS).contains(&route.len()) {
+            refuse!(
+                InvalidArgument,
+                "the route of {agent} has {} points; it needs 1 to {MOST_ROUTE_POINTS}",
+                route.len()
+            );
+        }
+        for (index, &point) in route.iter().enumerate() {
+            check_point(format_args!("point {index} of the route of {agent}"), point)?;
+        }
+        let mut points = reserve("route points", route.len())?;
+        points.extend_from_slice(route);
+        self.give(agent, Order::Route { points, next: 0, looped }, route[0])
+    }
+
+    /// Drops an agent's order. It brakes and stays where it stops.
+    pub fn cancel_order(&mut self, agent: AgentId) -> Result<()> {
+        self.agents.get_mut(agent.0).map(Agent::cancel_order)
+    }
+
+    /// Makes an agent brake and wait. It keeps its order, and takes new ones, until resumed.
+    pub fn stop(&mut self, agent: AgentId) -> Result<()> {
+        self.agents.get_mut(agent.0).map(|agent| agent.stopped = true)
+    }
+
+    /// Lets a stopped agent go on.
+    pub fn resume(&mut self, agent: AgentId) -> Result<()> {
+        self.agents.get_mut(agent.0).map(|agent| agent.stopped = false)
+    }
+
+    /// Puts an agent at `position`, at rest. It keeps its order.
+    pub fn warp(&mut self, id: AgentId, position: Vec3) -> Result<()> {
+        check_point(format_args!("the position of {id}"), position)?;
+        let (agent, mesh, _) = self.parts(id)?;
+        agent.halt();
+        agent.place(mesh, position);
+        Ok(())
+    }
+
+    /// Adds `velocity` to an agent, as a blow would. It fades at the agent's acceleration, and
+    /// never takes it off the mesh.
+    pub fn push(&mut self, id: AgentId, velocity: Vec3) -> Result<()> {
+        check_point(format_args!("the push on {id}"), velocity)?;
+        let agent = self.agents.get_mut(id.0)?;
+        if agent.footing == Footing::Mesh {
+            agent.shove =
+                (agent.shove + velocity.xz()).clamp_length_max(crate::error::LARGEST_VALUE);
+        }
+        Ok(())
+    }
+
+    /// Tells where the engine really put an agent. Unlike [`Crowd::warp`] it keeps the agent's
+    /// velocity and path where it can. Too far from the mesh, the agent is off it.
+    pub fn set_position(&mut self, id: AgentId, position: Vec3) -> Result<()> {
+        check_point(format_args!("the position of {id}"), position)?;
+        let (agent, mesh, _) = self.parts(id)?;
+        agent.move_to(mesh, position);
+        Ok(())
+    }
+
+    /// Turns an agent to face along `heading`.
+    pub fn set_heading(&mut self, id: AgentId, heading: Vec3) -> Result<()> {
+        let Some(heading) = heading.xz().try_normalize() else {
+            refuse!(
+                InvalidArgument,
+                "the heading of {id} is {heading}; it must be finite and not vertical or zero"
+            );
+        };
+        self.agents.get_mut(id.0).map(|agent| agent.motion.heading = heading)
+    }
+
+    /// The link that an agent is on, if it is on one.
+    pub fn link_progress(&self, id: AgentId) -> Result<Option<LinkProgress>> {
+        let agent = self.agents.get(id.0)?;
+        let Footing::Link { index, start } = agent.footing else { return Ok(None) };
+        Ok(Some(LinkProgress {
+            link: index.map(|index| index as usize),
+            start,
+            end: self.mesh_of(agent).position(agent.location),
+        }))
+    }
+
+    /// Puts an agent that is on a link at its far end.
+    pub fn finish_link(&mut self, id: AgentId) -> Result<()> {
+        let (agent, mesh, crossed) = self.parts(id)?;
+        if !matches!(agent.footing, Footing::Link { .. }) {
+            refuse!(InvalidArgument, "{id} is not on a link");
+        }
+        agent.land(mesh, crossed);
+        Ok(())
+    }
+}
+
+impl Agent {
+    pub(super) fn cancel_order(&mut self) {
+        (self.order, self.in_reach) = (Order::None, false);
+        self.settle(Progress::Arrived);
+    }
+
+    pub(super) fn lose_target(&mut self) {
+        self.cancel_order();
+        self.raise(EventKind::PathFailed);
+    }
+
+    fn move_to(&mut self, mesh: &NavMesh, position: Vec3) {
+        let (mask, reach) = (self.settings.mask(), self.settings.footing_reach());
+        match self.footing {
+            Footing::Link { .. } => return self.position = position,
+            Footing::Off | Footing::Returning => return self.place(mesh, position),
+            Footing::Mesh => {}
+        }
+        let from = self.location;
+        let target = mesh.layout.lattice.snap(position);
+        let slid = mesh.slide(from, target, mask, |edge| self.plan.cross(mesh, edge));
+        // A slide that ends elsewhere may have been stopped by a wall that the body is beyond.
+        let miss = mesh.position(slid).distance(position);
+        let is_nearest = || {
+            mesh.locate(position, reach, mask).is_some_and(|nearest| {
+                miss <= mesh.position(nearest).distance(position) + 0.5 * self.settings.radius
+            })
+        };
+        if miss > reach || (slid.point != target && !is_nearest()) {
+            return self.place(mesh, position);
+        }
+        self.stand_at(mesh, slid);
+        self.deflected = true;
+        if self.is_idle() && !self.stopped && !self.settings.external_body {
+            self.plan.reset(slid);
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! The path that an agent follows, kept valid as it and its goal move.
+
+use crate::navmesh::{Location, NavMesh};
+use crate::path::{Arrival, Bend, Corridor, Waypoint};
+
+/// Edges that an agent may stray across before it is better off with a new search.
+const MOST_STRAYS: u8 = 12;
+
+/// A path is followed a stretch at a time. Within a stretch the agent takes the shortest way
+/// through the corridor, so it never returns to a line that it was pushed off.
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    corridor: Corridor,
+    /// The end of the current stretch.
+    pub end: Location,
+    /// The waypoints after `end`, last first.
+    rest: Vec<Waypoint>,
+    /// Whether every waypoint ends a stretch. A path that bends for a cost or round a blocker,
+    /// and not only for walls, would otherwise be pulled straight.
+    anchored: bool,
+    /// Where the agent is heading, if still known.
+    bend: Option<Bend>,
+    strays: u8,
+}
+
+impl Plan {
+    pub fn at(location: Location) -> Self {
+        Self {
+            corridor: Corridor::default(),
+            end: location,
+            rest: Vec::new(),
+            anchored: false,
+            bend: None,
+            strays: 0,
+        }
+    }
+
+    /// Becomes a plan to stay at `location`, keeping its storage.
+    pub fn reset(&mut self, location: Location) {
+        self.corridor.clear();
+        self.rest.clear();
+        (self.end, self.anchored, self.bend, self.strays) = (location, false, None, 0);
+    }
+
+    /// Takes the waypoints of a search. False if its first stretch cannot be walked.
+    pub fn adopt(
+        &mut self,
+        mesh: &NavMesh,
+        waypoints: &[Waypoint],
+        anchored: bool,
+        mask: u32,
+        crossed: &mut Vec<u32>,
+    ) -> bool {
+        self.reset(waypoints[0].at);
+        self.anchored = anchored;
+        let plain = if anchored {
+            0
+        } else {
+            waypoints[1..].iter().take_while(|waypoint| waypoint.arrival == Arrival::Walk).count()
+        };
+        self.rest.extend(waypoints[1 + plain..].iter().rev());
+        crossed.clear();
+        let walkable = waypoints[1..=plain]
+            .iter()
+            .all(|&waypoint| self.walk_on(mesh, waypoint, mask, crossed));
+        self.corridor.extend(mesh, crossed);
+        walkable
+    }
+
+    /// Moves the end on to `waypoint` and notes the edges on the way.
+    fn walk_on(
+        &mut self,
+        mesh: &NavMesh,
+        waypoint: Waypoint,
+        mask: u32,
+        crossed: &mut Vec<u32>,
+    ) -> bool {
+        let mut across_border = || {
+            mesh.numbered_edges(self.end.polygon)
+                .find(|(_, edge)| edge.across == waypoint.at.polygon)
+                .map(|(id, _)| crossed.push(id))
+        };
+        let walkable = match waypoint.arrival {
+            Arrival::Border(_) => across_border().is_some(),
+            _ => mesh.walk_leg(self.end, waypoint.at, mask, crossed),
+        };
+        if walkable {
+            self.end = waypoint.at;
+        }
+        walkable
+    }
+
+    /// Adds the next stretch to the corridor. False if it cannot be walked any more.
+    pub fn next_stretch(&mut self, mesh: &NavMesh, mask: u32, crossed: &mut Vec<u32>) -> bool {
+        crossed.clear();
+        let mut walkable = true;
+        while let Some(waypoint) =
+            self.rest.pop_if(|waypoint| walkable && !matches!(waypoint.arrival, Arrival::Link(_)))
+        {
+            walkable = self.walk_on(mesh, waypoint, mask, crossed);
+            if self.anchored && waypoint.arrival == Arrival::Walk {
+                break;
+            }
+        }
+        if !walkable {
+            self.rest.clear();
+        }
+        self.corridor.extend(mesh, crossed);
+        self.bend = None;
+        walkable
+    }
+
+    /// Whether `end` is the end of the whole path.
+    pub fn is_last_stretch(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    /// The end of the link that is entered at the end of this stretch, and where it leads.
+    pub fn link_ahead(&self) -> Option<(u32, Location)> {
+        match self.rest.last()? {
+            &Waypoint { at, arrival: Arrival::Link(end) } => Some((end, at)),
+            _ => None,
+        }
+    }
+
+    /// Moves on to the far end of the link ahead.
+    pub fn take_link(&mut self) {
+        self.corridor.clear();
+        self.end = self.rest.pop().map_or(self.end, |waypoint| waypoint.at);
+        (self.bend, self.strays) = (None, 0);
+    }
+
+    /// Drops the path from the first link that is not `usable`. False if there was one.
+    pub fn keep_links(&mut self, usable: impl Fn(u32) -> bool) -> bool {
+        self.keep_while(|waypoint| !matches!(waypoint.arrival, Arrival::Link(end) if !usable(end)))
+    }
+
+    fn keep_while(&mut self, keep: impl FnMut(&mut Waypoint) -> bool) -> bool {
+        let first_lost = self.rest.iter_mut().map(keep).rposition(|kept| !kept);
+        first_lost.map(|index| self.rest.drain(..=index)).is_none()
+    }
+
+    /// Notes that the agent crossed an edge.
+    #[inline]
+    pub fn cross(&mut self, mesh: &NavMesh, edge: u32) {
+        self.strays = if self.corridor.cross(mesh, edge) {
+            self.strays.saturating_sub(1)
+        } else {
+            self.strays.saturating_add(1)
+        };
+        self.bend = None;
+    }
+
+    pub fn has_strayed_far(&self) -> bool {
+        self.strays > MOST_STRAYS
+    }
+
+    /// Where to head from `at`. The answer is kept until the agent changes polygon or `refresh`
+    /// says that it has been pushed aside.
+    #[inline]
+    pub fn bend(
+        &mut self,
+        mesh: &NavMesh,
+        at: Location,
+        refresh: bool,
+        mask: u32,
+        crossed: &mut Vec<u32>,
+    ) -> Bend {
+        if let Some(bend) = self.bend.filter(|bend| !refresh && bend.at.point != at.point) {
+            return bend;
+        }
+        let mut bend = self.corridor.first_bend(mesh, at, self.end);
+        // From off the line of the search, the corridor can bend where no wall is.
+        if (refresh || self.strays > 0)
+            && !bend.is_end
+            && self.corridor.cut_past(mesh, at, bend, self.end, mask, crossed)
+        {
+            self.strays = 0;
+            bend = self.corridor.first_bend(mesh, at, self.end);
+        }
+        *self.bend.insert(bend)
+    }
+
+    /// The bends of this stretch, starting with `first`.
+    #[inline]
+    pub fn bends_from<'a>(
+        &'a self,
+        mesh: &'a NavMesh,
+        first: Bend,
+    ) -> impl Iterator<Item = Location> + 'a {
+        let mut last: Option<Bend> = None;
+        std::iter::from_fn(move || {
+            last = Some(match last {
+                None => first,
+                Some(bend) if bend.is_end => return None,
+                Some(bend) => self.corridor.bend_after(mesh, bend, self.end),
+            });
+            last.map(|bend| bend.at)
+        })
+    }
+
+    /// Every point at which the path from `at` turns, and its end.
+    pub fn points<'a>(
+        &'a self,
+        mesh: &'a NavMesh,
+        at: Location,
+    ) -> impl Iterator<Item = Location> + 'a {
+        let stretch = self.bends_from(mesh, self.corridor.first_bend(mesh, at, self.end));
+        stretch.chain(self.rest.iter().rev().map(|waypoint| waypoint.at))
+    }
+
+    /// The edges of this stretch, in order.
+    pub fn edges(&self) -> impl Iterator<Item = u32> {
+        self.corridor.edges().iter().rev().copied()
+    }
+
+    /// Moves the end of the path to `goal` without a search. Returns `None` if that cannot be
+    /// done, or else whether the goal is still within the corridor.
+    pub fn move_goal(
+        &mut self,
+        mesh: &NavMesh,
+        at: Location,
+        goal: Location,
+        mask: u32,
+        crossed: &mut Vec<u32>,
+    ) -> Option<bool> {
+        crossed.clear();
+        if let Some(&last) = self.rest.first() {
+            if last.at.polygon != goal.polygon && !mesh.walk_leg(last.at, goal, mask, crossed) {
+                return None;
+            }
+            // The last leg may not see the new goal, so the old one stays as a waypoint.
+            let before = self.rest.get(1).map_or(self.end, |waypoint| waypoint.at);
+            match last.arrival == Arrival::Walk && mesh.walk_between(before, goal, mask, |_| {}) {
+                true => self.rest[0].at = goal,
+                false => self.rest.insert(0, Waypoint::walk(goal)),
+            }
+            return Some(last.at.polygon == goal.polygon);
+        }
+        let within = if goal.polygon == at.polygon {
+            self.corridor.clear();
+            true
+        } else {
+            self.corridor.end_in(mesh, goal.polygon)
+        };
+        if !within {
+            mesh.walk_leg(self.end, goal, mask, crossed).then_some(())?;
+            self.corridor.extend(mesh, crossed);
+        }
+        (self.end, self.bend) = (goal, None);
+        Some(within)
+    }
+
+    /// Carries the plan over to a changed mesh, as far as that has the same ground; `at` is the
+    /// agent's place on it. False if some of the path was lost.
+    pub fn carry_over(
+        &mut self,
+        mesh: &NavMesh,
+        at: Location,
+        renaming: &super::renaming::Renaming,
+    ) -> bool {
+        self.bend = None;
+        let lost = self.corridor.rename(|edge| renaming.edge(edge));
+        let Some(end) = renaming.location(self.end).filter(|_| lost.is_none()) else {
+            // It keeps walking to the last edge that is still there, while it waits for a search.
+            let last = self.corridor.edges().first().map(|&edge| mesh.edge(edge));
+            self.end = last.map_or(at, |edge| {
+                mesh.settle(edge.across, edge.start.as_dvec2().midpoint(edge.end.as_dvec2()))
+            });
+            self.rest.clear();
+            return false;
+        };
+        self.end = end;
+        self.keep_while(|waypoint| {
+            renaming.location(waypoint.at).map(|at| waypoint.at = at).is_some()
+        })
+    }
+}

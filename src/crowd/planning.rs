@@ -1,0 +1,146 @@
+//! Serves agents' requests for paths, oldest first, within a budget of work.
+
+use std::collections::VecDeque;
+
+use super::agent::{Agent, Footing, Progress};
+use super::bodies::Bodies;
+use super::report::{EventKind, StepStatistics};
+use super::settings::CrowdSettings;
+use crate::path::{PathStatus, Pathfinder, Router};
+use crate::slots::{Key, Slots};
+use crate::workers::Workers;
+
+/// Expansions that a step spends on searches in any case, if the game sets no budget.
+const USUAL_BUDGET: u64 = 4000;
+/// Seconds within which every agent then gets its turn.
+const LONGEST_WAIT: f32 = 0.9;
+/// Searches started together. The budget is looked at between batches, so that the result does
+/// not depend on the number of threads.
+const BATCH: usize = 8;
+/// An agent whose budget has cut this many searches short is going in circles.
+const MOST_PARTIAL_SEARCHES: u8 = 200;
+
+#[derive(Default)]
+pub(super) struct Planner {
+    queue: VecDeque<Key>,
+    /// Agents on loan from their slots, with the expansions spent on each.
+    batch: Vec<(u32, Agent, u32)>,
+    scratch: Vec<Vec<u32>>,
+}
+
+pub(super) struct Terms<'a> {
+    pub pathfinders: &'a [Pathfinder],
+    pub bodies: &'a Bodies,
+    pub settings: &'a CrowdSettings,
+    pub time_step: f32,
+}
+
+impl Planner {
+    pub fn run(
+        &mut self,
+        agents: &mut Slots<Agent>,
+        terms: &Terms,
+        workers: &Workers,
+        statistics: &mut StepStatistics,
+    ) {
+        self.queue.reserve(agents.len().saturating_sub(self.queue.len()));
+        for (key, agent) in agents.iter_mut().filter(|(_, agent)| {
+            agent.wants_path && !agent.queued && agent.footing == Footing::Mesh
+        }) {
+            agent.queued = true;
+            self.queue.push_back(key);
+        }
+        let (budget, mut owed) = match terms.settings.path_budget {
+            Some(budget) => (u64::from(budget), 1),
+            None => {
+                (USUAL_BUDGET, (agents.len() as f32 * terms.time_step / LONGEST_WAIT) as usize + 1)
+            }
+        };
+        let mut spent = 0;
+        while !self.queue.is_empty() && (owed > 0 || spent < budget) {
+            self.take_batch(agents, if owed > 0 { owed.min(64 * BATCH) } else { BATCH });
+            workers.for_each(
+                self.batch.iter_mut(),
+                &mut self.scratch,
+                |crossed, (slot, agent, expansions)| {
+                    let pathfinder = &terms.pathfinders[agent.settings.agent_type as usize];
+                    *expansions = pathfinder.with_router(|router| {
+                        search(agent, *slot, pathfinder, router, terms.bodies, crossed)
+                    });
+                },
+            );
+            owed = owed.saturating_sub(self.batch.len());
+            for (slot, agent, expansions) in self.batch.drain(..) {
+                agents.slots_mut()[slot as usize] = Some(agent);
+                // Snapping and laying the corridor cost about as much as a few expansions.
+                spent += u64::from(expansions) + 16;
+                statistics.searches += 1;
+                statistics.expansions += u64::from(expansions);
+            }
+        }
+        statistics.waiting = self.queue.len() as u32;
+    }
+
+    fn take_batch(&mut self, agents: &mut Slots<Agent>, size: usize) {
+        while self.batch.len() < size {
+            let Some(key) = self.queue.pop_front() else { return };
+            let Ok(agent) = agents.get_mut(key) else { continue };
+            agent.queued = false;
+            if agent.wants_path && agent.footing == Footing::Mesh {
+                self.batch.extend(
+                    agents.slots_mut()[key.slot as usize].take().map(|agent| (key.slot, agent, 0)),
+                );
+            }
+        }
+    }
+}
+
+/// Returns the expansions spent.
+fn search(
+    agent: &mut Agent,
+    _slot: u32,
+    pathfinder: &Pathfinder,
+    router: &mut Router,
+    _bodies: &Bodies,
+    crossed: &mut Vec<u32>,
+) -> u32 {
+    let (mesh, options) = (pathfinder.mesh(), agent.settings.path);
+    let failed_before = matches!(agent.progress, Progress::Unreachable | Progress::DeadEnd);
+    (agent.wants_path, agent.goal_strayed, agent.planned_goal) = (false, false, agent.goal);
+    let Some(goal) = pathfinder.locate(agent.goal, &options) else {
+        agent.settle(Progress::DeadEnd);
+        if !failed_before {
+            agent.raise(EventKind::PathFailed);
+        }
+        return 0;
+    };
+    let status = router.run(
+        pathfinder,
+        agent.location,
+        goal,
+        &options.filter,
+        options.expansion_budget.unwrap_or(u32::MAX),
+    );
+    let walkable = agent.plan.adopt(
+        mesh,
+        &router.waypoints,
+        !router.has_even_cost(),
+        options.filter.mask(),
+        crossed,
+    );
+    let gains_ground = router.waypoints.len() > 1 && agent.partial_searches < MOST_PARTIAL_SEARCHES;
+    agent.progress = match status {
+        PathStatus::Complete if walkable => Progress::Complete,
+        PathStatus::BudgetExhausted if walkable && gains_ground => Progress::Partial,
+        _ => Progress::Unreachable,
+    };
+    agent.partial_searches = if status == PathStatus::BudgetExhausted {
+        agent.partial_searches.saturating_add(1)
+    } else {
+        0
+    };
+    if agent.progress == Progress::Unreachable && !failed_before {
+        agent.raise(EventKind::PathFailed);
+    }
+    router.expansions
+}

@@ -1,0 +1,115 @@
+//! What can be set for a crowd and for each agent.
+
+use crate::error::{Result, check_not_negative, check_positive, check_range};
+use crate::path::PathOptions;
+use crate::steering::Locomotion;
+
+/// Settings for all agents of a crowd.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CrowdSettings {
+    /// Seconds ahead that agents look for each other. Default 1.
+    pub avoidance_horizon: f32,
+    /// The expansions after which a step starts no more searches. By default a step spends a
+    /// little, and as much more as it takes for every agent to have its path within a second.
+    pub path_budget: Option<u32>,
+}
+
+impl Default for CrowdSettings {
+    fn default() -> Self {
+        Self { avoidance_horizon: 1.0, path_budget: None }
+    }
+}
+
+impl CrowdSettings {
+    pub(crate) fn check(&self) -> Result<()> {
+        check_range("avoidance_horizon", self.avoidance_horizon, 0.05, 60.0)
+    }
+}
+
+/// One agent's body and manners. Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AgentSettings {
+    /// Which of the crowd's navmeshes it walks on: the index of its size in the bake. Default 0.
+    pub agent_type: u32,
+    /// What others keep clear of. Its distance from walls comes from the navmesh. Default 0.5.
+    pub radius: f32,
+    /// Agents further apart in height than this ignore each other. Default 2.
+    pub height: f32,
+    /// Speed, acceleration and turning.
+    pub locomotion: Locomotion,
+    /// Its filter, how far a goal may be from the mesh, and its search budget.
+    pub path: PathOptions,
+    /// It stops this far from its goal, or from the body of an agent that it chases. Default 0.1.
+    pub arrival_radius: f32,
+    /// It heads for the next point of a route from this far away. The radius in effect is
+    /// always above the arrival radius and the turning radius. Default 0.5.
+    pub waypoint_radius: f32,
+    /// How far a goal may move out of the corridor before a new search. Default 1.
+    pub replan_distance: f32,
+    /// A chaser goes at least this many times as fast as its target. Default 1.15.
+    pub sprint_ratio: f32,
+    /// But no more than this many times its own top speed. Default 1.5.
+    pub sprint_limit: f32,
+    /// Agents give way to those with a higher priority. Default 50.
+    pub priority: u8,
+    /// The avoidance layers that it is on. Default 1.
+    pub layers: u32,
+    /// The layers that it avoids. Default all.
+    pub avoided_layers: u32,
+    /// A locked agent never moves, and others plan round it.
+    pub locked: bool,
+    /// It waits at each link until the game has carried it across.
+    pub manual_links: bool,
+    /// The engine moves the body: a step only sets the velocity, and the game hands the real
+    /// position back.
+    pub external_body: bool,
+}
+
+impl Default for AgentSettings {
+    fn default() -> Self {
+        Self {
+            agent_type: 0,
+            radius: 0.5,
+            height: 2.0,
+            locomotion: Locomotion::default(),
+            path: PathOptions::default(),
+            arrival_radius: 0.1,
+            waypoint_radius: 0.5,
+            replan_distance: 1.0,
+            sprint_ratio: 1.15,
+            sprint_limit: 1.5,
+            priority: 50,
+            layers: 1,
+            avoided_layers: u32::MAX,
+            locked: false,
+            manual_links: false,
+            external_body: false,
+        }
+    }
+}
+
+impl AgentSettings {
+    pub(crate) fn check(&self) -> Result<()> {
+        check_not_negative("radius", self.radius)?;
+        check_positive("height", self.height)?;
+        check_not_negative("arrival_radius", self.arrival_radius)?;
+        check_not_negative("waypoint_radius", self.waypoint_radius)?;
+        check_not_negative("replan_distance", self.replan_distance)?;
+        check_range("sprint_ratio", self.sprint_ratio, 0.0, 100.0)?;
+        check_range("sprint_limit", self.sprint_limit, 1.0, 100.0)?;
+        self.locomotion.check()?;
+        self.path.check()
+    }
+
+    /// How far a position may be from the mesh and still count as standing on it. It allows
+    /// for a body against a wall, and for an origin at the waist.
+    pub(super) fn footing_reach(&self) -> f32 {
+        (3.0 * self.radius).max(0.75 * self.height)
+    }
+
+    pub(super) fn mask(&self) -> u32 {
+        self.path.filter.mask()
+    }
+}

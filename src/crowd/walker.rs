@@ -1,0 +1,200 @@
+//! One agent's step. It writes only that agent, so agents can be stepped in any order.
+
+use glam::{DVec2, Vec2, Vec3Swizzles};
+
+use super::agent::{Agent, Footing, Progress};
+use super::avoid::Neighbour;
+use super::bodies::{Bodies, Body};
+use super::report::EventKind;
+use super::settings::CrowdSettings;
+use crate::geometry::plan::Point;
+use crate::navmesh::{Flood, NavMesh};
+use crate::path::Pathfinder;
+use crate::steering::Movement;
+use crate::steering::half_planes::HalfPlanes;
+
+/// Seconds without headway after which an agent reports that it is blocked.
+const BLOCKED_AFTER: f32 = 4.0;
+/// Seconds over which slowness is averaged.
+const SLOWNESS_MEMORY: f32 = 0.4;
+
+/// What all agents read during a step.
+pub(super) struct Surroundings<'a> {
+    pub pathfinders: &'a [Pathfinder],
+    pub bodies: &'a Bodies,
+    pub settings: &'a CrowdSettings,
+    pub tick: u32,
+    pub time_step: f32,
+}
+
+/// Storage that one thread reuses from agent to agent.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub crossed: Vec<u32>,
+    pub flood: Flood,
+    pub neighbours: Vec<Neighbour>,
+    /// The direction away from each near wall, and its distance in metres.
+    pub walls: Vec<(Vec2, f32)>,
+    pub planes: HalfPlanes,
+}
+
+pub(super) struct Walker<'a> {
+    pub agent: &'a mut Agent,
+    pub slot: u32,
+    /// The agent as the others see it.
+    pub body: &'a Body,
+    pub mesh: &'a NavMesh,
+    pub around: &'a Surroundings<'a>,
+    pub scratch: &'a mut Scratch,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(
+        agent: &'a mut Agent,
+        slot: u32,
+        around: &'a Surroundings<'a>,
+        scratch: &'a mut Scratch,
+    ) -> Self {
+        let mesh = around.pathfinders[agent.settings.agent_type as usize].mesh();
+        Self { agent, slot, body: &around.bodies.all[slot as usize], mesh, around, scratch }
+    }
+
+    pub fn step(&mut self) {
+        match self.agent.footing {
+            _ if self.agent.settings.locked => {
+                (self.agent.motion.velocity, self.agent.shove) = (Vec2::ZERO, Vec2::ZERO)
+            }
+            Footing::Off => {}
+            Footing::Link { .. } if self.agent.settings.manual_links || self.agent.stopped => {
+                self.agent.motion.velocity = Vec2::ZERO
+            }
+            Footing::Link { .. } | Footing::Returning => self.glide(),
+            Footing::Mesh => self.walk(),
+        }
+    }
+
+    /// Whether this agent's turn has come, once in `period` steps.
+    #[inline]
+    pub fn is_due(&self, period: u32) -> bool {
+        self.around.tick.wrapping_add(self.slot).is_multiple_of(period)
+    }
+
+    /// Metres from the agent.
+    #[inline]
+    pub fn offset_to(&self, point: Point) -> Vec2 {
+        (point - self.agent.location.point).as_vec2() * self.mesh.step()
+    }
+
+    fn walk(&mut self) {
+        self.find_neighbours();
+        let wish = self.follow_order();
+        if self.agent.footing != Footing::Mesh {
+            return;
+        }
+        self.agent.course =
+            if self.agent.is_idle() { Vec2::ZERO } else { wish.normalize_or_zero() };
+        let at_rest = wish == Vec2::ZERO
+            && self.agent.motion.velocity == Vec2::ZERO
+            && self.agent.shove == Vec2::ZERO;
+        if at_rest && !self.is_disturbed() {
+            (self.agent.intent, self.agent.borrowed_claim, self.agent.counterflow) =
+                (Vec2::ZERO, 0, 0.0);
+            self.agent.slowness = 0.0;
+            return;
+        }
+        let velocity = self.avoid(wish);
+        self.advance(velocity);
+        self.measure_headway(wish);
+    }
+
+    /// `velocity` includes the shove.
+    fn advance(&mut self, velocity: Vec2) {
+        let (agent, mesh, time_step) = (&mut *self.agent, self.mesh, self.around.time_step);
+        let locomotion = &agent.settings.locomotion;
+        let mut velocity = velocity;
+        if !agent.settings.external_body {
+            let from = agent.location;
+            let target = Point::nearest(
+                from.point.as_dvec2()
+                    + DVec2::from(velocity * time_step) / mesh.layout.lattice.step,
+            );
+            let reached = mesh
+                .slide(from, target, agent.settings.mask(), |edge| agent.plan.cross(mesh, edge));
+            if reached.point != target {
+                velocity = ((reached.point - from.point).as_vec2() * (mesh.step() / time_step))
+                    .clamp_length_max(velocity.length());
+                agent.deflected = true;
+            }
+            (agent.location, agent.position) = (reached, mesh.position(reached));
+        }
+        if agent.shove != Vec2::ZERO {
+            // A shove is spent on whatever it hit, and fades at the rate that the body can brake.
+            let direction = agent.shove.normalize_or_zero();
+            let left = agent.shove.length().min((velocity - agent.motion.velocity).dot(direction));
+            agent.shove = direction * (left - locomotion.max_acceleration * time_step).max(0.0);
+            agent.deflected = true;
+            return;
+        }
+        agent.motion.velocity = velocity;
+        // A body that is only jostled keeps facing its way.
+        let speed = velocity.length();
+        if locomotion.movement == Movement::Free && speed > 0.05 * locomotion.max_speed {
+            let facing =
+                velocity + agent.course * (locomotion.max_speed - speed).max(0.0) * agent.slowness;
+            agent.motion.heading = locomotion.turn(agent.motion.heading, facing, speed, time_step);
+        }
+    }
+
+    fn measure_headway(&mut self, wish: Vec2) {
+        let (agent, time_step) = (&mut *self.agent, self.around.time_step);
+        let wished = wish.length_squared();
+        let headway = if wished > 0.0 {
+            (agent.motion.velocity.dot(wish) / wished).clamp(-1.0, 1.0)
+        } else {
+            1.0
+        };
+        // Getting up to speed is not being held up.
+        let held_up =
+            if self.scratch.neighbours.is_empty() { 0.0 } else { (1.0 - headway).min(1.0) };
+        agent.slowness += (held_up - agent.slowness) * (time_step / SLOWNESS_MEMORY).min(1.0);
+        agent.stall =
+            (agent.stall + time_step * (1.0 - 8.0 * headway)).clamp(0.0, 2.0 * BLOCKED_AFTER);
+        let blocked = !agent.is_idle()
+            && (agent.stall > BLOCKED_AFTER || agent.progress == Progress::Obstructed);
+        if blocked && !agent.reported_blocked {
+            agent.raise(EventKind::Blocked);
+        }
+        agent.reported_blocked = blocked || (agent.reported_blocked && agent.stall > 0.0);
+    }
+
+    /// Moves in a straight line through the air to its location.
+    fn glide(&mut self) {
+        let (agent, time_step) = (&mut *self.agent, self.around.time_step);
+        let locomotion = &agent.settings.locomotion;
+        let offset = self.mesh.position(agent.location) - agent.position;
+        let stride = offset.clamp_length_max(locomotion.max_speed * time_step);
+        agent.motion.velocity = offset.normalize_or_zero().xz() * locomotion.max_speed;
+        agent.motion.heading = locomotion.turn(agent.motion.heading, offset.xz(), 0.0, time_step);
+        // An engine's body is only steered back to the mesh; over a link it is carried.
+        if agent.settings.external_body && agent.footing == Footing::Returning {
+            return;
+        }
+        agent.position += stride;
+        if stride == offset {
+            agent.land(self.mesh, &mut self.scratch.crossed);
+        }
+    }
+}
+
+impl Agent {
+    /// Ends a link or a return at its location.
+    pub(super) fn land(&mut self, mesh: &NavMesh, crossed: &mut Vec<u32>) {
+        if matches!(self.footing, Footing::Link { .. }) {
+            self.raise(EventKind::LinkCrossed);
+        }
+        self.stand_at(mesh, self.location);
+        if !self.plan.next_stretch(mesh, self.settings.mask(), crossed) {
+            self.forget_plan();
+        }
+    }
+}

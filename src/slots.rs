@@ -1,0 +1,115 @@
+//! Storage whose keys go stale when their item is removed.
+
+use crate::error::{Result, refuse};
+
+/// Bits of a [`Key`] that hold its slot, and its generation.
+pub(crate) const SLOT_BITS: u32 = 22;
+pub(crate) const GENERATION_BITS: u32 = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Key {
+    pub slot: u32,
+    pub generation: u32,
+}
+
+pub(crate) struct Slots<T> {
+    items: Vec<Option<T>>,
+    generations: Vec<u32>,
+    free: Vec<u32>,
+    count: usize,
+    /// What an item is called in messages.
+    noun: &'static str,
+}
+
+impl<T> Slots<T> {
+    pub fn new(noun: &'static str) -> Self {
+        Self { items: Vec::new(), generations: Vec::new(), free: Vec::new(), count: 0, noun }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Fails if `extra` more items would not fit.
+    pub fn check_room(&self, extra: usize) -> Result<()> {
+        if (self.items.len() - self.free.len()).saturating_add(extra) > 1 << SLOT_BITS {
+            refuse!(
+                LimitExceeded,
+                "there is no room for another {}; the limit is {}",
+                self.noun,
+                1 << SLOT_BITS
+            );
+        }
+        Ok(())
+    }
+
+    pub fn insert(&mut self, item: T) -> Result<Key> {
+        self.check_room(1)?;
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.items.push(None);
+            self.generations.push(0);
+            self.items.len() as u32 - 1
+        });
+        self.items[slot as usize] = Some(item);
+        self.count += 1;
+        Ok(self.key(slot))
+    }
+
+    pub fn remove(&mut self, key: Key) -> Result<T> {
+        self.get(key)?;
+        let slot = key.slot as usize;
+        self.generations[slot] += 1;
+        // A slot that has used every generation is retired, so no key ever comes back to life.
+        if self.generations[slot] < 1 << GENERATION_BITS {
+            self.free.push(key.slot);
+        }
+        self.count -= 1;
+        self.items[slot].take().ok_or_else(|| stale(self.noun, key))
+    }
+
+    pub fn find(&self, key: Key) -> Option<&T> {
+        self.items
+            .get(key.slot as usize)?
+            .as_ref()
+            .filter(|_| self.generations[key.slot as usize] == key.generation)
+    }
+
+    pub fn get(&self, key: Key) -> Result<&T> {
+        self.find(key).ok_or_else(|| stale(self.noun, key))
+    }
+
+    pub fn get_mut(&mut self, key: Key) -> Result<&mut T> {
+        self.get(key)?;
+        self.items[key.slot as usize].as_mut().ok_or_else(|| stale(self.noun, key))
+    }
+
+    /// The key of the item now in `slot`.
+    pub fn key(&self, slot: u32) -> Key {
+        Key { slot, generation: self.generations[slot as usize] }
+    }
+
+    /// In order of slot.
+    pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> + Clone {
+        (0..).zip(&self.items).filter_map(|(slot, item)| Some((self.key(slot), item.as_ref()?)))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Key, &mut T)> {
+        let slots = (0..).zip(self.items.iter_mut().zip(&self.generations));
+        slots.filter_map(|(slot, (item, &generation))| {
+            Some((Key { slot, generation }, item.as_mut()?))
+        })
+    }
+
+    /// Every slot, for sharing out among threads.
+    pub fn slots_mut(&mut self) -> &mut [Option<T>] {
+        &mut self.items
+    }
+}
+
+fn stale(noun: &str, key: Key) -> crate::Error {
+    let message = format!(
+        "the {noun} (slot {}, generation {}) is stale: it was removed or never existed",
+        key.slot, key.generation
+    );
+    crate::Error::new(crate::ErrorKind::InvalidHandle, message)
+}

@@ -1,0 +1,186 @@
+//! Finds the discs nearest to a point, from arrays sorted by grid cell.
+
+use glam::Vec2;
+use wide::f32x4;
+
+use crate::geometry::plan::floor_to_integer;
+use crate::groups::Groups;
+
+/// Each class takes discs up to this many times as large as the one before, so that a few
+/// giants do not widen every search.
+const CLASS_RATIO: f32 = 3.0;
+const CLASS_COUNT: usize = 4;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Disc {
+    pub centre: Vec2,
+    pub radius: f32,
+}
+
+/// The closest few of the discs offered to it, nearest first.
+pub(crate) struct Nearest<const MOST: usize> {
+    /// The bits of the distance to the rim, which sort as it does, above the disc's index.
+    keys: [u64; MOST],
+    count: usize,
+}
+
+impl<const MOST: usize> Nearest<MOST> {
+    pub const EMPTY: Self = Self { keys: [u64::MAX; MOST], count: 0 };
+
+    /// Without branches, since which disc is nearer cannot be predicted.
+    #[inline]
+    pub fn offer(&mut self, index: u32, distance: f32) {
+        let mut key = u64::from(distance.to_bits()) << 32 | u64::from(index);
+        for kept in &mut self.keys {
+            (*kept, key) = (key.min(*kept), key.max(*kept));
+        }
+        self.count = MOST.min(self.count + 1);
+    }
+
+    #[inline]
+    pub fn indices(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.keys[..self.count].iter().map(|&key| key as u32)
+    }
+
+    /// The distance to the last disc, if as many were found as fit.
+    #[inline]
+    pub fn furthest(&self) -> Option<f32> {
+        (self.count == MOST).then(|| f32::from_bits((self.keys[MOST - 1] >> 32) as u32))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct NeighbourGrid {
+    classes: [SizeClass; CLASS_COUNT],
+    classes_in_use: usize,
+}
+
+/// A table of cells that wraps round, so its size follows the count and not the extent.
+#[derive(Default)]
+struct SizeClass {
+    largest_radius: f32,
+    cells_per_metre: f64,
+    /// Cells along each side; a power of two.
+    side: i32,
+    /// A disc's cell and index.
+    entries: Vec<(u32, u32)>,
+    cells: Groups<u32>,
+    /// In the order of `cells`, with padding so that a whole vector can be read at any disc.
+    x: Vec<f32>,
+    z: Vec<f32>,
+    radii: Vec<f32>,
+}
+
+impl NeighbourGrid {
+    /// `cell_size` should be about the range of a search in a throng.
+    pub fn rebuild(
+        &mut self,
+        discs: impl Iterator<Item = (u32, Disc)> + Clone,
+        disc_at: impl Fn(u32) -> Disc,
+        cell_size: f32,
+    ) {
+        let smallest_limit = cell_size / 2.0;
+        let class_of = |radius: f32| {
+            let limits =
+                std::iter::successors(Some(smallest_limit), |limit| Some(limit * CLASS_RATIO));
+            limits.take(CLASS_COUNT - 1).take_while(|&limit| radius > limit).count()
+        };
+        let mut census = [(0_usize, 0.0_f32); CLASS_COUNT];
+        for (_, disc) in discs.clone() {
+            let (count, largest) = &mut census[class_of(disc.radius)];
+            (*count, *largest) = (*count + 1, largest.max(disc.radius));
+        }
+        self.classes_in_use =
+            census.iter().rposition(|&(count, _)| count > 0).map_or(0, |last| last + 1);
+        for (class, (count, largest)) in self.classes.iter_mut().zip(census) {
+            class.largest_radius = largest;
+            class.cells_per_metre = f64::from(cell_size.max(2.0 * largest)).recip();
+            class.side = (3 * count.isqrt() / 2).next_power_of_two() as i32;
+            class.entries.clear();
+        }
+        for (index, disc) in discs {
+            let class = &mut self.classes[class_of(disc.radius)];
+            let [x, z] =
+                [disc.centre.x, disc.centre.y].map(|metres| class.cell(metres) & (class.side - 1));
+            class.entries.push(((z * class.side + x) as u32, index));
+        }
+        self.classes[..self.classes_in_use].iter_mut().for_each(|class| class.sort(&disc_at));
+    }
+
+    /// Visits each disc whose rim is within `range` of `point`, with that distance, which is
+    /// zero from inside.
+    #[inline]
+    pub fn visit(&self, point: Vec2, range: f32, mut visitor: impl FnMut(u32, f32)) {
+        for class in
+            self.classes[..self.classes_in_use].iter().filter(|class| !class.entries.is_empty())
+        {
+            let reach = range + class.largest_radius;
+            let span = |centre: f32| {
+                let first = class.cell(centre - reach);
+                (
+                    first & (class.side - 1),
+                    class.cell(centre + reach).saturating_sub(first).min(class.side - 1),
+                )
+            };
+            let ((first_x, more_x), (first_z, more_z)) = (span(point.x), span(point.y));
+            for z in first_z..=first_z + more_z {
+                let row = (z & (class.side - 1)) * class.side;
+                let mut scan = |first: i32, last: i32| {
+                    class.scan(
+                        class.cells.span((row + first) as u32, (row + last) as u32),
+                        point,
+                        range,
+                        &mut visitor,
+                    )
+                };
+                scan(first_x, (first_x + more_x).min(class.side - 1));
+                if first_x + more_x >= class.side {
+                    scan(0, first_x + more_x - class.side);
+                }
+            }
+        }
+    }
+}
+
+impl SizeClass {
+    #[inline]
+    fn cell(&self, metres: f32) -> i32 {
+        floor_to_integer(f64::from(metres) * self.cells_per_metre)
+    }
+
+    fn sort(&mut self, disc_at: impl Fn(u32) -> Disc) {
+        self.cells.refill((self.side * self.side) as usize, self.entries.iter().copied());
+        for values in [&mut self.x, &mut self.z, &mut self.radii] {
+            values.resize(self.entries.len() + 3, 0.0);
+        }
+        for (place, &index) in self.cells.items().iter().enumerate() {
+            let Disc { centre, radius } = disc_at(index);
+            (self.x[place], self.z[place], self.radii[place]) = (centre.x, centre.y, radius);
+        }
+    }
+
+    #[inline]
+    fn scan(
+        &self,
+        places: std::ops::Range<usize>,
+        point: Vec2,
+        range: f32,
+        visitor: &mut impl FnMut(u32, f32),
+    ) {
+        for first in places.clone().step_by(4) {
+            let load = |values: &[f32]| {
+                f32x4::new(values[first..first + 4].try_into().unwrap_or_default())
+            };
+            let (x, z) = (load(&self.x) - point.x, load(&self.z) - point.y);
+            let distances = ((x * x + z * z).sqrt() - load(&self.radii)).fast_max(f32x4::ZERO);
+            let mut hits = distances.simd_le(f32x4::splat(range)).to_bitmask()
+                & ((1 << (places.end - first).min(4)) - 1);
+            while hits != 0 {
+                let lane = hits.trailing_zeros() as usize;
+                hits &= hits - 1;
+                // The sign of a zero from `fast_max` differs between processors.
+                visitor(self.cells.items()[first + lane], distances.as_array()[lane].abs());
+            }
+        }
+    }
+}
