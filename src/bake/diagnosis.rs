@@ -10,6 +10,9 @@ pub(super) struct Tally {
     has_triangles: bool,
     has_floors: bool,
     has_ceilings: bool,
+    pub has_volumes: bool,
+    /// Ground with headroom lay in a removal volume.
+    pub has_removed_ground: bool,
     pub has_headroom: bool,
     pub has_polygons: bool,
 }
@@ -27,6 +30,8 @@ impl Tally {
             has_triangles: self.has_triangles | other.has_triangles,
             has_floors: self.has_floors | other.has_floors,
             has_ceilings: self.has_ceilings | other.has_ceilings,
+            has_volumes: self.has_volumes | other.has_volumes,
+            has_removed_ground: self.has_removed_ground | other.has_removed_ground,
             has_headroom: self.has_headroom | other.has_headroom,
             has_polygons: self.has_polygons | other.has_polygons,
         }
@@ -34,8 +39,18 @@ impl Tally {
 
     /// Names the first stage that left nothing, or `None` if no triangle was in the volume.
     pub fn explain(&self, size: &AgentSize, settings: &BakeSettings) -> Option<Error> {
-        let cause = if !self.has_triangles {
+        let cause = if !self.has_triangles && !self.has_volumes {
             return None;
+        } else if !self.has_triangles {
+            "only area and removal volumes lie in the build volume, and they give no ground"
+                .to_owned()
+        } else if self.has_removed_ground && !self.has_headroom {
+            "every floor lies inside a removal volume".to_owned()
+        } else if self.has_removed_ground {
+            format!(
+                "removal volumes leave too little ground for the radius of {} and minimum_island_area, {}",
+                size.radius, settings.minimum_island_area
+            )
         } else if !self.has_floors && self.has_ceilings {
             "every triangle that is flat enough is facing down; check the winding, which is reversed in Godot".to_owned()
         } else if !self.has_floors {

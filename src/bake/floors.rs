@@ -3,7 +3,7 @@
 use super::diagnosis::Tally;
 use super::scene::GridVolume;
 use super::settings::Body;
-use super::spans::Spans;
+use super::spans::{REMOVED, Spans};
 use crate::geometry::plan::Point;
 use crate::navmesh::NONE;
 use crate::navmesh::index::PlanBox;
@@ -114,7 +114,12 @@ impl Floors {
             }
             let ceiling = next.map_or(i32::MAX / 2, |above| above.bottom);
             if span.top - ground.height <= step && ceiling - ground.height >= body.height {
-                tally.has_headroom |= ground.area != BARRED;
+                let in_volume = ground.area != BARRED;
+                if span.ground.area == REMOVED {
+                    tally.has_removed_ground |= in_volume;
+                    continue;
+                }
+                tally.has_headroom |= in_volume;
                 self.floors.push(Floor {
                     height: ground.height,
                     ceiling,

@@ -5,19 +5,24 @@ mod diagnosis;
 mod erode;
 mod flat;
 mod floors;
+mod hull;
 mod layers;
+mod links;
 mod outline;
 mod pipeline;
 mod polygons;
 mod progress;
 mod raster;
+mod scan;
 mod scene;
 mod settings;
+mod shapes;
 mod simplify;
 mod solid;
 mod source;
 mod spans;
 mod triangulate;
+mod volumes;
 
 use std::sync::Arc;
 
@@ -26,6 +31,8 @@ use glam::Vec3;
 pub(crate) use carve::{Carved, carve_tiles};
 pub use carve::{Obstacle, carve};
 use diagnosis::{Tally, empty_bake, missed_volume};
+pub(crate) use links::generate_local_links;
+pub use links::{LinkSettings, generate_links};
 use pipeline::Pipeline;
 pub use progress::ProgressHandler;
 use scene::Scene;
@@ -351,9 +358,15 @@ impl<'a> Bake<'a> {
         build: Option<LocalBounds>,
     ) -> Result<LocalBounds> {
         let span = |sources: &[Source]| -> LocalBounds {
+            // A 3D volume gives no ground, so it may be of any size.
+            let counts = |source: &&Source| {
+                source.is_flat() || matches!(source.role, Role::Solid | Role::Hollow)
+            };
+            let none_counts = !sources.iter().any(|source| counts(&source));
             Bounds::around(
                 sources
                     .iter()
+                    .filter(|source| none_counts || counts(source))
                     .filter_map(Source::bounds)
                     .flat_map(|bounds| [bounds.min(), bounds.max()]),
             )

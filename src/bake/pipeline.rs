@@ -34,7 +34,8 @@ pub(super) struct Pipeline {
 }
 
 impl Pipeline {
-    /// One tile for each body, from one rasterisation.
+    /// One tile for each body. Bodies with the same slope limit share a rasterisation; the limit
+    /// decides which triangles are walls, and those fill cells differently.
     pub fn run(
         &mut self,
         scene: &Scene,
@@ -45,29 +46,30 @@ impl Pipeline {
     ) -> Result<Vec<(Tile, Tally)>> {
         let (size, padding) = (settings.tile_size as i32, padding(bodies));
         let first_cell = Point::new(coordinate.x * size, coordinate.z * size);
-        let steepest = bodies.iter().fold(0.0, |steepest: f32, body| steepest.max(body.gradient));
-        let mut shared_tally = Tally::default();
-        self.rasteriser.spans.reset(
-            first_cell - Point::new(padding as i32, padding as i32),
-            size as usize + 2 * padding,
-        );
-        self.rasteriser.run(scene, triangles, steepest, bodies[0].cell_rise, &mut shared_tally);
-
-        let for_body = |body: &Body| {
-            let mut tally = shared_tally;
-            self.floors.build(&self.rasteriser.spans, body, &scene.volume, &mut tally);
-            self.eroder.run(&mut self.floors, body.radius);
-            self.layers.start(&self.floors, padding);
-            let mut tile = Tile { coordinate, ..Tile::default() };
-            self.add_layers(
-                &mut tile,
-                first_cell - Point::new(MARGIN as i32, MARGIN as i32),
-                settings,
-            )?;
-            tally.has_polygons = !tile.polygons.is_empty();
-            Ok((tile, tally))
-        };
-        bodies.iter().map(for_body).collect()
+        let mut baked =
+            vec![(Tile { coordinate, ..Tile::default() }, Tally::default()); bodies.len()];
+        let mut order: Vec<usize> = (0..bodies.len()).collect();
+        order.sort_by(|&first, &second| bodies[first].gradient.total_cmp(&bodies[second].gradient));
+        for alike in
+            order.chunk_by(|&first, &second| bodies[first].gradient == bodies[second].gradient)
+        {
+            self.rasteriser.reset(first_cell, size as usize, padding);
+            let shared_tally = self.rasteriser.run(scene, triangles, &bodies[alike[0]]);
+            for &index in alike {
+                let (body, (tile, tally)) = (&bodies[index], &mut baked[index]);
+                *tally = shared_tally;
+                self.floors.build(&self.rasteriser.spans, body, &scene.volume, tally);
+                self.eroder.run(&mut self.floors, body.radius);
+                self.layers.start(&self.floors, padding);
+                self.add_layers(
+                    tile,
+                    first_cell - Point::new(MARGIN as i32, MARGIN as i32),
+                    settings,
+                )?;
+                tally.has_polygons = !tile.polygons.is_empty();
+            }
+        }
+        Ok(baked)
     }
 
     /// `origin` is the cell at which a layer's picture starts.

@@ -7,6 +7,9 @@ use crate::navmesh::NONE;
 /// Height units within which two surfaces count as the same, since each is rounded.
 const COINCIDENT: i32 = 2;
 
+/// In place of an area: the ground lies in a removal volume.
+pub(super) const REMOVED: u8 = u8::MAX - 1;
+
 /// The highest surface in a span that is not too steep to stand on.
 #[derive(Clone, Copy)]
 pub(super) struct Ground {
@@ -98,6 +101,16 @@ impl Spans {
             merged.above = span.above;
         }
         self.spans[current as usize] = merged;
+    }
+
+    pub fn for_each_ground(&mut self, column: usize, mut visit: impl FnMut(&mut Ground)) {
+        let mut current = self.lowest[column];
+        while let Some(span) = self.spans.get_mut(current as usize) {
+            if span.ground.gradient.is_finite() {
+                visit(&mut span.ground);
+            }
+            current = span.above;
+        }
     }
 
     #[inline]
