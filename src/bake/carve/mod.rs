@@ -3,6 +3,8 @@
 mod cut;
 mod footprint;
 mod obstacle;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Ordering;
 use std::sync::Arc;

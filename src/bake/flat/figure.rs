@@ -76,7 +76,8 @@ impl Source {
             points.extend_from_slice(ring);
             own_rings.push(points);
         }
-        Ok(Self::from_figure(Figure::Rings(own_rings), outline))
+        // A hole that juts out can still put a vertex on another source's wall, so it counts.
+        Ok(Self::from_figure(Figure::Rings(own_rings), rings().flatten().copied()))
     }
 
     /// A flat grid of square cells, row after row, for an exact 2D bake. A cell is its area type
@@ -114,11 +115,12 @@ impl Source {
         let grid =
             Grid { size: Point::new(columns as i32, rows as i32), cell_side, cells: own_cells };
         let span = [Vec2::ZERO, grid.size.as_vec2() * cell_side];
-        Ok(Self::from_figure(Figure::Grid(grid), &span))
+        Ok(Self::from_figure(Figure::Grid(grid), span))
     }
 
-    fn from_figure(figure: Figure, span: &[Vec2]) -> Self {
-        let bounds = LocalBounds::around(span.iter().map(|point| Vec3::new(point.x, 0.0, point.y)));
+    fn from_figure(figure: Figure, span: impl IntoIterator<Item = Vec2>) -> Self {
+        let bounds =
+            LocalBounds::around(span.into_iter().map(|point| Vec3::new(point.x, 0.0, point.y)));
         Self::from_shape(Shape::Flat { figure: figure.into(), bounds })
     }
 }
