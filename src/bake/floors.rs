@@ -123,7 +123,7 @@ impl Floors {
                 self.floors.push(Floor {
                     height: ground.height,
                     ceiling,
-                    step,
+                    step: body.step_from(ground.gradient),
                     links: [NONE; 4],
                     area: ground.area,
                 });

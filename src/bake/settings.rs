@@ -75,11 +75,18 @@ pub(super) struct Body {
 }
 
 impl Body {
-    /// The largest height difference from a cell of this gradient to the next. A slope that can
-    /// be walked is never a step, however low the climb.
+    /// How far anything may stand above the centre of a cell of this gradient.
     #[inline]
     pub fn step_on(&self, gradient: f32) -> i32 {
         self.climb.max((gradient * self.cell_rise * 1.05) as i32 + 2)
+    }
+
+    /// The largest height difference from a cell of this gradient to the next. A slope that can
+    /// be walked is never a step, however low the climb. The landing at its top takes over any
+    /// cell that it overlaps, which can be √2.5 cells' worth of rise above the cell before.
+    #[inline]
+    pub fn step_from(&self, gradient: f32) -> i32 {
+        self.climb.max((gradient * self.cell_rise * 1.59) as i32 + 2)
     }
 }
 
@@ -134,10 +141,11 @@ impl BakeSettings {
         Layout {
             lattice: Lattice { step: f64::from(self.cell_size) / f64::from(1 << CELL_SHIFT) },
             tile_steps: (self.tile_size as i32) << CELL_SHIFT,
-            step_height: (f64::from(body.step_on(body.gradient)) * self.height_unit()) as f32,
+            step_height: (f64::from(body.step_from(body.gradient)) * self.height_unit()) as f32,
             minimum_island_area: self.minimum_island_area,
             agent_radius: size.radius,
             agent_height: size.height,
+            agent_climb: size.climb,
         }
     }
 }

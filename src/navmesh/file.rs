@@ -33,6 +33,7 @@ impl NavMesh {
             layout.minimum_island_area,
             layout.agent_radius,
             layout.agent_height,
+            layout.agent_climb,
         ] {
             writer.f32(value);
         }
@@ -50,12 +51,14 @@ impl NavMesh {
             minimum_island_area: reader.f32()?,
             agent_radius: reader.f32()?,
             agent_height: reader.f32()?,
+            agent_climb: reader.f32()?,
         };
         let lengths = [
             layout.step_height,
             layout.minimum_island_area,
             layout.agent_radius,
             layout.agent_height,
+            layout.agent_climb,
         ];
         if !(1e-12..=1e6).contains(&layout.lattice.step)
             || layout.tile_steps <= 0

@@ -67,6 +67,8 @@ pub(crate) struct Layout {
     pub agent_radius: f32,
     /// Metres of headroom above it.
     pub agent_height: f32,
+    /// Metres of the highest step on level ground. On a slope, `step_height` may be more.
+    pub agent_climb: f32,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -87,6 +87,7 @@ impl Layout {
                 ("tile side", layout.tile_side() as f32),
                 ("agent radius", layout.agent_radius),
                 ("agent height", layout.agent_height),
+                ("agent climb", layout.agent_climb),
                 ("step height", layout.step_height),
                 ("minimum island area", layout.minimum_island_area),
             ]

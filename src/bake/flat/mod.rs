@@ -92,6 +92,7 @@ fn layout(settings: &BakeSettings, size: &AgentSize) -> Layout {
         minimum_island_area: settings.minimum_island_area,
         agent_radius: size.radius,
         agent_height: size.height,
+        agent_climb: size.climb,
     }
 }
 

@@ -89,11 +89,13 @@ pub(crate) fn generate_local_links(
         return Ok(Vec::new());
     }
     let layout = &mesh.layout;
+    let cell = layout.lattice.step * f64::from(1 << CELL_SHIFT);
     let build = Build {
         radius: f64::from(layout.agent_radius),
         height: f64::from(layout.agent_height),
-        step: f64::from(layout.step_height),
-        cell: layout.lattice.step * f64::from(1 << CELL_SHIFT),
+        step: f64::from(layout.agent_climb) + cell / 256.0,
+        steepest: (f64::from(layout.step_height) / cell).max(1.0),
+        cell,
     };
     let search = Search {
         mesh,

@@ -11,7 +11,10 @@ use crate::bake::source::{Role, Source};
 pub(super) struct Build {
     pub radius: f64,
     pub height: f64,
+    /// The climb, with an allowance for rounding.
     pub step: f64,
+    /// No ground of the mesh has more rise over run.
+    pub steepest: f64,
     pub cell: f64,
 }
 
@@ -56,8 +59,8 @@ impl Probe {
 
     /// Limits later questions to links from `start` that stay within `reach` and `depth` of it.
     pub fn focus(&mut self, start: DVec3, reach: DVec3, depth: f64, build: &Build) {
-        // The ground may rise or fall by a step in each cell on the way to either ledge.
-        let slope = 2.0 * build.inset() * build.step / build.cell + build.step;
+        // The ground may rise or fall on the way to either ledge.
+        let slope = 2.0 * build.inset() * build.steepest + build.step;
         let side = build.radius + 2.0 * build.cell;
         let min = start.min(start + reach) - DVec3::new(side, depth + slope, side);
         let max = start.max(start + reach) + DVec3::new(side, build.height + slope, side);
@@ -69,8 +72,7 @@ impl Probe {
     /// Where the ground under `from` ends in the level `direction`, if that is within the inset.
     pub fn ledge(&mut self, from: DVec3, direction: DVec3, build: &Build) -> Option<DVec3> {
         let is_ground = |triangle: &&Triangle| {
-            triangle.normal.y * build.step.max(build.cell)
-                > triangle.normal.xz().length() * build.cell
+            triangle.normal.y * build.steepest > triangle.normal.xz().length()
         };
         let pieces = self.near.iter().filter(is_ground);
         self.profile.clear();

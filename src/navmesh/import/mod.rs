@@ -167,6 +167,7 @@ fn import(
         minimum_island_area: 0.0,
         agent_radius: settings.agent_radius,
         agent_height: settings.agent_height,
+        agent_climb: settings.step_height,
     };
     let tile = make_tile(faces, &sides);
     match tile.check() {

@@ -1,0 +1,106 @@
+//! The navmesh file.
+
+use glam::vec3;
+use wayfold::ErrorKind::{InvalidData, System};
+use wayfold::navmesh::NavMesh;
+
+use crate::support::*;
+
+/// Tiles of 32 cells. A floor 16 by 8 at y = 0, with area 5 over x 4..12 and z 0..4; a ramp from
+/// x = 16 that rises 2 to x = 24; and a deck at y = 3 over x 0..8.
+const VERSION_1: &[u8] = include_bytes!("data/version-1.navmesh");
+
+#[test]
+fn a_version_1_file_keeps_opening_with_the_same_answers() {
+    let mesh = NavMesh::from_bytes(VERSION_1).unwrap();
+    assert_sound(&mesh);
+    assert_eq!((mesh.tile_count(), mesh.tile_side(), island_count(&mesh)), (3, 8.0, 2));
+    assert_eq!((mesh.agent_radius(), mesh.agent_height()), (0.5, 2.0));
+    assert_eq!(mesh.walkable_area(), 23.0 * 7.0 + 7.0 * 7.0);
+    for (point, area) in [
+        (vec3(2.0, 0.0, 2.0), 0),
+        (vec3(6.0, 0.0, 2.0), 5),
+        (vec3(11.0, 0.0, 3.0), 5),
+        (vec3(6.0, 3.0, 2.0), 0),
+        (vec3(18.0, 0.5, 4.0), 0),
+        (vec3(23.0, 1.75, 7.0), 0),
+    ] {
+        assert!((ground(&mesh, point).unwrap() - point.y).abs() < 0.01, "{point}");
+        assert_eq!(area_at(&mesh, point), Some(area));
+    }
+    let path = walk(mesh, vec3(1.0, 0.0, 1.0), vec3(23.0, 1.75, 7.0)).unwrap();
+    assert!((path.length - 520_f32.sqrt()).abs() < 1e-3);
+}
+
+#[test]
+fn a_mesh_survives_a_round_trip() {
+    for (seed, offset) in (0..).zip(OFFSETS) {
+        let mesh = bake_tiled(&[at(source(&clutter(seed, 120)), offset)], 40);
+        let loaded = NavMesh::from_bytes(&mesh.to_bytes()).unwrap();
+        assert!(loaded.to_bytes() == mesh.to_bytes());
+        assert_eq!(loaded.polygon_count(), mesh.polygon_count());
+        for (one, other) in mesh.polygons().zip(loaded.polygons()) {
+            assert!(one.vertices().eq(other.vertices()) && one.neighbours().eq(other.neighbours()));
+        }
+    }
+}
+
+#[test]
+fn every_truncation_and_every_flipped_bit_is_refused() {
+    for index in 0..VERSION_1.len() {
+        assert_refused(NavMesh::from_bytes(&VERSION_1[..index]), InvalidData, "truncated");
+        for flip in [1, 2, 4, 8, 16, 32, 64, 128, 255] {
+            let mut bytes = VERSION_1.to_vec();
+            bytes[index] ^= flip;
+            assert_refused(NavMesh::from_bytes(&bytes), InvalidData, "navmesh");
+        }
+    }
+    assert_refused(NavMesh::from_bytes(&[VERSION_1, &[0]].concat()), InvalidData, "corrupt");
+    assert_refused(NavMesh::from_bytes(b"v 0 0 0"), InvalidData, "not a Wayfold navmesh");
+}
+
+#[test]
+fn damage_under_a_valid_checksum_is_refused_or_leaves_a_usable_mesh() {
+    let mut refused = 0;
+    for (index, flip) in (24..VERSION_1.len()).flat_map(|index| [(index, 1), (index, 0x80)]) {
+        let mut bytes = VERSION_1.to_vec();
+        bytes[index] ^= flip;
+        let checksum = crc32fast::hash(&bytes[24..]);
+        bytes[20..24].copy_from_slice(&checksum.to_le_bytes());
+        match NavMesh::from_bytes(&bytes) {
+            Ok(mesh) => {
+                assert!(mesh.polygons().all(|polygon| polygon.vertices().all(|at| at.is_finite())));
+                assert!(mesh.to_bytes() == bytes);
+            }
+            Err(error) => refused += usize::from(error.kind() == InvalidData),
+        }
+    }
+    assert!(refused > 500, "{refused}");
+}
+
+#[test]
+fn a_newer_version_asks_for_a_newer_release() {
+    let mut bytes = VERSION_1.to_vec();
+    bytes[8] = 2;
+    assert_refused(NavMesh::from_bytes(&bytes), InvalidData, "format version 2");
+}
+
+#[test]
+fn a_reader_never_sees_half_a_save() {
+    let folder = folder("atomic");
+    let file = folder.join("level.navmesh");
+    let meshes = [NavMesh::from_bytes(VERSION_1).unwrap(), bake(&[source(&clutter(1, 200))])];
+    let whole = meshes.each_ref().map(NavMesh::to_bytes);
+    meshes[0].save(&file).unwrap();
+    std::thread::scope(|scope| {
+        let saver = scope.spawn(|| (0..20).for_each(|turn| meshes[turn % 2].save(&file).unwrap()));
+        while !saver.is_finished() {
+            assert!(whole.contains(&std::fs::read(&file).unwrap()));
+        }
+    });
+    assert!(NavMesh::load(&file).unwrap().to_bytes() == whole[1]);
+    assert_refused(meshes[0].save(folder.join("absent/level.navmesh")), System, "cannot write");
+    assert_refused(meshes[0].save(&folder), System, "cannot write");
+    assert_refused(NavMesh::load(folder.join("absent")), System, "cannot read");
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}
