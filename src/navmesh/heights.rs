@@ -154,7 +154,10 @@ fn fan_height(corners: &[(Point, f32)], point: Point) -> f32 {
         let (first_weight, second_weight) = (side(second, hub, point), side(hub, first, point));
         let rise = first_weight as f64 * f64::from(first_height - hub_height)
             + second_weight as f64 * f64::from(second_height - hub_height);
-        height = hub_height + (rise / whole as f64) as f32;
+        // A carved vertex may lie a step outside a thin triangle, whose plane is no guide there.
+        height = (hub_height + (rise / whole as f64) as f32)
+            .max(hub_height.min(first_height).min(second_height))
+            .min(hub_height.max(first_height).max(second_height));
         if first_weight >= 0 {
             break;
         }
