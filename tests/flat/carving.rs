@@ -174,7 +174,9 @@ fn random_obstacles_carve_real_levels() {
 #[test]
 fn random_obstacles_carve_imported_storeys_and_slopes() {
     let mut level = Mesh::default();
-    level.add_terrain(Vec2::ZERO, Vec2::splat(40.0), 2.0, |x, z| (x / 4.0).sin() * (z / 4.0).cos());
+    level.add_terrain(Vec2::ZERO, Vec2::splat(40.0), 2.0, |x, z| {
+        libm::sinf(x / 4.0) * libm::cosf(z / 4.0)
+    });
     level.add_terrain(Vec2::ZERO, Vec2::splat(30.0), 7.5, |x, _| 3.5 + x / 5.0);
     let areas: Vec<u8> = (0..level.triangles.len()).map(|id| u8::from(id % 7 == 0)).collect();
     for seed in 0..12 {

@@ -75,8 +75,11 @@ fn slivers(count: i32, slant: Point, sharing: u32) -> Tile {
             [edges, others].concat().iter().map(|&(start, across)| TileEdge { start, across }),
         );
     }
-    let polygon =
-        |id: u32| TilePolygon { edge_count: 3, layer: id / sharing, area: u8::from(id % 11 == 0) };
+    let polygon = |id: u32| TilePolygon {
+        edge_count: 3,
+        layer: id / sharing,
+        area: u8::from(id.is_multiple_of(11)),
+    };
     tile.polygons.extend((0..2 * count as u32).map(polygon));
     tile.layers = vec![Heights::Flat(0.0); tile.polygons.len()];
     tile

@@ -134,7 +134,8 @@ impl Grid {
             true => &self.cells[(z * self.size.x + min.x) as usize..][..blocked.len()],
             false => &blocked[..],
         };
-        // A run has the type on its left, the type on its right, and its start.
+        // A run has the type on its left, the type on its right, and its start. It has
+        // two zeros where there is no outline.
         let mut extend = |run: &mut (u8, u8, Point), left: u8, right: u8, here: Point| {
             let (left, right) = if left == right { (0, 0) } else { (left, right) };
             if (run.0, run.1) == (left, right) {
@@ -155,8 +156,13 @@ impl Grid {
             for (column, run) in along_z.iter_mut().enumerate() {
                 let cell_in = |row: &[u8]| row.get(column).copied().unwrap_or(Source::BLOCKED);
                 let (cell, here) = (cell_in(cells), Point::new(min.x + column as i32, z));
-                extend(&mut along_x, cell, cell_in(cells_before), here);
-                extend(run, previous, cell, here);
+                let before = cell_in(cells_before);
+                // Most cells neither start a run nor end one.
+                if (cell ^ before) | (cell ^ previous) | along_x.0 | along_x.1 | run.0 | run.1 != 0
+                {
+                    extend(&mut along_x, cell, before, here);
+                    extend(run, previous, cell, here);
+                }
                 previous = cell;
             }
         }
