@@ -9,10 +9,12 @@
 
 pub mod bake;
 pub mod crowd;
+pub mod debug;
 pub mod geometry;
 pub mod navmesh;
 pub mod path;
 pub mod steering;
+pub mod world;
 
 mod bytes;
 mod error;

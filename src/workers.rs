@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicIsize, Ordering};
 use std::thread::JoinHandle;
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
 use crate::error::{Result, refuse};
 use crate::float_mode::StandardFloatMode;
@@ -23,6 +23,8 @@ struct Pool {
     rayon: rayon::ThreadPool,
     /// Workers with nothing to do; below zero while background jobs queue.
     idle: AtomicIsize,
+    /// Background jobs that have not ended.
+    running: Arc<(Mutex<usize>, Condvar)>,
     /// Declared after `rayon`, whose drop tells the threads to finish.
     _threads: Threads,
 }
@@ -79,7 +81,14 @@ impl Workers {
         match built {
             Ok(rayon) => {
                 let idle = AtomicIsize::new(count as isize);
-                Ok(Self { pool: Some(Arc::new(Pool { rayon, idle, _threads: threads })) })
+                Ok(Self {
+                    pool: Some(Arc::new(Pool {
+                        rayon,
+                        idle,
+                        running: Arc::default(),
+                        _threads: threads,
+                    })),
+                })
             }
             Err(cause) => refuse!(System, "cannot start {count} worker threads: {cause}"),
         }
@@ -145,17 +154,23 @@ impl Workers {
             return job(self);
         };
         pool.idle.fetch_sub(1, Ordering::Relaxed);
-        let workers = self.clone();
+        let (workers, running) = (self.clone(), pool.running.clone());
+        *running.0.lock() += 1;
         pool.rayon.spawn_fifo(move || {
-            let _busy = workers.pool.as_ref().map(|pool| Busy(&pool.idle));
+            let busy = workers.pool.as_ref().map(|pool| Busy(&pool.idle));
             job(&workers);
+            drop(busy);
+            // Let go of the pool first, so that whoever waits is the one to join its threads.
+            drop(workers);
+            *running.0.lock() -= 1;
+            running.1.notify_all();
         });
     }
 
-    /// Blocks until no job holds a clone, so that dropping this one joins every thread.
-    pub(crate) fn wait_until_unshared(&self) {
-        while self.pool.as_ref().is_some_and(|pool| Arc::strong_count(pool) > 1) {
-            std::thread::sleep(std::time::Duration::from_micros(100));
+    /// Blocks until every job that was started has ended.
+    pub(crate) fn wait_for_jobs(&self) {
+        if let Some((count, changed)) = self.pool.as_ref().map(|pool| &*pool.running) {
+            changed.wait_while(&mut count.lock(), |count| *count > 0);
         }
     }
 

@@ -27,6 +27,10 @@ pub(super) enum Footing {
 pub(super) enum Order {
     None,
     GoTo,
+    /// The goal is where the agent leaves this surface, so it does not brake for it.
+    GoToBridge,
+    /// The goal is on another surface, and out of reach however near it lies.
+    GoTowards,
     /// The game moves the goal, and gives its speed.
     ChasePoint {
         speed: f32,

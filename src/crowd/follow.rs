@@ -115,6 +115,13 @@ impl Walker<'_> {
             + 6.0 * settings.radius * self.agent.slowness
     }
 
+    /// How near the start of a link an agent must be to take it.
+    fn link_radius(&self) -> f32 {
+        let (settings, speed) = (&self.agent.settings, self.agent.motion.velocity.length());
+        let near = (speed * self.around.time_step).max(settings.locomotion.turning_radius(speed));
+        near.max(4.0 * self.mesh.step()) + settings.radius * (0.2 + 3.0 * self.agent.slowness)
+    }
+
     /// Moves on from every stretch and route point that is done. `None` if it took a link.
     fn pass_waypoints(&mut self) -> Option<Aim> {
         let refresh = self.agent.deflected && self.is_due(REFRESH_PERIOD);
@@ -126,16 +133,10 @@ impl Walker<'_> {
                 break;
             }
             if let Some((end, landing)) = self.agent.plan.link_ahead() {
-                let agent = &mut *self.agent;
-                let speed = agent.motion.velocity.length();
-                let near = (speed * self.around.time_step)
-                    .max(agent.settings.locomotion.turning_radius(speed));
-                if next.distance
-                    > near.max(4.0 * self.mesh.step())
-                        + agent.settings.radius * (0.2 + 3.0 * agent.slowness)
-                {
+                if next.distance > self.link_radius() {
                     break;
                 }
+                let agent = &mut *self.agent;
                 agent.plan.take_link();
                 (agent.location, agent.footing) =
                     (landing, Footing::Link { index: Some(end / 2), start: agent.position });
@@ -206,9 +207,19 @@ impl Walker<'_> {
             };
         }
 
+        let at_bridge =
+            self.agent.order == Order::GoToBridge && self.agent.progress == Progress::Complete;
+        if at_bridge && !settings.manual_links {
+            return if next.bend.is_end && next.distance <= self.link_radius() {
+                self.arrive()
+            } else {
+                cruise
+            };
+        }
         let can_arrive = self.agent.plan.is_last_stretch()
             && matches!(self.agent.progress, Progress::Complete | Progress::Unreachable);
-        let arrival_radius = if can_arrive { settings.arrival_radius } else { 0.0 };
+        let arrival_radius =
+            if can_arrive && !at_bridge { settings.arrival_radius } else { 0.1 * settings.radius };
         if can_arrive && self.has_no_room_left(next) {
             return self.arrive();
         }

@@ -8,6 +8,7 @@ mod follow;
 mod orders;
 mod plan;
 mod planning;
+mod portrait;
 mod renaming;
 mod report;
 mod settings;
@@ -104,7 +105,8 @@ impl Crowd {
 
     /// Adds an idle agent on the ground near `position`. With none near, it is off the mesh.
     pub fn add_agent(&mut self, position: Vec3, settings: AgentSettings) -> Result<AgentId> {
-        self.check_new_agent(position, &settings)?;
+        check_point("the agent's position", position)?;
+        self.check_settings(&settings)?;
         let mut agent = Agent::new(position, settings);
         agent.place(self.mesh_of(&agent), position);
         if agent.footing == Footing::Off {
@@ -114,12 +116,7 @@ impl Crowd {
         self.agents.insert(agent).map(AgentId)
     }
 
-    pub(crate) fn check_new_agent(&self, position: Vec3, settings: &AgentSettings) -> Result<()> {
-        check_point("the agent's position", position)?;
-        self.check_settings(settings)
-    }
-
-    fn check_settings(&self, settings: &AgentSettings) -> Result<()> {
+    pub(crate) fn check_settings(&self, settings: &AgentSettings) -> Result<()> {
         if settings.agent_type as usize >= self.pathfinders.len() {
             refuse!(
                 InvalidArgument,

@@ -1,12 +1,12 @@
 //! What the game can tell an agent.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::agent::{Agent, Footing, Order, Progress};
 use super::report::{EventKind, LinkProgress};
-use super::{AgentId, Crowd};
+use super::{AgentId, AgentSettings, Crowd};
 use crate::error::{Result, check_point, refuse, reserve};
-use crate::navmesh::NavMesh;
+use crate::navmesh::{Location, NavMesh};
 
 /// Points that a route may have.
 pub(crate) const MOST_ROUTE_POINTS: usize = 1 << 16;
@@ -44,6 +44,16 @@ impl Crowd {
     pub fn go_to(&mut self, agent: AgentId, goal: Vec3) -> Result<()> {
         check_point(format_args!("the goal of {agent}"), goal)?;
         self.give(agent, Order::GoTo, goal)
+    }
+
+    /// Sends an agent to the start of a link to another surface, where it reports its arrival.
+    pub(crate) fn go_to_bridge(&mut self, agent: AgentId, start: Vec3) -> Result<()> {
+        self.give(agent, Order::GoToBridge, start)
+    }
+
+    /// Sends an agent as near as it can get to a goal that is on another surface.
+    pub(crate) fn go_towards(&mut self, agent: AgentId, goal: Vec3) -> Result<()> {
+        self.give(agent, Order::GoTowards, goal)
     }
 
     /// Makes an agent chase a target that the game moves; call it again as the target does.
@@ -131,13 +141,18 @@ impl Crowd {
 
     /// Turns an agent to face along `heading`.
     pub fn set_heading(&mut self, id: AgentId, heading: Vec3) -> Result<()> {
-        let Some(heading) = heading.xz().try_normalize() else {
-            refuse!(
+        let heading = Self::check_heading(id, heading)?;
+        self.agents.get_mut(id.0).map(|agent| agent.motion.heading = heading)
+    }
+
+    pub(crate) fn check_heading(id: AgentId, heading: Vec3) -> Result<Vec2> {
+        match heading.xz().try_normalize().filter(|_| heading.is_finite()) {
+            Some(direction) => Ok(direction),
+            None => refuse!(
                 InvalidArgument,
                 "the heading of {id} is {heading}; it must be finite and not vertical or zero"
-            );
-        };
-        self.agents.get_mut(id.0).map(|agent| agent.motion.heading = heading)
+            ),
+        }
     }
 
     /// The link that an agent is on, if it is on one.
@@ -149,6 +164,22 @@ impl Crowd {
             start,
             end: self.mesh_of(agent).position(agent.location),
         }))
+    }
+
+    /// Adds an agent that comes from another surface: it is at `position`, on a link that ends
+    /// at `landing`.
+    pub(crate) fn receive(
+        &mut self,
+        position: Vec3,
+        heading: Vec3,
+        landing: Location,
+        settings: AgentSettings,
+    ) -> Result<AgentId> {
+        let mut agent = Agent::new(position, settings);
+        (agent.location, agent.footing) = (landing, Footing::Link { index: None, start: position });
+        agent.motion.heading = heading.xz().normalize_or(agent.motion.heading);
+        agent.plan.reset(landing);
+        self.agents.insert(agent).map(AgentId)
     }
 
     /// Puts an agent that is on a link at its far end.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::agent::{Agent, Footing, Progress};
+use super::agent::{Agent, Footing, Order, Progress};
 use super::bodies::Bodies;
 use super::report::{EventKind, StepStatistics};
 use super::settings::CrowdSettings;
@@ -104,7 +104,11 @@ fn search(
     _bodies: &Bodies,
     crossed: &mut Vec<u32>,
 ) -> u32 {
-    let (mesh, options) = (pathfinder.mesh(), agent.settings.path);
+    let (mesh, mut options) = (pathfinder.mesh(), agent.settings.path);
+    let is_elsewhere = agent.order == Order::GoTowards;
+    if is_elsewhere {
+        options.snap_distance = f32::INFINITY;
+    }
     let failed_before = matches!(agent.progress, Progress::Unreachable | Progress::DeadEnd);
     (agent.wants_path, agent.goal_strayed, agent.planned_goal) = (false, false, agent.goal);
     let Some(goal) = pathfinder.locate(agent.goal, &options) else {
@@ -130,7 +134,7 @@ fn search(
     );
     let gains_ground = router.waypoints.len() > 1 && agent.partial_searches < MOST_PARTIAL_SEARCHES;
     agent.progress = match status {
-        PathStatus::Complete if walkable => Progress::Complete,
+        PathStatus::Complete if walkable && !is_elsewhere => Progress::Complete,
         PathStatus::BudgetExhausted if walkable && gains_ground => Progress::Partial,
         _ => Progress::Unreachable,
     };

@@ -268,6 +268,10 @@ impl NavMesh {
         self.layout.lattice.place(location.point, self.height(location))
     }
 
+    pub(crate) fn edge_ends(&self, edge: &Edge) -> [Vec3; 2] {
+        [edge.start, edge.end].map(|point| self.position(Location { polygon: edge.polygon, point }))
+    }
+
     /// Metres per lattice step.
     #[inline]
     pub(crate) fn step(&self) -> f32 {

@@ -60,8 +60,8 @@ impl Lottery<(u32, [DVec2; 3])> {
 }
 
 impl NavMesh {
-    /// A point anywhere on open ground, or `None` if there is none.
-    pub fn random_point(&self, random: &mut Random, filter: &Filter) -> Option<Vec3> {
+    /// The polygons of each open area.
+    fn open_areas(&self, filter: &Filter) -> Lottery<&Lottery<u32>> {
         let by_area = self.index.by_area.get_or_init(|| {
             let mut by_area: Vec<Lottery<u32>> = (0..AREA_COUNT).map(|_| Lottery::new()).collect();
             for (id, polygon) in (0..).zip(&self.polygons) {
@@ -73,7 +73,17 @@ impl NavMesh {
         for area in (0..AREA_COUNT).filter(|area| filter.mask() >> area & 1 != 0) {
             open_areas.add(by_area[area].total(), &by_area[area]);
         }
-        let polygon = *open_areas.draw(random)?.draw(random)?;
+        open_areas
+    }
+
+    /// Square metres of open ground.
+    pub(crate) fn open_area(&self, filter: &Filter) -> f64 {
+        self.open_areas(filter).total() * self.layout.lattice.step * self.layout.lattice.step
+    }
+
+    /// A point anywhere on open ground, or `None` if there is none.
+    pub fn random_point(&self, random: &mut Random, filter: &Filter) -> Option<Vec3> {
+        let polygon = *self.open_areas(filter).draw(random)?.draw(random)?;
         let mut triangles = Lottery::new();
         triangles.add_convex(polygon, &self.outline(polygon));
         triangles.draw_point(self, random)

@@ -267,18 +267,29 @@ impl Pathfinder {
             (None, _) => return Path { status: PathStatus::StartOffMesh, ..Path::default() },
             (_, None) => return Path { status: PathStatus::GoalOffMesh, ..Path::default() },
         };
-        let status = router.run(
-            self,
+        self.path_between(
+            router,
             start,
             goal,
             &options.filter,
             options.expansion_budget.unwrap_or(u32::MAX),
-        );
+        )
+    }
+
+    pub(crate) fn path_between(
+        &self,
+        router: &mut Router,
+        start: Location,
+        goal: Location,
+        filter: &Filter,
+        budget: u32,
+    ) -> Path {
+        let status = router.run(self, start, goal, filter, budget);
         let points = Vec::with_capacity(router.waypoints.len());
         let mut path = Path {
             status,
             points,
-            cost: router.cost(self, &options.filter),
+            cost: router.cost(self, filter),
             expansions: router.expansions,
             ..Path::default()
         };
@@ -291,6 +302,14 @@ impl Pathfinder {
             path.points.push(point);
         }
         path
+    }
+
+    /// Where each link that is open can be entered, and where it leads.
+    pub(crate) fn open_crossings(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+        let ends =
+            (0..self.tables.links.ends.len() as u32).filter(|&end| self.can_enter(end, u32::MAX));
+        ends.filter_map(|end| self.tables.links.crossing(end))
+            .map(|(from, to)| (self.mesh.position(from), self.mesh.position(to)))
     }
 
     /// Whether link `index` leads between the same points here as in `other`.

@@ -169,7 +169,7 @@ impl SizeClass {
     ) {
         for first in places.clone().step_by(4) {
             let load = |values: &[f32]| {
-                f32x4::new(values[first..first + 4].try_into().unwrap_or_default())
+                f32x4::from_array(values[first..first + 4].try_into().unwrap_or_default())
             };
             let (x, z) = (load(&self.x) - point.x, load(&self.z) - point.y);
             let distances = ((x * x + z * z).sqrt() - load(&self.radii)).fast_max(f32x4::ZERO);

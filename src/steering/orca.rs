@@ -49,12 +49,13 @@ impl Encounters {
         wish: Vec2,
         horizon: f32,
     ) -> impl Iterator<Item = HalfPlane> + use<> {
-        let (x, z) = (f32x8::new(self.offset_x), f32x8::new(self.offset_z));
-        let (other_x, other_z) = (f32x8::new(self.velocity_x), f32x8::new(self.velocity_z));
+        let (x, z) = (f32x8::from_array(self.offset_x), f32x8::from_array(self.offset_z));
+        let (other_x, other_z) =
+            (f32x8::from_array(self.velocity_x), f32x8::from_array(self.velocity_z));
         let tiny = f32x8::splat(1e-20);
         let distance_squared = (x * x + z * z).fast_max(tiny);
         // Bodies that overlap count as just touching.
-        let reach = f32x8::new(self.reach).fast_min(distance_squared.sqrt() * 0.9999);
+        let reach = f32x8::from_array(self.reach).fast_min(distance_squared.sqrt() * 0.9999);
         let tangent = (distance_squared - reach * reach).fast_max(f32x8::ZERO).sqrt();
         let (closing_x, closing_z) =
             (f32x8::splat(velocity.x) - other_x, f32x8::splat(velocity.y) - other_z);
@@ -85,7 +86,8 @@ impl Encounters {
         let normal_z = on_circle.select(from_centre_z / from_centre, leg_z);
         let depth = on_circle
             .select(reach * urgency - from_centre, -(closing_x * leg_x + closing_z * leg_z));
-        let least = normal_x * velocity.x + normal_z * velocity.y + f32x8::new(self.share) * depth;
+        let least =
+            normal_x * velocity.x + normal_z * velocity.y + f32x8::from_array(self.share) * depth;
 
         let (normal_x, normal_z, least) =
             (normal_x.to_array(), normal_z.to_array(), least.to_array());

@@ -1,0 +1,128 @@
+//! Handles that are checked for kind, world and age.
+
+use crate::error::{Result, refuse};
+use crate::slots::{GENERATION_BITS, Key, SLOT_BITS, Slots};
+
+/// Bits that tell worlds apart. The top four name the kind, and are never zero.
+pub(super) const TAG_BITS: u32 = 60 - GENERATION_BITS - SLOT_BITS;
+const NOUNS: [&str; 8] = ["", "surface", "source", "obstacle", "link", "agent", "blocker", "job"];
+
+/// Names one thing in one [`super::World`]. It goes stale when that thing is removed, and a call
+/// with a stale or foreign handle is refused. The default is null.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle<const KIND: u8>(u64);
+
+/// Names a surface.
+pub type SurfaceHandle = Handle<1>;
+/// Names a source of geometry.
+pub type SourceHandle = Handle<2>;
+/// Names a carving obstacle.
+pub type ObstacleHandle = Handle<3>;
+/// Names a link.
+pub type LinkHandle = Handle<4>;
+/// Names an agent.
+pub type AgentHandle = Handle<5>;
+/// Names a blocker.
+pub type BlockerHandle = Handle<6>;
+/// Names a job.
+pub type JobHandle = Handle<7>;
+
+impl<const KIND: u8> Handle<KIND> {
+    /// The handle as a number, which is zero only for null.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The reverse of [`Handle::to_bits`]. Any number is safe: it is checked when used.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
+/// The things of one kind in one world.
+pub(super) struct Table<const KIND: u8, T> {
+    tag: u32,
+    slots: Slots<T>,
+}
+
+impl<const KIND: u8, T> Table<KIND, T> {
+    pub fn new(tag: u32) -> Self {
+        Self { tag, slots: Slots::new(NOUNS[usize::from(KIND)]) }
+    }
+
+    fn handle(tag: u32, key: Key) -> Handle<KIND> {
+        let fields = [
+            (u32::from(KIND), 4),
+            (tag, TAG_BITS),
+            (key.generation, GENERATION_BITS),
+            (key.slot, SLOT_BITS),
+        ];
+        Handle(fields.into_iter().fold(0, |bits, (value, width)| bits << width | u64::from(value)))
+    }
+
+    #[inline]
+    fn key(&self, Handle(bits): Handle<KIND>) -> Result<Key> {
+        let field = |shift: u32, width: u32| (bits >> shift) as u32 & ((1 << width) - 1);
+        let (noun, kind) = (NOUNS[usize::from(KIND)], field(60, 4));
+        if bits == 0 {
+            refuse!(InvalidHandle, "the {noun} handle is null");
+        }
+        if kind != u32::from(KIND) {
+            match NOUNS.get(kind as usize).filter(|other| !other.is_empty()) {
+                Some(other) => refuse!(
+                    InvalidHandle,
+                    "the {noun} handle {bits:#x} is of the wrong kind: {other}"
+                ),
+                None => refuse!(InvalidHandle, "the {noun} handle {bits:#x} is not of that kind"),
+            }
+        }
+        if field(SLOT_BITS + GENERATION_BITS, TAG_BITS) != self.tag {
+            refuse!(InvalidHandle, "the {noun} handle {bits:#x} belongs to another world");
+        }
+        Ok(Key { slot: field(0, SLOT_BITS), generation: field(SLOT_BITS, GENERATION_BITS) })
+    }
+
+    pub fn check_room(&self, extra: usize) -> Result<()> {
+        self.slots.check_room(extra)
+    }
+
+    pub fn insert(&mut self, item: T) -> Result<Handle<KIND>> {
+        self.slots.insert(item).map(|key| Self::handle(self.tag, key))
+    }
+
+    pub fn remove(&mut self, handle: Handle<KIND>) -> Result<T> {
+        self.slots.remove(self.key(handle)?)
+    }
+
+    #[inline]
+    pub fn get(&self, handle: Handle<KIND>) -> Result<&T> {
+        self.slots.get(self.key(handle)?)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, handle: Handle<KIND>) -> Result<&mut T> {
+        self.slots.get_mut(self.key(handle)?)
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Handle<KIND>, &T)> {
+        self.slots.iter().map(|(key, item)| (Self::handle(self.tag, key), item))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Handle<KIND>, &mut T)> {
+        let tag = self.tag;
+        self.slots.iter_mut().map(move |(key, item)| (Self::handle(tag, key), item))
+    }
+
+    /// The handles of the items that `wanted` takes. It allocates only if there are some.
+    pub fn select(&self, wanted: impl Fn(&T) -> bool) -> Vec<Handle<KIND>> {
+        self.iter().filter(|(_, item)| wanted(item)).map(|(handle, _)| handle).collect()
+    }
+
+    pub fn remove_where(&mut self, unwanted: impl Fn(&T) -> bool) {
+        self.select(unwanted).into_iter().for_each(|handle| drop(self.remove(handle)));
+    }
+}

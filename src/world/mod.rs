@@ -1,0 +1,194 @@
+//! Owns surfaces, agents, jobs and threads, names them by handle, and works in world space.
+//!
+//! ```
+//! use wayfold::bake::Source;
+//! use wayfold::crowd::{AgentSettings, AgentStatus};
+//! use wayfold::world::{BakeOptions, SurfaceSettings, World, WorldSettings};
+//! use wayfold::Vec3;
+//!
+//! let mut world = World::new(WorldSettings::default())?;
+//! let surface = world.add_surface(SurfaceSettings::default())?;
+//! world.add_source(surface, Source::grid(20, 20, 1.0, &[0; 400])?)?;
+//! world.bake(surface, BakeOptions::default())?;
+//! let agent = world.add_agent(surface, Vec3::new(2.0, 0.0, 2.0), AgentSettings::default())?;
+//! world.go_to(agent, Vec3::new(18.0, 0.0, 18.0))?;
+//! while world.agent(agent)?.status != AgentStatus::Arrived {
+//!     world.step(1.0 / 60.0)?;
+//! }
+//! # Ok::<(), wayfold::Error>(())
+//! ```
+
+mod agents;
+mod atlas;
+mod build;
+mod edits;
+mod handles;
+mod jobs;
+mod journeys;
+mod links;
+mod queries;
+mod surfaces;
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use agents::{AgentRecord, BlockerRecord};
+pub use build::BakeOptions;
+use edits::Placed;
+pub use handles::{
+    AgentHandle, BlockerHandle, Handle, JobHandle, LinkHandle, ObstacleHandle, SourceHandle,
+    SurfaceHandle,
+};
+use handles::{TAG_BITS, Table};
+use jobs::Job;
+pub use jobs::JobStatus;
+use links::LinkRecord;
+pub use queries::QueryOptions;
+use surfaces::Surface;
+pub use surfaces::{SurfaceInfo, SurfaceSettings};
+
+use crate::bake::{Obstacle, Source};
+use crate::crowd::{Event, StepStatistics};
+use crate::debug::{Drawing, Topic};
+use crate::error::{Result, check_not_negative};
+use crate::hash::mix;
+use crate::workers::Workers;
+
+/// How a world uses threads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WorldSettings {
+    /// Threads besides the caller's. With none, the default, a job runs when it is started.
+    pub worker_threads: usize,
+    /// For lockstep games: a job takes effect in exactly this step after its start, which waits
+    /// for it if it must. By default it takes effect as soon as it is seen to be finished, so
+    /// which step that is depends on the machine.
+    pub lockstep_delay: Option<u32>,
+}
+
+/// Everything that one game, or one match, navigates with.
+pub struct World {
+    settings: WorldSettings,
+    surfaces: Table<1, Surface>,
+    sources: Table<2, Placed<Source>>,
+    obstacles: Table<3, Placed<Obstacle>>,
+    links: Table<4, LinkRecord>,
+    /// The links between two surfaces.
+    bridges: Vec<LinkHandle>,
+    agents: Table<5, AgentRecord>,
+    blockers: Table<6, BlockerRecord>,
+    jobs: Table<7, Job>,
+    /// Steps taken.
+    tick: u64,
+    events: Vec<Event<AgentHandle>>,
+    statistics: StepStatistics,
+    /// Whether a way between surfaces may have opened or closed since the last step.
+    journeys_stale: bool,
+    workers: Workers,
+}
+
+impl World {
+    /// An empty world. Its threads start now, and are joined when it is dropped.
+    pub fn new(settings: WorldSettings) -> Result<Self> {
+        static WORLDS_MADE: AtomicU32 = AtomicU32::new(0);
+        let tag = WORLDS_MADE.fetch_add(1, Ordering::Relaxed) % (1 << TAG_BITS);
+        Ok(Self {
+            settings,
+            surfaces: Table::new(tag),
+            sources: Table::new(tag),
+            obstacles: Table::new(tag),
+            links: Table::new(tag),
+            bridges: Vec::new(),
+            agents: Table::new(tag),
+            blockers: Table::new(tag),
+            jobs: Table::new(tag),
+            tick: 0,
+            events: Vec::new(),
+            statistics: StepStatistics::default(),
+            journeys_stale: false,
+            workers: Workers::new(settings.worker_threads)?,
+        })
+    }
+
+    /// Its threads, for work outside the world.
+    pub fn workers(&self) -> &Workers {
+        &self.workers
+    }
+
+    /// Publishes finished jobs, starts rebuilds for pending edits, and moves every agent on by
+    /// `time_step` seconds, as [`crate::crowd::Crowd::step`] does.
+    pub fn step(&mut self, time_step: f32) -> Result<()> {
+        check_not_negative("time_step", time_step)?;
+        self.tick += 1;
+        self.start_automatic_rebuilds();
+        self.publish_due_jobs();
+        self.review_journeys()?;
+
+        self.events.clear();
+        self.statistics = StepStatistics::default();
+        for (_, surface) in self.surfaces.iter_mut() {
+            let Some(crowd) = &mut surface.crowd else { continue };
+            crowd.step(time_step, &self.workers)?;
+            let named = |event: &Event| Event {
+                agent: surface.agent_handles[event.agent.0.slot as usize],
+                kind: event.kind,
+            };
+            self.events.extend(crowd.events().iter().map(named));
+            let own = crowd.statistics();
+            self.statistics.searches += own.searches;
+            self.statistics.expansions += own.expansions;
+            self.statistics.waiting += own.waiting;
+        }
+        self.continue_journeys()
+    }
+
+    /// What happened in the last step.
+    pub fn events(&self) -> &[Event<AgentHandle>] {
+        &self.events
+    }
+
+    /// The work of the last step.
+    pub fn statistics(&self) -> StepStatistics {
+        self.statistics
+    }
+
+    /// Adds every surface's agents, and its navmesh and links for `agent_type`, to a drawing.
+    pub fn draw(&self, drawing: &mut Drawing, agent_type: u32) {
+        for (_, surface) in self.surfaces.iter() {
+            if let Ok(pathfinder) = surface.pathfinder(agent_type) {
+                drawing.add_pathfinder(pathfinder, *surface.pose());
+            }
+            if let Some(crowd) = &surface.crowd {
+                drawing.add_crowd(crowd, *surface.pose());
+            }
+        }
+        let Ok(atlas) = self.atlas(&QueryOptions { agent_type, ..QueryOptions::default() }) else {
+            return;
+        };
+        for [from, to] in atlas
+            .bridges
+            .iter()
+            .map(|bridge| [bridge.from, bridge.to].map(|place| atlas.position(place)))
+        {
+            drawing.add_arrow(Topic::Links, from, to - from);
+        }
+    }
+
+    /// A hash of all agents, equal in two worlds that were given the same calls.
+    pub fn state_hash(&self) -> u64 {
+        let crowds = self.surfaces.iter().filter_map(|(_, surface)| surface.crowd.as_ref());
+        crowds.fold(self.tick, |hash, crowd| mix(hash ^ crowd.state_hash()))
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        self.jobs.iter().for_each(|(_, job)| job.signal_cancel());
+        self.workers.wait_for_jobs();
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "World({} surfaces, {} agents)", self.surfaces.len(), self.agents.len())
+    }
+}
