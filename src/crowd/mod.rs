@@ -5,6 +5,7 @@ mod avoid;
 mod bodies;
 mod changes;
 mod follow;
+mod formation;
 mod orders;
 mod plan;
 mod planning;
@@ -30,6 +31,7 @@ use crate::hash::combine;
 use crate::navmesh::NavMesh;
 use crate::path::Pathfinder;
 use crate::slots::{Key, Slots};
+pub use crate::steering::{Formation, FormationShape};
 use crate::workers::Workers;
 
 /// Agents in one piece of parallel work.

@@ -1,0 +1,241 @@
+//! Sends a group to the slots of a formation, fitted to the mesh.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{AgentId, Crowd};
+use crate::error::{LARGEST_VALUE, Result, check_point, refuse};
+use crate::geometry::plan::{Point, floor_to_integer};
+use crate::navmesh::{Filter, Location, NavMesh, RayEnd};
+use crate::path::{PathOptions, PathStatus, Pathfinder};
+use crate::steering::{Formation, FormationShape, assign_slots};
+
+/// The least spacing, in radii of the largest agent.
+const LEAST_SPACING: f32 = 2.2;
+/// Metres of level ground that are as far from the group as a metre up or down.
+const CLIMB_PENALTY: f32 = 4.0;
+
+impl Crowd {
+    /// Sends each agent to a slot of a formation round `goal`, and returns the slot of each.
+    ///
+    /// A `facing` of zero means the direction of travel. The spacing grows to 2.2 times the
+    /// largest radius if it is less. Slots lie on ground that every agent may enter and that is
+    /// joined to the goal on foot; one that falls in a wall, or far round one, moves to free
+    /// ground by the others. The call is refused if there is no room for all.
+    pub fn move_group(
+        &mut self,
+        agents: &[AgentId],
+        goal: Vec3,
+        facing: Vec3,
+        formation: &Formation,
+    ) -> Result<Vec<Vec3>> {
+        check_point("the group's goal", goal)?;
+        check_point("the group's facing", facing)?;
+        formation.check()?;
+        let members = agents.iter().map(|id| self.agents.get(id.0)).collect::<Result<Vec<_>>>()?;
+        let mut seen = BTreeSet::new();
+        if let Some(repeated) = agents.iter().find(|&id| !seen.insert(id)) {
+            refuse!(InvalidArgument, "{repeated} is in the group more than once");
+        }
+        // The mesh for the widest agents has the least ground.
+        let Some(pathfinder) = members
+            .iter()
+            .map(|agent| &self.pathfinders[agent.settings.agent_type as usize])
+            .max_by(|a, b| a.mesh().agent_radius().total_cmp(&b.mesh().agent_radius()))
+        else {
+            return Ok(Vec::new());
+        };
+        let (mesh, settings) = (&**pathfinder.mesh(), members.iter().map(|agent| &agent.settings));
+        let mask = settings.clone().fold(u32::MAX, |mask, settings| mask & settings.mask());
+        let reach =
+            settings.clone().map(|settings| settings.path.snap_distance).fold(0.0, f32::max);
+        let radius = settings.map(|settings| settings.radius).fold(0.0, f32::max);
+        let Some(centre) = mesh.locate(goal, reach, mask) else {
+            refuse!(
+                OffMesh,
+                "no ground that the whole group may enter is within {reach} of {goal}"
+            );
+        };
+
+        let positions: Vec<Vec3> = members.iter().map(|agent| agent.position).collect();
+        let middle = positions.iter().map(|position| position.as_dvec3()).sum::<glam::DVec3>()
+            / positions.len() as f64;
+        let site = Site { pathfinder, mesh, mask, centre, origin: mesh.position(centre) };
+        let facing = match facing.xz() == Vec2::ZERO {
+            true => site.approach(middle.as_vec3(), &positions),
+            false => facing,
+        };
+        // Slots are rounded onto the lattice, so they must be many steps apart.
+        let tightest = (LEAST_SPACING * radius).max(16.0 * mesh.step()).min(LARGEST_VALUE);
+        let roomy = formation.spacing.max(tightest);
+        let mut slots = Vec::new();
+        for spacing in [roomy, tightest] {
+            let mut formation = *formation;
+            formation.spacing = spacing;
+            slots = site.fit(&formation, facing, agents.len())?;
+            if slots.len() == agents.len() {
+                break;
+            }
+        }
+        if slots.len() < agents.len() {
+            let (room, count) = (slots.len(), agents.len());
+            refuse!(LimitExceeded, "the ground at {goal} has room for {room} of {count} agents");
+        }
+
+        let mut assigned = vec![0; agents.len()];
+        assign_slots(&positions, &slots, &mut assigned)?;
+        let slots: Vec<Vec3> = assigned.into_iter().map(|slot| slots[slot as usize]).collect();
+        agents.iter().zip(&slots).try_for_each(|(&agent, &slot)| self.go_to(agent, slot))?;
+        Ok(slots)
+    }
+}
+
+/// The ground round a group's goal.
+struct Site<'a> {
+    pathfinder: &'a Pathfinder,
+    mesh: &'a NavMesh,
+    mask: u32,
+    centre: Location,
+    origin: Vec3,
+}
+
+impl Site<'_> {
+    /// The points of the shortest way between two places, if there is one.
+    fn route(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
+        let options =
+            PathOptions { filter: Filter::ALL.with_mask(self.mask), ..Default::default() };
+        let path = self.pathfinder.find_path(from, to, &options).ok()?;
+        (path.status == PathStatus::Complete).then_some(path.points)
+    }
+
+    /// The direction in which a group comes to the goal: from its middle if the way is straight,
+    /// or else from the last corner.
+    fn approach(&self, middle: Vec3, positions: &[Vec3]) -> Vec3 {
+        let leader =
+            positions.iter().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
+        let route = leader.and_then(|&leader| self.route(leader, self.origin)).unwrap_or_default();
+        let mut corners = route.iter().skip(1).rev().map(|&corner| (self.origin - corner).xz());
+        let way = corners.find(|way| way.length() > 16.0 * self.mesh.step());
+        let way = way.unwrap_or((self.origin - middle).xz()).normalize_or_zero();
+        Vec3::new(way.x, 0.0, way.y)
+    }
+
+    /// As many of `count` slots as there is room for.
+    fn fit(&self, formation: &Formation, facing: Vec3, count: usize) -> Result<Vec<Vec3>> {
+        let mut wanted = vec![Vec3::ZERO; count];
+        formation.lay_out(self.origin, facing, &mut wanted)?;
+        let spacing = formation.spacing;
+        let mut found: Vec<(bool, Location)> = wanted
+            .iter()
+            .filter_map(|&slot| {
+                let at = self.ground_near(slot, spacing)?;
+                Some((at.point != self.mesh.layout.lattice.snap(slot), at))
+            })
+            .collect();
+        // Slots that are where they should be have the first claim.
+        found.sort_by_key(|&(moved, _)| moved);
+        let mut taken =
+            Taken { mesh: self.mesh, spacing, cells: BTreeMap::new(), slots: Vec::new() };
+        found.into_iter().for_each(|(_, at)| taken.offer(at));
+
+        let is_ring = formation.shape == FormationShape::Ring;
+        let hollow = if is_ring { wanted[0].distance(self.origin) } else { 0.0 };
+        let seeds = if is_ring { taken.slots.clone() } else { Vec::new() };
+        self.fill(&mut taken, count, &seeds, hollow);
+        Ok(taken.slots.into_iter().map(|at| self.mesh.position(at)).collect())
+    }
+
+    /// The ground at or near a slot, if it is on the goal's storey and no long way round.
+    fn ground_near(&self, slot: Vec3, spacing: f32) -> Option<Location> {
+        let (mesh, point) = (self.mesh, self.mesh.layout.lattice.snap(slot));
+        let stop = match mesh.walk_ray(self.centre, point, self.mask, |_| {}) {
+            RayEnd::Reached(polygon) => return Some(Location { polygon, point }),
+            RayEnd::Blocked(exit) => mesh.touch(self.centre.point, point, exit, self.mask).0,
+        };
+        let (height, island) = (mesh.height(stop), mesh.polygon(self.centre.polygon).island);
+        let at = mesh.locate_where(slot.with_y(height), spacing, |polygon| {
+            mesh.is_open(polygon, self.mask) && mesh.polygon(polygon).island == island
+        })?;
+        let position = mesh.position(at);
+        let route = self.route(self.origin, position)?;
+        let length: f32 = route.windows(2).map(|leg| leg[0].xz().distance(leg[1].xz())).sum();
+        let is_close = length <= 1.3 * position.xz().distance(self.origin.xz()) + spacing;
+        let is_level = (position.y - height).abs() <= mesh.agent_height().max(mesh.step()) / 2.0;
+        (is_close && is_level).then_some(at)
+    }
+
+    /// Spreads over the mesh from the goal and the seeds, taking free places until there are
+    /// `count`. Ground within `hollow` metres of the goal is put off.
+    fn fill(&self, taken: &mut Taken, count: usize, seeds: &[Location], hollow: f32) {
+        let (mesh, spacing) = (self.mesh, taken.spacing);
+        let stride = (spacing / (3.0 * mesh.step())).ceil().min(1e8) as i32;
+        let entry = |walked: f32, at: Location| {
+            let is_inside = at.point.distance(self.centre.point) * mesh.step() < 0.99 * hollow;
+            let rank = walked + if is_inside { hollow + spacing } else { 0.0 };
+            Reverse((rank.to_bits(), walked.to_bits(), at.polygon, at.point))
+        };
+        let mut open: BinaryHeap<_> =
+            seeds.iter().chain([&self.centre]).map(|&at| entry(0.0, at)).collect();
+        let (mut visited, mut entered) = (BTreeSet::new(), BTreeSet::new());
+        while taken.slots.len() < count
+            && let Some(Reverse((_, walked, polygon, point))) = open.pop()
+        {
+            if !visited.insert((polygon, point.x.div_euclid(stride), point.z.div_euclid(stride))) {
+                continue;
+            }
+            let at = Location { polygon, point };
+            taken.offer(at);
+            let mut reach = |next: Location| {
+                let climb = (mesh.height(next) - mesh.height(at)).abs() * CLIMB_PENALTY;
+                let step = point.distance(next.point) * mesh.step() + climb;
+                open.push(entry(f32::from_bits(walked) + step, next));
+            };
+            for (x, z) in [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)] {
+                let target =
+                    Point::nearest((point + Point::new(x * stride, z * stride)).as_dvec2());
+                reach(mesh.slide(at, target, self.mask, |_| {}));
+            }
+            // Strides can miss a narrow door.
+            if entered.insert(polygon) {
+                for edge in mesh
+                    .edges_of(polygon)
+                    .iter()
+                    .filter(|edge| mesh.is_open(edge.across, self.mask))
+                {
+                    reach(
+                        mesh.settle(
+                            edge.across,
+                            edge.start.as_dvec2().midpoint(edge.end.as_dvec2()),
+                        ),
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// Slots that keep their distance from each other in plan view.
+struct Taken<'a> {
+    mesh: &'a NavMesh,
+    spacing: f32,
+    cells: BTreeMap<[i32; 2], Vec<Point>>,
+    slots: Vec<Location>,
+}
+
+impl Taken<'_> {
+    /// Takes a place unless it is too near another.
+    fn offer(&mut self, at: Location) {
+        let steps = self.spacing / self.mesh.step();
+        let [x, z] = [at.point.x, at.point.z]
+            .map(|along| floor_to_integer(f64::from(along) / f64::from(steps)));
+        // The margin covers rounding onto the lattice.
+        let is_near = |other: &Point| other.distance(at.point) < 0.99 * steps - 2.0;
+        let around = (x - 1..=x + 1).flat_map(|x| self.cells.range([x, z - 1]..=[x, z + 1]));
+        if !around.flat_map(|(_, points)| points).any(is_near) {
+            self.cells.entry([x, z]).or_default().push(at.point);
+            self.slots.push(at);
+        }
+    }
+}
