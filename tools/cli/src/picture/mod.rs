@@ -1,0 +1,61 @@
+//! Pictures from above, with x to the right and z down.
+
+mod backdrop;
+mod canvas;
+mod colours;
+mod ground;
+mod storeys;
+mod trails;
+
+use anyhow::Result;
+use wayfold::Vec3;
+use wayfold::navmesh::NavMesh;
+
+pub use backdrop::Backdrop;
+use canvas::Canvas;
+use storeys::Storeys;
+pub use trails::Trails;
+
+/// More lines would only hide each other.
+const MOST_LINES: usize = 2000;
+
+/// The bytes of a PNG file that shows the level, the navmesh over it, and lines over that.
+pub fn draw<'a>(
+    mesh: &NavMesh,
+    backdrop: Option<&Backdrop>,
+    lines: impl IntoIterator<Item = &'a [Vec3]>,
+) -> Result<Vec<u8>> {
+    let mut canvas = Canvas::around(mesh)?;
+    let storeys = Storeys::new(mesh, canvas.pixel_size());
+    if let Some(backdrop) = backdrop {
+        backdrop.draw(&mut canvas);
+    }
+    ground::shade(&mut canvas, &storeys);
+    ground::outline(&mut canvas, mesh, &storeys);
+    draw_lines(&mut canvas, &storeys, &lines.into_iter().take(MOST_LINES).collect::<Vec<_>>());
+    canvas.to_png()
+}
+
+/// Each line runs from a ring to a dot. It is faint where a storey hides it.
+fn draw_lines(canvas: &mut Canvas, storeys: &Storeys, lines: &[&[Vec3]]) {
+    // Pixels.
+    let (width, mark_radius) = match lines.len() {
+        0..=20 => (3.0, 6.0),
+        21..=300 => (1.4, 4.5),
+        _ => (0.9, 2.2),
+    };
+    let pieces: Vec<_> = lines.iter().map(|line| storeys.split(line)).collect();
+    for (hidden, opacity) in [(true, 0.2), (false, 0.9)] {
+        for (index, pieces) in pieces.iter().enumerate() {
+            for piece in pieces.iter().filter(|piece| piece.is_hidden == hidden) {
+                canvas.stroke(&piece.points, colours::line(index, opacity), width);
+            }
+        }
+    }
+    for (index, line) in lines.iter().enumerate() {
+        let (Some(&start), Some(&end)) = (line.first(), line.last()) else { continue };
+        let colour = colours::line(index, 1.0);
+        canvas.mark(start, mark_radius * 0.85, colours::MARK, colour);
+        canvas.mark(end, mark_radius, colour, colours::MARK);
+    }
+}
