@@ -40,20 +40,20 @@ const SPACING: f32 = 1.6;
 /// Where a group stands: the centre of its ranks, and how many stand in each.
 type Formation = (Vec2, u32);
 
-/// How many walk, from where, and to where.
+/// How many walk, from where, and to where. No goal lies on another group's way.
 const GROUPS: [(u32, Formation, Formation); 8] = [
     // Both ways along the street, under the bridge.
-    (30, (vec2(0.0, -27.0), 5), (vec2(0.0, 27.0), 5)),
-    (30, (vec2(0.0, 15.0), 5), (vec2(0.0, -15.0), 5)),
-    // Over the bridge, and down from it.
-    (15, (vec2(-11.5, 0.0), 5), (vec2(11.5, 0.0), 5)),
+    (30, (vec2(0.0, -16.0), 5), (vec2(0.0, 28.0), 5)),
+    (30, (vec2(0.0, 16.0), 5), (vec2(0.0, -28.0), 5)),
+    // Down from the bridge.
+    (16, (vec2(-13.0, 0.0), 8), (vec2(13.0, -18.0), 8)),
     (21, (vec2(0.0, 0.0), 7), (vec2(15.0, 30.5), 7)),
     // Between the market and the terrace.
     (24, (vec2(-27.0, -26.35), 12), (vec2(35.5, 23.0), 4)),
     (24, (vec2(28.5, 23.0), 4), (vec2(-27.0, -13.65), 12)),
     // Between the west and east squares.
-    (30, (vec2(-38.0, -1.0), 5), (vec2(38.0, -1.0), 5)),
-    (26, (vec2(27.0, 0.0), 5), (vec2(-28.0, -1.0), 5)),
+    (30, (vec2(-27.0, -1.0), 5), (vec2(39.0, -1.0), 5)),
+    (25, (vec2(27.0, 0.0), 5), (vec2(-39.0, -1.0), 5)),
 ];
 
 /// A town of 90 by 70 m, and 200 starts and goals that cross it.
@@ -73,6 +73,11 @@ pub fn town() -> (Mesh, Vec<[Vec3; 2]>) {
         (0..count).map(move |member| [start, goal].map(|formation| place(formation, member, count)))
     });
     (mesh, pairs.collect())
+}
+
+/// For each of the town's pairs, the number of the group that it belongs to.
+pub fn town_groups() -> impl Iterator<Item = usize> {
+    GROUPS.iter().enumerate().flat_map(|(group, &(count, ..))| (0..count).map(move |_| group))
 }
 
 /// Waves of up to 0.5 m, which fade out towards the level street.

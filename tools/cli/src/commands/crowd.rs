@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<WalkReport> {
     }
     if let Some(image) = image {
         let mesh = ground.pathfinder.mesh();
-        image.write(&picture::draw(mesh, ground.backdrop.as_ref(), walk.trails())?)?;
+        image.write(&picture::draw(mesh, ground.backdrop.as_ref(), walk.trails().enumerate())?)?;
     }
     Ok(walk.report())
 }

@@ -48,8 +48,8 @@ pub struct Report {
 pub fn run(&Arguments { scene }: &Arguments, context: &Context) -> Result<Report> {
     let image_name = context.image.as_deref().unwrap_or(Path::new(DEFAULT_IMAGE));
     let image = Files::reading([]).output(image_name)?;
-    let (mesh, pairs) = match scene {
-        Scene::Town => demo::town(),
+    let ((mesh, pairs), groups) = match scene {
+        Scene::Town => (demo::town(), demo::town_groups()),
     };
     let triangles = mesh.triangles.len();
     let (ground, time) =
@@ -66,7 +66,7 @@ pub fn run(&Arguments { scene }: &Arguments, context: &Context) -> Result<Report
         progress.set(arrived as f64 / pairs.len() as f64);
     }
     let mesh = ground.pathfinder.mesh();
-    image.write(&picture::draw(mesh, ground.backdrop.as_ref(), walk.trails())?)?;
+    image.write(&picture::draw(mesh, ground.backdrop.as_ref(), groups.zip(walk.trails()))?)?;
     Ok(Report {
         scene,
         bake: bake::Report::new(triangles, mesh, time),

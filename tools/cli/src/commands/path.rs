@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Report> {
         progress.set(paths.len() as f64 / pairs.len() as f64);
     }
     if let Some(image) = image {
-        let lines = paths.iter().map(|path| &path.points[..]);
+        let lines = paths.iter().map(|path| &path.points[..]).enumerate();
         image.write(&picture::draw(ground.pathfinder.mesh(), ground.backdrop.as_ref(), lines)?)?;
     }
     Ok(Report {

@@ -20,10 +20,11 @@ pub use trails::Trails;
 const MOST_LINES: usize = 2000;
 
 /// The bytes of a PNG file that shows the level, the navmesh over it, and lines over that.
+/// Each line comes with the number of its colour.
 pub fn draw<'a>(
     mesh: &NavMesh,
     backdrop: Option<&Backdrop>,
-    lines: impl IntoIterator<Item = &'a [Vec3]>,
+    lines: impl IntoIterator<Item = (usize, &'a [Vec3])>,
 ) -> Result<Vec<u8>> {
     let mut canvas = Canvas::around(mesh)?;
     let storeys = Storeys::new(mesh, canvas.pixel_size());
@@ -37,24 +38,25 @@ pub fn draw<'a>(
 }
 
 /// Each line runs from a ring to a dot. It is faint where a storey hides it.
-fn draw_lines(canvas: &mut Canvas, storeys: &Storeys, lines: &[&[Vec3]]) {
+fn draw_lines(canvas: &mut Canvas, storeys: &Storeys, lines: &[(usize, &[Vec3])]) {
     // Pixels.
     let (width, mark_radius) = match lines.len() {
         0..=20 => (3.0, 6.0),
-        21..=300 => (1.4, 4.5),
+        21..=300 => (1.2, 4.5),
         _ => (0.9, 2.2),
     };
-    let pieces: Vec<_> = lines.iter().map(|line| storeys.split(line)).collect();
-    for (hidden, opacity) in [(true, 0.2), (false, 0.9)] {
-        for (index, pieces) in pieces.iter().enumerate() {
+    let pieces: Vec<_> =
+        lines.iter().map(|&(colour, line)| (colour, storeys.split(line))).collect();
+    for (hidden, opacity) in [(true, 0.2), (false, 0.85)] {
+        for (colour, pieces) in &pieces {
             for piece in pieces.iter().filter(|piece| piece.is_hidden == hidden) {
-                canvas.stroke(&piece.points, colours::line(index, opacity), width);
+                canvas.stroke(&piece.points, colours::line(*colour, opacity), width);
             }
         }
     }
-    for (index, line) in lines.iter().enumerate() {
+    for &(colour, line) in lines {
         let (Some(&start), Some(&end)) = (line.first(), line.last()) else { continue };
-        let colour = colours::line(index, 1.0);
+        let colour = colours::line(colour, 1.0);
         canvas.mark(start, mark_radius * 0.85, colours::MARK, colour);
         canvas.mark(end, mark_radius, colour, colours::MARK);
     }
