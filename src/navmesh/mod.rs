@@ -168,15 +168,6 @@ impl Edge {
             + (self.end - self.start).as_dvec2() * (start_side / (start_side - end_side))
     }
 
-    /// As [`Edge::crossing`], for an edge that a walk crossed. One that lies along the walk is
-    /// only stepped over at a vertex, and the walk stays at `reached`.
-    pub fn meeting(&self, origin: Point, target: Point, reached: DVec2) -> DVec2 {
-        match (self.end - self.start).cross(target - origin) {
-            0 => reached,
-            _ => self.crossing(origin, target),
-        }
-    }
-
     #[inline]
     pub fn start_location(&self) -> Location {
         Location { polygon: self.polygon, point: self.start }

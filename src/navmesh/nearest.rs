@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3};
 
 use super::index::PlanBox;
-use super::{Filter, Location, NavMesh};
+use super::{Filter, Location, NONE, NavMesh};
 use crate::error::{Result, check_point, refuse};
 use crate::geometry::plan::{Point, offset_to_segment, side};
 
@@ -103,20 +103,53 @@ impl NavMesh {
     }
 
     /// A lattice point of the polygon next to `place`, which is on its rim and so may round to
-    /// either side.
+    /// either side. In a sharp tip, the nearest one may be the tip itself.
     pub(crate) fn settle(&self, polygon: u32, place: DVec2) -> Location {
+        self.settle_closely(polygon, place).unwrap_or_else(|| {
+            let rounded = Point::nearest(place);
+            let corners = self.edges_of(polygon).iter().map(|edge| edge.start);
+            let point = corners.min_by_key(|&corner| (corner - rounded).length_squared());
+            Location { polygon, point: point.unwrap_or(rounded) }
+        })
+    }
+
+    /// As [`NavMesh::settle`], but `None` where the polygon is too thin to have a point there.
+    pub(crate) fn settle_closely(&self, polygon: u32, place: DVec2) -> Option<Location> {
         let rounded = Point::nearest(place);
-        let around = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)];
-        let inside = |point: &Point| self.contains(polygon, *point);
-        let point = around
-            .into_iter()
-            .map(|(x, z)| rounded + Point::new(x, z))
-            .find(inside)
-            .unwrap_or_else(|| {
-                // In a sharp tip, the nearest lattice point may be the tip itself.
-                let corners = self.edges_of(polygon).iter().map(|edge| edge.start);
-                corners.min_by_key(|&corner| (corner - rounded).length_squared()).unwrap_or(rounded)
+        if self.contains(polygon, rounded) {
+            return Some(Location { polygon, point: rounded });
+        }
+        let mut around = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)]
+            .map(|(x, z)| rounded + Point::new(x, z));
+        // Nearest first, so that settling again and again does not creep along a wall.
+        around.sort_by_key(|point| point.as_dvec2().distance_squared(place).to_bits());
+        let point = around.into_iter().find(|&point| self.contains(polygon, point))?;
+        Some(Location { polygon, point })
+    }
+
+    /// As [`NavMesh::settle`], but it leaves a sliver sideways, and reports each edge crossed.
+    pub(crate) fn settle_across(
+        &self,
+        mut polygon: u32,
+        place: DVec2,
+        mask: u32,
+        mut crossed: impl FnMut(u32),
+    ) -> Location {
+        const MOST_SLIVERS: usize = 8;
+        let (rounded, mut entry) = (Point::nearest(place), NONE);
+        for _ in 0..MOST_SLIVERS {
+            if let Some(location) = self.settle_closely(polygon, place) {
+                return location;
+            }
+            let way_on = self.numbered_edges(polygon).find(|&(id, edge)| {
+                id != entry
+                    && self.is_open(edge.across, mask)
+                    && offset_to_segment(edge.start, edge.end, rounded).length() < 3.0
             });
-        Location { polygon, point }
+            let Some((id, edge)) = way_on else { break };
+            crossed(id);
+            (polygon, entry) = (edge.across, edge.twin);
+        }
+        self.settle(polygon, place)
     }
 }

@@ -94,15 +94,45 @@ impl NavMesh {
         crossed: &mut Vec<u32>,
     ) -> bool {
         let known = crossed.len();
+        if !self.is_open(to.polygon, mask) {
+            return false;
+        }
         if self.walk_between(from, to, mask, |edge| crossed.push(edge)) {
             return true;
         }
-        // From the tip of a wall of no thickness, a walk along it may take the wrong side.
+        for (own, spoke) in self.departures(from, to.point, mask) {
+            crossed.truncate(known);
+            self.turn_at_vertex(own, mask, |other| other == spoke, |edge| crossed.push(edge));
+            let side = self.edge(spoke).start_location();
+            if self.walk_between(side, to, mask, |edge| crossed.push(edge)) {
+                return true;
+            }
+        }
         crossed.truncate(known);
-        let seen = self.walk_between(to, from, mask, |edge| crossed.push(self.edge(edge).twin));
-        crossed[known..].reverse();
-        crossed.truncate(if seen { usize::MAX } else { known });
-        seen
+        false
+    }
+
+    /// If `from` is a vertex, its own spoke with each other spoke by which a walk towards `target`
+    /// can leave. They lead to different ground at the tip of a wall of no thickness, and where
+    /// the ground winds more than once round the vertex.
+    pub(crate) fn departures(
+        &self,
+        from: Location,
+        target: Point,
+        mask: u32,
+    ) -> impl Iterator<Item = (u32, u32)> {
+        let own = self.numbered_edges(from.polygon).find(|(_, edge)| edge.start == from.point);
+        own.into_iter().flat_map(move |(own, _)| {
+            let first = self.fan_end(own, true, mask);
+            let next = move |&spoke: &u32| {
+                self.next_spoke(spoke, false, mask).1.filter(|&next| next != first)
+            };
+            std::iter::successors(Some(first), next)
+                .filter(move |&spoke| {
+                    spoke != own && self.opens_towards(spoke, target - from.point)
+                })
+                .map(move |spoke| (own, spoke))
+        })
     }
 
     /// Moves from `polygon` to that of `to`, if the two meet at `to`'s point.

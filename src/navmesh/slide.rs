@@ -6,8 +6,8 @@ use super::ray::Exit;
 use super::{Edge, Location, NavMesh, RayEnd};
 use crate::geometry::plan::{Point, offset_to_segment, side};
 
-/// Walls that one move may slide along before it stops.
-const MOST_SLIDES: usize = 4;
+/// Walls that one move may slide along before it stops. Each gains ground, so this is a backstop.
+const MOST_SLIDES: usize = 1 << 16;
 
 /// Reusable storage for a flood over the few polygons round a point.
 #[derive(Debug, Default)]
@@ -31,37 +31,69 @@ impl NavMesh {
         }
     }
 
+    /// The move is a velocity held for a unit of time. Against a wall only the part along the
+    /// wall takes effect, and past the wall's end all of it does again.
     fn slide_far(
         &self,
         mut at: Location,
-        mut target: Point,
+        target: Point,
         mask: u32,
         mut crossed: impl FnMut(u32),
     ) -> Location {
         let wish = (target - at.point).as_dvec2();
+        let mut time = 1.0;
         for _ in 0..MOST_SLIDES {
-            let obstruction = match self.walk_ray(at, target, mask, &mut crossed) {
+            let origin = at.point.as_dvec2();
+            let target = Point::nearest(origin + wish * time);
+            let exit = match self.walk_ray(at, target, mask, &mut crossed) {
                 RayEnd::Reached(polygon) => return Location { polygon, point: target },
-                RayEnd::Blocked(obstruction) => obstruction,
+                RayEnd::Blocked(exit) => exit,
             };
-            let (contact, wall) = self.touch(at.point, target, obstruction, mask);
-            at = contact;
+            let wall = self.wall_at(exit, wish, mask);
             let along = (wall.end - wall.start).as_dvec2();
-            let rest = (target - at.point).as_dvec2().project_onto(along);
-            if rest.dot(wish) <= 0.0 || rest.length_squared() < 1.0 {
-                break;
+            let velocity = wish.project_onto(along);
+            let end = if wish.dot(along) > 0.0 { wall.end } else { wall.start };
+            let contact = match exit {
+                Exit::Edge(_) => wall.crossing(at.point, target),
+                Exit::Vertex(spoke) => {
+                    let vertex = self.edge(spoke).start_location();
+                    if end == vertex.point {
+                        return vertex;
+                    }
+                    if vertex.polygon != wall.polygon {
+                        let has_wall = |spoke| self.edge(spoke).polygon == wall.polygon;
+                        self.turn_at_vertex(spoke, mask, has_wall, &mut crossed);
+                    }
+                    vertex.point.as_dvec2()
+                }
+            };
+            time = (time - (contact - origin).dot(wish) / wish.length_squared()).max(0.0);
+            let (room, speed) = (contact.distance(end.as_dvec2()), velocity.length());
+            if room >= speed * time {
+                return self.settle_across(wall.polygon, contact + velocity * time, mask, crossed);
             }
-            target = Point::nearest(at.point.as_dvec2() + rest);
-            if side(wall.start, wall.end, target) < 0 {
-                // Rounding put it in the wall.
-                target = Point::nearest(target.as_dvec2() + along.perp().normalize() * 1.5);
-            }
+            time -= room / speed;
+            at = Location { polygon: wall.polygon, point: end };
         }
         at
     }
 
-    /// Where a walk from `origin` towards `target` stopped, and the wall there. At a vertex that
-    /// is the wall along which more ground can be gained.
+    /// The wall that stopped a walk. At a vertex it is the one along which more ground is gained.
+    fn wall_at(&self, exit: Exit, direction: DVec2, mask: u32) -> &Edge {
+        match exit {
+            Exit::Edge(id) => self.edge(id),
+            Exit::Vertex(spoke) => {
+                let [leaving, arriving] =
+                    [true, false].map(|clockwise| self.edge(self.fan_end(spoke, clockwise, mask)));
+                let gain = |away: Point| away.as_dvec2().normalize().dot(direction);
+                let take_leaving =
+                    gain(leaving.end - leaving.start) >= gain(arriving.start - arriving.end);
+                if take_leaving { leaving } else { arriving }
+            }
+        }
+    }
+
+    /// Where a walk from `origin` towards `target` stopped, and the wall there.
     pub(crate) fn touch(
         &self,
         origin: Point,
@@ -69,21 +101,14 @@ impl NavMesh {
         obstruction: Exit,
         mask: u32,
     ) -> (Location, &Edge) {
-        match obstruction {
-            Exit::Edge(id) => {
-                let edge = self.edge(id);
-                (self.settle(edge.polygon, edge.crossing(origin, target)), edge)
+        let wall = self.wall_at(obstruction, (target - origin).as_dvec2(), mask);
+        let contact = match obstruction {
+            Exit::Edge(_) => {
+                self.settle_across(wall.polygon, wall.crossing(origin, target), mask, |_| {})
             }
-            Exit::Vertex(spoke) => {
-                let [leaving, arriving] =
-                    [true, false].map(|clockwise| self.edge(self.fan_end(spoke, clockwise, mask)));
-                let gain =
-                    |away: Point| away.as_dvec2().normalize().dot((target - origin).as_dvec2());
-                let take_leaving =
-                    gain(leaving.end - leaving.start) >= gain(arriving.start - arriving.end);
-                (self.edge(spoke).start_location(), if take_leaving { leaving } else { arriving })
-            }
-        }
+            Exit::Vertex(spoke) => self.edge(spoke).start_location(),
+        };
+        (contact, wall)
     }
 
     /// Visits the walls that face `at` within `reach` lattice steps, with the offset to each.

@@ -322,7 +322,8 @@ impl Explorer<'_> {
                 current = next;
             }
         }
-        self.graph.nodes[id as usize].kind = match one_cost {
+        let is_spiral = self.query.pathfinder.corners.spirals.binary_search(&spoke.vertex).is_ok();
+        self.graph.nodes[id as usize].kind = match one_cost && !is_spiral {
             true => Corner::at(mesh, spoke_id, mask).map_or(Kind::Plain, Kind::Corner),
             false => Kind::Free,
         };

@@ -113,6 +113,10 @@ pub(super) struct Corners {
     pub spokes: Vec<u32>,
     /// The lines that leave each [`Passage`].
     pub tangents: Groups<Tangent>,
+    /// In order, the vertices that the ground winds more than once round, as a spiral stair does
+    /// round a post of no thickness. Tangents cannot describe them, so if there are any, paths
+    /// are searched for without tables.
+    pub spirals: Vec<u32>,
 }
 
 impl Corners {
@@ -124,6 +128,7 @@ impl Corners {
         let mut table = Self {
             corners: spokes.iter().map(|&spoke| Corner::at(mesh, spoke, u32::MAX)).collect(),
             points: spokes.iter().map(|&spoke| mesh.edge(spoke).start).collect(),
+            spirals: find_spirals(mesh),
             spokes,
             tangents: Groups::default(),
         };
@@ -177,6 +182,29 @@ impl Corners {
             found.extend(tangents.drain(..).map(|tangent| (Passage::new(vertex, hand).0, tangent)));
         }
     }
+}
+
+/// Ground winds more than once round a vertex if it covers the direction of its first edge twice.
+fn find_spirals(mesh: &NavMesh) -> Vec<u32> {
+    let mut firsts = vec![NONE; mesh.vertex_count as usize];
+    for (id, edge) in (0..).zip(&mesh.edges) {
+        if edge.twin == NONE || firsts[edge.vertex as usize] == NONE {
+            firsts[edge.vertex as usize] = id;
+        }
+    }
+    let covers_again = |&(id, edge): &(u32, &Edge)| {
+        let first = firsts[edge.vertex as usize];
+        let direction = mesh.edge(first).end - edge.start;
+        let right = edge.end - edge.start;
+        let left = mesh.edge(mesh.polygon(edge.polygon).previous(id)).start - edge.start;
+        let on_right = right.cross(direction) == 0 && right.dot(direction) > 0;
+        id != first && (on_right || (right.cross(direction) > 0 && direction.cross(left) > 0))
+    };
+    let mut spirals: Vec<u32> =
+        (0..).zip(&mesh.edges).filter(covers_again).map(|(_, edge)| edge.vertex).collect();
+    spirals.sort_unstable();
+    spirals.dedup();
+    spirals
 }
 
 /// An observer that only wants vertices.

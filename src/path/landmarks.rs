@@ -28,6 +28,9 @@ pub(super) fn measure_landmarks(mesh: &NavMesh, corners: &Corners, links: &Links
         distances: vec![f32::INFINITY; links.node_count()],
         table: vec![f32x8::ZERO; links.node_count()],
     };
+    if !corners.spirals.is_empty() {
+        return survey.table;
+    }
     let territories = survey.territories();
     for territory in 0..mesh.polygons.len() as u32 {
         let nodes = territories.get(territory);

@@ -5,6 +5,7 @@ mod corners;
 mod corridor;
 mod funnel;
 mod landmarks;
+mod legs;
 mod links;
 mod queue;
 mod refract;

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::cheapest::CheapestSearch;
+use super::legs::leg_cost;
 use super::refract::refract;
 use super::regions::Reach;
 use super::shortest::ShortestSearch;
@@ -111,9 +112,15 @@ impl Router {
         let mesh = &*query.pathfinder.mesh;
         let (least_cost, most_cost) = cost_range(mesh, query.filter);
         self.even_cost = (least_cost == most_cost).then_some(least_cost);
-        let complete = self.shortest.run(query, least_cost, budget, &mut self.waypoints);
-        if all_open && least_cost == most_cost {
-            return complete;
+        let mut complete = false;
+        if query.pathfinder.corners.spirals.is_empty() {
+            complete = self.shortest.run(query, least_cost, budget, &mut self.waypoints);
+            if all_open && least_cost == most_cost {
+                return complete;
+            }
+        } else {
+            self.waypoints.clear();
+            self.waypoints.push(Waypoint::walk(query.start));
         }
 
         // The shortest path is also the cheapest if it keeps to the cheapest ground. Otherwise
@@ -209,49 +216,4 @@ fn cost_range(mesh: &NavMesh, filter: &Filter) -> (f32, f32) {
     let areas = open.trailing_zeros()..AREA_COUNT as u32 - open.leading_zeros();
     let costs = areas.filter(|area| open >> area & 1 != 0).map(|area| filter.cost(area as u8));
     costs.fold((f32::INFINITY, 0.0), |(least, most), cost| (least.min(cost), most.max(cost)))
-}
-
-/// `None` if closed ground is in the way. Leaves the edges crossed in `crossed`.
-fn leg_cost(query: &Query, from: Location, to: Waypoint, crossed: &mut Vec<u32>) -> Option<f32> {
-    let mesh = &*query.pathfinder.mesh;
-    crossed.clear();
-    match to.arrival {
-        Arrival::Link(end) => {
-            return Some(query.pathfinder.tables.links.cost(mesh, end, query.filter));
-        }
-        Arrival::Border(_) => return Some(0.0),
-        Arrival::Walk if !mesh.walk_leg(from, to.at, query.filter.mask(), crossed) => return None,
-        Arrival::Walk => {}
-    }
-    let (origin, target) = (from.point, to.at.point);
-    let (mut cost, mut reached, mut polygon) = (0.0, origin.as_dvec2(), from.polygon);
-    for edge in crossed.iter().map(|&edge| Some(mesh.edge(edge))).chain([None]) {
-        let place = edge.map_or(target.as_dvec2(), |edge| edge.meeting(origin, target, reached));
-        cost += reached.distance(place) * f64::from(rate_along(query, polygon, from, to.at));
-        (reached, polygon) = (place, edge.map_or(polygon, |edge| edge.across));
-    }
-    Some(cost as f32 * mesh.step())
-}
-
-/// A leg that runs along a polygon's rim pays the lower of the costs on its two sides.
-fn rate_along(query: &Query, polygon: u32, from: Location, to: Location) -> f32 {
-    let mesh = &query.pathfinder.mesh;
-    let direction = to.point - from.point;
-    let in_line = |point| direction.cross(point - from.point) == 0;
-    let overlaps = |start, end| {
-        let [first, second]: [i64; 2] = [start, end].map(|point| direction.dot(point - from.point));
-        first.max(second) > 0 && first.min(second) < direction.length_squared()
-    };
-    let rim = mesh
-        .edges_of(polygon)
-        .iter()
-        .filter(|edge| in_line(edge.start) && in_line(edge.end) && overlaps(edge.start, edge.end));
-    let beside = rim.map(|edge| {
-        if mesh.is_open(edge.across, query.filter.mask()) {
-            query.rate(edge.across)
-        } else {
-            f32::INFINITY
-        }
-    });
-    beside.reduce(f32::max).map_or(query.rate(polygon), |rate| rate.min(query.rate(polygon)))
 }

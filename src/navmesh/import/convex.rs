@@ -48,7 +48,7 @@ fn without_spikes(ring: Vec<Corner>) -> Vec<Corner> {
 }
 
 /// Twice the area over half the perimeter: the height of a thin triangle. Negative if clockwise.
-fn width(points: &[Point]) -> f64 {
+pub(super) fn width(points: &[Point]) -> f64 {
     let (mut doubled_area, mut perimeter) = (0.0, 0.0);
     for (&start, &end) in points.iter().zip(points.iter().cycle().skip(1)) {
         doubled_area += side(start, end, points[0]) as f64;

@@ -16,6 +16,25 @@ const FREE_COMPARISONS: usize = 20_000_000;
 /// Walls in a range that is searched without halving it.
 const LEAF: usize = 8;
 
+/// Drops the faces narrower than `tolerance` that have a long side unpaired, and returns whether
+/// there were any. Such a sliver may be turned over, and then takes the place of a true neighbour.
+pub(super) fn drop_loose_slivers(
+    faces: &mut Vec<Face>,
+    mut sides: &[Side],
+    tolerance: f64,
+) -> bool {
+    let count = faces.len();
+    faces.retain(|face| {
+        let own = sides.split_off(..face.corners.len()).unwrap_or_default();
+        let length = |side: &Side| side.start.0.distance(side.end.0);
+        let unpaired: f32 = own.iter().filter(|side| side.twin == WALL).map(length).sum();
+        // Each of a sliver's two long sides is half of its perimeter.
+        unpaired < 0.49 * own.iter().map(length).sum::<f32>()
+            || convex::width(&Vec::from_iter(own.iter().map(|side| side.start.0))) >= tolerance
+    });
+    faces.len() < count
+}
+
 /// Returns whether any face changed. `tolerance` is in lattice steps and `step_height` in metres.
 pub(super) fn mend(
     faces: &mut Vec<Face>,

@@ -26,7 +26,7 @@ const MOST_POLYGON_CORNERS: usize = 4096;
 /// dropped sliver leaves.
 const LEAST_TOLERANCE: f64 = 4.0;
 /// Mending a junction can collapse a sliver, which leaves a new junction to mend.
-const MOST_MENDING_ROUNDS: usize = 8;
+const MOST_MENDING_ROUNDS: usize = 16;
 
 /// How ready-made polygons are joined. Lengths are in their own unit, called metres here.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -143,22 +143,23 @@ fn import(
         convex::add_faces(ring, areas.get(index).copied().unwrap_or(0), &mut faces);
     }
     weld::drop_repeats(&mut faces);
-    if faces.is_empty() {
-        refuse!(
-            EmptyBake,
-            "none of the {} polygons has any area in plan view (x and z; y is up) once vertices \
-             within weld_distance {} are merged",
-            polygons.len(),
-            settings.weld_distance
-        );
-    }
-
     let mut sides = join::join(&faces, settings.step_height);
     for _ in 0..MOST_MENDING_ROUNDS {
-        if !junctions::mend(&mut faces, &sides, tolerance, settings.step_height)? {
+        if !junctions::drop_loose_slivers(&mut faces, &sides, tolerance)
+            && !junctions::mend(&mut faces, &sides, tolerance, settings.step_height)?
+        {
             break;
         }
         sides = join::join(&faces, settings.step_height);
+    }
+    if faces.is_empty() {
+        refuse!(
+            EmptyBake,
+            "none of the {} polygons is wider in plan view (x and z; y is up) than \
+             weld_distance, which is {}",
+            polygons.len(),
+            settings.weld_distance
+        );
     }
     let layout = Layout {
         lattice,
