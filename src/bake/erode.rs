@@ -26,7 +26,7 @@ impl Eroder {
         self.reached.clear();
         for id in 0..floors.floors.len() as u32 {
             let links = floors.floors[id as usize].links;
-            if !links.contains(&NONE) {
+            if links[0].max(links[1]).max(links[2].max(links[3])) != NONE {
                 continue;
             }
             for wall in [PLUS_Z, MINUS_Z].into_iter().filter(|&wall| links[wall] == NONE) {

@@ -94,29 +94,25 @@ impl Layers {
         self.run_floors.clear();
         self.run_of_floor.clear();
         self.run_of_floor.resize(floors.floors.len(), NONE);
-        for (z, x) in (0..size).flat_map(|z| (0..size).map(move |x| (z, x))) {
-            for id in floors.column((z + padding) * floors.side + x + padding) {
+        for z in 0..size {
+            let row = (z + padding) * floors.side + padding;
+            for id in floors.columns(row, row + size) {
                 if self.run_of_floor[id] != NONE || floors.floors[id].area == BARRED {
                     continue;
                 }
-                let first = self.run_floors.len();
+                let x = usize::from(floors.floors[id].x) - padding;
+                let (first, run) = (self.run_floors.len() as u32, self.runs.len() as u32);
                 let mut current = id as u32;
-                while x + self.run_floors.len() - first < size && floors.is_open(current) {
+                for _ in x..size {
+                    let floor = floors.floors.get(current as usize);
+                    let Some(floor) = floor.filter(|floor| floor.area != BARRED) else { break };
                     self.run_floors.push(current);
-                    self.run_of_floor[current as usize] = self.runs.len() as u32;
-                    current = floors.floors[current as usize].links[PLUS_X];
+                    self.run_of_floor[current as usize] = run;
+                    current = floor.links[PLUS_X];
                 }
-                let (cell, length) = (
-                    ((z + MARGIN) * side + x + MARGIN) as u32,
-                    (self.run_floors.len() - first) as u32,
-                );
-                self.runs.push(Run {
-                    cell,
-                    first: first as u32,
-                    length,
-                    placed: false,
-                    offered_to: NONE,
-                });
+                let cell = ((z + MARGIN) * side + x + MARGIN) as u32;
+                let length = self.run_floors.len() as u32 - first;
+                self.runs.push(Run { cell, first, length, placed: false, offered_to: NONE });
             }
         }
     }
@@ -147,14 +143,28 @@ impl Layers {
         let alike = |cell: usize, height: i32, allowed: i32| {
             heights[cell] == NO_HEIGHT || (heights[cell] - height).abs() <= allowed
         };
-        let middle_fits = ids.iter().zip(start..).all(|(&id, cell)| {
-            let floor = &floors.floors[id as usize];
-            placed[cell] == NONE
-                && [NONE, floor.links[PLUS_Z]].contains(&placed[cell + side])
-                && [NONE, floor.links[MINUS_Z]].contains(&placed[cell - side])
-                && alike(cell + 2 * side, floor.height, 2 * floor.step)
-                && alike(cell - 2 * side, floor.height, 2 * floor.step)
-        });
+        // Each is the run's cells moved by some rows.
+        let row = |rows: usize| start + rows * side - 2 * side..end + rows * side - 2 * side;
+        let is_empty =
+            |rows: usize| placed[row(rows)].iter().fold(NONE, |all, &id| all & id) == NONE;
+        let is_linked = |rows: usize, direction: usize| {
+            is_empty(rows)
+                || ids.iter().zip(&placed[row(rows)]).all(|(&id, &beside)| {
+                    beside == NONE || beside == floors.floors[id as usize].links[direction]
+                })
+        };
+        let is_alike = |rows: usize| {
+            is_empty(rows)
+                || ids.iter().zip(row(rows)).all(|(&id, cell)| {
+                    let floor = &floors.floors[id as usize];
+                    alike(cell, floor.height, 2 * floor.step)
+                })
+        };
+        let middle_fits = is_empty(2)
+            && is_linked(1, MINUS_Z)
+            && is_linked(3, PLUS_Z)
+            && is_alike(0)
+            && is_alike(4);
         let end_fits = |direction: usize| {
             let (id, beyond) = if direction == MINUS_X {
                 (ids[0], [start - 1, start - 2])
@@ -180,12 +190,14 @@ impl Layers {
         self.runs[id as usize].placed = true;
         let run = self.runs[id as usize];
         let cells = run.cell as usize..(run.cell + run.length) as usize;
+        let ids = &self.run_floors[run.first as usize..][..cells.len()];
+        self.layer.floors[cells.clone()].copy_from_slice(ids);
+        let samples =
+            self.layer.areas[cells.clone()].iter_mut().zip(&mut self.layer.heights[cells.clone()]);
         let mut last_seen = [NONE; 2];
-        for (cell, &floor_id) in cells.clone().zip(&self.run_floors[run.first as usize..]) {
+        for ((area, height), &floor_id) in samples.zip(ids) {
             let floor = &floors.floors[floor_id as usize];
-            self.layer.floors[cell] = floor_id;
-            self.layer.areas[cell] = floor.area;
-            self.layer.heights[cell] = floor.height;
+            (*area, *height) = (floor.area, floor.height);
             for (last, direction) in last_seen.iter_mut().zip([PLUS_Z, MINUS_Z]) {
                 let beside =
                     self.run_of_floor.get(floor.links[direction] as usize).copied().unwrap_or(NONE);

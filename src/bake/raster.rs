@@ -1,7 +1,7 @@
 //! Stage 1: triangles become spans.
 
 use super::diagnosis::Tally;
-use super::scan::{Facet, Scanner, range_of, to_height};
+use super::scan::{Facet, Scanner, to_height};
 use super::scene::{GridVolume, Scene, TriangleId};
 use super::settings::Body;
 use super::source::Role;
@@ -65,7 +65,7 @@ impl Rasteriser {
         let gradient = ((normal.x * normal.x + normal.z * normal.z).sqrt() / normal.y.abs()) as f32
             / body.cell_rise;
         let (is_gentle, faces_up) = (gradient <= body.gradient, normal.y > 0.0);
-        let (lowest, highest) = range_of(facet.corners.map(|corner| corner.y));
+        let (lowest, highest) = facet.heights;
         if to_height(highest) >= volume.lowest && to_height(lowest) <= volume.highest {
             tally.count_triangle(is_gentle, faces_up);
         }

@@ -8,7 +8,8 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::settings::HEIGHT_LIMIT;
-use crate::geometry::plan::{Point, floor_to_integer, round_to_integer};
+use crate::geometry::plan::{Point, floor_to_integer};
+use crate::navmesh::NONE;
 
 /// Cells. Overlaps thinner than this are rounding noise.
 const SLIVER: f64 = 1e-6;
@@ -19,18 +20,22 @@ const SNAP: f64 = (3_u64 << 43) as f64;
 /// A triangle in grid space, measured from the first cell of the tile proper. The padding then
 /// has no effect on rounding, so an agent size gets the same mesh alone as among others.
 pub(super) struct Facet {
-    pub corners: [DVec3; 3],
+    /// In order of z.
+    corners: [DVec3; 3],
     pub normal: DVec3,
+    /// The lowest and the highest.
+    pub heights: (f64, f64),
     /// A point of its plane before snapping.
     anchor: DVec3,
 }
 
 /// Where the line through a cell's centre passes into or out of a solid, going up.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Crossing {
-    column: u32,
-    height: i32,
-    leaves: bool,
+    /// Twice the height, plus one if it leaves, so that at one height entries sort first.
+    key: i32,
+    /// The one noted before it in the same column.
+    earlier: u32,
 }
 
 /// Its scans report a column of the padded tile, and heights in height units.
@@ -40,16 +45,25 @@ pub(super) struct Scanner {
     padding: i32,
     /// Columns along each side.
     side: i32,
+    /// The cells just outside the padded tile on each axis, to which coordinates are clamped.
+    limits: (f64, f64),
     crossings: Vec<Crossing>,
+    /// For each column, its latest crossing.
+    latest: Vec<u32>,
+    crossed_columns: Vec<u32>,
+    keys: Vec<i32>,
     /// The lowest and highest point of a steep triangle in each cell of one row.
     row_heights: Vec<(f64, f64)>,
 }
 
 impl Scanner {
     pub fn reset(&mut self, first_cell: Point, size: usize, padding: usize) {
+        let side = size + 2 * padding;
         self.origin = DVec3::new(f64::from(first_cell.x), 0.0, f64::from(first_cell.z));
-        (self.padding, self.side) = (padding as i32, (size + 2 * padding) as i32);
-        self.row_heights.resize(self.side as usize, (0.0, 0.0));
+        (self.padding, self.side) = (padding as i32, side as i32);
+        self.limits = (-1.0 - padding as f64, (size + padding) as f64);
+        self.row_heights.resize(side, (0.0, 0.0));
+        self.latest.resize(side * side, NONE);
     }
 
     /// `None` for a triangle with no area.
@@ -59,9 +73,16 @@ impl Scanner {
         let snap = |corner: DVec3| {
             DVec3::new(corner.x + SNAP - SNAP, corner.y, corner.z + SNAP - SNAP) - self.origin
         };
+        let (mut a, mut b, mut c) = (snap(exact[0]), snap(exact[1]), snap(exact[2]));
+        let order =
+            |near: DVec3, far: DVec3| if near.z > far.z { (far, near) } else { (near, far) };
+        (a, b) = order(a, b);
+        (b, c) = order(b, c);
+        (a, b) = order(a, b);
         (normal != DVec3::ZERO).then(|| Facet {
-            corners: [snap(exact[0]), snap(exact[1]), snap(exact[2])],
+            corners: [a, b, c],
             normal,
+            heights: range_of(a.y, b.y, c.y),
             anchor: exact[0] - self.origin,
         })
     }
@@ -71,43 +92,49 @@ impl Scanner {
         ((row + self.padding) * self.side + x + self.padding) as usize
     }
 
+    /// The cell of a coordinate that is not on a cell's border, or the one just outside the tile.
+    #[inline]
+    fn cell(&self, coordinate: f64) -> i32 {
+        round(coordinate - 0.5, self.limits)
+    }
+
     /// The cells that `low..high` overlaps; `facing` is the normal's component on that axis.
     #[inline]
     fn cells(&self, low: f64, high: f64, facing: f64) -> Range<i32> {
-        let (mut first, mut last) =
-            (floor_to_integer(low + SLIVER), floor_to_integer(high - SLIVER));
+        let (mut first, mut last) = (self.cell(low + SLIVER), self.cell(high - SLIVER));
         if last < first {
             if facing > 0.0 { first = last } else { last = first }
         }
-        first.max(-self.padding)..last.min(self.side - self.padding - 1) + 1
+        first.max(-self.padding)..(last + 1).min(self.side - self.padding)
     }
 
     /// A floor or ceiling takes the height of its plane at each cell's centre: the true surface,
     /// with no clipping per cell.
     #[inline]
     pub fn scan_gentle(&self, facet: &Facet, mut visit: impl FnMut(usize, i32)) {
-        let Facet { corners, normal, anchor } = *facet;
-        let (lowest, highest) = range_of(corners.map(|corner| corner.y));
-        let (lowest, highest) = (to_height(lowest), to_height(highest));
+        let Facet { corners, normal, heights, anchor } = *facet;
+        let rows = self.cells(corners[0].z, corners[2].z, 0.0);
+        if rows.is_empty() || corners[0].z == corners[2].z {
+            return;
+        }
+        let (lowest, highest) = (to_height(heights.0), to_height(heights.1));
+        let limits = (f64::from(lowest), f64::from(highest));
         let (rise_x, rise_z) = (-normal.x / normal.y, -normal.z / normal.y);
-        let (near, far) = range_of(corners.map(|corner| corner.z));
-        let rows = if far > near { self.cells(near, far, 0.0) } else { 0..0 };
-        let slicer = Slicer::new(corners);
-        for row in rows {
-            let (left, right) = slicer.width(f64::from(row));
-            if right - left < 2.0 * SLIVER {
+        for (row, outline) in Slicer::new(corners).rows(rows) {
+            let (left, right) = extent(&outline, |point| point.x);
+            let cells = self.cells(left, right, 0.0);
+            if right - left < 2.0 * SLIVER || cells.is_empty() {
+                continue;
+            }
+            let first = self.column(cells.start, row);
+            if lowest == highest {
+                (first..first + cells.len()).for_each(|column| visit(column, lowest));
                 continue;
             }
             let row_height =
                 anchor.y + rise_z * (f64::from(row) + 0.5 - anchor.z) + rise_x * (0.5 - anchor.x);
-            for x in self.cells(left, right, 0.0) {
-                let height = match lowest == highest {
-                    true => lowest,
-                    false => {
-                        round_to_integer(row_height + rise_x * f64::from(x)).clamp(lowest, highest)
-                    }
-                };
-                visit(self.column(x, row), height);
+            for (x, column) in cells.zip(first..) {
+                visit(column, round(row_height + rise_x * f64::from(x), limits));
             }
         }
     }
@@ -115,35 +142,50 @@ impl Scanner {
     /// A wall takes its full range of heights within each cell.
     #[inline]
     pub fn scan_steep(&mut self, facet: &Facet, mut visit: impl FnMut(usize, i32, i32)) {
-        let Facet { corners, normal, .. } = *facet;
-        let (near, far) = range_of(corners.map(|corner| corner.z));
-        let slicer = Slicer::new(corners);
-        let mut outline = [DVec3::ZERO; 7];
-        for row in self.cells(near, far, normal.z) {
-            let outline = slicer.outline(f64::from(row), &mut outline);
-            let (min, max) = outline.iter().fold((outline[0], outline[0]), |(min, max), &point| {
-                (min.min(point), max.max(point))
-            });
-            let columns = self.cells(min.x, max.x, normal.x);
-            if columns.is_empty() {
-                continue;
+        let Facet { corners: corners @ [a, b, c], normal, heights, .. } = *facet;
+        let rows = self.cells(a.z, c.z, normal.z);
+        let (left, right) = range_of(a.x, b.x, c.x);
+        let columns = self.cells(left, right, normal.x);
+        if rows.is_empty() || columns.is_empty() {
+            return;
+        }
+        let is_one_cell = |low: f64, high: f64| self.cell(low + SLIVER) >= self.cell(high - SLIVER);
+        let is_one_column = is_one_cell(left, right);
+        if is_one_column && is_one_cell(a.z, c.z) {
+            let column = self.column(columns.start, rows.start);
+            return visit(column, to_height(heights.0), to_height(heights.1));
+        }
+        if a.z == c.z {
+            return self.scan_row(rows.start, &corners, columns, visit);
+        }
+        for (row, outline) in Slicer::new(corners).rows(rows) {
+            let mut x = columns.start;
+            if !is_one_column {
+                let (left, right) = extent(&outline, |point| point.x);
+                let cells = self.cells(left, right, normal.x);
+                if cells.is_empty() {
+                    continue;
+                }
+                if self.cell(left + SLIVER) < self.cell(right - SLIVER) {
+                    self.scan_row(row, &outline, cells, &mut visit);
+                    continue;
+                }
+                x = cells.start;
             }
-            if max.x - min.x <= 1.0
-                && floor_to_integer(min.x + SLIVER) >= floor_to_integer(max.x - SLIVER)
-            {
-                visit(self.column(columns.start, row), to_height(min.y), to_height(max.y));
-                continue;
-            }
-            self.measure_row(outline, columns.clone());
-            for (x, &(bottom, top)) in columns.zip(&self.row_heights) {
-                visit(self.column(x, row), to_height(bottom), to_height(top));
-            }
+            let (bottom, top) = extent(&outline, |point| point.y);
+            visit(self.column(x, row), to_height(bottom), to_height(top));
         }
     }
 
     /// A flat convex shape is lowest and highest on its outline, in each cell as overall.
-    fn measure_row(&mut self, outline: &[DVec3], columns: Range<i32>) {
-        self.row_heights[..columns.len()].fill((f64::INFINITY, f64::NEG_INFINITY));
+    fn scan_row(
+        &mut self,
+        row: i32,
+        outline: &[DVec3],
+        cells: Range<i32>,
+        mut visit: impl FnMut(usize, i32, i32),
+    ) {
+        self.row_heights[..cells.len()].fill((f64::INFINITY, f64::NEG_INFINITY));
         let mut previous = outline[outline.len() - 1];
         for &point in outline {
             let (left, right) =
@@ -154,15 +196,22 @@ impl Scanner {
                 continue;
             }
             let rise = (right.y - left.y) / (right.x - left.x);
+            let height_at =
+                |x: i32| left.y + rise * (greater(left.x, lesser(f64::from(x), right.x)) - left.x);
             let own = self.cells(left.x, right.x, 0.0);
-            for x in own.start.max(columns.start)..own.end.min(columns.end) {
-                let height_at =
-                    |place: f64| left.y + rise * (greater(left.x, lesser(place, right.x)) - left.x);
-                let (first, second) = (height_at(f64::from(x)), height_at(f64::from(x) + 1.0));
-                let (bottom, top) = &mut self.row_heights[(x - columns.start) as usize];
-                *bottom = lesser(*bottom, lesser(first, second));
-                *top = greater(*top, greater(first, second));
+            let first = own.start.max(cells.start);
+            let mut before = height_at(first);
+            for x in first..own.end.min(cells.end) {
+                let after = height_at(x + 1);
+                let (bottom, top) = &mut self.row_heights[(x - cells.start) as usize];
+                *bottom = lesser(*bottom, lesser(before, after));
+                *top = greater(*top, greater(before, after));
+                before = after;
             }
+        }
+        let first = self.column(cells.start, row);
+        for (&(bottom, top), column) in self.row_heights[..cells.len()].iter().zip(first..) {
+            visit(column, to_height(bottom), to_height(top));
         }
     }
 
@@ -177,27 +226,38 @@ impl Scanner {
             };
             first_from(low)..first_from(high)
         };
-        for row in centres(slicer.corners[0].z, slicer.corners[2].z) {
+        for row in centres(facet.corners[0].z, facet.corners[2].z) {
             let (first, second) = slicer.cut(f64::from(row) + 0.5);
             let (left, right) = if first.x <= second.x { (first, second) } else { (second, first) };
             let rise = (right.y - left.y) / (right.x - left.x);
-            self.crossings.extend(centres(left.x, right.x).map(|x| Crossing {
-                column: ((row + padding) * side + x + padding) as u32,
-                height: to_height(left.y + rise * (f64::from(x) + 0.5 - left.x)),
-                leaves,
-            }));
+            for x in centres(left.x, right.x) {
+                let column = self.column(x, row);
+                let height = to_height(left.y + rise * (f64::from(x) + 0.5 - left.x));
+                let earlier =
+                    std::mem::replace(&mut self.latest[column], self.crossings.len() as u32);
+                if earlier == NONE {
+                    self.crossed_columns.push(column as u32);
+                }
+                self.crossings.push(Crossing { key: 2 * height + i32::from(leaves), earlier });
+            }
         }
     }
 
     /// The stretches of each cell's centre line inside the skins noted since the last call.
     pub fn scan_interiors(&mut self, mut visit: impl FnMut(usize, i32, i32)) {
-        self.crossings.sort_unstable();
-        for column in self.crossings.chunk_by(|first, second| first.column == second.column) {
+        for column in self.crossed_columns.drain(..) {
+            self.keys.clear();
+            let mut next = std::mem::replace(&mut self.latest[column as usize], NONE);
+            while let Some(crossing) = self.crossings.get(next as usize) {
+                self.keys.push(crossing.key);
+                next = crossing.earlier;
+            }
+            self.keys.sort_unstable();
             let mut depth = 0;
-            for pair in column.windows(2) {
-                depth += if pair[0].leaves { -1 } else { 1 };
+            for pair in self.keys.windows(2) {
+                depth += 1 - 2 * (pair[0] & 1);
                 if depth > 0 {
-                    visit(pair[0].column as usize, pair[0].height, pair[1].height);
+                    visit(column as usize, pair[0] >> 1, pair[1] >> 1);
                 }
             }
         }
@@ -214,22 +274,14 @@ struct Slicer {
 }
 
 impl Slicer {
-    #[inline]
-    fn new(mut corners: [DVec3; 3]) -> Self {
-        for (first, second) in [(0, 1), (1, 2), (0, 1)] {
-            if corners[first].z > corners[second].z {
-                corners.swap(first, second);
-            }
-        }
-        let rates = [(0, 2), (0, 1), (1, 2)].map(|(from, to)| {
-            let along = corners[to] - corners[from];
-            if along.z > 0.0 { along * along.z.recip() } else { DVec3::ZERO }
-        });
-        Self { corners, rates }
+    #[inline(always)]
+    fn new(corners @ [a, b, c]: [DVec3; 3]) -> Self {
+        let rate = |along: DVec3| if along.z > 0.0 { along * along.z.recip() } else { DVec3::ZERO };
+        Self { corners, rates: [rate(c - a), rate(b - a), rate(c - b)] }
     }
 
     /// The points at `z` on the long edge and on the other two.
-    #[inline]
+    #[inline(always)]
     fn cut(&self, z: f64) -> (DVec3, DVec3) {
         let [first, middle, _] = self.corners;
         let short = match z < middle.z {
@@ -239,43 +291,20 @@ impl Slicer {
         (first + self.rates[0] * (z - first.z), short)
     }
 
-    /// The part between `row` and the next, as a loop in which points may repeat.
-    #[inline]
-    fn outline<'a>(&self, row: f64, points: &'a mut [DVec3; 7]) -> &'a [DVec3] {
+    /// The part in each row, as a loop in which points may repeat. The triangle must have some
+    /// extent along z.
+    #[inline(always)]
+    fn rows(self, rows: Range<i32>) -> impl Iterator<Item = (i32, [DVec3; 5])> {
         let [first, middle, last] = self.corners;
-        let mut count = 0;
-        let mut push = |point: DVec3| {
-            points[count] = point;
-            count += 1;
-        };
-        if first.z >= row {
-            push(first);
-        } else {
-            let (long, short) = self.cut(row);
-            push(long);
-            push(short);
-        }
-        if (row..=row + 1.0).contains(&middle.z) {
-            push(middle);
-        }
-        if last.z <= row + 1.0 {
-            push(last);
-        } else {
-            let (long, short) = self.cut(row + 1.0);
-            push(short);
-            push(long);
-        }
-        &points[..count]
-    }
-
-    /// The least and greatest x between `row` and the next.
-    #[inline]
-    fn width(&self, row: f64) -> (f64, f64) {
-        let mut points = [DVec3::ZERO; 7];
-        let extremes = (f64::INFINITY, f64::NEG_INFINITY);
-        self.outline(row, &mut points)
-            .iter()
-            .fold(extremes, |(left, right), point| (lesser(left, point.x), greater(right, point.x)))
+        let mut near = self.cut(greater(f64::from(rows.start), first.z));
+        rows.map(move |row| {
+            let (start, end) = (f64::from(row), f64::from(row) + 1.0);
+            let far = self.cut(lesser(end, last.z));
+            let bend = if start < middle.z && middle.z < end { middle } else { far.1 };
+            let outline = [near.0, near.1, bend, far.1, far.0];
+            near = far;
+            (row, outline)
+        })
     }
 }
 
@@ -291,11 +320,24 @@ fn greater(first: f64, second: f64) -> f64 {
 }
 
 #[inline]
-pub(super) fn range_of([a, b, c]: [f64; 3]) -> (f64, f64) {
+fn range_of(a: f64, b: f64, c: f64) -> (f64, f64) {
     (lesser(a, lesser(b, c)), greater(a, greater(b, c)))
+}
+
+#[inline(always)]
+fn extent([a, b, c, d, e]: &[DVec3; 5], axis: impl Fn(&DVec3) -> f64) -> (f64, f64) {
+    let (low, high) = range_of(axis(a), axis(b), axis(c));
+    (lesser(low, lesser(axis(d), axis(e))), greater(high, greater(axis(d), axis(e))))
+}
+
+/// The nearest whole number within the limits. The addition leaves it in the low bits, which is
+/// quicker than a saturating conversion.
+#[inline]
+fn round(value: f64, (lowest, highest): (f64, f64)) -> i32 {
+    (lesser(greater(value, lowest), highest) + (3_u64 << 51) as f64).to_bits() as i32
 }
 
 #[inline]
 pub(super) fn to_height(units: f64) -> i32 {
-    round_to_integer(units).clamp(-HEIGHT_LIMIT, HEIGHT_LIMIT)
+    round(units, (-f64::from(HEIGHT_LIMIT), f64::from(HEIGHT_LIMIT)))
 }

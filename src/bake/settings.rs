@@ -11,6 +11,9 @@ pub(super) const UNITS_PER_CELL_HEIGHT: i32 = 32;
 pub(super) const HEIGHT_LIMIT: i32 = 1 << 28;
 /// A tile is padded by the radius, so the radius bounds its memory.
 const WIDEST_RADIUS_CELLS: usize = 256;
+/// The landing at the top of a ramp takes over any cell that it overlaps, which can then be up to
+/// √2.5 cells' worth of rise above the cell before.
+const LANDING_CELLS: f32 = 1.59;
 /// Degrees. Rounding must not make a 45° ramp too steep for a 45° limit.
 const SLOPE_TOLERANCE: f64 = 0.05;
 
@@ -70,6 +73,8 @@ pub(super) struct Body {
     pub climb: i32,
     /// The steepest rise over run.
     pub gradient: f32,
+    /// Up to this gradient, the climb alone decides what is a step.
+    pub level_gradient: f32,
     /// Height units that a gradient of 1 rises over one cell.
     pub cell_rise: f32,
 }
@@ -82,11 +87,10 @@ impl Body {
     }
 
     /// The largest height difference from a cell of this gradient to the next. A slope that can
-    /// be walked is never a step, however low the climb. The landing at its top takes over any
-    /// cell that it overlaps, which can be √2.5 cells' worth of rise above the cell before.
+    /// be walked is never a step, however low the climb.
     #[inline]
     pub fn step_from(&self, gradient: f32) -> i32 {
-        self.climb.max((gradient * self.cell_rise * 1.59) as i32 + 2)
+        self.climb.max((gradient * self.cell_rise * LANDING_CELLS) as i32 + 2)
     }
 }
 
@@ -127,13 +131,15 @@ impl BakeSettings {
         let units = |metres: f32| {
             ((f64::from(metres) / self.height_unit()).round() as i32).min(HEIGHT_LIMIT)
         };
+        let cell_rise = (f64::from(self.cell_size) / self.height_unit()) as f32;
         // One unit of slack each, because both of the heights compared are rounded.
         Ok(Body {
             radius,
             height: (units(size.height) - 1).max(1),
             climb: units(size.climb) + 1,
             gradient: libm::tan((f64::from(size.slope) + SLOPE_TOLERANCE).to_radians()) as f32,
-            cell_rise: (f64::from(self.cell_size) / self.height_unit()) as f32,
+            level_gradient: (units(size.climb) - 2) as f32 / (cell_rise * LANDING_CELLS),
+            cell_rise,
         })
     }
 

@@ -4,16 +4,15 @@ use glam::Vec3;
 
 use crate::geometry::sets::DisjointSets;
 use crate::geometry::{Bounds, LocalBounds};
-use crate::hash::combine;
+use crate::hash::mix;
+use crate::navmesh::NONE;
 
 /// Beyond this many inward-facing shells in one mesh, the rest are taken to be cavities unseen,
 /// which keeps the search for their hosts linear and never removes ground.
 const MOST_SHELLS_EXAMINED: usize = 256;
 
-/// Triangles that hang together.
+/// Triangles that hang together and leave no edge open.
 struct Part {
-    /// A sum over directed edges in which each cancels its reverse: zero if the part is closed.
-    open_edges: u64,
     /// Six times the volume enclosed; negative if the part faces inward.
     volume: f64,
     anchor: Vec3,
@@ -27,30 +26,49 @@ pub(super) fn find_solids(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Vec<bool
     // Adding zero makes -0 and 0 the same position.
     let keys: Vec<u64> = vertices
         .iter()
-        .map(|&vertex| combine(0, (vertex + 0.0).to_array().map(f32::to_bits)))
+        .map(|&vertex| {
+            let [x, y, z] =
+                [vertex.x, vertex.y, vertex.z].map(|value| u64::from((value + 0.0).to_bits()));
+            mix(mix(x << 32 | y) ^ z)
+        })
         .collect();
+    // A sum over directed edges in which each cancels its reverse: zero if a part is closed.
+    let mut open_edges = vec![0_u64; vertices.len()];
     let mut sets = DisjointSets::new(vertices.len());
     for &[a, b, c] in triangles {
         sets.join(a, b);
         sets.join(a, c);
+        let sum = &mut open_edges[a as usize];
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            let (from, to) = (keys[from as usize], keys[to as usize]);
+            let forward = from.wrapping_mul(to.rotate_left(29));
+            *sum = sum.wrapping_add(forward).wrapping_sub(to.wrapping_mul(from.rotate_left(29)));
+        }
     }
     // First by index alone, so that a box is found even if it touches a floor's vertices. Then
     // the open parts are welded by position, since exporters split vertices at hard edges.
-    let (part_of, parts) = measure_parts(vertices, triangles, &keys, &mut sets);
-    let mut open = parts.iter().filter(|part| part.open_edges != 0);
-    let (part_of, parts) = if open.nth(1).is_some() {
-        let is_open = |vertex: &u32| {
-            parts.get(part_of[*vertex as usize] as usize).is_some_and(|part| part.open_edges != 0)
-        };
+    let mut roots = sum_at_roots(&mut open_edges, &mut sets);
+    if open_edges.iter().filter(|&&sum| sum != 0).nth(1).is_some() {
+        let is_open = |vertex: &u32| open_edges[roots[*vertex as usize] as usize] != 0;
         weld(&keys, (0..vertices.len() as u32).filter(is_open), &mut sets);
-        measure_parts(vertices, triangles, &keys, &mut sets)
-    } else {
-        (part_of, parts)
-    };
+        roots = sum_at_roots(&mut open_edges, &mut sets);
+    }
+    let mut part_of_root = vec![NONE; vertices.len()];
+    let mut parts: Vec<Part> = Vec::new();
+    let root_of = |triangle: &[u32; 3]| roots[triangle[0] as usize] as usize;
+    for triangle in triangles.iter().filter(|triangle| open_edges[root_of(triangle)] == 0) {
+        let corners @ [anchor, ..] = triangle.map(|index| vertices[index as usize]);
+        let id = &mut part_of_root[root_of(triangle)];
+        if *id == NONE {
+            *id = parts.len() as u32;
+            parts.push(Part { volume: 0.0, anchor, min: anchor, max: anchor });
+        }
+        parts[*id as usize].add(corners);
+    }
 
     let bounds = |part: &Part| -> LocalBounds { Bounds::around([part.min, part.max]) };
     let solids: Vec<LocalBounds> =
-        parts.iter().filter(|part| part.open_edges == 0 && part.volume > 0.0).map(bounds).collect();
+        parts.iter().filter(|part| part.volume > 0.0).map(bounds).collect();
     let mut shells = 0;
     let mut is_cavity = |part: &Part| {
         shells += 1;
@@ -61,11 +79,10 @@ pub(super) fn find_solids(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Vec<bool
     };
     let encloses: Vec<bool> = parts
         .iter()
-        .map(|part| {
-            part.open_edges == 0 && (part.volume > 0.0 || (part.volume < 0.0 && is_cavity(part)))
-        })
+        .map(|part| part.volume > 0.0 || (part.volume < 0.0 && is_cavity(part)))
         .collect();
-    triangles.iter().map(|triangle| encloses[part_of[triangle[0] as usize] as usize]).collect()
+    let part_of = |triangle| part_of_root[root_of(triangle)] as usize;
+    triangles.iter().map(|triangle| encloses.get(part_of(triangle)) == Some(&true)).collect()
 }
 
 /// Joins the vertices that have equal keys, through an open-addressed table.
@@ -83,42 +100,20 @@ fn weld(keys: &[u64], vertices: impl Iterator<Item = u32>, sets: &mut DisjointSe
     }
 }
 
-/// The part of each vertex that is in use, and the parts.
-fn measure_parts(
-    vertices: &[Vec3],
-    triangles: &[[u32; 3]],
-    keys: &[u64],
-    sets: &mut DisjointSets,
-) -> (Vec<u32>, Vec<Part>) {
-    let mut part_of = vec![u32::MAX; vertices.len()];
-    let mut parts = Vec::new();
-    for triangle in triangles {
-        let corners = triangle.map(|index| vertices[index as usize]);
-        let root = sets.root(triangle[0]) as usize;
-        if part_of[root] == u32::MAX {
-            part_of[root] = parts.len() as u32;
-            parts.push(Part {
-                open_edges: 0,
-                volume: 0.0,
-                anchor: corners[0],
-                min: corners[0],
-                max: corners[0],
-            });
-        }
-        let id = part_of[root];
-        let part = &mut parts[id as usize];
-        for (corner, next) in [(0, 1), (1, 2), (2, 0)] {
-            let (from, to) = (keys[triangle[corner] as usize], keys[triangle[next] as usize]);
-            let edge = from
-                .wrapping_mul(to.rotate_left(29))
-                .wrapping_sub(to.wrapping_mul(from.rotate_left(29)));
-            part.open_edges = part.open_edges.wrapping_add(edge);
-            part.min = part.min.min(corners[corner]);
-            part.max = part.max.max(corners[corner]);
-            part_of[triangle[corner] as usize] = id;
-        }
-        let [a, b, c] = corners.map(|corner| corner.as_dvec3() - part.anchor.as_dvec3());
-        part.volume += a.dot(b.cross(c));
+/// Moves each vertex's sum to the root of its set, and returns the root of each vertex.
+fn sum_at_roots(sums: &mut [u64], sets: &mut DisjointSets) -> Vec<u32> {
+    let roots: Vec<u32> = (0..sums.len() as u32).map(|vertex| sets.root(vertex)).collect();
+    for (vertex, &root) in roots.iter().enumerate() {
+        let own = std::mem::take(&mut sums[vertex]);
+        sums[root as usize] = sums[root as usize].wrapping_add(own);
     }
-    (part_of, parts)
+    roots
+}
+
+impl Part {
+    fn add(&mut self, corners @ [a, b, c]: [Vec3; 3]) {
+        (self.min, self.max) = (self.min.min(a).min(b).min(c), self.max.max(a).max(b).max(c));
+        let [a, b, c] = corners.map(|corner| corner.as_dvec3() - self.anchor.as_dvec3());
+        self.volume += a.dot(b.cross(c));
+    }
 }

@@ -47,10 +47,12 @@ pub(super) struct Span {
 
 impl Span {
     #[inline]
-    fn absorb(&mut self, other: &Self) {
-        self.bottom = self.bottom.min(other.bottom);
-        self.top = self.top.max(other.top);
-        self.ground.merge(other.ground);
+    fn absorb(&mut self, bottom: i32, top: i32, ground: Ground) {
+        self.bottom = self.bottom.min(bottom);
+        self.top = self.top.max(top);
+        if ground.height != Ground::NONE.height {
+            self.ground.merge(ground);
+        }
     }
 }
 
@@ -74,33 +76,38 @@ impl Spans {
     }
 
     /// Adds a stretch, merging it with those within a cell height of it.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, column: usize, bottom: i32, top: i32, ground: Ground) {
-        let mut below = NONE;
-        let mut current = self.lowest[column];
-        while let Some(span) = self
-            .spans
-            .get(current as usize)
-            .filter(|span| span.top + UNITS_PER_CELL_HEIGHT < bottom)
-        {
+        let (mut below, mut current) = (NONE, self.lowest[column]);
+        while let Some(span) = self.spans.get_mut(current as usize) {
+            if span.bottom > top + UNITS_PER_CELL_HEIGHT {
+                break;
+            }
+            if span.top + UNITS_PER_CELL_HEIGHT >= bottom {
+                let grows = top > span.top;
+                span.absorb(bottom, top, ground);
+                if grows && span.above != NONE {
+                    self.absorb_above(current as usize);
+                }
+                return;
+            }
             (below, current) = (current, span.above);
         }
-        let added = Span { bottom, top, ground, above: current };
-        let touches = |span: &&Span| span.bottom <= top + UNITS_PER_CELL_HEIGHT;
-        let Some(&(mut merged)) = self.spans.get(current as usize).filter(touches) else {
-            let id = self.spans.len() as u32;
-            match self.spans.get_mut(below as usize) {
-                Some(span) => span.above = id,
-                None => self.lowest[column] = id,
-            }
-            return self.spans.push(added);
-        };
-        merged.absorb(&added);
-        while let Some(span) = self.spans.get(merged.above as usize).filter(touches) {
-            merged.absorb(span);
-            merged.above = span.above;
+        let id = self.spans.len() as u32;
+        match self.spans.get_mut(below as usize) {
+            Some(span) => span.above = id,
+            None => self.lowest[column] = id,
         }
-        self.spans[current as usize] = merged;
+        self.spans.push(Span { bottom, top, ground, above: current });
+    }
+
+    /// Merges a span that has grown with those that it now reaches.
+    fn absorb_above(&mut self, id: usize) {
+        let reach = self.spans[id].top + UNITS_PER_CELL_HEIGHT;
+        while let Some(&above) = self.above(&self.spans[id]).filter(|above| above.bottom <= reach) {
+            self.spans[id].absorb(above.bottom, above.top, above.ground);
+            self.spans[id].above = above.above;
+        }
     }
 
     pub fn for_each_ground(&mut self, column: usize, mut visit: impl FnMut(&mut Ground)) {
