@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::heights::{BLOCK_SAMPLES, HeightBlock, HeightGrid, Heights};
+use super::heights::{HeightBlock, HeightGrid, Heights, MOST_THINNING};
 use super::tile::{Tile, TileCoordinate, TileEdge, TilePolygon};
 use super::{Layout, NONE, NavMesh};
 use crate::bytes::{Reader, Writer, open_envelope};
@@ -175,7 +175,8 @@ fn write_layer(writer: &mut Writer, layer: &Heights) {
                     return writer.u8(FLAT_BLOCK);
                 }
                 writer.u8(block.shift);
-                writer.bytes(&grid.samples[block.first_sample as usize..][..BLOCK_SAMPLES]);
+                writer.u8(block.thinning);
+                writer.bytes(&grid.samples[block.first_sample as usize..][..block.side().pow(2)]);
             });
         }
         Heights::Fan(corners) => {
@@ -204,11 +205,18 @@ fn read_grid(reader: &mut Reader) -> Result<HeightGrid> {
     let (origin, unit, columns) = (read_point(reader)?, reader.f32()?, reader.u32()?);
     let mut samples = Vec::new();
     let blocks = reader.list(|reader| match (reader.i32()?, reader.u8()?) {
-        (base, FLAT_BLOCK) => Ok(HeightBlock { base, shift: 0, first_sample: NONE }),
+        (base, FLAT_BLOCK) => Ok(HeightBlock { base, shift: 0, thinning: 0, first_sample: NONE }),
         (base, shift @ 0..24) => {
-            let first_sample = samples.len() as u32;
-            samples.extend_from_slice(reader.bytes(BLOCK_SAMPLES)?);
-            Ok(HeightBlock { base, shift, first_sample })
+            let thinning = reader.u8()?;
+            if thinning > MOST_THINNING {
+                refuse!(
+                    InvalidData,
+                    "the navmesh is corrupt: a height block has thinning {thinning}"
+                );
+            }
+            let block = HeightBlock { base, shift, thinning, first_sample: samples.len() as u32 };
+            samples.extend_from_slice(reader.bytes(block.side().pow(2))?);
+            Ok(block)
         }
         (_, shift) => {
             refuse!(InvalidData, "the navmesh is corrupt: a height block has shift {shift}")

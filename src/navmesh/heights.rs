@@ -9,7 +9,11 @@ pub(crate) const CELL_SHIFT: u32 = 11;
 const BLOCK_CELLS: usize = 8;
 /// Samples along a block's side. Blocks share their rims, so a look-up reads one block.
 const BLOCK_SIDE: usize = BLOCK_CELLS + 1;
-pub(crate) const BLOCK_SAMPLES: usize = BLOCK_SIDE * BLOCK_SIDE;
+const BLOCK_SAMPLES: usize = BLOCK_SIDE * BLOCK_SIDE;
+/// The highest [`HeightBlock::thinning`].
+pub(crate) const MOST_THINNING: u8 = 2;
+/// Height units by which leaving samples out may move the ground.
+const THINNING_ERROR: i64 = 2;
 /// A sample where there is no ground.
 pub(crate) const NO_HEIGHT: i32 = i32::MIN;
 
@@ -23,7 +27,8 @@ pub(crate) enum Heights {
     Fan(Vec<(Point, f32)>),
 }
 
-/// Samples at cell centres, in blocks of one byte a sample or none where the block is flat.
+/// Samples at cell centres, in blocks of one byte a sample. A smooth block keeps fewer, and a
+/// flat one none.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct HeightGrid {
     /// The position of the first sample.
@@ -41,8 +46,18 @@ pub(crate) struct HeightGrid {
 pub(crate) struct HeightBlock {
     pub base: i32,
     pub shift: u8,
+    /// Its samples are `1 << thinning` cells apart.
+    pub thinning: u8,
     /// Index of its first sample, or [`NONE`] if it is flat.
     pub first_sample: u32,
+}
+
+impl HeightBlock {
+    /// Samples along its side, if it is not flat.
+    #[inline]
+    pub fn side(&self) -> usize {
+        (BLOCK_CELLS >> self.thinning) + 1
+    }
 }
 
 impl Heights {
@@ -102,6 +117,7 @@ impl HeightGrid {
         let mut block = HeightBlock {
             base: if high == NO_HEIGHT { 0 } else { low },
             shift: 0,
+            thinning: 0,
             first_sample: NONE,
         };
         if low < high {
@@ -110,8 +126,12 @@ impl HeightGrid {
             }
             block.first_sample = self.samples.len() as u32;
             let half = (1 << block.shift) / 2;
-            self.samples
-                .extend(values.map(|value| ((value.max(low) - low + half) >> block.shift) as u8));
+            let can_thin = |&thinning: &u8| can_thin(values, low, thinning);
+            block.thinning = (1..=MOST_THINNING).rev().find(can_thin).unwrap_or(0);
+            let quantise = |&value: &i32| ((value.max(low) - low + half) >> block.shift) as u8;
+            for row in values.chunks(BLOCK_SIDE).step_by(1 << block.thinning) {
+                self.samples.extend(row.iter().step_by(1 << block.thinning).map(quantise));
+            }
         }
         self.blocks.push(block);
         (low, high)
@@ -128,18 +148,47 @@ impl HeightGrid {
         if block.first_sample == NONE {
             return block.base as f32 * self.unit;
         }
-        let cell = |steps: usize| (steps >> CELL_SHIFT) % BLOCK_CELLS;
-        let fraction = |steps: usize| (steps % (1 << CELL_SHIFT)) as f32 / (1 << CELL_SHIFT) as f32;
-        let samples = &self.samples[block.first_sample as usize + cell(z) * BLOCK_SIDE + cell(x)..]
-            [..BLOCK_SIDE + 2];
+        let (side, shift) = (block.side(), CELL_SHIFT + u32::from(block.thinning));
+        let cell = |steps: usize| (steps % BLOCK_STEPS) >> shift;
+        // Scaled up to the coarsest spacing, so that the divisor is a constant.
+        let fraction = |steps: usize| {
+            const WHOLE: usize = 1 << (CELL_SHIFT + MOST_THINNING as u32);
+            ((steps << (MOST_THINNING - block.thinning)) % WHOLE) as f32 / WHOLE as f32
+        };
+        let samples =
+            &self.samples[block.first_sample as usize + cell(z) * side + cell(x)..][..side + 2];
         let along_row = |first: usize| {
             let (near, far) = (f32::from(samples[first]), f32::from(samples[first + 1]));
             near + (far - near) * fraction(x)
         };
-        let (near, far) = (along_row(0), along_row(BLOCK_SIDE));
+        let (near, far) = (along_row(0), along_row(side));
         let sample = near + (far - near) * fraction(z);
         (block.base as f32 + sample * (1_u32 << block.shift) as f32) * self.unit
     }
+}
+
+/// Whether every sample is close to the blend of those that would be kept. A missing sample is
+/// stored as `low`.
+fn can_thin(values: &[i32; BLOCK_SAMPLES], low: i32, thinning: u8) -> bool {
+    let spacing = 1 << thinning;
+    // The kept sample before, and the weights of it and of the one after.
+    let between = |index: usize| {
+        let before = index.min(BLOCK_CELLS - 1) >> thinning << thinning;
+        (before, (before + spacing - index) as i64, (index - before) as i64)
+    };
+    let kept = |index: usize| i64::from(values[index].max(low));
+    (0..BLOCK_SIDE).all(|z| {
+        let (row, near, far) = between(z);
+        let blend_rows = |x: usize| {
+            kept(row * BLOCK_SIDE + x) * near + kept((row + spacing) * BLOCK_SIDE + x) * far
+        };
+        (0..BLOCK_SIDE).all(|x| {
+            let (value, (column, left, right)) = (values[z * BLOCK_SIDE + x], between(x));
+            let blend = blend_rows(column) * left + blend_rows(column + spacing) * right;
+            let error = blend - (i64::from(value) << (2 * thinning));
+            value == NO_HEIGHT || error.abs() <= THINNING_ERROR << (2 * thinning)
+        })
+    })
 }
 
 fn fan_height(corners: &[(Point, f32)], point: Point) -> f32 {

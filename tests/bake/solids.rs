@@ -122,6 +122,14 @@ fn agents_stand_within_five_centimetres_of_terrain() {
 }
 
 #[test]
+fn smooth_terrain_takes_under_half_a_byte_a_cell() {
+    let mut level = Mesh::default();
+    let height = |x: f32, z: f32| 5.0 * libm::sinf(x / 20.0) * libm::cosf(z / 15.0);
+    level.add_terrain(vec2(0.0, 0.0), vec2(128.0, 128.0), 1.0, height);
+    assert!(bake(&[source(&level)]).to_bytes().len() < 512 * 512 / 2);
+}
+
+#[test]
 fn a_flat_floor_reports_its_own_height() {
     assert_eq!(ground(&bake(&[source(&floor(9.0, 9.0))]), vec3(4.0, 0.2, 4.0)), Some(0.0));
     for offset in OFFSETS {

@@ -1,9 +1,10 @@
 //! Asks the source triangles where a ledge is, and whether a body can pass. Lengths are in metres.
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::sites::corners;
-use crate::bake::scene::TriangleId;
 use crate::bake::source::{Role, Source};
 
 /// The agent, and the cell size to which its mesh is accurate.
@@ -43,18 +44,21 @@ pub(super) struct Probe {
 }
 
 impl Probe {
-    pub fn load(&mut self, sources: &[Source], triangles: &[TriangleId]) {
+    pub fn load(&mut self, sources: &[Source], runs: &[(u32, Range<u32>)]) {
         self.loaded.clear();
-        self.loaded.extend(triangles.iter().filter_map(|&(source, index)| {
-            let source = &sources[source as usize];
-            let corners @ [a, b, c] = corners(source.triangle_mesh()?, &source.transform, index);
+        for (source, run) in runs {
+            let source = &sources[*source as usize];
+            let Some(mesh) = source.triangle_mesh() else { continue };
             let facing = match source.role {
                 Role::RemovalVolume => 0.0,
                 _ => source.transform.matrix3.determinant().signum(),
             };
-            let normal = (b - a).cross(c - a) * facing;
-            Some(Triangle { corners, min: a.min(b).min(c), max: a.max(b).max(c), normal })
-        }));
+            self.loaded.extend(run.clone().map(|index| {
+                let corners @ [a, b, c] = corners(mesh, &source.transform, index);
+                let normal = (b - a).cross(c - a) * facing;
+                Triangle { corners, min: a.min(b).min(c), max: a.max(b).max(c), normal }
+            }));
+        }
     }
 
     /// Limits later questions to links from `start` that stay within `reach` and `depth` of it.

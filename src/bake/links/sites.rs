@@ -1,10 +1,10 @@
 //! Places points along the rim of the mesh, and groups them with the triangles near them.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::{DAffine3, DVec2, DVec3};
 
-use crate::bake::scene::TriangleId;
 use crate::bake::source::{Role, Source, TriangleMesh};
 use crate::error::{Result, refuse};
 use crate::geometry::plan::floor_to_integer;
@@ -25,7 +25,8 @@ pub(super) struct Site {
     /// As `[z, x]`.
     square: [i32; 2],
     pub takeoffs: Vec<Takeoff>,
-    pub triangles: Vec<TriangleId>,
+    /// Runs of triangles, each with its source. Terrain has long ones.
+    pub triangles: Vec<(u32, Range<u32>)>,
 }
 
 /// `spacing` and `reach` are in metres.
@@ -72,7 +73,10 @@ pub(super) fn find_sites(
             let [a, b, c] = corners(mesh, &source.transform, index);
             let (first, last) = (square(a.min(b).min(c) - reach), square(a.max(b).max(c) + reach));
             visit_sites(&mut sites, first, last, |site| {
-                site.triangles.push((source_id, index));
+                match site.triangles.last_mut() {
+                    Some((id, run)) if (*id, run.end) == (source_id, index) => run.end += 1,
+                    _ => site.triangles.push((source_id, index..index + 1)),
+                }
                 entries += 1;
             });
             if entries > MOST_ENTRIES {
