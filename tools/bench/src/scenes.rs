@@ -1,0 +1,107 @@
+//! The inputs, and how each side bakes them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use wayfold::bake::{AgentSize, Bake, BakeSettings, Source, Winding};
+use wayfold::path::Pathfinder;
+use wayfold::{Vec3, Workers};
+use wayfold_levels::reference::{LEVELS, data_directory};
+use wayfold_levels::{Grid, Level, Mesh, demo, flatten, read_pairs};
+
+use crate::peer;
+
+pub struct Scene {
+    pub name: &'static str,
+    pub pairs: Vec<[Vec3; 2]>,
+    shape: Shape,
+    /// The agent radius is taken from here for both sides.
+    peer_settings: peer::Settings,
+}
+
+enum Shape {
+    Triangles(Mesh),
+    Cells(Grid),
+}
+
+/// The data directory, if there is one.
+pub struct Scenes(Option<PathBuf>);
+
+impl Scenes {
+    pub fn find() -> Self {
+        Self(data_directory())
+    }
+
+    pub fn has_data(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// The reference levels that have pairs, or without the data, the demo town.
+    pub fn levels(&self) -> Result<Vec<Scene>> {
+        let peer_settings = peer::Settings::REFERENCE;
+        let Some(data) = &self.0 else {
+            let (mesh, pairs) = demo::town();
+            return Ok(vec![Scene {
+                name: "town",
+                pairs,
+                shape: Shape::Triangles(mesh),
+                peer_settings,
+            }]);
+        };
+        let mut scenes = Vec::new();
+        for level in LEVELS {
+            let Some(pairs) = level.pairs else { continue };
+            let shape = Shape::read(&data.join(level.file), level.scale)?;
+            let pairs = read_pairs(data.join(pairs))?;
+            scenes.push(Scene { name: level.name, pairs, shape, peer_settings });
+        }
+        Ok(scenes)
+    }
+
+    /// A Moving AI map, or `None` without the data.
+    pub fn map(&self, name: &'static str, peer_settings: peer::Settings) -> Result<Option<Scene>> {
+        let Some(data) = &self.0 else { return Ok(None) };
+        let file = data.join("grids").join(name);
+        let shape = Shape::read(&file.with_extension("map"), 1.0)?;
+        let pairs = read_pairs(file.with_extension("pairs"))?;
+        Ok(Some(Scene { name, pairs, shape, peer_settings }))
+    }
+}
+
+impl Shape {
+    fn read(file: &Path, scale: f32) -> Result<Self> {
+        Ok(match Level::read(file)? {
+            Level::Meshes(meshes) => Self::Triangles(flatten(&meshes, scale)),
+            Level::Grid(grid) => Self::Cells(grid),
+        })
+    }
+}
+
+impl Scene {
+    /// Everything from the level in memory until it is ready for queries.
+    pub fn bake(&self, workers: &Workers) -> Result<Pathfinder> {
+        let (mut settings, mut size) = (BakeSettings::default(), AgentSize::default());
+        size.radius = self.peer_settings.radius;
+        let source = match &self.shape {
+            Shape::Triangles(mesh) => {
+                Source::mesh(&mesh.vertices, &mesh.triangles, Winding::Standard)?
+            }
+            Shape::Cells(grid) => {
+                // As the command line bakes a map.
+                (settings.cell_size, settings.minimum_island_area) = (1.0, 0.0);
+                let area = |&is_open: &bool| if is_open { 0 } else { Source::BLOCKED };
+                let cells: Vec<u8> = grid.open.iter().map(area).collect();
+                Source::grid(grid.width, grid.height, 1.0, &cells)?
+            }
+        };
+        Ok(Pathfinder::new(Bake::new(&[source]).settings(settings).run(size, workers)?, workers))
+    }
+
+    /// The same for Recast.
+    pub fn bake_peer(&self) -> Result<peer::NavMesh> {
+        match &self.shape {
+            Shape::Triangles(mesh) => peer::NavMesh::from_triangles(mesh, &self.peer_settings),
+            Shape::Cells(grid) => peer::NavMesh::from_grid(grid, &self.peer_settings),
+        }
+    }
+}
