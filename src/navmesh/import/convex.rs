@@ -1,5 +1,7 @@
 //! Cuts a ring of corners into convex faces.
 
+use std::collections::BTreeMap;
+
 use super::{Corner, Face};
 use crate::geometry::plan::{Point, side};
 use crate::navmesh::tile::is_convex;
@@ -18,7 +20,7 @@ pub(super) fn add_faces(ring: Vec<Corner>, area: u8, faces: &mut Vec<Face>) {
     if is_convex(&points) {
         return faces.push(Face { corners: ring, area });
     }
-    for triangle in Clipper::new(&points).triangles() {
+    for triangle in without_slivers(&points, &Clipper::new(&points).triangles()) {
         if width(&triangle.map(|corner| points[corner])) >= LEAST_WIDTH {
             faces.push(Face { corners: triangle.map(|corner| ring[corner]).to_vec(), area });
         }
@@ -57,8 +59,34 @@ pub(super) fn width(points: &[Point]) -> f64 {
     2.0 * doubled_area / perimeter.max(1.0)
 }
 
-/// Clips ears off a ring, the roundest first, so that a row of nearly collinear corners gives a
-/// fan and not slivers.
+/// Flips diagonals until the triangles are Delaunay, so that a row of nearly collinear corners
+/// gives a fan and not slivers.
+fn without_slivers(points: &[Point], triangles: &[[usize; 3]]) -> Vec<[usize; 3]> {
+    let sides = |[a, b, c]: [usize; 3]| [((a, b), c), ((b, c), a), ((c, a), b)];
+    let mut apexes: BTreeMap<_, _> = triangles.iter().copied().flat_map(sides).collect();
+    let mut pending: Vec<(usize, usize)> = apexes.keys().copied().collect();
+    while let Some((start, end)) = pending.pop() {
+        let (Some(&near), Some(&far)) = (apexes.get(&(start, end)), apexes.get(&(end, start)))
+        else {
+            continue;
+        };
+        let [a, b, c] = [start, end, near].map(|corner| points[corner] - points[far]);
+        let lifted =
+            |point: Point, area: i64| i128::from(point.length_squared()) * i128::from(area);
+        let far_in_circle =
+            lifted(a, b.cross(c)) + lifted(b, c.cross(a)) + lifted(c, a.cross(b)) > 0;
+        if far_in_circle {
+            apexes.remove(&(start, end));
+            apexes.remove(&(end, start));
+            apexes.extend([[start, far, near], [end, near, far]].into_iter().flat_map(sides));
+            pending.extend([(start, far), (far, end), (end, near), (near, start)]);
+        }
+    }
+    let all = apexes.into_iter().map(|((a, b), c)| [a, b, c]);
+    all.filter(|&[a, b, c]| a < b && a < c).collect()
+}
+
+/// Clips ears off a ring, the roundest first, which leaves few diagonals to flip.
 struct Clipper<'a> {
     points: &'a [Point],
     /// The corners before and after each.

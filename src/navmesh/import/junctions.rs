@@ -16,33 +16,15 @@ const FREE_COMPARISONS: usize = 20_000_000;
 /// Walls in a range that is searched without halving it.
 const LEAF: usize = 8;
 
-/// Drops the faces narrower than `tolerance` that have a long side unpaired, and returns whether
-/// there were any. Such a sliver may be turned over, and then takes the place of a true neighbour.
-pub(super) fn drop_loose_slivers(
-    faces: &mut Vec<Face>,
-    mut sides: &[Side],
-    tolerance: f64,
-) -> bool {
-    let count = faces.len();
-    faces.retain(|face| {
-        let own = sides.split_off(..face.corners.len()).unwrap_or_default();
-        let length = |side: &Side| side.start.0.distance(side.end.0);
-        let unpaired: f32 = own.iter().filter(|side| side.twin == WALL).map(length).sum();
-        // Each of a sliver's two long sides is half of its perimeter.
-        unpaired < 0.49 * own.iter().map(length).sum::<f32>()
-            || convex::width(&Vec::from_iter(own.iter().map(|side| side.start.0))) >= tolerance
-    });
-    faces.len() < count
-}
-
 /// Returns whether any face changed. `tolerance` is in lattice steps and `step_height` in metres.
 pub(super) fn mend(
     faces: &mut Vec<Face>,
     sides: &[Side],
+    most_sides: usize,
     tolerance: f64,
     step_height: f32,
 ) -> Result<bool> {
-    let mut cuts = find_cuts(sides, tolerance, step_height)?;
+    let mut cuts = find_cuts(sides, most_sides, tolerance, step_height)?;
     cuts.sort_unstable();
     cuts.dedup();
     let changed = !cuts.is_empty();
@@ -60,16 +42,23 @@ pub(super) fn mend(
         if ring.len() > 4 * MOST_POLYGON_CORNERS {
             refuse!(LimitExceeded, "{} vertices lie on the edges of one polygon", ring.len());
         }
-        match ring.len() == face.corners.len() {
-            true => faces.push(face),
-            false => convex::add_faces(ring, face.area, faces),
+        // Bending a sliver can turn it over, so it gives way and its neighbours meet instead.
+        if ring.len() == face.corners.len() {
+            faces.push(face);
+        } else if convex::width(&Vec::from_iter(face.corners.iter().map(|at| at.0))) >= tolerance {
+            convex::add_faces(ring, face.area, faces);
         }
     }
     Ok(changed)
 }
 
 /// Each cut is a side, how far along it the point lies, and the point.
-fn find_cuts(sides: &[Side], tolerance: f64, step_height: f32) -> Result<Vec<(u32, i64, Point)>> {
+fn find_cuts(
+    sides: &[Side],
+    most_sides: usize,
+    tolerance: f64,
+    step_height: f32,
+) -> Result<Vec<(u32, i64, Point)>> {
     let walls = WallTree::new(sides);
     let margin = DVec3::new(tolerance, f64::from(step_height), tolerance);
     let mut allowance = FREE_COMPARISONS + COMPARISONS_PER_WALL * walls.ids.len();
@@ -87,7 +76,7 @@ fn find_cuts(sides: &[Side], tolerance: f64, step_height: f32) -> Result<Vec<(u3
             }
         });
         allowance = allowance.saturating_sub(compared);
-        if allowance == 0 || cuts.len() > 16 * walls.ids.len() {
+        if allowance == 0 || sides.len() + cuts.len() > most_sides {
             refuse!(LimitExceeded, "too many polygons overlap each other on one storey");
         }
     }

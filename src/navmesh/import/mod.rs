@@ -144,10 +144,10 @@ fn import(
     }
     weld::drop_repeats(&mut faces);
     let mut sides = join::join(&faces, settings.step_height);
+    // A junction adds one triangle. Only polygons that overlap multiply beyond this.
+    let most_sides = 8 * sides.len() + (1 << 16);
     for _ in 0..MOST_MENDING_ROUNDS {
-        if !junctions::drop_loose_slivers(&mut faces, &sides, tolerance)
-            && !junctions::mend(&mut faces, &sides, tolerance, settings.step_height)?
-        {
+        if !junctions::mend(&mut faces, &sides, most_sides, tolerance, settings.step_height)? {
             break;
         }
         sides = join::join(&faces, settings.step_height);
