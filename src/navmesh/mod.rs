@@ -17,6 +17,7 @@ mod seams;
 mod slide;
 mod streaming;
 pub(crate) mod tile;
+mod trace;
 
 use std::sync::Arc;
 

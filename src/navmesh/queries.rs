@@ -50,7 +50,7 @@ impl NavMesh {
     ) -> Result<Option<RayHit>> {
         let mask = filter.mask();
         Ok(self.aim(from, to, snap_distance, mask)?.map(|(start, target)| {
-            let (end, normal) = match self.walk_ray(start, target, mask, |_| {}) {
+            let (end, normal) = match self.furthest_walk(start, target, mask) {
                 RayEnd::Reached(polygon) => (Location { polygon, point: target }, None),
                 RayEnd::Blocked(exit) => (
                     self.touch(start.point, target, exit, mask).0,

@@ -100,39 +100,12 @@ impl NavMesh {
         if self.walk_between(from, to, mask, |edge| crossed.push(edge)) {
             return true;
         }
-        for (own, spoke) in self.departures(from, to.point, mask) {
-            crossed.truncate(known);
-            self.turn_at_vertex(own, mask, |other| other == spoke, |edge| crossed.push(edge));
-            let side = self.edge(spoke).start_location();
-            if self.walk_between(side, to, mask, |edge| crossed.push(edge)) {
-                return true;
-            }
-        }
+        // The walk may have taken the wrong side of a wall of no thickness, or the wrong turn
+        // of ground that winds round a vertex.
+        let had_choice = self.edges_of(from.polygon).iter().any(|edge| edge.start == from.point)
+            || self.runs_along_edge(from, to.point, &crossed[known..]);
         crossed.truncate(known);
-        false
-    }
-
-    /// If `from` is a vertex, its own spoke with each other spoke by which a walk towards `target`
-    /// can leave. They lead to different ground at the tip of a wall of no thickness, and where
-    /// the ground winds more than once round the vertex.
-    pub(crate) fn departures(
-        &self,
-        from: Location,
-        target: Point,
-        mask: u32,
-    ) -> impl Iterator<Item = (u32, u32)> {
-        let own = self.numbered_edges(from.polygon).find(|(_, edge)| edge.start == from.point);
-        own.into_iter().flat_map(move |(own, _)| {
-            let first = self.fan_end(own, true, mask);
-            let next = move |&spoke: &u32| {
-                self.next_spoke(spoke, false, mask).1.filter(|&next| next != first)
-            };
-            std::iter::successors(Some(first), next)
-                .filter(move |&spoke| {
-                    spoke != own && self.opens_towards(spoke, target - from.point)
-                })
-                .map(move |spoke| (own, spoke))
-        })
+        had_choice && self.trace(from, to, mask, |_| 1.0, crossed).is_some()
     }
 
     /// Moves from `polygon` to that of `to`, if the two meet at `to`'s point.

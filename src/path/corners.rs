@@ -84,24 +84,20 @@ impl Corner {
         if hand == Hand::Right { self.tangents } else { self.tangents.reversed() }
     }
 
-    /// How a path that comes in `direction`, through the polygon of `spoke`, passes the corner.
-    /// `None` if it runs into it.
+    /// How a path that comes in `direction` passes the corner. `None` if it runs into it.
     #[inline]
-    pub fn hand(&self, direction: Point, spoke: &Edge) -> Option<Hand> {
-        match (self.tangents.contains(direction), self.tangents.contains(-direction)) {
-            (false, false) => None,
-            (true, false) => Some(Hand::Right),
-            (false, true) => Some(Hand::Left),
-            // Along a wall of no thickness, only the polygon tells which side the path is on.
-            (true, true) => {
-                let along = spoke.end - spoke.start;
-                Some(if along.cross(direction) == 0 && along.dot(direction) < 0 {
-                    Hand::Left
-                } else {
-                    Hand::Right
-                })
-            }
+    pub fn hand(&self, direction: Point) -> Option<Hand> {
+        match self.tangents.contains(direction) {
+            true => Some(Hand::Right),
+            false => self.tangents.contains(-direction).then_some(Hand::Left),
         }
+    }
+
+    /// Whether it is the tip of a wall of no thickness that lies along `direction`. Such a tip
+    /// can be passed on either hand.
+    #[inline]
+    pub fn is_edge_on(&self, direction: Point) -> bool {
+        self.tangents.right.cross(direction) == 0 && self.tangents.left.cross(direction) == 0
     }
 }
 
@@ -156,7 +152,7 @@ impl Corners {
             to: Passage::new(spoke.vertex, hand),
             length: eye.distance(spoke.start),
         };
-        (true, corner.hand(spoke.start - eye, spoke).map(tangent))
+        (true, corner.hand(spoke.start - eye).map(tangent))
     }
 
     fn find_tangents(

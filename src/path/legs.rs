@@ -21,47 +21,22 @@ pub(super) fn leg_cost(
         Arrival::Walk if !mesh.walk_leg(from, to.at, mask, crossed) => return None,
         Arrival::Walk => {}
     }
-    let own_edges = crossed.len();
-    let mut cost = walk_cost(query, from, to.at.point, crossed);
-    // The other side of a wall of no thickness may be cheaper.
-    for (_, spoke) in mesh.departures(from, to.at.point, mask) {
-        let side = mesh.edge(spoke).start_location();
-        if mesh.walk_between(side, to.at, mask, |edge| crossed.push(edge)) {
-            cost = cost.min(walk_cost(query, side, to.at.point, &crossed[own_edges..]));
-        }
-        crossed.truncate(own_edges);
-    }
+    let cost = if mesh.runs_along_edge(from, to.at.point, crossed) {
+        crossed.clear();
+        mesh.trace(from, to.at, mask, |polygon| query.rate(polygon), crossed)?
+    } else {
+        walk_cost(query, from, to.at.point, crossed)
+    };
     Some(cost as f32 * mesh.step())
 }
 
-/// Lattice steps times cost. Along an edge, a walk pays the lower of the costs on its two sides.
+/// Lattice steps times cost, for a walk that runs along no edge.
 fn walk_cost(query: &Query, from: Location, target: Point, crossed: &[u32]) -> f64 {
-    let mesh = &*query.pathfinder.mesh;
-    let direction = target - from.point;
-    let length = direction.as_dvec2().length();
-    let progress = |point: Point| direction.dot(point - from.point) as f64 / length.max(1.0);
-    let aside = |point: Point| direction.cross(point - from.point) as f64;
-    let (mut cost, mut reached) = (0.0, 0.0);
-    let later = crossed.iter().map(|&edge| mesh.edge(edge).across);
-    for polygon in std::iter::once(from.polygon).chain(later) {
-        let rate = query.rate(polygon);
-        let mut exit: f64 = reached;
-        for edge in mesh.edges_of(polygon) {
-            let (start, end) = (aside(edge.start), aside(edge.end));
-            if start * end > 0.0 {
-                continue;
-            }
-            let (first, second) = (progress(edge.start), progress(edge.end));
-            if start != end {
-                exit = exit.max(first + (second - first) * (start / (start - end)));
-            } else if mesh.is_open(edge.across, query.filter.mask()) {
-                let beside = first.max(second).min(length) - first.min(second).max(reached);
-                let saving = f64::from(rate) - f64::from(query.rate(edge.across));
-                cost -= beside.max(0.0) * saving.max(0.0);
-            }
-        }
-        cost += (exit.min(length) - reached) * f64::from(rate);
-        reached = exit.min(length);
+    let (mut cost, mut reached, mut polygon) = (0.0, from.point.as_dvec2(), from.polygon);
+    for edge in crossed.iter().map(|&edge| query.pathfinder.mesh.edge(edge)) {
+        let place = edge.crossing(from.point, target);
+        cost += reached.distance(place) * f64::from(query.rate(polygon));
+        (reached, polygon) = (place, edge.across);
     }
-    cost.max(0.0)
+    cost + reached.distance(target.as_dvec2()) * f64::from(query.rate(polygon))
 }

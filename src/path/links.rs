@@ -77,8 +77,15 @@ impl Links {
         };
         let back_from_corners = lines()
             .filter(|(_, tangent)| tangent.to.node() < table.first_node)
-            .map(|(from, Tangent { to, length })| {
-                (Passage::new(to.node(), to.hand().other()), Tangent { to: from, length })
+            .flat_map(|(from, Tangent { to, length })| {
+                let (node, end) =
+                    (to.node() as usize, table.ends[(from.node() - table.first_node) as usize]);
+                let edge_on = corners.corners[node].zip(end).is_some_and(|(corner, end)| {
+                    corner.is_edge_on(end.point - corners.points[node])
+                });
+                let hands =
+                    [to.hand().other(), to.hand()].into_iter().take(1 + usize::from(edge_on));
+                hands.map(move |hand| (Passage::new(to.node(), hand), Tangent { to: from, length }))
             });
         let all = lines().chain(back_from_corners).map(|(from, tangent)| (from.0, tangent));
         table.tangents = Groups::new(2 * table.node_count(), all);

@@ -117,13 +117,14 @@ impl ShortestSearch {
         self.begin(links.node_count());
         let mut limited = false;
         let mut stopped = None;
+        let mut in_sight = false;
 
         let mut first_legs = std::mem::take(&mut self.first_legs);
         first_legs.clear();
         let mut goal_distances = f32x8::splat(f32::INFINITY);
         let mut look = |sight: &mut Sight,
                         from: Location,
-                        towards: Point,
+                        towards: Location,
                         found: &mut dyn FnMut(u32, f32, Option<Hand>)| {
             let mut lookout = Lookout {
                 pathfinder,
@@ -132,6 +133,7 @@ impl ShortestSearch {
                 rate: rates.0,
                 limit,
                 limited: &mut limited,
+                in_sight: &mut in_sight,
                 found,
             };
             let granted = if limit.is_infinite() { OPEN_GROUND.min(*budget) } else { *budget };
@@ -144,16 +146,20 @@ impl ShortestSearch {
                 stopped = Some(if *budget == 0 { Attempt::OutOfBudget } else { Attempt::Limited });
             }
         };
-        look(&mut self.sight, start, goal.point, &mut |node, length, hand| {
+        look(&mut self.sight, start, goal, &mut |node, length, hand| {
             first_legs.extend(hand.map(|hand| Tangent { to: Passage::new(node, hand), length }));
         });
-        look(&mut self.sight, goal, start.point, &mut |node, length, hand| {
+        look(&mut self.sight, goal, start, &mut |node, length, hand| {
             goal_distances = goal_distances.fast_min(landmarks[node as usize] + length);
             if hand.is_some() {
                 let state = &mut self.nodes[node as usize];
                 (state.seen_by_goal, state.goal_distance) = (self.search, length);
             }
         });
+        // A straight walk can miss the goal by taking the wrong side of a wall of no thickness.
+        if in_sight {
+            self.best = (start.point.distance(goal.point), NONE);
+        }
         // Sight skips a vertex under the eye, which may be a landmark.
         for edge in mesh.edges_of(goal.polygon).iter().filter(|edge| edge.start == goal.point) {
             goal_distances = goal_distances.fast_min(landmarks[edge.vertex as usize]);
@@ -220,17 +226,13 @@ impl ShortestSearch {
             let point = corners.points[node as usize];
             let incoming = point
                 - if state.parent == NONE { start.point } else { pathfinder.point(state.parent) };
-            for table in [&corners.tangents, &links.tangents] {
-                for tangent in table.get(passage) {
-                    if state.hand.is_taut(incoming, pathfinder.point(tangent.to.node()) - point) {
-                        self.offer(
-                            query,
-                            &estimate,
-                            tangent.to,
-                            state.cost + tangent.length,
-                            node,
-                            false,
-                        );
+            let edge_on = corners.corners[node as usize].is_some_and(|at| at.is_edge_on(incoming));
+            for &hand in &[state.hand, state.hand.other()][..1 + usize::from(edge_on)] {
+                for table in [&corners.tangents, &links.tangents] {
+                    for &Tangent { to, length } in table.get(Passage::new(node, hand).0) {
+                        if hand.is_taut(incoming, pathfinder.point(to.node()) - point) {
+                            self.offer(query, &estimate, to, state.cost + length, node, false);
+                        }
                     }
                 }
             }
@@ -283,11 +285,13 @@ struct Lookout<'a> {
     pathfinder: &'a Pathfinder,
     eye: Point,
     /// The other end of the path.
-    towards: Point,
+    towards: Location,
     /// The least cost of a step towards it.
     rate: f32,
     limit: f32,
     limited: &'a mut bool,
+    /// Set if the other end is seen.
+    in_sight: &'a mut bool,
     found: &'a mut dyn FnMut(u32, f32, Option<Hand>),
 }
 
@@ -300,13 +304,16 @@ impl Observer for Lookout<'_> {
         (self.found)(
             spoke.vertex,
             self.eye.distance(spoke.start),
-            corner.hand(spoke.start - self.eye, spoke),
+            corner.hand(spoke.start - self.eye),
         );
         true
     }
 
     #[inline]
     fn polygon(&mut self, polygon: u32, wedge: &Wedge) {
+        if polygon == self.towards.polygon {
+            *self.in_sight |= wedge.contains(self.towards.point - self.eye);
+        }
         let found =
             |tangent: Tangent| (self.found)(tangent.to.node(), tangent.length, Some(Hand::Right));
         Targets {
@@ -323,7 +330,7 @@ impl Observer for Lookout<'_> {
         let distance =
             |point: Point| offset_to_segment(edge.start, edge.end, point).length() as f32;
         let passes = self.limit.is_infinite()
-            || distance(self.eye) + self.rate * distance(self.towards) <= self.limit;
+            || distance(self.eye) + self.rate * distance(self.towards.point) <= self.limit;
         *self.limited |= !passes;
         passes
     }
