@@ -1,0 +1,11 @@
+//! Imported polygons, point and ray queries, and paths, against oracles that share no code with them.
+
+mod budgets;
+mod costs;
+mod exact;
+mod import;
+mod levels;
+mod oracle;
+mod queries;
+mod scenarios;
+mod sliding;
