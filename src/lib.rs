@@ -18,6 +18,7 @@ pub mod world;
 
 mod bytes;
 mod error;
+mod ffi;
 mod float_mode;
 mod groups;
 mod hash;

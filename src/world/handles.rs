@@ -10,6 +10,7 @@ const NOUNS: [&str; 8] = ["", "surface", "source", "obstacle", "link", "agent", 
 /// Names one thing in one [`super::World`]. It goes stale when that thing is removed, and a call
 /// with a stale or foreign handle is refused. The default is null.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct Handle<const KIND: u8>(u64);
 
 /// Names a surface.

@@ -1,0 +1,1531 @@
+// Wayfold: navmeshes, paths and crowds for games. C99 and C++17. MIT OR Apache-2.0.
+// Generated from src/ffi by `cargo xtask header`; do not edit.
+//
+// Start with wf_world_create, wf_surface_add, wf_source_add_mesh and wf_surface_bake. Then call
+// wf_query_path, or wf_agent_add, wf_agent_go_to and wf_world_step. examples/crowd.c does all that.
+//
+// Units     Y is up, and "plan view" is the view from above. Lengths are in the level's own unit,
+//           called metres here; times are in seconds and angles in degrees. Points are in world
+//           space unless it says otherwise, finite, and within 1e9 of the origin.
+// Errors    A call returns a wf_status. One that is refused has changed nothing, and wf_last_error
+//           names the function, the argument and its value.
+// Memory    The library keeps no pointer after a call, and returns none. A pointer must be aligned,
+//           and may be null only where it says so or where its count is 0. An output must not
+//           overlap another argument. An array may have up to 2 GB.
+// Buffers   Where the library decides how many results there are, pass a buffer, its capacity in
+//           items and a pointer to a count. If it is short, the call returns
+//           WF_STATUS_BUFFER_TOO_SMALL and writes only the count. Null and 0 ask for the count.
+// Settings  Fill each struct that has a `size` field with its wf_default_ function, then change what
+//           you need. A parameter named `size` takes the sizeof of the struct before it. That lets
+//           a later library add fields and still serve your program.
+// Flags     A flag is a uint32_t: 0 is no, and anything else is yes. The library writes 0 or 1, and
+//           zeros in fields named `reserved`.
+// Threads   Any function may be called from any thread. Calls that only read a world run together;
+//           one that changes it runs alone. The library never calls back, and leaves the thread's
+//           floating-point mode as it found it.
+
+#ifndef WAYFOLD_H
+#define WAYFOLD_H
+
+#include <stdint.h>
+
+// Declares an enum that is 32 bits wide with every compiler.
+#ifdef __cplusplus
+#define WF_ENUM(name) enum name : uint32_t
+#else
+#define WF_ENUM(name) typedef uint32_t name; enum name##_values
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// -------------------------------------------------------------------------------------------------
+// Versions and errors
+// -------------------------------------------------------------------------------------------------
+
+/// Changes only when programs built against an earlier header would break.
+#define WF_ABI_MAJOR 1
+
+/// Grows with each release that adds to the ABI.
+#define WF_ABI_MINOR 0
+
+/// Bytes that hold any message of `wf_last_error`.
+#define WF_MESSAGE_CAPACITY 2048
+
+/// How a call ended.
+WF_ENUM(wf_status) {
+    /// It did what was asked.
+    WF_STATUS_OK = 0,
+    /// A pointer is null or misaligned, or a value is not finite, is out of range, or contradicts
+    /// another.
+    WF_STATUS_INVALID_ARGUMENT = 1,
+    /// A handle is null, stale, of another kind or from another world.
+    WF_STATUS_INVALID_HANDLE = 2,
+    /// A buffer is too short. The count says what it needs.
+    WF_STATUS_BUFFER_TOO_SMALL = 3,
+    /// The request is past a documented limit, or memory ran out.
+    WF_STATUS_LIMIT_EXCEEDED = 4,
+    /// A bake found nothing to walk on. The message says why.
+    WF_STATUS_EMPTY_BAKE = 5,
+    /// The surface has no navmesh yet.
+    WF_STATUS_NOT_BAKED = 6,
+    /// No navmesh lies within reach of a point.
+    WF_STATUS_OFF_MESH = 7,
+    /// The work was cancelled.
+    WF_STATUS_CANCELLED = 8,
+    /// Stored data is truncated, corrupt or from a newer release.
+    WF_STATUS_INVALID_DATA = 9,
+    /// The operating system refused a file or a thread.
+    WF_STATUS_SYSTEM = 10,
+    /// A fault in Wayfold itself. Please report it.
+    WF_STATUS_INTERNAL = 11,
+    /// An earlier fault in Wayfold left this world in an unknown state. It can only be destroyed.
+    WF_STATUS_WORLD_FAILED = 12,
+};
+
+/// The loaded library's version, as `major << 16 | minor`. It serves this header if its major
+/// equals WF_ABI_MAJOR and its minor is at least WF_ABI_MINOR.
+uint32_t wf_abi_version(void);
+
+/// Copies the message of the last call that failed on this thread, as UTF-8 with a final zero,
+/// which `count` includes. `count` may be null. A short buffer gets as much as fits. Only another
+/// function's failure replaces the message.
+wf_status wf_last_error(char *text, uint32_t capacity, uint32_t *count);
+
+// -------------------------------------------------------------------------------------------------
+// Handles
+//
+// An id of zero is null. A handle goes stale when its thing is removed, and is then refused, as
+// is one of another kind or from another world. Ids may differ from run to run.
+// -------------------------------------------------------------------------------------------------
+
+/// Everything that one game, or one match, navigates with.
+typedef struct {
+    uint64_t id;
+} wf_world;
+
+/// A navmesh outside any world. It never changes.
+typedef struct {
+    uint64_t id;
+} wf_navmesh;
+
+/// Ground with a pose: a level, a ship's deck, a lift.
+typedef struct {
+    uint64_t id;
+} wf_surface;
+
+/// A piece of level geometry.
+typedef struct {
+    uint64_t id;
+} wf_source;
+
+/// A shape that is carved out of a navmesh.
+typedef struct {
+    uint64_t id;
+} wf_obstacle;
+
+/// A way that is not walked: a jump, a ladder, a door, a teleporter.
+typedef struct {
+    uint64_t id;
+} wf_link;
+
+/// A body that walks.
+typedef struct {
+    uint64_t id;
+} wf_agent;
+
+/// A moving body that agents avoid.
+typedef struct {
+    uint64_t id;
+} wf_blocker;
+
+/// Work in the background.
+typedef struct {
+    uint64_t id;
+} wf_job;
+
+// -------------------------------------------------------------------------------------------------
+// Geometry
+// -------------------------------------------------------------------------------------------------
+
+/// A point or a direction. Y is up.
+typedef struct {
+    float x;
+    float y;
+    float z;
+} wf_vec3;
+
+/// A box along the world's axes.
+typedef struct {
+    wf_vec3 min;
+    wf_vec3 max;
+} wf_world_bounds;
+
+/// A rotation, with unit length. (0, 0, 0, 1) is none.
+typedef struct {
+    float x;
+    float y;
+    float z;
+    float w;
+} wf_quat;
+
+/// Where a surface stands. It maps the surface's local space to the world.
+typedef struct {
+    wf_vec3 position;
+    wf_quat rotation;
+} wf_pose;
+
+/// A box along a surface's own axes, relative to its origin.
+typedef struct {
+    wf_vec3 min;
+    wf_vec3 max;
+} wf_local_bounds;
+
+/// A point in plan view. Its y is the z of a `wf_vec3`.
+typedef struct {
+    float x;
+    float y;
+} wf_vec2;
+
+/// From one point to another.
+typedef struct {
+    wf_vec3 start;
+    wf_vec3 end;
+} wf_segment;
+
+/// The columns of a matrix that places a shape in the world. It may scale, shear and mirror.
+typedef struct {
+    wf_vec3 x_axis;
+    wf_vec3 y_axis;
+    wf_vec3 z_axis;
+    wf_vec3 origin;
+} wf_transform;
+
+/// The local box round a world box, for a surface at `pose`.
+wf_status wf_bounds_to_local(const wf_world_bounds *bounds,
+                             const wf_pose *pose,
+                             wf_local_bounds *result);
+
+/// The world box round a local box, for a surface at `pose`.
+wf_status wf_bounds_to_world(const wf_local_bounds *bounds,
+                             const wf_pose *pose,
+                             wf_world_bounds *result);
+
+// -------------------------------------------------------------------------------------------------
+// Worlds
+// -------------------------------------------------------------------------------------------------
+
+/// How a world uses threads.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Threads besides the caller's, up to 256. With none, the default, a job runs when it is
+    /// started. Results never depend on the number.
+    uint32_t worker_threads;
+    /// Flag for lockstep games: a job takes effect in a fixed step, which waits for it if it must.
+    /// By default it takes effect as soon as it is seen to be finished.
+    uint32_t lockstep;
+    /// In lockstep, the steps from the start of a job to its effect. Default 1.
+    uint32_t lockstep_delay;
+} wf_world_settings;
+
+/// The work of the last step.
+typedef struct {
+    /// The expansions of its searches.
+    uint64_t expansions;
+    /// Paths searched for.
+    uint32_t searches;
+    /// Agents still waiting for a search.
+    uint32_t waiting;
+} wf_statistics;
+
+/// Fills in the defaults.
+wf_status wf_default_world_settings(wf_world_settings *settings, uint32_t size);
+
+/// Makes an empty world, and starts its threads.
+wf_status wf_world_create(const wf_world_settings *settings, wf_world *world);
+
+/// Frees a world and all in it, cancels its jobs and joins its threads. A call that another thread
+/// is making either finishes first or gets WF_STATUS_INVALID_HANDLE.
+wf_status wf_world_destroy(wf_world world);
+
+/// Lets finished jobs take effect, starts rebuilds for pending edits, and moves every agent on by
+/// `time_step` seconds. A step over 0.1 s is taken in parts, and time beyond 1 s is dropped.
+wf_status wf_world_step(wf_world world, float time_step);
+
+/// Reads the work of the last step.
+wf_status wf_world_get_statistics(wf_world world, wf_statistics *statistics, uint32_t size);
+
+/// A hash of all agents, equal in two worlds that were given the same calls.
+wf_status wf_world_get_state_hash(wf_world world, uint64_t *hash);
+
+// -------------------------------------------------------------------------------------------------
+// Surfaces
+//
+// A surface has a navmesh for each agent type, stored in its local space. Everything on it is
+// given in world space, and from then on moves with it.
+// -------------------------------------------------------------------------------------------------
+
+/// How a surface behaves.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Where it stands. By default at the origin.
+    wf_pose pose;
+    /// Flag: a step starts a rebuild when there are edits and none is running. Default 1.
+    uint32_t automatic_rebuild;
+    /// Seconds ahead that its agents look for each other. Default 1.
+    float avoidance_horizon;
+    /// The expansions after which a step starts no more searches. With 0, the default, a step
+    /// spends what it takes for every agent to have its path within a second.
+    uint32_t path_budget;
+} wf_surface_settings;
+
+/// The state of a surface's navmeshes.
+typedef struct {
+    /// Zero before the first bake, and one more each time a build takes effect.
+    uint64_t version;
+    /// The number of its navmeshes.
+    uint32_t agent_types;
+    /// Flag: some edit has not taken effect yet.
+    uint32_t is_outdated;
+    /// The tiles that the last build baked or carved anew, for its first agent type.
+    uint32_t tiles_rebuilt;
+    /// How the last build in the background failed, or WF_STATUS_OK. After a failure, automatic
+    /// rebuilds pause until the next edit.
+    wf_status failure;
+} wf_surface_info;
+
+/// Fills in the defaults.
+wf_status wf_default_surface_settings(wf_surface_settings *settings, uint32_t size);
+
+/// Adds a surface with nothing on it.
+wf_status wf_surface_add(wf_world world, const wf_surface_settings *settings, wf_surface *surface);
+
+/// Removes a surface with its sources, obstacles, links, agents and blockers, and cancels its
+/// build.
+wf_status wf_surface_remove(wf_world world, wf_surface surface);
+
+/// Reads a surface's settings.
+wf_status wf_surface_get_settings(wf_world world,
+                                  wf_surface surface,
+                                  wf_surface_settings *settings,
+                                  uint32_t size);
+
+/// Changes a surface's settings.
+wf_status wf_surface_set_settings(wf_world world,
+                                  wf_surface surface,
+                                  const wf_surface_settings *settings);
+
+/// Moves a surface and everything on it. It costs nothing, so it may be done every frame.
+wf_status wf_surface_set_pose(wf_world world, wf_surface surface, const wf_pose *pose);
+
+/// Reads the state of a surface's navmeshes.
+wf_status wf_surface_get_info(wf_world world,
+                              wf_surface surface,
+                              wf_surface_info *info,
+                              uint32_t size);
+
+/// Copies the message of `wf_surface_info.failure`, which is empty if there is none, as UTF-8 with
+/// a final zero that `count` includes. A short buffer gets as much as fits.
+wf_status wf_surface_get_failure(wf_world world,
+                                 wf_surface surface,
+                                 char *text,
+                                 uint32_t capacity,
+                                 uint32_t *count);
+
+// -------------------------------------------------------------------------------------------------
+// Sources
+//
+// The geometry that a bake reads. It is copied, and a change takes effect with the surface's next
+// build. Outlines and grids are flat, and are baked exactly; all others go through voxels. One
+// surface cannot mix the two.
+// -------------------------------------------------------------------------------------------------
+
+/// Area types are numbered from 0 up to, but not including, this.
+#define WF_AREA_COUNT 32
+
+/// In a grid, a cell that is not part of the source.
+#define WF_BLOCKED_CELL 255
+
+/// What a source does to the navmesh.
+WF_ENUM(wf_role) {
+    /// It is walked on and walked round. Parts that are closed and face outward are filled.
+    WF_ROLE_SOLID = 0,
+    /// As a solid, but closed parts stay walkable inside.
+    WF_ROLE_HOLLOW = 1,
+    /// The ground inside it takes its area type. Of two, the later source wins.
+    WF_ROLE_AREA_VOLUME = 2,
+    /// The ground inside it is removed, and agents keep their radius from it.
+    WF_ROLE_REMOVAL_VOLUME = 3,
+};
+
+/// Which side of a triangle a, b, c is its front. A mirroring transform is allowed for.
+WF_ENUM(wf_winding) {
+    /// A floor has `cross(b - a, c - a).y > 0`, as in Unity, OBJ and glTF.
+    WF_WINDING_STANDARD = 0,
+    /// A floor has `cross(b - a, c - a).y < 0`, as in Godot.
+    WF_WINDING_REVERSED = 1,
+};
+
+/// What all kinds of source have.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Places it in the world. By default it stays as it is.
+    wf_transform transform;
+    /// The area type of the ground on it. Where two coincide, the higher wins. Default 0.
+    uint32_t area;
+    /// Default solid. A mesh that is a volume must be closed and face outward.
+    wf_role role;
+    /// Only for meshes. Default standard.
+    wf_winding winding;
+} wf_source_settings;
+
+/// Fills in the defaults.
+wf_status wf_default_source_settings(wf_source_settings *settings, uint32_t size);
+
+/// Adds a triangle mesh, with three indices a triangle.
+wf_status wf_source_add_mesh(wf_world world,
+                             wf_surface surface,
+                             const wf_vec3 *vertices,
+                             uint32_t vertex_count,
+                             const uint32_t *indices,
+                             uint32_t index_count,
+                             const wf_source_settings *settings,
+                             wf_source *source);
+
+/// Adds a box centred on its origin.
+wf_status wf_source_add_cuboid(wf_world world,
+                               wf_surface surface,
+                               wf_vec3 half_extents,
+                               const wf_source_settings *settings,
+                               wf_source *source);
+
+/// Adds a sphere centred on its origin.
+wf_status wf_source_add_sphere(wf_world world,
+                               wf_surface surface,
+                               float radius,
+                               const wf_source_settings *settings,
+                               wf_source *source);
+
+/// Adds a capsule along y, centred on its origin. `height` includes both caps.
+wf_status wf_source_add_capsule(wf_world world,
+                                wf_surface surface,
+                                float radius,
+                                float height,
+                                const wf_source_settings *settings,
+                                wf_source *source);
+
+/// Adds a cylinder along y, centred on its origin.
+wf_status wf_source_add_cylinder(wf_world world,
+                                 wf_surface surface,
+                                 float radius,
+                                 float height,
+                                 const wf_source_settings *settings,
+                                 wf_source *source);
+
+/// Adds the smallest convex solid that holds up to 65,536 points, which are not all in one plane.
+wf_status wf_source_add_convex_hull(wf_world world,
+                                    wf_surface surface,
+                                    const wf_vec3 *points,
+                                    uint32_t point_count,
+                                    const wf_source_settings *settings,
+                                    wf_source *source);
+
+/// Adds terrain whose sample `heights[row * columns + column]` lies at `x = column * spacing.x`
+/// and `z = row * spacing.y`.
+wf_status wf_source_add_heightfield(wf_world world,
+                                    wf_surface surface,
+                                    uint32_t columns,
+                                    uint32_t rows,
+                                    wf_vec2 spacing,
+                                    const float *heights,
+                                    uint32_t height_count,
+                                    const wf_source_settings *settings,
+                                    wf_source *source);
+
+/// Adds a flat shape. `points` holds one ring after another, in either winding, and `ring_sizes`
+/// the number of points in each. The first ring is the outline, and the rest are holes.
+wf_status wf_source_add_outline(wf_world world,
+                                wf_surface surface,
+                                const wf_vec2 *points,
+                                uint32_t point_count,
+                                const uint32_t *ring_sizes,
+                                uint32_t ring_count,
+                                const wf_source_settings *settings,
+                                wf_source *source);
+
+/// Adds a flat grid of square cells, row after row. A cell is its area type or WF_BLOCKED_CELL;
+/// those of type 0 take the area of the settings. Columns run along x, and rows along z.
+wf_status wf_source_add_grid(wf_world world,
+                             wf_surface surface,
+                             uint32_t columns,
+                             uint32_t rows,
+                             float cell_side,
+                             const uint8_t *cells,
+                             uint32_t cell_count,
+                             const wf_source_settings *settings,
+                             wf_source *source);
+
+/// Gives a source a new transform in world space.
+wf_status wf_source_set_transform(wf_world world, wf_source source, const wf_transform *transform);
+
+/// Removes a source.
+wf_status wf_source_remove(wf_world world, wf_source source);
+
+// -------------------------------------------------------------------------------------------------
+// Baking
+//
+// A bake makes a navmesh for each of up to 16 agent sizes; the index of a size is its agent type.
+// With `size_count` 0 it uses one default size. A bake that finds no ground fails and says why.
+// The blocking calls keep other threads out of the world until they return; jobs do not.
+// -------------------------------------------------------------------------------------------------
+
+/// Which part of the level a bake covers.
+WF_ENUM(wf_bake_volume) {
+    /// All of every source.
+    WF_BAKE_VOLUME_EVERYTHING = 0,
+    /// `build_bounds`. The world box that collects sources is derived from it.
+    WF_BAKE_VOLUME_LOCAL = 1,
+    /// `collect_bounds` and `build_bounds`, given separately.
+    WF_BAKE_VOLUME_SEPARATE = 2,
+};
+
+/// The body that a navmesh is made for.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Metres kept from walls and ledges. A voxel bake rounds it up to whole cells. Default 0.5.
+    float radius;
+    /// Metres of headroom needed. Default 2.
+    float height;
+    /// The highest step, in metres. Default 0.4.
+    float climb;
+    /// The steepest slope, in degrees, up to 85. Default 45.
+    float slope;
+} wf_agent_size;
+
+/// A rectangle of tiles, with both corners included. Tile (x, z) starts x and z tile sides from
+/// the surface's origin.
+typedef struct {
+    int32_t min_x;
+    int32_t min_z;
+    int32_t max_x;
+    int32_t max_z;
+} wf_tile_range;
+
+/// What a surface is baked with. Later edits of its sources use the same.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// The side of a cell in plan view. Half the agent radius suits most levels. Default 0.25.
+    float cell_size;
+    /// Surfaces closer than this in height merge. Default 0.1.
+    float cell_height;
+    /// Cells along the side of a tile, from 8 to 1024. Default 128.
+    uint32_t tile_size;
+    /// Cells by which an outline may be pulled away from a wall to save vertices. Default 1.3.
+    float edge_error;
+    /// Islands with fewer square metres than this are dropped. Default 1.
+    float minimum_island_area;
+    /// Which of the next two boxes count. By default neither.
+    wf_bake_volume volume;
+    /// Sources that do not touch this are left out.
+    wf_world_bounds collect_bounds;
+    /// The mesh is cut off at this.
+    wf_local_bounds build_bounds;
+    /// Only these tiles are baked, each exactly as in a whole bake. Default all.
+    wf_tile_range tiles;
+    /// Flag: generate jump and drop links, within the limits below. Default 0.
+    uint32_t generate_links;
+    /// The highest one-way drop, in metres; 0 for none. Default 3.
+    float drop_height;
+    /// The widest gap of a two-way jump, in metres; 0 for none. Default 2.
+    float jump_distance;
+    /// Metres between links along a ledge. Default 2.
+    float link_spacing;
+    /// The area type of the links. Default 0.
+    uint32_t link_area;
+} wf_bake_settings;
+
+/// Fills in the defaults.
+wf_status wf_default_agent_size(wf_agent_size *agent_size, uint32_t size);
+
+/// Fills in the defaults.
+wf_status wf_default_bake_settings(wf_bake_settings *settings, uint32_t size);
+
+/// Bakes a surface from its sources, and waits for the result.
+wf_status wf_surface_bake(wf_world world,
+                          wf_surface surface,
+                          const wf_bake_settings *settings,
+                          const wf_agent_size *sizes,
+                          uint32_t size_count);
+
+/// Starts a bake. The old navmeshes serve until it takes effect. A build that is already running
+/// on the surface is cancelled.
+wf_status wf_surface_start_bake(wf_world world,
+                                wf_surface surface,
+                                const wf_bake_settings *settings,
+                                const wf_agent_size *sizes,
+                                uint32_t size_count,
+                                wf_job *job);
+
+/// Makes all pending edits take effect now. Only the tiles that they touch are rebuilt.
+wf_status wf_surface_rebuild(wf_world world, wf_surface surface);
+
+/// Starts a rebuild. If it is cancelled or fails, the edits stay pending.
+wf_status wf_surface_start_rebuild(wf_world world, wf_surface surface, wf_job *job);
+
+// -------------------------------------------------------------------------------------------------
+// Jobs
+//
+// A job takes effect in a step, a poll or a wait. Its handle and result last until it is released.
+// -------------------------------------------------------------------------------------------------
+
+/// How a job stands.
+WF_ENUM(wf_job_status) {
+    /// It has not taken effect yet.
+    WF_JOB_STATUS_RUNNING = 0,
+    /// It has taken effect.
+    WF_JOB_STATUS_DONE = 1,
+    /// It was cancelled, and changed nothing.
+    WF_JOB_STATUS_CANCELLED = 2,
+    /// It failed, and changed nothing. `wf_job_wait` gives the status and the message at once.
+    WF_JOB_STATUS_FAILED = 3,
+};
+
+/// Reads how a job stands, and the share of its work that is behind it, from 0 to 1. `progress`
+/// may be null. Outside lockstep, a job that has finished takes effect now.
+wf_status wf_job_poll(wf_world world, wf_job job, wf_job_status *status, float *progress);
+
+/// Waits for a job and lets it take effect. Its failure, if any, is this call's. Other threads can
+/// use the world meanwhile.
+wf_status wf_job_wait(wf_world world, wf_job job);
+
+/// Makes sure that a job never takes effect, unless it already has. It does not wait.
+wf_status wf_job_cancel(wf_world world, wf_job job);
+
+/// Gives up a job's handle and frees its result. A running build still takes effect.
+wf_status wf_job_release(wf_world world, wf_job job);
+
+// -------------------------------------------------------------------------------------------------
+// Obstacles
+//
+// Convex shapes that are carved out of a surface's navmeshes by its next build. They need no
+// sources, so they also work on a navmesh that was loaded or imported.
+// -------------------------------------------------------------------------------------------------
+
+/// What all kinds of obstacle have.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Places it in the world. By default it stays as it is.
+    wf_transform transform;
+} wf_obstacle_settings;
+
+/// Fills in the defaults.
+wf_status wf_default_obstacle_settings(wf_obstacle_settings *settings, uint32_t size);
+
+/// Adds a box centred on its origin.
+wf_status wf_obstacle_add_cuboid(wf_world world,
+                                 wf_surface surface,
+                                 wf_vec3 half_extents,
+                                 const wf_obstacle_settings *settings,
+                                 wf_obstacle *obstacle);
+
+/// Adds a cylinder along y, centred on its origin. It carves as the 12-sided prism round it.
+wf_status wf_obstacle_add_cylinder(wf_world world,
+                                   wf_surface surface,
+                                   float radius,
+                                   float height,
+                                   const wf_obstacle_settings *settings,
+                                   wf_obstacle *obstacle);
+
+/// Adds the convex hull of 1 to 4,096 points.
+wf_status wf_obstacle_add_convex_hull(wf_world world,
+                                      wf_surface surface,
+                                      const wf_vec3 *points,
+                                      uint32_t point_count,
+                                      const wf_obstacle_settings *settings,
+                                      wf_obstacle *obstacle);
+
+/// Gives an obstacle a new transform in world space.
+wf_status wf_obstacle_set_transform(wf_world world,
+                                    wf_obstacle obstacle,
+                                    const wf_transform *transform);
+
+/// Removes an obstacle.
+wf_status wf_obstacle_remove(wf_world world, wf_obstacle obstacle);
+
+// -------------------------------------------------------------------------------------------------
+// Links
+// -------------------------------------------------------------------------------------------------
+
+/// A way between two points of the mesh that is not walked.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Where it is entered.
+    wf_vec3 start;
+    /// Where it is left.
+    wf_vec3 end;
+    /// Flag: it can also be crossed from the end to the start. Default 1.
+    uint32_t two_way;
+    /// Flag: `cost` applies. By default it costs its length times the cost of its area.
+    uint32_t has_cost;
+    /// The whole cost of crossing.
+    float cost;
+    /// A filter that closes this area closes the link. Default 0.
+    uint32_t area;
+    /// How far each end may be from the mesh, in metres. Default 1.
+    float snap_distance;
+    /// Flag: it can be crossed now. Default 1.
+    uint32_t enabled;
+} wf_link_settings;
+
+/// A jump or a drop that a bake found. The fields are those of `wf_link_settings`.
+typedef struct {
+    wf_vec3 start;
+    wf_vec3 end;
+    uint32_t two_way;
+    uint32_t area;
+    float snap_distance;
+    uint32_t reserved[3];
+} wf_generated_link;
+
+/// Fills in the defaults.
+wf_status wf_default_link_settings(wf_link_settings *settings, uint32_t size);
+
+/// Adds a link whose ends lie on these surfaces. A link within one surface takes effect with its
+/// next build, and one between two at once.
+wf_status wf_link_add(wf_world world,
+                      wf_surface start_surface,
+                      wf_surface end_surface,
+                      const wf_link_settings *settings,
+                      wf_link *link);
+
+/// Removes a link. It is closed at once.
+wf_status wf_link_remove(wf_world world, wf_link link);
+
+/// Opens or closes a link at once. Agents that need it plan again.
+wf_status wf_link_set_enabled(wf_world world, wf_link link, uint32_t enabled);
+
+/// Reads two flags: whether each end lies on the navmesh of an agent type. A link with a loose end
+/// is never crossed.
+wf_status wf_link_get_attachment(wf_world world,
+                                 wf_link link,
+                                 uint32_t agent_type,
+                                 uint32_t *start_attached,
+                                 uint32_t *end_attached);
+
+/// Reads the links that the bake generated. They are not part of a navmesh file: a game that loads
+/// one without its sources stores these and adds them.
+wf_status wf_surface_get_generated_links(wf_world world,
+                                         wf_surface surface,
+                                         uint32_t agent_type,
+                                         wf_generated_link *links,
+                                         uint32_t capacity,
+                                         uint32_t *count);
+
+// -------------------------------------------------------------------------------------------------
+// Navmeshes: files, import and polygons
+//
+// A `wf_navmesh` is in a surface's local space, belongs to no world, and may be used from any
+// thread. Each one that a call returns must be destroyed. Surfaces share its data and keep what
+// they need, so it may be destroyed as soon as it has been handed over.
+// -------------------------------------------------------------------------------------------------
+
+/// In place of an index or an area type: there is none.
+#define WF_NONE UINT32_MAX
+
+/// How ready-made polygons are joined.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Vertices this close in plan view become one, and edges this close join. Default 0.01.
+    float weld_distance;
+    /// Edges join only where their heights differ by at most this. Default 0.4.
+    float step_height;
+    /// The distance that the polygons already keep from walls. Nothing is eroded. Default 0.5.
+    float agent_radius;
+    /// The headroom that they were made for. Default 2.
+    float agent_height;
+} wf_import_settings;
+
+/// What a navmesh holds.
+typedef struct {
+    /// Square metres in plan view, summed over storeys.
+    double walkable_area;
+    uint32_t polygon_count;
+    /// The corners of all polygons together.
+    uint32_t corner_count;
+    /// The tiles that hold ground.
+    uint32_t tile_count;
+    /// The side of a tile, in metres.
+    float tile_side;
+    /// The smallest range that holds every tile; zeros if there are none.
+    wf_tile_range tiles;
+    /// The box round all corners; zeros if there are none.
+    wf_local_bounds bounds;
+    /// The radius of the agents that it was made for.
+    float agent_radius;
+    /// Their height.
+    float agent_height;
+} wf_navmesh_info;
+
+/// A convex polygon. From each of its corners to the next, (x, z) turns counter-clockwise or runs
+/// straight.
+typedef struct {
+    /// Where its corners start in the array of corners.
+    uint32_t first_corner;
+    uint32_t corner_count;
+    /// Its area type.
+    uint32_t area;
+    /// A number shared by exactly the polygons that are joined to it on foot.
+    uint32_t island;
+    uint32_t reserved[2];
+} wf_polygon;
+
+/// A corner of a polygon.
+typedef struct {
+    wf_vec3 position;
+    /// The index of the polygon across the edge to the next corner, or WF_NONE at a wall.
+    uint32_t neighbour;
+} wf_corner;
+
+/// Fills in the defaults.
+wf_status wf_default_import_settings(wf_import_settings *settings, uint32_t size);
+
+/// Makes a navmesh of one tile from another tool's polygons. `indices` holds one polygon after
+/// another, and `polygon_sizes` the number of corners of each. `areas` is null, or has the area
+/// type of each. Polygons may have either winding, may be concave, and need not share vertices.
+wf_status wf_navmesh_import(const wf_vec3 *vertices,
+                            uint32_t vertex_count,
+                            const uint32_t *indices,
+                            uint32_t index_count,
+                            const uint32_t *polygon_sizes,
+                            const uint8_t *areas,
+                            uint32_t polygon_count,
+                            const wf_import_settings *settings,
+                            wf_navmesh *navmesh);
+
+/// Reads the bytes of a navmesh file, checking all of them.
+wf_status wf_navmesh_from_bytes(const uint8_t *bytes, uint32_t count, wf_navmesh *navmesh);
+
+/// Writes the bytes of a navmesh file. Equal meshes give equal bytes on every platform.
+wf_status wf_navmesh_to_bytes(wf_navmesh navmesh,
+                              uint8_t *bytes,
+                              uint32_t capacity,
+                              uint32_t *count);
+
+/// Reads a navmesh file. `path` is UTF-8 on every platform.
+wf_status wf_navmesh_load(const char *path, wf_navmesh *navmesh);
+
+/// Writes a navmesh file. An existing file is replaced whole or not at all.
+wf_status wf_navmesh_save(wf_navmesh navmesh, const char *path);
+
+/// Joins parts that were baked with the same settings. Where two have a tile, the later wins.
+wf_status wf_navmesh_merge(const wf_navmesh *parts, uint32_t count, wf_navmesh *result);
+
+/// Makes a navmesh of the part of another that is in `range`.
+wf_status wf_navmesh_only_tiles(wf_navmesh navmesh, const wf_tile_range *range, wf_navmesh *result);
+
+/// Makes a navmesh of the part of another that is not in `range`.
+wf_status wf_navmesh_without_tiles(wf_navmesh navmesh,
+                                   const wf_tile_range *range,
+                                   wf_navmesh *result);
+
+/// Reads what a navmesh holds.
+wf_status wf_navmesh_get_info(wf_navmesh navmesh, wf_navmesh_info *info, uint32_t size);
+
+/// Reads every polygon, with its corners.
+wf_status wf_navmesh_get_polygons(wf_navmesh navmesh,
+                                  wf_polygon *polygons,
+                                  uint32_t polygon_capacity,
+                                  uint32_t *polygon_count,
+                                  wf_corner *corners,
+                                  uint32_t corner_capacity,
+                                  uint32_t *corner_count);
+
+/// Gives up a navmesh.
+wf_status wf_navmesh_destroy(wf_navmesh navmesh);
+
+// -------------------------------------------------------------------------------------------------
+// Navmeshes on surfaces, and streaming
+// -------------------------------------------------------------------------------------------------
+
+/// Takes the navmesh of an agent type as it is before obstacles are carved from it, which is the
+/// one to save.
+wf_status wf_surface_get_navmesh(wf_world world,
+                                 wf_surface surface,
+                                 uint32_t agent_type,
+                                 wf_navmesh *navmesh);
+
+/// Takes the navmesh that queries and agents of this type use now, with obstacles carved from it.
+wf_status wf_surface_get_carved_navmesh(wf_world world,
+                                        wf_surface surface,
+                                        uint32_t agent_type,
+                                        wf_navmesh *navmesh);
+
+/// Gives a surface ready-made navmeshes, one for each agent type, and waits for their search
+/// tables. If they were baked from its present sources, pass the settings and sizes used, so that
+/// later edits of those sources rebuild tiles. Otherwise pass null, null and 0.
+wf_status wf_surface_set_navmeshes(wf_world world,
+                                   wf_surface surface,
+                                   const wf_navmesh *navmeshes,
+                                   uint32_t navmesh_count,
+                                   const wf_bake_settings *settings,
+                                   const wf_agent_size *sizes,
+                                   uint32_t size_count);
+
+/// As `wf_surface_set_navmeshes`, as a job.
+wf_status wf_surface_start_set_navmeshes(wf_world world,
+                                         wf_surface surface,
+                                         const wf_navmesh *navmeshes,
+                                         uint32_t navmesh_count,
+                                         const wf_bake_settings *settings,
+                                         const wf_agent_size *sizes,
+                                         uint32_t size_count,
+                                         wf_job *job);
+
+/// With the surface's next build, adds the tiles of `part` to a navmesh, in place of any that it
+/// has there.
+wf_status wf_surface_load_tiles(wf_world world,
+                                wf_surface surface,
+                                uint32_t agent_type,
+                                wf_navmesh part);
+
+/// With the surface's next build, removes a range of tiles from all its navmeshes.
+wf_status wf_surface_unload_tiles(wf_world world, wf_surface surface, const wf_tile_range *range);
+
+// -------------------------------------------------------------------------------------------------
+// Point and ray queries
+//
+// Each takes `count` questions and writes `count` answers. A point that is too far from the mesh
+// is an answer, not a failure. Distances along the mesh are in plan view.
+// -------------------------------------------------------------------------------------------------
+
+/// In place of a budget: there is none.
+#define WF_NO_LIMIT UINT32_MAX
+
+/// What ground a query or an agent may use, and how hard it searches.
+typedef struct {
+    /// Bit n opens area type n. Default all.
+    uint32_t area_mask;
+    /// The cost of a metre in each area type, from 0.001 to 1,000,000. Default 1.
+    float area_costs[WF_AREA_COUNT];
+    /// How far a point may be from the mesh, in metres. Default 4.
+    float snap_distance;
+    /// The most expansions that one search may make. An expansion is one corner visited or one
+    /// polygon looked through. Default WF_NO_LIMIT.
+    uint32_t expansion_budget;
+} wf_search;
+
+/// Which ground a query uses.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Which navmesh of each surface. Default 0.
+    uint32_t agent_type;
+    /// Only this surface. With null, the default, a point belongs to whichever surface is nearest,
+    /// and paths may cross the links between surfaces.
+    wf_surface surface;
+    wf_search search;
+    /// Ignored.
+    uint32_t reserved;
+} wf_query_settings;
+
+/// A point on the mesh, if there is one.
+typedef struct {
+    wf_vec3 position;
+    /// Flag. Without it the position is zero.
+    uint32_t found;
+} wf_point;
+
+/// Where a ray or a search for a wall ended.
+typedef struct {
+    /// On the mesh: at the wall, or else above or below the end of the ray.
+    wf_vec3 position;
+    /// The wall's level unit normal, which points into open ground. Zero without a wall.
+    wf_vec3 normal;
+    /// Metres from the start.
+    float distance;
+    /// Flag: there is an answer. Without it all else is zero.
+    uint32_t found;
+    /// Flag: the position is at a wall, or at closed ground.
+    uint32_t blocked;
+    uint32_t reserved[3];
+} wf_hit;
+
+/// All of a random generator. Any value is a seed, and gives the same points on every platform.
+typedef struct {
+    uint64_t state;
+} wf_random;
+
+/// Fills in the defaults.
+wf_status wf_default_query_settings(wf_query_settings *settings, uint32_t size);
+
+/// The nearest open point to each position, and its surface. `surfaces` may be null.
+wf_status wf_query_nearest_points(wf_world world,
+                                  const wf_vec3 *positions,
+                                  uint32_t count,
+                                  const wf_query_settings *settings,
+                                  wf_point *points,
+                                  wf_surface *surfaces);
+
+/// The ground straight above or below each position, along its surface's up axis.
+wf_status wf_query_ground(wf_world world,
+                          const wf_vec3 *positions,
+                          uint32_t count,
+                          const wf_query_settings *settings,
+                          wf_point *points);
+
+/// The area type of the nearest open point to each position, or WF_NONE.
+wf_status wf_query_areas(wf_world world,
+                         const wf_vec3 *positions,
+                         uint32_t count,
+                         const wf_query_settings *settings,
+                         uint32_t *areas);
+
+/// The nearest place within `max_distance` of each position where open ground ends.
+wf_status wf_query_nearest_walls(wf_world world,
+                                 const wf_vec3 *positions,
+                                 uint32_t count,
+                                 float max_distance,
+                                 const wf_query_settings *settings,
+                                 wf_hit *hits);
+
+/// Walks straight along each segment, up and down with the ground, until a wall stops it. The
+/// height of its end is ignored.
+wf_status wf_query_raycasts(wf_world world,
+                            const wf_segment *segments,
+                            uint32_t count,
+                            const wf_query_settings *settings,
+                            wf_hit *hits);
+
+/// Where a body ends up that moves along each segment, and slides along the walls that it meets.
+wf_status wf_query_move_along(wf_world world,
+                              const wf_segment *segments,
+                              uint32_t count,
+                              const wf_query_settings *settings,
+                              wf_point *points);
+
+/// A flag for each segment: whether a complete path joins its ends. It takes no search.
+wf_status wf_query_reachable(wf_world world,
+                             const wf_segment *segments,
+                             uint32_t count,
+                             const wf_query_settings *settings,
+                             uint32_t *flags);
+
+/// Points of the open ground, uniform by area. It advances `random`.
+wf_status wf_query_random_points(wf_world world,
+                                 wf_random *random,
+                                 uint32_t count,
+                                 const wf_query_settings *settings,
+                                 wf_point *points);
+
+/// Points within `radius` of `centre` that can be reached from it. It advances `random`.
+wf_status wf_query_random_points_near(wf_world world,
+                                      wf_vec3 centre,
+                                      float radius,
+                                      wf_random *random,
+                                      uint32_t count,
+                                      const wf_query_settings *settings,
+                                      wf_point *points);
+
+// -------------------------------------------------------------------------------------------------
+// Paths
+//
+// A call writes a `wf_path` for each query, and the points of all its paths into one buffer. If
+// that is short, only `point_count` is written. A single path or a batch is then searched for
+// again, while a job keeps its result. For lengths and costs alone, pass null, 0 and null for the
+// points.
+// -------------------------------------------------------------------------------------------------
+
+/// In `wf_path_point.flags`: a link leads from this point to the next.
+#define WF_PATH_POINT_LINK 1
+
+/// How far a path got, and why no further.
+WF_ENUM(wf_path_status) {
+    /// It ends at the goal.
+    WF_PATH_STATUS_COMPLETE = 0,
+    /// No way leads to the goal. The path heads for the reachable point nearest to it.
+    WF_PATH_STATUS_UNREACHABLE = 1,
+    /// The goal can be reached, but the budget ran out. The path ends at the most promising corner.
+    WF_PATH_STATUS_BUDGET_EXHAUSTED = 2,
+    /// No open ground lies near the start. There are no points.
+    WF_PATH_STATUS_START_OFF_MESH = 3,
+    /// No open ground lies near the goal. There are no points.
+    WF_PATH_STATUS_GOAL_OFF_MESH = 4,
+};
+
+/// The answer to a path query.
+typedef struct {
+    wf_path_status status;
+    /// Where its points start in the buffer of points.
+    uint32_t first_point;
+    uint32_t point_count;
+    /// The work that the search did, in the units of `wf_search.expansion_budget`.
+    uint32_t expansions;
+    /// Metres in plan view, links included.
+    float length;
+    /// Each metre times the cost of its area, plus the costs of links.
+    float cost;
+    uint32_t reserved[2];
+} wf_path;
+
+/// The start of a path, a point where it turns in plan view, or its end. All are on the mesh.
+typedef struct {
+    wf_vec3 position;
+    /// WF_PATH_POINT_ bits.
+    uint32_t flags;
+    /// The link that starts here. Null if none does, or if a bake generated it.
+    wf_link link;
+} wf_path_point;
+
+/// Finds the cheapest path.
+wf_status wf_query_path(wf_world world,
+                        wf_vec3 start,
+                        wf_vec3 goal,
+                        const wf_query_settings *settings,
+                        wf_path *path,
+                        wf_path_point *points,
+                        uint32_t point_capacity,
+                        uint32_t *point_count);
+
+/// Finds a path from the start to the end of each segment, in parallel.
+wf_status wf_query_paths(wf_world world,
+                         const wf_segment *segments,
+                         uint32_t count,
+                         const wf_query_settings *settings,
+                         wf_path *paths,
+                         wf_path_point *points,
+                         uint32_t point_capacity,
+                         uint32_t *point_count);
+
+/// As `wf_query_paths`, as a job on the world as it is now.
+wf_status wf_query_start_paths(wf_world world,
+                               const wf_segment *segments,
+                               uint32_t count,
+                               const wf_query_settings *settings,
+                               wf_job *job);
+
+/// Reads the paths of a job that is done. They can be read until the job is released.
+wf_status wf_job_get_paths(wf_world world,
+                           wf_job job,
+                           wf_path *paths,
+                           uint32_t path_capacity,
+                           uint32_t *path_count,
+                           wf_path_point *points,
+                           uint32_t point_capacity,
+                           uint32_t *point_count);
+
+// -------------------------------------------------------------------------------------------------
+// Agent settings
+// -------------------------------------------------------------------------------------------------
+
+/// How heading and travel relate.
+WF_ENUM(wf_movement) {
+    /// The body travels in any direction, and its heading follows.
+    WF_MOVEMENT_FREE = 0,
+    /// The heading turns first, and the body travels along it with no sideways slip.
+    WF_MOVEMENT_HEADING_FIRST = 1,
+};
+
+/// What a body can do.
+typedef struct {
+    /// Default free.
+    wf_movement movement;
+    /// Metres per second. Default 3.5.
+    float max_speed;
+    /// Metres per second squared, for speeding up, braking and free turns. Default 20.
+    float max_acceleration;
+    /// The ceiling on turning, in degrees per second. Default 720.
+    float max_yaw_rate;
+    /// Degrees per second that a heading-first body can turn however slow it is. Default 90.
+    float pivot_rate;
+    /// Metres. The arc that a heading-first body holds at speed; zero for none. Default 0.
+    float minimum_turn_radius;
+} wf_locomotion;
+
+/// One agent's body and manners.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Which navmesh it walks on: the index of its size in the bake. Default 0.
+    uint32_t agent_type;
+    /// What others keep clear of. Its distance from walls comes from the navmesh. Default 0.5.
+    float radius;
+    /// Agents further apart in height than this ignore each other. Default 2.
+    float height;
+    wf_locomotion locomotion;
+    wf_search search;
+    /// It stops this far from its goal, or from the body of an agent that it chases. Default 0.1.
+    float arrival_radius;
+    /// It heads for the next point of a route from this far away. The radius in effect is always
+    /// above the arrival radius and the turning radius. Default 0.5.
+    float waypoint_radius;
+    /// How far a goal may move out of the corridor before a new search. Default 1.
+    float replan_distance;
+    /// A chaser goes at least this many times as fast as its target. Default 1.15.
+    float sprint_ratio;
+    /// But no more than this many times its own top speed. Default 1.5.
+    float sprint_limit;
+    /// From 0 to 255. Agents give way to those with a higher priority. Default 50.
+    uint32_t priority;
+    /// A bit for each avoidance layer that it is on. Default 1.
+    uint32_t layers;
+    /// The layers that it avoids. Default all.
+    uint32_t avoided_layers;
+    /// Flag: it never moves, and others plan round it. Default 0.
+    uint32_t locked;
+    /// Flag: it waits at each link until `wf_agent_finish_link`. Default 0.
+    uint32_t manual_links;
+    /// Flag: the engine moves the body. A step only sets the velocity, and the game hands the real
+    /// position back with `wf_agents_set_positions`. Default 0.
+    uint32_t external_body;
+} wf_agent_settings;
+
+/// Fills in the defaults.
+wf_status wf_default_agent_settings(wf_agent_settings *settings, uint32_t size);
+
+// -------------------------------------------------------------------------------------------------
+// Agents
+//
+// A `wf_agents_` call takes `count` agents, and an item of each other array for each. It acts on
+// all of them, or on none if any is refused.
+// -------------------------------------------------------------------------------------------------
+
+/// What an agent is doing, and so why it stands still if it does.
+WF_ENUM(wf_agent_status) {
+    /// It has no order.
+    WF_AGENT_STATUS_IDLE = 0,
+    /// Its first path is not found yet.
+    WF_AGENT_STATUS_WAITING_FOR_PATH = 1,
+    /// It is on its way.
+    WF_AGENT_STATUS_MOVING = 2,
+    /// It is at its goal, or as near as the others there allow.
+    WF_AGENT_STATUS_ARRIVED = 3,
+    /// It was stopped, and keeps its order until it is resumed.
+    WF_AGENT_STATUS_STOPPED = 4,
+    /// Others have held it up for seconds, or close every way. It keeps trying.
+    WF_AGENT_STATUS_BLOCKED = 5,
+    /// It has gone as far as it can towards a goal that it cannot reach. It tries again when the
+    /// mesh or a link changes.
+    WF_AGENT_STATUS_NO_PATH = 6,
+    /// It is not on the mesh. It takes up its order again when it is.
+    WF_AGENT_STATUS_OFF_MESH = 7,
+    /// It is crossing a link, or waits for the game to carry it across.
+    WF_AGENT_STATUS_ON_LINK = 8,
+    /// Its settings lock it in place.
+    WF_AGENT_STATUS_LOCKED = 9,
+};
+
+/// An agent as of the last step.
+typedef struct {
+    /// Its feet.
+    wf_vec3 position;
+    /// Metres per second, relative to its surface and level with it.
+    wf_vec3 velocity;
+    /// The way it faces, with unit length.
+    wf_vec3 heading;
+    wf_agent_status status;
+    /// The surface that it is on.
+    wf_surface surface;
+    uint32_t reserved[4];
+} wf_agent_state;
+
+/// The link that an agent is on.
+typedef struct {
+    /// Null if a bake generated it, or if it has been removed since.
+    wf_link link;
+    /// Where the agent entered it.
+    wf_vec3 start;
+    /// Where it leaves it.
+    wf_vec3 end;
+    /// Flag: the agent is on a link. Without it all else is zero.
+    uint32_t on_link;
+    uint32_t reserved;
+} wf_link_progress;
+
+/// Adds an idle agent to a surface that has a navmesh. With no ground near, it is off the mesh.
+wf_status wf_agent_add(wf_world world,
+                       wf_surface surface,
+                       wf_vec3 position,
+                       const wf_agent_settings *settings,
+                       wf_agent *agent);
+
+/// Adds an agent at each position, all with the same settings.
+wf_status wf_agents_add(wf_world world,
+                        wf_surface surface,
+                        const wf_vec3 *positions,
+                        uint32_t count,
+                        const wf_agent_settings *settings,
+                        wf_agent *agents);
+
+/// Removes an agent. Those that chase it report that their path failed.
+wf_status wf_agent_remove(wf_world world, wf_agent agent);
+
+/// Removes agents. None may be listed twice.
+wf_status wf_agents_remove(wf_world world, const wf_agent *agents, uint32_t count);
+
+/// Lists every agent.
+wf_status wf_world_get_agents(wf_world world, wf_agent *agents, uint32_t capacity, uint32_t *count);
+
+/// Reads an agent's settings.
+wf_status wf_agent_get_settings(wf_world world,
+                                wf_agent agent,
+                                wf_agent_settings *settings,
+                                uint32_t size);
+
+/// Changes an agent's settings. A new filter or agent type gives it a new path.
+wf_status wf_agent_set_settings(wf_world world, wf_agent agent, const wf_agent_settings *settings);
+
+/// Reads where an agent is and what it is doing.
+wf_status wf_agent_get_state(wf_world world, wf_agent agent, wf_agent_state *state);
+
+/// Reads the state of each agent.
+wf_status wf_agents_get_states(wf_world world,
+                               const wf_agent *agents,
+                               uint32_t count,
+                               wf_agent_state *states);
+
+/// Reads parts of each agent's state into arrays of their own. Any of the three may be null.
+wf_status wf_agents_get_motion(wf_world world,
+                               const wf_agent *agents,
+                               uint32_t count,
+                               wf_vec3 *positions,
+                               wf_vec3 *velocities,
+                               wf_vec3 *headings);
+
+/// Reads the metres that each agent still has to go. They are always finite.
+wf_status wf_agents_get_remaining_distances(wf_world world,
+                                            const wf_agent *agents,
+                                            uint32_t count,
+                                            float *distances);
+
+/// Tells where the engine really put each agent. Unlike a warp it keeps the agent's velocity and
+/// path where it can. Too far from the mesh, the agent is off it.
+wf_status wf_agents_set_positions(wf_world world,
+                                  const wf_agent *agents,
+                                  uint32_t count,
+                                  const wf_vec3 *positions);
+
+/// Turns each agent to face along its heading, which must not be zero or vertical.
+wf_status wf_agents_set_headings(wf_world world,
+                                 const wf_agent *agents,
+                                 uint32_t count,
+                                 const wf_vec3 *headings);
+
+/// Reads an agent's position and each point at which its path on this surface turns.
+wf_status wf_agent_get_path(wf_world world,
+                            wf_agent agent,
+                            wf_vec3 *points,
+                            uint32_t capacity,
+                            uint32_t *count);
+
+/// Reads the link that an agent is on.
+wf_status wf_agent_get_link_progress(wf_world world,
+                                     wf_agent agent,
+                                     wf_link_progress *progress,
+                                     uint32_t size);
+
+/// Puts an agent that is on a link at its far end.
+wf_status wf_agent_finish_link(wf_world world, wf_agent agent);
+
+// -------------------------------------------------------------------------------------------------
+// Orders
+//
+// An order replaces the one before. Its path is found in a later step.
+// -------------------------------------------------------------------------------------------------
+
+/// Sends an agent to `goal`, across links to other surfaces if need be. It is cheap to call every
+/// step with a goal that moves.
+wf_status wf_agent_go_to(wf_world world, wf_agent agent, wf_vec3 goal);
+
+/// Sends each agent to its goal.
+wf_status wf_agents_go_to(wf_world world,
+                          const wf_agent *agents,
+                          uint32_t count,
+                          const wf_vec3 *goals);
+
+/// Makes an agent chase a point of its surface; call it again as the target moves. A chaser does
+/// not brake, and sprints to stay faster than the target.
+wf_status wf_agent_chase_point(wf_world world,
+                               wf_agent agent,
+                               wf_vec3 target,
+                               wf_vec3 target_velocity);
+
+/// Makes an agent chase another on the same surface, until it gets another order.
+wf_status wf_agent_chase_agent(wf_world world, wf_agent agent, wf_agent target);
+
+/// Sends an agent past 1 to 65,536 points of its surface in turn. It stops at the last, unless the
+/// flag `looped` is set.
+wf_status wf_agent_follow_route(wf_world world,
+                                wf_agent agent,
+                                const wf_vec3 *points,
+                                uint32_t count,
+                                uint32_t looped);
+
+/// Drops an agent's order. It brakes and stays where it stops.
+wf_status wf_agent_cancel_order(wf_world world, wf_agent agent);
+
+/// Makes an agent brake and wait. It keeps its order, and takes new ones, until resumed.
+wf_status wf_agent_stop(wf_world world, wf_agent agent);
+
+/// Lets a stopped agent go on.
+wf_status wf_agent_resume(wf_world world, wf_agent agent);
+
+/// Puts an agent at `position` on its surface, at rest. It keeps its order.
+wf_status wf_agent_warp(wf_world world, wf_agent agent, wf_vec3 position);
+
+/// Adds `velocity` to an agent, as a blow would. It fades at the agent's acceleration, and never
+/// takes it off the mesh.
+wf_status wf_agent_push(wf_world world, wf_agent agent, wf_vec3 velocity);
+
+// -------------------------------------------------------------------------------------------------
+// Blockers
+//
+// Upright cylinders that agents avoid, such as the player or a cart. Unlike obstacles they leave
+// the navmesh alone, so they may move every frame.
+// -------------------------------------------------------------------------------------------------
+
+/// A blocker's body.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// The middle of its base.
+    wf_vec3 position;
+    /// Metres per second. Each step moves it on by this. Default zero.
+    wf_vec3 velocity;
+    /// Metres. Default 0.5.
+    float radius;
+    /// Metres. Default 2.
+    float height;
+    /// The width of the ring round it that bodies and goals are also kept out of. Default 0.
+    float keep_out;
+    /// A bit for each avoidance layer that it is on. Default 1.
+    uint32_t layers;
+} wf_blocker_settings;
+
+/// Fills in the defaults.
+wf_status wf_default_blocker_settings(wf_blocker_settings *settings, uint32_t size);
+
+/// Adds a blocker to a surface that has a navmesh.
+wf_status wf_blocker_add(wf_world world,
+                         wf_surface surface,
+                         const wf_blocker_settings *settings,
+                         wf_blocker *blocker);
+
+/// Moves or changes a blocker.
+wf_status wf_blocker_set_settings(wf_world world,
+                                  wf_blocker blocker,
+                                  const wf_blocker_settings *settings);
+
+/// Removes a blocker.
+wf_status wf_blocker_remove(wf_world world, wf_blocker blocker);
+
+// -------------------------------------------------------------------------------------------------
+// Events
+// -------------------------------------------------------------------------------------------------
+
+/// What happened to an agent. Skip kinds that you do not know: a later release may add some.
+WF_ENUM(wf_event_kind) {
+    /// It reached its goal, the end of its route, or the target that it chases.
+    WF_EVENT_KIND_ARRIVED = 0,
+    /// Its status became blocked.
+    WF_EVENT_KIND_BLOCKED = 1,
+    /// Its goal is off the mesh, cannot be reached, or was an agent that is gone.
+    WF_EVENT_KIND_PATH_FAILED = 2,
+    /// It is at the start of a link.
+    WF_EVENT_KIND_LINK_REACHED = 3,
+    /// It is at the end of a link.
+    WF_EVENT_KIND_LINK_CROSSED = 4,
+    /// It left the mesh.
+    WF_EVENT_KIND_OFF_MESH = 5,
+};
+
+/// An event of the last step.
+typedef struct {
+    /// To whom it happened.
+    wf_agent agent;
+    wf_event_kind kind;
+    uint32_t reserved[5];
+} wf_event;
+
+/// Reads the events of the last step. They can be read any number of times until the next.
+wf_status wf_world_get_events(wf_world world, wf_event *events, uint32_t capacity, uint32_t *count);
+
+// -------------------------------------------------------------------------------------------------
+// Debug shapes
+//
+// Lines and triangles in world space, for the game to draw. A mask of topics has the bit
+// `1u << topic` for each that is wanted.
+// -------------------------------------------------------------------------------------------------
+
+/// The mask of every topic.
+#define WF_ALL_TOPICS UINT32_MAX
+
+/// What a shape shows.
+WF_ENUM(wf_topic) {
+    /// The polygons of the navmesh, as triangles.
+    WF_TOPIC_GROUND = 0,
+    /// Its walls.
+    WF_TOPIC_WALLS = 1,
+    /// The edges between its polygons.
+    WF_TOPIC_EDGES = 2,
+    /// Links, with a head at each end that they lead to.
+    WF_TOPIC_LINKS = 3,
+    /// The bodies of agents and blockers, and keep-out rings.
+    WF_TOPIC_RADII = 4,
+    /// The way that each agent has left to go.
+    WF_TOPIC_PATHS = 5,
+    /// The edges that each agent is to cross.
+    WF_TOPIC_CORRIDORS = 6,
+    /// Each agent's goal, with its arrival radius.
+    WF_TOPIC_TARGETS = 7,
+    /// Where each body would be in a second.
+    WF_TOPIC_VELOCITIES = 8,
+    /// The forces of steering behaviours, and the velocity that avoidance chose for each agent.
+    WF_TOPIC_FORCES = 9,
+    /// The feeler rays of steering bodies.
+    WF_TOPIC_FEELERS = 10,
+};
+
+/// A line to draw.
+typedef struct {
+    wf_vec3 start;
+    wf_vec3 end;
+    wf_topic topic;
+    /// Red, green, blue and opacity that tell its topic from the others.
+    uint8_t colour[4];
+} wf_debug_line;
+
+/// A triangle to draw. It faces up in the standard winding.
+typedef struct {
+    wf_vec3 a;
+    wf_vec3 b;
+    wf_vec3 c;
+    wf_topic topic;
+    /// Red, green, blue and opacity.
+    uint8_t colour[4];
+} wf_debug_triangle;
+
+/// Reads the shapes of every surface's agents, and of its navmesh and links for `agent_type`.
+wf_status wf_world_draw(wf_world world,
+                        uint32_t topics,
+                        uint32_t agent_type,
+                        wf_debug_line *lines,
+                        uint32_t line_capacity,
+                        uint32_t *line_count,
+                        wf_debug_triangle *triangles,
+                        uint32_t triangle_capacity,
+                        uint32_t *triangle_count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,158 @@
+//! What every call goes through, and the message that a failed one leaves.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::RwLock;
+
+use super::handles::wf_world;
+use super::registry::Registry;
+use super::status::{WF_MESSAGE_CAPACITY, wf_status};
+use crate::Error;
+use crate::float_mode::StandardFloatMode;
+use crate::world::World;
+
+pub(super) type Outcome<T = ()> = Result<T, Failure>;
+
+/// Why a call failed.
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub status: wf_status,
+    pub message: String,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { status: error.kind().into(), message: error.to_string() }
+    }
+}
+
+/// Returns a failure with the given status and a formatted message.
+macro_rules! fail {
+    ($status:ident, $($message:tt)+) => {
+        return Err($crate::ffi::guard::Failure {
+            status: $crate::ffi::status::wf_status::$status,
+            message: format!($($message)+),
+        })
+    };
+}
+pub(super) use fail;
+
+/// Names the argument that a failure is about.
+pub(super) trait About<T> {
+    fn about(self, argument: impl Display) -> Outcome<T>;
+}
+
+impl<T, E: Into<Failure>> About<T> for Result<T, E> {
+    fn about(self, argument: impl Display) -> Outcome<T> {
+        self.map_err(|error| {
+            let Failure { status, message } = error.into();
+            Failure { status, message: format!("{argument}: {message}") }
+        })
+    }
+}
+
+/// Room for the text without its final zero.
+const LONGEST_MESSAGE: usize = WF_MESSAGE_CAPACITY as usize - 1;
+
+thread_local! {
+    /// Bytes and their number. It has no destructor, which would outlive an unloaded library.
+    static LAST_ERROR: RefCell<([u8; LONGEST_MESSAGE], usize)> =
+        const { RefCell::new(([0; LONGEST_MESSAGE], 0)) };
+}
+
+pub(super) fn with_last_error<T>(read: impl FnOnce(&str) -> T) -> T {
+    LAST_ERROR.with_borrow(|(bytes, length)| read(str::from_utf8(&bytes[..*length]).unwrap_or("")))
+}
+
+/// Runs the body of an exported function, which must be a closure written in that function: the
+/// closure's type gives the name that leads the message.
+pub(super) fn guard<Body: FnOnce() -> Outcome>(body: Body) -> wf_status {
+    let _mode = StandardFloatMode::enter();
+    match catching(body) {
+        Ok(()) => wf_status::Ok,
+        Err(failure) => record(std::any::type_name::<Body>(), failure),
+    }
+}
+
+fn catching<T>(body: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    catch_unwind(AssertUnwindSafe(body))
+        .unwrap_or_else(|panic| Err(Error::from_panic(&*panic).into()))
+}
+
+#[cold]
+fn record(closure: &str, failure: Failure) -> wf_status {
+    let function = closure.split("::").find(|part| part.starts_with("wf_")).unwrap_or(closure);
+    let text = format!("{function}: {}", failure.message);
+    let kept = &text.as_bytes()[..text.floor_char_boundary(LONGEST_MESSAGE)];
+    LAST_ERROR.with_borrow_mut(|(bytes, length)| {
+        bytes[..kept.len()].copy_from_slice(kept);
+        *length = kept.len();
+    });
+    failure.status
+}
+
+struct Entry {
+    /// `None` for a call that looked it up just before it was destroyed.
+    world: RwLock<Option<World>>,
+    /// The panic that left it in an unknown state.
+    fault: OnceLock<Error>,
+}
+
+static WORLDS: Registry<Entry> = Registry::new(1, "world");
+
+impl Entry {
+    /// To be called under the lock, so that no other call sees a half-made change.
+    fn run<W, T>(&self, world: Option<W>, body: impl FnOnce(W) -> Outcome<T>) -> Outcome<T> {
+        let Some(world) = world else {
+            fail!(InvalidHandle, "the world handle is stale: another thread destroyed it");
+        };
+        if let Some(fault) = self.fault.get() {
+            fail!(WorldFailed, "the world failed in an earlier call; destroy it ({fault})");
+        }
+        catch_unwind(AssertUnwindSafe(|| body(world))).unwrap_or_else(|panic| {
+            let fault = Error::from_panic(&*panic);
+            self.fault.get_or_init(|| fault.clone());
+            Err(fault.into())
+        })
+    }
+}
+
+impl wf_world {
+    pub(super) fn register(world: World) -> Self {
+        let entry = Entry { world: RwLock::new(Some(world)), fault: OnceLock::new() };
+        Self { id: WORLDS.insert(Arc::new(entry)) }
+    }
+
+    /// Waits for the calls that are inside the world, then drops it on this thread.
+    pub(super) fn destroy(self) -> Outcome {
+        let world = WORLDS.remove(self.id)?.world.write().take();
+        drop(world);
+        Ok(())
+    }
+
+    /// Any number of threads may read at once.
+    pub(super) fn read<T>(self, body: impl FnOnce(&World) -> Outcome<T>) -> Outcome<T> {
+        let entry = WORLDS.get(self.id)?;
+        let world = entry.world.read();
+        entry.run(world.as_ref(), body)
+    }
+
+    pub(super) fn write<T>(self, body: impl FnOnce(&mut World) -> Outcome<T>) -> Outcome<T> {
+        let entry = WORLDS.get(self.id)?;
+        let mut world = entry.world.write();
+        entry.run(world.as_mut(), body)
+    }
+
+    /// [`Self::read`] for one call of the world.
+    pub(super) fn ask<T>(self, call: impl FnOnce(&World) -> crate::Result<T>) -> Outcome<T> {
+        self.read(|world| Ok(call(world)?))
+    }
+
+    /// [`Self::write`] for one call of the world.
+    pub(super) fn change<T>(self, call: impl FnOnce(&mut World) -> crate::Result<T>) -> Outcome<T> {
+        self.write(|world| Ok(call(world)?))
+    }
+}

@@ -1,0 +1,123 @@
+//! What C cannot bring about: panics, and structs from an earlier release.
+
+use std::ffi::CStr;
+use std::sync::mpsc::channel;
+
+use safer_ffi::derive_ReprC;
+
+use super::guard::guard;
+use super::handles::wf_world;
+use super::memory::{definition, definition_type, definitions, size_field, write_default};
+use super::status::{WF_MESSAGE_CAPACITY, wf_last_error, wf_status};
+use super::worlds::{wf_world_destroy, wf_world_step};
+use crate::world::{World, WorldSettings};
+
+fn new_world() -> wf_world {
+    let settings = WorldSettings { worker_threads: 2, ..WorldSettings::default() };
+    wf_world::register(World::new(settings).unwrap())
+}
+
+fn last_error() -> String {
+    let mut text = [0; WF_MESSAGE_CAPACITY as usize];
+    // SAFETY: the buffer has that capacity, and the call ends the text with a zero.
+    unsafe {
+        let status = wf_last_error(text.as_mut_ptr(), WF_MESSAGE_CAPACITY, std::ptr::null_mut());
+        assert_eq!(status, wf_status::Ok);
+        CStr::from_ptr(text.as_ptr()).to_str().unwrap().to_owned()
+    }
+}
+
+#[test]
+fn a_panic_is_a_status_and_fails_only_its_world() {
+    fn wf_faulty_write(world: wf_world) -> wf_status {
+        guard(|| world.write(|_| panic!("on purpose")))
+    }
+    fn wf_faulty_read(world: wf_world) -> wf_status {
+        guard(|| {
+            world.read(|world| {
+                world.workers().map(64, |(): &mut (), index| assert!(index != 40, "on purpose"));
+                Ok(())
+            })
+        })
+    }
+    let faults: [(fn(wf_world) -> wf_status, _); 2] =
+        [(wf_faulty_write, "wf_faulty_write"), (wf_faulty_read, "wf_faulty_read")];
+    for (fault, name) in faults {
+        let (world, other) = (new_world(), new_world());
+        assert_eq!(fault(world), wf_status::Internal);
+        assert_eq!(last_error(), format!("{name}: internal panic: on purpose"));
+
+        assert_eq!(wf_world_step(world, 0.1), wf_status::WorldFailed);
+        assert!(last_error().starts_with("wf_world_step: ") && last_error().contains("on purpose"));
+        assert_eq!(wf_world_step(other, 0.1), wf_status::Ok);
+        assert_eq!([world, other].map(|world| wf_world_destroy(world)), [wf_status::Ok; 2]);
+        assert_eq!(wf_world_step(world, 0.1), wf_status::InvalidHandle);
+    }
+}
+
+#[test]
+fn a_panic_outside_any_world_is_a_status_whose_long_message_is_cut_between_characters() {
+    for lead in ["", "x"] {
+        assert_eq!(guard(|| panic!("{lead}{}", "é".repeat(5000))), wf_status::Internal);
+        assert!(last_error().len() + 2 >= WF_MESSAGE_CAPACITY as usize);
+    }
+}
+
+#[test]
+fn readers_share_a_world_and_destroying_it_waits_for_them() {
+    let world = new_world();
+    let ((entered, has_entered), (leave, may_leave)) = (channel(), channel());
+    std::thread::scope(|scope| {
+        let reader = scope.spawn(move || {
+            world.read(|world| {
+                entered.send(()).unwrap();
+                may_leave.recv().unwrap();
+                Ok(world.workers().count())
+            })
+        });
+        has_entered.recv().unwrap();
+        assert_eq!(world.read(|world| Ok(world.workers().count())).unwrap(), 2);
+        let destroyer = scope.spawn(move || wf_world_destroy(world));
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        assert!(!destroyer.is_finished());
+        leave.send(()).unwrap();
+        assert_eq!(reader.join().unwrap().unwrap(), 2);
+        assert_eq!(destroyer.join().unwrap(), wf_status::Ok);
+    });
+}
+
+/// A definition whose first release ended after `old`.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Grown {
+    size: u32,
+    old: u32,
+    new: u32,
+}
+definition_type!(Grown, 8);
+
+impl Default for Grown {
+    fn default() -> Self {
+        Self { size: size_field::<Self>(), old: 1, new: 2 }
+    }
+}
+
+#[test]
+fn an_older_callers_struct_is_never_overrun_and_new_fields_take_their_defaults() {
+    let mut words = [77_u32; 4];
+    // SAFETY: four words hold two structs of the first release.
+    unsafe {
+        write_default::<Grown>("grown", words.as_mut_ptr().cast(), 8).unwrap();
+        assert_eq!(words, [8, 1, 77, 77]);
+        let read = definition::<Grown>("grown", words.as_ptr().cast()).unwrap();
+        assert_eq!((read.old, read.new), (1, 2));
+
+        words = [8, 5, 8, 6];
+        let all = definitions("grown", words.as_ptr().cast(), 2, |one: Grown| (one.old, one.new));
+        assert_eq!(all.unwrap(), [(5, 2), (6, 2)]);
+        for size in [0, 4, 9, 16] {
+            assert!(write_default::<Grown>("grown", words.as_mut_ptr().cast(), size).is_err());
+        }
+    }
+}
