@@ -34,8 +34,10 @@ const HOUSES: [(Vec2, Vec3, f32); 13] = [
     (vec2(13.0, 11.5), vec3(8.0, 5.5, 6.0), 0.2),
 ];
 
-/// The distance between neighbours in a group.
-const SPACING: f32 = 1.6;
+/// The distance between neighbours at the start.
+const START_SPACING: f32 = 1.6;
+/// And at the goal, where latecomers pass between those who have arrived.
+const GOAL_SPACING: f32 = 2.0;
 
 /// Where a group stands: the centre of its ranks, and how many stand in each.
 type Formation = (Vec2, u32);
@@ -43,14 +45,14 @@ type Formation = (Vec2, u32);
 /// How many walk, from where, and to where. No goal lies on another group's way.
 const GROUPS: [(u32, Formation, Formation); 8] = [
     // Both ways along the street, under the bridge.
-    (30, (vec2(0.0, -16.0), 5), (vec2(0.0, 28.0), 5)),
-    (30, (vec2(0.0, 16.0), 5), (vec2(0.0, -28.0), 5)),
+    (30, (vec2(0.0, -16.0), 5), (vec2(0.0, 28.0), 6)),
+    (30, (vec2(0.0, 16.0), 5), (vec2(0.0, -28.0), 6)),
     // Down from the bridge.
-    (16, (vec2(-13.0, 0.0), 8), (vec2(13.0, -18.0), 8)),
+    (18, (vec2(-12.0, 0.0), 6), (vec2(13.5, -18.0), 9)),
     (21, (vec2(0.0, 0.0), 7), (vec2(15.0, 30.5), 7)),
     // Between the market and the terrace.
-    (24, (vec2(-27.0, -26.35), 12), (vec2(35.5, 23.0), 4)),
-    (24, (vec2(28.5, 23.0), 4), (vec2(-27.0, -13.65), 12)),
+    (24, (vec2(-27.0, -26.35), 12), (vec2(35.3, 23.0), 4)),
+    (22, (vec2(28.2, 23.0), 4), (vec2(-27.0, -13.65), 11)),
     // Between the west and east squares.
     (30, (vec2(-27.0, -1.0), 5), (vec2(39.0, -1.0), 5)),
     (25, (vec2(27.0, 0.0), 5), (vec2(-39.0, -1.0), 5)),
@@ -70,7 +72,10 @@ pub fn town() -> (Mesh, Vec<[Vec3; 2]>) {
     add_terrace(&mut mesh);
     add_bridge(&mut mesh);
     let pairs = GROUPS.into_iter().flat_map(|(count, start, goal)| {
-        (0..count).map(move |member| [start, goal].map(|formation| place(formation, member, count)))
+        (0..count).map(move |member| {
+            [(start, START_SPACING), (goal, GOAL_SPACING)]
+                .map(|(formation, spacing)| place(formation, spacing, member, count))
+        })
     });
     (mesh, pairs.collect())
 }
@@ -134,10 +139,10 @@ fn add_block(mesh: &mut Mesh, min: Vec2, max: Vec2, top: f32) {
     mesh.add_box(at_height(min, FOUNDATION), at_height(max, top));
 }
 
-fn place((centre, columns): Formation, member: u32, count: u32) -> Vec3 {
+fn place((centre, columns): Formation, spacing: f32, member: u32, count: u32) -> Vec3 {
     let last = vec2((columns - 1) as f32, ((count - 1) / columns) as f32);
     let slot = vec2((member % columns) as f32, (member / columns) as f32);
-    let point = centre + (slot - last / 2.0) * SPACING;
+    let point = centre + (slot - last / 2.0) * spacing;
     at_height(point, standing_height(point))
 }
 
