@@ -49,7 +49,7 @@ impl Passage {
 
     #[inline]
     pub fn hand(self) -> Hand {
-        if self.0 % 2 == 0 { Hand::Right } else { Hand::Left }
+        if self.0.is_multiple_of(2) { Hand::Right } else { Hand::Left }
     }
 }
 

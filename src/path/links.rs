@@ -114,7 +114,7 @@ impl Links {
         let on_open_ground = self.crossing(end).is_some_and(|(from, to)| {
             mesh.is_open(from.polygon, mask) && mesh.is_open(to.polygon, mask)
         });
-        (link.two_way || end % 2 == 0) && mask >> link.area & 1 != 0 && on_open_ground
+        (link.two_way || end.is_multiple_of(2)) && mask >> link.area & 1 != 0 && on_open_ground
     }
 
     /// The cost of crossing from `end`, in the filter's units; infinite if an end is loose.

@@ -298,6 +298,10 @@ struct Lookout<'a> {
 impl Observer for Lookout<'_> {
     #[inline]
     fn vertex(&mut self, spoke: &Edge) -> bool {
+        if spoke.start == self.towards.point {
+            let edges = self.pathfinder.mesh.edges_of(self.towards.polygon);
+            *self.in_sight |= edges.iter().any(|edge| edge.vertex == spoke.vertex);
+        }
         let Some(corner) = &self.pathfinder.corners.corners[spoke.vertex as usize] else {
             return false;
         };

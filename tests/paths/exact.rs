@@ -156,7 +156,7 @@ fn paths_over_wide_open_ground_are_shortest() {
 fn a_path_may_have_thousands_of_corners() {
     // Walls reach in from alternate sides of a corridor 3 wide.
     const WALLS: usize = 1500;
-    let open = |x: usize, z: usize| z % 2 == 0 || x == if z % 4 == 1 { 2 } else { 0 };
+    let open = |x: usize, z: usize| z.is_multiple_of(2) || x == if z % 4 == 1 { 2 } else { 0 };
     let soup = cells([3, 2 * WALLS + 1], |x, z| open(x, z).then_some((z % 7 == 0) as u8));
     let finder = pathfinder(soup.import());
     let (start, goal) = (at(1.0, 0.0), at(2.0, 2.0 * WALLS as f32 + 1.0));

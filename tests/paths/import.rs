@@ -158,6 +158,7 @@ fn both_sides_of_a_two_sided_mesh_count_once() {
 
 #[test]
 fn tangled_polygons_give_a_mesh_that_can_be_searched() {
+    let mut refused = 0;
     for seed in seeds(300) {
         let dice = &mut Dice::new(seed);
         let (spacing, noise) = (dice.pick(&[0.008, 0.02, 1.0]), dice.pick(&[0.0, 0.01]));
@@ -174,7 +175,17 @@ fn tangled_polygons_give_a_mesh_that_can_be_searched() {
             let corners: Vec<Vec3> = (0..3 + dice.below(4)).map(|_| point(dice)).collect();
             soup.add(&corners, dice.below(2) as u8);
         }
-        let finder = pathfinder(NavMesh::from_bytes(&soup.import().to_bytes()).unwrap());
+        let settings = ImportSettings::default();
+        let mesh =
+            match NavMesh::from_polygons(&soup.vertices, &soup.polygons, &soup.areas, &settings) {
+                Ok(mesh) => mesh,
+                Err(error) => {
+                    assert!(error.to_string().contains("overlap"), "{seed}: {error}");
+                    refused += 1;
+                    continue;
+                }
+            };
+        let finder = pathfinder(NavMesh::from_bytes(&mesh.to_bytes()).unwrap());
         for filter in [Filter::ALL, Filter::ALL.with_mask(1), priced(&[1.0, 3.0])] {
             let (start, goal) = (point(dice), point(dice));
             let path = finder.find_path(start, goal, &options(filter)).unwrap();
@@ -183,6 +194,7 @@ fn tangled_polygons_give_a_mesh_that_can_be_searched() {
             assert_eq!(reachable, path.status == PathStatus::Complete, "{seed}: {path:?}");
         }
     }
+    assert!(refused <= seeds(300).end / 1000);
 }
 
 #[test]

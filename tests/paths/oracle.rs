@@ -190,6 +190,14 @@ impl Ground {
                 return Err(format!("leg {leg:?} is blocked"));
             }
         }
+        // On a wall of no thickness, the height of a vertex can tell which side was meant.
+        let end = path.points[path.points.len() - 1];
+        here.retain(|(place, _)| {
+            let vertices = place.polygons.iter().flat_map(|&id| &self.polygons[id].vertices);
+            let rises =
+                vertices.filter(|&&at| plan(at) == place.point).map(|at| (at.y - end.y).abs());
+            rises.reduce(f32::min).is_none_or(|rise| rise < 1e-3)
+        });
         here.iter().map(|(_, cost)| *cost).reduce(f64::min).ok_or("it is off the mesh".into())
     }
 

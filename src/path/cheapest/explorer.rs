@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{Graph, Kind, Node};
-use crate::geometry::plan::{Point, offset_to_segment};
+use crate::geometry::plan::{Point, offset_to_segment, side};
 use crate::navmesh::{Edge, Location, NONE};
 use crate::path::corners::{Corner, Hand};
 use crate::path::landmarks::Estimate;
@@ -12,6 +12,8 @@ use crate::path::sight::{Observer, Wedge};
 
 /// The fewest and the most pieces that the samples cut one edge into.
 const PIECES: (u32, u32) = (4, 64);
+/// Ground this many times dearer is also entered opposite its vertices, where it is narrowest.
+const STEEP_RISE: f32 = 4.0;
 /// In place of a sample: the ground is too thin there to stand on.
 const NO_ROOM: u32 = NONE - 1;
 
@@ -124,11 +126,14 @@ impl Explorer<'_> {
     }
 
     /// Where the edge's samples lie in [`Graph::samples`]: those for the feet of the start and
-    /// the goal on it, then the evenly spaced ones, then the feet of the link ends beyond it.
+    /// the goal on it, then the evenly spaced ones, then the feet of the link ends and vertices
+    /// beyond it.
     fn slots(&mut self, id: u32, edge: &Edge) -> std::ops::Range<usize> {
         let key = self.query.pathfinder.mesh.edges.len() as u32 + id;
-        let link_ends = self.query.pathfinder.tables.links.in_polygon.get(edge.across);
-        let count = self.pieces(edge) as usize + 1 + link_ends.len();
+        let pathfinder = self.query.pathfinder;
+        let link_ends = pathfinder.tables.links.in_polygon.get(edge.across).len();
+        let vertices = pathfinder.mesh.edges_of(edge.across).len();
+        let count = self.pieces(edge) as usize + 1 + link_ends + vertices;
         if self.graph.fixed[key as usize] == NONE {
             let first = self.graph.samples.len();
             self.graph.register(key, first as u32);
@@ -184,6 +189,7 @@ impl Explorer<'_> {
         let (eye, query) = (self.eye, self.query);
         let start_slot = (self.from == 0).then_some(first_slot);
         let leaves_dear_ground = query.rate(edge.across) < self.rate;
+        let is_steep = query.rate(edge.across) >= STEEP_RISE * self.rate;
         let is_own = id == self.own_border;
         let mut walk_to_foot = |point: Point, slot: Option<usize>| {
             let offset = offset_to_segment(edge.start, edge.end, point);
@@ -197,7 +203,11 @@ impl Explorer<'_> {
         if !leaves_dear_ground {
             walk_to_foot(query.goal.point, Some(first_slot + 1));
             let ends = query.pathfinder.tables.links.in_sight(edge.across, eye, &Wedge::ALL);
-            for (slot, (_, point)) in (first_slot + 1 + pieces as usize..).zip(ends) {
+            let vertices = query.pathfinder.mesh.edges_of(edge.across).iter();
+            let vertices = vertices.map(|other| other.start).take_while(|_| is_steep);
+            let is_aside = |&point: &Point| side(edge.start, edge.end, point) != 0;
+            let points = ends.map(|(_, point)| point).chain(vertices).filter(is_aside);
+            for (slot, point) in (first_slot + 1 + pieces as usize..).zip(points) {
                 walk_to_foot(point, Some(slot));
             }
         } else if !is_own {
