@@ -6,9 +6,10 @@ use super::plan::Plan;
 use super::report::{AgentState, AgentStatus, EventKind};
 use super::settings::AgentSettings;
 use crate::geometry::plan::Point;
-use crate::navmesh::{Location, NavMesh};
+use crate::navmesh::{Location, NONE, NavMesh};
 use crate::slots::Key;
 use crate::steering::locomotion::Motion;
+use crate::steering::orca::LANES;
 
 /// Where an agent's feet are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,11 +81,20 @@ pub(super) struct Agent {
     pub borrowed_claim: u16,
     /// From 0 to 1: how much of its wished speed it has lately been denied.
     pub slowness: f32,
+    /// From 0 to 1: how wide it takes corners, because it has been held up.
+    pub caution: f32,
+    /// The sine of the angle by which it aims wide of its next corner.
+    pub berth: f32,
+    /// Seconds for which oncoming agents must still back off for it; if negative, seconds until
+    /// it may ask for that again.
+    pub precedence: f32,
     /// Seconds for which it has made little headway.
     pub stall: f32,
     /// From 0 to 1: how firmly it keeps to its side, because others come the other way.
     pub counterflow: f32,
-    /// Metres within which it last found all the neighbours that it can heed.
+    /// The bodies that it heeds, nearest first as of its last search; then [`NONE`].
+    pub neighbours: [u32; LANES],
+    /// Metres that its next search for them needs to cover; infinite if that is due at once.
     pub sight_range: f32,
     /// Whether it has been pushed off its line since it last looked for its next bend.
     pub deflected: bool,
@@ -98,6 +108,8 @@ pub(super) struct Agent {
     pub partial_searches: u8,
     /// Whether a chaser has caught up.
     pub in_reach: bool,
+    /// The hash of the still blockers that its last search allowed for.
+    pub known_blockers: u64,
     /// Seconds until it may ask for a way round blockers again.
     pub detour_delay: f32,
     pub reported_blocked: bool,
@@ -126,8 +138,12 @@ impl Agent {
             shove: Vec2::ZERO,
             borrowed_claim: 0,
             slowness: 0.0,
+            caution: 0.0,
+            berth: 0.0,
+            precedence: 0.0,
             stall: 0.0,
             counterflow: 0.0,
+            neighbours: [NONE; LANES],
             sight_range: f32::INFINITY,
             deflected: false,
             stopped: false,
@@ -136,6 +152,7 @@ impl Agent {
             goal_strayed: false,
             partial_searches: 0,
             in_reach: false,
+            known_blockers: 0,
             detour_delay: 0.0,
             reported_blocked: false,
             events: 0,
@@ -193,7 +210,7 @@ impl Agent {
     /// Drops the plan. An order that is still open gets a new one.
     pub fn forget_plan(&mut self) {
         self.plan.reset(self.location);
-        self.stall = 0.0;
+        (self.stall, self.sight_range) = (0.0, f32::INFINITY);
         if self.progress != Progress::Arrived {
             (self.progress, self.wants_path) = (Progress::Unplanned, true);
         }

@@ -6,8 +6,10 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::bodies::{Body, CLAIMS_PER_PRIORITY, Kind};
+use super::bodies::{Body, Kind};
+use super::right_of_way::{Duty, duty};
 use super::walker::Walker;
+use crate::navmesh::NONE;
 use crate::steering::Movement;
 use crate::steering::half_planes::HalfPlane;
 use crate::steering::neighbours::Nearest;
@@ -15,6 +17,15 @@ use crate::steering::orca::{Encounters, LANES, tie_break};
 
 /// Seconds ahead that an agent keeps from walking into a wall while it dodges.
 const WALL_HORIZON: f32 = 0.2;
+/// Seconds between an agent's searches for neighbours; in between it keeps the same ones.
+const SEARCH_INTERVAL: f32 = 0.1001;
+/// The share of the crowd's horizon that idlers look ahead, and that a stalled agent still does.
+const IDLE_HORIZON: f32 = 0.5;
+const STALLED_HORIZON: f32 = 0.3;
+/// The tangent of the angle by which a stalled agent turns aside from an oncoming stream.
+const SIDESTEP: f32 = 1.5;
+/// The share of their radii that stalled agents give up to edge past a stream.
+const SQUEEZE: f32 = 0.15;
 /// Seconds in which bodies that overlap move apart.
 const SEPARATION_TIME: f32 = 0.1;
 
@@ -28,66 +39,21 @@ pub(super) struct Neighbour {
     pub gap: f32,
 }
 
-/// Who gives way in a meeting.
-#[derive(Clone, Copy, PartialEq)]
-enum Duty {
-    /// The other does.
-    None,
-    Half,
-    /// The agent goes round the other as it moves now.
-    Whole,
-    /// The agent makes room for what the other intends.
-    Yield,
-}
-
-fn duty(own: &Body, other: &Body) -> Duty {
-    if other.kind == Kind::Fixed || other.avoided_layers & own.layers == 0 {
-        return Duty::Whole;
-    }
-    // Among agents on the move only priority counts, not who has been waiting longer.
-    let margin = if own.kind == Kind::Moving && other.kind == Kind::Moving {
-        CLAIMS_PER_PRIORITY / 2
-    } else {
-        0
-    };
-    match (own.kind, other.kind) {
-        (_, Kind::Idle) if other.claim > own.claim && other.intent == Vec2::ZERO => Duty::Whole,
-        _ if other.claim > own.claim + margin => Duty::Yield,
-        _ if own.claim > other.claim + margin => Duty::None,
-        (Kind::Moving, Kind::Idle) => Duty::Whole,
-        (Kind::Idle, Kind::Moving) => Duty::None,
-        _ => Duty::Half,
-    }
-}
-
 impl Walker<'_> {
-    /// Fills the scratch list with the nearest bodies that the agent avoids, nearest first.
+    /// Fills the scratch list with the nearest bodies that the agent avoids.
     pub fn find_neighbours(&mut self) {
         let (own, bodies) = (self.body, self.around.bodies);
-        let speed = self.agent.settings.locomotion.max_speed.max(own.velocity.length());
-        let horizon =
-            self.around.settings.avoidance_horizon * if own.kind == Kind::Idle { 0.5 } else { 1.3 };
-        let full_range = own.radius + speed * horizon.max(3.0 * self.around.time_step);
-        let range = full_range.min(self.agent.sight_range);
-        let mut nearest = Nearest::<LANES>::EMPTY;
-        if own.avoided_layers != 0 {
-            bodies.grid.visit(own.position.xz(), range, |index, distance| {
-                if index != self.slot && own.avoids(&bodies.all[index as usize]) {
-                    nearest.offer(index, distance);
-                }
-            });
+        let period = ((SEARCH_INTERVAL / self.around.time_step) as u32).max(1);
+        if self.is_due(period) || self.agent.sight_range.is_infinite() {
+            self.search_neighbours(period as f32 * self.around.time_step);
         }
-        // In a throng the nearest few are close by, so next time a small search will do.
-        let next_range = nearest.furthest().map_or(range * 1.25, |furthest| furthest * 1.1);
-        self.agent.sight_range = next_range.max(own.radius + 3.0 * speed * self.around.time_step);
-
         self.scratch.neighbours.clear();
-        for index in nearest.indices() {
-            let other = &bodies.all[index as usize];
-            let offset = if other.point == own.point {
-                tie_break(self.slot, index) * self.mesh.step()
-            } else {
-                self.offset_to(other.point)
+        for index in self.agent.neighbours.into_iter().take_while(|&index| index != NONE) {
+            let present = |other: &&Body| other.kind != Kind::Absent && own.avoids(other);
+            let Some(other) = bodies.all.get(index as usize).filter(present) else { continue };
+            let offset = match other.point == own.point {
+                true => tie_break(self.slot, index) * self.mesh.step(),
+                false => self.offset_to(other.point),
             };
             let distance = offset.length();
             self.scratch.neighbours.push(Neighbour {
@@ -97,6 +63,29 @@ impl Walker<'_> {
                 gap: distance - own.radius - other.radius,
             });
         }
+    }
+
+    /// The result must serve for `lifetime` seconds.
+    fn search_neighbours(&mut self, lifetime: f32) {
+        let (own, bodies) = (self.body, self.around.bodies);
+        let speed = self.agent.settings.locomotion.max_speed.max(own.velocity.length());
+        let contact_range = own.radius + speed * (2.0 * lifetime + self.around.time_step);
+        // Others come closer too, so a mover looks further than it will go itself.
+        let horizon = self.around.settings.avoidance_horizon
+            * if own.kind == Kind::Idle { IDLE_HORIZON } else { 1.3 };
+        let range = (own.radius + speed * horizon).min(self.agent.sight_range).max(contact_range);
+        let mut nearest = Nearest::<LANES>::EMPTY;
+        if own.avoided_layers != 0 {
+            bodies.grid.visit(own.position.xz(), range, |index, distance| {
+                if index != self.slot && own.avoids(&bodies.all[index as usize]) {
+                    nearest.offer(index, distance);
+                }
+            });
+        }
+        // In a throng the nearest few are close by, so next time a small search will do.
+        self.agent.sight_range = nearest.furthest().map_or(range * 1.5, |furthest| furthest * 1.15);
+        let mut found = nearest.indices();
+        self.agent.neighbours = std::array::from_fn(|_| found.next().unwrap_or(NONE));
     }
 
     /// Whether an agent at rest has any reason to move.
@@ -116,7 +105,11 @@ impl Walker<'_> {
         let top_speed = locomotion.max_speed.max(wish.length());
         self.scratch.walls.clear();
         let mut knows_walls = false;
-        let intent = self.look_ahead(wish, top_speed, &mut knows_walls);
+        self.contend();
+        let intent = match self.back_off(top_speed) {
+            Some(retreat) => retreat,
+            None => self.look_ahead(wish, top_speed, &mut knows_walls),
+        };
         self.agent.intent = intent;
         self.agent.motion = locomotion.follow(self.agent.motion, intent, time_step);
 
@@ -171,8 +164,8 @@ impl Walker<'_> {
                 Duty::None => continue,
                 Duty::Half => (other.velocity, 0.5),
                 Duty::Whole => (other.velocity, 1.0),
-                Duty::Yield => {
-                    claims[encounters.len()] = other.claim - 1;
+                Duty::Yield(claim) => {
+                    claims[encounters.len()] = claim;
                     (other.intent, 1.0)
                 }
             };
@@ -186,14 +179,21 @@ impl Walker<'_> {
         }
 
         // Against a stream, everyone who is held up turns the same way, so lanes form.
-        let turn = counterflow * (0.0 + self.agent.slowness * 1.5);
+        let turn = if self.agent.precedence > 0.0 { 0.3 } else { 1.0 }
+            * counterflow
+            * self.agent.slowness
+            * SIDESTEP;
         let wish = if turn > 0.0 {
             (wish - wish.perp() * turn) / (1.0 + turn * turn).sqrt()
         } else {
             wish
         };
         let horizon = self.around.settings.avoidance_horizon
-            * if own.kind == Kind::Idle { 0.5 } else { 1.0 - 0.7 * self.agent.slowness };
+            * if own.kind == Kind::Idle {
+                IDLE_HORIZON
+            } else {
+                1.0 - (1.0 - STALLED_HORIZON) * self.agent.slowness
+            };
         let mut limits = [HalfPlane::default(); LANES];
         let mut is_clear = true;
         for ((limit, plane), claim) in limits
@@ -207,7 +207,7 @@ impl Walker<'_> {
                 self.agent.borrowed_claim = self.agent.borrowed_claim.max(claim);
             }
         }
-        if is_clear {
+        if is_clear || self.agent.precedence > 0.0 {
             return wish;
         }
 
@@ -220,14 +220,12 @@ impl Walker<'_> {
             planes.push(HalfPlane { normal, least: -distance / wall_horizon });
         }
         limits[..encounters.len()].iter().for_each(|&limit| planes.push(limit));
-        let intent = planes.nearest(wish, top_speed);
-        let keep = 0.0 * self.agent.slowness;
-        if own.kind == Kind::Moving { intent.lerp(wish, keep) } else { intent }
+        planes.nearest(wish, top_speed)
     }
 
     /// The share of their radii that agents keep. One that is held up edges through a little.
     fn squeeze(&self) -> f32 {
-        1.0 - 0.15 * self.agent.counterflow * (2.0 * self.agent.slowness - 0.6).clamp(0.0, 1.0)
+        1.0 - SQUEEZE * self.agent.counterflow * (2.0 * self.agent.slowness - 0.6).clamp(0.0, 1.0)
     }
 
     /// Sets the scratch planes to the contact limits. Returns the velocity that ends overlaps.

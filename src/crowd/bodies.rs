@@ -3,18 +3,13 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::agent::{Agent, Footing, Order, Progress};
+use super::right_of_way::claim_of;
 use crate::error::{Result, check_not_negative, check_point, check_positive};
 use crate::geometry::plan::{Lattice, Point};
+use crate::hash::combine;
 use crate::navmesh::{Location, NavMesh};
 use crate::slots::Slots;
 use crate::steering::neighbours::{Disc, NeighbourGrid};
-
-/// A claim is right of way. Each priority spans this many; the rest rank agents within it.
-pub(super) const CLAIMS_PER_PRIORITY: u16 = 64;
-/// What an agent that has been slowed adds to its claim, and so how many idlers deep it can push.
-const IMPATIENT_CLAIM: u16 = 12;
-/// The slowness at which it stops going round idlers and expects them to move.
-const IMPATIENCE: f32 = 0.2;
 
 /// An upright cylinder that agents keep out of and cannot move, such as a vehicle or a fire.
 /// Unlike a carving obstacle it does not change the mesh, so it may move every step.
@@ -72,6 +67,7 @@ pub(super) struct Body {
     pub course: Vec2,
     pub intent: Vec2,
     pub counterflow: f32,
+    pub precedence: f32,
     pub layers: u32,
     pub avoided_layers: u32,
     pub claim: u16,
@@ -89,9 +85,6 @@ impl Body {
             Footing::Mesh => Kind::Moving,
             _ => Kind::Absent,
         };
-        let impatient = kind == Kind::Moving && agent.slowness > IMPATIENCE;
-        let own_claim = u16::from(settings.priority) * CLAIMS_PER_PRIORITY
-            + if impatient { IMPATIENT_CLAIM } else { 0 };
         let at_goal = matches!(agent.progress, Progress::Arrived | Progress::DeadEnd)
             && agent.order != Order::None;
         Self {
@@ -103,9 +96,10 @@ impl Body {
             course: agent.course,
             intent: agent.intent,
             counterflow: agent.counterflow,
+            precedence: agent.precedence,
             layers: settings.layers,
             avoided_layers: settings.avoided_layers,
-            claim: own_claim.max(agent.borrowed_claim),
+            claim: claim_of(agent, kind),
             kind,
             reached_goal: at_goal.then(|| agent.goal.xz()),
         }
@@ -171,10 +165,26 @@ impl Body {
 pub(super) struct Bodies {
     pub all: Vec<Body>,
     pub grid: NeighbourGrid,
-    pub has_still_blockers: bool,
+    /// A hash of where the still blockers stand, which is zero only if there are none.
+    pub still_blockers: u64,
 }
 
 impl Bodies {
+    /// Visits the still blockers whose rims are within `range` of `point`.
+    pub fn visit_still_blockers(
+        &self,
+        point: Vec2,
+        range: f32,
+        mut visitor: impl FnMut(u32, &Body),
+    ) {
+        self.grid.visit(point, range, |index, _| {
+            let body = &self.all[index as usize];
+            if body.is_still_blocker() {
+                visitor(index, body);
+            }
+        });
+    }
+
     pub fn gather(
         &mut self,
         agents: &mut Slots<Agent>,
@@ -197,7 +207,10 @@ impl Bodies {
         let (count, sum) = radii.fold((0, 0), |(count, sum), bits| (count + 1, sum + bits));
         let usual_radius = sum.checked_div(count).map_or(1.0, |bits| f32::from_bits(bits as u32));
         self.all.extend(blockers.iter().map(|(_, blocker)| Body::of_blocker(blocker, lattice)));
-        self.has_still_blockers = self.all.iter().any(Body::is_still_blocker);
+        let still = self.all.iter().filter(|body| body.is_still_blocker());
+        self.still_blockers = still.fold(0, |hash, body| {
+            combine(hash, [body.point.x as u32, body.point.z as u32, body.radius.to_bits()]) | 1
+        });
 
         let present = (0..).zip(&self.all).filter(|(_, body)| body.kind != Kind::Absent);
         self.grid.rebuild(

@@ -3,14 +3,21 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::agent::{Footing, Order, Progress};
+use super::avoid::Neighbour;
 use super::bodies::{Body, Kind};
 use super::report::EventKind;
 use super::walker::Walker;
+use crate::geometry::plan::Point;
+use crate::navmesh::{Location, RayEnd};
 use crate::path::Bend;
 use crate::steering::Movement;
 
 /// Steps between looks for a better bend while an agent is being pushed about.
 const REFRESH_PERIOD: u32 = 4;
+/// Seconds between an agent's requests for a way round blockers.
+const DETOUR_INTERVAL: f32 = 1.0;
+/// The most that an agent aims wide of a corner, in its own radii.
+const WIDEST_BERTH: f32 = 24.0;
 /// The share of a disc round a goal that bodies must cover for it to count as full.
 const FULL_COVERAGE: f32 = 0.5;
 /// Seconds without headway after which an agent takes the spot that it has.
@@ -22,6 +29,8 @@ struct Aim {
     bend: Bend,
     offset: Vec2,
     distance: f32,
+    /// Whether it differs from the last step's.
+    is_fresh: bool,
 }
 
 impl Walker<'_> {
@@ -35,6 +44,7 @@ impl Walker<'_> {
         }
         let Some(next) = self.pass_waypoints() else { return Vec2::ZERO };
         self.agent.wants_path |= self.agent.plan.has_strayed_far() && !self.agent.is_idle();
+        self.watch_blockers(next);
         let speed = match chased {
             _ if self.agent.is_idle() => self.speed_home(next),
             Some((reach, target_speed)) if self.agent.progress == Progress::Complete => {
@@ -42,7 +52,68 @@ impl Walker<'_> {
             }
             _ => self.travel_speed(next),
         };
-        if next.distance > 0.0 { next.offset * (speed / next.distance) } else { Vec2::ZERO }
+        if next.distance > 0.0 {
+            self.give_berth(next) * (speed / next.distance)
+        } else {
+            Vec2::ZERO
+        }
+    }
+
+    /// Shortest paths all touch the same corner, which would make a bottleneck of open ground.
+    /// So an agent that has been held up aims wide of it, as far as there is room.
+    fn give_berth(&mut self, next: Aim) -> Vec2 {
+        let outward = if next.bend.turns_left { -next.offset.perp() } else { next.offset.perp() };
+        let turned = |sine: f32| next.offset * (1.0 - sine * sine).sqrt() + outward * sine;
+        if next.bend.is_end || self.agent.caution < 0.05 {
+            self.agent.berth = 0.0;
+            return next.offset;
+        }
+        if next.is_fresh || self.is_due(2 * REFRESH_PERIOD) {
+            let (at, mask) = (self.agent.location, self.agent.settings.mask());
+            let widest = WIDEST_BERTH * self.agent.settings.radius / next.distance;
+            let keeps_right =
+                if next.bend.turns_left { 1.0 } else { 1.0 - 0.5 * self.agent.counterflow };
+            let has_room = |sine: &f32| {
+                // Abreast of the corner, and with ground to spare beyond.
+                let abreast = turned(*sine) * (1.0 - sine * sine).sqrt();
+                let place = |offset: Vec2| {
+                    Point::nearest(at.point.as_dvec2() + (offset / self.mesh.step()).as_dvec2())
+                };
+                let is_clear = |from: Location, to: Vec2| {
+                    matches!(self.mesh.walk_ray(from, place(to), mask, |_| {}), RayEnd::Reached(_))
+                };
+                is_clear(next.bend.at, next.offset.lerp(abreast, 1.3)) && is_clear(at, abreast)
+            };
+            let wanted = self.agent.caution * keeps_right * widest.min(0.9);
+            self.agent.berth =
+                [wanted, 0.5 * wanted, 0.2 * wanted].into_iter().find(has_room).unwrap_or(0.0);
+        }
+        turned(self.agent.berth)
+    }
+
+    /// Asks for a search if blockers have come into its way, or have changed since they closed it.
+    fn watch_blockers(&mut self, next: Aim) {
+        let (agent, bodies) = (&mut *self.agent, self.around.bodies);
+        agent.detour_delay = (agent.detour_delay - self.around.time_step).max(0.0);
+        let has_news = agent.known_blockers != bodies.still_blockers;
+        if agent.detour_delay > 0.0 || agent.is_idle() || !(has_news || agent.stall > 1.0) {
+            return;
+        }
+        let is_in_the_way = |neighbour: &Neighbour| {
+            let along =
+                (neighbour.offset.dot(next.offset) / (next.distance * next.distance)).min(1.0);
+            let clearance = (neighbour.offset - next.offset * along).length()
+                - (neighbour.distance - neighbour.gap);
+            bodies.all[neighbour.index as usize].is_still_blocker()
+                && along > 0.0
+                && clearance < 0.0
+        };
+        let is_obstructed = agent.progress == Progress::Obstructed;
+        if (is_obstructed && has_news)
+            || (!is_obstructed && self.scratch.neighbours.iter().any(is_in_the_way))
+        {
+            (agent.wants_path, agent.detour_delay) = (true, DETOUR_INTERVAL);
+        }
     }
 
     /// The body that the agent chases, if any.
@@ -92,6 +163,7 @@ impl Walker<'_> {
 
     fn next_point(&mut self, refresh: bool) -> Aim {
         let agent = &mut *self.agent;
+        let known = agent.plan.last_bend();
         let bend = agent.plan.bend(
             self.mesh,
             agent.location,
@@ -99,8 +171,8 @@ impl Walker<'_> {
             agent.settings.mask(),
             &mut self.scratch.crossed,
         );
-        let offset = self.offset_to(bend.at.point);
-        Aim { bend, offset, distance: offset.length() }
+        let (offset, is_fresh) = (self.offset_to(bend.at.point), known != Some(bend.at.point));
+        Aim { bend, offset, distance: offset.length(), is_fresh }
     }
 
     /// How near a point must be to count as passed. It stays above the distance at which the

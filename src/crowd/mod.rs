@@ -4,6 +4,7 @@ mod agent;
 mod avoid;
 mod bodies;
 mod changes;
+mod detour;
 mod follow;
 mod formation;
 mod orders;
@@ -12,6 +13,7 @@ mod planning;
 mod portrait;
 mod renaming;
 mod report;
+mod right_of_way;
 mod settings;
 mod walker;
 

@@ -181,6 +181,10 @@ impl Plan {
         *self.bend.insert(bend)
     }
 
+    pub fn last_bend(&self) -> Option<crate::geometry::plan::Point> {
+        self.bend.map(|bend| bend.at.point)
+    }
+
     /// The bends of this stretch, starting with `first`.
     #[inline]
     pub fn bends_from<'a>(

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::agent::{Agent, Footing, Order, Progress};
 use super::bodies::Bodies;
+use super::detour::{Detour, clear_goal};
 use super::report::{EventKind, StepStatistics};
 use super::settings::CrowdSettings;
 use crate::path::{PathStatus, Pathfinder, Router};
@@ -25,7 +26,13 @@ pub(super) struct Planner {
     queue: VecDeque<Key>,
     /// Agents on loan from their slots, with the expansions spent on each.
     batch: Vec<(u32, Agent, u32)>,
-    scratch: Vec<Vec<u32>>,
+    scratch: Vec<Scratch>,
+}
+
+#[derive(Default)]
+struct Scratch {
+    crossed: Vec<u32>,
+    detour: Detour,
 }
 
 pub(super) struct Terms<'a> {
@@ -62,10 +69,10 @@ impl Planner {
             workers.for_each(
                 self.batch.iter_mut(),
                 &mut self.scratch,
-                |crossed, (slot, agent, expansions)| {
+                |scratch, (slot, agent, expansions)| {
                     let pathfinder = &terms.pathfinders[agent.settings.agent_type as usize];
                     *expansions = pathfinder.with_router(|router| {
-                        search(agent, *slot, pathfinder, router, terms.bodies, crossed)
+                        search(agent, *slot, pathfinder, router, terms.bodies, scratch)
                     });
                 },
             );
@@ -98,11 +105,11 @@ impl Planner {
 /// Returns the expansions spent.
 fn search(
     agent: &mut Agent,
-    _slot: u32,
+    slot: u32,
     pathfinder: &Pathfinder,
     router: &mut Router,
-    _bodies: &Bodies,
-    crossed: &mut Vec<u32>,
+    bodies: &Bodies,
+    Scratch { crossed, detour }: &mut Scratch,
 ) -> u32 {
     let (mesh, mut options) = (pathfinder.mesh(), agent.settings.path);
     let is_elsewhere = agent.order == Order::GoTowards;
@@ -111,20 +118,34 @@ fn search(
     }
     let failed_before = matches!(agent.progress, Progress::Unreachable | Progress::DeadEnd);
     (agent.wants_path, agent.goal_strayed, agent.planned_goal) = (false, false, agent.goal);
-    let Some(goal) = pathfinder.locate(agent.goal, &options) else {
+    agent.known_blockers = bodies.still_blockers;
+    let Some(mut goal) = pathfinder.locate(agent.goal, &options) else {
         agent.settle(Progress::DeadEnd);
         if !failed_before {
             agent.raise(EventKind::PathFailed);
         }
         return 0;
     };
-    let status = router.run(
+    let has_blockers = bodies.still_blockers != 0;
+    if has_blockers && !agent.is_chasing() {
+        goal = clear_goal(mesh, bodies, &bodies.all[slot as usize], goal, options.filter.mask());
+    }
+    let mut status = router.run(
         pathfinder,
         agent.location,
         goal,
         &options.filter,
         options.expansion_budget.unwrap_or(u32::MAX),
     );
+    let (mut spent, mut is_obstructed) = (router.expansions, false);
+    match has_blockers.then(|| detour.run(agent, pathfinder, router, bodies, &mut spent)).flatten()
+    {
+        None | Some(PathStatus::Complete) => {}
+        Some(PathStatus::BudgetExhausted) if options.expansion_budget.is_some() => {
+            status = PathStatus::BudgetExhausted
+        }
+        Some(_) => is_obstructed = true,
+    }
     let walkable = agent.plan.adopt(
         mesh,
         &router.waypoints,
@@ -134,6 +155,7 @@ fn search(
     );
     let gains_ground = router.waypoints.len() > 1 && agent.partial_searches < MOST_PARTIAL_SEARCHES;
     agent.progress = match status {
+        _ if is_obstructed => Progress::Obstructed,
         PathStatus::Complete if walkable && !is_elsewhere => Progress::Complete,
         PathStatus::BudgetExhausted if walkable && gains_ground => Progress::Partial,
         _ => Progress::Unreachable,
@@ -146,5 +168,5 @@ fn search(
     if agent.progress == Progress::Unreachable && !failed_before {
         agent.raise(EventKind::PathFailed);
     }
-    router.expansions
+    spent
 }

@@ -15,6 +15,10 @@ use crate::steering::half_planes::HalfPlanes;
 
 /// Seconds without headway after which an agent reports that it is blocked.
 const BLOCKED_AFTER: f32 = 4.0;
+/// Seconds at which the count of a stall stops.
+pub(super) const LONGEST_STALL: f32 = 8.0;
+/// Seconds in which an agent goes back to cutting corners.
+const CAUTION_MEMORY: f32 = 3.0;
 /// Seconds over which slowness is averaged.
 const SLOWNESS_MEMORY: f32 = 0.4;
 
@@ -157,8 +161,9 @@ impl<'a> Walker<'a> {
         let held_up =
             if self.scratch.neighbours.is_empty() { 0.0 } else { (1.0 - headway).min(1.0) };
         agent.slowness += (held_up - agent.slowness) * (time_step / SLOWNESS_MEMORY).min(1.0);
-        agent.stall =
-            (agent.stall + time_step * (1.0 - 8.0 * headway)).clamp(0.0, 2.0 * BLOCKED_AFTER);
+        let wary = (2.0 * agent.slowness - 0.3).clamp(0.0, 1.0);
+        agent.caution = wary.max(agent.caution - time_step / CAUTION_MEMORY);
+        agent.stall = (agent.stall + time_step * (1.0 - 8.0 * headway)).clamp(0.0, LONGEST_STALL);
         let blocked = !agent.is_idle()
             && (agent.stall > BLOCKED_AFTER || agent.progress == Progress::Obstructed);
         if blocked && !agent.reported_blocked {

@@ -10,6 +10,8 @@ pub(crate) struct Bend {
     /// The edges that remain from the polygon of `at` on.
     pub edges_after: usize,
     pub is_end: bool,
+    /// Whether the string turns left there, so that the wall is on the left.
+    pub turns_left: bool,
 }
 
 /// `edges` are in reverse order. Each has its start on the right of one who crosses it.
@@ -18,10 +20,11 @@ pub(super) fn first_bend(mesh: &NavMesh, apex: Point, edges: &[u32], end: Locati
     // An edge under the apex constrains nothing, and has no direction from it.
     let under_apex = |&&id: &&u32| on_segment(mesh.edge(id).start, mesh.edge(id).end, apex);
     let count = edges.len() - edges.iter().rev().take_while(under_apex).count();
-    let at_end = Bend { at: end, edges_after: 0, is_end: true };
+    let at_end = Bend { at: end, edges_after: 0, is_end: true, turns_left: false };
     let Some(&first) = edges[..count].last() else { return at_end };
 
     let bend = |(offset, index): (Point, usize)| Bend {
+        turns_left: mesh.edge(edges[index]).end == apex + offset,
         at: Location { polygon: mesh.edge(edges[index]).across, point: apex + offset },
         edges_after: index,
         is_end: false,

@@ -7,6 +7,7 @@ mod funnel;
 mod landmarks;
 mod legs;
 mod links;
+mod posts;
 mod queue;
 mod refract;
 mod regions;
@@ -24,6 +25,7 @@ use corners::Corners;
 pub(crate) use corridor::Corridor;
 pub(crate) use funnel::Bend;
 use links::Links;
+pub(crate) use posts::{Post, Posts};
 use regions::RegionCache;
 pub(crate) use route::{Arrival, Router, Waypoint};
 

@@ -7,7 +7,7 @@ use super::legs::leg_cost;
 use super::refract::refract;
 use super::regions::Reach;
 use super::shortest::ShortestSearch;
-use super::{PathStatus, Pathfinder};
+use super::{PathStatus, Pathfinder, Posts};
 use crate::navmesh::{AREA_COUNT, Filter, Location, NavMesh};
 
 #[derive(Clone, Copy)]
@@ -16,6 +16,7 @@ pub(super) struct Query<'a> {
     pub start: Location,
     pub goal: Location,
     pub filter: &'a Filter,
+    pub posts: &'a Posts,
 }
 
 impl Query<'_> {
@@ -87,13 +88,42 @@ impl Router {
             }
         }
         let mut remaining = budget;
-        let complete =
-            self.search(&Query { pathfinder, start, goal, filter }, all_open, &mut remaining);
+        let complete = self.search(
+            &Query { pathfinder, start, goal, filter, posts: Posts::NONE },
+            all_open,
+            &mut remaining,
+        );
         self.expansions = budget - remaining;
         match (status, complete) {
             (PathStatus::Complete, false) if remaining == 0 => PathStatus::BudgetExhausted,
             (_, false) => PathStatus::Unreachable,
             _ => status,
+        }
+    }
+
+    /// A path that also keeps clear of `posts`, to a goal that can be reached without them.
+    pub fn run_round(
+        &mut self,
+        pathfinder: &Pathfinder,
+        [start, goal]: [Location; 2],
+        filter: &Filter,
+        posts: &Posts,
+        budget: u32,
+    ) -> PathStatus {
+        let (query, mut remaining) = (Query { pathfinder, start, goal, filter, posts }, budget);
+        let (least_cost, _) = cost_range(&pathfinder.mesh, filter);
+        let complete = self.cheapest.run(
+            &query,
+            least_cost,
+            f32::INFINITY,
+            &mut remaining,
+            &mut self.waypoints,
+        );
+        (self.expansions, self.even_cost) = (budget - remaining, None);
+        match (complete, remaining) {
+            (true, _) => PathStatus::Complete,
+            (false, 0) => PathStatus::BudgetExhausted,
+            (false, _) => PathStatus::Unreachable,
         }
     }
 
@@ -168,7 +198,7 @@ impl Router {
             total += match self.even_cost.filter(|_| to.arrival == Arrival::Walk) {
                 Some(rate) => from.point.distance(to.at.point) * pathfinder.mesh.step() * rate,
                 None => leg_cost(
-                    &Query { pathfinder, start: from, goal: to.at, filter },
+                    &Query { pathfinder, start: from, goal: to.at, filter, posts: Posts::NONE },
                     from,
                     to,
                     &mut self.crossed,

@@ -114,10 +114,19 @@ impl Explorer<'_> {
     }
 
     fn walk_to(&mut self, id: u32, point: Point, hand: Hand) {
-        if self.taut.is_none_or(|(own_hand, incoming)| own_hand.is_taut(incoming, point - self.eye))
-        {
+        let is_taut = self
+            .taut
+            .is_none_or(|(own_hand, incoming)| own_hand.is_taut(incoming, point - self.eye));
+        if is_taut && !self.meets_post(self.graph.nodes[id as usize].at) {
             self.offer(id, self.eye.distance(point) * self.rate, hand, false);
         }
+    }
+
+    #[inline]
+    fn meets_post(&self, to: Location) -> bool {
+        let Query { pathfinder, posts, .. } = *self.query;
+        !posts.is_empty()
+            && posts.block(&pathfinder.mesh, self.graph.departure(self.query, self.from), to)
     }
 
     fn pieces(&self, edge: &Edge) -> u32 {
@@ -271,7 +280,7 @@ impl Observer for Explorer<'_> {
         let goal = self.query.goal.point;
         if self.graph.goal_polygons.contains(&polygon) && wedge.contains(goal - self.eye) {
             let cost = self.cost() + self.eye.distance(goal) * self.rate;
-            if cost < self.graph.best.0 {
+            if cost < self.graph.best.0 && !self.meets_post(self.query.goal) {
                 self.graph.best = (cost, self.from);
             }
         }
@@ -279,13 +288,25 @@ impl Observer for Explorer<'_> {
             let id = self.link_end(end);
             self.walk_to(id, point, Hand::Right);
         }
+        let (eye, Query { pathfinder, posts, .. }) = (self.eye, *self.query);
+        for (index, at) in posts.spots_in(polygon).filter(|(_, at)| wedge.contains(at.point - eye))
+        {
+            let key = (2 * pathfinder.mesh.edges.len() + pathfinder.tables.links.ends.len()) as u32
+                + index;
+            if self.graph.fixed[key as usize] == NONE {
+                let id = self.add(Kind::Free, at, at.point.distance(goal) * self.estimate.rates.0);
+                self.graph.register(key, id);
+            }
+            self.walk_to(self.graph.fixed[key as usize], at.point, Hand::Right);
+        }
     }
 
     fn passes(&mut self, id: u32, edge: &Edge, wedge: &Wedge) -> bool {
         if !self.query.pathfinder.mesh.is_open(edge.across, self.query.filter.mask()) {
             return false;
         }
-        if self.is_overtaken(id, edge, wedge) {
+        // With posts about, what is in sight may not be in reach.
+        if self.query.posts.is_empty() && self.is_overtaken(id, edge, wedge) {
             return false;
         }
         let distance =

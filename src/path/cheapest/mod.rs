@@ -24,7 +24,7 @@ enum Kind {
     /// A vertex that no path bends at.
     Plain,
     Corner(Corner),
-    /// A vertex between costs, or the start: a path may leave it in any direction.
+    /// A vertex between costs, a spot round a post, or the start: a path may leave it in any direction.
     Free,
     LinkEnd(u32),
     /// A sample on this edge, arrived at from the edge's own polygon.
@@ -57,7 +57,7 @@ struct Graph {
     /// The start is node 0.
     nodes: Vec<Node>,
     /// The node of each spoke, then the first sample of each edge, then the node of each link
-    /// end; or [`NONE`].
+    /// end and of each spot round a post; or [`NONE`].
     fixed: Vec<u32>,
     /// The entries of `fixed` that are set.
     fixed_keys: Vec<u32>,
@@ -82,7 +82,7 @@ impl CheapestSearch {
         budget: &mut u32,
         waypoints: &mut Vec<Waypoint>,
     ) -> bool {
-        let Query { pathfinder, start, goal, filter } = *query;
+        let Query { pathfinder, start, goal, filter, posts } = *query;
         let (mesh, links) = (&*pathfinder.mesh, &pathfinder.tables.links);
         let mut estimate = Estimate {
             lowest: f32x8::ZERO,
@@ -101,7 +101,8 @@ impl CheapestSearch {
         self.sight.stand_at(mesh, goal, filter.mask());
         let graph = &mut self.graph;
         graph.goal_polygons.clone_from(&self.sight.roots);
-        graph.fixed.resize((2 * mesh.edges.len() + links.ends.len()).max(graph.fixed.len()), NONE);
+        let keys = 2 * mesh.edges.len() + links.ends.len() + posts.spot_count();
+        graph.fixed.resize(keys.max(graph.fixed.len()), NONE);
         graph.fixed_keys.drain(..).for_each(|key| graph.fixed[key as usize] = NONE);
         graph.samples.clear();
         graph.queue.clear();
@@ -184,7 +185,9 @@ impl CheapestSearch {
                     return true;
                 }
             }
-            Kind::Border(edge) if explorer.is_outdone(edge) => return true,
+            Kind::Border(edge) if query.posts.is_empty() && explorer.is_outdone(edge) => {
+                return true;
+            }
             Kind::Border(edge) => explorer.own_border = mesh.edge(edge).twin,
         }
 

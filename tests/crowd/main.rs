@@ -1,0 +1,12 @@
+//! Crowds and worlds, seen from outside: what players would notice.
+
+mod arrival;
+mod blockers;
+mod changes;
+mod links;
+mod meeting;
+mod orders;
+mod robustness;
+mod scale;
+mod stage;
+mod surfaces;
