@@ -77,6 +77,15 @@ pub(super) struct Agent {
     pub intent: Vec2,
     /// What is left of a push, in metres per second.
     pub shove: Vec2,
+    /// The velocity at which it is moving out of an overlap. It carries no momentum.
+    pub drift: Vec2,
+    /// Seconds until it has braked to the spot that it will keep.
+    pub braking: f32,
+    /// Whether it has been thrown far enough to need a search when it comes to rest.
+    pub thrown: bool,
+    /// Whether it is forcing its way back to a goal that it was pushed from, and how often it has.
+    pub returning: bool,
+    pub returns: u8,
     /// Right of way that it borrows while it makes room for another.
     pub borrowed_claim: u16,
     /// From 0 to 1: how much of its wished speed it has lately been denied.
@@ -136,6 +145,11 @@ impl Agent {
             course: Vec2::ZERO,
             intent: Vec2::ZERO,
             shove: Vec2::ZERO,
+            drift: Vec2::ZERO,
+            braking: 0.0,
+            thrown: false,
+            returning: false,
+            returns: 0,
             borrowed_claim: 0,
             slowness: 0.0,
             caution: 0.0,
@@ -204,6 +218,7 @@ impl Agent {
     }
 
     pub fn halt(&mut self) {
+        self.drift = Vec2::ZERO;
         (self.motion.velocity, self.intent, self.shove) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
     }
 
@@ -218,6 +233,8 @@ impl Agent {
 
     /// Makes the present spot the one to keep.
     pub fn settle(&mut self, progress: Progress) {
+        self.braking = self.motion.velocity.length() / self.settings.locomotion.max_acceleration;
+        self.returning = false;
         self.plan.reset(self.location);
         (self.progress, self.wants_path, self.reported_blocked, self.stall) =
             (progress, false, false, 0.0);
@@ -232,7 +249,7 @@ impl Agent {
             _ if self.order == Order::None => AgentStatus::Idle,
             (_, Progress::Arrived) => AgentStatus::Arrived,
             (_, Progress::DeadEnd) => AgentStatus::NoPath,
-            _ if self.in_reach => AgentStatus::Arrived,
+            _ if self.in_reach || self.returning => AgentStatus::Arrived,
             _ if self.reported_blocked => AgentStatus::Blocked,
             (_, Progress::Unplanned) if self.motion.velocity == Vec2::ZERO => {
                 AgentStatus::WaitingForPath
@@ -241,11 +258,15 @@ impl Agent {
         }
     }
 
+    pub fn velocity(&self) -> Vec2 {
+        self.motion.velocity + self.shove + self.drift
+    }
+
     pub fn state(&self) -> AgentState {
         let level = |plan: Vec2| Vec3::new(plan.x, 0.0, plan.y);
         AgentState {
             position: self.position,
-            velocity: level(self.motion.velocity + self.shove),
+            velocity: level(self.velocity()),
             heading: level(self.motion.heading),
             status: self.status(),
         }
@@ -254,7 +275,7 @@ impl Agent {
     /// Gives it a goal for its order. A goal that has only drifted needs no search.
     pub fn retarget(&mut self, mesh: &NavMesh, goal: Vec3, crossed: &mut Vec<u32>) {
         let moved_far = goal.distance(self.planned_goal) > self.settings.replan_distance;
-        self.goal = goal;
+        (self.goal, self.returning, self.returns) = (goal, false, 0);
         if self.footing != Footing::Mesh {
             (self.progress, self.wants_path) = (Progress::Unplanned, true);
             return;

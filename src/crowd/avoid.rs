@@ -7,9 +7,10 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::bodies::{Body, Kind};
-use super::right_of_way::{Duty, duty};
-use super::walker::Walker;
-use crate::navmesh::NONE;
+use super::right_of_way::{Duty, duty, insistent_claim};
+use super::walker::{ROUNDING, Walker};
+
+use crate::navmesh::{NONE, RayEnd};
 use crate::steering::Movement;
 use crate::steering::half_planes::HalfPlane;
 use crate::steering::neighbours::Nearest;
@@ -44,7 +45,11 @@ impl Walker<'_> {
     pub fn find_neighbours(&mut self) {
         let (own, bodies) = (self.body, self.around.bodies);
         let period = ((SEARCH_INTERVAL / self.around.time_step) as u32).max(1);
-        if self.is_due(period) || self.agent.sight_range.is_infinite() {
+        // At speed in a throng, someone beyond the nearest few can come into contact sooner.
+        let closing = 2.0 * own.velocity.length() * SEARCH_INTERVAL;
+        let is_hemmed_in = self.agent.neighbours[LANES - 1] != NONE
+            && self.agent.sight_range < 2.5 * own.radius + closing;
+        if self.is_due(period) || is_hemmed_in || self.agent.sight_range.is_infinite() {
             self.search_neighbours(period as f32 * self.around.time_step);
         }
         self.scratch.neighbours.clear();
@@ -116,31 +121,64 @@ impl Walker<'_> {
         let (separation, free) =
             (self.limit_contacts(top_speed), self.agent.motion.velocity + self.agent.shove);
         let wanted = free + separation;
+        self.agent.drift = separation;
         let steers_by_heading = locomotion.movement == Movement::HeadingFirst
             && separation == Vec2::ZERO
             && self.agent.shove == Vec2::ZERO;
-        if !steers_by_heading && !self.scratch.planes.exclude(wanted) {
-            self.agent.deflected |= intent != wish || separation != Vec2::ZERO;
-            return if separation == Vec2::ZERO {
-                wanted
-            } else {
-                wanted.clamp_length_max(top_speed.max(free.length()))
-            };
+        if steers_by_heading {
+            let heading = self.agent.motion.heading;
+            self.agent.deflected = true;
+            return heading
+                * self.speed_before_wall(
+                    self.scratch.planes.fastest_along(heading, wanted.length()),
+                );
         }
-        self.agent.deflected = true;
-        if !knows_walls {
-            self.find_walls(wanted.length() * time_step);
-        }
-        for &(normal, distance) in &self.scratch.walls {
-            self.scratch.planes.push(HalfPlane { normal, least: -distance / time_step });
-        }
-        match steers_by_heading {
-            true => {
-                self.agent.motion.heading
-                    * self.scratch.planes.fastest_along(self.agent.motion.heading, wanted.length())
+        let fastest = top_speed.max(free.length());
+        let mut velocity = wanted;
+        self.agent.deflected |= intent != wish || separation != Vec2::ZERO;
+        if self.scratch.planes.exclude(wanted) {
+            self.agent.deflected = true;
+            if !knows_walls {
+                self.find_walls(wanted.length() * time_step);
             }
-            false => self.scratch.planes.nearest(wanted, top_speed.max(free.length())),
+            for &(normal, distance) in &self.scratch.walls {
+                self.scratch.planes.push(HalfPlane { normal, least: -distance / time_step });
+            }
+            velocity = self.scratch.planes.nearest(wanted, fastest);
+        } else if separation != Vec2::ZERO {
+            velocity = wanted.clamp_length_max(fastest);
         }
+        if self.scratch.planes.all().is_empty() {
+            return velocity;
+        }
+        // Sliding along a wall must not carry it into someone.
+        let Some(slid) = self.deflection_by_walls(velocity) else { return velocity };
+        let direction = slid.normalize_or_zero();
+        direction * self.scratch.planes.fastest_along(direction, slid.length())
+    }
+
+    /// What walls would make of `velocity` in this step, if they would change it.
+    fn deflection_by_walls(&self, velocity: Vec2) -> Option<Vec2> {
+        let target = self.target_of(velocity);
+        let reached =
+            self.mesh.slide(self.agent.location, target, self.agent.settings.mask(), |_| {}).point;
+        (reached.distance(target) > ROUNDING)
+            .then(|| self.offset_to(reached) / self.around.time_step)
+    }
+
+    /// A body that cannot slip sideways stops at a wall, rather than slide along it.
+    fn speed_before_wall(&self, speed: f32) -> f32 {
+        let (mesh, at, mask) = (self.mesh, self.agent.location, self.agent.settings.mask());
+        let velocity = self.agent.motion.heading * speed;
+        if self.deflection_by_walls(velocity).is_none() {
+            return speed;
+        }
+        let target = self.target_of(velocity);
+        let RayEnd::Blocked(obstruction) = mesh.walk_ray(at, target, mask, |_| {}) else {
+            return speed;
+        };
+        let (contact, _) = mesh.touch(at.point, target, obstruction, mask);
+        (at.point.distance(contact.point) * mesh.step() / self.around.time_step).min(speed)
     }
 
     fn look_ahead(&mut self, wish: Vec2, top_speed: f32, knows_walls: &mut bool) -> Vec2 {
@@ -252,11 +290,21 @@ impl Walker<'_> {
             };
             let allowance =
                 gap.max(0.0) / if is_fixed { time_step } else { 2.0 * time_step } + receding;
-            self.scratch.planes.push(HalfPlane { normal: away, least: -allowance });
+            // Bodies that were put on top of each other would pin each other from all sides.
+            if is_fixed || gap > -0.25 * (own.radius + other.radius) {
+                self.scratch.planes.push(HalfPlane { normal: away, least: -allowance });
+            } else {
+                self.agent.braking = self.agent.braking.max(time_step);
+            }
             if gap < -0.02 * own.radius {
                 separation += other.way_out(-neighbour.offset, radius, away)
                     / SEPARATION_TIME.max(2.0 * time_step);
             }
+        }
+        // Those round it must give it the room.
+        if separation != Vec2::ZERO && (own.kind == Kind::Idle || self.agent.braking > 0.0) {
+            self.agent.intent += separation.clamp_length_max(top_speed);
+            self.agent.borrowed_claim = self.agent.borrowed_claim.max(insistent_claim(self.agent));
         }
         separation
     }

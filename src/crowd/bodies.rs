@@ -92,7 +92,7 @@ impl Body {
             position: agent.position,
             radius: settings.radius,
             height: settings.height,
-            velocity: agent.motion.velocity + agent.shove,
+            velocity: agent.velocity(),
             course: agent.course,
             intent: agent.intent,
             counterflow: agent.counterflow,
@@ -122,6 +122,11 @@ impl Body {
     pub fn avoids(&self, other: &Self) -> bool {
         let rise = other.position.y - self.position.y;
         self.avoided_layers & other.layers != 0 && rise < self.height && -rise < other.height
+    }
+
+    /// Whether it has arrived at the goal of an agent of this radius.
+    pub fn has_reached(&self, goal: Vec3, radius: f32) -> bool {
+        self.reached_goal.is_some_and(|own| own.distance(goal.xz()) < radius.max(self.radius))
     }
 
     /// Whether paths have to go round it.

@@ -18,6 +18,8 @@ const REFRESH_PERIOD: u32 = 4;
 const DETOUR_INTERVAL: f32 = 1.0;
 /// The most that an agent aims wide of a corner, in its own radii.
 const WIDEST_BERTH: f32 = 24.0;
+/// Times that an agent pushes back to its goal. With no limit, an overfull spot would never rest.
+const MOST_RETURNS: u8 = 3;
 /// The share of a disc round a goal that bodies must cover for it to count as full.
 const FULL_COVERAGE: f32 = 0.5;
 /// Seconds without headway after which an agent takes the spot that it has.
@@ -43,7 +45,10 @@ impl Walker<'_> {
             return Vec2::ZERO;
         }
         let Some(next) = self.pass_waypoints() else { return Vec2::ZERO };
-        self.agent.wants_path |= self.agent.plan.has_strayed_far() && !self.agent.is_idle();
+        let has_landed = self.agent.thrown && self.agent.shove == Vec2::ZERO;
+        self.agent.thrown &= !has_landed;
+        self.agent.wants_path |=
+            (has_landed || self.agent.plan.has_strayed_far()) && !self.agent.is_idle();
         self.watch_blockers(next);
         let speed = match chased {
             _ if self.agent.is_idle() => self.speed_home(next),
@@ -64,6 +69,11 @@ impl Walker<'_> {
     fn give_berth(&mut self, next: Aim) -> Vec2 {
         let outward = if next.bend.turns_left { -next.offset.perp() } else { next.offset.perp() };
         let turned = |sine: f32| next.offset * (1.0 - sine * sine).sqrt() + outward * sine;
+        // Within a stride of a corner, the direction to it is mostly rounding.
+        let stride = self.agent.motion.velocity.length() * self.around.time_step;
+        if !next.bend.is_end && next.distance < stride && self.agent.course.dot(next.offset) > 0.0 {
+            return self.agent.course * next.distance;
+        }
         if next.bend.is_end || self.agent.caution < 0.05 {
             self.agent.berth = 0.0;
             return next.offset;
@@ -142,8 +152,7 @@ impl Walker<'_> {
         }
         for index in 0..self.scratch.neighbours.len() {
             let blocker = &self.around.bodies.all[self.scratch.neighbours[index].index as usize];
-            if blocker.kind != Kind::Fixed || !(blocker.is_still_blocker() || self.agent.is_idle())
-            {
+            if !blocker.is_still_blocker() {
                 continue;
             }
             let agent = &mut *self.agent;
@@ -310,8 +319,15 @@ impl Walker<'_> {
                 || self.agent.motion.heading.dot(next.offset) < 0.0;
         let is_there = distance <= arrival_radius.max(4.0 * self.mesh.step())
             || (distance <= turning_radius && out_of_arc);
-        if can_arrive && is_there {
-            return self.arrive();
+        // It finishes braking before it reports, if there is room to.
+        let is_slow = speed <= 1.5 * locomotion.max_acceleration * time_step;
+        if is_there
+            && (is_slow || (out_of_arc && turning_radius > 0.0) || self.agent.slowness > 0.1)
+        {
+            if is_slow {
+                self.agent.motion.velocity = Vec2::ZERO;
+            }
+            return if can_arrive { self.arrive() } else { 0.0 };
         }
         // It aims a little inside the radius, so as to cross it rather than creep up to it.
         cruise.min(locomotion.stopping_speed((distance - 0.9 * arrival_radius).max(0.0), time_step))
@@ -334,10 +350,7 @@ impl Walker<'_> {
             return false;
         }
         let radius = agent.settings.radius;
-        let shares_goal = |body: &Body| {
-            body.reached_goal
-                .is_some_and(|goal| goal.distance(agent.goal.xz()) < radius.max(body.radius))
-        };
+        let shares_goal = |body: &Body| body.has_reached(agent.goal, radius);
         let mut touching = self
             .scratch
             .neighbours
@@ -349,7 +362,7 @@ impl Walker<'_> {
                 && next.bend.is_end
                 && next.distance < agent.settings.arrival_radius + 4.0 * radius;
         }
-        if agent.stall > GIVE_UP_AFTER {
+        if agent.stall > 2.0 * GIVE_UP_AFTER {
             return true;
         }
         if !self.is_due(REFRESH_PERIOD) {
@@ -370,7 +383,9 @@ impl Walker<'_> {
     fn arrive(&mut self) -> f32 {
         let agent = &mut *self.agent;
         if agent.progress == Progress::Complete {
-            agent.raise(EventKind::Arrived);
+            if !agent.returning {
+                agent.raise(EventKind::Arrived);
+            }
             agent.settle(Progress::Arrived);
         } else {
             agent.settle(Progress::DeadEnd);
@@ -405,19 +420,41 @@ impl Walker<'_> {
 
     /// An idler that has made room strolls back to its spot, or takes a new one if it cannot.
     fn speed_home(&mut self, next: Aim) -> f32 {
-        let bodies = &self.around.bodies.all;
-        let mut neighbours =
-            self.scratch.neighbours.iter().map(|neighbour| &bodies[neighbour.index as usize]);
-        let agent = &mut *self.agent;
-        if neighbours.any(|body| body.kind == Kind::Moving || body.claim > self.body.claim) {
-            agent.stall = 0.0;
+        let (agent, radius) = (&mut *self.agent, self.body.radius);
+        let mut is_in_a_heap = false;
+        for neighbour in &self.scratch.neighbours {
+            let other = &self.around.bodies.all[neighbour.index as usize];
+            is_in_a_heap |= self.body.reached_goal.is_some()
+                && neighbour.gap < 2.0 * radius
+                && other.has_reached(agent.goal, radius);
+            if other.kind != Kind::Idle
+                && other.velocity != Vec2::ZERO
+                && other.reached_goal.is_none()
+            {
+                agent.stall = 0.0;
+            }
+        }
+        // Round a shared goal one spot is as good as the next.
+        if is_in_a_heap || agent.braking > 0.0 {
+            agent.plan.reset(agent.location);
+            return 0.0;
         }
         let locomotion = agent.settings.locomotion;
         let tolerance = (0.2 * agent.settings.radius)
             .max(agent.settings.arrival_radius)
             .max(locomotion.turning_radius(agent.motion.velocity.length()));
-        if agent.stall > 1.0 {
-            agent.settle(agent.progress);
+        if agent.stall > GIVE_UP_AFTER {
+            let is_far = !next.bend.is_end || next.distance > 2.0 * radius;
+            if is_far
+                && agent.progress == Progress::Arrived
+                && agent.order == Order::GoTo
+                && agent.returns < MOST_RETURNS
+            {
+                (agent.progress, agent.returning, agent.stall) = (Progress::Complete, true, 0.0);
+                agent.returns += 1;
+            } else {
+                agent.settle(agent.progress);
+            }
             return 0.0;
         }
         if next.bend.is_end && next.distance <= tolerance {

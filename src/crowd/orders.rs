@@ -126,6 +126,9 @@ impl Crowd {
         if agent.footing == Footing::Mesh {
             agent.shove =
                 (agent.shove + velocity.xz()).clamp_length_max(crate::error::LARGEST_VALUE);
+            let reach =
+                agent.shove.length_squared() / (2.0 * agent.settings.locomotion.max_acceleration);
+            agent.thrown |= reach > agent.settings.replan_distance;
         }
         Ok(())
     }
@@ -224,6 +227,9 @@ impl Agent {
         if miss > reach || (slid.point != target && !is_nearest()) {
             return self.place(mesh, position);
         }
+        // More than half a second's walk in one go is no step of its own.
+        self.thrown |= position.xz().distance(self.position.xz())
+            > self.settings.replan_distance + 0.5 * self.settings.locomotion.max_speed;
         self.stand_at(mesh, slid);
         self.deflected = true;
         if self.is_idle() && !self.stopped && !self.settings.external_body {

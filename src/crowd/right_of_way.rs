@@ -48,6 +48,11 @@ pub(super) enum Duty {
     Yield(u16),
 }
 
+/// The claim to which idlers of its own priority give way.
+pub(super) fn insistent_claim(agent: &Agent) -> u16 {
+    u16::from(agent.settings.priority) * CLAIMS_PER_PRIORITY + IMPATIENT_CLAIM
+}
+
 pub(super) fn claim_of(agent: &Agent, kind: Kind) -> u16 {
     let raise = match kind {
         Kind::Moving if agent.precedence > 0.0 => PRECEDENCE_CLAIM,
@@ -118,7 +123,7 @@ impl Walker<'_> {
         }
     }
 
-    /// The velocity at which the agent must retreat from those with precedence, if it must.
+    /// The velocity at which the agent must retreat from those who press on it, if it must.
     pub fn back_off(&mut self, top_speed: f32) -> Option<Vec2> {
         let own = self.body;
         let (mut retreat, mut claim) = (Vec2::ZERO, 0);
@@ -127,16 +132,27 @@ impl Walker<'_> {
         {
             let other = &self.around.bodies.all[neighbour.index as usize];
             let away = neighbour.offset / -neighbour.distance;
+            let has_precedence = other.claim % CLAIMS_PER_PRIORITY > SMALL_CLAIM;
             let insists = other.claim > own.claim
-                && other.claim % CLAIMS_PER_PRIORITY > SMALL_CLAIM
-                && other.kind != Kind::Fixed;
-            if insists && other.intent.dot(away) > 0.1 * other.intent.length() {
-                retreat += away * other.intent.dot(away);
-                claim = claim.max(other.claim - CLAIM_DECAY);
+                && other.kind != Kind::Fixed
+                && (has_precedence || own.kind == Kind::Idle);
+            let pressure = other.intent.dot(away);
+            if insists && pressure > 0.1 * other.intent.length() {
+                // An idler steps out of the way as well, rather than be pushed along it.
+                let across = other.intent.perp().normalize_or_zero();
+                let aside = across
+                    * across.dot(away).signum()
+                    * f32::from(own.kind == Kind::Idle && other.kind == Kind::Moving);
+                retreat += (away + aside) * pressure;
+                claim = claim.max(other.claim.saturating_sub(CLAIM_DECAY));
             }
         }
         let direction = retreat.try_normalize().filter(|_| self.agent.precedence <= 0.0)?;
         self.agent.borrowed_claim = claim;
-        Some(direction * top_speed * RETREAT_SPEED)
+        let speed = top_speed * RETREAT_SPEED;
+        Some(
+            direction
+                * if own.kind == Kind::Idle { speed.min(0.7 * retreat.length()) } else { speed },
+        )
     }
 }

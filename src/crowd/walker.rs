@@ -19,6 +19,8 @@ const BLOCKED_AFTER: f32 = 4.0;
 pub(super) const LONGEST_STALL: f32 = 8.0;
 /// Seconds in which an agent goes back to cutting corners.
 const CAUTION_MEMORY: f32 = 3.0;
+/// Lattice steps by which rounding may shift a move.
+pub(super) const ROUNDING: f32 = 4.0;
 /// Seconds over which slowness is averaged.
 const SLOWNESS_MEMORY: f32 = 0.4;
 
@@ -32,7 +34,6 @@ pub(super) struct Surroundings<'a> {
 }
 
 /// Storage that one thread reuses from agent to agent.
-#[derive(Default)]
 pub(super) struct Scratch {
     pub crossed: Vec<u32>,
     pub flood: Flood,
@@ -40,6 +41,19 @@ pub(super) struct Scratch {
     /// The direction away from each near wall, and its distance in metres.
     pub walls: Vec<(Vec2, f32)>,
     pub planes: HalfPlanes,
+}
+
+impl Default for Scratch {
+    /// With room for all but freak cases, so that steps do not allocate.
+    fn default() -> Self {
+        Self {
+            crossed: Vec::with_capacity(1024),
+            flood: Flood::default(),
+            neighbours: Vec::with_capacity(16),
+            walls: Vec::with_capacity(16),
+            planes: HalfPlanes::default(),
+        }
+    }
 }
 
 pub(super) struct Walker<'a> {
@@ -65,9 +79,7 @@ impl<'a> Walker<'a> {
 
     pub fn step(&mut self) {
         match self.agent.footing {
-            _ if self.agent.settings.locked => {
-                (self.agent.motion.velocity, self.agent.shove) = (Vec2::ZERO, Vec2::ZERO)
-            }
+            _ if self.agent.settings.locked => self.agent.halt(),
             Footing::Off => {}
             Footing::Link { .. } if self.agent.settings.manual_links || self.agent.stopped => {
                 self.agent.motion.velocity = Vec2::ZERO
@@ -89,6 +101,13 @@ impl<'a> Walker<'a> {
         (point - self.agent.location.point).as_vec2() * self.mesh.step()
     }
 
+    /// Where `velocity` leads in this step.
+    #[inline]
+    pub fn target_of(&self, velocity: Vec2) -> Point {
+        let stride = DVec2::from(velocity * self.around.time_step) / self.mesh.layout.lattice.step;
+        Point::nearest(self.agent.location.point.as_dvec2() + stride)
+    }
+
     fn walk(&mut self) {
         self.find_neighbours();
         let wish = self.follow_order();
@@ -97,9 +116,7 @@ impl<'a> Walker<'a> {
         }
         self.agent.course =
             if self.agent.is_idle() { Vec2::ZERO } else { wish.normalize_or_zero() };
-        let at_rest = wish == Vec2::ZERO
-            && self.agent.motion.velocity == Vec2::ZERO
-            && self.agent.shove == Vec2::ZERO;
+        let at_rest = wish == Vec2::ZERO && self.agent.velocity() == Vec2::ZERO;
         if at_rest && !self.is_disturbed() {
             (self.agent.intent, self.agent.borrowed_claim, self.agent.counterflow) =
                 (Vec2::ZERO, 0, 0.0);
@@ -109,22 +126,26 @@ impl<'a> Walker<'a> {
         let velocity = self.avoid(wish);
         self.advance(velocity);
         self.measure_headway(wish);
+        if self.agent.braking > 0.0 {
+            self.agent.braking -= self.around.time_step;
+            if self.agent.is_idle() && !self.agent.stopped {
+                self.agent.plan.reset(self.agent.location);
+            }
+        }
     }
 
     /// `velocity` includes the shove.
-    fn advance(&mut self, velocity: Vec2) {
+    fn advance(&mut self, mut velocity: Vec2) {
+        let target = self.target_of(velocity);
         let (agent, mesh, time_step) = (&mut *self.agent, self.mesh, self.around.time_step);
         let locomotion = &agent.settings.locomotion;
-        let mut velocity = velocity;
+
         if !agent.settings.external_body {
             let from = agent.location;
-            let target = Point::nearest(
-                from.point.as_dvec2()
-                    + DVec2::from(velocity * time_step) / mesh.layout.lattice.step,
-            );
             let reached = mesh
                 .slide(from, target, agent.settings.mask(), |edge| agent.plan.cross(mesh, edge));
-            if reached.point != target {
+            // Grazing a corner can miss by rounding alone, which must not turn the agent.
+            if reached.point.distance(target) > ROUNDING {
                 velocity = ((reached.point - from.point).as_vec2() * (mesh.step() / time_step))
                     .clamp_length_max(velocity.length());
                 agent.deflected = true;
@@ -136,10 +157,13 @@ impl<'a> Walker<'a> {
             let direction = agent.shove.normalize_or_zero();
             let left = agent.shove.length().min((velocity - agent.motion.velocity).dot(direction));
             agent.shove = direction * (left - locomotion.max_acceleration * time_step).max(0.0);
-            agent.deflected = true;
+            (agent.deflected, agent.drift) = (true, Vec2::ZERO);
             return;
         }
-        agent.motion.velocity = velocity;
+        match agent.drift == Vec2::ZERO {
+            true => agent.motion.velocity = velocity,
+            false => agent.drift = velocity - agent.motion.velocity,
+        }
         // A body that is only jostled keeps facing its way.
         let speed = velocity.length();
         if locomotion.movement == Movement::Free && speed > 0.05 * locomotion.max_speed {
@@ -161,7 +185,7 @@ impl<'a> Walker<'a> {
         let held_up =
             if self.scratch.neighbours.is_empty() { 0.0 } else { (1.0 - headway).min(1.0) };
         agent.slowness += (held_up - agent.slowness) * (time_step / SLOWNESS_MEMORY).min(1.0);
-        let wary = (2.0 * agent.slowness - 0.3).clamp(0.0, 1.0);
+        let wary = (2.5 * agent.slowness - 0.2).clamp(0.0, 1.0);
         agent.caution = wary.max(agent.caution - time_step / CAUTION_MEMORY);
         agent.stall = (agent.stall + time_step * (1.0 - 8.0 * headway)).clamp(0.0, LONGEST_STALL);
         let blocked = !agent.is_idle()

@@ -10,9 +10,15 @@ use crate::geometry::plan::{Point, offset_to_segment, side};
 const MOST_SLIDES: usize = 1 << 16;
 
 /// Reusable storage for a flood over the few polygons round a point.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Flood {
     polygons: Vec<u32>,
+}
+
+impl Default for Flood {
+    fn default() -> Self {
+        Self { polygons: Vec::with_capacity(128) }
+    }
 }
 
 impl NavMesh {

@@ -28,7 +28,7 @@ impl Corridor {
         crossed.reverse();
         crossed.append(&mut self.edges);
         // Room to stray without allocating.
-        self.edges.reserve(crossed.len() + 16);
+        self.edges.reserve(crossed.len() + 32);
         crossed.iter().for_each(|&edge| self.prepend(mesh, edge));
     }
 

@@ -93,7 +93,9 @@ fn a_route_through_long_and_short_polygons_is_straight_between_corners() {
                 "{state:?} drifted"
             );
         }
-        let turn = |first: Vec3, second: Vec3| first.xz().angle_to(second.xz()).abs();
+        let turn = |first: Vec3, second: Vec3| {
+            libm::atan2f(first.xz().perp_dot(second.xz()), first.dot(second)).abs()
+        };
         let needed: f32 = path
             .points
             .windows(3)

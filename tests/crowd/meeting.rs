@@ -84,7 +84,7 @@ fn streams_never_lock_in_a_gap_even_one_agent_wide() {
             stage.send(at(side * (8.0 + depth), across), at(side * (depth - 38.0), across));
         }
         stage.all_arrive_within(seconds);
-        assert!(stage.closest_approach() > 0.8);
+        assert!(stage.closest_approach() > 0.8, "{width}: {}", stage.closest_approach());
     }
 }
 

@@ -134,7 +134,7 @@ fn random_calls_never_break_an_agent() {
                     world.remove_link(links.swap_remove(pick(links.len()))).unwrap()
                 }
                 10 if pick(4) == 0 => {
-                    drop(world.add_blocker(surface, Blocker::new(place, pick(3) as f32)).unwrap())
+                    world.add_blocker(surface, Blocker::new(place, pick(3) as f32)).unwrap();
                 }
                 11 | 12 => {
                     let changed = settings(|settings| {

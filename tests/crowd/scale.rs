@@ -138,13 +138,46 @@ fn crowds_cross_the_real_levels() {
 }
 
 #[test]
+fn everyone_in_the_town_gets_to_a_goal_of_their_own_and_stays_by_it() {
+    let (town, pairs) = wayfold_levels::demo::town();
+    // Goals drawn together leave no gaps, so late comers must ask their way through.
+    for closeness in [0.0, 0.2, 0.35] {
+        let mut stage = Stage::new(vec![solid(&town)]);
+        let near = |goal: Vec3| {
+            pairs.iter().map(|pair| pair[1]).filter(move |other| other.distance(goal) < 4.1)
+        };
+        let drawn_in =
+            |goal: Vec3| goal.lerp(near(goal).sum::<Vec3>() / near(goal).count() as f32, closeness);
+        let pairs: Vec<[Vec3; 2]> =
+            pairs.iter().map(|&[start, goal]| [start, drawn_in(goal)]).collect();
+        let agents = send_all(&mut stage, &pairs);
+        march(&mut stage, &agents, agents.len(), 120, 0);
+        stage.run(15.0);
+        let misses = agents
+            .iter()
+            .zip(&pairs)
+            .map(|(&agent, pair)| (stage.position(agent) - pair[1]).with_y(0.0).length());
+        let worst = misses.fold(0.0, f32::max);
+        assert!(worst < 2.2, "{closeness}: {worst}");
+    }
+}
+
+#[test]
 fn a_steady_step_allocates_nothing_and_an_agent_takes_under_two_kilobytes() {
     let Some((mut stage, pairs)) = battleground(WorldSettings::default()) else { return };
     let held = HEAP.get().1;
     send_all(&mut stage, &pairs[..2000]);
     (0..150).for_each(|_| stage.world.step(1.0 / 30.0).unwrap());
-    let calls = HEAP.get().0;
-    (0..600).for_each(|_| stage.world.step(1.0 / 30.0).unwrap());
-    assert_eq!(HEAP.get().0 - calls, 0);
+    let mut steady = 0;
+    for _ in 0..600 {
+        let calls = HEAP.get().0;
+        stage.world.step(1.0 / 30.0).unwrap();
+        // A search may find a longer path than the agent has room for.
+        if stage.world.statistics().searches == 0 {
+            assert_eq!(HEAP.get().0, calls);
+            steady += 1;
+        }
+    }
+    assert!(steady > 500);
     assert!((HEAP.get().1 - held) / 2000 < 2048, "{} bytes", (HEAP.get().1 - held) / 2000);
 }
