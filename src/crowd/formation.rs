@@ -9,7 +9,7 @@ use super::{AgentId, Crowd};
 use crate::error::{LARGEST_VALUE, Result, check_point, refuse};
 use crate::geometry::plan::{Point, floor_to_integer};
 use crate::navmesh::{Filter, Location, NavMesh, RayEnd};
-use crate::path::{PathOptions, PathStatus, Pathfinder};
+use crate::path::{Path, PathOptions, PathStatus, Pathfinder};
 use crate::steering::{Formation, FormationShape, assign_slots};
 
 /// The least spacing, in radii of the largest agent.
@@ -74,7 +74,7 @@ impl Crowd {
         for spacing in [roomy, tightest] {
             let mut formation = *formation;
             formation.spacing = spacing;
-            slots = site.fit(&formation, facing, agents.len())?;
+            slots = site.fit(&formation, tightest, facing, agents.len())?;
             if slots.len() == agents.len() {
                 break;
             }
@@ -102,12 +102,12 @@ struct Site<'a> {
 }
 
 impl Site<'_> {
-    /// The points of the shortest way between two places, if there is one.
-    fn route(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
+    /// The shortest way between two places, if there is one.
+    fn route(&self, from: Vec3, to: Vec3) -> Option<Path> {
         let options =
             PathOptions { filter: Filter::ALL.with_mask(self.mask), ..Default::default() };
         let path = self.pathfinder.find_path(from, to, &options).ok()?;
-        (path.status == PathStatus::Complete).then_some(path.points)
+        (path.status == PathStatus::Complete).then_some(path)
     }
 
     /// The direction in which a group comes to the goal: from its middle if the way is straight,
@@ -116,21 +116,28 @@ impl Site<'_> {
         let leader =
             positions.iter().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
         let route = leader.and_then(|&leader| self.route(leader, self.origin)).unwrap_or_default();
-        let mut corners = route.iter().skip(1).rev().map(|&corner| (self.origin - corner).xz());
+        let mut corners =
+            route.points.iter().skip(1).rev().map(|&corner| (self.origin - corner).xz());
         let way = corners.find(|way| way.length() > 16.0 * self.mesh.step());
         let way = way.unwrap_or((self.origin - middle).xz()).normalize_or_zero();
         Vec3::new(way.x, 0.0, way.y)
     }
 
-    /// As many of `count` slots as there is room for.
-    fn fit(&self, formation: &Formation, facing: Vec3, count: usize) -> Result<Vec<Vec3>> {
+    /// As many of `count` slots as there is room for, no two nearer than `tightest`.
+    fn fit(
+        &self,
+        formation: &Formation,
+        tightest: f32,
+        facing: Vec3,
+        count: usize,
+    ) -> Result<Vec<Vec3>> {
         let mut wanted = vec![Vec3::ZERO; count];
         formation.lay_out(self.origin, facing, &mut wanted)?;
         let spacing = formation.spacing;
         let mut found: Vec<(bool, Location)> = wanted
             .iter()
             .filter_map(|&slot| {
-                let at = self.ground_near(slot, spacing)?;
+                let at = self.ground_near(slot, spacing).filter(|&at| self.is_on_storey(at))?;
                 Some((at.point != self.mesh.layout.lattice.snap(slot), at))
             })
             .collect();
@@ -138,7 +145,7 @@ impl Site<'_> {
         found.sort_by_key(|&(moved, _)| moved);
         let mut taken =
             Taken { mesh: self.mesh, spacing, cells: BTreeMap::new(), slots: Vec::new() };
-        found.into_iter().for_each(|(_, at)| taken.offer(at));
+        found.into_iter().for_each(|(_, at)| taken.offer(at, tightest.max(spacing / 2.0)));
 
         let is_ring = formation.shape == FormationShape::Ring;
         let hollow = if is_ring { wanted[0].distance(self.origin) } else { 0.0 };
@@ -147,7 +154,16 @@ impl Site<'_> {
         Ok(taken.slots.into_iter().map(|at| self.mesh.position(at)).collect())
     }
 
-    /// The ground at or near a slot, if it is on the goal's storey and no long way round.
+    /// Whether a place is nearer in height to the goal than to any floor above or below the goal.
+    /// So a group spreads over a hill, but not down the stairs from a balcony.
+    fn is_on_storey(&self, at: Location) -> bool {
+        let height = self.mesh.height(at);
+        let rise = (height - self.origin.y).abs();
+        let nearer = || self.mesh.height_at(self.origin.with_y(height), 0.9 * rise, &Filter::ALL);
+        rise <= self.mesh.layout.step_height || nearer() == Ok(None)
+    }
+
+    /// The ground at or near a slot, if it is no long way round and not over a ledge.
     fn ground_near(&self, slot: Vec3, spacing: f32) -> Option<Location> {
         let (mesh, point) = (self.mesh, self.mesh.layout.lattice.snap(slot));
         let stop = match mesh.walk_ray(self.centre, point, self.mask, |_| {}) {
@@ -159,34 +175,39 @@ impl Site<'_> {
             mesh.is_open(polygon, self.mask) && mesh.polygon(polygon).island == island
         })?;
         let position = mesh.position(at);
-        let route = self.route(self.origin, position)?;
-        let length: f32 = route.windows(2).map(|leg| leg[0].xz().distance(leg[1].xz())).sum();
+        let length = self.route(self.origin, position)?.length;
         let is_close = length <= 1.3 * position.xz().distance(self.origin.xz()) + spacing;
         let is_level = (position.y - height).abs() <= mesh.agent_height().max(mesh.step()) / 2.0;
         (is_close && is_level).then_some(at)
     }
 
     /// Spreads over the mesh from the goal and the seeds, taking free places until there are
-    /// `count`. Ground within `hollow` metres of the goal is put off.
+    /// `count`. Ground within `hollow` metres of the goal is put off, and other storeys come last.
     fn fill(&self, taken: &mut Taken, count: usize, seeds: &[Location], hollow: f32) {
         let (mesh, spacing) = (self.mesh, taken.spacing);
         let stride = (spacing / (3.0 * mesh.step())).ceil().min(1e8) as i32;
         let entry = |walked: f32, at: Location| {
             let is_inside = at.point.distance(self.centre.point) * mesh.step() < 0.99 * hollow;
             let rank = walked + if is_inside { hollow + spacing } else { 0.0 };
-            Reverse((rank.to_bits(), walked.to_bits(), at.polygon, at.point))
+            Reverse((
+                !self.is_on_storey(at),
+                rank.to_bits(),
+                walked.to_bits(),
+                at.polygon,
+                at.point,
+            ))
         };
         let mut open: BinaryHeap<_> =
             seeds.iter().chain([&self.centre]).map(|&at| entry(0.0, at)).collect();
         let (mut visited, mut entered) = (BTreeSet::new(), BTreeSet::new());
         while taken.slots.len() < count
-            && let Some(Reverse((_, walked, polygon, point))) = open.pop()
+            && let Some(Reverse((_, _, walked, polygon, point))) = open.pop()
         {
             if !visited.insert((polygon, point.x.div_euclid(stride), point.z.div_euclid(stride))) {
                 continue;
             }
             let at = Location { polygon, point };
-            taken.offer(at);
+            taken.offer(at, spacing);
             let mut reach = |next: Location| {
                 let climb = (mesh.height(next) - mesh.height(at)).abs() * CLIMB_PENALTY;
                 let step = point.distance(next.point) * mesh.step() + climb;
@@ -225,13 +246,14 @@ struct Taken<'a> {
 }
 
 impl Taken<'_> {
-    /// Takes a place unless it is too near another.
-    fn offer(&mut self, at: Location) {
+    /// Takes a place unless another is within `distance`, which is at most the spacing.
+    fn offer(&mut self, at: Location, distance: f32) {
         let steps = self.spacing / self.mesh.step();
         let [x, z] = [at.point.x, at.point.z]
             .map(|along| floor_to_integer(f64::from(along) / f64::from(steps)));
         // The margin covers rounding onto the lattice.
-        let is_near = |other: &Point| other.distance(at.point) < 0.99 * steps - 2.0;
+        let is_near =
+            |other: &Point| other.distance(at.point) < 0.99 * distance / self.mesh.step() - 2.0;
         let around = (x - 1..=x + 1).flat_map(|x| self.cells.range([x, z - 1]..=[x, z + 1]));
         if !around.flat_map(|(_, points)| points).any(is_near) {
             self.cells.entry([x, z]).or_default().push(at.point);

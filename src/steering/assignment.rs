@@ -3,7 +3,7 @@
 //! The least sum of squared distances does not depend on how far away the slots are, and keeps a
 //! group in its order: bodies that set out and arrive together never meet on the way.
 
-use glam::{DVec2, Vec3, Vec3Swizzles};
+use glam::{DMat2, DVec2, Vec3, Vec3Swizzles};
 
 use super::{check_each, check_length};
 use crate::error::{Result, check_point};
@@ -55,12 +55,22 @@ fn centred(points: &[Vec3]) -> Vec<Place> {
     (0..).zip(plan).map(|(index, at)| Place { at: at - mean, index }).collect()
 }
 
-/// The direction in which the points are most spread out.
-fn longest_axis(points: impl Iterator<Item = DVec2> + Clone) -> DVec2 {
-    let mean = points.clone().sum::<DVec2>() / points.clone().count() as f64;
-    // Squaring as a complex number doubles the angle, so opposite offsets agree.
-    let doubled: DVec2 = points.map(|point| (point - mean).rotate(point - mean)).sum();
-    (doubled + DVec2::X * doubled.length()).normalize_or(DVec2::Y)
+/// The covariance of the places, widened a little so that a straight line has an inverse.
+fn spread(places: &[Place]) -> DMat2 {
+    let mean = places.iter().map(|place| place.at).sum::<DVec2>() / places.len() as f64;
+    let offsets = places.iter().map(|place| place.at - mean);
+    let sum: DMat2 = offsets.map(|at| DMat2::from_cols(at * at.x, at * at.y)).sum();
+    sum + DMat2::IDENTITY * (1e-6 * (sum.x_axis.x + sum.y_axis.y) + 1e-20)
+}
+
+/// The directions in which to halve the bodies and the slots: the slots' longest axis, and what
+/// the cheapest linear map from the one cloud to the other makes of it.
+fn halving_axes(bodies: &[Place], slots: &[Place]) -> [DVec2; 2] {
+    let (from, to) = (spread(bodies), spread(slots));
+    let doubled = DVec2::new(to.x_axis.x - to.y_axis.y, 2.0 * to.x_axis.y);
+    let axis = (doubled + DVec2::X * doubled.length()).normalize_or(DVec2::Y);
+    let map = to + from.inverse() * (from.determinant() * to.determinant()).sqrt();
+    [(map * axis).normalize_or(axis), axis]
 }
 
 fn order_along(axis: DVec2, a: Place, b: Place) -> std::cmp::Ordering {
@@ -74,9 +84,9 @@ fn pair_by_halves(bodies: &mut [Place], slots: &mut [Place]) {
         if bodies.len() < 2 {
             continue;
         }
-        let axis = longest_axis(slots.iter().map(|slot| slot.at));
+        let [body_axis, slot_axis] = halving_axes(bodies, slots);
         let middle = bodies.len() / 2;
-        let [bodies, slots] = [bodies, slots].map(|places| {
+        let [bodies, slots] = [(bodies, body_axis), (slots, slot_axis)].map(|(places, axis)| {
             places.sort_unstable_by(|&a, &b| order_along(axis, a, b));
             places.split_at_mut(middle)
         });

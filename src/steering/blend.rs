@@ -10,7 +10,8 @@ use super::nearby::{Nearby, STRONGEST_PUSH, push_strength};
 use super::polyline::Paths;
 use super::shapes::{Shapes, Touch};
 use super::{
-    Behaviour, BehaviourKind, Blend, Body, FeelerHit, Steered, SteeringSettings, TINY, level,
+    Behaviour, BehaviourKind, Blend, Body, FeelerHit, Steered, SteeringSettings, TINY,
+    direction_of, level,
 };
 
 /// Metres per second. A push or a correction below this has nothing to do.
@@ -134,7 +135,15 @@ impl Scene<'_> {
                 .flock(index, range)
                 .map_or(Vec2::ZERO, |flock| flock.0 / range.max(TINY)),
             BehaviourKind::Separation => sidestep(self.nearby.separation(index, range), wish),
-            BehaviourKind::Repulsion => sidestep(self.repel(index, body, range, course), wish),
+            BehaviourKind::Repulsion => {
+                let (push, way) =
+                    (self.repel(index, body, range, course), wish.normalize_or_zero());
+                // Feelers see to what is ahead. A push against their course could only stall it.
+                match self.enabled().any(|(_, other)| other.kind == BehaviourKind::Feelers) {
+                    true => push - way * push.dot(way).min(0.0),
+                    false => sidestep(push, wish),
+                }
+            }
             _ => Vec2::ZERO,
         };
         push.clamp_length_max(STRONGEST_PUSH) * body.locomotion.max_speed
@@ -148,6 +157,21 @@ impl Scene<'_> {
         })
     }
 
+    /// The nearest of the supplied hits, each taken as part of a flat wall that goes on for
+    /// the body's radius. Several feelers may have met one wall, so the others do not count.
+    fn supplied_wall(&self, index: u32, body: &Body) -> Option<Touch> {
+        let walls = self.supplied(index, body).filter_map(|(direction, touch)| {
+            let Touch { distance, normal } = touch?;
+            let (hit, along) = (direction * distance, normal.perp());
+            let nearest = hit - along * hit.dot(along).clamp(-body.radius, body.radius);
+            Some(Touch {
+                distance: nearest.length(),
+                normal: direction_of(-nearest).unwrap_or(normal),
+            })
+        });
+        walls.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
     /// In top speeds.
     fn repel(&self, index: u32, body: &Body, range: f32, course: Goal) -> Vec2 {
         let push_from = |touch: Touch| {
@@ -155,15 +179,7 @@ impl Scene<'_> {
             // It fades near the goal, or one beside a wall could never be reached.
             touch.normal * push_strength(gap, range.min(gap.max(0.0) + course.distance))
         };
-        // Several feelers may have met one wall, so only the nearest counts.
-        let walls = self.supplied(index, body).filter_map(|(direction, touch)| {
-            touch.map(|touch| Touch {
-                distance: touch.distance * direction.dot(touch.normal).abs(),
-                ..touch
-            })
-        });
-        let mut push =
-            walls.min_by(|a, b| a.distance.total_cmp(&b.distance)).map_or(Vec2::ZERO, push_from);
+        let mut push = self.supplied_wall(index, body).map_or(Vec2::ZERO, push_from);
         self.shapes
             .visit_near(body.position.xz(), body.radius + range, |touch| push += push_from(touch));
         push
@@ -186,13 +202,13 @@ impl Scene<'_> {
                 .into_iter()
                 .for_each(|touch| add(direction, touch));
         }
-        // A thin shape can slip between the rays.
+        // A corner or a thin shape can slip between the rays.
         let mut nearest = None;
         self.shapes.visit_near(position, body.radius + 2.0 * gap, |touch| {
             nearest = Some(nearer(nearest.unwrap_or(touch), touch));
         });
         nearest.into_iter().for_each(|touch| add(-touch.normal, touch));
-        body.go_round(course, &contacts[..count], gap, length).unwrap_or(course.velocity)
+        body.go_round(course, &contacts[..count], gap, length, self.time_step)
     }
 }
 

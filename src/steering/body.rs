@@ -63,6 +63,14 @@ pub struct Memory {
     pub wall_point: Vec3,
     /// The wall's normal there.
     pub wall_normal: Vec3,
+    /// The sign of its last detour; zero before the first.
+    pub side: f32,
+    /// Where it chose that side.
+    pub side_chosen_at: Vec3,
+    /// The nearest point that it has lately felt.
+    pub felt_point: Vec3,
+    /// Seconds for which that still counts.
+    pub felt_time: f32,
 }
 
 impl Default for Body {
@@ -135,6 +143,10 @@ impl Memory {
         check_point("memory.reached_goal", self.reached_goal)?;
         check_not_negative("memory.reached_within", self.reached_within)?;
         check_range("memory.detour", self.detour, -10.0, 10.0)?;
+        check_range("memory.side", self.side, -1.0, 1.0)?;
+        check_point("memory.side_chosen_at", self.side_chosen_at)?;
+        check_point("memory.felt_point", self.felt_point)?;
+        check_not_negative("memory.felt_time", self.felt_time)?;
         check_point("memory.wall_point", self.wall_point)?;
         check_point("memory.wall_normal", self.wall_normal)
     }

@@ -142,18 +142,22 @@ impl Nearby {
         let range = (top_speed + self.highest_speed.max(top_speed)) * horizon;
         let nearest = self.nearest(index, count, range);
 
-        let (mut ahead, mut contacts) = (HalfPlanes::default(), HalfPlanes::default());
+        let (mut wall_limits, mut contacts) = (HalfPlanes::default(), HalfPlanes::default());
         let mut separation = Vec2::ZERO;
-        let mut keep_off = |normal: Vec2, gap: f32, share: f32| {
-            contacts.push(HalfPlane { normal, least: -gap.max(0.0) * share / time_step });
+        let mut keep_off = |normal: Vec2, gap: f32, share: f32, velocity: Vec2| {
+            let (room, receding) = (gap.max(0.0) * share, velocity.dot(normal).min(0.0));
+            // It may have to brake and swerve at once, so it counts on a quarter of its brakes.
+            let stoppable =
+                (receding * receding + 0.5 * body.locomotion.max_acceleration * room).sqrt();
+            contacts.push(HalfPlane { normal, least: -stoppable.min(room / time_step) });
             separation -= normal * gap.min(0.0) / SEPARATION_TIME.max(2.0 * time_step);
         };
         let wall_horizon = WALL_HORIZON.max(time_step);
         let walls = nearest_walls(shapes, body, body.radius + top_speed * wall_horizon);
         for Touch { distance, normal } in walls.into_iter().flatten() {
             let gap = distance - body.radius;
-            ahead.push(HalfPlane { normal, least: -gap.max(0.0) / wall_horizon });
-            keep_off(normal, gap, 1.0);
+            wall_limits.push(HalfPlane { normal, least: -gap.max(0.0) / wall_horizon });
+            keep_off(normal, gap, 1.0, Vec2::ZERO);
         }
         let mut encounters = [Encounters::default(); MOST_NEIGHBOURS / LANES];
         for (rank, other) in nearest.indices().take(count).enumerate() {
@@ -161,14 +165,25 @@ impl Nearby {
             let (reach, share) =
                 (body.radius + other.radius, if other.is_fixed { 1.0 } else { 0.5 });
             encounters[rank / LANES].push(offset, other.velocity, reach, share);
-            keep_off(-offset.normalize(), offset.length() - reach, share);
+            keep_off(-offset.normalize(), offset.length() - reach, share, other.velocity);
         }
-        for group in encounters.iter().filter(|group| group.len() > 0) {
-            group
-                .half_planes(body.velocity.xz(), wish, horizon)
-                .for_each(|plane| ahead.push(plane));
+        let look_ahead = |wish: Vec2, horizon: f32| {
+            let mut planes = HalfPlanes::default();
+            wall_limits.all().iter().for_each(|&plane| planes.push(plane));
+            for group in encounters.iter().filter(|group| group.len() > 0) {
+                group
+                    .half_planes(body.velocity.xz(), wish, horizon)
+                    .for_each(|plane| planes.push(plane));
+            }
+            planes.nearest(wish, top_speed)
+        };
+        let mut intent = look_ahead(wish, horizon);
+        // All who are held up veer the same way and look less far, so a jam turns like a wheel.
+        let held_up = (1.0 - intent.dot(wish) / (0.7 * wish.length_squared())).min(1.0);
+        if wish.length() > TINY && held_up > 0.0 && !wall_limits.exclude(wish) {
+            let veered = (wish - wish.perp() * 2.0 * held_up).normalize() * wish.length();
+            intent = look_ahead(veered, (horizon * (1.0 - 0.7 * held_up)).max(time_step));
         }
-        let intent = ahead.nearest(wish, top_speed);
         contacts.nearest(intent + separation, top_speed)
     }
 }
