@@ -76,6 +76,10 @@ impl Scene<'_> {
         self.behaviours.iter().enumerate().filter(|(_, behaviour)| behaviour.weight > 0.0)
     }
 
+    fn has_feelers(&self) -> bool {
+        self.enabled().any(|(_, behaviour)| behaviour.kind == BehaviourKind::Feelers)
+    }
+
     /// Fills in the forces of the goals, and returns what they want together.
     fn set_course(&self, index: u32, body: &mut Body, forces: &mut [Option<Vec2>]) -> Goal {
         let velocity = body.velocity.xz();
@@ -139,7 +143,7 @@ impl Scene<'_> {
                 let (push, way) =
                     (self.repel(index, body, range, course), wish.normalize_or_zero());
                 // Feelers see to what is ahead. A push against their course could only stall it.
-                match self.enabled().any(|(_, other)| other.kind == BehaviourKind::Feelers) {
+                match self.has_feelers() {
                     true => push - way * push.dot(way).min(0.0),
                     false => sidestep(push, wish),
                 }
@@ -179,7 +183,17 @@ impl Scene<'_> {
             // It fades near the goal, or one beside a wall could never be reached.
             touch.normal * push_strength(gap, range.min(gap.max(0.0) + course.distance))
         };
-        let mut push = self.supplied_wall(index, body).map_or(Vec2::ZERO, push_from);
+        let wall = self.supplied_wall(index, body);
+        let mut push = wall.map_or(Vec2::ZERO, push_from);
+        // In a passage, one side must not push it into the other when the rays have lost that.
+        let away = (body.position - body.memory.felt_point).xz();
+        let recalled = Touch { distance: away.length(), normal: away.normalize_or_zero() };
+        if self.has_feelers()
+            && body.memory.felt_time > 0.0
+            && wall.is_some_and(|wall| wall.normal.dot(away) < 0.0)
+        {
+            push += push_from(recalled);
+        }
         self.shapes
             .visit_near(body.position.xz(), body.radius + range, |touch| push += push_from(touch));
         push

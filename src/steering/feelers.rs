@@ -150,8 +150,10 @@ impl Body {
         let recalled = self.recall_nearest(contacts, time_step);
         let way = self.detour(course, contacts, gap, feeler_length);
         let mut limits = HalfPlanes::default();
+        // A wall is usually a little nearer than where a ray met it.
+        let margin = gap.min(course.distance) / 4.0;
         let mut keep_off = |Touch { distance, normal }| {
-            let room = (distance - self.radius).max(0.0);
+            let room = (distance - self.radius - margin).max(0.0);
             // It may have to brake and swerve at once, so it counts on a quarter of its brakes.
             let least = -(0.5 * self.locomotion.max_acceleration * room).sqrt();
             limits.push(HalfPlane { normal, least });
