@@ -71,6 +71,8 @@ pub struct Memory {
     pub felt_point: Vec3,
     /// Seconds for which that still counts.
     pub felt_time: f32,
+    /// Seconds for which it keeps a smaller gap, because it was shut in.
+    pub squeeze_time: f32,
 }
 
 impl Default for Body {
@@ -147,6 +149,7 @@ impl Memory {
         check_point("memory.side_chosen_at", self.side_chosen_at)?;
         check_point("memory.felt_point", self.felt_point)?;
         check_not_negative("memory.felt_time", self.felt_time)?;
+        check_not_negative("memory.squeeze_time", self.squeeze_time)?;
         check_point("memory.wall_point", self.wall_point)?;
         check_point("memory.wall_normal", self.wall_normal)
     }

@@ -19,6 +19,8 @@ pub(super) const MOST_FEELERS: usize = 9;
 /// Radians. A body that has turned further is shut in, or its goal has gone round it.
 const LONGEST_DETOUR: f32 = 2.5 * PI;
 
+/// Seconds for which a body that was shut in takes any gap that it fits through.
+const SQUEEZE_TIME: f32 = 6.0;
 /// Seconds for which a point that the rays have lost is still kept clear of.
 const RECALL_TIME: f32 = 0.5;
 
@@ -148,6 +150,8 @@ impl Body {
         time_step: f32,
     ) -> Vec2 {
         let recalled = self.recall_nearest(contacts, time_step);
+        self.memory.squeeze_time = (self.memory.squeeze_time - time_step).max(0.0);
+        let gap = if self.memory.squeeze_time > 0.0 { gap / 3.0 } else { gap };
         let way = self.detour(course, contacts, gap, feeler_length);
         let mut limits = HalfPlanes::default();
         // A wall is usually a little nearer than where a ray met it.
@@ -233,6 +237,9 @@ impl Body {
         let goal_is_clear = course.distance < keep + feeler_length
             && nearest.distance + course.distance * direction.dot(nearest.normal) >= self.radius
             && in_way.is_none();
+        if detour * side >= LONGEST_DETOUR {
+            self.memory.squeeze_time = SQUEEZE_TIME;
+        }
         if goal_is_clear || !(TINY..LONGEST_DETOUR).contains(&(detour * side)) {
             return None;
         }
