@@ -6,8 +6,12 @@ use std::process::Command;
 
 const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];
 
-pub fn in_repository(path: &str) -> PathBuf {
+pub fn in_repository(path: impl AsRef<Path>) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn scratch() -> &'static Path {
+    Path::new(env!("CARGO_TARGET_TMPDIR"))
 }
 
 /// Cargo puts the shared library beside the test programs.
@@ -34,10 +38,10 @@ pub fn run(command: &mut Command) -> String {
 }
 
 /// Compiles a C99 file. No two tests may use one `name`.
-pub fn build(source: &str, name: &str) -> PathBuf {
+pub fn build(source: impl AsRef<Path>, name: &str) -> PathBuf {
     let library = library();
     let directory = library.parent().unwrap();
-    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("abi-{name}"));
+    let program = scratch().join(format!("abi-{name}"));
     run(compiler()
         .args(["-std=c99", "-g", "-pthread", "-o"])
         .args([&program, &in_repository(source), &library])

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
-use compile::{build, compiler, in_repository, library, run};
+use compile::{build, compiler, in_repository, library, run, scratch};
 use wayfold_levels::reference::{LEVELS, require};
 
 /// The `wf_` names that a C text calls or declares, outside its comments.
@@ -23,6 +23,61 @@ fn declared_functions() -> BTreeSet<String> {
     let functions = functions_in(&fs::read_to_string(in_repository("include/wayfold.h")).unwrap());
     assert!(functions.contains("wf_world_step"));
     functions
+}
+
+/// Makes a test of each C program. One that fails names its behaviour and line.
+macro_rules! programs {
+    ($($name:ident),+) => {
+        const PROGRAMS: &[&str] = &[$(concat!("tests/abi/programs/", stringify!($name), ".c")),+];
+        $(#[test]
+        fn $name() {
+            let name = stringify!($name);
+            let program = build(format!("tests/abi/programs/{name}.c"), name);
+            run(Command::new(program).current_dir(scratch()));
+        })+
+    };
+}
+programs!(agents, baking, host, navmeshes, queries, refusals);
+
+#[test]
+fn every_function_of_the_header_is_used_by_a_program() {
+    let mut unused = declared_functions();
+    for file in PROGRAMS.iter().chain(&["tests/abi/programs/support.h"]) {
+        let text = fs::read_to_string(in_repository(file)).unwrap();
+        // A call that is only ever refused shows nothing of what the function is for.
+        let statements = text.split(';').filter(|statement| !statement.contains("REFUSED("));
+        let mut used = functions_in(&statements.collect::<String>());
+        let defaults = text.split("DEFAULT(").skip(1).filter_map(|rest| rest.split(',').next());
+        used.extend(defaults.map(|name| format!("wf_default_{name}")));
+        unused.retain(|function| !used.contains(function));
+    }
+    assert!(unused.is_empty(), "no program uses {unused:?}");
+}
+
+#[test]
+fn every_function_refuses_null_arguments_under_its_own_name() {
+    let header = fs::read_to_string(in_repository("include/wayfold.h")).unwrap();
+    let mut calls = Vec::new();
+    for declaration in header.split("\nwf_status ").skip(1) {
+        let (name, parameters) = declaration.split_once(')').unwrap().0.split_once('(').unwrap();
+        let zeros = parameters.split(',').map(|parameter| match parameter.contains('*') {
+            true => "NULL".to_owned(),
+            false => format!("({}){{0}}", parameter.trim().split_once(' ').unwrap().0),
+        });
+        let call = format!("{name}({})", zeros.collect::<Vec<_>>().join(", "));
+        if name != "wf_last_error" {
+            calls.push(format!("CHECK({call} != WF_STATUS_OK && message_has(\"{name}: \"));"));
+            let in_a_world = call.replace("(wf_world){0}", "yard(0).world");
+            calls.push(format!("CHECK({in_a_world} != WF_STATUS_INTERNAL);"));
+        }
+    }
+    // The other two are `wf_abi_version` and `wf_last_error`.
+    assert_eq!(calls.len() / 2, declared_functions().len() - 2);
+    let (source, support) =
+        (scratch().join("abi-nulls.c"), in_repository("tests/abi/programs/support.h"));
+    let text = format!("#include {support:?}\nint main(void) {{\n{}\n}}\n", calls.join("\n"));
+    fs::write(&source, text).unwrap();
+    run(&mut Command::new(build(source, "nulls")));
 }
 
 #[test]
