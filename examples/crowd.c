@@ -1,7 +1,7 @@
 // Bakes a level in the background, finds a path on it, and walks a crowd to its goals.
 //
 //     cargo build --release
-//     cc -std=c99 -Iinclude examples/crowd.c target/release/libwayfold.a -lm -lpthread -ldl -o crowd
+//     cc -Iinclude examples/crowd.c target/release/libwayfold.a -lm -lpthread -ldl -o crowd
 //     ./crowd                                 a small level of two storeys
 //     ./crowd LEVEL.obj LEVEL.pairs [SCALE]   your own; a pair is a line of "x y z x y z"
 //
@@ -183,7 +183,8 @@ static int walk_crowd(void) {
         check(wf_agents_get_states(world, agents, agent_count, states));
         arrived = cut_off = 0;
         for (uint32_t i = 0; i < agent_count; i++) {
-            if (states[i].status == WF_AGENT_STATUS_OFF_MESH) quit("error:", "an agent is off the mesh");
+            if (states[i].status == WF_AGENT_STATUS_OFF_MESH)
+                quit("error:", "an agent is off the mesh");
             arrived += states[i].status == WF_AGENT_STATUS_ARRIVED;
             cut_off += states[i].status == WF_AGENT_STATUS_NO_PATH;
         }

@@ -80,8 +80,9 @@ WF_ENUM(wf_status) {
     WF_STATUS_SYSTEM = 10,
     /// A fault in Wayfold itself. Please report it.
     WF_STATUS_INTERNAL = 11,
-    /// An earlier fault in Wayfold left this world in an unknown state. It can only be destroyed.
-    WF_STATUS_WORLD_FAILED = 12,
+    /// An earlier fault in Wayfold left this world or steering in an unknown state. It can only be
+    /// destroyed.
+    WF_STATUS_FAILED_EARLIER = 12,
 };
 
 /// The loaded library's version, as `major << 16 | minor`. It serves this header if its major
@@ -109,6 +110,11 @@ typedef struct {
 typedef struct {
     uint64_t id;
 } wf_navmesh;
+
+/// Steers bodies with no navmesh, outside any world.
+typedef struct {
+    uint64_t id;
+} wf_steering;
 
 /// Ground with a pose: a level, a ship's deck, a lift.
 typedef struct {
@@ -1386,6 +1392,69 @@ wf_status wf_agent_warp(wf_world world, wf_agent agent, wf_vec3 position);
 wf_status wf_agent_push(wf_world world, wf_agent agent, wf_vec3 velocity);
 
 // -------------------------------------------------------------------------------------------------
+// Formations
+// -------------------------------------------------------------------------------------------------
+
+/// How a group stands.
+WF_ENUM(wf_formation_shape) {
+    /// Side by side.
+    WF_FORMATION_SHAPE_LINE = 0,
+    /// One behind another.
+    WF_FORMATION_SHAPE_COLUMN = 1,
+    /// One in front, and one more in each rank behind.
+    WF_FORMATION_SHAPE_WEDGE = 2,
+    /// Ranks of equal width.
+    WF_FORMATION_SHAPE_BOX = 3,
+    /// Round the centre, which stays free.
+    WF_FORMATION_SHAPE_RING = 4,
+};
+
+/// A shape and its measures.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Default box.
+    wf_formation_shape shape;
+    /// Metres between the centres of neighbours. Default 1.5.
+    float spacing;
+    /// The most slots in a rank. Zero, the default, leaves a line or a wedge unlimited, a column
+    /// in single file and a box square.
+    uint32_t width;
+    /// Metres. Those who do not fit on a ring form further rings outside it. Zero, the default,
+    /// makes one ring just large enough.
+    float ring_radius;
+} wf_formation;
+
+/// Fills in the defaults.
+wf_status wf_default_formation(wf_formation *formation, uint32_t size);
+
+/// Sends agents of one surface to the slots of a formation round `goal`, and writes the slot of
+/// each unless `slots` is null. A `facing` of zero means the direction of travel. The spacing is at
+/// least 2.2 times the largest radius. A slot that falls in a wall moves to free ground by the
+/// others; the call is refused if there is no room for all.
+wf_status wf_agents_move_group(wf_world world,
+                               const wf_agent *agents,
+                               uint32_t count,
+                               wf_vec3 goal,
+                               wf_vec3 facing,
+                               const wf_formation *formation,
+                               wf_vec3 *slots);
+
+/// Writes `count` slots round `centre` on open ground, front rank or inner ring first. A `facing`
+/// of zero means +z. It needs no world.
+wf_status wf_formation_lay_out(const wf_formation *formation,
+                               wf_vec3 centre,
+                               wf_vec3 facing,
+                               wf_vec3 *slots,
+                               uint32_t count);
+
+/// Writes, for each position, the index of its slot, so that ways do not cross needlessly.
+wf_status wf_formation_assign_slots(const wf_vec3 *positions,
+                                    const wf_vec3 *slots,
+                                    uint32_t count,
+                                    uint32_t *assigned);
+
+// -------------------------------------------------------------------------------------------------
 // Blockers
 //
 // Upright cylinders that agents avoid, such as the player or a cart. Unlike obstacles they leave
@@ -1523,6 +1592,290 @@ wf_status wf_world_draw(wf_world world,
                         wf_debug_triangle *triangles,
                         uint32_t triangle_capacity,
                         uint32_t *triangle_count);
+
+// -------------------------------------------------------------------------------------------------
+// Steering: bodies, behaviours and shapes
+// -------------------------------------------------------------------------------------------------
+
+/// In place of a behaviour's range: the default of its kind.
+#define WF_DEFAULT_RANGE -1
+
+/// A way to steer. Each says what the range means to it, and its default. Those up to alignment
+/// want a velocity, the next three push, and the last two correct the course that the others set.
+WF_ENUM(wf_behaviour_kind) {
+    /// Heads for the target at top speed. The range is unused.
+    WF_BEHAVIOUR_KIND_SEEK = 0,
+    /// Runs from the threat while that is within range. Default unlimited.
+    WF_BEHAVIOUR_KIND_FLEE = 1,
+    /// Stops at the target, slowing evenly from the range inward. At the default, 0, it brakes as
+    /// late as it can.
+    WF_BEHAVIOUR_KIND_ARRIVE = 2,
+    /// Heads for where it can meet the target, at most the range ahead of it. Default 10.
+    WF_BEHAVIOUR_KIND_PURSUE = 3,
+    /// Runs from where the threat will be, while that is within range now. Default unlimited.
+    WF_BEHAVIOUR_KIND_EVADE = 4,
+    /// Roams at top speed in bends whose radius is at least the range. Default 2.
+    WF_BEHAVIOUR_KIND_WANDER = 5,
+    /// Passes within range of each point of its path in turn, and stops at the last unless the
+    /// path is looped. Default 0.5.
+    WF_BEHAVIOUR_KIND_FOLLOW_PATH = 6,
+    /// Matches the mean velocity of the bodies whose rims are within range of its own. Default 3.
+    WF_BEHAVIOUR_KIND_ALIGNMENT = 7,
+    /// Is drawn to the mean position of the bodies within range. Default 3.
+    WF_BEHAVIOUR_KIND_COHESION = 8,
+    /// Is pushed from each body within range, by its top speed times `range / gap - 1`. Default 1.
+    WF_BEHAVIOUR_KIND_SEPARATION = 9,
+    /// Is pushed likewise from each shape, and from the nearest supplied hit. Default 1.
+    WF_BEHAVIOUR_KIND_REPULSION = 10,
+    /// Follows a wall that its feelers find in its way, with the range as the gap, until it can
+    /// take up its course again. Default 0.5.
+    WF_BEHAVIOUR_KIND_FEELERS = 11,
+    /// Swerves from bodies that it would hit, as `wf_steering_avoid` does. The range is unused.
+    WF_BEHAVIOUR_KIND_AVOID_NEIGHBOURS = 12,
+};
+
+/// The kinds of `wf_steering_shape`.
+WF_ENUM(wf_steering_shape_kind) {
+    /// A pillar: `position` and `radius`.
+    WF_STEERING_SHAPE_KIND_CIRCLE = 0,
+    /// A box: `position`, `half_extents` and `yaw`.
+    WF_STEERING_SHAPE_KIND_BOX = 1,
+    /// A wall of no thickness from `position` to `end`, solid from both sides.
+    WF_STEERING_SHAPE_KIND_WALL = 2,
+};
+
+/// A disc that is steered. The game owns it, and may change any field between calls.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// The index of the path that it follows. Default 0.
+    uint32_t path;
+    /// With the body's index, this decides how it wanders. Default 0.
+    uint64_t seed;
+    /// Its centre.
+    wf_vec3 position;
+    /// Metres per second.
+    wf_vec3 velocity;
+    /// The way it faces, at any length. Zero, the default, means along its velocity, or else +z.
+    wf_vec3 heading;
+    /// Metres. Default 0.5.
+    float radius;
+    /// Bodies further apart in height than the taller one ignore each other. Default 2.
+    float height;
+    /// Others go round a body whose top speed is zero.
+    wf_locomotion locomotion;
+    /// The largest blended force, in metres per second. By default there is no limit.
+    float max_force;
+    /// What it seeks, arrives at or pursues.
+    wf_vec3 target;
+    /// Metres per second, for pursuit.
+    wf_vec3 target_velocity;
+    /// What it flees or evades.
+    wf_vec3 threat;
+    /// Metres per second, for evasion.
+    wf_vec3 threat_velocity;
+    /// Metres from its target, or the end of its path, that count as there. Default 0.1.
+    float arrival_radius;
+    /// The point of its path that it is heading for. Set it to 0 for a new path.
+    uint32_t waypoint;
+    /// What else behaviours carry from one call to the next. Its meaning may change between
+    /// releases; all zeros is a fresh start.
+    uint32_t memory[40];
+} wf_body;
+
+/// One entry in the list that steers a batch.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Default seek.
+    wf_behaviour_kind kind;
+    /// Multiplies its force; from 0, which turns it off, to 1,000. Default 1.
+    float weight;
+    /// Metres. Default WF_DEFAULT_RANGE.
+    float range;
+} wf_behaviour;
+
+/// Something that bodies steer round, of unlimited height. By default all is zero.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    wf_steering_shape_kind kind;
+    /// Its middle, or the start of a wall.
+    wf_vec3 position;
+    wf_vec3 end;
+    /// Metres along its own x and z; y is unused.
+    wf_vec3 half_extents;
+    /// Degrees. A positive yaw turns +z towards +x.
+    float yaw;
+    /// Metres.
+    float radius;
+} wf_steering_shape;
+
+/// Fills in the defaults.
+wf_status wf_default_body(wf_body *body, uint32_t size);
+
+/// Fills in the defaults.
+wf_status wf_default_behaviour(wf_behaviour *behaviour, uint32_t size);
+
+/// Fills in the defaults.
+wf_status wf_default_steering_shape(wf_steering_shape *shape, uint32_t size);
+
+// -------------------------------------------------------------------------------------------------
+// Steering batches
+//
+// They need no world and no navmesh, and work in plan view. A step is `wf_steering_steer`, then
+// `wf_steering_avoid` if bodies must not collide, then `wf_steering_move` or the engine's own
+// physics. A `wf_steering` keeps nothing of a body, so one can serve many batches, one at a time.
+// It allocates only when a batch outgrows those before.
+// -------------------------------------------------------------------------------------------------
+
+/// How the forces of several behaviours become one.
+WF_ENUM(wf_blend) {
+    /// The weighted sum. Where the weights of those that want a velocity add up to more than 1,
+    /// they are scaled to 1.
+    WF_BLEND_WEIGHTED_SUM = 0,
+    /// The first in the list that has anything to do, times its weight.
+    WF_BLEND_PRIORITY = 1,
+};
+
+/// Settings for all bodies of a batch.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Default weighted sum.
+    wf_blend blend;
+    /// Feelers for each body, from 1 to 9, spread evenly. Default 3.
+    uint32_t feeler_count;
+    /// Degrees from the heading to the outermost feelers, up to 180. Default 45.
+    float feeler_angle;
+    /// Metres that feelers reach beyond the body's rim. Default 2.
+    float feeler_length;
+    /// Seconds ahead that bodies avoid each other. Default 1.
+    float avoidance_horizon;
+    /// The nearest bodies that each avoids, from 1 to 16. Default 10.
+    uint32_t max_neighbours;
+} wf_steering_settings;
+
+/// What a feeler met. All zeros is a miss.
+typedef struct {
+    /// Flag: it met something.
+    uint32_t hit;
+    /// Metres from its origin.
+    float distance;
+    /// The surface's normal, at any length. If zero or vertical, the surface faces the ray.
+    wf_vec3 normal;
+} wf_feeler_hit;
+
+/// A level ray from the centre of a body.
+typedef struct {
+    wf_vec3 origin;
+    /// With unit length.
+    wf_vec3 direction;
+    /// Metres.
+    float length;
+    /// The first of the steering's own shapes that it meets.
+    wf_feeler_hit hit;
+} wf_feeler;
+
+/// How one body should move.
+typedef struct {
+    /// The change of velocity that the behaviours ask for, at most the body's `max_force`.
+    wf_vec3 force;
+    /// The body's velocity plus the force, at most its top speed.
+    wf_vec3 velocity;
+    /// Flag: it is at its target or the end of its path.
+    uint32_t arrived;
+    uint32_t reserved;
+} wf_steered;
+
+/// Fills in the defaults.
+wf_status wf_default_steering_settings(wf_steering_settings *settings, uint32_t size);
+
+/// Makes a steering with no shapes or paths, and starts `worker_threads` threads, up to 256, to
+/// share its work with the caller's. Results never depend on their number.
+wf_status wf_steering_create(const wf_steering_settings *settings,
+                             uint32_t worker_threads,
+                             wf_steering *steering);
+
+/// Frees a steering and joins its threads.
+wf_status wf_steering_destroy(wf_steering steering);
+
+/// Reads a steering's settings.
+wf_status wf_steering_get_settings(wf_steering steering,
+                                   wf_steering_settings *settings,
+                                   uint32_t size);
+
+/// Changes a steering's settings.
+wf_status wf_steering_set_settings(wf_steering steering, const wf_steering_settings *settings);
+
+/// Replaces the shapes that bodies steer round.
+wf_status wf_steering_set_shapes(wf_steering steering,
+                                 const wf_steering_shape *shapes,
+                                 uint32_t count);
+
+/// Replaces the paths that `wf_body.path` chooses from. `points` holds one path after another, and
+/// `path_sizes` the number of points of each. `looped` is null, or has a flag for each.
+wf_status wf_steering_set_paths(wf_steering steering,
+                                const wf_vec3 *points,
+                                uint32_t point_count,
+                                const uint32_t *path_sizes,
+                                const uint32_t *looped,
+                                uint32_t path_count);
+
+/// Writes the feelers of each body in turn, for the engine's physics to cast.
+wf_status wf_steering_get_feelers(wf_steering steering,
+                                  const wf_body *bodies,
+                                  uint32_t body_count,
+                                  wf_feeler *feelers,
+                                  uint32_t feeler_capacity,
+                                  uint32_t *feeler_count);
+
+/// Runs 1 to 16 behaviours for every body, and writes a result for each. Of a body it changes only
+/// the waypoint and the memory. `hits` is empty, or has what the engine's physics found along each
+/// feeler; these count as well as the steering's own shapes.
+wf_status wf_steering_steer(wf_steering steering,
+                            wf_body *bodies,
+                            uint32_t body_count,
+                            const wf_behaviour *behaviours,
+                            uint32_t behaviour_count,
+                            const wf_feeler_hit *hits,
+                            uint32_t hit_count,
+                            float time_step,
+                            wf_steered *results);
+
+/// Reads, from the last `wf_steering_steer`, for each body in turn, each behaviour's part of its
+/// force. A body's parts add up to its force before that is limited.
+wf_status wf_steering_get_forces(wf_steering steering,
+                                 wf_vec3 *forces,
+                                 uint32_t capacity,
+                                 uint32_t *count);
+
+/// For each body, writes the velocity nearest to its preferred one that keeps it clear of the other
+/// bodies and the shapes, by optimal reciprocal collision avoidance (ORCA).
+wf_status wf_steering_avoid(wf_steering steering,
+                            const wf_body *bodies,
+                            uint32_t count,
+                            const wf_vec3 *preferred,
+                            float time_step,
+                            wf_vec3 *safe);
+
+/// Turns, accelerates and moves each body towards its wished velocity, as its locomotion allows.
+/// Heights stay as they are, and nothing collides.
+wf_status wf_steering_move(wf_steering steering,
+                           wf_body *bodies,
+                           uint32_t count,
+                           const wf_vec3 *wishes,
+                           float time_step);
+
+/// Reads lines for the radii, velocities and feelers of bodies. If there are as many as in the last
+/// `wf_steering_steer`, it adds the force of each behaviour.
+wf_status wf_steering_draw(wf_steering steering,
+                           const wf_body *bodies,
+                           uint32_t body_count,
+                           uint32_t topics,
+                           wf_debug_line *lines,
+                           uint32_t line_capacity,
+                           uint32_t *line_count);
 
 #ifdef __cplusplus
 }

@@ -22,9 +22,12 @@ const SECTIONS: &[&str] = &[
     "agent_settings",
     "agents",
     "orders",
+    "formations",
     "blockers",
     "events",
     "debug",
+    "bodies",
+    "steering",
 ];
 const ENDING: &str = "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 

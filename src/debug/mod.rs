@@ -6,6 +6,7 @@ use crate::crowd::Crowd;
 use crate::geometry::Pose;
 use crate::navmesh::{NONE, NavMesh};
 use crate::path::Pathfinder;
+use crate::steering::{Body, Feeler};
 
 const CIRCLE_SEGMENTS: u32 = 16;
 
@@ -169,6 +170,29 @@ impl Drawing {
                 self.circle(Topic::Radii, blocker.position, blocker.radius + blocker.keep_out);
             }
             self.arrow(Topic::Velocities, blocker.position, blocker.velocity);
+        }
+    }
+
+    /// Adds steering bodies, with their velocities. `forces` has the same number for each body in
+    /// turn, as [`crate::steering::Steering::forces`] does, or is empty.
+    pub fn add_bodies(&mut self, bodies: &[Body], forces: &[Vec3]) {
+        self.pose = Pose::IDENTITY;
+        let each = forces.len().checked_div(bodies.len()).unwrap_or(0);
+        for (index, body) in bodies.iter().enumerate() {
+            self.circle(Topic::Radii, body.position, body.radius);
+            self.arrow(Topic::Velocities, body.position, body.velocity);
+            for &force in &forces[index * each..][..each] {
+                self.arrow(Topic::Forces, body.position, force);
+            }
+        }
+    }
+
+    /// Adds feelers. One that meets a shape ends there.
+    pub fn add_feelers(&mut self, feelers: &[Feeler]) {
+        self.pose = Pose::IDENTITY;
+        for feeler in feelers {
+            let length = if feeler.hit.hit { feeler.hit.distance } else { feeler.length };
+            self.line(Topic::Feelers, feeler.origin, feeler.origin + feeler.direction * length);
         }
     }
 

@@ -94,56 +94,78 @@ fn record(closure: &str, failure: Failure) -> wf_status {
     failure.status
 }
 
-struct Entry {
+/// Something that calls change, behind its lock.
+pub(super) struct Guarded<Item> {
     /// `None` for a call that looked it up just before it was destroyed.
-    world: RwLock<Option<World>>,
+    item: RwLock<Option<Item>>,
     /// The panic that left it in an unknown state.
     fault: OnceLock<Error>,
 }
 
-static WORLDS: Registry<Entry> = Registry::new(1, "world");
-
-impl Entry {
-    /// To be called under the lock, so that no other call sees a half-made change.
-    fn run<W, T>(&self, world: Option<W>, body: impl FnOnce(W) -> Outcome<T>) -> Outcome<T> {
-        let Some(world) = world else {
-            fail!(InvalidHandle, "the world handle is stale: another thread destroyed it");
-        };
-        if let Some(fault) = self.fault.get() {
-            fail!(WorldFailed, "the world failed in an earlier call; destroy it ({fault})");
-        }
-        catch_unwind(AssertUnwindSafe(|| body(world))).unwrap_or_else(|panic| {
-            let fault = Error::from_panic(&*panic);
-            self.fault.get_or_init(|| fault.clone());
-            Err(fault.into())
-        })
-    }
-}
-
-impl wf_world {
-    pub(super) fn register(world: World) -> Self {
-        let entry = Entry { world: RwLock::new(Some(world)), fault: OnceLock::new() };
-        Self { id: WORLDS.insert(Arc::new(entry)) }
+impl<Item> Registry<Guarded<Item>> {
+    pub fn create(&self, item: Item) -> u64 {
+        self.insert(Arc::new(Guarded { item: RwLock::new(Some(item)), fault: OnceLock::new() }))
     }
 
-    /// Waits for the calls that are inside the world, then drops it on this thread.
-    pub(super) fn destroy(self) -> Outcome {
-        let world = WORLDS.remove(self.id)?.world.write().take();
-        drop(world);
+    /// Waits for the calls that are inside the item, then drops it on this thread.
+    pub fn destroy(&self, id: u64) -> Outcome {
+        let item = self.remove(id)?.item.write().take();
+        drop(item);
         Ok(())
     }
 
     /// Any number of threads may read at once.
+    pub fn read<T>(&self, id: u64, body: impl FnOnce(&Item) -> Outcome<T>) -> Outcome<T> {
+        let guarded = self.get(id)?;
+        let item = guarded.item.read();
+        self.run(&guarded.fault, item.as_ref(), body)
+    }
+
+    pub fn write<T>(&self, id: u64, body: impl FnOnce(&mut Item) -> Outcome<T>) -> Outcome<T> {
+        let guarded = self.get(id)?;
+        let mut item = guarded.item.write();
+        self.run(&guarded.fault, item.as_mut(), body)
+    }
+
+    /// To be called under the lock, so that no other call sees a half-made change.
+    fn run<Access, T>(
+        &self,
+        fault: &OnceLock<Error>,
+        item: Option<Access>,
+        body: impl FnOnce(Access) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let noun = self.noun;
+        let Some(item) = item else {
+            fail!(InvalidHandle, "the {noun} handle is stale: another thread destroyed it");
+        };
+        if let Some(fault) = fault.get() {
+            fail!(FailedEarlier, "the {noun} failed in an earlier call; destroy it ({fault})");
+        }
+        catch_unwind(AssertUnwindSafe(|| body(item))).unwrap_or_else(|panic| {
+            let error = Error::from_panic(&*panic);
+            fault.get_or_init(|| error.clone());
+            Err(error.into())
+        })
+    }
+}
+
+static WORLDS: Registry<Guarded<World>> = Registry::new(1, "world");
+
+impl wf_world {
+    pub(super) fn register(world: World) -> Self {
+        Self { id: WORLDS.create(world) }
+    }
+
+    pub(super) fn destroy(self) -> Outcome {
+        WORLDS.destroy(self.id)
+    }
+
     pub(super) fn read<T>(self, body: impl FnOnce(&World) -> Outcome<T>) -> Outcome<T> {
-        let entry = WORLDS.get(self.id)?;
-        let world = entry.world.read();
-        entry.run(world.as_ref(), body)
+        WORLDS.read(self.id, body)
     }
 
     pub(super) fn write<T>(self, body: impl FnOnce(&mut World) -> Outcome<T>) -> Outcome<T> {
-        let entry = WORLDS.get(self.id)?;
-        let mut world = entry.world.write();
-        entry.run(world.as_mut(), body)
+        WORLDS.write(self.id, body)
     }
 
     /// [`Self::read`] for one call of the world.

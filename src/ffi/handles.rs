@@ -26,6 +26,14 @@ pub struct wf_navmesh {
     pub id: u64,
 }
 
+/// Steers bodies with no navmesh, outside any world.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct wf_steering {
+    pub id: u64,
+}
+
 /// Ground with a pose: a level, a ship's deck, a lift.
 #[derive_ReprC]
 #[repr(C)]

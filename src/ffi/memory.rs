@@ -22,7 +22,6 @@ pub(super) trait Input: ReprC + Copy {
 impl Input for u8 {}
 impl Input for u32 {}
 impl Input for f32 {}
-impl Input for [u32; 3] {}
 
 /// A struct that may gain fields at its end.
 pub(super) trait Growing: Copy {
@@ -160,8 +159,20 @@ pub(super) unsafe fn definitions<T: Definition, U>(
     count: u32,
     convert: impl Fn(T) -> U,
 ) -> Outcome<Vec<U>> {
+    let mut items = Vec::new();
+    definitions_into(&mut items, name, pointer, count, convert).map(|()| items)
+}
+
+/// As [`definitions`], into storage that is kept between calls.
+pub(super) unsafe fn definitions_into<T: Definition, U>(
+    items: &mut Vec<U>,
+    name: &str,
+    pointer: *const T,
+    count: u32,
+    convert: impl Fn(T) -> U,
+) -> Outcome {
     check_array(name, pointer, count)?;
-    let mut items = crate::error::reserve(name, count as usize)?;
+    make_room(items, name, count as usize)?;
     for index in 0..count as usize {
         let stride = pointer.cast::<u32>().read();
         let item = pointer.byte_add(index * stride as usize);
@@ -171,7 +182,27 @@ pub(super) unsafe fn definitions<T: Definition, U>(
         }
         items.push(convert(definition(format_args!("{name}[{index}]"), item)?));
     }
-    Ok(items)
+    Ok(())
+}
+
+/// Writes over the array of definitions that [`definitions_into`] read `items` from.
+pub(super) unsafe fn write_back<T: Definition>(
+    pointer: *mut T,
+    items: impl Iterator<Item = T>,
+) -> Outcome {
+    items.enumerate().try_for_each(|(index, item)| {
+        let size = pointer.cast::<u32>().read() as usize;
+        SizedOut { pointer: pointer.byte_add(index * size), size }.define(item)
+    })
+}
+
+/// Empties `items`, and makes room for `count` or fails.
+pub(super) fn make_room<T>(items: &mut Vec<T>, name: &str, count: usize) -> Outcome {
+    items.clear();
+    if items.capacity() < count {
+        *items = crate::error::reserve(name, count.max(2 * items.capacity()))?;
+    }
+    Ok(())
 }
 
 /// Borrows an array for the length of the call.

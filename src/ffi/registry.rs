@@ -14,7 +14,7 @@ const KIND_SHIFT: u32 = 56;
 pub(super) struct Registry<T> {
     kind: u64,
     /// What an item is called in messages.
-    noun: &'static str,
+    pub noun: &'static str,
     made: AtomicU64,
     items: RwLock<BTreeMap<u64, Arc<T>>>,
 }

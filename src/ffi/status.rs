@@ -45,8 +45,9 @@ pub enum wf_status {
     System = 10,
     /// A fault in Wayfold itself. Please report it.
     Internal = 11,
-    /// An earlier fault in Wayfold left this world in an unknown state. It can only be destroyed.
-    WorldFailed = 12,
+    /// An earlier fault in Wayfold left this world or steering in an unknown state. It can only be
+    /// destroyed.
+    FailedEarlier = 12,
 }
 
 impl From<ErrorKind> for wf_status {

@@ -47,7 +47,7 @@ fn a_panic_is_a_status_and_fails_only_its_world() {
         assert_eq!(fault(world), wf_status::Internal);
         assert_eq!(last_error(), format!("{name}: internal panic: on purpose"));
 
-        assert_eq!(wf_world_step(world, 0.1), wf_status::WorldFailed);
+        assert_eq!(wf_world_step(world, 0.1), wf_status::FailedEarlier);
         assert!(last_error().starts_with("wf_world_step: ") && last_error().contains("on purpose"));
         assert_eq!(wf_world_step(other, 0.1), wf_status::Ok);
         assert_eq!([world, other].map(|world| wf_world_destroy(world)), [wf_status::Ok; 2]);

@@ -22,6 +22,7 @@ mod agents;
 mod atlas;
 mod build;
 mod edits;
+mod groups;
 mod handles;
 mod jobs;
 mod journeys;

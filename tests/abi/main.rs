@@ -37,7 +37,7 @@ macro_rules! programs {
         })+
     };
 }
-programs!(agents, baking, host, navmeshes, queries, refusals);
+programs!(agents, baking, formations, host, navmeshes, queries, refusals, steering);
 
 #[test]
 fn every_function_of_the_header_is_used_by_a_program() {

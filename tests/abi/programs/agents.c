@@ -3,8 +3,23 @@
 static void every_setting_of_an_agent_comes_back_as_it_was_given(void) {
     scene s = yard(0);
     wf_agent agent = add_agent(s, V(5, 0, 5));
-    wf_agent_settings given = {sizeof given, 0, 0.3f, 1.7f, {WF_MOVEMENT_HEADING_FIRST, 5, 6, 7, 8, 9},
-                               {11, {0}, 12, 13}, 0.14f, 0.15f, 0.16f, 1.7f, 1.8f, 19, 20, 21, 0, 0, 0};
+    wf_agent_settings given = {sizeof given,
+                               0,
+                               0.3f,
+                               1.7f,
+                               {WF_MOVEMENT_HEADING_FIRST, 5, 6, 7, 8, 9},
+                               {11, {0}, 12, 13},
+                               0.14f,
+                               0.15f,
+                               0.16f,
+                               1.7f,
+                               1.8f,
+                               19,
+                               20,
+                               21,
+                               0,
+                               0,
+                               0};
     for (int area = 0; area < WF_AREA_COUNT; area++) given.search.area_costs[area] = 1 + area;
     for (int flag = 0; flag < 3; flag++) {
         wf_agent_settings read;
@@ -37,7 +52,8 @@ static void an_agent_stops_resumes_and_arrives_with_an_event_that_stays_readable
     uint32_t count;
     float remaining;
     OK(wf_agent_get_path(s.world, agent, points, 4, &count));
-    CHECK(count == 4 && distance(points[0], state.position) == 0 && distance(points[2], V(10, 0, 22)) < 0.01);
+    CHECK(count == 4 && distance(points[0], state.position) == 0 &&
+          distance(points[2], V(10, 0, 22)) < 0.01);
     OK(wf_agents_get_remaining_distances(s.world, &agent, 1, &remaining));
     NEAR(remaining, distance(state.position, V(10, 0, 18)) + 4 + hypot(9, 13), 0.01);
 
@@ -76,7 +92,8 @@ static void routes_and_chases_lead_where_they_should(void) {
 
 static void the_game_can_push_warp_place_and_turn_agents(void) {
     scene s = yard(0);
-    wf_vec3 starts[] = {{5, 0, 5}, {15, 0, 5}, {25, 0, 5}}, places[] = {{6, 0, 7}, {16, 0, 7}, {26, 0, 7}};
+    wf_vec3 starts[] = {{5, 0, 5}, {15, 0, 5}, {25, 0, 5}},
+            places[] = {{6, 0, 7}, {16, 0, 7}, {26, 0, 7}};
     wf_vec3 turns[] = {{2, 0, 0}, {0, 0, -3}, {-1, 1, 0}}, positions[3], velocities[3], headings[3];
     wf_agent agents[3], listed[3];
     wf_agent_state states[3];
@@ -90,8 +107,10 @@ static void the_game_can_push_warp_place_and_turn_agents(void) {
     OK(wf_agents_get_states(s.world, agents, 3, states));
     const wf_vec3 facing[] = {{1, 0, 0}, {0, 0, -1}, {-1, 0, 0}};
     for (int i = 0; i < 3; i++) {
-        CHECK(distance(positions[i], places[i]) < 1e-3 && distance(states[i].position, places[i]) < 1e-3);
-        CHECK(distance(headings[i], facing[i]) < 1e-6 && distance(states[i].heading, facing[i]) < 1e-6);
+        CHECK(distance(positions[i], places[i]) < 1e-3 &&
+              distance(states[i].position, places[i]) < 1e-3);
+        CHECK(distance(headings[i], facing[i]) < 1e-6 &&
+              distance(states[i].heading, facing[i]) < 1e-6);
         CHECK(velocities[i].z == (i == 1 ? 4 : 0) && states[i].velocity.z == velocities[i].z);
     }
     OK(wf_agent_warp(s.world, agents[0], V(5, 50, 5)));
@@ -126,7 +145,8 @@ static void the_game_carries_an_agent_over_a_link_to_another_surface(void) {
     CHECK(!progress.on_link && run_until(s, agent, WF_EVENT_KIND_LINK_REACHED));
     run_for(s, 10);
     OK(wf_agent_get_link_progress(s.world, agent, &progress, sizeof progress));
-    CHECK(progress.on_link && progress.link.id == link.id && distance(progress.end, plank.end) < 0.01);
+    CHECK(progress.on_link && progress.link.id == link.id &&
+          distance(progress.end, plank.end) < 0.01);
     CHECK(state_of(s, agent).status == WF_AGENT_STATUS_ON_LINK);
     OK(wf_agent_finish_link(s.world, agent));
     CHECK(run_until(s, agent, WF_EVENT_KIND_ARRIVED));
@@ -179,7 +199,8 @@ static void debug_shapes_show_the_topics_that_are_asked_for(void) {
     static wf_debug_line lines[500];
     static wf_debug_triangle triangles[100];
     uint32_t line_count, triangle_count;
-    OK(wf_world_draw(s.world, WF_ALL_TOPICS, 0, lines, 500, &line_count, triangles, 100, &triangle_count));
+    OK(wf_world_draw(s.world, WF_ALL_TOPICS, 0, lines, 500, &line_count, triangles, 100,
+                     &triangle_count));
     double area = 0;
     for (wf_debug_triangle *t = triangles; t < triangles + triangle_count; t++) {
         CHECK(t->topic == WF_TOPIC_GROUND && t->colour[3] > 0);
@@ -190,7 +211,8 @@ static void debug_shapes_show_the_topics_that_are_asked_for(void) {
     const wf_topic topics[] = {WF_TOPIC_WALLS, WF_TOPIC_PATHS};
     const double lengths[] = {160 + 48, 35.623};
     for (int t = 0; t < 2; t++) {
-        OK(wf_world_draw(s.world, 1u << topics[t], 0, lines, 500, &line_count, NULL, 0, &triangle_count));
+        OK(wf_world_draw(s.world, 1u << topics[t], 0, lines, 500, &line_count, NULL, 0,
+                         &triangle_count));
         double length = 0;
         for (uint32_t i = 0; i < line_count; i++) {
             CHECK(lines[i].topic == topics[t]);

@@ -39,7 +39,8 @@ static scene placed_level(wf_vec3 position, double degrees, wf_pose *pose) {
 
 static void a_moved_and_turned_surface_gets_the_same_mesh_as_at_the_origin(void) {
     wf_pose pose;
-    scene home = placed_level(V(0, 0, 0), 0, &pose), away = placed_level(V(500, 20, -300), 30, &pose);
+    scene home = placed_level(V(0, 0, 0), 0, &pose),
+          away = placed_level(V(500, 20, -300), 30, &pose);
     DEFAULT(bake_settings, settings);
     settings.volume = WF_BAKE_VOLUME_LOCAL;
     settings.build_bounds = (wf_local_bounds){{2, -1, 2}, {38, 5, 20}};
@@ -81,8 +82,8 @@ static void an_empty_bake_names_its_cause_blocking_or_as_a_job(void) {
         scene s = empty_scene(1);
         DEFAULT(source_settings, source);
         if (cause > 0) {
-            add_quad(s, cause == 3 ? 0.7f : 9, 9, cause == 1 ? 18 : 0, cause == 2 ? QUAD_DOWN : QUAD,
-                     &source);
+            add_quad(s, cause == 3 ? 0.7f : 9, 9, cause == 1 ? 18 : 0,
+                     cause == 2 ? QUAD_DOWN : QUAD, &source);
         }
         source.transform.origin.y = 1.5f;
         if (cause == 4) add_quad(s, 9, 9, 0, QUAD_DOWN, &source);
@@ -198,10 +199,12 @@ static void each_size_of_one_bake_takes_the_gap_that_it_fits(void) {
         sizes[i].radius = 0.5f + 0.6f * i;
     }
     OK(wf_surface_bake(s.world, s.surface, &settings, sizes, 3));
-    CHECK(surface_info(s).agent_types == 3 && info_of(navmesh_of(s, 1)).agent_radius == sizes[1].radius);
+    CHECK(surface_info(s).agent_types == 3 &&
+          info_of(navmesh_of(s, 1)).agent_radius == sizes[1].radius);
     wf_path paths[3];
     for (; query.agent_type < 3; query.agent_type++) {
-        OK(wf_query_path(s.world, V(5, 0, 3), V(5, 0, 17), &query, &paths[query.agent_type], NULL, 0, NULL));
+        OK(wf_query_path(s.world, V(5, 0, 3), V(5, 0, 17), &query, &paths[query.agent_type], NULL,
+                         0, NULL));
     }
     NEAR(paths[0].length, 14, 1e-3);
     CHECK(paths[1].status == WF_PATH_STATUS_COMPLETE && paths[1].length > 40);

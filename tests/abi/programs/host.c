@@ -92,7 +92,8 @@ static void *query_until_destroyed(void *unused) {
     DEFAULT(query_settings, query);
     wf_path path;
     wf_status status;
-    while (!(status = wf_query_path(shared.world, V(19, 0, 5), V(19, 0, 35), &query, &path, NULL, 0, NULL))) {
+    while (!(status = wf_query_path(shared.world, V(19, 0, 5), V(19, 0, 35), &query, &path, NULL, 0,
+                                    NULL))) {
         NEAR(path.length, 35.623, 1e-3);
     }
     CHECK(status == WF_STATUS_INVALID_HANDLE && message_has("wf_query_path: "));
@@ -109,7 +110,8 @@ static void a_world_can_be_destroyed_while_other_threads_use_it(void) {
         pthread_t threads[3];
         shared = yard(2);
         REFUSED(INVALID_ARGUMENT, "time_step", wf_world_step(shared.world, -1));
-        for (int i = 0; i < 3; i++) CHECK(!pthread_create(&threads[i], NULL, query_until_destroyed, NULL));
+        for (int i = 0; i < 3; i++)
+            CHECK(!pthread_create(&threads[i], NULL, query_until_destroyed, NULL));
         nanosleep(&(struct timespec){0, 1000000 * round}, NULL);
         run_for(shared, 0.1f);
         OK(wf_world_destroy(shared.world));
@@ -174,10 +176,32 @@ static void a_steady_step_and_bulk_reads_do_not_allocate(void) {
 #endif
 }
 
+static void a_steady_steering_step_does_not_allocate(void) {
+#ifdef __GLIBC__
+    wf_steering steering;
+    DEFAULT(steering_settings, settings);
+    DEFAULT(behaviour, seek);
+    DEFAULT(body, body);
+    OK(wf_steering_create(&settings, 0, &steering));
+    body.target = V(50, 0, 0);
+    unsigned before = 0;
+    for (int step = 0; step < 100; step++) {
+        wf_steered result;
+        wf_vec3 safe;
+        if (step == 1) before = allocations;
+        OK(wf_steering_steer(steering, &body, 1, &seek, 1, NULL, 0, 0.02f, &result));
+        OK(wf_steering_avoid(steering, &body, 1, &result.velocity, 0.02f, &safe));
+        OK(wf_steering_move(steering, &body, 1, &safe, 0.02f));
+    }
+    CHECK(allocations == before && body.position.x > 5);
+#endif
+}
+
 int main(void) {
     the_state_hash_is_the_same_on_1_2_and_8_threads();
     the_hosts_floating_point_mode_changes_no_result_and_is_restored();
     a_world_can_be_destroyed_while_other_threads_use_it();
     waiting_for_a_job_leaves_the_world_free_to_cancel_or_destroy();
     a_steady_step_and_bulk_reads_do_not_allocate();
+    a_steady_steering_step_does_not_allocate();
 }

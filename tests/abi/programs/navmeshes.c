@@ -42,7 +42,8 @@ static void ranges_baked_apart_merge_and_stream_into_the_whole(void) {
     OK(wf_surface_bake(s.world, s.surface, &settings, NULL, 0));
     whole = navmesh_of(s, 0);
     wf_navmesh_info info = info_of(whole);
-    CHECK(info.tile_count == 2 && info.tile_side == 32 && info.tiles.max_x == 1 && info.tiles.max_z == 0);
+    CHECK(info.tile_count == 2 && info.tile_side == 32 && info.tiles.max_x == 1 &&
+          info.tiles.max_z == 0);
     OK(wf_navmesh_merge(parts, 2, &merged));
     CHECK(same_bytes(merged, whole) && !same_bytes(parts[0], whole));
 
@@ -95,8 +96,9 @@ static void imported_polygons_can_be_read_back_with_their_neighbours(void) {
     wf_polygon polygons[2] = {{0}};
     wf_corner corners[7];
     uint32_t polygon_count, corner_count;
-    REFUSED(BUFFER_TOO_SMALL, "corners has room for 6 items, and needs 7",
-            wf_navmesh_get_polygons(navmesh, polygons, 2, &polygon_count, corners, 6, &corner_count));
+    REFUSED(
+        BUFFER_TOO_SMALL, "corners has room for 6 items, and needs 7",
+        wf_navmesh_get_polygons(navmesh, polygons, 2, &polygon_count, corners, 6, &corner_count));
     CHECK(polygon_count == 2 && corner_count == 7 && polygons[0].corner_count == 0);
     OK(wf_navmesh_get_polygons(navmesh, polygons, 2, &polygon_count, corners, 7, &corner_count));
     for (uint32_t p = 0; p < 2; p++) {

@@ -18,7 +18,8 @@ static void point_queries_match_the_geometry_of_a_surface_that_has_moved(void) {
     NEAR(hits[1].distance, 3, 1e-3);
     NEAR(distance(hits[1].normal, V(0, 0, -1)), 0, 1e-3);
 
-    wf_segment segments[] = {{{115, 7, 8}, {125, 7, 28}}, {{102, 7, 2}, {105, 7, 6}}, {{0, 0, 0}, {102, 7, 2}}};
+    wf_segment segments[] = {
+        {{115, 7, 8}, {125, 7, 28}}, {{102, 7, 2}, {105, 7, 6}}, {{0, 0, 0}, {102, 7, 2}}};
     OK(wf_query_raycasts(s.world, segments, 3, &query, hits));
     NEAR(distance(hits[0].position, V(120, 7, 18)), 0, 0.01);
     NEAR(hits[1].distance, 5, 1e-3);
@@ -54,7 +55,8 @@ static void random_points_lie_on_the_mesh_and_follow_from_their_seed(void) {
 static void single_batch_and_job_give_the_shortest_path_and_a_short_buffer_loses_nothing(void) {
     scene s = yard(2);
     DEFAULT(query_settings, query);
-    wf_segment pairs[] = {{{1, 0, 1}, {4, 0, 5}}, {{-90, 0, 0}, {1, 0, 1}}, {{19, 0, 5}, {19, 0, 35}}};
+    wf_segment pairs[] = {
+        {{1, 0, 1}, {4, 0, 5}}, {{-90, 0, 0}, {1, 0, 1}}, {{19, 0, 5}, {19, 0, 35}}};
     wf_path one, batch[3] = {{0}}, fetched[3];
     wf_path_point corners[4], points[6] = {{{0, 0, 0}, 0, {0}}}, fetched_points[6];
     uint32_t count, path_count;
@@ -63,7 +65,8 @@ static void single_batch_and_job_give_the_shortest_path_and_a_short_buffer_loses
     NEAR(one.length, 35.623, 1e-3);
     NEAR(distance(corners[1].position, V(10, 0, 18)), 0, 1e-3);
 
-    REFUSED(BUFFER_TOO_SMALL, "needs 6", wf_query_paths(s.world, pairs, 3, &query, batch, points, 5, &count));
+    REFUSED(BUFFER_TOO_SMALL, "needs 6",
+            wf_query_paths(s.world, pairs, 3, &query, batch, points, 5, &count));
     CHECK(count == 6 && batch[0].point_count == 0 && points[0].position.x == 0);
     OK(wf_query_paths(s.world, pairs, 3, &query, batch, points, 6, &count));
     NEAR(batch[0].length, 5, 1e-3);
@@ -74,12 +77,15 @@ static void single_batch_and_job_give_the_shortest_path_and_a_short_buffer_loses
     OK(wf_query_start_paths(s.world, pairs, 3, &query, &job));
     OK(wf_job_wait(s.world, job));
     count = 0;
-    REFUSED(BUFFER_TOO_SMALL, "paths", wf_job_get_paths(s.world, job, NULL, 0, &path_count, NULL, 0, &count));
+    REFUSED(BUFFER_TOO_SMALL, "paths",
+            wf_job_get_paths(s.world, job, NULL, 0, &path_count, NULL, 0, &count));
     CHECK(path_count == 3 && count == 6);
     OK(wf_job_get_paths(s.world, job, fetched, 3, &path_count, fetched_points, 6, &count));
-    CHECK(memcmp(fetched, batch, sizeof batch) == 0 && memcmp(fetched_points, points, sizeof points) == 0);
+    CHECK(memcmp(fetched, batch, sizeof batch) == 0 &&
+          memcmp(fetched_points, points, sizeof points) == 0);
     OK(wf_job_release(s.world, job));
-    REFUSED(INVALID_HANDLE, "stale", wf_job_get_paths(s.world, job, fetched, 3, &path_count, NULL, 0, NULL));
+    REFUSED(INVALID_HANDLE, "stale",
+            wf_job_get_paths(s.world, job, fetched, 3, &path_count, NULL, 0, NULL));
     OK(wf_world_destroy(s.world));
 }
 
@@ -157,7 +163,8 @@ static void an_expansion_budget_holds_through_single_batch_job_and_crowd(void) {
         OK(wf_job_wait(s.world, job));
         OK(wf_job_get_paths(s.world, job, &paths[2], 1, &count, NULL, 0, NULL));
         for (int i = 0; i < 3; i++) {
-            CHECK(paths[i].status == WF_PATH_STATUS_BUDGET_EXHAUSTED && paths[i].expansions <= budget);
+            CHECK(paths[i].status == WF_PATH_STATUS_BUDGET_EXHAUSTED &&
+                  paths[i].expansions <= budget);
         }
 
         wf_agent agent;

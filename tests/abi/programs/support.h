@@ -11,12 +11,15 @@
 #define COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 #define CHECK(condition) require((condition) != 0, #condition, __func__, __LINE__)
 #define OK(call) require((call) == WF_STATUS_OK, #call, __func__, __LINE__)
-#define NEAR(value, expected, tolerance) near(value, expected, tolerance, #value, __func__, __LINE__)
+#define NEAR(value, expected, tolerance) \
+    near(value, expected, tolerance, #value, __func__, __LINE__)
 // The call must return the status, with a message that names its function and has the words.
 #define REFUSED(status, words, call) \
     require(is_refusal(call, WF_STATUS_##status, #call, words), #call, __func__, __LINE__)
 // Declares a settings struct with its defaults.
-#define DEFAULT(type, name) wf_##type name; OK(wf_default_##type(&name, sizeof name))
+#define DEFAULT(type, name) \
+    wf_##type name;         \
+    OK(wf_default_##type(&name, sizeof name))
 
 static inline int message_has(const char *words) {
     char message[WF_MESSAGE_CAPACITY];
