@@ -60,11 +60,15 @@ fn every_function_refuses_null_arguments_under_its_own_name() {
     let mut calls = Vec::new();
     for declaration in header.split("\nwf_status ").skip(1) {
         let (name, parameters) = declaration.split_once(')').unwrap().0.split_once('(').unwrap();
-        let zeros = parameters.split(',').map(|parameter| match parameter.contains('*') {
-            true => "NULL".to_owned(),
-            false => format!("({}){{0}}", parameter.trim().split_once(' ').unwrap().0),
+        let arguments = parameters.split(',').map(|parameter| {
+            match parameter.trim().split_once(' ').unwrap().0 {
+                _ if parameter.contains('*') => "NULL".to_owned(),
+                // With a count of zero, a null array is allowed.
+                "uint32_t" => "1".to_owned(),
+                other => format!("({other}){{0}}"),
+            }
         });
-        let call = format!("{name}({})", zeros.collect::<Vec<_>>().join(", "));
+        let call = format!("{name}({})", arguments.collect::<Vec<_>>().join(", "));
         if name != "wf_last_error" {
             calls.push(format!("CHECK({call} != WF_STATUS_OK && message_has(\"{name}: \"));"));
             let in_a_world = call.replace("(wf_world){0}", "yard(0).world");
