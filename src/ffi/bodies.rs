@@ -71,11 +71,12 @@ fn numbers(memory: &mut Memory) -> impl Iterator<Item = &mut f32> {
         side_chosen_at,
         felt_point,
         felt_time,
+        squeeze_time,
     } = memory;
     let points =
         [wander_direction, reached_goal, wall_point, wall_normal, side_chosen_at, felt_point];
     let coordinates = points.into_iter().flat_map(|point| point.as_mut());
-    coordinates.chain([wander_bend, reached_within, detour, side, felt_time])
+    coordinates.chain([wander_bend, reached_within, detour, side, felt_time, squeeze_time])
 }
 const _: () = assert!(size_of::<Memory>() <= size_of::<[u32; 41]>());
 
