@@ -27,6 +27,7 @@
 #ifndef WAYFOLD_H
 #define WAYFOLD_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 // Declares an enum that is 32 bits wide with every compiler.

@@ -13,10 +13,13 @@ const LARGEST_ARRAY: u64 = i32::MAX as u64;
 /// Bytes in a file name. No system takes more.
 const LONGEST_PATH: usize = 1 << 17;
 
+/// The name and offset of a field that is an enum, and the test of its value.
+pub(super) type EnumField = (&'static str, usize, fn(u32) -> bool);
+
 /// A type that C may pass in.
 pub(super) trait Input: ReprC + Copy {
-    /// The name, offset and test of each enum in it. They only word a refusal.
-    const ENUMS: &[(&str, usize, fn(u32) -> bool)] = &[];
+    /// They only word a refusal.
+    const ENUMS: &[EnumField] = &[];
 }
 
 impl Input for u8 {}
@@ -37,7 +40,7 @@ pub(super) trait Definition: Input + Growing + Default {}
 macro_rules! input_type {
     ($type:ident $(, $($field:ident).+ : $enum:ty)*) => {
         impl $crate::ffi::memory::Input for $type {
-            const ENUMS: &[(&str, usize, fn(u32) -> bool)] = &[$((
+            const ENUMS: &[$crate::ffi::memory::EnumField] = &[$((
                 stringify!($($field).+),
                 std::mem::offset_of!($type, $($field).+),
                 |value| <$enum as safer_ffi::layout::ReprC>::is_valid(&value.into()),

@@ -40,9 +40,8 @@ fn a_panic_is_a_status_and_fails_only_its_world() {
             })
         })
     }
-    let faults: [(fn(wf_world) -> wf_status, _); 2] =
-        [(wf_faulty_write, "wf_faulty_write"), (wf_faulty_read, "wf_faulty_read")];
-    for (fault, name) in faults {
+    let faults = [wf_faulty_write, wf_faulty_read];
+    for (fault, name) in faults.into_iter().zip(["wf_faulty_write", "wf_faulty_read"]) {
         let (world, other) = (new_world(), new_world());
         assert_eq!(fault(world), wf_status::Internal);
         assert_eq!(last_error(), format!("{name}: internal panic: on purpose"));
