@@ -40,6 +40,14 @@ pub(super) struct Neighbour {
     pub gap: f32,
 }
 
+impl Neighbour {
+    /// Whether a straight walk by `leg` would bump into it.
+    pub fn is_in_the_way(&self, leg: Vec2) -> bool {
+        let along = (self.offset.dot(leg) / leg.length_squared()).min(1.0);
+        along > 0.0 && (self.offset - leg * along).length() < self.distance - self.gap
+    }
+}
+
 impl Walker<'_> {
     /// Fills the scratch list with the nearest bodies that the agent avoids.
     pub fn find_neighbours(&mut self) {
@@ -197,6 +205,10 @@ impl Walker<'_> {
                 } else {
                     other.counterflow * 0.9
                 });
+            }
+            // Someone who stands beside or beyond the spot where it will stop is not in the way.
+            if other.intent == Vec2::ZERO && other.velocity == Vec2::ZERO && self.last_leg.is_some_and(|leg| !neighbour.is_in_the_way(leg)) {
+                continue;
             }
             let (velocity, share) = match duty(own, other) {
                 Duty::None => continue,

@@ -1,36 +1,28 @@
 //! Turns an agent's order and plan into the velocity that it wishes for.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3};
 
 use super::agent::{Footing, Order, Progress};
 use super::avoid::Neighbour;
-use super::bodies::{Body, Kind};
 use super::report::EventKind;
 use super::walker::Walker;
 use crate::geometry::plan::Point;
 use crate::navmesh::{Location, RayEnd};
 use crate::path::Bend;
-use crate::steering::Movement;
 
 /// Steps between looks for a better bend while an agent is being pushed about.
-const REFRESH_PERIOD: u32 = 4;
+pub(super) const REFRESH_PERIOD: u32 = 4;
 /// Seconds between an agent's requests for a way round blockers.
 const DETOUR_INTERVAL: f32 = 1.0;
 /// The most that an agent aims wide of a corner, in its own radii.
 const WIDEST_BERTH: f32 = 24.0;
-/// Times that an agent pushes back to its goal. With no limit, an overfull spot would never rest.
-const MOST_RETURNS: u8 = 3;
-/// The share of a disc round a goal that bodies must cover for it to count as full.
-const FULL_COVERAGE: f32 = 0.5;
-/// Seconds without headway after which an agent takes the spot that it has.
-const GIVE_UP_AFTER: f32 = 2.5;
 
 /// The next point of the path.
 #[derive(Clone, Copy)]
-struct Aim {
-    bend: Bend,
-    offset: Vec2,
-    distance: f32,
+pub(super) struct Aim {
+    pub bend: Bend,
+    pub offset: Vec2,
+    pub distance: f32,
     /// Whether it differs from the last step's.
     is_fresh: bool,
 }
@@ -50,6 +42,8 @@ impl Walker<'_> {
         self.agent.wants_path |=
             (has_landed || self.agent.plan.has_strayed_far()) && !self.agent.is_idle();
         self.watch_blockers(next);
+ let stops_there = next.bend.is_end && self.agent.plan.is_last_stretch() && !self.has_further_point();
+ self.last_leg = stops_there.then_some(next.offset);
         let speed = match chased {
             _ if self.agent.is_idle() => self.speed_home(next),
             Some((reach, target_speed)) if self.agent.progress == Progress::Complete => {
@@ -109,15 +103,7 @@ impl Walker<'_> {
         if agent.detour_delay > 0.0 || agent.is_idle() || !(has_news || agent.stall > 1.0) {
             return;
         }
-        let is_in_the_way = |neighbour: &Neighbour| {
-            let along =
-                (neighbour.offset.dot(next.offset) / (next.distance * next.distance)).min(1.0);
-            let clearance = (neighbour.offset - next.offset * along).length()
-                - (neighbour.distance - neighbour.gap);
-            bodies.all[neighbour.index as usize].is_still_blocker()
-                && along > 0.0
-                && clearance < 0.0
-        };
+        let is_in_the_way = |neighbour: &Neighbour| bodies.all[neighbour.index as usize].is_still_blocker() && neighbour.is_in_the_way(next.offset);
         let is_obstructed = agent.progress == Progress::Obstructed;
         if (is_obstructed && has_news)
             || (!is_obstructed && self.scratch.neighbours.iter().any(is_in_the_way))
@@ -197,7 +183,7 @@ impl Walker<'_> {
     }
 
     /// How near the start of a link an agent must be to take it.
-    fn link_radius(&self) -> f32 {
+    pub fn link_radius(&self) -> f32 {
         let (settings, speed) = (&self.agent.settings, self.agent.motion.velocity.length());
         let near = (speed * self.around.time_step).max(settings.locomotion.turning_radius(speed));
         near.max(4.0 * self.mesh.step()) + settings.radius * (0.2 + 3.0 * self.agent.slowness)
@@ -244,7 +230,7 @@ impl Walker<'_> {
         Some(next)
     }
 
-    fn has_further_point(&self) -> bool {
+    pub fn has_further_point(&self) -> bool {
         matches!(&self.agent.order, Order::Route { points, next, looped } if next + 1 < points.len() || (*looped && points.len() > 1))
     }
 
@@ -255,213 +241,5 @@ impl Walker<'_> {
             *next = (*next + 1) % points.len();
             points[*next]
         })
-    }
-
-    /// The length of the path if it ends within `horizon` metres.
-    fn distance_to_end(&self, next: Aim, horizon: f32) -> Option<f32> {
-        if next.distance > horizon {
-            return None;
-        }
-        let mut last = self.agent.location.point;
-        let mut length = 0.0;
-        for bend in self.agent.plan.bends_from(self.mesh, next.bend) {
-            length +=
-                std::mem::replace(&mut last, bend.point).distance(bend.point) * self.mesh.step();
-            (length <= horizon).then_some(())?;
-        }
-        Some(length)
-    }
-
-    fn travel_speed(&mut self, next: Aim) -> f32 {
-        let (settings, time_step) = (&self.agent.settings, self.around.time_step);
-        let locomotion = settings.locomotion;
-        let speed = self.agent.motion.velocity.length();
-        let cruise = locomotion.max_speed.min(self.cornering_speed(next));
-        let waits_at_link = settings.manual_links && self.agent.plan.link_ahead().is_some();
-        let runs_through = self.has_further_point()
-            && matches!(self.agent.progress, Progress::Complete | Progress::Unplanned);
-        if !waits_at_link && (!self.agent.plan.is_last_stretch() || runs_through) {
-            return if next.bend.is_end && self.agent.progress == Progress::Unplanned {
-                cruise.min(speed)
-            } else {
-                cruise
-            };
-        }
-
-        let at_bridge =
-            self.agent.order == Order::GoToBridge && self.agent.progress == Progress::Complete;
-        if at_bridge && !settings.manual_links {
-            return if next.bend.is_end && next.distance <= self.link_radius() {
-                self.arrive()
-            } else {
-                cruise
-            };
-        }
-        let can_arrive = self.agent.plan.is_last_stretch()
-            && matches!(self.agent.progress, Progress::Complete | Progress::Unreachable);
-        let arrival_radius =
-            if can_arrive && !at_bridge { settings.arrival_radius } else { 0.1 * settings.radius };
-        if can_arrive && self.has_no_room_left(next) {
-            return self.arrive();
-        }
-        let braking_distance =
-            cruise * (cruise / (2.0 * locomotion.max_acceleration) + 2.0 * time_step);
-        let turning_radius = locomotion.turning_radius(speed);
-        let Some(distance) =
-            self.distance_to_end(next, (arrival_radius + braking_distance).max(turning_radius))
-        else {
-            return cruise;
-        };
-        // A point straight ahead can be driven up to; one off to the side would be orbited.
-        let out_of_arc =
-            2.0 * turning_radius * self.agent.motion.heading.perp_dot(next.offset).abs()
-                > distance * distance
-                || self.agent.motion.heading.dot(next.offset) < 0.0;
-        let is_there = distance <= arrival_radius.max(4.0 * self.mesh.step())
-            || (distance <= turning_radius && out_of_arc);
-        // It finishes braking before it reports, if there is room to.
-        let is_slow = speed <= 1.5 * locomotion.max_acceleration * time_step;
-        if is_there
-            && (is_slow || (out_of_arc && turning_radius > 0.0) || self.agent.slowness > 0.1)
-        {
-            if is_slow {
-                self.agent.motion.velocity = Vec2::ZERO;
-            }
-            return if can_arrive { self.arrive() } else { 0.0 };
-        }
-        // It aims a little inside the radius, so as to cross it rather than creep up to it.
-        cruise.min(locomotion.stopping_speed((distance - 0.9 * arrival_radius).max(0.0), time_step))
-    }
-
-    /// The speed at which a free body can still turn onto its next point rather than circle it.
-    fn cornering_speed(&self, next: Aim) -> f32 {
-        let (locomotion, velocity) = (&self.agent.settings.locomotion, self.agent.motion.velocity);
-        let sideways = velocity.perp_dot(next.offset).abs();
-        if locomotion.movement != Movement::Free || !next.bend.is_end || sideways == 0.0 {
-            return f32::INFINITY;
-        }
-        next.distance * (locomotion.max_acceleration * velocity.length() / (2.0 * sideways)).sqrt()
-    }
-
-    /// Whether the goal is taken: by those who got there first, or by someone who will not move.
-    fn has_no_room_left(&self, next: Aim) -> bool {
-        let (agent, bodies) = (&*self.agent, self.around.bodies);
-        if agent.slowness < 0.1 {
-            return false;
-        }
-        let radius = agent.settings.radius;
-        let shares_goal = |body: &Body| body.has_reached(agent.goal, radius);
-        let mut touching = self
-            .scratch
-            .neighbours
-            .iter()
-            .filter(|neighbour| neighbour.gap < radius)
-            .map(|neighbour| &bodies.all[neighbour.index as usize]);
-        if !touching.any(shares_goal) {
-            return agent.stall > GIVE_UP_AFTER
-                && next.bend.is_end
-                && next.distance < agent.settings.arrival_radius + 4.0 * radius;
-        }
-        if agent.stall > 2.0 * GIVE_UP_AFTER {
-            return true;
-        }
-        if !self.is_due(REFRESH_PERIOD) {
-            return false;
-        }
-        // Otherwise a queue would settle as a long tail: go round until the inside is full.
-        let goal = self.mesh.position(agent.plan.end).xz();
-        let inside =
-            (goal.distance(agent.position.xz()) - agent.settings.arrival_radius - radius).max(0.0);
-        let mut covered = 0.0;
-        bodies.grid.visit(goal, inside, |index, _| {
-            let body = &bodies.all[index as usize];
-            covered += if shares_goal(body) { body.radius * body.radius } else { 0.0 };
-        });
-        covered >= FULL_COVERAGE * inside * inside
-    }
-
-    fn arrive(&mut self) -> f32 {
-        let agent = &mut *self.agent;
-        if agent.progress == Progress::Complete {
-            if !agent.returning {
-                agent.raise(EventKind::Arrived);
-            }
-            agent.settle(Progress::Arrived);
-        } else {
-            agent.settle(Progress::DeadEnd);
-        }
-        0.0
-    }
-
-    /// A chaser does not brake, or it would stay a step short of a target that flees.
-    fn chase_speed(&mut self, next: Aim, reach: f32, target_speed: f32) -> f32 {
-        let (settings, time_step) = (self.agent.settings, self.around.time_step);
-        let top = settings.locomotion.max_speed;
-        let sprint = (target_speed * settings.sprint_ratio).clamp(top, top * settings.sprint_limit);
-        // Once in reach it stays so a little further out, so that the event does not flicker.
-        let slack = if self.agent.in_reach { 0.5 * settings.radius } else { 0.0 };
-        let reach = reach
-            .max(settings.locomotion.turning_radius(self.agent.motion.velocity.length()))
-            .max(4.0 * self.mesh.step());
-        let distance = self
-            .distance_to_end(next, reach + slack + sprint * time_step)
-            .filter(|_| self.agent.plan.is_last_stretch());
-        let in_reach = distance.is_some_and(|distance| distance <= reach + slack);
-        if in_reach && !self.agent.in_reach {
-            self.agent.raise(EventKind::Arrived);
-        }
-        self.agent.in_reach = in_reach;
-        let Some(distance) = distance else { return sprint };
-        let closing = (distance - (reach - 0.5 * settings.arrival_radius)) / time_step;
-        let speed = (target_speed + closing).clamp(0.0, sprint);
-        self.agent.motion.velocity = self.agent.motion.velocity.clamp_length_max(speed);
-        speed
-    }
-
-    /// An idler that has made room strolls back to its spot, or takes a new one if it cannot.
-    fn speed_home(&mut self, next: Aim) -> f32 {
-        let (agent, radius) = (&mut *self.agent, self.body.radius);
-        let mut is_in_a_heap = false;
-        for neighbour in &self.scratch.neighbours {
-            let other = &self.around.bodies.all[neighbour.index as usize];
-            is_in_a_heap |= self.body.reached_goal.is_some()
-                && neighbour.gap < 2.0 * radius
-                && other.has_reached(agent.goal, radius);
-            if other.kind != Kind::Idle
-                && other.velocity != Vec2::ZERO
-                && other.reached_goal.is_none()
-            {
-                agent.stall = 0.0;
-            }
-        }
-        // Round a shared goal one spot is as good as the next.
-        if is_in_a_heap || agent.braking > 0.0 {
-            agent.plan.reset(agent.location);
-            return 0.0;
-        }
-        let locomotion = agent.settings.locomotion;
-        let tolerance = (0.2 * agent.settings.radius)
-            .max(agent.settings.arrival_radius)
-            .max(locomotion.turning_radius(agent.motion.velocity.length()));
-        if agent.stall > GIVE_UP_AFTER {
-            let is_far = !next.bend.is_end || next.distance > 2.0 * radius;
-            if is_far
-                && agent.progress == Progress::Arrived
-                && agent.order == Order::GoTo
-                && agent.returns < MOST_RETURNS
-            {
-                (agent.progress, agent.returning, agent.stall) = (Progress::Complete, true, 0.0);
-                agent.returns += 1;
-            } else {
-                agent.settle(agent.progress);
-            }
-            return 0.0;
-        }
-        if next.bend.is_end && next.distance <= tolerance {
-            return 0.0;
-        }
-        let distance =
-            if next.bend.is_end { next.distance - 0.5 * tolerance } else { f32::MAX.sqrt() };
-        (0.6 * locomotion.max_speed).min(locomotion.stopping_speed(distance, self.around.time_step))
     }
 }

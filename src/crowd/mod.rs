@@ -8,6 +8,7 @@ mod detour;
 mod follow;
 mod formation;
 mod orders;
+mod pace;
 mod plan;
 mod planning;
 mod portrait;

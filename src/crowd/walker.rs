@@ -12,6 +12,7 @@ use crate::navmesh::{Flood, NavMesh};
 use crate::path::Pathfinder;
 use crate::steering::Movement;
 use crate::steering::half_planes::HalfPlanes;
+use crate::steering::orca::LANES;
 
 /// Seconds without headway after which an agent reports that it is blocked.
 const BLOCKED_AFTER: f32 = 4.0;
@@ -64,6 +65,8 @@ pub(super) struct Walker<'a> {
     pub mesh: &'a NavMesh,
     pub around: &'a Surroundings<'a>,
     pub scratch: &'a mut Scratch,
+    /// The offset to where it will stop, if it is heading straight there.
+    pub last_leg: Option<Vec2>,
 }
 
 impl<'a> Walker<'a> {
@@ -74,7 +77,7 @@ impl<'a> Walker<'a> {
         scratch: &'a mut Scratch,
     ) -> Self {
         let mesh = around.pathfinders[agent.settings.agent_type as usize].mesh();
-        Self { agent, slot, body: &around.bodies.all[slot as usize], mesh, around, scratch }
+        Self { agent, slot, body: &around.bodies.all[slot as usize], mesh, around, scratch, last_leg: None }
     }
 
     pub fn step(&mut self) {
@@ -185,7 +188,9 @@ impl<'a> Walker<'a> {
         let held_up =
             if self.scratch.neighbours.is_empty() { 0.0 } else { (1.0 - headway).min(1.0) };
         agent.slowness += (held_up - agent.slowness) * (time_step / SLOWNESS_MEMORY).min(1.0);
-        let wary = (2.5 * agent.slowness - 0.2).clamp(0.0, 1.0);
+        // In a column it keeps its place abreast of the others before it is held up at all.
+        let is_in_column = self.scratch.neighbours.get(LANES - 3).is_some_and(|neighbour| neighbour.gap < 2.0 * agent.settings.radius);
+        let wary = (2.5 * agent.slowness - 0.2).clamp(if is_in_column { 0.4 } else { 0.0 }, 1.0);
         agent.caution = wary.max(agent.caution - time_step / CAUTION_MEMORY);
         agent.stall = (agent.stall + time_step * (1.0 - 8.0 * headway)).clamp(0.0, LONGEST_STALL);
         let blocked = !agent.is_idle()

@@ -4,10 +4,17 @@ use super::funnel::{Bend, first_bend};
 use crate::navmesh::{Location, NavMesh};
 
 /// The edges still to cross up to the end of one walked stretch of a path.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Corridor {
     /// Last first, so that following the corridor pops and straying from it pushes.
     edges: Vec<u32>,
+}
+
+/// Edges that a follower can stray across without an allocation.
+const SPARE_EDGES: usize = 32;
+
+impl Default for Corridor {
+ fn default() -> Self { Self { edges: Vec::with_capacity(SPARE_EDGES) } }
 }
 
 impl Corridor {
@@ -27,8 +34,7 @@ impl Corridor {
         }
         crossed.reverse();
         crossed.append(&mut self.edges);
-        // Room to stray without allocating.
-        self.edges.reserve(crossed.len() + 32);
+        self.edges.reserve(crossed.len() + SPARE_EDGES);
         crossed.iter().for_each(|&edge| self.prepend(mesh, edge));
     }
 
