@@ -207,7 +207,10 @@ impl Walker<'_> {
                 });
             }
             // Someone who stands beside or beyond the spot where it will stop is not in the way.
-            if other.intent == Vec2::ZERO && other.velocity == Vec2::ZERO && self.last_leg.is_some_and(|leg| !neighbour.is_in_the_way(leg)) {
+            if other.intent == Vec2::ZERO
+                && other.velocity == Vec2::ZERO
+                && self.last_leg.is_some_and(|leg| !neighbour.is_in_the_way(leg))
+            {
                 continue;
             }
             let (velocity, share) = match duty(own, other) {

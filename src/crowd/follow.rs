@@ -42,8 +42,9 @@ impl Walker<'_> {
         self.agent.wants_path |=
             (has_landed || self.agent.plan.has_strayed_far()) && !self.agent.is_idle();
         self.watch_blockers(next);
- let stops_there = next.bend.is_end && self.agent.plan.is_last_stretch() && !self.has_further_point();
- self.last_leg = stops_there.then_some(next.offset);
+        let stops_there =
+            next.bend.is_end && self.agent.plan.is_last_stretch() && !self.has_further_point();
+        self.last_leg = stops_there.then_some(next.offset);
         let speed = match chased {
             _ if self.agent.is_idle() => self.speed_home(next),
             Some((reach, target_speed)) if self.agent.progress == Progress::Complete => {
@@ -103,7 +104,10 @@ impl Walker<'_> {
         if agent.detour_delay > 0.0 || agent.is_idle() || !(has_news || agent.stall > 1.0) {
             return;
         }
-        let is_in_the_way = |neighbour: &Neighbour| bodies.all[neighbour.index as usize].is_still_blocker() && neighbour.is_in_the_way(next.offset);
+        let is_in_the_way = |neighbour: &Neighbour| {
+            bodies.all[neighbour.index as usize].is_still_blocker()
+                && neighbour.is_in_the_way(next.offset)
+        };
         let is_obstructed = agent.progress == Progress::Obstructed;
         if (is_obstructed && has_news)
             || (!is_obstructed && self.scratch.neighbours.iter().any(is_in_the_way))

@@ -119,7 +119,8 @@ impl Walker<'_> {
             .map(|neighbour| &bodies.all[neighbour.index as usize]);
         let is_shared = touching.any(shares_goal);
         let is_given_up = agent.stall > GIVE_UP_AFTER;
-        let is_near = next.bend.is_end && next.distance < agent.settings.arrival_radius + 4.0 * radius;
+        let is_near =
+            next.bend.is_end && next.distance < agent.settings.arrival_radius + 4.0 * radius;
         if (is_given_up && is_near) || (is_shared && agent.stall > 2.0 * GIVE_UP_AFTER) {
             return true;
         }
@@ -129,14 +130,16 @@ impl Walker<'_> {
         // Otherwise a queue would settle as a long tail: go round until the inside is full.
         // Goals that are merely close together can fill it too, as can a wall one half of it.
         let goal = self.mesh.position(agent.plan.end).xz();
-        let inside = (goal.distance(agent.position.xz()) - agent.settings.arrival_radius - radius).max(0.0);
+        let inside =
+            (goal.distance(agent.position.xz()) - agent.settings.arrival_radius - radius).max(0.0);
         let mut covered = 0.0;
         bodies.grid.visit(goal, inside, |index, _| {
             let body = &bodies.all[index as usize];
             let counts = shares_goal(body) || (is_given_up && body.reached_goal.is_some());
             covered += if counts { body.radius * body.radius } else { 0.0 };
         });
-        let needed = if agent.stall > 2.0 * GIVE_UP_AFTER { 0.5 * FULL_COVERAGE } else { FULL_COVERAGE };
+        let needed =
+            if agent.stall > 2.0 * GIVE_UP_AFTER { 0.5 * FULL_COVERAGE } else { FULL_COVERAGE };
         covered >= needed * inside * inside
     }
 

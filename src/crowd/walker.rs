@@ -77,7 +77,15 @@ impl<'a> Walker<'a> {
         scratch: &'a mut Scratch,
     ) -> Self {
         let mesh = around.pathfinders[agent.settings.agent_type as usize].mesh();
-        Self { agent, slot, body: &around.bodies.all[slot as usize], mesh, around, scratch, last_leg: None }
+        Self {
+            agent,
+            slot,
+            body: &around.bodies.all[slot as usize],
+            mesh,
+            around,
+            scratch,
+            last_leg: None,
+        }
     }
 
     pub fn step(&mut self) {
@@ -189,7 +197,11 @@ impl<'a> Walker<'a> {
             if self.scratch.neighbours.is_empty() { 0.0 } else { (1.0 - headway).min(1.0) };
         agent.slowness += (held_up - agent.slowness) * (time_step / SLOWNESS_MEMORY).min(1.0);
         // In a column it keeps its place abreast of the others before it is held up at all.
-        let is_in_column = self.scratch.neighbours.get(LANES - 3).is_some_and(|neighbour| neighbour.gap < 2.0 * agent.settings.radius);
+        let is_in_column = self
+            .scratch
+            .neighbours
+            .get(LANES - 3)
+            .is_some_and(|neighbour| neighbour.gap < 2.0 * agent.settings.radius);
         let wary = (2.5 * agent.slowness - 0.2).clamp(if is_in_column { 0.4 } else { 0.0 }, 1.0);
         agent.caution = wary.max(agent.caution - time_step / CAUTION_MEMORY);
         agent.stall = (agent.stall + time_step * (1.0 - 8.0 * headway)).clamp(0.0, LONGEST_STALL);

@@ -14,7 +14,9 @@ pub(crate) struct Corridor {
 const SPARE_EDGES: usize = 32;
 
 impl Default for Corridor {
- fn default() -> Self { Self { edges: Vec::with_capacity(SPARE_EDGES) } }
+    fn default() -> Self {
+        Self { edges: Vec::with_capacity(SPARE_EDGES) }
+    }
 }
 
 impl Corridor {
