@@ -292,7 +292,9 @@ impl Agent {
         let within = located
             .and_then(|located| self.plan.move_goal(mesh, self.location, located, mask, crossed));
         self.goal_strayed |= within != Some(true) || self.progress != Progress::Complete;
-        self.wants_path |= moved_far && self.goal_strayed;
+        // A plan that ends short of the goal asks again at its end, unless stretches lie between.
+        let is_cut_short = within.is_none() && !self.plan.is_last_stretch();
+        self.wants_path |= is_cut_short || (moved_far && self.goal_strayed);
         self.progress = if within.is_some() { Progress::Complete } else { Progress::Unplanned };
     }
 

@@ -151,7 +151,23 @@ impl Crowd {
         let agent = self.agents.get_mut(id.0)?;
         let old = std::mem::replace(&mut agent.settings, settings);
         if (old.agent_type, old.path.filter) != (settings.agent_type, settings.path.filter) {
-            agent.place(self.pathfinders[settings.agent_type as usize].mesh(), agent.position);
+            let [old_mesh, mesh] = [old, settings]
+                .map(|settings| self.pathfinders[settings.agent_type as usize].mesh());
+            let is_on_link = matches!(agent.footing, Footing::Link { .. });
+            let landing = is_on_link.then(|| {
+                mesh.locate(
+                    old_mesh.position(agent.location),
+                    settings.path.snap_distance,
+                    settings.mask(),
+                )
+            });
+            match landing.flatten() {
+                Some(landing) => {
+                    agent.location = landing;
+                    agent.forget_plan();
+                }
+                None => agent.place(mesh, agent.position),
+            }
         }
         Ok(())
     }

@@ -109,11 +109,12 @@ impl Crowd {
         self.agents.get_mut(agent.0).map(|agent| agent.stopped = false)
     }
 
-    /// Puts an agent at `position`, at rest. It keeps its order.
+    /// Puts an agent at `position`, at rest. It keeps an order that is still open.
     pub fn warp(&mut self, id: AgentId, position: Vec3) -> Result<()> {
         check_point(format_args!("the position of {id}"), position)?;
         let (agent, mesh, _) = self.parts(id)?;
         agent.halt();
+        agent.drop_finished_order();
         agent.place(mesh, position);
         Ok(())
     }
@@ -202,6 +203,13 @@ impl Agent {
         self.settle(Progress::Arrived);
     }
 
+    /// Once it is taken from its goal, the same goal is a new order.
+    fn drop_finished_order(&mut self) {
+        if self.progress == Progress::Arrived {
+            self.order = Order::None;
+        }
+    }
+
     pub(super) fn lose_target(&mut self) {
         self.cancel_order();
         self.raise(EventKind::PathFailed);
@@ -210,9 +218,20 @@ impl Agent {
     fn move_to(&mut self, mesh: &NavMesh, position: Vec3) {
         let (mask, reach) = (self.settings.mask(), self.settings.footing_reach());
         match self.footing {
-            Footing::Link { .. } => return self.position = position,
+            Footing::Link { .. } if self.settings.manual_links => return self.position = position,
+            // The crowd carries it over, and a body that lags or floats must not hold it back.
+            Footing::Link { .. } => return,
+            Footing::Returning if mesh.locate(position, reach, mask).is_none() => {
+                return self.position = position;
+            }
             Footing::Off | Footing::Returning => return self.place(mesh, position),
             Footing::Mesh => {}
+        }
+        // More than half a second's walk in one go is no step of its own.
+        let stride = self.settings.replan_distance + 0.5 * self.settings.locomotion.max_speed;
+        if position.xz().distance(self.position.xz()) > stride {
+            self.thrown = true;
+            self.drop_finished_order();
         }
         let from = self.location;
         let target = mesh.layout.lattice.snap(position);
@@ -227,9 +246,6 @@ impl Agent {
         if miss > reach || (slid.point != target && !is_nearest()) {
             return self.place(mesh, position);
         }
-        // More than half a second's walk in one go is no step of its own.
-        self.thrown |= position.xz().distance(self.position.xz())
-            > self.settings.replan_distance + 0.5 * self.settings.locomotion.max_speed;
         self.stand_at(mesh, slid);
         self.deflected = true;
         if self.is_idle() && !self.stopped && !self.settings.external_body {

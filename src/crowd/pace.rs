@@ -181,21 +181,29 @@ impl Walker<'_> {
         speed
     }
 
+    /// Whether it has arrived at a goal that it shares with those beside it.
+    pub fn is_in_a_heap(&self) -> bool {
+        let radius = self.body.radius;
+        let mut beside =
+            self.scratch.neighbours.iter().filter(|neighbour| neighbour.gap < 2.0 * radius);
+        self.body.reached_goal.is_some()
+            && beside.any(|neighbour| {
+                self.around.bodies.all[neighbour.index as usize]
+                    .has_reached(self.agent.goal, radius)
+            })
+    }
+
     /// An idler that has made room strolls back to its spot, or takes a new one if it cannot.
     pub fn speed_home(&mut self, next: Aim) -> f32 {
+        let is_in_a_heap = self.is_in_a_heap();
         let (agent, radius) = (&mut *self.agent, self.body.radius);
-        let mut is_in_a_heap = false;
-        for neighbour in &self.scratch.neighbours {
-            let other = &self.around.bodies.all[neighbour.index as usize];
-            is_in_a_heap |= self.body.reached_goal.is_some()
-                && neighbour.gap < 2.0 * radius
-                && other.has_reached(agent.goal, radius);
-            if other.kind != Kind::Idle
-                && other.velocity != Vec2::ZERO
-                && other.reached_goal.is_none()
-            {
-                agent.stall = 0.0;
-            }
+        let mut neighbours = self
+            .scratch
+            .neighbours
+            .iter()
+            .map(|neighbour| &self.around.bodies.all[neighbour.index as usize]);
+        if neighbours.any(|other| other.kind != Kind::Idle && other.velocity != Vec2::ZERO) {
+            agent.stall = 0.0;
         }
         // Round a shared goal one spot is as good as the next.
         if is_in_a_heap || agent.braking > 0.0 {

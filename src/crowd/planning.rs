@@ -119,6 +119,7 @@ fn search(
     let failed_before = matches!(agent.progress, Progress::Unreachable | Progress::DeadEnd);
     (agent.wants_path, agent.goal_strayed, agent.planned_goal) = (false, false, agent.goal);
     agent.known_blockers = bodies.still_blockers;
+    let was_in_reach = std::mem::take(&mut agent.in_reach);
     let Some(mut goal) = pathfinder.locate(agent.goal, &options) else {
         agent.settle(Progress::DeadEnd);
         if !failed_before {
@@ -165,6 +166,10 @@ fn search(
     } else {
         0
     };
+    agent.in_reach = was_in_reach && agent.progress == Progress::Complete;
+    if is_obstructed && !std::mem::replace(&mut agent.reported_blocked, true) {
+        agent.raise(EventKind::Blocked);
+    }
     if agent.progress == Progress::Unreachable && !failed_before {
         agent.raise(EventKind::PathFailed);
     }

@@ -126,9 +126,12 @@ impl Walker<'_> {
     /// The velocity at which the agent must retreat from those who press on it, if it must.
     pub fn back_off(&mut self, top_speed: f32) -> Option<Vec2> {
         let own = self.body;
+        // A heap only gives where it is pressed, so that it stays tight and round.
+        let is_in_a_heap = self.is_in_a_heap();
+        let personal_space = own.radius * if is_in_a_heap { 0.1 } else { 0.5 };
         let (mut retreat, mut claim) = (Vec2::ZERO, 0);
         for neighbour in
-            self.scratch.neighbours.iter().filter(|neighbour| neighbour.gap < 0.5 * own.radius)
+            self.scratch.neighbours.iter().filter(|neighbour| neighbour.gap < personal_space)
         {
             let other = &self.around.bodies.all[neighbour.index as usize];
             let away = neighbour.offset / -neighbour.distance;
@@ -142,12 +145,17 @@ impl Walker<'_> {
                 let across = other.intent.perp().normalize_or_zero();
                 let aside = across
                     * across.dot(away).signum()
-                    * f32::from(own.kind == Kind::Idle && other.kind == Kind::Moving);
+                    * f32::from(
+                        own.kind == Kind::Idle && other.kind == Kind::Moving && !is_in_a_heap,
+                    );
                 retreat += (away + aside) * pressure;
                 claim = claim.max(other.claim.saturating_sub(CLAIM_DECAY));
             }
         }
-        let direction = retreat.try_normalize().filter(|_| self.agent.precedence <= 0.0)?;
+        let direction = match retreat.try_normalize().filter(|_| self.agent.precedence <= 0.0) {
+            Some(direction) => direction,
+            None => is_in_a_heap.then_some(Vec2::ZERO)?,
+        };
         self.agent.borrowed_claim = claim;
         let speed = top_speed * RETREAT_SPEED;
         Some(

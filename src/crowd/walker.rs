@@ -204,7 +204,14 @@ impl<'a> Walker<'a> {
             .is_some_and(|neighbour| neighbour.gap < 2.0 * agent.settings.radius);
         let wary = (2.5 * agent.slowness - 0.2).clamp(if is_in_column { 0.4 } else { 0.0 }, 1.0);
         agent.caution = wary.max(agent.caution - time_step / CAUTION_MEMORY);
+        // Going to and fro is no headway, but ground that is given up to make room is not held
+        // against the agent.
+        let gives_way = agent.borrowed_claim > 0;
+        let headway = if gives_way { headway.max(0.0) } else { headway };
         agent.stall = (agent.stall + time_step * (1.0 - 8.0 * headway)).clamp(0.0, LONGEST_STALL);
+        if gives_way && agent.is_idle() {
+            agent.stall = 0.0;
+        }
         let blocked = !agent.is_idle()
             && (agent.stall > BLOCKED_AFTER || agent.progress == Progress::Obstructed);
         if blocked && !agent.reported_blocked {

@@ -63,13 +63,7 @@ pub extern "C" fn wf_job_wait(world: wf_world, job: wf_job) -> wf_status {
 /// Makes sure that a job never takes effect, unless it already has. It does not wait.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_job_cancel(world: wf_world, job: wf_job) -> wf_status {
-    guard(|| {
-        world.change(|world| {
-            // A released build still runs, but its handle is stale.
-            world.job_signal(job.into())?;
-            world.cancel_job(job.into())
-        })
-    })
+    guard(|| world.change(|world| world.cancel_job(job.into())))
 }
 
 /// Gives up a job's handle and frees its result. A running build still takes effect.

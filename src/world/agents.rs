@@ -4,7 +4,9 @@ use glam::Vec3;
 
 use super::journeys::Journey;
 use super::{AgentHandle, BlockerHandle, LinkHandle, SurfaceHandle, World};
-use crate::crowd::{AgentId, AgentSettings, AgentState, Blocker, BlockerId, Crowd, LinkProgress};
+use crate::crowd::{
+    AgentId, AgentSettings, AgentState, AgentStatus, Blocker, BlockerId, Crowd, LinkProgress,
+};
 use crate::error::{Error, Result, check_point, refuse, reserve};
 use crate::geometry::Pose;
 
@@ -13,6 +15,7 @@ pub(super) struct AgentRecord {
     pub id: AgentId,
     /// Set while its order may lead to another surface.
     pub journey: Option<Journey>,
+    pub awaits_review: bool,
     /// The link by which it came to this surface.
     pub came_by: Option<LinkHandle>,
 }
@@ -131,8 +134,13 @@ impl World {
                 .get_mut(surface)?
                 .crowd_mut()?
                 .add_agent(pose.to_local(position), settings)?;
-            let handle =
-                self.agents.insert(AgentRecord { surface, id, journey: None, came_by: None })?;
+            let handle = self.agents.insert(AgentRecord {
+                surface,
+                id,
+                journey: None,
+                awaits_review: false,
+                came_by: None,
+            })?;
             self.enrol(surface, id, handle)?;
             handles.push(handle);
         }
@@ -152,8 +160,19 @@ impl World {
 
     /// Where an agent is and what it is doing. Its velocity is relative to its surface.
     pub fn agent(&self, agent: AgentHandle) -> Result<AgentState> {
+        let record = self.agents.get(agent)?;
+        let awaits_way =
+            record.awaits_review && record.journey.is_some_and(|journey| journey.is_unplanned());
         self.read_agent(agent, |crowd, id, pose| {
-            let local = crowd.agent(id)?;
+            let mut local = crowd.agent(id)?;
+            if awaits_way
+                && matches!(
+                    local.status,
+                    AgentStatus::Idle | AgentStatus::Arrived | AgentStatus::NoPath
+                )
+            {
+                local.status = AgentStatus::WaitingForPath;
+            }
             let [velocity, heading] =
                 [local.velocity, local.heading].map(|direction| pose.rotation() * direction);
             Ok(AgentState { position: pose.to_world(local.position), velocity, heading, ..local })
@@ -176,7 +195,8 @@ impl World {
         agent: AgentHandle,
         settings: AgentSettings,
     ) -> Result<()> {
-        self.change_agent(agent, |crowd, id, _| crowd.set_agent_settings(id, settings))
+        self.change_agent(agent, |crowd, id, _| crowd.set_agent_settings(id, settings))?;
+        self.queue_review(agent)
     }
 
     /// An agent's position and each point at which its path on this surface turns.
@@ -261,7 +281,8 @@ impl World {
     /// Puts an agent at `position` on its surface, at rest.
     pub fn warp(&mut self, agent: AgentHandle, position: Vec3) -> Result<()> {
         self.check_agent_point("position", agent, position)?;
-        self.change_agent(agent, |crowd, id, pose| crowd.warp(id, pose.to_local(position)))
+        self.change_agent(agent, |crowd, id, pose| crowd.warp(id, pose.to_local(position)))?;
+        self.queue_review(agent)
     }
 
     /// Adds `velocity` to an agent, as a blow would.

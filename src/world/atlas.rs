@@ -1,5 +1,6 @@
 //! A snapshot of the surfaces that a query may use, and paths that lead across several.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
@@ -183,16 +184,20 @@ impl Atlas {
                 (next, settled[index]) = (approaches[index].take(), true);
             }
         }
-        let (mut path, first_bridge) = best.unwrap_or_default();
+        let (mut path, mut first_bridge) = best.unwrap_or_default();
         path.expansions = allowed - budget;
-        if ran_out && path.status != PathStatus::Complete {
-            path.status = PathStatus::BudgetExhausted;
+        if ran_out
+            && path.status != PathStatus::Complete
+            && let Some(bridge) = self.connection(start, goal)
+        {
+            (path.status, first_bridge) = (PathStatus::BudgetExhausted, bridge);
         }
         (path, first_bridge)
     }
 
-    /// Whether some path leads from `start` to `goal`.
-    pub fn connects(&self, start: Place, goal: Place) -> bool {
+    /// `None` if no path leads from `start` to `goal`; else the first bridge, if any, of a way
+    /// with the fewest bridges. It takes no search.
+    pub fn connection(&self, start: Place, goal: Place) -> Option<Option<usize>> {
         let walks = |from: Place, to: Place| {
             let pathfinder = &self.sheets[from.sheet].pathfinder;
             from.sheet == to.sheet
@@ -200,17 +205,16 @@ impl Atlas {
                     router.can_reach(pathfinder, from.at, to.at, self.options.filter.mask())
                 })
         };
-        let (mut reached, mut untried): (_, Vec<&Bridge>) =
-            (vec![start], self.bridges.iter().collect());
-        while let Some(from) = reached.pop() {
+        let mut untried: Vec<usize> = (0..self.bridges.len()).collect();
+        let mut reached = VecDeque::from([(start, None)]);
+        while let Some((from, first)) = reached.pop_front() {
             if walks(from, goal) {
-                return true;
+                return Some(first);
             }
-            reached.extend(
-                untried.extract_if(.., |bridge| walks(from, bridge.from)).map(|bridge| bridge.to),
-            );
+            let entered = untried.extract_if(.., |index| walks(from, self.bridges[*index].from));
+            reached.extend(entered.map(|index| (self.bridges[index].to, first.or(Some(index)))));
         }
-        false
+        None
     }
 
     /// Complete paths first, by cost; then the others, by how near they end.

@@ -175,7 +175,8 @@ impl BuildInput {
             let place = old_tiles.binary_search_by_key(&tile.coordinate, |old| old.coordinate);
             !place.is_ok_and(|place| Arc::ptr_eq(&old_tiles[place], tile))
         };
-        let tiles_rebuilt = carved[0].mesh.tiles.iter().filter(is_new).count();
+        let tiles_rebuilt =
+            carved[0].mesh.tiles.iter().filter(is_new).count().max(carved[0].tiles_carved);
         Ok(BuildOutput {
             built: Built { recipe, bases, carved, generated_links, links: handles, tiles_rebuilt },
             renamings: Crowd::renamings(&self.previous_pathfinders, &pathfinders),
@@ -205,6 +206,9 @@ impl BuildInput {
         };
         for edit in &self.edits.tiles {
             match edit {
+                // A bake that was running when the tiles were given may have replaced their mesh.
+                TileEdit::Load(kind, part)
+                    if bases.get(*kind).is_none_or(|base| base.layout != part.layout) => {}
                 TileEdit::Load(kind, part) => {
                     bases[*kind] = Arc::new(NavMesh::merge(&[&bases[*kind], part])?)
                 }

@@ -158,7 +158,8 @@ impl World {
         self.start_build(surface, Some(foundation), false)
     }
 
-    /// Makes all pending edits take effect now. Only the tiles that they touch are rebuilt.
+    /// Makes all pending edits take effect now. Only the tiles that they touch are rebuilt. If
+    /// a bake is running on the surface, this takes its place and does its work.
     pub fn rebuild(&mut self, surface: SurfaceHandle) -> Result<()> {
         self.surfaces.get(surface)?.crowd()?;
         self.build_now(surface, None)

@@ -67,6 +67,8 @@ pub(super) struct Job {
     result: Option<Result<Vec<Path<LinkHandle>>>>,
     /// The surface that it builds, and the edits to hand back if it does not take effect.
     build: Option<(SurfaceHandle, Option<Edits>)>,
+    /// What the build starts from, which a rebuild that takes its place inherits.
+    foundation: Option<Foundation>,
     /// In lockstep, the step in which it takes effect.
     due: Option<u64>,
     /// Nobody holds its handle, so it goes when it ends.
@@ -94,6 +96,7 @@ impl World {
             signal: signal.clone(),
             result: None,
             build: None,
+            foundation: None,
             due,
             released: false,
         })?;
@@ -116,14 +119,15 @@ impl World {
         released: bool,
     ) -> Result<JobHandle> {
         self.jobs.check_room(1)?;
+        let foundation = foundation.or_else(|| self.running_build(surface)?.foundation.clone());
         self.cancel_build(surface)?;
-        let input = self.build_input(surface, foundation)?;
+        let input = self.build_input(surface, foundation.clone())?;
         let handle = self.start_job(move |progress, workers| {
             input.run(progress, workers).map(|output| Output::Build(Box::new(output)))
         })?;
         let (target, job) = (self.surfaces.get_mut(surface)?, self.jobs.get_mut(handle)?);
         (job.build, job.released) = (Some((surface, target.edits.take())), released);
-        target.job = Some(handle);
+        (job.foundation, target.job) = (foundation, Some(handle));
         Ok(handle)
     }
 
@@ -133,11 +137,9 @@ impl World {
         foundation: Option<Foundation>,
     ) -> Result<()> {
         // A running build is superseded only if this one succeeds, so its edits are borrowed.
-        let running = self
-            .surfaces
-            .get(surface)?
-            .job
-            .and_then(|job| self.jobs.get(job).ok()?.build.clone()?.1);
+        let running = self.running_build(surface);
+        let foundation = foundation.or_else(|| running?.foundation.clone());
+        let running = running.and_then(|job| job.build.clone()?.1);
         let pending = self.surfaces.get(surface)?.edits.clone();
         self.surfaces.get_mut(surface)?.edits = joined(running, pending.clone());
         let input = self.build_input(surface, foundation);
@@ -149,8 +151,12 @@ impl World {
         Ok(())
     }
 
+    fn running_build(&self, surface: SurfaceHandle) -> Option<&Job> {
+        self.jobs.get(self.surfaces.get(surface).ok()?.job?).ok()
+    }
+
     pub(super) fn cancel_build(&mut self, surface: SurfaceHandle) -> Result<()> {
-        self.surfaces.get(surface)?.job.map_or(Ok(()), |job| self.cancel_job(job))
+        self.surfaces.get(surface)?.job.map_or(Ok(()), |job| self.abandon(job))
     }
 
     fn publish(
@@ -232,7 +238,7 @@ impl World {
                 surface.edits = joined(edits, surface.edits.take());
             }
         }
-        job.result = Some(result);
+        (job.result, job.foundation) = (Some(result), None);
         if job.released {
             drop(self.jobs.remove(handle));
         }
@@ -266,7 +272,12 @@ impl World {
     }
 
     /// Makes sure that a job never takes effect, unless it already has. It does not wait.
-    pub fn cancel_job(&mut self, handle: JobHandle) -> Result<()> {
+    pub fn cancel_job(&mut self, job: JobHandle) -> Result<()> {
+        self.own_job(job)?;
+        self.abandon(job)
+    }
+
+    fn abandon(&mut self, handle: JobHandle) -> Result<()> {
         let job = self.jobs.get(handle)?;
         if job.result.is_none() {
             job.signal_cancel();

@@ -4,8 +4,11 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{AgentHandle, LinkHandle, QueryOptions, SurfaceHandle, World};
-use crate::crowd::EventKind;
+use crate::crowd::{AgentStatus, EventKind};
 use crate::error::Result;
+
+/// Ways between surfaces that a step chooses however few agents there are.
+const FEWEST_REVIEWS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Journey {
@@ -21,6 +24,11 @@ pub(super) struct Journey {
 }
 
 impl Journey {
+    /// Whether no way has been given to the agent's crowd, or none leads to the goal.
+    pub fn is_unplanned(&self) -> bool {
+        self.bridge.is_none() && !self.is_last_leg
+    }
+
     pub fn length_beyond(&self) -> f32 {
         self.bridge.map_or(0.0, |(_, length)| length)
     }
@@ -55,7 +63,16 @@ impl World {
         }
         *journey =
             Some(Journey { surface, goal, planned_goal: goal, bridge: None, is_last_leg: false });
-        self.choose_leg(agent)
+        if self.bridges.is_empty() { self.choose_leg(agent) } else { self.queue_review(agent) }
+    }
+
+    /// Has the agent's way between surfaces chosen again in a coming step, if it has a journey.
+    pub(super) fn queue_review(&mut self, agent: AgentHandle) -> Result<()> {
+        let record = self.agents.get_mut(agent)?;
+        if record.journey.is_some() && !std::mem::replace(&mut record.awaits_review, true) {
+            self.reviews.push_back(agent);
+        }
+        Ok(())
     }
 
     /// Sends the agent to the next bridge, or else as near to the goal as its surface allows.
@@ -110,19 +127,25 @@ impl World {
         })
     }
 
-    /// Chooses again for every journey that is not over, if the ways have changed.
-    pub(super) fn review_journeys(&mut self) -> Result<()> {
-        if !std::mem::take(&mut self.journeys_stale) {
-            return Ok(());
+    /// Chooses the way for some of the agents that wait for it, so that all are served within a
+    /// second. If the ways have changed, every journey that is not over joins the queue first.
+    pub(super) fn review_journeys(&mut self, time_step: f32) -> Result<()> {
+        if std::mem::take(&mut self.journeys_stale) {
+            let may_change = |journey: Journey| !journey.is_last_leg || !self.bridges.is_empty();
+            for agent in self.agents.select(|record| record.journey.is_some_and(may_change)) {
+                self.queue_review(agent)?;
+            }
         }
-        for agent in self.agents.select(|record| {
-            record.journey.is_some_and(|journey| !journey.is_last_leg || !self.bridges.is_empty())
-        }) {
-            let is_over =
-                self.agents.get(agent)?.journey.is_some_and(|journey| journey.is_last_leg)
-                    && self.agent(agent)?.status == crate::crowd::AgentStatus::Arrived;
-            if !is_over {
-                self.choose_leg(agent)?;
+        let share = FEWEST_REVIEWS + (self.agents.len() as f32 * time_step.min(1.0)) as usize;
+        for _ in 0..share.min(self.reviews.len()) {
+            let Some(agent) = self.reviews.pop_front() else { break };
+            let Ok(record) = self.agents.get_mut(agent) else { continue };
+            record.awaits_review = false;
+            let is_last_leg = record.journey.is_some_and(|journey| journey.is_last_leg);
+            match self.read_agent(agent, |crowd, id, _| crowd.agent(id))?.status {
+                AgentStatus::Arrived | AgentStatus::Idle if is_last_leg => {}
+                AgentStatus::OffMesh => self.queue_review(agent)?,
+                _ => self.choose_leg(agent)?,
             }
         }
         Ok(())

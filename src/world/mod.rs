@@ -30,6 +30,7 @@ mod links;
 mod queries;
 mod surfaces;
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use agents::{AgentRecord, BlockerRecord};
@@ -84,6 +85,8 @@ pub struct World {
     statistics: StepStatistics,
     /// Whether a way between surfaces may have opened or closed since the last step.
     journeys_stale: bool,
+    /// Agents whose way between surfaces is still to be chosen, oldest first.
+    reviews: VecDeque<AgentHandle>,
     workers: Workers,
 }
 
@@ -106,6 +109,7 @@ impl World {
             events: Vec::new(),
             statistics: StepStatistics::default(),
             journeys_stale: false,
+            reviews: VecDeque::new(),
             workers: Workers::new(settings.worker_threads)?,
         })
     }
@@ -122,7 +126,7 @@ impl World {
         self.tick += 1;
         self.start_automatic_rebuilds();
         self.publish_due_jobs();
-        self.review_journeys()?;
+        self.review_journeys(time_step)?;
 
         self.events.clear();
         self.statistics = StepStatistics::default();

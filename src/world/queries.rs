@@ -214,7 +214,7 @@ impl World {
         Ok(atlas
             .locate(start)
             .zip(atlas.locate(goal))
-            .is_some_and(|(start, goal)| atlas.connects(start, goal)))
+            .is_some_and(|(start, goal)| atlas.connection(start, goal).is_some()))
     }
 
     /// A path for each `[start, goal]`, found in parallel.

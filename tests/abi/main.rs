@@ -94,7 +94,7 @@ fn the_example_walks_its_crowd_to_the_upper_storey() {
 fn the_example_walks_a_crowd_across_real_levels() {
     let Some(data) = require("the_example_walks_a_crowd_across_real_levels") else { return };
     let program = build("examples/crowd.c", "example-on-levels");
-    for name in ["nav_test", "undulating", "pandora"] {
+    for name in ["dungeon", "nav_test", "undulating", "pandora"] {
         let level = LEVELS.iter().find(|level| level.name == name).unwrap();
         let files = [level.file, level.pairs.unwrap()].map(|file| data.join(file));
         let printed = run(Command::new(&program).args(files).arg(level.scale.to_string()));

@@ -135,3 +135,18 @@ fn agents_get_out_of_the_way_of_a_moving_blocker() {
         assert_eq!(stage.status(agents[1]), AgentStatus::Arrived);
     }
 }
+
+#[test]
+fn an_agent_that_is_hemmed_in_from_the_start_reports_blocked() {
+    let mut stage = Stage::open();
+    for index in 0..6 {
+        let place = Vec2::from_angle(index as f32 * std::f32::consts::FRAC_PI_3) * 1.02;
+        post(&mut stage, place.x, place.y);
+    }
+    let agent = stage.send(at(0.0, 0.0), at(10.0, 0.0));
+    stage.run(2.0);
+    assert_eq!(
+        (stage.status(agent), stage.count(agent, EventKind::Blocked)),
+        (AgentStatus::Blocked, 1)
+    );
+}

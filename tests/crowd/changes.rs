@@ -262,3 +262,39 @@ fn a_world_or_a_surface_can_go_in_the_middle_of_a_bake() {
     assert_eq!(world.poll_job(jobs[0].1), Ok(JobStatus::Cancelled));
     assert!(matches!(world.poll_job(jobs[1].1), Ok(JobStatus::Running(_))));
 }
+
+#[test]
+fn a_rebuild_does_the_work_of_a_bake_that_it_replaces_and_drops_tiles_that_no_longer_fit() {
+    let mut two_sizes = BakeOptions::default();
+    two_sizes.sizes.push(two_sizes.sizes[0]);
+    for replaced in [false, true] {
+        let mut stage =
+            Stage::with(vec![ground(40.0)], WorldSettings::default(), two_sizes.clone());
+        let (world, surface) = (&mut stage.world, stage.surface);
+        let job = world.start_bake(surface, BakeOptions::default()).unwrap();
+        world.load_tiles(surface, 1, world.uncarved_navmesh(surface, 1).unwrap().clone()).unwrap();
+        if replaced { world.release_job(job) } else { world.wait_for_job(job) }.unwrap();
+        world.add_obstacle(surface, crate_at(at(20.0, 20.0), 5.0)).unwrap();
+        world.rebuild(surface).unwrap();
+        assert_eq!(world.surface_info(surface).unwrap().agent_types, 1);
+        assert!(length(&stage) > 38.0);
+    }
+}
+
+#[test]
+fn an_engine_body_is_steered_out_of_an_obstacle_that_lands_on_it() {
+    let mut stage = Stage::flat(&[[0.0, 0.0, 40.0, 40.0]], &[]);
+    let mut body = at(20.0, 21.0);
+    let agent = stage.send_with(
+        body,
+        at(20.0, 35.0),
+        crate::stage::settings(|settings| settings.external_body = true),
+    );
+    stage.world.add_obstacle(stage.surface, crate_at(at(20.0, 20.0), 4.0)).unwrap();
+    stage.run_until(8.0, |stage| {
+        body += stage.state(agent).velocity / 60.0;
+        stage.world.set_positions(&[agent], &[body]).unwrap();
+        stage.status(agent) == AgentStatus::Arrived
+    });
+    assert!(body.distance(at(20.0, 35.0)) < 0.15);
+}

@@ -152,3 +152,20 @@ fn generated_links_follow_edits_and_take_an_agent_down_but_not_up() {
         [AgentStatus::Arrived, AgentStatus::NoPath]
     );
 }
+
+#[test]
+fn neither_an_engine_body_nor_a_new_filter_strands_an_agent_on_a_link() {
+    let (mut stage, _) = islands(true);
+    let (mut body, mut own) =
+        (Vec3::new(2.0, 1.0, 2.0), settings(|settings| settings.external_body = true));
+    let agent = stage.send_with(body, at(56.0, 8.0), own);
+    stage.run_until(25.0, |stage| {
+        body += stage.state(agent).velocity / 60.0;
+        stage.world.set_positions(&[agent], &[body]).unwrap();
+        own.path.filter =
+            own.path.filter.with_cost(3, if body.x > 30.0 { 2.0 } else { 1.0 }).unwrap();
+        stage.world.set_agent_settings(agent, own).unwrap();
+        stage.status(agent) == AgentStatus::Arrived
+    });
+    assert_eq!(stage.count(agent, EventKind::LinkCrossed), 1);
+}

@@ -311,3 +311,30 @@ fn debug_shapes_show_only_what_is_asked_for() {
             < 0.1
     );
 }
+
+#[test]
+fn after_a_respawn_the_same_goal_is_a_new_order() {
+    let mut stage = Stage::open();
+    let agent = stage.send(at(0.0, 0.0), at(8.0, 0.0));
+    for by_warp in [true, false] {
+        stage.all_arrive_within(4.0);
+        match by_warp {
+            true => stage.world.warp(agent, Vec3::ZERO).unwrap(),
+            false => stage.world.set_positions(&[agent], &[Vec3::ZERO]).unwrap(),
+        }
+        stage.world.go_to(agent, at(8.0, 0.0)).unwrap();
+    }
+    stage.all_arrive_within(4.0);
+    assert_eq!(stage.count(agent, EventKind::Arrived), 3);
+}
+
+#[test]
+fn a_chaser_whose_target_escapes_is_no_longer_arrived() {
+    let mut stage = Stage::flat(&[[0.0, 0.0, 20.0, 20.0], [25.0, 0.0, 40.0, 20.0]], &[]);
+    let [chaser, target] = [2.0, 5.0].map(|x| stage.add(at(x, 5.0), AgentSettings::default()));
+    stage.world.chase_agent(chaser, target).unwrap();
+    stage.all_arrive_within(2.0);
+    stage.world.warp(target, at(30.0, 5.0)).unwrap();
+    stage.run(1.0);
+    assert_eq!(stage.status(chaser), AgentStatus::Moving);
+}

@@ -78,8 +78,8 @@ fn overlapping(places: &mut [Vec3]) -> usize {
     is_close.into_iter().filter(|&close| close).count()
 }
 
-/// Runs at 30 Hz until `wanted` have arrived. Overlaps are counted in every step after `grace`.
-fn march(stage: &mut Stage, agents: &[AgentHandle], wanted: usize, seconds: u32, grace: u32) {
+/// Runs at 30 Hz until `wanted` have arrived.
+fn march(stage: &mut Stage, agents: &[AgentHandle], wanted: usize, seconds: u32, keep_apart: bool) {
     let mut query = QueryOptions::default();
     query.path.snap_distance = 0.002;
     let mut arrived = 0;
@@ -98,7 +98,7 @@ fn march(stage: &mut Stage, agents: &[AgentHandle], wanted: usize, seconds: u32,
                 .is_some())
         );
         assert!(
-            step < 30 * grace || overlapping(&mut places) * 100 < agents.len(),
+            !keep_apart || overlapping(&mut places) * 100 < agents.len(),
             "overlaps in step {step}"
         );
         arrived = states.iter().filter(|state| state.status == AgentStatus::Arrived).count();
@@ -113,14 +113,14 @@ fn march(stage: &mut Stage, agents: &[AgentHandle], wanted: usize, seconds: u32,
 fn a_thousand_all_cross_battleground() {
     let Some((mut stage, pairs)) = battleground(WorldSettings::default()) else { return };
     let agents = send_all(&mut stage, &pairs[..1000]);
-    march(&mut stage, &agents, 1000, 300, 0);
+    march(&mut stage, &agents, 1000, 300, true);
 }
 
 #[test]
 fn ten_thousand_cross_battleground() {
     let Some((mut stage, pairs)) = battleground(threads(1)) else { return };
     let agents = send_all(&mut stage, &pairs);
-    march(&mut stage, &agents, 9500, 900, 0);
+    march(&mut stage, &agents, 9500, 900, true);
 }
 
 #[test]
@@ -130,10 +130,23 @@ fn crowds_cross_the_real_levels() {
         let Level::Meshes(meshes) = Level::read(&data.join(level.file)).unwrap() else {
             panic!("not meshes")
         };
-        let mut stage = Stage::new(vec![solid(&wayfold_levels::flatten(&meshes, level.scale))]);
-        // These pairs are random, so some agents start inside each other.
-        let agents = send_all(&mut stage, &read_pairs(data.join(pairs)).unwrap()[..200]);
-        march(&mut stage, &agents, 200, 240, 2);
+        let source = solid(&wayfold_levels::flatten(&meshes, level.scale));
+        let pairs = read_pairs(data.join(pairs)).unwrap();
+        // The pairs are random: as they come, bodies start inside each other and goals are
+        // overfull. Only where there is room for all must they also keep apart.
+        let mut spaced: Vec<[Vec3; 2]> = Vec::new();
+        for pair in &pairs {
+            if spaced.iter().all(|other| (0..2).all(|end| other[end].distance(pair[end]) > 1.5)) {
+                spaced.push(*pair);
+            }
+        }
+        for (pairs, keep_apart) in
+            [(&pairs[..200], false), (&spaced[..spaced.len().min(300)], true)]
+        {
+            let mut stage = Stage::new(vec![source.clone()]);
+            let agents = send_all(&mut stage, pairs);
+            march(&mut stage, &agents, agents.len(), 240, keep_apart);
+        }
     }
 }
 
@@ -151,7 +164,7 @@ fn everyone_in_the_town_gets_to_a_goal_of_their_own_and_stays_by_it() {
         let pairs: Vec<[Vec3; 2]> =
             pairs.iter().map(|&[start, goal]| [start, drawn_in(goal)]).collect();
         let agents = send_all(&mut stage, &pairs);
-        march(&mut stage, &agents, agents.len(), 120, 0);
+        march(&mut stage, &agents, agents.len(), 120, true);
         stage.run(15.0);
         let misses = agents
             .iter()

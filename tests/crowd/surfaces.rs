@@ -157,3 +157,22 @@ fn an_agent_waits_for_a_plank_and_then_crosses_two_surfaces() {
         );
     }
 }
+
+#[test]
+fn a_journey_ordered_in_the_air_or_on_a_small_budget_still_finds_its_planks() {
+    for (lift, budget) in [(9.0, None), (0.0, Some(12))] {
+        let (mut stage, [_, bank], _) = harbour();
+        let post =
+            rectangle([6.0, 0.0, 7.0, 7.0]).with_role(wayfold::bake::Role::RemovalVolume).unwrap();
+        stage.world.add_source(stage.surface, post).unwrap();
+        let agent = stage.send_with(
+            Vec3::new(2.0, lift, 2.0),
+            at(29.0, 5.0),
+            settings(|settings| settings.path.expansion_budget = budget),
+        );
+        stage.run(0.1);
+        stage.world.set_positions(&[agent], &[at(2.0, 2.0)]).unwrap();
+        stage.all_arrive_within(20.0);
+        assert_eq!(stage.world.agent_surface(agent), Ok(bank));
+    }
+}

@@ -64,15 +64,8 @@ fn march(shape: FormationShape) -> f32 {
 fn a_group_walks_to_its_slots_without_crossing() {
     for shape in SHAPES {
         let miss = march(shape);
-        assert!(miss < 0.4 || shape == FormationShape::Column, "{shape:?}: {miss}");
+        assert!(miss < 0.4, "{shape:?}: {miss}");
     }
-}
-
-#[test]
-#[ignore = "an idler that is shoved aside stalls on its way back between two others"]
-fn a_column_closes_up_on_its_slots() {
-    let miss = march(FormationShape::Column);
-    assert!(miss < 0.4, "{miss}");
 }
 
 #[test]
