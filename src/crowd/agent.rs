@@ -75,6 +75,8 @@ pub(super) struct Agent {
     pub course: Vec2,
     /// The velocity that it would take if those who must give way did.
     pub intent: Vec2,
+    /// Whether that differed from its wish when it last looked ahead.
+    pub is_dodging: bool,
     /// What is left of a push, in metres per second.
     pub shove: Vec2,
     /// The velocity at which it is moving out of an overlap. It carries no momentum.
@@ -144,6 +146,7 @@ impl Agent {
             motion: Motion { velocity: Vec2::ZERO, heading: Vec2::Y },
             course: Vec2::ZERO,
             intent: Vec2::ZERO,
+            is_dodging: false,
             shove: Vec2::ZERO,
             drift: Vec2::ZERO,
             braking: 0.0,

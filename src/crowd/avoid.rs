@@ -20,6 +20,8 @@ use crate::steering::orca::{Encounters, LANES, tie_break};
 const WALL_HORIZON: f32 = 0.2;
 /// Seconds between an agent's searches for neighbours; in between it keeps the same ones.
 const SEARCH_INTERVAL: f32 = 0.1001;
+/// The most seconds between two looks ahead.
+const LOOK_AHEAD_INTERVAL: f32 = 0.0667;
 /// The share of the crowd's horizon that idlers look ahead, and that a stalled agent still does.
 const IDLE_HORIZON: f32 = 0.5;
 const STALLED_HORIZON: f32 = 0.3;
@@ -121,7 +123,18 @@ impl Walker<'_> {
         self.contend();
         let intent = match self.back_off(top_speed) {
             Some(retreat) => retreat,
-            None => self.look_ahead(wish, top_speed, &mut knows_walls),
+            None if self.keeps_last_intent(wish) => {
+                if self.agent.is_dodging {
+                    self.agent.intent
+                } else {
+                    wish
+                }
+            }
+            None => {
+                let intent = self.look_ahead(wish, top_speed, &mut knows_walls);
+                self.agent.is_dodging = intent != wish;
+                intent
+            }
         };
         self.agent.intent = intent;
         self.agent.motion = locomotion.follow(self.agent.motion, intent, time_step);
@@ -165,6 +178,17 @@ impl Walker<'_> {
         direction * self.scratch.planes.fastest_along(direction, slid.length())
     }
 
+    /// Looking ahead is most of a step's work, and its answer changes slowly. So at cruising
+    /// speed an agent does it only now and then; contact limits still hold in every step.
+    fn keeps_last_intent(&self, wish: Vec2) -> bool {
+        let period = ((LOOK_AHEAD_INTERVAL / self.around.time_step) as u32).max(1);
+        let cruise = 0.9 * self.agent.settings.locomotion.max_speed;
+        let is_cruising = self.body.kind == Kind::Moving
+            && wish.length_squared() > cruise * cruise
+            && self.body.course.dot(self.agent.course) > 0.9;
+        is_cruising && self.agent.borrowed_claim == 0 && !self.is_due(period)
+    }
+
     /// What walls would make of `velocity` in this step, if they would change it.
     fn deflection_by_walls(&self, velocity: Vec2) -> Option<Vec2> {
         let target = self.target_of(velocity);
@@ -195,6 +219,7 @@ impl Walker<'_> {
         let mut encounters = Encounters::default();
         let mut claims = [0; LANES];
         let mut counterflow: f32 = 0.0;
+        let mut meets_heap = false;
         for neighbour in
             self.scratch.neighbours.iter().filter(|neighbour| Some(neighbour.index) != chased)
         {
@@ -206,6 +231,9 @@ impl Walker<'_> {
                     other.counterflow * 0.9
                 });
             }
+            meets_heap |= own.kind == Kind::Moving
+                && neighbour.gap < own.radius
+                && other.has_reached(self.agent.goal, own.radius);
             // Someone who stands beside or beyond the spot where it will stop is not in the way.
             if other.intent == Vec2::ZERO
                 && other.velocity == Vec2::ZERO
@@ -231,9 +259,10 @@ impl Walker<'_> {
             return wish;
         }
 
-        // Against a stream, everyone who is held up turns the same way, so lanes form.
+        // Against a stream, everyone who is held up turns the same way, so lanes form. The same
+        // turn takes latecomers round those at their goal, to where there is still room.
         let turn = if self.agent.precedence > 0.0 { 0.3 } else { 1.0 }
-            * counterflow
+            * if meets_heap { 2.0 } else { counterflow }
             * self.agent.slowness
             * SIDESTEP;
         let wish = if turn > 0.0 {

@@ -11,7 +11,7 @@ use crate::navmesh::{Location, RayEnd};
 use crate::path::Bend;
 
 /// Steps between looks for a better bend while an agent is being pushed about.
-pub(super) const REFRESH_PERIOD: u32 = 4;
+pub(super) const REFRESH_PERIOD: u32 = 8;
 /// Seconds between an agent's requests for a way round blockers.
 const DETOUR_INTERVAL: f32 = 1.0;
 /// The most that an agent aims wide of a corner, in its own radii.
@@ -73,7 +73,7 @@ impl Walker<'_> {
             self.agent.berth = 0.0;
             return next.offset;
         }
-        if next.is_fresh || self.is_due(2 * REFRESH_PERIOD) {
+        if next.is_fresh || self.is_due(REFRESH_PERIOD) {
             let (at, mask) = (self.agent.location, self.agent.settings.mask());
             let widest = WIDEST_BERTH * self.agent.settings.radius / next.distance;
             let keeps_right =

@@ -1,5 +1,6 @@
 //! The corners that shortest paths bend round, and the straight lines between them.
 
+use super::dead_ends::DeadEnds;
 use super::sight::{Observer, Sight, Wedge};
 use crate::geometry::plan::Point;
 use crate::groups::Groups;
@@ -109,6 +110,7 @@ pub(super) struct Corners {
     pub spokes: Vec<u32>,
     /// The lines that leave each [`Passage`].
     pub tangents: Groups<Tangent>,
+    pub dead_ends: DeadEnds,
     /// In order, the vertices that the ground winds more than once round, as a spiral stair does
     /// round a post of no thickness. Tangents cannot describe them, so if there are any, paths
     /// are searched for without tables.
@@ -127,6 +129,7 @@ impl Corners {
             spirals: find_spirals(mesh),
             spokes,
             tangents: Groups::default(),
+            dead_ends: DeadEnds::default(),
         };
         let count = table.points.len();
         let batches = workers.map(count.div_ceil(BATCH), |sight: &mut Sight, batch| {
@@ -137,7 +140,27 @@ impl Corners {
             found
         });
         table.tangents = Groups::new(2 * count, batches.iter().flatten().copied());
+        drop(batches);
+        table.dead_ends = DeadEnds::new(&table);
         table
+    }
+
+    #[inline]
+    pub fn direction(&self, from: u32, to: u32) -> Point {
+        self.points[to as usize] - self.points[from as usize]
+    }
+
+    #[inline]
+    pub fn is_edge_on(&self, vertex: u32, direction: Point) -> bool {
+        self.corners[vertex as usize].is_some_and(|corner| corner.is_edge_on(direction))
+    }
+
+    /// The hands on which a path that comes to `at` in `direction` may go on.
+    #[inline]
+    pub fn hands(&self, at: Passage, direction: Point) -> impl Iterator<Item = Hand> + use<> {
+        [at.hand(), at.hand().other()]
+            .into_iter()
+            .take(1 + usize::from(self.is_edge_on(at.node(), direction)))
     }
 
     pub fn location(&self, mesh: &NavMesh, vertex: u32) -> Location {

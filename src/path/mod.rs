@@ -3,6 +3,7 @@
 mod cheapest;
 mod corners;
 mod corridor;
+mod dead_ends;
 mod funnel;
 mod landmarks;
 mod legs;

@@ -6,6 +6,7 @@ use wide::f32x8;
 
 use super::Pathfinder;
 use super::corners::{Hand, Passage, Tangent};
+use super::dead_ends::Approaches;
 use super::landmarks::Estimate;
 use super::links::Targets;
 use super::queue::Queue;
@@ -16,7 +17,7 @@ use crate::navmesh::{Edge, Location, NONE};
 
 /// Polygons that an end may look through before the ground counts as wide open. From then on it
 /// looks only where a path within a growing limit could run.
-const OPEN_GROUND: u32 = 2000;
+const OPEN_GROUND: u32 = 6000;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -31,6 +32,8 @@ struct Node {
     /// The last search whose goal saw this node, and how far away it was.
     seen_by_goal: u32,
     goal_distance: f32,
+    /// The last search whose goal lay at the end of a dead end through this node.
+    on_approach: u32,
 }
 
 /// Costs here are in lattice steps of walking.
@@ -41,6 +44,7 @@ pub(super) struct ShortestSearch {
     queue: Queue,
     sight: Sight,
     first_legs: Vec<Tangent>,
+    approaches: Approaches,
     /// The cheapest complete path so far and its last node; [`NONE`] for the straight line.
     best: (f32, u32),
     /// The node with the least estimate, for a path that runs out of budget.
@@ -149,9 +153,16 @@ impl ShortestSearch {
         look(&mut self.sight, start, goal, &mut |node, length, hand| {
             first_legs.extend(hand.map(|hand| Tangent { to: Passage::new(node, hand), length }));
         });
+        // A link can lead on from any dead end.
+        let prunes = !corners.dead_ends.is_empty() && links.ends.is_empty();
+        self.approaches.clear();
         look(&mut self.sight, goal, start, &mut |node, length, hand| {
             goal_distances = goal_distances.fast_min(landmarks[node as usize] + length);
-            if hand.is_some() {
+            if let Some(hand) = hand {
+                if prunes {
+                    self.approaches
+                        .add(Passage::new(node, hand), corners.points[node as usize] - goal.point);
+                }
                 let state = &mut self.nodes[node as usize];
                 (state.seen_by_goal, state.goal_distance) = (self.search, length);
             }
@@ -180,6 +191,7 @@ impl ShortestSearch {
         if let Some(stopped) = stopped {
             return stopped;
         }
+        self.approaches.mark(corners, |node| self.nodes[node as usize].on_approach = self.search);
 
         while let Some((priority, node)) =
             self.queue.pop().filter(|&(priority, _)| priority < self.best.0)
@@ -226,13 +238,20 @@ impl ShortestSearch {
             let point = corners.points[node as usize];
             let incoming = point
                 - if state.parent == NONE { start.point } else { pathfinder.point(state.parent) };
-            let edge_on = corners.corners[node as usize].is_some_and(|at| at.is_edge_on(incoming));
-            for &hand in &[state.hand, state.hand.other()][..1 + usize::from(edge_on)] {
-                for table in [&corners.tangents, &links.tangents] {
-                    for &Tangent { to, length } in table.get(Passage::new(node, hand).0) {
-                        if hand.is_taut(incoming, pathfinder.point(to.node()) - point) {
-                            self.offer(query, &estimate, to, state.cost + length, node, false);
-                        }
+            for hand in corners.hands(Passage(passage), incoming) {
+                let passage = Passage::new(node, hand).0;
+                for index in corners.tangents.span(passage, passage) {
+                    let Tangent { to, length } = corners.tangents.items()[index];
+                    let is_useless = prunes
+                        && corners.dead_ends.contains(index)
+                        && self.nodes[to.node() as usize].on_approach != self.search;
+                    if !is_useless && hand.is_taut(incoming, corners.direction(node, to.node())) {
+                        self.offer(query, &estimate, to, state.cost + length, node, false);
+                    }
+                }
+                for &Tangent { to, length } in links.tangents.get(passage) {
+                    if hand.is_taut(incoming, pathfinder.point(to.node()) - point) {
+                        self.offer(query, &estimate, to, state.cost + length, node, false);
                     }
                 }
             }

@@ -148,7 +148,7 @@ fn paths_over_wide_open_ground_are_shortest() {
                 most_expansions = most_expansions.max(path.expansions);
             }
         }
-        assert!(most_expansions > 2000, "the ground was not open enough");
+        assert!(most_expansions > 6000, "the ground was not open enough");
     }
 }
 
