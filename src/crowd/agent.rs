@@ -83,7 +83,9 @@ pub(super) struct Agent {
     pub drift: Vec2,
     /// Seconds until it has braked to the spot that it will keep.
     pub braking: f32,
-    /// Whether it has been thrown far enough to need a search when it comes to rest.
+    /// Seconds since it stopped pressing on, because its goal has no room left.
+ pub easing: f32,
+ /// Whether it has been thrown far enough to need a search when it comes to rest.
     pub thrown: bool,
     /// Whether it is forcing its way back to a goal that it was pushed from, and how often it has.
     pub returning: bool,
@@ -150,7 +152,7 @@ impl Agent {
             shove: Vec2::ZERO,
             drift: Vec2::ZERO,
             braking: 0.0,
-            thrown: false,
+            easing: 0.0, thrown: false,
             returning: false,
             returns: 0,
             borrowed_claim: 0,
@@ -237,7 +239,7 @@ impl Agent {
     /// Makes the present spot the one to keep.
     pub fn settle(&mut self, progress: Progress) {
         self.braking = self.motion.velocity.length() / self.settings.locomotion.max_acceleration;
-        self.returning = false;
+        (self.returning, self.easing) = (false, 0.0);
         self.plan.reset(self.location);
         (self.progress, self.wants_path, self.reported_blocked, self.stall) =
             (progress, false, false, 0.0);
@@ -278,7 +280,7 @@ impl Agent {
     /// Gives it a goal for its order. A goal that has only drifted needs no search.
     pub fn retarget(&mut self, mesh: &NavMesh, goal: Vec3, crossed: &mut Vec<u32>) {
         let moved_far = goal.distance(self.planned_goal) > self.settings.replan_distance;
-        (self.goal, self.returning, self.returns) = (goal, false, 0);
+        (self.goal, self.returning, self.returns, self.easing) = (goal, false, 0, 0.0);
         if self.footing != Footing::Mesh {
             (self.progress, self.wants_path) = (Progress::Unplanned, true);
             return;

@@ -262,7 +262,7 @@ impl Walker<'_> {
         // Against a stream, everyone who is held up turns the same way, so lanes form. The same
         // turn takes latecomers round those at their goal, to where there is still room.
         let turn = if self.agent.precedence > 0.0 { 0.3 } else { 1.0 }
-            * if meets_heap { 2.0 } else { counterflow }
+            * if meets_heap { 0.5 } else { counterflow }
             * self.agent.slowness
             * SIDESTEP;
         let wish = if turn > 0.0 {

@@ -16,6 +16,10 @@ const FULL_COVERAGE: f32 = 0.5;
 /// Seconds without headway after which an agent takes the spot that it has.
 const GIVE_UP_AFTER: f32 = 2.5;
 
+/// Seconds that an agent waits before it reports a crowded arrival, so that its shoving has died
+/// down by then.
+const EASING_TIME: f32 = 0.6;
+
 impl Walker<'_> {
     /// The length of the path if it ends within `horizon` metres.
     fn distance_to_end(&self, next: Aim, horizon: f32) -> Option<f32> {
@@ -61,8 +65,9 @@ impl Walker<'_> {
             && matches!(self.agent.progress, Progress::Complete | Progress::Unreachable);
         let arrival_radius =
             if can_arrive && !at_bridge { settings.arrival_radius } else { 0.1 * settings.radius };
-        if can_arrive && self.has_no_room_left(next) {
-            return self.arrive();
+        if can_arrive && (self.agent.easing > 0.0 || self.has_no_room_left(next)) {
+            self.agent.easing += time_step;
+            return if self.agent.easing > EASING_TIME { self.arrive() } else { 0.0 };
         }
         let braking_distance =
             cruise * (cruise / (2.0 * locomotion.max_acceleration) + 2.0 * time_step);
@@ -128,19 +133,19 @@ impl Walker<'_> {
             return false;
         }
         // Otherwise a queue would settle as a long tail: go round until the inside is full.
-        // Goals that are merely close together can fill it too, as can a wall one half of it.
+        // Goals that are merely close together can fill it too. Against a wall it never fills.
         let goal = self.mesh.position(agent.plan.end).xz();
         let inside =
             (goal.distance(agent.position.xz()) - agent.settings.arrival_radius - radius).max(0.0);
-        let mut covered = 0.0;
-        bodies.grid.visit(goal, inside, |index, _| {
+        let (mut covered, mut is_taken) = (0.0, false);
+        bodies.grid.visit(goal, inside, |index, distance| {
             let body = &bodies.all[index as usize];
             let counts = shares_goal(body) || (is_given_up && body.reached_goal.is_some());
+            is_taken |= counts && distance < radius;
             covered += if counts { body.radius * body.radius } else { 0.0 };
         });
-        let needed =
-            if agent.stall > 2.0 * GIVE_UP_AFTER { 0.5 * FULL_COVERAGE } else { FULL_COVERAGE };
-        covered >= needed * inside * inside
+        covered >= FULL_COVERAGE * inside * inside
+            || (is_taken && agent.stall > 2.0 * GIVE_UP_AFTER)
     }
 
     fn arrive(&mut self) -> f32 {

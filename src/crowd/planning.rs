@@ -118,7 +118,7 @@ fn search(
     }
     let failed_before = matches!(agent.progress, Progress::Unreachable | Progress::DeadEnd);
     (agent.wants_path, agent.goal_strayed, agent.planned_goal) = (false, false, agent.goal);
-    agent.known_blockers = bodies.still_blockers;
+    (agent.known_blockers, agent.easing) = (bodies.still_blockers, 0.0);
     let was_in_reach = std::mem::take(&mut agent.in_reach);
     let Some(mut goal) = pathfinder.locate(agent.goal, &options) else {
         agent.settle(Progress::DeadEnd);

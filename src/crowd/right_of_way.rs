@@ -158,9 +158,15 @@ impl Walker<'_> {
         };
         self.agent.borrowed_claim = claim;
         let speed = top_speed * RETREAT_SPEED;
+        // A heap passes pressure right through, so that it shifts until it is centred on its goal.
+        let passed_on = if is_in_a_heap { 1.1 } else { 0.7 };
         Some(
             direction
-                * if own.kind == Kind::Idle { speed.min(0.7 * retreat.length()) } else { speed },
+                * if own.kind == Kind::Idle {
+                    speed.min(passed_on * retreat.length())
+                } else {
+                    speed
+                },
         )
     }
 }
