@@ -228,7 +228,7 @@ typedef struct {
     /// The size of this struct, which its default fills in.
     uint32_t size;
     /// Threads besides the caller's, up to 256. With none, the default, a job runs when it is
-    /// started. Results never depend on the number.
+    /// started. Results do not depend on the number, but see `lockstep` for when jobs take effect.
     uint32_t worker_threads;
     /// Flag for lockstep games: a job takes effect in a fixed step, which waits for it if it must.
     /// By default it takes effect as soon as it is seen to be finished.

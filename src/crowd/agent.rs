@@ -84,8 +84,8 @@ pub(super) struct Agent {
     /// Seconds until it has braked to the spot that it will keep.
     pub braking: f32,
     /// Seconds since it stopped pressing on, because its goal has no room left.
- pub easing: f32,
- /// Whether it has been thrown far enough to need a search when it comes to rest.
+    pub easing: f32,
+    /// Whether it has been thrown far enough to need a search when it comes to rest.
     pub thrown: bool,
     /// Whether it is forcing its way back to a goal that it was pushed from, and how often it has.
     pub returning: bool,
@@ -152,7 +152,8 @@ impl Agent {
             shove: Vec2::ZERO,
             drift: Vec2::ZERO,
             braking: 0.0,
-            easing: 0.0, thrown: false,
+            easing: 0.0,
+            thrown: false,
             returning: false,
             returns: 0,
             borrowed_claim: 0,

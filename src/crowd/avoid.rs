@@ -231,9 +231,14 @@ impl Walker<'_> {
                     other.counterflow * 0.9
                 });
             }
-            meets_heap |= own.kind == Kind::Moving
-                && neighbour.gap < own.radius
-                && other.has_reached(self.agent.goal, own.radius);
+            if own.kind == Kind::Moving && other.kind == Kind::Idle && neighbour.gap < own.radius {
+                let is_mate = other.has_reached(self.agent.goal, own.radius);
+                meets_heap |= is_mate;
+                // Idlers that are packed too tightly to step aside are edged past like a stream.
+                if !is_mate && self.agent.stall > 1.0 {
+                    counterflow = 1.0;
+                }
+            }
             // Someone who stands beside or beyond the spot where it will stop is not in the way.
             if other.intent == Vec2::ZERO
                 && other.velocity == Vec2::ZERO

@@ -123,10 +123,10 @@ impl Walker<'_> {
             .filter(|neighbour| neighbour.gap < radius)
             .map(|neighbour| &bodies.all[neighbour.index as usize]);
         let is_shared = touching.any(shares_goal);
-        let is_given_up = agent.stall > GIVE_UP_AFTER;
+        let is_given_up = agent.stall > 2.0 * GIVE_UP_AFTER;
         let is_near =
             next.bend.is_end && next.distance < agent.settings.arrival_radius + 4.0 * radius;
-        if (is_given_up && is_near) || (is_shared && agent.stall > 2.0 * GIVE_UP_AFTER) {
+        if (is_near && agent.stall > GIVE_UP_AFTER) || (is_shared && is_given_up) {
             return true;
         }
         if !(is_shared || (is_given_up && next.bend.is_end)) || !self.is_due(REFRESH_PERIOD) {
@@ -144,8 +144,7 @@ impl Walker<'_> {
             is_taken |= counts && distance < radius;
             covered += if counts { body.radius * body.radius } else { 0.0 };
         });
-        covered >= FULL_COVERAGE * inside * inside
-            || (is_taken && agent.stall > 2.0 * GIVE_UP_AFTER)
+        covered >= FULL_COVERAGE * inside * inside || (is_taken && is_given_up)
     }
 
     fn arrive(&mut self) -> f32 {

@@ -159,7 +159,7 @@ impl Walker<'_> {
         self.agent.borrowed_claim = claim;
         let speed = top_speed * RETREAT_SPEED;
         // A heap passes pressure right through, so that it shifts until it is centred on its goal.
-        let passed_on = if is_in_a_heap { 1.1 } else { 0.7 };
+        let passed_on = if is_in_a_heap { 1.1 } else { 0.85 };
         Some(
             direction
                 * if own.kind == Kind::Idle {
