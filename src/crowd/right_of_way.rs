@@ -12,13 +12,13 @@ use super::walker::{LONGEST_STALL, Walker};
 /// Each priority spans this many claims; those below rank agents of one priority.
 const CLAIMS_PER_PRIORITY: u16 = 256;
 /// Added by an agent that has been slowed. Only idlers heed so little.
-const IMPATIENT_CLAIM: u16 = 24;
+const IMPATIENT_CLAIM: u16 = 30;
 /// Agents on the move ignore a lead up to this.
 const SMALL_CLAIM: u16 = 32;
 /// Added by an agent that has precedence in a deadlock.
-const PRECEDENCE_CLAIM: u16 = 128;
+const PRECEDENCE_CLAIM: u16 = 96;
 /// Lost each time a claim is passed on, which bounds its reach.
-const CLAIM_DECAY: u16 = 2;
+const CLAIM_DECAY: u16 = 1;
 
 /// The slowness at which an agent stops going round idlers and expects them to move.
 const IMPATIENCE: f32 = 0.2;

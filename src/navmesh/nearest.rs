@@ -50,6 +50,7 @@ impl NavMesh {
         let limit = f64::from(max_distance) / step + 2.0;
         let mut best = None;
         let mut best_score = (limit * limit, f32::INFINITY, u32::MAX);
+        let slack = 2.0 * self.step() + position.abs().max_element() * f32::EPSILON;
         let mut reach = 0.0;
         loop {
             let searched = PlanBox::near(point, reach);
@@ -64,14 +65,20 @@ impl NavMesh {
                     false if reach == 0.0 => return,
                     false => self.nearest_on_rim(polygon, point),
                 };
-                let rise = (self.height(location) - position.y).abs();
+                let height = self.height(location);
+                let rise = (height - position.y).abs();
                 let climb = f64::from((rise - self.layout.step_height).max(0.0)) / step;
                 let score = (
                     (location.point - point).length_squared() as f64 + climb * climb,
                     rise,
                     polygon,
                 );
-                if score < best_score {
+                // The score forgives a step, and `point` may have been clamped to the lattice's range.
+                let is_in_reach = || {
+                    self.layout.lattice.place(location.point, height).distance(position)
+                        <= max_distance + slack
+                };
+                if score < best_score && is_in_reach() {
                     (best, best_score) = (Some(location), score);
                 }
             });
@@ -83,9 +90,7 @@ impl NavMesh {
             reach =
                 (reach * 2.0).max(self.index.bucket_size() / 2.0).min(best_score.0.sqrt() + 1.0);
         }
-        // The score forgives a step, and `point` may have been clamped to the lattice's range.
-        let slack = 2.0 * self.step() + position.abs().max_element() * f32::EPSILON;
-        best.filter(|&location| self.position(location).distance(position) <= max_distance + slack)
+        best
     }
 
     /// For a point outside the polygon.

@@ -159,10 +159,12 @@ fn everyone_in_the_town_gets_to_a_goal_of_their_own_and_stays_by_it() {
         let near = |goal: Vec3| {
             pairs.iter().map(|pair| pair[1]).filter(move |other| other.distance(goal) < 4.1)
         };
+        let on_mesh =
+            |goal| stage.world.nearest_point(goal, &QueryOptions::default()).unwrap().unwrap().0;
         let drawn_in =
             |goal: Vec3| goal.lerp(near(goal).sum::<Vec3>() / near(goal).count() as f32, closeness);
         let pairs: Vec<[Vec3; 2]> =
-            pairs.iter().map(|&[start, goal]| [start, drawn_in(goal)]).collect();
+            pairs.iter().map(|&[start, goal]| [start, on_mesh(drawn_in(goal))]).collect();
         let agents = send_all(&mut stage, &pairs);
         march(&mut stage, &agents, agents.len(), 120, true);
         stage.run(15.0);
