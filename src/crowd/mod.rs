@@ -67,6 +67,7 @@ pub struct Crowd {
     agents: Slots<Agent>,
     blockers: Slots<Blocker>,
     tick: u32,
+    clock: f32,
     events: Vec<Event>,
     statistics: StepStatistics,
     /// Whether an agent has been removed since chasers were last checked.
@@ -88,6 +89,7 @@ impl Crowd {
             agents: Slots::new("agent"),
             blockers: Slots::new("blocker"),
             tick: 0,
+            clock: 0.0,
             events: Vec::new(),
             statistics: StepStatistics::default(),
             has_removals: false,
@@ -239,7 +241,14 @@ impl Crowd {
             &mut self.statistics,
         );
 
-        let around = Surroundings { pathfinders, bodies, settings, tick: self.tick, time_step };
+        let around = Surroundings {
+            pathfinders,
+            bodies,
+            settings,
+            tick: self.tick,
+            clock: self.clock,
+            time_step,
+        };
         workers.for_each(
             self.agents.slots_mut().chunks_mut(BATCH).enumerate(),
             &mut self.scratch,
@@ -256,6 +265,7 @@ impl Crowd {
                 .clamp(Vec3::splat(-LARGEST_VALUE), Vec3::splat(LARGEST_VALUE));
         }
         self.tick = self.tick.wrapping_add(1);
+        self.clock = (self.clock + time_step) % right_of_way::WITHDRAWAL_ROUND;
     }
 
     /// What happened in the last step, in order of agent.

@@ -32,6 +32,8 @@ const PRECEDENCE_DECAY: f32 = 0.2;
 /// Of two streams, the one that heads more this way goes first. It lies along no axis or
 /// diagonal, since corridors do.
 const FAVOURED_COURSE: Vec2 = Vec2::new(0.8, 0.6);
+/// Seconds in which each of four directions has its turn to withdraw.
+pub(super) const WITHDRAWAL_ROUND: f32 = 40.0;
 /// The share of its top speed at which an agent backs off.
 const RETREAT_SPEED: f32 = 0.7;
 
@@ -82,6 +84,26 @@ pub(super) fn duty(own: &Body, other: &Body) -> Duty {
 }
 
 impl Walker<'_> {
+    /// Where several streams lock each other, precedence only moves the knot about. Then the
+    /// agents that head one way all walk back for a while, and the next time those that head
+    /// another. It needs no pressure to be passed on, so it works at any depth.
+    pub fn must_withdraw(&mut self) -> bool {
+        let (agent, turn) = (&mut *self.agent, self.around.clock * 4.0 / WITHDRAWAL_ROUND);
+        if agent.stall < 0.75 * LONGEST_STALL
+            || agent.counterflow < 0.01
+            || self.body.kind != Kind::Moving
+            || turn.fract() > 0.5
+        {
+            return false;
+        }
+        let course = (0..turn as u32).fold(FAVOURED_COURSE, |course, _| course.perp());
+        let withdraws = agent.course.dot(course) < 0.0;
+        if withdraws {
+            agent.precedence = -self.around.time_step;
+        }
+        withdraws
+    }
+
     /// Wins, keeps, inherits or loses precedence.
     pub fn contend(&mut self) {
         let (agent, own, time_step) = (&mut *self.agent, self.body, self.around.time_step);

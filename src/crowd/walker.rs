@@ -12,7 +12,6 @@ use crate::navmesh::{Flood, NavMesh};
 use crate::path::Pathfinder;
 use crate::steering::Movement;
 use crate::steering::half_planes::HalfPlanes;
-use crate::steering::orca::LANES;
 
 /// Seconds without headway after which an agent reports that it is blocked.
 const BLOCKED_AFTER: f32 = 4.0;
@@ -31,6 +30,8 @@ pub(super) struct Surroundings<'a> {
     pub bodies: &'a Bodies,
     pub settings: &'a CrowdSettings,
     pub tick: u32,
+    /// Seconds into the round of withdrawals.
+    pub clock: f32,
     pub time_step: f32,
 }
 
@@ -134,7 +135,8 @@ impl<'a> Walker<'a> {
             self.agent.slowness = 0.0;
             return;
         }
-        let velocity = self.avoid(wish);
+        let way = if self.must_withdraw() { -wish } else { wish };
+        let velocity = self.avoid(way);
         self.advance(velocity);
         self.measure_headway(wish);
         if self.agent.braking > 0.0 {
@@ -197,11 +199,11 @@ impl<'a> Walker<'a> {
             if self.scratch.neighbours.is_empty() { 0.0 } else { (1.0 - headway).min(1.0) };
         agent.slowness += (held_up - agent.slowness) * (time_step / SLOWNESS_MEMORY).min(1.0);
         // In a column it keeps its place abreast of the others before it is held up at all.
-        let is_in_column = self
-            .scratch
-            .neighbours
-            .get(LANES - 3)
-            .is_some_and(|neighbour| neighbour.gap < 2.0 * agent.settings.radius);
+        let marches_along = |neighbour: &&Neighbour| {
+            neighbour.gap < 2.0 * agent.settings.radius
+                && self.around.bodies.all[neighbour.index as usize].course.dot(agent.course) > 0.9
+        };
+        let is_in_column = self.scratch.neighbours.iter().filter(marches_along).count() >= 5;
         let wary = (2.5 * agent.slowness - 0.2).clamp(if is_in_column { 0.4 } else { 0.0 }, 1.0);
         agent.caution = wary.max(agent.caution - time_step / CAUTION_MEMORY);
         // Going to and fro is no headway, but ground that is given up to make room is not held
