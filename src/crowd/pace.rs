@@ -125,7 +125,7 @@ impl Walker<'_> {
         let is_shared = touching.any(shares_goal);
         let is_given_up = agent.stall > 2.0 * GIVE_UP_AFTER;
         let is_near =
-            next.bend.is_end && next.distance < agent.settings.arrival_radius + 4.0 * radius;
+            next.bend.is_end && next.distance < agent.settings.arrival_radius + 3.0 * radius;
         if (is_near && agent.stall > GIVE_UP_AFTER) || (is_shared && is_given_up) {
             return true;
         }
