@@ -90,13 +90,10 @@ fn march(stage: &mut Stage, agents: &[AgentHandle], wanted: usize, seconds: u32,
             step < 30 || states.iter().all(|state| state.status != AgentStatus::WaitingForPath)
         );
         let mut places: Vec<Vec3> = states.iter().map(|state| state.position).collect();
-        assert!(
-            places.iter().skip(step as usize % 16).step_by(16).all(|&place| stage
-                .world
-                .nearest_point(place, &query)
-                .unwrap()
-                .is_some())
-        );
+        for state in states.iter().skip(step as usize % 16).step_by(16) {
+            let ground = stage.world.nearest_point(state.position, &query).unwrap();
+            assert!(ground.is_some(), "off the mesh: {state:?}");
+        }
         assert!(
             !keep_apart || overlapping(&mut places) * 100 < agents.len(),
             "overlaps in step {step}"
