@@ -101,6 +101,8 @@ pub(super) struct Agent {
     /// Seconds for which oncoming agents must still back off for it; if negative, seconds until
     /// it may ask for that again.
     pub precedence: f32,
+    /// Seconds for which it has been slow. Unlike a stall, being pushed back does not hurry it on.
+    pub lingering: f32,
     /// Seconds for which it has made little headway.
     pub stall: f32,
     /// From 0 to 1: how firmly it keeps to its side, because others come the other way.
@@ -161,6 +163,7 @@ impl Agent {
             caution: 0.0,
             berth: 0.0,
             precedence: 0.0,
+            lingering: 0.0,
             stall: 0.0,
             counterflow: 0.0,
             neighbours: [NONE; LANES],
@@ -262,6 +265,11 @@ impl Agent {
             }
             _ => AgentStatus::Moving,
         }
+    }
+
+    /// Seconds for which it has tried in vain to get on.
+    pub fn time_wasted(&self) -> f32 {
+        self.stall.min(self.lingering)
     }
 
     pub fn velocity(&self) -> Vec2 {

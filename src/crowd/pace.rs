@@ -123,10 +123,10 @@ impl Walker<'_> {
             .filter(|neighbour| neighbour.gap < radius)
             .map(|neighbour| &bodies.all[neighbour.index as usize]);
         let is_shared = touching.any(shares_goal);
-        let is_given_up = agent.stall > 2.0 * GIVE_UP_AFTER;
+        let is_given_up = agent.time_wasted() > 2.0 * GIVE_UP_AFTER;
         let is_near =
             next.bend.is_end && next.distance < agent.settings.arrival_radius + 3.0 * radius;
-        if (is_near && agent.stall > GIVE_UP_AFTER) || (is_shared && is_given_up) {
+        if (is_near && agent.time_wasted() > GIVE_UP_AFTER) || (is_shared && is_given_up) {
             return true;
         }
         if !(is_shared || (is_given_up && next.bend.is_end)) || !self.is_due(REFRESH_PERIOD) {
@@ -218,7 +218,7 @@ impl Walker<'_> {
         let tolerance = (0.2 * agent.settings.radius)
             .max(agent.settings.arrival_radius)
             .max(locomotion.turning_radius(agent.motion.velocity.length()));
-        if agent.stall > GIVE_UP_AFTER {
+        if agent.time_wasted() > GIVE_UP_AFTER {
             let is_far = !next.bend.is_end || next.distance > 2.0 * radius;
             if is_far
                 && agent.progress == Progress::Arrived

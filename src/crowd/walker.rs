@@ -206,6 +206,7 @@ impl<'a> Walker<'a> {
         let is_in_column = self.scratch.neighbours.iter().filter(marches_along).count() >= 5;
         let wary = (2.5 * agent.slowness - 0.2).clamp(if is_in_column { 0.4 } else { 0.0 }, 1.0);
         agent.caution = wary.max(agent.caution - time_step / CAUTION_MEMORY);
+        agent.lingering = if agent.slowness > 0.3 { agent.lingering + time_step } else { 0.0 };
         // Going to and fro is no headway, but ground that is given up to make room is not held
         // against the agent.
         let gives_way = agent.borrowed_claim > 0;

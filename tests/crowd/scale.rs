@@ -81,7 +81,8 @@ fn overlapping(places: &mut [Vec3]) -> usize {
 /// Runs at 30 Hz until `wanted` have arrived.
 fn march(stage: &mut Stage, agents: &[AgentHandle], wanted: usize, seconds: u32, keep_apart: bool) {
     let mut query = QueryOptions::default();
-    query.path.snap_distance = 0.002;
+    // Height blocks meet within a centimetre; in plan view only the rounding of an f32 is allowed.
+    query.path.snap_distance = 0.02;
     let mut arrived = 0;
     for step in 1..=30 * seconds {
         stage.world.step(1.0 / 30.0).unwrap();
@@ -92,7 +93,12 @@ fn march(stage: &mut Stage, agents: &[AgentHandle], wanted: usize, seconds: u32,
         let mut places: Vec<Vec3> = states.iter().map(|state| state.position).collect();
         for state in states.iter().skip(step as usize % 16).step_by(16) {
             let ground = stage.world.nearest_point(state.position, &query).unwrap();
-            assert!(ground.is_some(), "off the mesh: {state:?}");
+            assert!(
+                ground.is_some_and(
+                    |(ground, _)| (ground - state.position).with_y(0.0).length() < 0.002
+                ),
+                "off the mesh: {state:?}"
+            );
         }
         assert!(
             !keep_apart || overlapping(&mut places) * 100 < agents.len(),
