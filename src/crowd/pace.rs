@@ -126,7 +126,10 @@ impl Walker<'_> {
         let is_given_up = agent.time_wasted() > 2.0 * GIVE_UP_AFTER;
         let is_near =
             next.bend.is_end && next.distance < agent.settings.arrival_radius + 3.0 * radius;
-        if (is_near && agent.time_wasted() > GIVE_UP_AFTER) || (is_shared && is_given_up) {
+        if (is_near
+            && (agent.time_wasted() > GIVE_UP_AFTER || agent.lingering > 2.0 * GIVE_UP_AFTER))
+            || (is_shared && is_given_up)
+        {
             return true;
         }
         if !(is_shared || (is_given_up && next.bend.is_end)) || !self.is_due(REFRESH_PERIOD) {

@@ -190,7 +190,7 @@ impl<'a> Walker<'a> {
         let (agent, time_step) = (&mut *self.agent, self.around.time_step);
         let wished = wish.length_squared();
         let headway = if wished > 0.0 {
-            (agent.motion.velocity.dot(wish) / wished).clamp(-1.0, 1.0)
+            ((agent.motion.velocity + agent.drift).dot(wish) / wished).clamp(-1.0, 1.0)
         } else {
             1.0
         };
