@@ -8,12 +8,17 @@
 //! same bits on any number of threads.
 
 pub mod bake;
+pub mod chance;
 pub mod crowd;
 pub mod debug;
+pub mod decision;
+pub mod flow;
 pub mod geometry;
 pub mod navmesh;
 pub mod path;
+pub mod perception;
 pub mod steering;
+pub mod tactics;
 pub mod world;
 
 mod bytes;

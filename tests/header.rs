@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Files of `src/ffi`, in the order of the header. Each may use the types of those before it.
+/// Files and folders of `src/ffi`, in the order of the header. Each may use the types of those
+/// before it. The `mod.rs` of a folder gives the order of its files.
 const SECTIONS: &[&str] = &[
     "status",
     "handles",
@@ -28,11 +29,29 @@ const SECTIONS: &[&str] = &[
     "debug",
     "bodies",
     "steering",
+    "flow",
+    "perception",
+    "tactics",
+    "chance",
+    "decision",
 ];
 const ENDING: &str = "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn section_files() -> Vec<String> {
+    let files_of =
+        |name: &&str| match fs::read_to_string(in_repository(&format!("src/ffi/{name}/mod.rs"))) {
+            Ok(source) => {
+                let order =
+                    source.lines().find_map(|line| line.strip_prefix("// Header order:")).unwrap();
+                order.split_whitespace().map(|file| format!("{name}/{file}")).collect()
+            }
+            Err(_) => vec![name.to_string()],
+        };
+    SECTIONS.iter().flat_map(files_of).collect()
 }
 
 /// The file's own documentation as a heading, and then its declarations.
@@ -76,7 +95,8 @@ fn shorten_enums(declarations: &str) -> String {
 #[test]
 fn the_header_is_up_to_date() {
     let preamble = fs::read_to_string(in_repository("src/ffi/preamble.h")).unwrap();
-    let expected = SECTIONS.iter().fold(preamble, |text, name| text + &section(name)) + ENDING;
+    let expected =
+        section_files().iter().fold(preamble, |text, name| text + &section(name)) + ENDING;
     let path = in_repository("include/wayfold.h");
     if std::env::var_os("WAYFOLD_UPDATE_HEADER").is_some_and(|value| value == "1") {
         fs::write(&path, &expected).unwrap();
@@ -87,10 +107,14 @@ fn the_header_is_up_to_date() {
 
 #[test]
 fn every_file_that_exports_a_function_is_a_section() {
-    for entry in fs::read_dir(in_repository("src/ffi")).unwrap() {
-        let path = entry.unwrap().path();
-        let name = path.file_stem().unwrap().to_str().unwrap();
-        let exports = fs::read_to_string(&path).unwrap().contains("no_mangle");
-        assert!(!exports || SECTIONS.contains(&name), "add {name} to SECTIONS");
+    let sections: Vec<_> =
+        section_files().iter().map(|name| in_repository(&format!("src/ffi/{name}.rs"))).collect();
+    let mut paths = vec![in_repository("src/ffi")];
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if fs::read_to_string(&path).unwrap().contains("no_mangle") {
+            assert!(sections.contains(&path), "give {} a place in the header", path.display());
+        }
     }
 }

@@ -1,5 +1,9 @@
 //! What each layer looks like, as lines and triangles for the game to draw.
 
+mod flow;
+mod perception;
+mod tactics;
+
 use glam::{Vec2, Vec3};
 
 use crate::crowd::Crowd;
@@ -36,6 +40,26 @@ pub enum Topic {
     Forces,
     /// The feeler rays of steering bodies.
     Feelers,
+    /// The blocked and dear cells of cost grids, as triangles.
+    GridCosts,
+    /// The outlines of footprints.
+    Footprints,
+    /// The direction that each field gives, with its lane and goals.
+    Flow,
+    /// The outlines of occluders that can move.
+    Occluders,
+    /// Each sensor's field of view.
+    Cones,
+    /// How far each sensor sees and hears.
+    Ranges,
+    /// From each sensor to the targets that it sees.
+    SightLines,
+    /// Where each sensor last knew a target to be.
+    Memories,
+    /// The cells of influence maps, as triangles shaded by value.
+    Influence,
+    /// The candidates of a position query, shaded by score.
+    Scores,
 }
 
 impl Topic {
@@ -58,6 +82,16 @@ impl Topic {
             Self::Velocities => [60, 220, 90, 255],
             Self::Forces => [0, 230, 230, 255],
             Self::Feelers => [255, 120, 200, 255],
+            Self::GridCosts => [120, 70, 40, 160],
+            Self::Footprints => [255, 110, 40, 255],
+            Self::Flow => [255, 240, 160, 255],
+            Self::Occluders => [160, 160, 176, 255],
+            Self::Cones => [255, 230, 80, 200],
+            Self::Ranges => [255, 230, 80, 90],
+            Self::SightLines => [255, 70, 40, 255],
+            Self::Memories => [150, 120, 255, 255],
+            Self::Influence => [255, 60, 60, 128],
+            Self::Scores => [60, 255, 140, 255],
         }
     }
 }
@@ -70,6 +104,8 @@ pub struct Shape<const CORNERS: usize> {
     pub corners: [Vec3; CORNERS],
     /// What it shows.
     pub topic: Topic,
+    /// Red, green, blue and opacity: those of its topic, unless it is shaded by a value.
+    pub colour: [u8; 4],
 }
 
 /// Collects the shapes of the topics that are asked for.
@@ -131,9 +167,11 @@ impl Drawing {
             if self.wants(Topic::Ground)
                 && crate::geometry::plan::side(edge.start, edge.end, hub.point) > 0
             {
-                let corners =
-                    [mesh.position(hub), end, start].map(|corner| self.pose.to_world(corner));
-                self.triangles.push(Shape { corners, topic: Topic::Ground });
+                self.triangle(
+                    Topic::Ground,
+                    [mesh.position(hub), end, start],
+                    Topic::Ground.colour(),
+                );
             }
         }
     }
@@ -207,10 +245,25 @@ impl Drawing {
     }
 
     fn line(&mut self, topic: Topic, start: Vec3, end: Vec3) {
-        if self.wants(topic) && start != end {
+        self.shaded_line(topic, [start, end], topic.colour());
+    }
+
+    fn shaded_line(&mut self, topic: Topic, ends: [Vec3; 2], colour: [u8; 4]) {
+        if self.wants(topic) && ends[0] != ends[1] {
             self.lines.push(Shape {
-                corners: [start, end].map(|corner| self.pose.to_world(corner)),
+                corners: ends.map(|end| self.pose.to_world(end)),
                 topic,
+                colour,
+            });
+        }
+    }
+
+    fn triangle(&mut self, topic: Topic, corners: [Vec3; 3], colour: [u8; 4]) {
+        if self.wants(topic) {
+            self.triangles.push(Shape {
+                corners: corners.map(|corner| self.pose.to_world(corner)),
+                topic,
+                colour,
             });
         }
     }

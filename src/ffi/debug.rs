@@ -43,8 +43,29 @@ pub enum wf_topic {
     Forces = 9,
     /// The feeler rays of steering bodies.
     Feelers = 10,
+    /// The blocked and dear cells of cost grids, as triangles.
+    GridCosts = 11,
+    /// The outlines of footprints.
+    Footprints = 12,
+    /// The direction that each field gives, with its lane and goals.
+    Flow = 13,
+    /// The outlines of occluders that can move.
+    Occluders = 14,
+    /// Each sensor's field of view.
+    Cones = 15,
+    /// How far each sensor sees and hears.
+    Ranges = 16,
+    /// From each sensor to the targets that it sees.
+    SightLines = 17,
+    /// Where each sensor last knew a target to be.
+    Memories = 18,
+    /// The cells of influence maps, as triangles shaded by value.
+    Influence = 19,
+    /// The candidates of a position query, shaded by score.
+    Scores = 20,
 }
-mirror!(wf_topic, Topic: Ground, Walls, Edges, Links, Radii, Paths, Corridors, Targets, Velocities, Forces, Feelers);
+mirror!(wf_topic, Topic: Ground, Walls, Edges, Links, Radii, Paths, Corridors, Targets, Velocities, Forces, Feelers,
+    GridCosts, Footprints, Flow, Occluders, Cones, Ranges, SightLines, Memories, Influence, Scores);
 
 /// A line to draw.
 #[derive_ReprC]
@@ -61,7 +82,7 @@ pub struct wf_debug_line {
 impl From<&Shape<2>> for wf_debug_line {
     fn from(shape: &Shape<2>) -> Self {
         let [start, end] = shape.corners.map(wf_vec3::from);
-        Self { start, end, topic: shape.topic.into(), colour: shape.topic.colour() }
+        Self { start, end, topic: shape.topic.into(), colour: shape.colour }
     }
 }
 
@@ -81,7 +102,7 @@ pub struct wf_debug_triangle {
 impl From<&Shape<3>> for wf_debug_triangle {
     fn from(shape: &Shape<3>) -> Self {
         let [a, b, c] = shape.corners.map(wf_vec3::from);
-        Self { a, b, c, topic: shape.topic.into(), colour: shape.topic.colour() }
+        Self { a, b, c, topic: shape.topic.into(), colour: shape.colour }
     }
 }
 

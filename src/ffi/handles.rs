@@ -90,21 +90,6 @@ pub struct wf_job {
     pub id: u64,
 }
 
-macro_rules! convert {
-    ($($c:ident: $rust:ident),+) => {$(
-        impl From<$rust> for $c {
-            fn from(handle: $rust) -> Self {
-                Self { id: handle.to_bits() }
-            }
-        }
-        impl From<$c> for $rust {
-            fn from(handle: $c) -> Self {
-                Self::from_bits(handle.id)
-            }
-        }
-    )+};
-}
-
 convert!(
     wf_surface: SurfaceHandle,
     wf_source: SourceHandle,

@@ -34,6 +34,22 @@ macro_rules! mirror {
     };
 }
 
+/// Converts both ways between the C and Rust forms of handles.
+macro_rules! convert {
+    ($($c:ident: $rust:ident),+) => {$(
+        impl From<$rust> for $c {
+            fn from(handle: $rust) -> Self {
+                Self { id: handle.to_bits() }
+            }
+        }
+        impl From<$c> for $rust {
+            fn from(handle: $c) -> Self {
+                Self::from_bits(handle.id)
+            }
+        }
+    )+};
+}
+
 mod guard;
 mod memory;
 mod registry;
@@ -43,8 +59,11 @@ mod agents;
 mod bakes;
 mod blockers;
 mod bodies;
+mod chance;
 mod debug;
+mod decision;
 mod events;
+mod flow;
 mod formations;
 mod geometry;
 mod handles;
@@ -54,11 +73,13 @@ mod navmeshes;
 mod obstacles;
 mod orders;
 mod paths;
+mod perception;
 mod queries;
 mod sources;
 mod status;
 mod steering;
 mod surfaces;
+mod tactics;
 mod tiles;
 mod worlds;
 

@@ -3,9 +3,31 @@
 use crate::error::{Result, refuse};
 use crate::slots::{GENERATION_BITS, Key, SLOT_BITS, Slots};
 
-/// Bits that tell worlds apart. The top four name the kind, and are never zero.
-pub(super) const TAG_BITS: u32 = 60 - GENERATION_BITS - SLOT_BITS;
-const NOUNS: [&str; 8] = ["", "surface", "source", "obstacle", "link", "agent", "blocker", "job"];
+/// The top six bits name the kind. They count from here, since the C ABI gives ids with a top
+/// byte below 16 to things outside any world.
+const FIRST_KIND: u32 = 4;
+const KIND_SHIFT: u32 = 58;
+/// Bits that tell worlds apart.
+pub(super) const TAG_BITS: u32 = KIND_SHIFT - GENERATION_BITS - SLOT_BITS;
+const NOUNS: [&str; 17] = [
+    "",
+    "surface",
+    "source",
+    "obstacle",
+    "link",
+    "agent",
+    "blocker",
+    "job",
+    "cost grid",
+    "footprint",
+    "field",
+    "occluder",
+    "sensor",
+    "target",
+    "influence map",
+    "brain",
+    "action",
+];
 
 /// Names one thing in one [`super::World`]. It goes stale when that thing is removed, and a call
 /// with a stale or foreign handle is refused. The default is null.
@@ -27,6 +49,24 @@ pub type AgentHandle = Handle<5>;
 pub type BlockerHandle = Handle<6>;
 /// Names a job.
 pub type JobHandle = Handle<7>;
+/// Names a cost grid.
+pub type GridHandle = Handle<8>;
+/// Names a footprint on a cost grid.
+pub type FootprintHandle = Handle<9>;
+/// Names a flow field.
+pub type FieldHandle = Handle<10>;
+/// Names something that blocks sight.
+pub type OccluderHandle = Handle<11>;
+/// Names something that sees and hears.
+pub type SensorHandle = Handle<12>;
+/// Names something that can be seen.
+pub type TargetHandle = Handle<13>;
+/// Names an influence map.
+pub type InfluenceHandle = Handle<14>;
+/// Names a running brain.
+pub type BrainHandle = Handle<15>;
+/// Names an action that a brain has asked the game for.
+pub type ActionHandle = Handle<16>;
 
 impl<const KIND: u8> Handle<KIND> {
     /// The handle as a number, which is zero only for null.
@@ -53,7 +93,7 @@ impl<const KIND: u8, T> Table<KIND, T> {
 
     fn handle(tag: u32, key: Key) -> Handle<KIND> {
         let fields = [
-            (u32::from(KIND), 4),
+            (FIRST_KIND + u32::from(KIND), 64 - KIND_SHIFT),
             (tag, TAG_BITS),
             (key.generation, GENERATION_BITS),
             (key.slot, SLOT_BITS),
@@ -64,7 +104,8 @@ impl<const KIND: u8, T> Table<KIND, T> {
     #[inline]
     fn key(&self, Handle(bits): Handle<KIND>) -> Result<Key> {
         let field = |shift: u32, width: u32| (bits >> shift) as u32 & ((1 << width) - 1);
-        let (noun, kind) = (NOUNS[usize::from(KIND)], field(60, 4));
+        let (noun, kind) =
+            (NOUNS[usize::from(KIND)], ((bits >> KIND_SHIFT) as u32).saturating_sub(FIRST_KIND));
         if bits == 0 {
             refuse!(InvalidHandle, "the {noun} handle is null");
         }

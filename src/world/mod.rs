@@ -22,13 +22,17 @@ mod agents;
 mod atlas;
 mod build;
 mod edits;
+mod flows;
 mod groups;
 mod handles;
 mod jobs;
 mod journeys;
 mod links;
+mod minds;
 mod queries;
+mod senses;
 mod surfaces;
+mod tactics;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -37,16 +41,20 @@ use agents::{AgentRecord, BlockerRecord};
 pub use build::BakeOptions;
 use edits::Placed;
 pub use handles::{
-    AgentHandle, BlockerHandle, Handle, JobHandle, LinkHandle, ObstacleHandle, SourceHandle,
-    SurfaceHandle,
+    ActionHandle, AgentHandle, BlockerHandle, BrainHandle, FieldHandle, FootprintHandle,
+    GridHandle, Handle, InfluenceHandle, JobHandle, LinkHandle, ObstacleHandle, OccluderHandle,
+    SensorHandle, SourceHandle, SurfaceHandle, TargetHandle,
 };
 use handles::{TAG_BITS, Table};
 use jobs::Job;
 pub use jobs::JobStatus;
 use links::LinkRecord;
+pub use minds::public::*;
 pub use queries::QueryOptions;
+pub use senses::public::*;
 use surfaces::Surface;
 pub use surfaces::{SurfaceInfo, SurfaceSettings};
+pub use tactics::public::*;
 
 use crate::bake::{Obstacle, Source};
 use crate::crowd::{Event, StepStatistics};
@@ -79,6 +87,9 @@ pub struct World {
     agents: Table<5, AgentRecord>,
     blockers: Table<6, BlockerRecord>,
     jobs: Table<7, Job>,
+    senses: senses::Senses,
+    tactics: tactics::Tactics,
+    minds: minds::Minds,
     /// Steps taken.
     tick: u64,
     events: Vec<Event<AgentHandle>>,
@@ -105,6 +116,9 @@ impl World {
             agents: Table::new(tag),
             blockers: Table::new(tag),
             jobs: Table::new(tag),
+            senses: senses::Senses::new(tag),
+            tactics: tactics::Tactics::new(tag),
+            minds: minds::Minds::new(tag),
             tick: 0,
             events: Vec::new(),
             statistics: StepStatistics::default(),
@@ -126,6 +140,9 @@ impl World {
         self.tick += 1;
         self.start_automatic_rebuilds();
         self.publish_due_jobs();
+        self.step_senses(time_step)?;
+        self.step_tactics(time_step)?;
+        self.step_minds(time_step)?;
         self.review_journeys(time_step)?;
 
         self.events.clear();
@@ -166,6 +183,8 @@ impl World {
                 drawing.add_crowd(crowd, *surface.pose());
             }
         }
+        self.draw_senses(drawing);
+        self.draw_tactics(drawing);
         let Ok(atlas) = self.atlas(&QueryOptions { agent_type, ..QueryOptions::default() }) else {
             return;
         };
@@ -181,7 +200,11 @@ impl World {
     /// A hash of all agents, equal in two worlds that were given the same calls.
     pub fn state_hash(&self) -> u64 {
         let crowds = self.surfaces.iter().filter_map(|(_, surface)| surface.crowd.as_ref());
-        crowds.fold(self.tick, |hash, crowd| mix(hash ^ crowd.state_hash()))
+        let layers = [self.senses.state_hash(), self.tactics.state_hash(), self.minds.state_hash()];
+        crowds
+            .map(|crowd| crowd.state_hash())
+            .chain(layers)
+            .fold(self.tick, |hash, part| mix(hash ^ part))
     }
 }
 

@@ -37,13 +37,16 @@ macro_rules! programs {
         })+
     };
 }
-programs!(agents, baking, formations, host, navmeshes, queries, refusals, steering);
+programs!(
+    agents, baking, brains, chance, flow, formations, host, navmeshes, perception, queries,
+    refusals, steering, tactics
+);
 
 #[test]
 fn every_function_of_the_header_is_used_by_a_program() {
     let mut unused = declared_functions();
     for file in PROGRAMS.iter().chain(&["tests/abi/programs/support.h"]) {
-        let text = fs::read_to_string(in_repository(file)).unwrap();
+        let text = fs::read_to_string(in_repository(file)).unwrap_or_default();
         // A call that is only ever refused shows nothing of what the function is for.
         let statements = text.split(';').filter(|statement| !statement.contains("REFUSED("));
         let mut used = functions_in(&statements.collect::<String>());

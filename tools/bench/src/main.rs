@@ -1,12 +1,16 @@
-//! Measures Wayfold beside Recast, Detour and DetourCrowd. Run it as `cargo xtask bench`.
+//! Measures Wayfold beside its peers. Run it as `cargo xtask bench`.
 
 mod bake;
+mod brains;
 mod crowd;
+mod flow;
 mod heap;
 mod large;
 mod paths;
 mod peer;
+mod rays;
 mod scenes;
+mod senses;
 mod table;
 mod timing;
 
@@ -22,9 +26,9 @@ use scenes::Scenes;
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
     /// What to measure
-    #[arg(value_enum, default_values_t = [Case::Bake, Case::Paths, Case::Crowd])]
+    #[arg(value_enum, default_values_t = [Case::Bake, Case::Paths, Case::Crowd, Case::Flow, Case::Rays, Case::Senses, Case::Brains])]
     cases: Vec<Case>,
-    /// Rounds to take the median of [default: 9 for bake, 5 for paths, 3 for crowd]
+    /// Rounds to take the median of [default: 3 to 9, by case]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     rounds: Option<u32>,
     /// Steps in a round of crowd, at 30 a second
@@ -40,6 +44,14 @@ enum Case {
     Paths,
     /// Crowd steps, beside DetourCrowd
     Crowd,
+    /// Flow fields, beside Dijkstra on a binary heap
+    Flow,
+    /// Occlusion rays, beside Embree
+    Rays,
+    /// Perception for 1,000 and 10,000 observers
+    Senses,
+    /// Behaviour trees, beside the crowd step of the same agents
+    Brains,
     /// Time and memory for terrains of up to 2 km square, with no peer
     Large,
 }
@@ -61,6 +73,10 @@ fn main() -> Result<()> {
             Case::Bake => bake::run(&scenes, rounds.unwrap_or(9))?,
             Case::Paths => paths::run(&scenes, rounds.unwrap_or(5))?,
             Case::Crowd => crowd::run(&scenes, rounds.unwrap_or(3), steps)?,
+            Case::Flow => flow::run(&scenes, rounds.unwrap_or(5))?,
+            Case::Rays => rays::run(&scenes, rounds.unwrap_or(5))?,
+            Case::Senses => senses::run(&scenes, rounds.unwrap_or(5))?,
+            Case::Brains => brains::run(&scenes, rounds.unwrap_or(5))?,
             Case::Large => large::run()?,
         };
         writeln!(output, "{table}")?;

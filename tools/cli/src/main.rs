@@ -19,7 +19,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use wayfold::Workers;
 
-use commands::{Context, bake, crowd, demo, merge, path};
+use commands::{Context, bake, brain, crowd, demo, flow, merge, path};
 use report::WrongCall;
 
 /// The library's limit on workers, plus the calling thread.
@@ -53,7 +53,11 @@ enum Command {
     Path(path::Arguments),
     /// Walk a crowd from starts to goals
     Crowd(crowd::Arguments),
-    /// Bake a built-in scene, walk its crowd and draw it [default image: wayfold-demo.png]
+    /// Build a flow field on a grid map
+    Flow(flow::Arguments),
+    /// Check brain files
+    Brain(brain::Arguments),
+    /// Run a built-in scene and draw it [default image: wayfold-demo.png]
     Demo(demo::Arguments),
 }
 
@@ -76,6 +80,8 @@ fn run(Arguments { command, threads, json, image }: Arguments) -> Result<()> {
         Command::Merge(arguments) => report::print(&merge::run(&arguments, &context)?, json),
         Command::Path(arguments) => report::print(&path::run(&arguments, &context)?, json),
         Command::Crowd(arguments) => report::print(&crowd::run(&arguments, &context)?, json),
+        Command::Flow(arguments) => report::print(&flow::run(&arguments, &context)?, json),
+        Command::Brain(arguments) => report::print(&brain::run(&arguments, &context)?, json),
         Command::Demo(arguments) => report::print(&demo::run(&arguments, &context)?, json),
     }
 }

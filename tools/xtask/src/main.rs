@@ -1,14 +1,20 @@
 //! Development tasks, run as `cargo xtask`.
 
 mod apt;
+mod archive;
+mod csharp;
+mod dist;
+mod godot;
+mod places;
 mod process;
 mod requirement;
+mod unity;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 
 use process::{cargo, run};
 use requirement::{Requirement, provide};
@@ -20,7 +26,22 @@ const PEERS: [Requirement; 2] = [Requirement::CppCompiler, Requirement::Recast];
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Install what the tests need, then run them all.
-    Test,
+    Test {
+        /// Only these parts
+        #[arg(value_enum)]
+        parts: Vec<Part>,
+    },
+    /// Build the engine packages into dist/.
+    Dist,
+    /// Work with the Godot addon.
+    #[command(subcommand)]
+    Godot(godot::Task),
+    /// Work with the C# bindings.
+    #[command(subcommand)]
+    Csharp(csharp::Task),
+    /// Work with the Unity package.
+    #[command(subcommand)]
+    Unity(unity::Task),
     /// Check formatting, clippy and the documentation, with warnings denied.
     Lint,
     /// Install Recast and Detour, then measure Wayfold beside them.
@@ -34,9 +55,21 @@ enum Task {
     Header,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Rust,
+    Csharp,
+    Unity,
+    Godot,
+}
+
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
-        Task::Test => test(),
+        Task::Test { parts } => test(&parts),
+        Task::Dist => dist::write_all(),
+        Task::Godot(task) => task.run(),
+        Task::Csharp(task) => task.run(),
+        Task::Unity(task) => task.run(),
         Task::Lint => lint(),
         Task::Bench { arguments } => bench(&arguments),
         Task::Header => {
@@ -52,10 +85,20 @@ fn main() -> ExitCode {
     }
 }
 
-fn test() -> Result<()> {
+fn test(parts: &[Part]) -> Result<()> {
+    let parts = if parts.is_empty() { Part::value_variants() } else { parts };
+    parts.iter().try_for_each(|part| match part {
+        Part::Rust => test_rust(),
+        Part::Csharp => csharp::test(),
+        Part::Unity => unity::test(),
+        Part::Godot => godot::test(),
+    })
+}
+
+fn test_rust() -> Result<()> {
     let with_bench = apt::is_available() || PEERS.iter().all(|peer| peer.is_met());
     let mut requirements = vec![Requirement::CCompiler];
-    let mut tests = cargo("test --workspace --locked");
+    let mut tests = cargo("test --workspace --exclude wayfold-godot --locked");
     if with_bench {
         requirements.extend(PEERS);
     } else {
@@ -76,6 +119,7 @@ fn test() -> Result<()> {
 fn lint() -> Result<()> {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
+    godot::lint()?;
     run(cargo("doc --no-deps -p wayfold").env("RUSTDOCFLAGS", "-D warnings"))
 }
 

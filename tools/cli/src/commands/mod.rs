@@ -1,8 +1,10 @@
 //! A file for each command: its arguments, its work and its report.
 
 pub mod bake;
+pub mod brain;
 pub mod crowd;
 pub mod demo;
+pub mod flow;
 pub mod merge;
 pub mod path;
 

@@ -8,7 +8,9 @@ mod storeys;
 mod trails;
 
 use anyhow::Result;
+use tiny_skia::Color;
 use wayfold::Vec3;
+use wayfold::debug::Drawing;
 use wayfold::navmesh::NavMesh;
 
 pub use backdrop::Backdrop;
@@ -26,6 +28,16 @@ pub fn draw<'a>(
     backdrop: Option<&Backdrop>,
     lines: impl IntoIterator<Item = (usize, &'a [Vec3])>,
 ) -> Result<Vec<u8>> {
+    draw_with_shapes(mesh, backdrop, &Drawing::default(), lines)
+}
+
+/// [`draw`], with debug shapes between the navmesh and the lines.
+pub fn draw_with_shapes<'a>(
+    mesh: &NavMesh,
+    backdrop: Option<&Backdrop>,
+    shapes: &Drawing,
+    lines: impl IntoIterator<Item = (usize, &'a [Vec3])>,
+) -> Result<Vec<u8>> {
     let mut canvas = Canvas::around(mesh)?;
     let storeys = Storeys::new(mesh, canvas.pixel_size());
     if let Some(backdrop) = backdrop {
@@ -33,6 +45,14 @@ pub fn draw<'a>(
     }
     ground::shade(&mut canvas, &storeys);
     ground::outline(&mut canvas, mesh, &storeys);
+    let colour =
+        |[red, green, blue, opacity]: [u8; 4]| Color::from_rgba8(red, green, blue, opacity);
+    for triangle in shapes.triangles() {
+        canvas.fill(&triangle.corners, colour(triangle.colour));
+    }
+    for line in shapes.lines() {
+        canvas.stroke(&line.corners, colour(line.colour), 1.5);
+    }
     draw_lines(&mut canvas, &storeys, &lines.into_iter().take(MOST_LINES).collect::<Vec<_>>());
     canvas.to_png()
 }

@@ -1,8 +1,10 @@
 //! Runs the `wayfold` binary as a user or a script would.
 
 mod bake;
+mod brain;
 mod crowd;
 mod failures;
+mod flow;
 mod path;
 mod pictures;
 mod support;

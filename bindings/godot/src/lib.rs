@@ -1,0 +1,1 @@
+//! The GDExtension of the Godot addon.

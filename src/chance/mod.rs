@@ -1,0 +1,1 @@
+//! Seeded chance and pacing.

@@ -1,0 +1,1 @@
+//! Draws the perception layer.

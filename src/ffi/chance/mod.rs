@@ -1,0 +1,3 @@
+//! Seeded chance and pacing.
+
+// Header order:

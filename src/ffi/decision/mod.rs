@@ -1,0 +1,3 @@
+//! Brains.
+
+// Header order:

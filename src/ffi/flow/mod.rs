@@ -1,0 +1,3 @@
+//! Cost grids and flow fields.
+
+// Header order:

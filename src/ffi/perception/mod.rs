@@ -1,0 +1,3 @@
+//! Sight, hearing and memory.
+
+// Header order:

@@ -1,0 +1,3 @@
+//! Influence maps and position queries.
+
+// Header order:

@@ -1,0 +1,1 @@
+//! Cost grids and flow fields.

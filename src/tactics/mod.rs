@@ -1,0 +1,1 @@
+//! Influence maps and position queries.

@@ -1,0 +1,1 @@
+//! `wayfold brain`.

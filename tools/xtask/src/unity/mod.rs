@@ -1,0 +1,21 @@
+//! unity.
+
+use anyhow::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Task {}
+
+impl Task {
+    pub fn run(self) -> Result<()> {
+        match self {}
+    }
+}
+
+pub fn test() -> Result<()> {
+    anyhow::bail!("not built")
+}
+
+/// Writes the package into `folder`.
+pub fn package(_libraries: &[crate::dist::Library], _folder: &std::path::Path) -> Result<()> {
+    anyhow::bail!("not built")
+}
