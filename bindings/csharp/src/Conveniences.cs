@@ -1,0 +1,61 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Wayfold.Core
+{
+    public readonly partial struct Agent
+    {
+        /// <summary>The metres that it still has to go. They are always finite.</summary>
+        public float GetRemainingDistance()
+        {
+            float distance = 0;
+            World.Agents.GetRemainingDistances(stackalloc[] { Id }, MemoryMarshal.CreateSpan(ref distance, 1));
+            return distance;
+        }
+
+        /// <summary>Tells where the engine really put it. Unlike a warp it keeps its velocity and path.</summary>
+        public void SetPosition(Vec3 position)
+            => World.Agents.SetPositions(stackalloc[] { Id }, stackalloc[] { position });
+
+        /// <summary>Turns it to face along a heading, which must not be zero or vertical.</summary>
+        public void SetHeading(Vec3 heading) => World.Agents.SetHeadings(stackalloc[] { Id }, stackalloc[] { heading });
+    }
+
+    public readonly partial struct Job : IDisposable
+    {
+        /// <summary>How it stands. Outside lockstep, a job that has finished takes effect now.</summary>
+        public JobStatus Poll()
+        {
+            Poll(out JobStatus status, out _);
+            return status;
+        }
+
+        /// <summary>As <see cref="Release"/>, but does nothing if the job or its world is already gone.</summary>
+        public void Dispose()
+        {
+            // The only failures are those two, and a world that has failed for good.
+            if (owner != null && owner.TryGetBits(out ulong world))
+            {
+                Imports.wf_job_release(new WorldId(world), Id);
+            }
+        }
+    }
+
+    public sealed partial class Navmesh
+    {
+        /// <summary>The bytes of a navmesh file, in a new array.</summary>
+        public byte[] ToBytes()
+        {
+            TryToBytes(default, out int count);
+            var bytes = new byte[count];
+            TryToBytes(bytes, out _);
+            return bytes;
+        }
+    }
+
+    public partial struct TileRange
+    {
+        /// <summary>Makes a range, with both corners included.</summary>
+        public TileRange(int minX, int minZ, int maxX, int maxZ) => (MinX, MinZ, MaxX, MaxZ) = (minX, minZ, maxX, maxZ);
+    }
+}

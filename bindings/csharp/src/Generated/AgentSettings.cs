@@ -1,0 +1,159 @@
+// Generated from include/wayfold.h by `cargo xtask csharp generate`; do not edit.
+
+using System;
+using System.Runtime.InteropServices;
+
+namespace Wayfold.Core
+{
+    /// <summary>How heading and travel relate.</summary>
+    public enum Movement
+    {
+        /// <summary>The body travels in any direction, and its heading follows.</summary>
+        Free = 0,
+
+        /// <summary>
+        /// The heading turns first, and the body travels along it with no sideways slip.
+        /// </summary>
+        HeadingFirst = 1,
+    }
+
+    /// <summary>What a body can do.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Locomotion
+    {
+        /// <summary>Default free.</summary>
+        public Movement Movement;
+
+        /// <summary>Metres per second. Default 3.5.</summary>
+        public float MaxSpeed;
+
+        /// <summary>
+        /// Metres per second squared, for speeding up, braking and free turns. Default 20.
+        /// </summary>
+        public float MaxAcceleration;
+
+        /// <summary>The ceiling on turning, in degrees per second. Default 720.</summary>
+        public float MaxYawRate;
+
+        /// <summary>
+        /// Degrees per second that a heading-first body can turn however slow it is. Default 90.
+        /// </summary>
+        public float PivotRate;
+
+        /// <summary>
+        /// Metres. The arc that a heading-first body holds at speed; zero for none. Default 0.
+        /// </summary>
+        public float MinimumTurnRadius;
+    }
+
+    /// <summary>One agent's body and manners. Start from <c>Default</c>.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AgentSettings
+    {
+        private int size;
+
+        /// <summary>
+        /// Which navmesh it walks on: the index of its size in the bake. Default 0.
+        /// </summary>
+        public int AgentType;
+
+        /// <summary>
+        /// What others keep clear of. Its distance from walls comes from the navmesh. Default 0.5.
+        /// </summary>
+        public float Radius;
+
+        /// <summary>
+        /// Agents further apart in height than this ignore each other. Default 2.
+        /// </summary>
+        public float Height;
+
+        /// <summary>Its locomotion.</summary>
+        public Locomotion Locomotion;
+
+        /// <summary>Its search.</summary>
+        public Search Search;
+
+        /// <summary>
+        /// It stops this far from its goal, or from the body of an agent that it chases. Default
+        /// 0.1.
+        /// </summary>
+        public float ArrivalRadius;
+
+        /// <summary>
+        /// It heads for the next point of a route from this far away. The radius in effect is
+        /// always above the arrival radius and the turning radius. Default 0.5.
+        /// </summary>
+        public float WaypointRadius;
+
+        /// <summary>
+        /// How far a goal may move out of the corridor before a new search. Default 1.
+        /// </summary>
+        public float ReplanDistance;
+
+        /// <summary>
+        /// A chaser goes at least this many times as fast as its target. Default 1.15.
+        /// </summary>
+        public float SprintRatio;
+
+        /// <summary>But no more than this many times its own top speed. Default 1.5.</summary>
+        public float SprintLimit;
+
+        /// <summary>
+        /// From 0 to 255. Agents give way to those with a higher priority. Default 50.
+        /// </summary>
+        public int Priority;
+
+        /// <summary>A bit for each avoidance layer that it is on. Default 1.</summary>
+        public int Layers;
+
+        /// <summary>The layers that it avoids. Default all.</summary>
+        public int AvoidedLayers;
+
+        private int locked;
+
+        /// <summary>Whether it never moves, and others plan round it. Default false.</summary>
+        public bool Locked
+        {
+            readonly get => locked != 0;
+            set => locked = value ? 1 : 0;
+        }
+
+        private int manualLinks;
+
+        /// <summary>
+        /// Whether it waits at each link until <c>Agent.FinishLink</c>. Default false.
+        /// </summary>
+        public bool ManualLinks
+        {
+            readonly get => manualLinks != 0;
+            set => manualLinks = value ? 1 : 0;
+        }
+
+        private int externalBody;
+
+        /// <summary>
+        /// Whether the engine moves the body. A step only sets the velocity, and the game hands
+        /// the real position back with <c>AgentBatches.SetPositions</c>. Default false.
+        /// </summary>
+        public bool ExternalBody
+        {
+            readonly get => externalBody != 0;
+            set => externalBody = value ? 1 : 0;
+        }
+    }
+
+    public unsafe partial struct AgentSettings
+    {
+        /// <summary>The defaults, to change as needed.</summary>
+        public static AgentSettings Default
+        {
+            get
+            {
+                Library.EnsureLoaded();
+                AgentSettings settingsValue = default;
+                Library.Check(Imports.wf_default_agent_settings(&settingsValue, sizeof(AgentSettings)));
+                return settingsValue;
+            }
+        }
+    }
+}

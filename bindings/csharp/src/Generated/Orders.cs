@@ -1,0 +1,99 @@
+// Generated from include/wayfold.h by `cargo xtask csharp generate`; do not edit.
+
+using System;
+using System.Runtime.InteropServices;
+
+namespace Wayfold.Core
+{
+    public unsafe partial struct Agent
+    {
+        /// <summary>
+        /// Sends an agent to <c>goal</c>, across links to other surfaces if need be. It is cheap
+        /// to call every step with a goal that moves.
+        /// </summary>
+        public void GoTo(Vec3 goal)
+        {
+            Library.Check(Imports.wf_agent_go_to(World.Id, Id, goal), owner);
+        }
+
+        /// <summary>
+        /// Makes an agent chase a point of its surface; call it again as the target moves. A
+        /// chaser does not brake, and sprints to stay faster than the target.
+        /// </summary>
+        public void ChasePoint(Vec3 target, Vec3 targetVelocity)
+        {
+            Library.Check(Imports.wf_agent_chase_point(World.Id, Id, target, targetVelocity), owner);
+        }
+
+        /// <summary>
+        /// Makes an agent chase another on the same surface, until it gets another order.
+        /// </summary>
+        public void ChaseAgent(AgentId target)
+        {
+            Library.Check(Imports.wf_agent_chase_agent(World.Id, Id, target), owner);
+        }
+
+        /// <summary>
+        /// Sends an agent past 1 to 65,536 points of its surface in turn. It stops at the last,
+        /// unless the flag <c>looped</c> is set.
+        /// </summary>
+        public void FollowRoute(ReadOnlySpan<Vec3> points, bool looped)
+        {
+            fixed (Vec3* pointsPointer = points)
+            {
+                Library.Check(Imports.wf_agent_follow_route(World.Id, Id, pointsPointer, points.Length, looped ? 1 : 0), owner);
+            }
+        }
+
+        /// <summary>Drops an agent's order. It brakes and stays where it stops.</summary>
+        public void CancelOrder()
+        {
+            Library.Check(Imports.wf_agent_cancel_order(World.Id, Id), owner);
+        }
+
+        /// <summary>
+        /// Makes an agent brake and wait. It keeps its order, and takes new ones, until resumed.
+        /// </summary>
+        public void Stop()
+        {
+            Library.Check(Imports.wf_agent_stop(World.Id, Id), owner);
+        }
+
+        /// <summary>Lets a stopped agent go on.</summary>
+        public void Resume()
+        {
+            Library.Check(Imports.wf_agent_resume(World.Id, Id), owner);
+        }
+
+        /// <summary>
+        /// Puts an agent at <c>position</c> on its surface, at rest. It keeps its order.
+        /// </summary>
+        public void Warp(Vec3 position)
+        {
+            Library.Check(Imports.wf_agent_warp(World.Id, Id, position), owner);
+        }
+
+        /// <summary>
+        /// Adds <c>velocity</c> to an agent, as a blow would. It fades at the agent's
+        /// acceleration, and never takes it off the mesh.
+        /// </summary>
+        public void Push(Vec3 velocity)
+        {
+            Library.Check(Imports.wf_agent_push(World.Id, Id, velocity), owner);
+        }
+    }
+
+    public unsafe partial struct AgentBatches
+    {
+        /// <summary>Sends each agent to its goal.</summary>
+        public void GoTo(ReadOnlySpan<AgentId> agents, ReadOnlySpan<Vec3> goals)
+        {
+            Require.SameLength(goals.Length, nameof(goals), agents.Length, nameof(agents));
+            fixed (AgentId* agentsPointer = agents)
+            fixed (Vec3* goalsPointer = goals)
+            {
+                Library.Check(Imports.wf_agents_go_to(World.Id, agentsPointer, agents.Length, goalsPointer), owner);
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Runs the tests of the bindings on Mono and on .NET.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{Toolchain, build_program, compile_c, copy_into, generator, layout, place_library};
+use crate::dist::Profile;
+use crate::places::{in_repository, in_target};
+use crate::process::run;
+
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// Only the tests whose names contain this
+    filter: Option<String>,
+    /// Leave out .NET
+    #[arg(long)]
+    mono_only: bool,
+    /// Use this native library, and build none
+    #[arg(long)]
+    library: Option<PathBuf>,
+}
+
+pub fn test() -> Result<()> {
+    run_some(&Options::default())
+}
+
+pub fn run_some(options: &Options) -> Result<()> {
+    generator::check()?;
+    let mut toolchains = vec![Toolchain::mono()?];
+    if !options.mono_only {
+        toolchains.push(Toolchain::dotnet()?);
+    }
+    let root = in_target("csharp/tests");
+    let library = match &options.library {
+        Some(library) => copy_into(&root, library)?,
+        None => place_library(&root, Profile::Development)?,
+    };
+    let layouts = layout::measure(&root)?;
+    for toolchain in &toolchains {
+        let folder = root.join(toolchain.name);
+        let program = build_program(toolchain, &folder, "tests")?;
+        if options.filter.is_none() {
+            test_loading(toolchain, &program, &folder)?;
+        }
+        copy_into(&folder, &library)?;
+        run(toolchain
+            .command(&program)
+            .args(&options.filter)
+            .env("WAYFOLD_LAYOUTS", &layouts)
+            .env("WAYFOLD_REPOSITORY", in_repository("")))?;
+    }
+    Ok(())
+}
+
+/// Runs the test program beside each kind of library that must be refused.
+fn test_loading(toolchain: &Toolchain, program: &Path, folder: &Path) -> Result<()> {
+    let library = folder.join(format!("{DLL_PREFIX}wayfold{DLL_SUFFIX}"));
+    let expect = |words: &str| run(toolchain.command(program).args(["--refused", words]));
+    fs::write(&library, "not a library")?;
+    expect("could not be loaded")?;
+    fs::remove_file(&library)?;
+    expect("could not be loaded")?;
+    for (function, words) in [
+        ("unsigned other(void) { return 0; }", "is not Wayfold's"),
+        ("unsigned wf_abi_version(void) { return 99 << 16 | 7; }", "has ABI 99.7"),
+        ("unsigned wf_abi_version(void) { return 65535; }", "has ABI 0.65535"),
+    ] {
+        let source = folder.join("stand_in.c");
+        fs::write(&source, function)?;
+        run(compile_c(&source, &library)?.args(["-shared", "-fPIC"]))?;
+        expect(words)?;
+    }
+    Ok(())
+}
