@@ -168,13 +168,6 @@ namespace Wayfold.Core
             }
         }
 
-        /// <summary>
-        /// Changes an agent's settings. A new filter or agent type gives it a new path.
-        /// </summary>
-        /// <remarks>It uses the default settings.</remarks>
-        public void SetSettings()
-            => SetSettings(Core.AgentSettings.Default);
-
         /// <summary>Reads where an agent is and what it is doing.</summary>
         public AgentState GetState()
         {

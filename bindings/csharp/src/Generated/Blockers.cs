@@ -43,11 +43,6 @@ namespace Wayfold.Core
             }
         }
 
-        /// <summary>Moves or changes a blocker.</summary>
-        /// <remarks>It uses the default settings.</remarks>
-        public void SetSettings()
-            => SetSettings(Core.BlockerSettings.Default);
-
         /// <summary>Removes a blocker.</summary>
         public void Remove()
         {

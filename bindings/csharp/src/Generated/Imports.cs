@@ -493,11 +493,11 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_default_body(Body* body, int size);
+        public static extern Status wf_default_body(SteeringBody* body, int size);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_default_behaviour(Behaviour* behaviour, int size);
+        public static extern Status wf_default_behaviour(SteeringBehaviour* behaviour, int size);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -533,11 +533,11 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_steering_get_feelers(SteeringId steering, Body* bodies, int bodyCount, Feeler* feelers, int feelerCapacity, int* feelerCount);
+        public static extern Status wf_steering_get_feelers(SteeringId steering, SteeringBody* bodies, int bodyCount, Feeler* feelers, int feelerCapacity, int* feelerCount);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_steering_steer(SteeringId steering, Body* bodies, int bodyCount, Behaviour* behaviours, int behaviourCount, FeelerHit* hits, int hitCount, float timeStep, Steered* results);
+        public static extern Status wf_steering_steer(SteeringId steering, SteeringBody* bodies, int bodyCount, SteeringBehaviour* behaviours, int behaviourCount, FeelerHit* hits, int hitCount, float timeStep, Steered* results);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -545,14 +545,14 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_steering_avoid(SteeringId steering, Body* bodies, int count, Vec3* preferred, float timeStep, Vec3* safe);
+        public static extern Status wf_steering_avoid(SteeringId steering, SteeringBody* bodies, int count, Vec3* preferred, float timeStep, Vec3* safe);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_steering_move(SteeringId steering, Body* bodies, int count, Vec3* wishes, float timeStep);
+        public static extern Status wf_steering_move(SteeringId steering, SteeringBody* bodies, int count, Vec3* wishes, float timeStep);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_steering_draw(SteeringId steering, Body* bodies, int bodyCount, int topics, DebugLine* lines, int lineCapacity, int* lineCount);
+        public static extern Status wf_steering_draw(SteeringId steering, SteeringBody* bodies, int bodyCount, int topics, DebugLine* lines, int lineCapacity, int* lineCount);
     }
 }

@@ -16,7 +16,7 @@ namespace Wayfold.Core
     /// alignment want a velocity, the next three push, and the last two correct the course
     /// that the others set.
     /// </summary>
-    public enum BehaviourKind
+    public enum SteeringBehaviourKind
     {
         /// <summary>Heads for the target at top speed. The range is unused.</summary>
         Seek = 0,
@@ -104,7 +104,7 @@ namespace Wayfold.Core
     /// from <c>Default</c>.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Body
+    public unsafe partial struct SteeringBody
     {
         private int size;
 
@@ -169,12 +169,12 @@ namespace Wayfold.Core
 
     /// <summary>One entry in the list that steers a batch. Start from <c>Default</c>.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Behaviour
+    public unsafe partial struct SteeringBehaviour
     {
         private int size;
 
         /// <summary>Default seek.</summary>
-        public BehaviourKind Kind;
+        public SteeringBehaviourKind Kind;
 
         /// <summary>
         /// Multiplies its force; from 0, which turns it off, to 1,000. Default 1.
@@ -213,31 +213,31 @@ namespace Wayfold.Core
         public float Radius;
     }
 
-    public unsafe partial struct Behaviour
+    public unsafe partial struct SteeringBehaviour
     {
         /// <summary>The defaults, to change as needed.</summary>
-        public static Behaviour Default
+        public static SteeringBehaviour Default
         {
             get
             {
                 Library.EnsureLoaded();
-                Behaviour behaviourValue = default;
-                Library.Check(Imports.wf_default_behaviour(&behaviourValue, sizeof(Behaviour)));
+                SteeringBehaviour behaviourValue = default;
+                Library.Check(Imports.wf_default_behaviour(&behaviourValue, sizeof(SteeringBehaviour)));
                 return behaviourValue;
             }
         }
     }
 
-    public unsafe partial struct Body
+    public unsafe partial struct SteeringBody
     {
         /// <summary>The defaults, to change as needed.</summary>
-        public static Body Default
+        public static SteeringBody Default
         {
             get
             {
                 Library.EnsureLoaded();
-                Body bodyValue = default;
-                Library.Check(Imports.wf_default_body(&bodyValue, sizeof(Body)));
+                SteeringBody bodyValue = default;
+                Library.Check(Imports.wf_default_body(&bodyValue, sizeof(SteeringBody)));
                 return bodyValue;
             }
         }

@@ -150,11 +150,6 @@ namespace Wayfold.Core
             }
         }
 
-        /// <summary>Changes a steering's settings.</summary>
-        /// <remarks>It uses the default settings.</remarks>
-        public void SetSettings()
-            => SetSettings(Core.SteeringSettings.Default);
-
         /// <summary>Replaces the shapes that bodies steer round.</summary>
         public void SetShapes(ReadOnlySpan<SteeringShape> shapes)
         {
@@ -165,8 +160,8 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// Replaces the paths that <c>Body.Path</c> chooses from. <c>points</c> holds one path
-        /// after another, and <c>pathSizes</c> the number of points of each. <c>looped</c> is
+        /// Replaces the paths that <c>SteeringBody.Path</c> chooses from. <c>points</c> holds one
+        /// path after another, and <c>pathSizes</c> the number of points of each. <c>looped</c> is
         /// empty, or has a flag for each.
         /// </summary>
         public void SetPaths(ReadOnlySpan<Vec3> points, ReadOnlySpan<int> pathSizes, ReadOnlySpan<int> looped = default)
@@ -183,7 +178,7 @@ namespace Wayfold.Core
         /// <summary>
         /// Writes the feelers of each body in turn, for the engine's physics to cast.
         /// </summary>
-        public ReadOnlySpan<Feeler> GetFeelers(ReadOnlySpan<Body> bodies, ResultList<Feeler> feelers)
+        public ReadOnlySpan<Feeler> GetFeelers(ReadOnlySpan<SteeringBody> bodies, ResultList<Feeler> feelers)
         {
             Require.NotNull(feelers, nameof(feelers)).Clear();
             int feelerCount;
@@ -199,11 +194,11 @@ namespace Wayfold.Core
         /// Writes the feelers of each body in turn, for the engine's physics to cast.
         /// </summary>
         /// <returns>False if a span is too short. Its count then says what it needs.</returns>
-        public bool TryGetFeelers(ReadOnlySpan<Body> bodies, Span<Feeler> feelers, out int feelerCount)
+        public bool TryGetFeelers(ReadOnlySpan<SteeringBody> bodies, Span<Feeler> feelers, out int feelerCount)
         {
             feelerCount = 0;
             bool fitted;
-            fixed (Body* bodiesPointer = bodies)
+            fixed (SteeringBody* bodiesPointer = bodies)
             fixed (Feeler* feelersPointer = feelers)
             fixed (int* feelerCountPointer = &feelerCount)
             {
@@ -218,11 +213,11 @@ namespace Wayfold.Core
         /// engine's physics found along each feeler; these count as well as the steering's own
         /// shapes.
         /// </summary>
-        public void Steer(Span<Body> bodies, ReadOnlySpan<Behaviour> behaviours, ReadOnlySpan<FeelerHit> hits, float timeStep, Span<Steered> results)
+        public void Steer(Span<SteeringBody> bodies, ReadOnlySpan<SteeringBehaviour> behaviours, ReadOnlySpan<FeelerHit> hits, float timeStep, Span<Steered> results)
         {
             Require.Room(results.Length, nameof(results), bodies.Length, nameof(bodies));
-            fixed (Body* bodiesPointer = bodies)
-            fixed (Behaviour* behavioursPointer = behaviours)
+            fixed (SteeringBody* bodiesPointer = bodies)
+            fixed (SteeringBehaviour* behavioursPointer = behaviours)
             fixed (FeelerHit* hitsPointer = hits)
             fixed (Steered* resultsPointer = results)
             {
@@ -267,12 +262,12 @@ namespace Wayfold.Core
         /// For each body, writes the velocity nearest to its preferred one that keeps it clear of
         /// the other bodies and the shapes, by optimal reciprocal collision avoidance (ORCA).
         /// </summary>
-        public void Avoid(ReadOnlySpan<Body> bodies, ReadOnlySpan<Vec3> preferred, float timeStep, Span<Vec3> safe)
+        public void Avoid(ReadOnlySpan<SteeringBody> bodies, ReadOnlySpan<Vec3> preferred, float timeStep, Span<Vec3> safe)
         {
             Require.SameLength(preferred.Length, nameof(preferred), bodies.Length, nameof(bodies));
             Require.Room(safe.Length, nameof(safe), bodies.Length, nameof(bodies));
             Require.Apart<Vec3>(preferred, nameof(preferred), safe, nameof(safe));
-            fixed (Body* bodiesPointer = bodies)
+            fixed (SteeringBody* bodiesPointer = bodies)
             fixed (Vec3* preferredPointer = preferred)
             fixed (Vec3* safePointer = safe)
             {
@@ -284,10 +279,10 @@ namespace Wayfold.Core
         /// Turns, accelerates and moves each body towards its wished velocity, as its locomotion
         /// allows. Heights stay as they are, and nothing collides.
         /// </summary>
-        public void Move(Span<Body> bodies, ReadOnlySpan<Vec3> wishes, float timeStep)
+        public void Move(Span<SteeringBody> bodies, ReadOnlySpan<Vec3> wishes, float timeStep)
         {
             Require.Room(bodies.Length, nameof(bodies), wishes.Length, nameof(wishes));
-            fixed (Body* bodiesPointer = bodies)
+            fixed (SteeringBody* bodiesPointer = bodies)
             fixed (Vec3* wishesPointer = wishes)
             {
                 Library.Check(Imports.wf_steering_move(Id, bodiesPointer, wishes.Length, wishesPointer, timeStep), this);
@@ -298,7 +293,7 @@ namespace Wayfold.Core
         /// Reads lines for the radii, velocities and feelers of bodies. If there are as many as in
         /// the last <c>Steering.Steer</c>, it adds the force of each behaviour.
         /// </summary>
-        public ReadOnlySpan<DebugLine> Draw(ReadOnlySpan<Body> bodies, int topics, ResultList<DebugLine> lines)
+        public ReadOnlySpan<DebugLine> Draw(ReadOnlySpan<SteeringBody> bodies, int topics, ResultList<DebugLine> lines)
         {
             Require.NotNull(lines, nameof(lines)).Clear();
             int lineCount;
@@ -315,11 +310,11 @@ namespace Wayfold.Core
         /// the last <c>Steering.Steer</c>, it adds the force of each behaviour.
         /// </summary>
         /// <returns>False if a span is too short. Its count then says what it needs.</returns>
-        public bool TryDraw(ReadOnlySpan<Body> bodies, int topics, Span<DebugLine> lines, out int lineCount)
+        public bool TryDraw(ReadOnlySpan<SteeringBody> bodies, int topics, Span<DebugLine> lines, out int lineCount)
         {
             lineCount = 0;
             bool fitted;
-            fixed (Body* bodiesPointer = bodies)
+            fixed (SteeringBody* bodiesPointer = bodies)
             fixed (DebugLine* linesPointer = lines)
             fixed (int* lineCountPointer = &lineCount)
             {

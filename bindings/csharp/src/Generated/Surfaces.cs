@@ -115,11 +115,6 @@ namespace Wayfold.Core
             }
         }
 
-        /// <summary>Changes a surface's settings.</summary>
-        /// <remarks>It uses the default settings.</remarks>
-        public void SetSettings()
-            => SetSettings(Core.SurfaceSettings.Default);
-
         /// <summary>
         /// Moves a surface and everything on it. It costs nothing, so it may be done every frame.
         /// </summary>

@@ -138,7 +138,8 @@ fn provide(origin: &Origin) -> Result<Toolchain> {
     if let Some(found) = on_path.chain([installed.clone()]).find_map(usable) {
         return Ok(found);
     }
-    let advice = format!("install {wanted}, and put `{file_name}` on PATH or name it in {variable}");
+    let advice =
+        format!("install {wanted}, and put `{file_name}` on PATH or name it in {variable}");
     ensure!(
         succeeds(Command::new("micromamba").arg("--version")),
         "{advice}; or install micromamba, and this task will fetch it"

@@ -94,7 +94,9 @@ impl Abi {
     pub fn value_names(&self) -> Vec<(&str, String)> {
         let constants = self.sections.iter().flat_map(|section| &section.constants);
         let mut names: Vec<_> = constants
-            .map(|constant| (&*constant.name, format!("Constants.{}", member("wf", &constant.name))))
+            .map(|constant| {
+                (&*constant.name, format!("Constants.{}", member("wf", &constant.name)))
+            })
             .collect();
         for Enum { name, values, .. } in self.enums() {
             let class = self.class_name(name);

@@ -111,7 +111,8 @@ fn section(title: &str, lines: &mut Lines) -> Result<Section> {
 }
 
 fn constant(doc: String, text: &str, separator: &str) -> Result<Constant> {
-    let (name, value) = text.split_once(separator).with_context(|| format!("cannot read `{text}`"))?;
+    let (name, value) =
+        text.split_once(separator).with_context(|| format!("cannot read `{text}`"))?;
     Ok(Constant { doc, name: name.to_owned(), value: value.to_owned() })
 }
 

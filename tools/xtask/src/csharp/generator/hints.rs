@@ -20,9 +20,11 @@ impl Hints {
             let (line, doc) = line.split_once(" doc=").map_or((line, None), |(a, b)| (a, Some(b)));
             let mut words = line.split_whitespace();
             let subject = words.next().unwrap_or_default();
-            for pair in words.map(|word| word.split_once('=')).chain(doc.map(|doc| Some(("doc", doc))))
+            for pair in
+                words.map(|word| word.split_once('=')).chain(doc.map(|doc| Some(("doc", doc))))
             {
-                let (key, value) = pair.with_context(|| format!("cannot read the hint `{line}`"))?;
+                let (key, value) =
+                    pair.with_context(|| format!("cannot read the hint `{line}`"))?;
                 let [subject, key, value] = [subject, key, value].map(str::to_owned);
                 hints.push(Hint { subject, key, value, is_used: Cell::new(false) });
             }
@@ -47,7 +49,11 @@ impl Hints {
     pub fn ensure_all_used(&self) -> Result<()> {
         let unused = self.0.iter().filter(|hint| !hint.is_used.get());
         let unused: Vec<_> = unused.map(|hint| format!("{} {}", hint.subject, hint.key)).collect();
-        ensure!(unused.is_empty(), "these hints match nothing in the header: {}", unused.join(", "));
+        ensure!(
+            unused.is_empty(),
+            "these hints match nothing in the header: {}",
+            unused.join(", ")
+        );
         Ok(())
     }
 }

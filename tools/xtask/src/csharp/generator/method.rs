@@ -31,7 +31,12 @@ struct Writer<'a> {
 }
 
 /// The method and its overloads.
-pub fn write(abi: &Abi, docs: &Docs, function: &Function, place: &Placement) -> Result<Vec<String>> {
+pub fn write(
+    abi: &Abi,
+    docs: &Docs,
+    function: &Function,
+    place: &Placement,
+) -> Result<Vec<String>> {
     let roles = roles::of(abi, function)?;
     let has_buffer = roles.contains(&Role::Buffer);
     let outputs: Vec<_> = (0..roles.len())

@@ -30,7 +30,8 @@ use header::{Function, Section};
 use placement::{Placement, Receiver};
 use types::block;
 
-const PREAMBLE: &str = "// Generated from include/wayfold.h by `cargo xtask csharp generate`; do not edit.
+const PREAMBLE: &str =
+    "// Generated from include/wayfold.h by `cargo xtask csharp generate`; do not edit.
 
 using System;
 using System.Runtime.InteropServices;

@@ -23,7 +23,8 @@ pub struct Parameter {
     pub buffer_of: Option<String>,
 }
 
-const TRY_REMARKS: &str = "/// <returns>False if a span is too short. Its count then says what it needs.</returns>\n";
+const TRY_REMARKS: &str =
+    "/// <returns>False if a span is too short. Its count then says what it needs.</returns>\n";
 
 impl Parameter {
     fn argument(&self) -> String {
@@ -67,7 +68,10 @@ pub fn write(signature: Signature, body: &str) -> Vec<String> {
     } else {
         methods.push(signature.with_body("public", body));
     }
-    methods.extend(with_default_settings(easiest));
+    // `SetSettings()` would read as if it changed nothing.
+    if !easiest.name.starts_with("Set") {
+        methods.extend(with_default_settings(easiest));
+    }
     methods
 }
 

@@ -29,7 +29,10 @@ pub enum Role {
     /// The same, as a `bool`.
     FlagOutput,
     /// A span. The parameter at the index `count` is its length.
-    Array { count: usize, optional: bool },
+    Array {
+        count: usize,
+        optional: bool,
+    },
     /// The length of one or more spans.
     Count,
     /// The `sizeof` of the parameter before it.

@@ -93,8 +93,12 @@ fn as_boolean(doc: &str) -> String {
 fn handle(abi: &Abi, docs: &Docs, record: &Record) -> String {
     let (class, summary) = (abi.class_name(&record.name), docs.summary(&record.doc));
     let rest = match abi.owner(&record.name) {
-        Some(owner) => include_str!("templates/handle.cs.txt").replace("$Owner", &abi.class_name(owner)),
-        None if abi.is_resource(&record.name) => include_str!("templates/resource.cs.txt").to_owned(),
+        Some(owner) => {
+            include_str!("templates/handle.cs.txt").replace("$Owner", &abi.class_name(owner))
+        }
+        None if abi.is_resource(&record.name) => {
+            include_str!("templates/resource.cs.txt").to_owned()
+        }
         None => String::new(),
     };
     format!("{}\n{rest}", include_str!("templates/id.cs.txt"))
