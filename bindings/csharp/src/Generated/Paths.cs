@@ -159,7 +159,7 @@ namespace Wayfold.Core
             => Path(start, goal, Core.QuerySettings.Default, points);
 
         /// <summary>Finds a path from the start to the end of each segment, in parallel.</summary>
-        public ReadOnlySpan<PathPoint> Paths(ReadOnlySpan<Segment> segments, in QuerySettings settings, Span<PathResult> paths, ResultList<PathPoint> points)
+        public void Paths(ReadOnlySpan<Segment> segments, in QuerySettings settings, Span<PathResult> paths, ResultList<PathPoint> points)
         {
             Require.NotNull(points, nameof(points)).Clear();
             int pointCount;
@@ -168,7 +168,6 @@ namespace Wayfold.Core
                 Require.Grown(points.Grow(pointCount));
             }
             points.Fill(pointCount);
-            return points.AsSpan();
         }
 
         /// <summary>Finds a path from the start to the end of each segment, in parallel.</summary>
@@ -191,7 +190,7 @@ namespace Wayfold.Core
 
         /// <summary>Finds a path from the start to the end of each segment, in parallel.</summary>
         /// <remarks>It uses the default settings.</remarks>
-        public ReadOnlySpan<PathPoint> Paths(ReadOnlySpan<Segment> segments, Span<PathResult> paths, ResultList<PathPoint> points)
+        public void Paths(ReadOnlySpan<Segment> segments, Span<PathResult> paths, ResultList<PathPoint> points)
             => Paths(segments, Core.QuerySettings.Default, paths, points);
 
         /// <summary>As <c>Queries.Paths</c>, as a job on the world as it is now.</summary>

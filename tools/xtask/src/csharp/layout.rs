@@ -16,7 +16,7 @@ const PREAMBLE: &str = r#"#include <stdio.h>
 #define FIELD(name, type, field) printf("field %s %s %zu %zu %s\n", name, #field, \
     offsetof(type, field), sizeof ((type *)0)->field, \
     _Generic(((type *)0)->field, float: "real", double: "real", default: "other"));
-#define VALUE(name, value) printf("value %s %.9g\n", name, (double)(value));
+#define VALUE(name, value) printf("value %s %.17g\n", name, (double)(value));
 int main(void) {
 "#;
 

@@ -82,7 +82,7 @@ fn in_bindings(path: &str) -> PathBuf {
 /// Compiles the bindings into `folder`, and then a program that uses them.
 fn build_program(toolchain: &Toolchain, folder: &Path, program_sources: &str) -> Result<PathBuf> {
     let bindings = folder.join("Wayfold.Core.dll");
-    toolchain.compile(&Assembly {
+    toolchain.limited_to_standard().as_ref().unwrap_or(toolchain).compile(&Assembly {
         output: bindings.clone(),
         sources: &sources()?,
         documented: true,

@@ -52,6 +52,9 @@ pub fn run_some(options: &Options) -> Result<()> {
             .env("WAYFOLD_LAYOUTS", &layouts)
             .env("WAYFOLD_REPOSITORY", in_repository("")))?;
     }
+    if toolchains.iter().all(|toolchain| toolchain.limited_to_standard().is_none()) {
+        eprintln!("skipped: the check against .NET Standard 2.1, which needs the .NET SDK 8 or 6.");
+    }
     Ok(())
 }
 

@@ -18,6 +18,7 @@ const RUNTIME_CONFIGURATION: &str = r#"{ "runtimeOptions": {
 } }"#;
 
 /// A C# 9 compiler, with the runtime that runs it and what it makes.
+#[derive(Clone)]
 pub struct Toolchain {
     pub name: &'static str,
     runtime: PathBuf,
@@ -66,10 +67,19 @@ impl Toolchain {
             program: "dotnet",
             variable: "WAYFOLD_DOTNET",
             wanted: "the .NET SDK 6 or later",
-            package: "dotnet-sdk=10",
+            // Later ones fetch the .NET Standard reference from NuGet.
+            package: "dotnet-sdk=8",
             folder_in_package: "lib/dotnet",
             inspect: inspect_dotnet,
         })
+    }
+
+    /// The same compiler with only the classes of .NET Standard 2.1, as Unity has them, if it is a
+    /// .NET SDK that holds their reference.
+    pub fn limited_to_standard(&self) -> Option<Self> {
+        let pack = "packs/NETStandard.Library.Ref/2.1.0/ref/netstandard2.1/netstandard.dll";
+        let reference = self.runtime.with_file_name(pack);
+        reference.exists().then(|| Self { framework: vec![reference], ..self.clone() })
     }
 
     /// Compiles optimised C# 9 with warnings as errors.

@@ -125,7 +125,10 @@ fn grow_until_it_fits(signature: &mut Signature, attempt: &Signature) -> String 
             signature.parameters.retain(|parameter| !is_output(parameter));
             Some(returned)
         }
-        ([], [only]) => Some(only.clone()),
+        // C# 11 would tie the life of the span to that of an `in` argument.
+        ([], [only]) if signature.parameters.iter().all(|p| p.modifier.is_empty()) => {
+            Some(only.clone())
+        }
         _ => None,
     };
     signature.result = "void".into();
