@@ -32,6 +32,6 @@ mod slots;
 mod workers;
 
 pub use error::{Error, ErrorKind, Result};
-pub use glam::{Affine3A, Quat, Vec2, Vec3};
+pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 pub use random::Random;
 pub use workers::Workers;
