@@ -38,6 +38,7 @@ pub use progress::ProgressHandler;
 use scene::Scene;
 use settings::Body;
 pub use settings::{AgentSize, BakeSettings};
+pub(crate) use source::check_transform;
 pub use source::{Role, Source, Winding};
 
 use crate::error::{Error, ErrorKind, Result, refuse};

@@ -119,6 +119,19 @@ impl Source {
     }
 
     /// `None` for a flat source.
+    /// The vertices and triangles in its own space; `None` for a flat source.
+    pub(crate) fn triangles(&self) -> Option<(&[Vec3], &[[u32; 3]])> {
+        self.triangle_mesh().map(|mesh| (&mesh.vertices[..], &mesh.triangles[..]))
+    }
+
+    pub(crate) fn transform(&self) -> DAffine3 {
+        self.transform
+    }
+
+    pub(crate) fn role(&self) -> Role {
+        self.role
+    }
+
     pub(super) fn triangle_mesh(&self) -> Option<&TriangleMesh> {
         match &self.shape {
             Shape::Triangles(mesh) => Some(mesh),
@@ -165,7 +178,7 @@ impl Source {
     }
 }
 
-pub(super) fn check_transform(transform: Affine3A) -> Result<DAffine3> {
+pub(crate) fn check_transform(transform: Affine3A) -> Result<DAffine3> {
     for (name, column) in
         ["x axis", "y axis", "z axis", "origin"].into_iter().zip(transform.to_cols_array_2d())
     {

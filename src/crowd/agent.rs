@@ -114,6 +114,8 @@ pub(super) struct Agent {
     /// Whether it has been pushed off its line since it last looked for its next bend.
     pub deflected: bool,
     pub stopped: bool,
+    /// The velocity that the game wishes for, in place of the one that its order gives.
+    pub drive: Option<Vec2>,
     /// Whether it needs a search, and whether the crowd's queue knows.
     pub wants_path: bool,
     pub queued: bool,
@@ -170,6 +172,7 @@ impl Agent {
             sight_range: f32::INFINITY,
             deflected: false,
             stopped: false,
+            drive: None,
             wants_path: false,
             queued: false,
             goal_strayed: false,
@@ -200,6 +203,12 @@ impl Agent {
     #[inline]
     pub fn is_idle(&self) -> bool {
         self.stopped || matches!(self.progress, Progress::Arrived | Progress::DeadEnd)
+    }
+
+    /// Whether it has nowhere to go, by its order or by the game's own wish.
+    #[inline]
+    pub fn stands_by(&self) -> bool {
+        self.is_idle() && (self.stopped || self.drive.is_none_or(|velocity| velocity == Vec2::ZERO))
     }
 
     /// Puts it on the mesh near `position`, or off the mesh there, and starts its plan afresh.

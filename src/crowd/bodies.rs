@@ -81,7 +81,7 @@ impl Body {
         let settings = &agent.settings;
         let kind = match agent.footing {
             Footing::Mesh if settings.locked => Kind::Fixed,
-            Footing::Mesh if agent.is_idle() => Kind::Idle,
+            Footing::Mesh if agent.stands_by() => Kind::Idle,
             Footing::Mesh => Kind::Moving,
             _ => Kind::Absent,
         };

@@ -20,7 +20,7 @@ mod walker;
 
 use glam::Vec3;
 
-use agent::{Agent, Footing, Order};
+use agent::{Agent, Footing, Order, Progress};
 pub use bodies::Blocker;
 use bodies::Bodies;
 use planning::{Planner, Terms};
@@ -296,6 +296,22 @@ impl Crowd {
     /// An agent's position, then each point at which its path turns, then its end.
     pub fn agent_path(&self, agent: AgentId) -> Result<impl Iterator<Item = Vec3>> {
         self.agents.get(agent.0).map(|agent| agent.path(self.mesh_of(agent)))
+    }
+
+    /// Fills `points` with the next turns of the path that an agent has, as far as the start of
+    /// the next link; on a link, with its far end. Returns how many there are.
+    pub fn path_ahead(&self, agent: AgentId, points: &mut [Vec3]) -> Result<usize> {
+        let agent = self.agents.get(agent.0)?;
+        let mesh = self.mesh_of(agent);
+        let is_walking = agent.footing == Footing::Mesh && agent.progress != Progress::Arrived;
+        let landing = matches!(agent.footing, Footing::Link { .. } | Footing::Returning)
+            .then_some(agent.location);
+        let walked = is_walking.then(|| agent.plan.points_before_link(mesh, agent.location));
+        let ahead = landing.into_iter().chain(walked.into_iter().flatten());
+        Ok(points.iter_mut().zip(ahead).fold(0, |count, (point, at)| {
+            *point = mesh.position(at);
+            count + 1
+        }))
     }
 
     /// Metres in plan view that an agent still has to go. It is always finite: where no path is

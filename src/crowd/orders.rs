@@ -109,6 +109,13 @@ impl Crowd {
         self.agents.get_mut(agent.0).map(|agent| agent.stopped = false)
     }
 
+    /// Makes an agent wish for `velocity`, up to its top speed, whatever its order is. It still
+    /// avoids others, keeps to the mesh, takes links and reports its arrival. `None` ends that.
+    pub fn drive(&mut self, id: AgentId, velocity: Option<Vec3>) -> Result<()> {
+        check_point(format_args!("the velocity of {id}"), velocity.unwrap_or_default())?;
+        self.agents.get_mut(id.0).map(|agent| agent.drive = velocity.map(Vec3::xz))
+    }
+
     /// Puts an agent at `position`, at rest. It keeps an order that is still open.
     pub fn warp(&mut self, id: AgentId, position: Vec3) -> Result<()> {
         check_point(format_args!("the position of {id}"), position)?;

@@ -213,6 +213,21 @@ impl Plan {
         stretch.chain(self.rest.iter().rev().map(|waypoint| waypoint.at))
     }
 
+    /// [`Plan::points`], as far as the start of the next link.
+    pub fn points_before_link<'a>(
+        &'a self,
+        mesh: &'a NavMesh,
+        at: Location,
+    ) -> impl Iterator<Item = Location> + 'a {
+        let stretch = self.bends_from(mesh, self.corridor.first_bend(mesh, at, self.end));
+        let walked = self
+            .rest
+            .iter()
+            .rev()
+            .take_while(|waypoint| !matches!(waypoint.arrival, Arrival::Link(_)));
+        stretch.chain(walked.map(|waypoint| waypoint.at))
+    }
+
     /// The edges of this stretch, in order.
     pub fn edges(&self) -> impl Iterator<Item = u32> {
         self.corridor.edges().iter().rev().copied()

@@ -126,8 +126,12 @@ impl<'a> Walker<'a> {
         if self.agent.footing != Footing::Mesh {
             return;
         }
+        let drive = self.agent.drive.filter(|_| !self.agent.stopped);
+        let wish = drive.map_or(wish, |velocity| {
+            velocity.clamp_length_max(self.agent.settings.locomotion.max_speed)
+        });
         self.agent.course =
-            if self.agent.is_idle() { Vec2::ZERO } else { wish.normalize_or_zero() };
+            if self.agent.stands_by() { Vec2::ZERO } else { wish.normalize_or_zero() };
         let at_rest = wish == Vec2::ZERO && self.agent.velocity() == Vec2::ZERO;
         if at_rest && !self.is_disturbed() {
             (self.agent.intent, self.agent.borrowed_claim, self.agent.counterflow) =
@@ -139,11 +143,12 @@ impl<'a> Walker<'a> {
         let velocity = self.avoid(way);
         self.advance(velocity);
         self.measure_headway(wish);
-        if self.agent.braking > 0.0 {
+        let is_braking = self.agent.braking > 0.0;
+        if is_braking {
             self.agent.braking -= self.around.time_step;
-            if self.agent.is_idle() && !self.agent.stopped {
-                self.agent.plan.reset(self.agent.location);
-            }
+        }
+        if (is_braking || drive.is_some()) && self.agent.is_idle() && !self.agent.stopped {
+            self.agent.plan.reset(self.agent.location);
         }
     }
 

@@ -206,6 +206,15 @@ impl World {
         })
     }
 
+    /// As [`Crowd::path_ahead`]. It does not allocate.
+    pub fn path_ahead(&self, agent: AgentHandle, points: &mut [Vec3]) -> Result<usize> {
+        self.read_agent(agent, |crowd, id, pose| {
+            let count = crowd.path_ahead(id, points)?;
+            points[..count].iter_mut().for_each(|point| *point = pose.to_world(*point));
+            Ok(count)
+        })
+    }
+
     /// Metres that an agent still has to go, on this surface and any further ones.
     pub fn remaining_distance(&self, agent: AgentHandle) -> Result<f32> {
         let beyond = self.agents.get(agent)?.journey.as_ref().map_or(0.0, Journey::length_beyond);
@@ -276,6 +285,13 @@ impl World {
     /// Lets a stopped agent go on.
     pub fn resume(&mut self, agent: AgentHandle) -> Result<()> {
         self.change_agent(agent, |crowd, id, _| crowd.resume(id))
+    }
+
+    /// Makes an agent wish for `velocity` whatever its order is, until it is given `None`.
+    pub fn drive(&mut self, agent: AgentHandle, velocity: Option<Vec3>) -> Result<()> {
+        self.change_agent(agent, |crowd, id, pose| {
+            crowd.drive(id, velocity.map(|velocity| pose.rotation().conjugate() * velocity))
+        })
     }
 
     /// Puts an agent at `position` on its surface, at rest.
