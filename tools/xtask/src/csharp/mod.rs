@@ -18,6 +18,8 @@ use crate::requirement::{Requirement, provide};
 pub use suite::test;
 pub use toolchain::{Assembly, Toolchain};
 
+const BINDINGS: &str = "Wayfold.Core.dll";
+
 #[derive(clap::Subcommand)]
 pub enum Task {
     /// Write bindings/csharp/src/Generated again from include/wayfold.h.
@@ -81,7 +83,7 @@ fn in_bindings(path: &str) -> PathBuf {
 
 /// Compiles the bindings into `folder`, and then a program that uses them.
 fn build_program(toolchain: &Toolchain, folder: &Path, program_sources: &str) -> Result<PathBuf> {
-    let bindings = folder.join("Wayfold.Core.dll");
+    let bindings = folder.join(BINDINGS);
     toolchain.limited_to_standard().as_ref().unwrap_or(toolchain).compile(&Assembly {
         output: bindings.clone(),
         sources: &sources()?,

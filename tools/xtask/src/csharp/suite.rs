@@ -4,9 +4,12 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::{Toolchain, build_program, compile_c, copy_into, generator, layout, place_library};
+use super::{
+    Assembly, BINDINGS, Toolchain, build_program, compile_c, copy_into, generator, layout,
+    place_library,
+};
 use crate::dist::Profile;
 use crate::places::{in_repository, in_target};
 use crate::process::run;
@@ -46,6 +49,9 @@ pub fn run_some(options: &Options) -> Result<()> {
             test_loading(toolchain, &program, &folder)?;
         }
         copy_into(&folder, &library)?;
+        if options.filter.is_none() {
+            test_manual(toolchain, &folder)?;
+        }
         run(toolchain
             .command(&program)
             .args(&options.filter)
@@ -56,6 +62,21 @@ pub fn run_some(options: &Options) -> Result<()> {
         eprintln!("skipped: the check against .NET Standard 2.1, which needs the .NET SDK 8 or 6.");
     }
     Ok(())
+}
+
+/// Compiles and runs the first program of the manual.
+fn test_manual(toolchain: &Toolchain, folder: &Path) -> Result<()> {
+    let manual = fs::read_to_string(in_repository("docs/csharp.md"))?;
+    let code = manual.split("```").find_map(|block| block.strip_prefix("csharp"));
+    let [source, program] = ["manual.cs", "manual.exe"].map(|name| folder.join(name));
+    fs::write(&source, code.context("docs/csharp.md has no program")?)?;
+    toolchain.compile(&Assembly {
+        output: program.clone(),
+        sources: &[source],
+        references: &[folder.join(BINDINGS)],
+        ..Assembly::default()
+    })?;
+    run(&mut toolchain.command(&program))
 }
 
 /// Runs the test program beside each kind of library that must be refused.
