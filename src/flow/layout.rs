@@ -5,7 +5,7 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 use crate::error::{Result, check_point, check_range, refuse};
 
 /// The most cells along a side of a grid.
-pub const LONGEST_SIDE: u32 = 8192;
+const LONGEST_SIDE: u32 = 8192;
 
 /// Square cells in the x-z plane. A cell is named by its column along x and its row along z.
 #[derive(Clone, Copy, Debug, PartialEq)]

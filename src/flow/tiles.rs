@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
+use super::steps::STEPS;
+
 /// Cells along a tile's side.
 pub(super) const SIDE: usize = 32;
 const SHIFT: i32 = SIDE.trailing_zeros() as i32;
@@ -62,6 +64,23 @@ impl<T: Copy + PartialEq> Tiles<T> {
         }
     }
 
+    /// The values of a cell's neighbours, in the order of [`STEPS`].
+    #[inline]
+    pub fn around(&self, cell: IVec2) -> [T; 8] {
+        let (column, row) = (cell.x as usize % SIDE, cell.y as usize % SIDE);
+        let is_inner = |index: usize| (1..SIDE - 1).contains(&index);
+        match self.tile_of(cell).filter(|_| is_inner(column) && is_inner(row)) {
+            Some(tile) => {
+                let tile = &*self.tiles[tile];
+                STEPS.map(|step| {
+                    tile[row.wrapping_add_signed(step.y as isize)]
+                        [column.wrapping_add_signed(step.x as isize)]
+                })
+            }
+            None => STEPS.map(|step| self.get(cell + step)),
+        }
+    }
+
     #[inline]
     pub fn set(&mut self, cell: IVec2, value: T) {
         if let Some(tile) = self.tile_of(cell) {
@@ -105,6 +124,12 @@ impl<T: Copy + PartialEq> Tiles<T> {
         pairs
             .filter(|(_, (new, old))| !Arc::ptr_eq(new, old) && **new != **old)
             .map(|(tile, _)| tile)
+    }
+
+    /// The same cells with other values.
+    pub fn map<U>(&self, outside: U, convert: impl Fn(T) -> U + Copy) -> Tiles<U> {
+        let tiles = self.tiles.iter().map(|tile| Arc::new(tile.map(|row| row.map(convert))));
+        Tiles { size: self.size, tiles: tiles.collect(), outside }
     }
 
     /// The cells of a tile.

@@ -5,6 +5,7 @@ mod corners;
 mod corridor;
 mod dead_ends;
 mod funnel;
+mod goal_map;
 mod landmarks;
 mod legs;
 mod links;
@@ -25,6 +26,7 @@ use wide::f32x8;
 use corners::Corners;
 pub(crate) use corridor::Corridor;
 pub(crate) use funnel::Bend;
+pub(crate) use goal_map::{GoalMap, GoalSearch, Lookout};
 use links::Links;
 pub(crate) use posts::{Post, Posts};
 use regions::RegionCache;
@@ -322,6 +324,12 @@ impl Pathfinder {
             pathfinder.tables.links.links.get(index as usize).map(|link| (link.start, link.end))
         };
         ends(self).is_some() && ends(self) == ends(other)
+    }
+
+    /// Whether both have the same mesh, and the same links open.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.tables, &other.tables)
+            && (Arc::ptr_eq(&self.enabled, &other.enabled) || self.enabled == other.enabled)
     }
 
     /// Whether a path may enter a link at `end`.

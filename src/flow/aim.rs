@@ -1,0 +1,195 @@
+//! Turns a grid field's 8-way steps into a direction at any angle.
+//!
+//! Every rule here leads only into cells that are open and no dearer, so followers neither cut a
+//! corner nor go in circles.
+
+use glam::{IVec2, Vec2, Vec3};
+
+use super::lane::LaneSeeds;
+use super::layout::{cell_of, distance_to_cell, middle};
+use super::ray::is_clear;
+use super::steps::{BLOCKED, STEPS, STRAIGHT, UNREACHED, each_step, open_cost, step_length};
+use super::tiles::cells_between;
+use super::{FlowSample, FlowStatus, GridField};
+use crate::error::{Result, check_point};
+
+/// With more goal cells than this, none is looked for along a straight line.
+const MOST_SIGHTED_GOALS: usize = 16;
+/// Cells within which a follower on closed ground looks for a way out.
+const LONGEST_ESCAPE: i32 = 192;
+/// Cells along a lane to the point that a follower heads for, besides the lane's half width.
+const LANE_LEAD: f32 = 2.0;
+
+impl GridField {
+    /// The way on from a position in the grid's space. Its height does not matter.
+    pub fn sample(&self, position: Vec3) -> Result<FlowSample> {
+        check_point("the position", position).map(|()| self.guide(position))
+    }
+
+    pub(crate) fn guide(&self, position: Vec3) -> FlowSample {
+        let layout = &self.grid.layout;
+        let place = layout.place(position);
+        let (cell, towards) = (cell_of(place), |status, target: Vec2, cost: f32| {
+            FlowSample::towards(status, position, layout.point(target).with_y(position.y), cost)
+        });
+        match self.costs.get(cell) {
+            0 => towards(FlowStatus::AtGoal, self.seeds.stop_in(cell).unwrap_or(place), 0.0),
+            UNREACHED => FlowSample::unreached(self.is_complete, position),
+            BLOCKED if layout.cell_at(position).is_none() => towards(
+                FlowStatus::Outside,
+                place.clamp(Vec2::splat(0.5), layout.size().as_vec2() - 0.5),
+                f32::INFINITY,
+            ),
+            BLOCKED => match self.way_out(place, cell) {
+                Some((exit, UNREACHED)) => towards(FlowStatus::Escaping, exit, f32::INFINITY),
+                Some((exit, cost)) => towards(
+                    FlowStatus::Escaping,
+                    exit,
+                    self.metres(cost) + exit.distance(place) * layout.cell_size,
+                ),
+                None => FlowSample::waiting(FlowStatus::CutOff, position),
+            },
+            cost => {
+                let target = match &self.lane {
+                    Some(lane) => self.along_lane(lane, place, cell, cost),
+                    None => self.goal_in_sight(place, cell, cost),
+                };
+                towards(
+                    FlowStatus::Following,
+                    target.unwrap_or_else(|| self.downhill(place, cell, cost)),
+                    self.metres(cost),
+                )
+            }
+        }
+    }
+
+    /// Whether a straight line stays on cells of one weight.
+    fn is_even(&self, from: Vec2, to: Vec2, weight: u8) -> bool {
+        let tile_passes =
+            |cell| self.weights.tile_of(cell).is_some_and(|tile| self.even_weights[tile] == weight);
+        is_clear(from, to, |cell| self.weights.get(cell) == weight, tile_passes)
+    }
+
+    /// The nearest goal, if a straight line over even ground is the best way to it.
+    fn goal_in_sight(&self, place: Vec2, cell: IVec2, cost: i32) -> Option<Vec2> {
+        (self.seeds.cells.len() <= MOST_SIGHTED_GOALS).then_some(())?;
+        let (seed, stop) = self.seeds.iter().min_by_key(|&(seed, _)| open_cost(seed - cell))?;
+        let weight = self.weights.get(cell);
+        // Less means cheaper ground elsewhere. More than a staircase means something in the way.
+        let [least, most] =
+            [open_cost(seed - cell), i64::from((seed - cell).abs().element_sum() * STRAIGHT)]
+                .map(|length| length * i64::from(weight));
+        ((least..=most).contains(&i64::from(cost)) && self.is_even(place, stop, weight))
+            .then_some(stop)
+    }
+
+    /// A point further along the lane and as far to its side, if nothing makes that a detour.
+    fn along_lane(&self, lane: &LaneSeeds, place: Vec2, cell: IVec2, cost: i32) -> Option<Vec2> {
+        let ((seed, is_on_lane), weight) = (lane.seed(cell), self.weights.get(cell));
+        let (remaining, lead) =
+            (seed as f32 / STRAIGHT as f32, lane.half_width.min(16.0) + LANE_LEAD);
+        (is_on_lane && remaining > lead).then_some(())?;
+        let (leg, abreast) = lane.point_at(remaining);
+        let (along, aside) =
+            ((place - abreast).dot(leg.direction), leg.direction.perp_dot(place - abreast));
+        let (leg_ahead, ahead) = lane.point_at(remaining - along.clamp(-1.0, 1.0) - lead);
+        let room = (lane.half_width - 0.75).max(0.0);
+        let target = ahead + leg_ahead.direction.perp() * aside.clamp(-room, room);
+
+        let gain = (seed - lane.seed(cell_of(target)).0) * i32::from(weight);
+        let is_on_the_way = gain > 0 && self.costs.get(cell_of(target)) <= cost - gain + gain / 8;
+        let passes = |other| self.weights.get(other) == weight && self.costs.get(other) <= cost;
+        (is_on_the_way && is_clear(place, target, passes, |_| false)).then_some(target)
+    }
+
+    /// Where both a straight and a diagonal step are best, the cheapest paths fill a parallelogram.
+    /// Its far corner is where they next bend, so that is the point to head for.
+    fn downhill(&self, place: Vec2, cell: IVec2, cost: i32) -> Vec2 {
+        let (steps, firmness) = match &self.lane {
+            Some(lane) => (self.terrain().best_steps(&self.costs, cell).1, lane.firmness),
+            None => (self.headings.get(cell), 1.0),
+        };
+        let pairs = steps & steps.rotate_right(1);
+        let first = if pairs == 0 { steps } else { pairs }.trailing_zeros() % 8;
+        let taken = (if pairs == 0 { 1_u8 } else { 3 }).rotate_left(first);
+        let weight = firmness * f32::from(self.weights.get(cell));
+        let run = |step: usize| {
+            STEPS[step]
+                * self.run_length(
+                    cell,
+                    cost,
+                    STEPS[step],
+                    (step_length(step) as f32 * weight) as i32,
+                )
+        };
+        let target = middle(cell + each_step(taken).map(run).sum::<IVec2>());
+
+        // A diagonal way passes through a cell to one side. If that is dearer, it takes the corner.
+        let Some(diagonal) = each_step(taken & 0xaa).next().map(|step| STEPS[step]) else {
+            return target;
+        };
+        let corner = middle(cell) + 0.5 * diagonal.as_vec2();
+        let (to_corner, to_target) = ((corner - place).abs(), (target - place).abs());
+        let side = diagonal
+            * if to_corner.x * to_target.y < to_corner.y * to_target.x {
+                IVec2::X
+            } else {
+                IVec2::Y
+            };
+        match self.costs.get(cell + side) < cost || to_corner.max_element() < 0.05 {
+            true => target,
+            false => corner + 0.02 * diagonal.as_vec2(),
+        }
+    }
+
+    /// How many times `step`, which is a best one, lowers the cost by `fall`: by doubling, then halving.
+    fn run_length(&self, cell: IVec2, cost: i32, step: IVec2, fall: i32) -> i32 {
+        let holds = |count: i32| {
+            i64::from(self.costs.get(cell + step * count))
+                == i64::from(cost) - i64::from(fall) * i64::from(count)
+        };
+        let mut count = 1;
+        while holds(2 * count) {
+            count *= 2;
+        }
+        let mut stride = count / 2;
+        while stride > 0 {
+            count += if holds(count + stride) { stride } else { 0 };
+            stride /= 2;
+        }
+        count
+    }
+
+    /// From closed ground, a place in the cheapest of the open cells that are about the nearest,
+    /// and its cost. One much further may lie beyond the wall that the follower was pushed into.
+    fn way_out(&self, place: Vec2, cell: IVec2) -> Option<(Vec2, i32)> {
+        let exit_in = |other: IVec2| place.clamp(other.as_vec2() + 0.25, other.as_vec2() + 0.75);
+        // Ground that only lacks clearance must not be left through a wall.
+        let is_real = |other| self.grid.costs.get(other) != 0;
+        let is_exit = |&other: &IVec2| {
+            self.costs.get(other) != BLOCKED
+                && (!is_real(cell) || is_clear(place, exit_in(other), is_real, |_| false))
+        };
+        let ring = |reach: i32| {
+            let (low, high) = (cell - reach, cell + reach);
+            let rows = cells_between(low, high.with_y(low.y))
+                .chain(cells_between(low.with_y(high.y), high));
+            let columns = cells_between(low + IVec2::Y, (high - IVec2::Y).with_x(low.x))
+                .chain(cells_between((low + IVec2::Y).with_x(high.x), high - IVec2::Y));
+            rows.chain(columns).filter(is_exit)
+        };
+        let first = (1..=LONGEST_ESCAPE).find(|&reach| ring(reach).next().is_some())?;
+        let within = |distance: f32| {
+            (first..=distance as i32 + 1)
+                .flat_map(ring)
+                .map(|other| (distance_to_cell(place, other), other))
+                .filter(move |found| found.0 <= distance)
+        };
+        let nearest = within(1.5 * first as f32).map(|found| found.0).reduce(f32::min)?;
+        let price = |&(distance, other): &(f32, IVec2)| {
+            i64::from(self.costs.get(other)) + (2.0 * distance * STRAIGHT as f32) as i64
+        };
+        let (_, exit) = within(1.5 * nearest + 0.25).min_by_key(price)?;
+        Some((exit_in(exit), self.costs.get(exit)))
+    }
+}

@@ -1,0 +1,64 @@
+//! Where a field leads.
+
+use glam::Vec3;
+
+use super::{Footprint, Lane};
+use crate::error::{Result, check_point, refuse};
+
+const MOST_GOALS: usize = 4096;
+
+/// What the followers of a field head for, and along which lane.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Goal {
+    /// Never empty. For a footprint, its centre.
+    pub(super) points: Vec<Vec3>,
+    pub(super) footprint: Option<Footprint>,
+    pub(super) lane: Option<Lane>,
+}
+
+impl Goal {
+    /// A point. If it is blocked, followers head for the nearest open ground.
+    pub fn point(point: Vec3) -> Result<Self> {
+        Self::points(&[point])
+    }
+
+    /// Whichever of 1 to 4,096 points is cheapest to reach.
+    pub fn points(points: &[Vec3]) -> Result<Self> {
+        if !(1..=MOST_GOALS).contains(&points.len()) {
+            refuse!(
+                InvalidArgument,
+                "there are {} goals; a field needs 1 to {MOST_GOALS}",
+                points.len()
+            );
+        }
+        for (index, &point) in points.iter().enumerate() {
+            check_point(format_args!("goal {index}"), point)?;
+        }
+        Ok(Self { points: points.to_vec(), footprint: None, lane: None })
+    }
+
+    /// The open ground in a footprint, and if it blocks, the ground right round it.
+    pub fn footprint(footprint: Footprint) -> Self {
+        Self { points: vec![footprint.centre()], footprint: Some(footprint), lane: None }
+    }
+
+    /// The end of a lane, along that lane.
+    pub fn lane(lane: Lane) -> Self {
+        Self { points: vec![lane.end()], footprint: None, lane: Some(lane) }
+    }
+
+    /// The same goal, reached along a lane that ends at or near it.
+    #[must_use]
+    pub fn along(self, lane: Lane) -> Self {
+        Self { lane: Some(lane), ..self }
+    }
+
+    /// The same goal in another space. `change` must keep distances.
+    pub(crate) fn moved(&self, change: impl Fn(Vec3) -> Vec3 + Copy) -> Self {
+        Self {
+            points: self.points.iter().copied().map(change).collect(),
+            footprint: self.footprint.as_ref().map(|footprint| footprint.moved(change)),
+            lane: self.lane.as_ref().map(|lane| lane.moved(change)),
+        }
+    }
+}

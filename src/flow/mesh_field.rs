@@ -1,0 +1,203 @@
+//! A field on a navmesh, which works across storeys and links.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::work::Work;
+use super::{FlowSample, FlowStatus, Goal};
+use crate::error::{Result, check_point, refuse};
+use crate::navmesh::{Location, NavMesh};
+use crate::path::{Arrival, GoalMap, GoalSearch, Lookout, PathOptions, Pathfinder, Waypoint};
+
+/// Stretches of ground that are tried, nearest first, for a goal that is not on the mesh.
+const MOST_DOORSTEPS: usize = 8;
+/// Lattice steps within which a follower has come to a point.
+const NEAR: f32 = 16.0;
+
+/// The cheapest way to a goal from everywhere on a navmesh, as that was when the field was built.
+/// Where all open ground costs the same, it is exactly the shortest. Clones share all of it.
+#[derive(Clone)]
+pub struct MeshField {
+    pathfinder: Pathfinder,
+    options: PathOptions,
+    map: Arc<GoalMap>,
+    goals: Arc<[Vec3]>,
+    is_complete: bool,
+    expansions: u32,
+}
+
+impl MeshField {
+    /// Builds the field of a goal. A footprint counts as its centre, and a lane is refused. A goal
+    /// in a hole of the mesh moves to the nearest ground, and if that is a sealed courtyard or a
+    /// roof, to the nearest ground outside as well.
+    pub fn new(pathfinder: &Pathfinder, goal: &Goal, options: &PathOptions) -> Result<Self> {
+        Self::build(
+            pathfinder.clone(),
+            goal,
+            *options,
+            &mut Work::unwatched(options.expansion_budget),
+        )
+    }
+
+    pub(crate) fn build(
+        pathfinder: Pathfinder,
+        goal: &Goal,
+        options: PathOptions,
+        work: &mut Work,
+    ) -> Result<Self> {
+        options.check()?;
+        goal.check_on_mesh()?;
+        let (mesh, mask) = (&**pathfinder.mesh(), options.filter.mask());
+        let (mut search, mut sight) =
+            (GoalSearch::new(&pathfinder, &options.filter), Lookout::default());
+        let (mut goals, mut displaced, mut bounds) = (Vec::new(), Vec::new(), None);
+        for (index, &point) in goal.points.iter().enumerate() {
+            let mut is_within_bounds = || {
+                bounds.get_or_insert_with(|| mesh.bounds()).is_some_and(|bounds| {
+                    point.clamp(bounds.min(), bounds.max()).distance(point) <= options.snap_distance
+                })
+            };
+            let further = || is_within_bounds().then(|| mesh.locate(point, f32::INFINITY, mask))?;
+            let Some(at) = pathfinder.locate(point, &options).or_else(further) else {
+                refuse!(
+                    OffMesh,
+                    "goal {index} is at {point} in the surface's space, outside the open ground of the navmesh"
+                );
+            };
+            search.add_goal(at);
+            goals.push(mesh.position(at));
+            if mesh.position(at).xz().distance(point.xz())
+                > 2.0 * mesh.agent_radius() + NEAR * mesh.step()
+            {
+                displaced.push(point);
+            }
+        }
+
+        work.expected = 8 * mesh.polygons.len();
+        let (mut is_complete, mut doorsteps) = (true, 0);
+        while is_complete {
+            let mut allowance = work.left();
+            if let Some(sufficed) = search.expand(&mut sight, &mut allowance) {
+                is_complete = work.spend(work.left() - allowance)? && sufficed;
+                continue;
+            }
+            let is_left =
+                |polygon: u32| mesh.is_open(polygon, mask) && !search.is_reached[polygon as usize];
+            if displaced.is_empty()
+                || doorsteps == MOST_DOORSTEPS
+                || area(mesh, is_left) <= area(mesh, |polygon| search.is_reached[polygon as usize])
+            {
+                break;
+            }
+            let found: Vec<Location> = displaced
+                .iter()
+                .filter_map(|&point| mesh.locate_where(point, f32::INFINITY, is_left))
+                .collect();
+            // The larger ground is found last, and is where followers are expected.
+            goals.splice(0..0, found.iter().map(|&at| mesh.position(at)));
+            found.into_iter().for_each(|at| search.add_goal(at));
+            doorsteps += 1;
+        }
+        let map = Arc::new(search.finish());
+        Ok(Self {
+            pathfinder,
+            options,
+            map,
+            goals: goals.into(),
+            is_complete,
+            expansions: work.spent,
+        })
+    }
+
+    /// The way on from a position in the surface's space.
+    pub fn sample(&self, position: Vec3) -> Result<FlowSample> {
+        check_point("the position", position).map(|()| self.guide(position))
+    }
+
+    pub(crate) fn guide(&self, position: Vec3) -> FlowSample {
+        let mesh = self.pathfinder.mesh();
+        let Some(at) = self.pathfinder.locate(position, &self.options) else {
+            return FlowSample::waiting(FlowStatus::Outside, position);
+        };
+        let way = self.way_from(at);
+        let (standing, reach) = (mesh.position(at), mesh.agent_radius().max(NEAR * mesh.step()));
+        let cost = way.as_ref().map_or(f32::INFINITY, |way| way.0);
+        if standing.xz().distance(position.xz()) > reach {
+            return FlowSample::towards(FlowStatus::Escaping, position, standing, cost);
+        }
+        let Some((_, waypoints)) = way else {
+            return FlowSample::unreached(self.is_complete, position);
+        };
+        let mut waypoints = waypoints.peekable();
+        while let Some(waypoint) = waypoints.next() {
+            let (target, distance) =
+                (mesh.position(waypoint.at), at.point.distance(waypoint.at.point));
+            let is_near = distance * mesh.step() <= reach;
+            let (status, target) = match waypoints.peek() {
+                None if is_near => (FlowStatus::AtGoal, target),
+                Some(&Waypoint { at, arrival: Arrival::Link(_) }) if is_near => {
+                    (FlowStatus::AtLink, mesh.position(at))
+                }
+                Some(_) if distance <= NEAR => continue,
+                _ => (FlowStatus::Following, target),
+            };
+            return FlowSample::towards(status, position, target, cost);
+        }
+        FlowSample::unreached(self.is_complete, position)
+    }
+
+    /// The cost in metres from a location, and the waypoints after it.
+    pub(crate) fn way_from(&self, at: Location) -> Option<(f32, impl Iterator<Item = Waypoint>)> {
+        let mesh = self.pathfinder.mesh();
+        let (node, cost) =
+            self.map.first_node(at, self.options.filter.cost(mesh.polygon(at.polygon).area))?;
+        Some((cost * mesh.step(), self.map.waypoints(node)))
+    }
+
+    /// What it was built on and with.
+    pub(crate) fn basis(&self) -> (&Pathfinder, &PathOptions) {
+        (&self.pathfinder, &self.options)
+    }
+
+    /// Where followers stop. The one for the first goal comes first.
+    pub fn goals(&self) -> impl Iterator<Item = Vec3> {
+        self.goals.iter().copied()
+    }
+
+    /// False if the budget ran out.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// The work of its build, in the units of [`PathOptions::expansion_budget`].
+    pub fn expansions(&self) -> u32 {
+        self.expansions
+    }
+}
+
+impl Goal {
+    pub(crate) fn check_on_mesh(&self) -> Result<()> {
+        if self.lane.is_some() {
+            refuse!(
+                InvalidArgument,
+                "a lane needs a field on a cost grid, which can be sampled from the navmesh"
+            );
+        }
+        Ok(())
+    }
+}
+
+fn area(mesh: &NavMesh, counts: impl Fn(u32) -> bool) -> f64 {
+    (0..)
+        .zip(&mesh.polygons)
+        .filter(|&(id, _)| counts(id))
+        .map(|(_, polygon)| polygon.plan_area(&mesh.edges))
+        .sum()
+}
+
+impl std::fmt::Debug for MeshField {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "MeshField({:?}, {} goals)", self.pathfinder.mesh(), self.goals.len())
+    }
+}
