@@ -1,17 +1,25 @@
 //! Senses in world space.
 
-use super::World;
+mod occluders;
+
+use occluders::OccluderRecord;
+
+use super::handles::Table;
+use super::{OccluderHandle, World};
 use crate::error::Result;
+use crate::perception::Occluders;
 
 /// What `world` exports of this module.
 pub(super) mod public {}
 
-pub(super) struct Senses;
+pub(super) struct Senses {
+scene: Occluders,
+occluders: Table<11, OccluderRecord>,
+riders: Vec<OccluderHandle>,
+}
 
 impl Senses {
-    pub fn new(_tag: u32) -> Self {
-        Self
-    }
+    pub fn new(tag: u32) -> Self { Self { scene: Occluders::default(), occluders: Table::new(tag), riders: Vec::new() } }
 
     pub fn state_hash(&self) -> u64 {
         0
@@ -19,9 +27,7 @@ impl Senses {
 }
 
 impl World {
-    pub(super) fn step_senses(&mut self, _time_step: f32) -> Result<()> {
-        Ok(())
-    }
+    pub(super) fn step_senses(&mut self, _time_step: f32) -> Result<()> { self.follow_levels() }
 
     pub(super) fn draw_senses(&self, _drawing: &mut crate::debug::Drawing) {}
 }

@@ -1,0 +1,360 @@
+//! Shapes with places, in a tree that follows them as they move.
+
+use std::ops::ControlFlow;
+
+use glam::{Affine3A, DAffine3, Vec3};
+
+use super::shape::OccluderShape;
+use super::tree::{Extent, LEAF, Node, SLACK, split_at_rank, walk};
+use crate::bake::check_transform;
+use crate::error::{Result, check_point, check_range, refuse};
+use crate::slots::{Key, Slots};
+
+/// Up to this many occluders are tested in turn, with no look at the tree.
+const FEW: usize = 2;
+/// How much adding or removing an occluder spoils the tree, where a move counts one. It is sorted
+/// again when it has been spoilt by half of this for each occluder.
+const WEAR_OF_A_CHANGE: usize = 16;
+/// Faces of one occluder that a sound is followed through.
+const MOST_FACES: usize = 32;
+/// Faces nearer together than this share of a line are one face.
+const SAME_FACE: f32 = 1e-5;
+/// Muffling is summed in these parts of a halving, so that the order of the sum cannot matter.
+const MUFFLING_UNITS: f32 = 65536.0;
+
+/// What an occluder blocks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OccluderSettings {
+    /// It blocks the lines whose mask shares a bit with this. With none it is off. Default 1.
+    pub layers: u32,
+    /// The share of a noise that passes each of its walls, from 0 to 1. Default 0.5.
+    pub transmission: f32,
+}
+
+impl Default for OccluderSettings {
+    fn default() -> Self {
+        Self { layers: 1, transmission: 0.5 }
+    }
+}
+
+impl OccluderSettings {
+    pub(crate) fn check(&self) -> Result<()> {
+        check_range("transmission", self.transmission, 0.0, 1.0)
+    }
+}
+
+/// Names an occluder in its [`Occluders`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OccluderId(pub(crate) Key);
+
+/// Where a line is first blocked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Obstruction<Id = OccluderId> {
+    /// What blocks it.
+    pub occluder: Id,
+    /// The point of the line at which it does.
+    pub position: Vec3,
+}
+
+/// A checked transform with its inverse.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    to_world: DAffine3,
+    /// `None` for the identity.
+    to_local: Option<DAffine3>,
+}
+
+impl Placement {
+    pub fn new(to_world: DAffine3) -> Result<Self> {
+        let to_local = (to_world.matrix3.determinant() != 0.0).then(|| to_world.inverse());
+        let stretch = |matrix: &DAffine3| matrix.matrix3.abs().to_cols_array().into_iter();
+        if !to_local.is_some_and(|inverse| stretch(&inverse).all(|factor| factor <= 1e6)) {
+            refuse!(
+                InvalidArgument,
+                "the occluder's transform flattens it; every axis needs a scale of at least 0.000001"
+            );
+        }
+        Ok(Self { to_world, to_local: to_local.filter(|_| to_world != DAffine3::IDENTITY) })
+    }
+
+    fn corner(&self, extent: &Extent, index: usize) -> Vec3 {
+        self.to_world.transform_point3(extent.corner(index).as_dvec3()).as_vec3()
+    }
+}
+
+struct Entry {
+    id: OccluderId,
+    shape: OccluderShape,
+    placement: Placement,
+    settings: OccluderSettings,
+    extent: Extent,
+}
+
+impl Entry {
+    fn measure(&mut self) {
+        let around = |wall_height: Option<f32>| {
+            let own = self.shape.extent(wall_height)?;
+            let placed = Extent::around((0..8).map(|index| self.placement.corner(&own, index)));
+            Some(placed)
+        };
+        let origin = self.placement.to_world.translation.as_vec3().abs().max_element();
+        // A point, for a shape that blocks nothing.
+        self.extent = Extent::around([Vec3::ZERO]);
+        if let Some((whole, flat)) = around(None).zip(around(Some(0.0))) {
+            let slack = 4.0 * SLACK * flat.magnitude().max(origin);
+            self.extent = Extent { min: whole.min - slack, max: whole.max + slack };
+        }
+    }
+
+    #[inline]
+    fn cross(
+        &self,
+        line: [Vec3; 2],
+        mut visit: impl FnMut(f32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let local = match &self.placement.to_local {
+            Some(to_local) => line.map(|end| to_local.transform_point3(end.as_dvec3()).as_vec3()),
+            None => line,
+        };
+        self.shape.cross(local, &mut visit)
+    }
+
+    /// A wall has two faces, or one if it has no thickness.
+    fn count_walls(&self, line: [Vec3; 2]) -> usize {
+        let (mut faces, mut count) = ([0.0_f32; MOST_FACES], 0);
+        let overflow = self.cross(line, |fraction| {
+            let Some(face) = faces.get_mut(count) else { return ControlFlow::Break(()) };
+            (*face, count) = (fraction, count + 1);
+            ControlFlow::Continue(())
+        });
+        if overflow.is_break() {
+            return MOST_FACES / 2;
+        }
+        faces[..count].sort_unstable_by(f32::total_cmp);
+        faces[..count].chunk_by(|near, far| far - near < SAME_FACE).count().div_ceil(2)
+    }
+}
+
+/// Everything that blocks sight and muffles sound. A change takes effect at once.
+pub struct Occluders {
+    /// Where each is in `entries`.
+    places: Slots<usize>,
+    /// In the order of the tree's leaves.
+    entries: Vec<Entry>,
+    /// A full tree, in which the children of node `n` start at `4 * n + 1`.
+    nodes: Vec<Node>,
+    first_twig: usize,
+    wear: usize,
+}
+
+impl Default for Occluders {
+    fn default() -> Self {
+        let places = Slots::new("occluder");
+        Self { places, entries: Vec::new(), nodes: Vec::new(), first_twig: 0, wear: 0 }
+    }
+}
+
+impl Occluders {
+    /// Adds a shape. The transform may scale, shear and mirror.
+    pub fn add(
+        &mut self,
+        shape: &OccluderShape,
+        transform: Affine3A,
+        settings: OccluderSettings,
+    ) -> Result<OccluderId> {
+        self.insert(shape, Placement::new(check_transform(transform)?)?, settings)
+    }
+
+    pub(crate) fn insert(
+        &mut self,
+        shape: &OccluderShape,
+        placement: Placement,
+        settings: OccluderSettings,
+    ) -> Result<OccluderId> {
+        settings.check()?;
+        let id = OccluderId(self.places.insert(self.entries.len())?);
+        let mut entry =
+            Entry { id, shape: shape.clone(), placement, settings, extent: Extent::EMPTY };
+        entry.measure();
+        self.entries.push(entry);
+        self.follow(self.entries.len() - 1, WEAR_OF_A_CHANGE);
+        Ok(id)
+    }
+
+    /// Moves an occluder, which is cheap enough to do every frame.
+    pub fn set_transform(&mut self, occluder: OccluderId, transform: Affine3A) -> Result<()> {
+        self.place(occluder, Placement::new(check_transform(transform)?)?)
+    }
+
+    pub(crate) fn place(&mut self, occluder: OccluderId, placement: Placement) -> Result<()> {
+        let place = *self.places.get(occluder.0)?;
+        if self.entries[place].placement.to_world != placement.to_world {
+            self.entries[place].placement = placement;
+            self.entries[place].measure();
+            self.follow(place, 1);
+        }
+        Ok(())
+    }
+
+    /// Changes what an occluder blocks.
+    pub fn set_settings(&mut self, occluder: OccluderId, settings: OccluderSettings) -> Result<()> {
+        settings.check()?;
+        self.entries[*self.places.get(occluder.0)?].settings = settings;
+        Ok(())
+    }
+
+    /// Removes an occluder.
+    pub fn remove(&mut self, occluder: OccluderId) -> Result<()> {
+        let place = self.places.remove(occluder.0)?;
+        self.entries.swap_remove(place);
+        if let Some(moved) = self.entries.get(place) {
+            *self.places.get_mut(moved.id.0)? = place;
+        }
+        self.refit(self.entries.len());
+        self.follow(place, WEAR_OF_A_CHANGE);
+        Ok(())
+    }
+
+    /// Whether an occluder on one of `layers` lies between two points. What lies within a
+    /// ten-thousandth of the line from either end does not count.
+    #[inline]
+    pub fn is_occluded(&self, from: Vec3, to: Vec3, layers: u32) -> Result<bool> {
+        check_line(from, to).map(|line| self.blocks(line, layers))
+    }
+
+    /// Where an occluder on one of `layers` first blocks the line.
+    pub fn first_obstruction(&self, from: Vec3, to: Vec3, layers: u32) -> Result<Option<Obstruction>> {
+        let line = check_line(from, to)?;
+        let mut first: Option<(f32, OccluderId)> = None;
+        let _ = self.near(line, layers, |entry| {
+            entry.cross(line, |fraction| {
+                if first.is_none_or(|first| (fraction, entry.id) < first) {
+                    first = Some((fraction, entry.id));
+                }
+                ControlFlow::Continue(())
+            })
+        });
+        Ok(first.map(|(fraction, occluder)| Obstruction { occluder, position: from.lerp(to, fraction) }))
+    }
+
+    /// The share of a noise that passes the walls on `layers` between two points.
+    pub fn transmission(&self, from: Vec3, to: Vec3, layers: u32) -> Result<f32> {
+        check_line(from, to).map(|line| self.passing(line, layers))
+    }
+
+    /// [`Self::is_occluded`] for a line that is known to be finite.
+    #[inline]
+    pub(crate) fn blocks(&self, line: [Vec3; 2], layers: u32) -> bool {
+        self.near(line, layers, |entry| entry.cross(line, |_| ControlFlow::Break(()))).is_break()
+    }
+
+    /// [`Self::transmission`] for a line that is known to be finite.
+    pub(crate) fn passing(&self, line: [Vec3; 2], layers: u32) -> f32 {
+        let mut muffling = 0_u64;
+        let silence = self.near(line, layers, |entry| {
+            match (entry.count_walls(line), entry.settings.transmission) {
+                (0, _) => {}
+                (_, 0.0) => return ControlFlow::Break(()),
+                (walls, share) => {
+                    muffling += walls as u64 * (-libm::log2f(share) * MUFFLING_UNITS) as u64;
+                }
+            }
+            ControlFlow::Continue(())
+        });
+        if silence.is_break() { 0.0 } else { libm::exp2f(-(muffling as f32) / MUFFLING_UNITS) }
+    }
+
+    /// The corners of an occluder's box, in the order of [`Extent::corner`]. Walls have no height.
+    pub(crate) fn corners(&self, occluder: OccluderId) -> Option<[Vec3; 8]> {
+        let entry = &self.entries[*self.places.find(occluder.0)?];
+        let extent = entry.shape.extent(Some(0.0))?;
+        Some(std::array::from_fn(|index| entry.placement.corner(&extent, index)))
+    }
+
+    #[inline(always)]
+    fn near(
+        &self,
+        line: [Vec3; 2],
+        layers: u32,
+        mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut offer = |place: usize| match &self.entries[place] {
+            entry if entry.settings.layers & layers != 0 => visit(entry),
+            _ => ControlFlow::Continue(()),
+        };
+        match self.entries.len() {
+            count @ ..=FEW => (0..count).try_for_each(offer),
+            _ => walk(&self.nodes, line, 0.0, &mut offer),
+        }
+    }
+
+    /// Brings the tree up to date with the entry at `place`.
+    fn follow(&mut self, place: usize, wear: usize) {
+        self.wear += wear;
+        let room = 4 * (self.nodes.len() - self.first_twig);
+        if place >= room || 2 * self.wear > WEAR_OF_A_CHANGE * self.entries.len() {
+            self.rebuild();
+        } else {
+            self.refit(place);
+        }
+    }
+
+    fn refit(&mut self, place: usize) {
+        let (mut node, mut lane) = (self.first_twig + place / 4, place % 4);
+        let mut extent = self.entries.get(place).map_or(Extent::EMPTY, |entry| entry.extent);
+        loop {
+            self.nodes[node].set_extent(lane, extent);
+            let Some(child) = node.checked_sub(1) else { return };
+            (extent, node, lane) = (self.nodes[node].extent(), child / 4, child % 4);
+        }
+    }
+
+    fn rebuild(&mut self) {
+        let mut twigs = 1;
+        while 4 * twigs < self.entries.len() {
+            twigs *= 4;
+        }
+        let mut run = 4 * twigs;
+        while run > 4 {
+            for entries in self.entries.chunks_mut(run).filter(|entries| entries.len() > run / 2) {
+                split_at_rank(entries, run / 2, |entry| entry.extent.centre());
+            }
+            run /= 2;
+        }
+        (self.first_twig, self.wear) = ((twigs - 1) / 3, 0);
+        self.nodes.clear();
+        self.nodes.resize(self.first_twig + twigs, Node::EMPTY);
+        for (place, entry) in self.entries.iter().enumerate() {
+            self.nodes[self.first_twig + place / 4].set_extent(place % 4, entry.extent);
+            if let Ok(known) = self.places.get_mut(entry.id.0) {
+                *known = place;
+            }
+        }
+        for node in (0..self.nodes.len()).rev() {
+            let first = match node.checked_sub(self.first_twig) {
+                Some(twig) => LEAF | (4 * twig as u32),
+                None => 4 * node as u32 + 1,
+            };
+            self.nodes[node].children = [0, 1, 2, 3].map(|lane| first + lane);
+            if let Some(child) = node.checked_sub(1) {
+                let extent = self.nodes[node].extent();
+                self.nodes[child / 4].set_extent(child % 4, extent);
+            }
+        }
+    }
+}
+
+#[inline]
+fn check_line(from: Vec3, to: Vec3) -> Result<[Vec3; 2]> {
+    check_point("from", from)?;
+    check_point("to", to)?;
+    Ok([from, to])
+}
+
+impl std::fmt::Debug for Occluders {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Occluders({})", self.entries.len())
+    }
+}
