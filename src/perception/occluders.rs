@@ -226,7 +226,11 @@ impl Occluders {
 
     /// Where an occluder on one of `layers` first blocks the line.
     pub fn first_obstruction(&self, from: Vec3, to: Vec3, layers: u32) -> Result<Option<Obstruction>> {
-        let line = check_line(from, to)?;
+        check_line(from, to).map(|line| self.first(line, layers))
+    }
+
+    /// [`Self::first_obstruction`] for a line that is known to be finite.
+    pub(crate) fn first(&self, line: [Vec3; 2], layers: u32) -> Option<Obstruction> {
         let mut first: Option<(f32, OccluderId)> = None;
         let _ = self.near(line, layers, |entry| {
             entry.cross(line, |fraction| {
@@ -236,7 +240,7 @@ impl Occluders {
                 ControlFlow::Continue(())
             })
         });
-        Ok(first.map(|(fraction, occluder)| Obstruction { occluder, position: from.lerp(to, fraction) }))
+        first.map(|(fraction, occluder)| Obstruction { occluder, position: line[0].lerp(line[1], fraction) })
     }
 
     /// The share of a noise that passes the walls on `layers` between two points.

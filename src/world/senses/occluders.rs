@@ -28,7 +28,7 @@ pub(super) enum Form {
 type Stamp = (SourceHandle, DAffine3);
 
 impl OccluderRecord {
-    fn parts(&self) -> impl Iterator<Item = OccluderId> {
+    pub fn parts(&self) -> impl Iterator<Item = OccluderId> {
         let (meshes, other) = match &self.form {
             Form::Shape { id, .. } => (&[][..], Some(*id)),
             Form::Level { meshes, walls, .. } => (&meshes[..], *walls),
@@ -173,11 +173,13 @@ impl World {
         layers: u32,
     ) -> Result<Option<Obstruction<OccluderHandle>>> {
         let first = self.senses.scene.first_obstruction(from, to, layers)?;
-        Ok(first.and_then(|Obstruction { occluder: part, position }| {
-            let mut all = self.senses.occluders.iter();
-            let (occluder, _) = all.find(|(_, record)| record.parts().any(|id| id == part))?;
-            Some(Obstruction { occluder, position })
-        }))
+        Ok(first.and_then(|found| self.name_obstruction(found)))
+    }
+
+    pub(super) fn name_obstruction(&self, found: Obstruction) -> Option<Obstruction<OccluderHandle>> {
+        let mut all = self.senses.occluders.iter();
+        let (occluder, _) = all.find(|(_, record)| record.parts().any(|id| id == found.occluder))?;
+        Some(Obstruction { occluder, position: found.position })
     }
 
     /// Moves the occluders on a surface to its pose, or removes them if it is gone.

@@ -1,0 +1,54 @@
+//! Finds the targets or listeners near a point.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::Target;
+use super::view::View;
+use crate::steering::neighbours::{Disc, NeighbourGrid};
+
+/// Balls, by index, in a grid in plan view.
+#[derive(Default)]
+pub(crate) struct Vicinity {
+    balls: Vec<(Vec3, f32)>,
+    grid: NeighbourGrid,
+}
+
+impl Vicinity {
+    /// A ball that holds a target's samples, with room for rounding.
+    pub fn ball_round(target: &Target) -> (Vec3, f32) {
+        let lengths = target.appearance.used_samples().iter().map(|sample| sample.length_squared());
+        let rounding = 4.0 * f32::EPSILON * target.position.abs().max_element();
+        (target.position, 1.001 * lengths.fold(0.0, f32::max).sqrt() + rounding)
+    }
+
+    /// `range` is that of a usual search.
+    pub fn refill(&mut self, balls: impl Iterator<Item = (Vec3, f32)>, range: f32) {
+        self.balls.clear();
+        self.balls.extend(balls);
+        let disc = |index: u32| {
+            let (centre, radius) = self.balls[index as usize];
+            Disc { centre: centre.xz(), radius }
+        };
+        // Any smaller, and the number of a far cell would not fit.
+        let farthest = self.balls.iter().map(|ball| ball.0.abs().max_element()).fold(1.0, f32::max);
+        let discs = (0..self.balls.len() as u32).map(|index| (index, disc(index)));
+        self.grid.rebuild(discs, disc, (0.5 * range).max(1e-6 * farthest));
+    }
+
+    /// Visits at least the balls within `range` of `point`.
+    #[inline]
+    pub fn near(&self, point: Vec3, range: f32, mut visit: impl FnMut(u32)) {
+        self.grid.visit(point.xz(), 1.0001 * range, |index, _| visit(index));
+    }
+
+    /// Visits at least the balls that reach into a view.
+    #[inline]
+    pub fn in_view(&self, view: &View, mut visit: impl FnMut(u32)) {
+        self.near(view.eye, view.sight.range, |index| {
+            let (centre, reach) = self.balls[index as usize];
+            if view.may_hold(centre, reach) {
+                visit(index);
+            }
+        });
+    }
+}

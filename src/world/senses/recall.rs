@@ -1,0 +1,107 @@
+//! Reading and changing what a sensor knows.
+
+use glam::Vec3;
+
+use super::memory::{Memory, Sense, Trace};
+use crate::error::{Result, check_point};
+use crate::perception::{SightReport, Verdict, View};
+use crate::world::{OccluderHandle, SensorHandle, TargetHandle, World};
+
+impl World {
+    /// `None` if its target is gone.
+    fn recall(&self, trace: &Trace) -> Option<Memory> {
+        let is_gone = trace.target.is_some_and(|target| self.senses.targets.get(target).is_err());
+        (!is_gone && !self.bodies().is_gone(trace.agent)).then(|| Memory {
+            target: trace.target,
+            agent: trace.agent,
+            position: self.bodies().position(trace.spot),
+            velocity: trace.velocity,
+            time: trace.time,
+            age: (self.senses.time - trace.time) as f32,
+            sense: trace.sense,
+            tag: trace.tag,
+            awareness: trace.awareness,
+            exposure: trace.impression.map_or(0.0, |impression| impression.exposure),
+            is_visible: trace.impression.is_some(),
+            is_detected: trace.is_detected,
+        })
+    }
+
+    /// All that a sensor knows, in the order in which it first learnt of each. Glimpses that have
+    /// not led to a detection are among them.
+    pub fn memories(&self, sensor: SensorHandle) -> Result<impl Iterator<Item = Memory> + Clone> {
+        Ok(self.senses.sensors.get(sensor)?.traces.iter().filter_map(|trace| self.recall(trace)))
+    }
+
+    /// What a sensor knows of one target.
+    pub fn memory(&self, sensor: SensorHandle, target: TargetHandle) -> Result<Option<Memory>> {
+        Ok(self.senses.sensors.get(sensor)?.trace_of(target).and_then(|trace| self.recall(trace)))
+    }
+
+    /// The memory to act on. Of the detected targets it is the one known longest, so it does not
+    /// jump between them. With none, it is the latest of those lost, heard or reported. A mere
+    /// glimpse is never chosen.
+    pub fn focus(&self, sensor: SensorHandle) -> Result<Option<Memory>> {
+        let known = self.senses.sensors.get(sensor)?.traces.iter().filter(|trace| trace.is_known);
+        let rank = |memory: &Memory| if memory.is_detected { f64::INFINITY } else { memory.time };
+        let memories = known.filter_map(|trace| self.recall(trace));
+        Ok(memories.reduce(|best, other| if rank(&other) > rank(&best) { other } else { best }))
+    }
+
+    /// Tells a sensor where a target is, as a blow or an ally's call would. It makes the sensor
+    /// fully aware, so that a look detects the target at once.
+    pub fn inform(&mut self, sensor: SensorHandle, target: TargetHandle, position: Vec3) -> Result<()> {
+        check_point("position", position)?;
+        let agent = self.target_agent(target)?;
+        let spot = self.bodies().spot_near(agent, position);
+        let news = Trace::new((Some(target), agent), spot, self.senses.time, Sense::Report);
+        self.change_mind(sensor, |mind| mind.learn(Trace { awareness: 1.0, ..news }))
+    }
+
+    /// Makes a sensor forget a target, or with `None` everything. The next step has the events.
+    pub fn forget(&mut self, sensor: SensorHandle, target: Option<TargetHandle>) -> Result<()> {
+        self.change_mind(sensor, |mind| {
+            mind.forget_where(|trace| target.is_none() || trace.target == target);
+        })
+    }
+
+    fn change_mind(
+        &mut self,
+        handle: SensorHandle,
+        change: impl FnOnce(&mut super::memory::Mind),
+    ) -> Result<()> {
+        let (senses, bodies) = (&mut self.senses, super::Bodies::new(&self.agents, &self.surfaces));
+        change(&mut senses.sensors.get_mut(handle)?.mind(handle, bodies, &mut senses.early_events));
+        Ok(())
+    }
+
+    /// Whether a sensor sees a target where both are now, and why not. With
+    /// [`super::SenseSettings::engine_rays`], a target that the last look did not find is occluded.
+    pub fn explain_sight(
+        &self,
+        sensor: SensorHandle,
+        target: TargetHandle,
+    ) -> Result<SightReport<OccluderHandle>> {
+        let (mut view, body) = (View::new(&self.observer(sensor)?), self.target(target)?);
+        let sensor = self.senses.sensors.get(sensor)?;
+        let (trace, attention) = (sensor.trace_of(target), &sensor.settings.attention);
+        if trace.is_some_and(Trace::is_followed) {
+            view = view.widened(attention.lose_range_scale, attention.lose_angle);
+        }
+        let report = view.explain(&body, &self.senses.scene);
+        let was_in_sight = trace.is_some_and(|trace| trace.impression.is_some());
+        let verdict = match report.verdict {
+            _ if sensor.owns(target, self.target_agent(target)?) => Verdict::Itself,
+            Verdict::Seen if self.senses.settings.engine_rays && !was_in_sight => Verdict::Occluded,
+            Verdict::Seen if !trace.is_some_and(|trace| trace.is_detected) => Verdict::NotNoticedYet,
+            verdict => verdict,
+        };
+        let obstruction = report.obstruction.filter(|_| verdict == Verdict::Occluded);
+        Ok(SightReport {
+            verdict,
+            distance: report.distance,
+            exposure: if verdict > Verdict::Occluded { report.exposure } else { 0.0 },
+            obstruction: obstruction.and_then(|found| self.name_obstruction(found)),
+        })
+    }
+}
