@@ -13,7 +13,12 @@ const MARK_SIZE: f32 = 0.025;
 
 impl Drawing {
     /// Adds the fields of view and the ranges of a batch's observers, and its sightings.
-    pub fn add_sightings(&mut self, observers: &[Observer], targets: &[Target], sightings: &[Sighting]) {
+    pub fn add_sightings(
+        &mut self,
+        observers: &[Observer],
+        targets: &[Target],
+        sightings: &[Sighting],
+    ) {
         let valid = |index: usize| observers.get(index).filter(|observer| observer.check().is_ok());
         (0..observers.len()).filter_map(valid).for_each(|observer| self.add_senses(observer, 0.0));
         for sighting in sightings {
@@ -27,10 +32,13 @@ impl Drawing {
     /// A level fan and an upright one for the view, and rings for the ranges.
     pub(crate) fn add_senses(&mut self, observer: &Observer, hearing_range: f32) {
         self.pose = Pose::IDENTITY;
-        let (View { eye, axes: [forward, side, above], .. }, sight) = (View::new(observer), &observer.sight);
+        let (View { eye, axes: [forward, side, above], .. }, sight) =
+            (View::new(observer), &observer.sight);
         for (across, degrees) in [(side, sight.horizontal_view), (above, sight.vertical_view)] {
             let ends = self.arc(Topic::Cones, eye, [forward, across], sight.range, degrees);
-            ends.into_iter().filter(|_| degrees < 360.0).for_each(|end| self.line(Topic::Cones, eye, end));
+            ends.into_iter()
+                .filter(|_| degrees < 360.0)
+                .for_each(|end| self.line(Topic::Cones, eye, end));
         }
         let level = sight.up.normalize().any_orthonormal_pair().into();
         self.arc(Topic::Cones, eye, level, sight.close_range, 360.0);
@@ -39,7 +47,13 @@ impl Drawing {
     }
 
     /// A sight line that grows more opaque with awareness, or a ring with a cross.
-    pub(crate) fn add_memory(&mut self, observer: &Observer, position: Vec3, is_visible: bool, awareness: f32) {
+    pub(crate) fn add_memory(
+        &mut self,
+        observer: &Observer,
+        position: Vec3,
+        is_visible: bool,
+        awareness: f32,
+    ) {
         self.pose = Pose::IDENTITY;
         if is_visible {
             let mut colour = Topic::SightLines.colour();
@@ -65,7 +79,14 @@ impl Drawing {
     }
 
     /// An arc whose middle lies along the first axis. Returns its ends.
-    fn arc(&mut self, topic: Topic, centre: Vec3, axes: [Vec3; 2], radius: f32, degrees: f32) -> [Vec3; 2] {
+    fn arc(
+        &mut self,
+        topic: Topic,
+        centre: Vec3,
+        axes: [Vec3; 2],
+        radius: f32,
+        degrees: f32,
+    ) -> [Vec3; 2] {
         let point = |share: f32| {
             let spoke = radius * Vec2::from_angle(((share - 0.5) * degrees).to_radians());
             centre + spoke.x * axes[0] + spoke.y * axes[1]

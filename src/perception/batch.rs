@@ -101,7 +101,8 @@ impl SightBatch {
             let (view, layers) = (View::new(observer), observer.sight.occluder_layers);
             self.vicinity.in_view(&view, |target| {
                 let body = &targets[target as usize];
-                let ray = |[from, to]: [Vec3; 2]| SightRay { from, to, layers, observer: index, target };
+                let ray =
+                    |[from, to]: [Vec3; 2]| SightRay { from, to, layers, observer: index, target };
                 if observer.own_target != Some(target)
                     && let Some(distance) = view.lines_to(body, |line| self.rays.push(ray(line)))
                 {
@@ -126,7 +127,12 @@ impl SightBatch {
             let clear = answers.by_ref().take(rays.len()).filter(|&&blocked| !blocked).count();
             let (observer, target) = (rays[0].observer, rays[0].target);
             let exposure = clear as f32 / samples as f32;
-            self.sightings.extend((clear > 0).then_some(Sighting { observer, target, distance, exposure }));
+            self.sightings.extend((clear > 0).then_some(Sighting {
+                observer,
+                target,
+                distance,
+                exposure,
+            }));
         }
         self.sightings.sort_unstable_by_key(|sighting| (sighting.observer, sighting.target));
         Ok(&self.sightings)

@@ -138,7 +138,10 @@ impl Noise {
 }
 
 /// Metres along the navmesh, or infinity, and the expansions that it took to find out.
-pub(crate) fn walking_distance(pathfinder: &Pathfinder, [start, goal]: [Location; 2]) -> (f32, u32) {
+pub(crate) fn walking_distance(
+    pathfinder: &Pathfinder,
+    [start, goal]: [Location; 2],
+) -> (f32, u32) {
     pathfinder.with_router(|router| {
         if !router.can_reach(pathfinder, start, goal, Filter::ALL.mask()) {
             return (f32::INFINITY, 0);

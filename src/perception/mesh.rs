@@ -93,7 +93,8 @@ impl Group {
     fn divide(self, items: &mut [Item], levels: u32) -> Vec<Self> {
         // Once there is no level to spare, even splits are the only safe ones.
         let evenly = self.items.len() as u64 > (LEAF_SIZE as u64) << (2 * (levels - 1));
-        let urgency = |part: &Self| if evenly { part.items.len() as f32 } else { part.extent.area() };
+        let urgency =
+            |part: &Self| if evenly { part.items.len() as f32 } else { part.extent.area() };
         let mut parts = Vec::with_capacity(4);
         parts.push(self);
         while parts.len() < 4 {
@@ -112,7 +113,9 @@ impl Group {
                     split_at_rank(own, half, |item| item.extent.centre());
                     half
                 });
-            parts.extend([range.start..middle, middle..range.end].map(|part| Self::new(items, part)));
+            parts.extend(
+                [range.start..middle, middle..range.end].map(|part| Self::new(items, part)),
+            );
         }
         // A walk takes the last child first, and the largest is the likeliest to block a line.
         parts.sort_by(|a, b| a.extent.area().total_cmp(&b.extent.area()));

@@ -225,7 +225,12 @@ impl Occluders {
     }
 
     /// Where an occluder on one of `layers` first blocks the line.
-    pub fn first_obstruction(&self, from: Vec3, to: Vec3, layers: u32) -> Result<Option<Obstruction>> {
+    pub fn first_obstruction(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        layers: u32,
+    ) -> Result<Option<Obstruction>> {
         check_line(from, to).map(|line| self.first(line, layers))
     }
 
@@ -240,7 +245,10 @@ impl Occluders {
                 ControlFlow::Continue(())
             })
         });
-        first.map(|(fraction, occluder)| Obstruction { occluder, position: line[0].lerp(line[1], fraction) })
+        first.map(|(fraction, occluder)| Obstruction {
+            occluder,
+            position: line[0].lerp(line[1], fraction),
+        })
     }
 
     /// The share of a noise that passes the walls on `layers` between two points.

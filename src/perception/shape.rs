@@ -96,13 +96,15 @@ fn triangles(sources: &[Source]) -> Result<Vec<[Vec3; 3]>> {
 
 /// The walls are those of an exact bake for a point.
 fn walls(sources: &[Source]) -> Result<Vec<[Vec3; 3]>> {
-    let flat = sources.iter().filter(|source| source.is_flat() && source.role() != Role::AreaVolume);
+    let flat =
+        sources.iter().filter(|source| source.is_flat() && source.role() != Role::AreaVolume);
     let mut flat: Vec<Source> = flat.cloned().collect();
     if flat.is_empty() {
         return Ok(Vec::new());
     }
     if !flat.iter().any(is_tangible) {
-        flat = flat.into_iter().map(|source| source.with_role(Role::Solid)).collect::<Result<_>>()?;
+        flat =
+            flat.into_iter().map(|source| source.with_role(Role::Solid)).collect::<Result<_>>()?;
     }
     let bounds = flat.iter().filter(|source| is_tangible(source)).filter_map(Source::bounds);
     let span = LocalBounds::around(bounds.flat_map(|bounds| [bounds.min(), bounds.max()]));

@@ -99,7 +99,10 @@ impl Appearance {
         }
         if !(1..=MOST_SAMPLES as u32).contains(&self.sample_count) {
             let count = self.sample_count;
-            refuse!(InvalidArgument, "sample_count is {count}; it must be from 1 to {MOST_SAMPLES}");
+            refuse!(
+                InvalidArgument,
+                "sample_count is {count}; it must be from 1 to {MOST_SAMPLES}"
+            );
         }
         for (index, sample) in self.used_samples().iter().enumerate() {
             check_point(format_args!("sample {index}"), sample.extend(0.0))?;

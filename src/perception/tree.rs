@@ -78,7 +78,8 @@ pub(super) struct Node {
 
 impl Node {
     pub const EMPTY: Self = Self {
-        sides: [[f32x4::new([f32::INFINITY; 4]), f32x4::new([f32::NEG_INFINITY; 4])]; 3],
+        sides: [[f32x4::from_array([f32::INFINITY; 4]), f32x4::from_array([f32::NEG_INFINITY; 4])];
+            3],
         children: [0; 4],
     };
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Obstruction, Observer, OccluderId, Occluders, Sight, Target};
+use super::{Observer, Obstruction, OccluderId, Occluders, Sight, Target};
 use crate::error::Result;
 
 /// Whether a target is seen, or else why not. Of its samples, the one that passes most of these

@@ -69,7 +69,8 @@ impl<'a> Bodies<'a> {
 
     /// Where a spot is now.
     pub fn position(self, spot: Spot) -> Vec3 {
-        let carried = |(surface, local)| Some(self.surfaces.get(surface).ok()?.pose().to_world(local));
+        let carried =
+            |(surface, local)| Some(self.surfaces.get(surface).ok()?.pose().to_world(local));
         spot.on.and_then(carried).unwrap_or(spot.position)
     }
 }

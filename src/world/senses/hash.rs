@@ -69,7 +69,11 @@ impl Senses {
         for sound in &self.noises.queue {
             hasher.handle(sound.maker.map(|maker| maker.target));
             hasher.points([sound.noise.position]);
-            hasher.words([sound.noise.loudness.to_bits(), sound.noise.range.to_bits(), sound.noise.tag]);
+            hasher.words([
+                sound.noise.loudness.to_bits(),
+                sound.noise.range.to_bits(),
+                sound.noise.tag,
+            ]);
         }
         hasher.0
     }

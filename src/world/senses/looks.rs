@@ -129,7 +129,9 @@ impl Senses {
         looks.rays.reserve(room.min(pairs.saturating_mul(crate::perception::MOST_SAMPLES)));
         looks.time = self.time;
         looks.targets.clear();
-        looks.targets.extend(self.targets.iter().filter_map(|(handle, own)| own.find(handle, bodies)));
+        looks
+            .targets
+            .extend(self.targets.iter().filter_map(|(handle, own)| own.find(handle, bodies)));
         let balls = looks.targets.iter().map(|(target, _)| Vicinity::ball_round(target));
         looks.vicinity.refill(balls, usual_range);
 
@@ -170,7 +172,9 @@ impl Senses {
             for known in [true, false] {
                 for glimpse in own.iter_mut().filter(|glimpse| glimpse.clear > 0) {
                     let target = glimpse.presence.handle;
-                    if (!known || sensor.trace_of(target).is_some()) && self.targets.get(target).is_ok() {
+                    if (!known || sensor.trace_of(target).is_some())
+                        && self.targets.get(target).is_ok()
+                    {
                         let news = glimpse.news(sensor, looks.time);
                         sensor.mind(handle, bodies, &mut self.events).learn(news);
                         glimpse.clear = 0;
@@ -189,7 +193,11 @@ impl Glimpse {
         let remoteness = distance / sensor.settings.sight.range;
         let salience = sensor.settings.attention.salience(exposure, self.visibility, remoteness);
         let impression = Some(Impression { exposure, salience, distance });
-        Trace { velocity, impression, ..Trace::new((Some(handle), agent), spot, time, Sense::Sight) }
+        Trace {
+            velocity,
+            impression,
+            ..Trace::new((Some(handle), agent), spot, time, Sense::Sight)
+        }
     }
 }
 
@@ -201,7 +209,9 @@ fn phase(sensor: SensorHandle) -> f64 {
 impl World {
     /// With [`super::SenseSettings::engine_rays`], the lines of sight that await an answer. No
     /// sensor looks again until they have one.
-    pub fn sight_rays(&self) -> impl ExactSizeIterator<Item = SightRay<SensorHandle, TargetHandle>> {
+    pub fn sight_rays(
+        &self,
+    ) -> impl ExactSizeIterator<Item = SightRay<SensorHandle, TargetHandle>> {
         let looks = &self.senses.looks;
         looks.rays[..if looks.awaits_engine { looks.rays.len() } else { 0 }].iter().map(|ray| {
             let (glimpse, [from, to]) = (&looks.glimpses[ray.glimpse as usize], ray.line);
@@ -215,7 +225,10 @@ impl World {
         self.answer_rays(blocked.iter().copied())
     }
 
-    pub(crate) fn answer_rays(&mut self, blocked: impl ExactSizeIterator<Item = bool>) -> Result<()> {
+    pub(crate) fn answer_rays(
+        &mut self,
+        blocked: impl ExactSizeIterator<Item = bool>,
+    ) -> Result<()> {
         check_answers(blocked.len(), self.sight_rays().len())?;
         let looks = &mut self.senses.looks;
         looks.rays.iter_mut().zip(blocked).for_each(|(ray, blocked)| ray.is_blocked = blocked);

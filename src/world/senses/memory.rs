@@ -202,8 +202,10 @@ impl Mind<'_> {
         if let Some(old) = self.sensor.traces.iter_mut().find(|old| old.target == news.target) {
             let is_known = old.is_known || news.is_known;
             // Noises must not put off the loss of a target that is out of sight.
-            let awareness = if old.is_detected { old.awareness } else { old.awareness.max(news.awareness) };
-            let latest = if news.impression.is_none() && old.impression.is_some() { *old } else { news };
+            let awareness =
+                if old.is_detected { old.awareness } else { old.awareness.max(news.awareness) };
+            let latest =
+                if news.impression.is_none() && old.impression.is_some() { *old } else { news };
             *old = Trace { awareness, is_known, is_detected: old.is_detected, ..latest };
             return;
         }

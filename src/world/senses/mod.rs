@@ -84,8 +84,8 @@ pub(super) struct Senses {
     looks: Looks,
     noises: Noises,
     events: Vec<SenseEvent>,
- /// Events that calls caused since the last step, for the next.
- early_events: Vec<SenseEvent>,
+    /// Events that calls caused since the last step, for the next.
+    early_events: Vec<SenseEvent>,
     statistics: SenseStatistics,
 }
 
@@ -104,7 +104,8 @@ impl Senses {
             queue: VecDeque::new(),
             looks: Looks::default(),
             noises: Noises::default(),
-            events: Vec::new(), early_events: Vec::new(),
+            events: Vec::new(),
+            early_events: Vec::new(),
             statistics: SenseStatistics::default(),
         }
     }
@@ -119,7 +120,9 @@ impl Senses {
         if std::mem::take(&mut self.has_departures) || self.targets.len() < before {
             for (handle, sensor) in self.sensors.iter_mut() {
                 let is_gone = |target| self.targets.get(target).is_err();
-                sensor.mind(handle, bodies, &mut self.events).forget_where(|trace| trace.target.is_some_and(is_gone));
+                sensor
+                    .mind(handle, bodies, &mut self.events)
+                    .forget_where(|trace| trace.target.is_some_and(is_gone));
             }
         }
         Ok(())
@@ -161,19 +164,22 @@ impl World {
         senses.statistics = SenseStatistics::default();
         senses.events.clear();
         senses.events.reserve(senses.memory_room);
-        senses.events.append(&mut senses.early_events); senses.note_departures(bodies)?;
+        senses.events.append(&mut senses.early_events);
+        senses.note_departures(bodies)?;
         senses.look(bodies, &self.workers);
         for (handle, sensor) in senses.sensors.iter_mut() {
             sensor.mind(handle, bodies, &mut senses.events).advance(senses.time, time_step);
         }
-        senses.listen(bodies); Ok(())
+        senses.listen(bodies);
+        Ok(())
     }
 
     pub(super) fn draw_senses(&self, drawing: &mut Drawing) {
         let senses = &self.senses;
         for (_, record) in senses.occluders.iter() {
             if let Form::Shape { id, .. } = record.form
-                && let Some(corners) = senses.scene.corners(id).filter(|_| record.settings.layers != 0)
+                && let Some(corners) =
+                    senses.scene.corners(id).filter(|_| record.settings.layers != 0)
             {
                 drawing.add_box(Topic::Occluders, corners);
             }

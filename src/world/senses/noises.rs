@@ -47,7 +47,10 @@ pub(super) struct Noises {
 }
 
 impl Senses {
-    pub(super) fn listen(&mut self, bodies: Bodies) { if self.noises.queue.is_empty() { return; }
+    pub(super) fn listen(&mut self, bodies: Bodies) {
+        if self.noises.queue.is_empty() {
+            return;
+        }
         self.find_listeners(bodies);
         let (budget, mut work) = (self.settings.budget as usize, 0);
         while work < budget
@@ -81,7 +84,9 @@ impl Senses {
         let Noises { queue, audience, listeners, vicinity } = &mut self.noises;
         let hearing = self.sensors.iter().filter(|(_, sensor)| sensor.settings.hearing.range > 0.0);
         listeners.clear();
-        listeners.extend(hearing.filter_map(|(handle, own)| Some((handle, own.observer(bodies)?.eye()))));
+        listeners.extend(
+            hearing.filter_map(|(handle, own)| Some((handle, own.observer(bodies)?.eye()))),
+        );
         audience.reserve(listeners.len().saturating_sub(audience.len()));
         let ranges: f32 = queue.iter().map(|sound| sound.noise.range).sum();
         vicinity.refill(listeners.iter().map(|&(_, ear)| (ear, 0.0)), ranges / queue.len() as f32);
@@ -125,14 +130,17 @@ fn level_for(
     scene: &Occluders,
     bodies: Bodies,
 ) -> (f32, usize) {
-    let (hearing, ear, up) = (&sensor.settings.hearing, observer.eye(), observer.sight.up.normalize());
-    let in_the_open = |distance: f32| if distance < hearing.range { noise.faded(distance) } else { 0.0 };
+    let (hearing, ear, up) =
+        (&sensor.settings.hearing, observer.eye(), observer.sight.up.normalize());
+    let in_the_open =
+        |distance: f32| if distance < hearing.range { noise.faded(distance) } else { 0.0 };
     let straight = noise.origin(up).distance(ear);
     if hearing.noise_layers & noise.layers == 0 || in_the_open(straight) <= hearing.threshold {
         return (0.0, 1);
     }
     if noise.propagation == Propagation::AlongNavmesh
-        && let Some((distance, expansions)) = along_navmesh([noise.position, observer.position], bodies)
+        && let Some((distance, expansions)) =
+            along_navmesh([noise.position, observer.position], bodies)
     {
         return (in_the_open(distance.max(straight)), WORK_OF_A_PATH + expansions as usize / 2);
     }

@@ -21,7 +21,12 @@ pub(super) enum Form {
     /// `transform` leads to the carrier's space, if there is one.
     Shape { id: OccluderId, shape: OccluderShape, transform: DAffine3 },
     /// A surface's sources, as of a version of it.
-    Level { version: u64, meshes: Vec<(Stamp, OccluderId)>, flat: Vec<Stamp>, walls: Option<OccluderId> },
+    Level {
+        version: u64,
+        meshes: Vec<(Stamp, OccluderId)>,
+        flat: Vec<Stamp>,
+        walls: Option<OccluderId>,
+    },
 }
 
 /// Tells whether a source has changed, since its shape cannot.
@@ -115,7 +120,10 @@ impl World {
         match &self.senses.occluders.get(occluder)?.form {
             Form::Shape { shape, .. } => Ok(shape),
             Form::Level { .. } => {
-                refuse!(InvalidArgument, "this occluder is a surface's geometry, and has no one shape")
+                refuse!(
+                    InvalidArgument,
+                    "this occluder is a surface's geometry, and has no one shape"
+                )
             }
         }
     }
@@ -176,9 +184,13 @@ impl World {
         Ok(first.and_then(|found| self.name_obstruction(found)))
     }
 
-    pub(super) fn name_obstruction(&self, found: Obstruction) -> Option<Obstruction<OccluderHandle>> {
+    pub(super) fn name_obstruction(
+        &self,
+        found: Obstruction,
+    ) -> Option<Obstruction<OccluderHandle>> {
         let mut all = self.senses.occluders.iter();
-        let (occluder, _) = all.find(|(_, record)| record.parts().any(|id| id == found.occluder))?;
+        let (occluder, _) =
+            all.find(|(_, record)| record.parts().any(|id| id == found.occluder))?;
         Some(Obstruction { occluder, position: found.position })
     }
 
@@ -209,7 +221,8 @@ impl World {
         for index in 0..self.senses.riders.len() {
             let handle = self.senses.riders[index];
             let record = self.senses.occluders.get(handle)?;
-            if let (Form::Level { version, .. }, Some((surface, _))) = (&record.form, record.carrier)
+            if let (Form::Level { version, .. }, Some((surface, _))) =
+                (&record.form, record.carrier)
                 && let Ok(own) = self.surfaces.get(surface)
                 && (own.version != *version || own.edits.is_some() || own.job.is_some())
             {

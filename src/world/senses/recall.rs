@@ -50,7 +50,12 @@ impl World {
 
     /// Tells a sensor where a target is, as a blow or an ally's call would. It makes the sensor
     /// fully aware, so that a look detects the target at once.
-    pub fn inform(&mut self, sensor: SensorHandle, target: TargetHandle, position: Vec3) -> Result<()> {
+    pub fn inform(
+        &mut self,
+        sensor: SensorHandle,
+        target: TargetHandle,
+        position: Vec3,
+    ) -> Result<()> {
         check_point("position", position)?;
         let agent = self.target_agent(target)?;
         let spot = self.bodies().spot_near(agent, position);
@@ -93,7 +98,9 @@ impl World {
         let verdict = match report.verdict {
             _ if sensor.owns(target, self.target_agent(target)?) => Verdict::Itself,
             Verdict::Seen if self.senses.settings.engine_rays && !was_in_sight => Verdict::Occluded,
-            Verdict::Seen if !trace.is_some_and(|trace| trace.is_detected) => Verdict::NotNoticedYet,
+            Verdict::Seen if !trace.is_some_and(|trace| trace.is_detected) => {
+                Verdict::NotNoticedYet
+            }
             verdict => verdict,
         };
         let obstruction = report.obstruction.filter(|_| verdict == Verdict::Occluded);

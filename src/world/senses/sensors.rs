@@ -38,12 +38,14 @@ impl Default for SensorSettings {
     }
 }
 
-impl SensorSettings { fn check(&self) -> Result<()> {
+impl SensorSettings {
+    fn check(&self) -> Result<()> {
         self.sight.check()?;
         self.hearing.check()?;
         self.attention.check()?;
         check_not_negative("interval", self.interval)
-    } }
+    }
+}
 
 pub(super) struct Sensor {
     pub settings: SensorSettings,
@@ -65,7 +67,12 @@ impl Sensor {
     pub fn observer(&self, bodies: Bodies) -> Option<Observer> {
         let (sight, own_target) = (self.settings.sight, None);
         let Some(agent) = self.agent else {
-            return Some(Observer { position: self.position, forward: self.forward?, sight, own_target });
+            return Some(Observer {
+                position: self.position,
+                forward: self.forward?,
+                sight,
+                own_target,
+            });
         };
         let stance = bodies.stance(agent)?;
         Some(Observer {
@@ -98,8 +105,6 @@ impl Sensor {
 }
 
 impl Senses {
-    
-
     fn check_own_target(&self, own_target: Option<TargetHandle>) -> Result<()> {
         own_target.map_or(Ok(()), |target| self.targets.get(target).map(drop))
     }
@@ -236,7 +241,9 @@ impl World {
         let sensor = self.senses.sensors.get_mut(sensor)?;
         match (forward, sensor.agent) {
             (Some(forward), _) => check_direction("forward", forward)?,
-            (None, None) => refuse!(InvalidArgument, "the sensor is on no agent, so it needs a forward"),
+            (None, None) => {
+                refuse!(InvalidArgument, "the sensor is on no agent, so it needs a forward")
+            }
             (None, Some(_)) => {}
         }
         sensor.forward = forward;

@@ -40,7 +40,11 @@ impl TargetRecord {
 }
 
 impl World {
-    fn insert_target(&mut self, agent: Option<AgentHandle>, target: Target) -> Result<TargetHandle> {
+    fn insert_target(
+        &mut self,
+        agent: Option<AgentHandle>,
+        target: Target,
+    ) -> Result<TargetHandle> {
         target.check()?;
         let (Target { position, appearance }, placed_at) = (target, self.senses.time);
         let record = TargetRecord { appearance, agent, position, velocity: Vec3::ZERO, placed_at };
@@ -115,7 +119,8 @@ impl World {
         let (now, fastest) = (self.senses.time, Vec3::splat(LARGEST_VALUE));
         for (index, &target) in targets.iter().enumerate() {
             let target = self.senses.targets.get_mut(target)?;
-            let (moved, elapsed) = (positions[index] - target.position, (now - target.placed_at) as f32);
+            let (moved, elapsed) =
+                (positions[index] - target.position, (now - target.placed_at) as f32);
             let estimate = (elapsed > 0.0).then(|| (moved / elapsed).clamp(-fastest, fastest));
             target.velocity = given(index).or(estimate).unwrap_or(target.velocity);
             (target.position, target.placed_at) = (positions[index], now);
