@@ -359,7 +359,7 @@ impl Occluders {
 }
 
 #[inline]
-fn check_line(from: Vec3, to: Vec3) -> Result<[Vec3; 2]> {
+pub(crate) fn check_line(from: Vec3, to: Vec3) -> Result<[Vec3; 2]> {
     check_point("from", from)?;
     check_point("to", to)?;
     Ok([from, to])

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::memory::{Memory, Sense, Trace};
 use crate::error::{Result, check_point};
-use crate::perception::{SightReport, Verdict, View};
+use crate::perception::{Observer, SightReport, Target, Verdict, View};
 use crate::world::{OccluderHandle, SensorHandle, TargetHandle, World};
 
 impl World {
@@ -103,12 +103,25 @@ impl World {
             }
             verdict => verdict,
         };
-        let obstruction = report.obstruction.filter(|_| verdict == Verdict::Occluded);
-        Ok(SightReport {
-            verdict,
-            distance: report.distance,
-            exposure: if verdict > Verdict::Occluded { report.exposure } else { 0.0 },
-            obstruction: obstruction.and_then(|found| self.name_obstruction(found)),
-        })
+        Ok(self.name_report(match verdict {
+            Verdict::Seen | Verdict::NotNoticedYet => SightReport { verdict, ..report },
+            Verdict::Occluded => SightReport { verdict, exposure: 0.0, ..report },
+            _ => SightReport { verdict, exposure: 0.0, obstruction: None, ..report },
+        }))
+    }
+
+    /// [`Observer::explain`] with this world's occluders.
+    pub fn explain_view(
+        &self,
+        observer: &Observer,
+        target: &Target,
+    ) -> Result<SightReport<OccluderHandle>> {
+        observer.explain(target, &self.senses.scene).map(|report| self.name_report(report))
+    }
+
+    fn name_report(&self, report: SightReport) -> SightReport<OccluderHandle> {
+        let SightReport { verdict, distance, exposure, obstruction } = report;
+        let obstruction = obstruction.and_then(|found| self.name_obstruction(found));
+        SightReport { verdict, distance, exposure, obstruction }
     }
 }

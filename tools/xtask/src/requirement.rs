@@ -12,12 +12,16 @@ const EMPTY_PROGRAM: &str = "int main(void) { return 0; }\n";
 const RECAST_PROGRAM: &str = "#include <recastnavigation/Recast.h>
 int main() { rcFreeHeightField(rcAllocHeightfield()); }
 ";
+const EMBREE_PROGRAM: &str = "#include <embree3/rtcore.h>
+int main() { rtcReleaseDevice(rtcNewDevice(nullptr)); }
+";
 
 #[derive(Clone, Copy)]
 pub enum Requirement {
     CCompiler,
     CppCompiler,
     Recast,
+    Embree,
 }
 
 impl Requirement {
@@ -35,6 +39,7 @@ impl Requirement {
                 RECAST_PROGRAM,
                 &["-lRecast", "-lDetourCrowd", "-lDetour"],
             ),
+            Self::Embree => builds(&cpp_compilers(), "probe.cpp", EMBREE_PROGRAM, &["-lembree3"]),
         }
     }
 
@@ -43,6 +48,7 @@ impl Requirement {
             Self::CCompiler => &["gcc", "libc6-dev"],
             Self::CppCompiler => &["g++"],
             Self::Recast => &["librecast-dev"],
+            Self::Embree => &["libembree-dev"],
         }
     }
 }
@@ -53,6 +59,7 @@ impl fmt::Display for Requirement {
             Self::CCompiler => "a C compiler (gcc or cc on PATH, or named by CC)",
             Self::CppCompiler => "a C++ compiler (g++ or c++ on PATH, or named by CXX)",
             Self::Recast => "Recast Navigation's headers and libraries (Debian's librecast-dev)",
+            Self::Embree => "Embree 3's headers and library (Debian's libembree-dev)",
         })
     }
 }
