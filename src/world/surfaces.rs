@@ -108,8 +108,8 @@ impl World {
         })
     }
 
-    /// Removes a surface with its sources, obstacles, links, agents and blockers, and cancels
-    /// its build.
+    /// Removes a surface with its sources, obstacles, links, agents, blockers and occluders, and
+    /// cancels its build.
     pub fn remove_surface(&mut self, surface: SurfaceHandle) -> Result<()> {
         self.cancel_build(surface)?;
         self.surfaces.remove(surface)?;
@@ -120,7 +120,7 @@ impl World {
         self.agents.remove_where(|record| record.surface == surface);
         self.blockers.remove_where(|record| record.surface == surface);
         self.journeys_stale = true;
-        Ok(())
+        self.carry_occluders(surface)
     }
 
     /// A surface's settings.
@@ -135,14 +135,16 @@ impl World {
         settings: SurfaceSettings,
     ) -> Result<()> {
         settings.crowd.check()?;
+        self.set_surface_pose(surface, settings.pose)?;
         let surface = self.surfaces.get_mut(surface)?;
         surface.settings = settings;
         surface.crowd.as_mut().map_or(Ok(()), |crowd| crowd.set_settings(settings.crowd))
     }
 
-    /// Moves a surface and everything on it. It costs nothing, so it may be done every frame.
+    /// Moves a surface and everything on it. It costs little, so it may be done every frame.
     pub fn set_surface_pose(&mut self, surface: SurfaceHandle, pose: Pose) -> Result<()> {
-        self.surfaces.get_mut(surface).map(|surface| surface.settings.pose = pose)
+        self.surfaces.get_mut(surface)?.settings.pose = pose;
+        self.carry_occluders(surface)
     }
 
     /// The state of a surface's navmeshes.
