@@ -1,0 +1,112 @@
+//! A checked brain that any number of agents can run.
+
+use std::sync::Arc;
+
+use super::host::{Action, Arguments, Verb};
+use super::program::Program;
+use super::{Key, ValueType, read};
+use crate::error::{Result, refuse};
+
+/// A brain as authored. It never changes, and clones share it.
+#[derive(Clone)]
+pub struct Definition(Arc<Program>);
+
+/// A key of a definition's blackboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeyInfo<'a> {
+    /// Its index.
+    pub key: Key,
+    /// Its name.
+    pub name: &'a str,
+    /// What it holds.
+    pub value_type: ValueType,
+    /// Whether every definition has it.
+    pub built_in: bool,
+}
+
+/// A node of a definition. Nodes are numbered depth first, from the root at 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeInfo<'a> {
+    /// Its `name`; without one, the name of its action, of the node that it uses, or of its kind.
+    pub name: &'a str,
+    /// Its kind as brain files spell it, such as `selector`.
+    pub kind: &'a str,
+    /// The index of the node that it is in.
+    pub parent: Option<u32>,
+    /// Its line in the file, from 1; zero if it was built in code.
+    pub line: u32,
+}
+
+impl Definition {
+    /// Reads a brain file: UTF-8, or UTF-16 with a byte order mark. An error gives the line, the
+    /// column, the cause and the path.
+    pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self> {
+        read::compile(json.as_ref(), true).map(Self::new)
+    }
+
+    /// The JSON Schema of brain files.
+    pub fn json_schema() -> String {
+        read::schema()
+    }
+
+    pub(super) fn new(program: Program) -> Self {
+        Self(Arc::new(program))
+    }
+
+    #[inline]
+    pub(super) fn program(&self) -> &Program {
+        &self.0
+    }
+
+    /// The key with this name.
+    pub fn key(&self, name: &str) -> Result<Key> {
+        match self.0.keys.iter().position(|key| key.name == name) {
+            Some(index) => Ok(Key(index as u32)),
+            None => refuse!(InvalidArgument, "{}", read::unknown_key(name, &self.0.keys)),
+        }
+    }
+
+    /// The built-in keys, then its own in the order of their names.
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = KeyInfo<'_>> {
+        self.0.keys.iter().enumerate().map(|(index, key)| KeyInfo {
+            key: Key(index as u32),
+            name: &key.name,
+            value_type: key.value_type,
+            built_in: index < super::blackboard::BUILT_IN_KEYS.len(),
+        })
+    }
+
+    /// Every node, in the order of their indices.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeInfo<'_>> {
+        self.0.labels.iter().map(|label| NodeInfo {
+            name: &label.name,
+            kind: label.kind,
+            parent: label.parent,
+            line: label.line,
+        })
+    }
+
+    /// The names of the game's own actions that it may ask for, sorted, each once.
+    pub fn action_names(&self) -> Vec<&str> {
+        let requests = self.0.nodes.iter().filter_map(|node| node.kind.request());
+        let own = requests.filter(|request| request.verb == Verb::Custom);
+        let mut names: Vec<&str> = own.map(|request| &*request.name).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// An action of one of its leaves, from the parts that a host has kept.
+    pub(crate) fn action(&self, node: u32, verb: Verb, arguments: Arguments) -> Action<'_> {
+        let request = self.0.nodes[node as usize].kind.request().expect("only leaves act");
+        request.action(node as usize, verb, arguments)
+    }
+}
+
+impl std::fmt::Debug for Definition {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Definition({} nodes)", self.0.nodes.len())
+    }
+}
