@@ -159,7 +159,7 @@ built_in_keys! {
     5 SELF_NO_PATH "self.no_path" Bool "whether its goal is out of reach.",
     6 SELF_OFF_MESH "self.off_mesh" Bool "whether it is off the navmesh.",
     7 TARGET_VISIBLE "target.visible" Bool "whether its sensor sees a target.",
-    8 TARGET_KNOWN "target.known" Bool "whether its sensor sees or remembers one.",
+    8 TARGET_KNOWN "target.known" Bool "whether it sees or remembers one. Clearing this forgets it.",
     9 TARGET_ID "target.id" Id "that target's handle.",
     10 TARGET_POSITION "target.position" Point "where the target was last known to be.",
     11 TARGET_VELOCITY "target.velocity" Point "how it moved then.",
@@ -168,6 +168,7 @@ built_in_keys! {
     14 TARGET_AGE "target.age" Number "seconds since it was last sensed.",
     15 NOISE_HEARD "noise.heard" Bool "whether a noise has been heard since the brain cleared this.",
     16 NOISE_POSITION "noise.position" Point "where the latest noise was.",
+    17 NOISE_TAG "noise.tag" Number "that noise's tag.",
 }
 
 /// A [`Key`], or the name of one.

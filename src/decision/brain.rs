@@ -80,6 +80,9 @@ impl Brain {
         Ok(())
     }
 
+    /// Seconds between its turns to think.
+    pub fn interval(&self) -> f32 { self.interval }
+
     /// Whether a tick of `time_step` seconds would think.
     #[inline]
     pub fn is_due(&self, time_step: f32) -> bool {

@@ -1,11 +1,14 @@
 //! A checked brain that any number of agents can run.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::host::{Action, Arguments, Verb};
 use super::program::Program;
 use super::{Key, ValueType, read};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 
 /// A brain as authored. It never changes, and clones share it.
 #[derive(Clone)]
@@ -44,6 +47,16 @@ impl Definition {
     /// column, the cause and the path.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self> {
         read::compile(json.as_ref(), true).map(Self::new)
+    }
+
+    /// Reads the brain file at `path`, which leads any error.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let (path, mut bytes) = (path.as_ref(), Vec::new());
+        let most = read::LARGEST_FILE as u64 + 1;
+        if let Err(cause) = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)) {
+            refuse!(System, "cannot read {}: {cause}", path.display());
+        }
+        Self::from_json(bytes).map_err(|error| Error::new(error.kind(), format!("{}: {error}", path.display())))
     }
 
     /// The JSON Schema of brain files.

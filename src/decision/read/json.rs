@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::error::{Error, ErrorKind, Result, refuse};
 
 /// Bytes in a brain file.
-const LARGEST_FILE: usize = 4 << 20;
+pub(in crate::decision) const LARGEST_FILE: usize = 4 << 20;
 /// Brackets inside each other. It leaves room for the deepest nesting of nodes and a little more,
 /// so that the limit on nodes is the one that a designer meets.
 const DEEPEST_BRACKETS: usize = 2 * crate::decision::program::DEEPEST_NESTING + 16;
@@ -88,7 +88,7 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 
 pub(super) fn parse(bytes: &[u8], has_places: bool) -> Result<Json> {
     if bytes.len() > LARGEST_FILE {
-        refuse!(LimitExceeded, "the brain has {} bytes; the limit is {LARGEST_FILE}", bytes.len());
+        refuse!(LimitExceeded, "a brain file may have {LARGEST_FILE} bytes, and this has more");
     }
     let text = decode(bytes)?;
     let mut parser = Parser::new(&text, has_places);

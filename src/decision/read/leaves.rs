@@ -10,6 +10,8 @@ use crate::error::Result;
 
 /// Metres.
 const DEFAULT_DISTANCE: f32 = 10.0;
+/// Metres. Two bodies of the default size can come this near.
+const DEFAULT_REACH: f32 = 1.5;
 /// Seconds.
 const DEFAULT_LINGER: f32 = 3.0;
 
@@ -66,7 +68,8 @@ impl Compiler<'_> {
         let velocity = velocity.or(chases_target.then(|| self.built_in(Key::TARGET_VELOCITY)));
         let number = match verb {
             Verb::Flee | Verb::TakeCover => Some(self.formula_or(object, "distance", DEFAULT_DISTANCE)?),
-            _ => self.formula(object, "within")?,
+            Verb::Chase => Some(self.formula_or(object, "within", DEFAULT_REACH)?),
+_ => self.formula(object, "within")?,
         };
         let (speed, ticket) = (self.formula(object, "speed")?, self.reserve(2));
         Ok(Box::new(Request { verb, point, velocity, number, speed, id, ticket, ..Request::default() }))

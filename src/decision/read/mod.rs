@@ -13,6 +13,7 @@ mod spelling;
 use cursor::{Cursor, Object};
 use grammar::{COMMON, FILE, KINDS, PLAIN, Role, Shape};
 use json::{Data, quoted};
+pub(super) use json::LARGEST_FILE;
 pub(super) use schema::schema;
 
 use super::blackboard::BUILT_IN_KEYS;

@@ -1,25 +1,254 @@
-//! Minds in world space.
+//! Brains in the world's step: they learn from agents and sensors, move agents, and ask the game
+//! for the rest.
 
-use super::World;
-use crate::error::Result;
+mod actions;
+mod facts;
+mod movement;
+mod thinker;
+
+use actions::Actions;
+use glam::Vec3;
+use movement::Legs;
+use thinker::Thinker;
+
+use super::handles::Table;
+use super::{AgentHandle, BrainHandle, SensorHandle, World};
+use crate::decision::{Brain, Definition, Key, KeyName, Scratch, Value};
+use crate::error::{Result, check_not_negative, refuse};
+use crate::hash::mix;
 
 /// What `world` exports of this module.
-pub(super) mod public {}
+pub(super) mod public {
+    pub use super::BrainSettings;
+    pub use super::actions::{ActionEvent, ActionEventKind};
+}
 
-pub(super) struct Minds;
+/// What a brain is joined to, and how often it thinks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct BrainSettings {
+    /// The agent that it moves, and whose state is in its `self.` keys. The brain is removed in
+    /// the step after that agent is. With none, its movements are actions for the game.
+    pub agent: Option<AgentHandle>,
+    /// The sensor that fills its `target.` and `noise.` keys. With none, the game may.
+    pub sensor: Option<SensorHandle>,
+    /// Seconds between its turns to think; brains take theirs spread over that time. With 0, the
+    /// default, it thinks in every step.
+    pub interval: f32,
+    /// Where its chance starts, when it is added. Brains with one seed still differ. Default 0.
+    pub seed: u64,
+    /// While set, no time passes for it. What it has started goes on.
+    pub paused: bool,
+}
+
+struct Mind {
+    brain: Brain,
+    /// Null for none.
+    agent: AgentHandle,
+    sensor: SensorHandle,
+    seed: u64,
+    /// How many brains were added before it.
+    number: u32,
+    paused: bool,
+    /// When the latest noise that it knows of was heard.
+    heard_at: f64,
+    legs: Legs,
+}
+
+fn unless_null<T: Default + PartialEq>(handle: T) -> Option<T> {
+    (handle != T::default()).then_some(handle)
+}
+
+pub(super) struct Minds {
+    /// Boxed, so that the table's spare room costs little.
+    minds: Table<15, Box<Mind>>,
+    actions: Actions,
+    scratch: Scratch,
+    added: u32,
+}
 
 impl Minds {
-    pub fn new(_tag: u32) -> Self {
-        Self
+    pub fn new(tag: u32) -> Self {
+        let (actions, scratch) = (Actions::new(tag), Scratch::default());
+        Self { minds: Table::new(tag), actions, scratch, added: 0 }
     }
 
     pub fn state_hash(&self) -> u64 {
-        0
+        let own = |mind: &Mind| {
+            let rest = mind.heard_at.to_bits() ^ u64::from(mind.paused);
+            mix(mind.brain.state_hash() ^ mix(rest)) ^ mind.legs.state_hash()
+        };
+        self.minds.iter().fold(self.actions.state_hash(), |hash, (_, mind)| mix(hash ^ own(mind)))
+    }
+
+    fn interrupt(&mut self, world: &mut World, handle: BrainHandle) -> Result<()> {
+        let (brain, mut thinker) =
+            Thinker::new(world, &mut self.actions, handle, self.minds.get_mut(handle)?);
+        brain.interrupt(&mut thinker);
+        Ok(())
+    }
+
+    fn remove(&mut self, world: &mut World, handle: BrainHandle) -> Result<()> {
+        self.interrupt(world, handle)?;
+        self.minds.remove(handle).map(drop)
+    }
+
+    fn step(&mut self, world: &mut World, time_step: f32) -> Result<()> {
+        self.actions.begin_step();
+        let mut orphans = Vec::new();
+        for (handle, mind) in self.minds.iter_mut() {
+            if unless_null(mind.agent).is_some_and(|agent| world.agents.get(agent).is_err()) {
+                orphans.push(handle);
+            } else if !mind.paused {
+                mind.legs.age(time_step);
+                let known = mind.brain.is_due(time_step).then(|| mind.learn(world)).flatten();
+                let (brain, mut thinker) = Thinker::new(world, &mut self.actions, handle, mind);
+                brain.tick(time_step, &mut thinker, &mut self.scratch)?;
+                if let Some(memory) = known
+                    && mind.brain.get(Key::TARGET_KNOWN)? == Value::Bool(false)
+                {
+                    world.forget(mind.sensor, memory.target)?;
+                }
+            }
+        }
+        orphans.into_iter().try_for_each(|handle| self.remove(world, handle))?;
+        self.actions.end_step();
+        Ok(())
     }
 }
 
 impl World {
-    pub(super) fn step_minds(&mut self, _time_step: f32) -> Result<()> {
-        Ok(())
+    /// Takes the brains out of the world for a while, so that they can give it orders.
+    fn with_minds<T>(&mut self, body: impl FnOnce(&mut Minds, &mut Self) -> T) -> T {
+        let mut minds = std::mem::replace(&mut self.minds, Minds::new(0));
+        let result = body(&mut minds, self);
+        self.minds = minds;
+        result
+    }
+
+    pub(super) fn step_minds(&mut self, time_step: f32) -> Result<()> {
+        self.with_minds(|minds, world| minds.step(world, time_step))
+    }
+
+    /// Handles that are `unchanged` may have gone stale since they were given.
+    fn check_brain_settings(&self, settings: &BrainSettings, unchanged: &BrainSettings) -> Result<()> {
+        let agent = settings.agent.filter(|_| settings.agent != unchanged.agent);
+        agent.map(|agent| self.agents.get(agent)).transpose()?;
+        let sensor = settings.sensor.filter(|_| settings.sensor != unchanged.sensor);
+        sensor.map(|sensor| self.sensor_agent(sensor)).transpose()?;
+        check_not_negative("interval", settings.interval)
+    }
+
+    /// Adds a brain, which first thinks in the next step.
+    pub fn add_brain(&mut self, definition: &Definition, settings: BrainSettings) -> Result<BrainHandle> {
+        self.check_brain_settings(&settings, &BrainSettings::default())?;
+        let BrainSettings { agent, sensor, interval, seed, paused } = settings;
+        let number = self.minds.added;
+        let mut brain = Brain::new(definition, mix(mix(seed) ^ u64::from(number)));
+        brain.stagger(interval, number)?;
+        let (agent, sensor) = (agent.unwrap_or_default(), sensor.unwrap_or_default());
+        let mind = Mind { brain, agent, sensor, seed, number, paused, heard_at: -1.0, legs: Legs::default() };
+        let handle = self.minds.minds.insert(Box::new(mind))?;
+        self.minds.added = number.wrapping_add(1);
+        Ok(handle)
+    }
+
+    /// Removes a brain. Its agent stops, and the next step has the cancellations of its actions.
+    pub fn remove_brain(&mut self, brain: BrainHandle) -> Result<()> {
+        self.with_minds(|minds, world| minds.remove(world, brain))
+    }
+
+    /// Interrupts all that a brain is doing, so that it starts from its root. It keeps its
+    /// blackboard and cooldowns.
+    pub fn interrupt_brain(&mut self, brain: BrainHandle) -> Result<()> {
+        self.with_minds(|minds, world| minds.interrupt(world, brain))
+    }
+
+    /// Every brain.
+    pub fn brains(&self) -> impl Iterator<Item = BrainHandle> {
+        self.minds.minds.iter().map(|(handle, _)| handle)
+    }
+
+    /// A brain, to read its blackboard and to see what it is doing.
+    pub fn brain(&self, brain: BrainHandle) -> Result<&Brain> {
+        self.minds.minds.get(brain).map(|mind| &mind.brain)
+    }
+
+    /// A brain's settings.
+    pub fn brain_settings(&self, brain: BrainHandle) -> Result<BrainSettings> {
+        self.minds.minds.get(brain).map(|mind| BrainSettings {
+            agent: unless_null(mind.agent),
+            sensor: unless_null(mind.sensor),
+            interval: mind.brain.interval(),
+            seed: mind.seed,
+            paused: mind.paused,
+        })
+    }
+
+    /// Changes a brain's settings. Another agent interrupts it.
+    pub fn set_brain_settings(&mut self, brain: BrainHandle, settings: BrainSettings) -> Result<()> {
+        let old = self.brain_settings(brain)?;
+        self.check_brain_settings(&settings, &old)?;
+        if settings.agent != old.agent {
+            self.interrupt_brain(brain)?;
+        }
+        let mind = self.minds.minds.get_mut(brain)?;
+        if old.sensor.is_some() && settings.sensor.is_none() {
+            mind.learn_of_target(None);
+        }
+        (mind.agent, mind.sensor) = (settings.agent.unwrap_or_default(), settings.sensor.unwrap_or_default());
+        (mind.seed, mind.paused) = (settings.seed, settings.paused);
+        match settings.interval == old.interval {
+            true => Ok(()),
+            false => mind.brain.stagger(settings.interval, mind.number),
+        }
+    }
+
+    /// [`Brain::set`].
+    pub fn set_brain_value(&mut self, brain: BrainHandle, key: impl KeyName, value: impl Into<Value>) -> Result<()> {
+        self.minds.minds.get_mut(brain)?.brain.set(key, value)
+    }
+
+    /// Sets one key of each brain, or of none if any is refused.
+    pub fn set_brain_values(&mut self, brains: &[BrainHandle], key: impl KeyName, values: &[Value]) -> Result<()> {
+        if brains.len() != values.len() {
+            refuse!(InvalidArgument, "there are {} brains for {} values", brains.len(), values.len());
+        }
+        self.set_each_brain_value(brains.iter().copied().zip(values.iter().copied()), key)
+    }
+
+    pub(crate) fn set_each_brain_value(
+        &mut self,
+        mut pairs: impl Iterator<Item = (BrainHandle, Value)> + Clone,
+        key: impl KeyName,
+    ) -> Result<()> {
+        for (index, (brain, value)) in pairs.clone().enumerate() {
+            if let Err(error) = self.brain(brain).and_then(|brain| brain.check_value(key, value)) {
+                return Err(crate::Error::new(error.kind(), format!("brains[{index}]: {error}")));
+            }
+        }
+        pairs.try_for_each(|(brain, value)| self.set_brain_value(brain, key, value))
+    }
+
+    /// [`Brain::set_route`], in world space.
+    pub fn set_brain_route(&mut self, brain: BrainHandle, key: impl KeyName, points: &[Vec3]) -> Result<()> {
+        self.minds.minds.get_mut(brain)?.brain.set_route(key, points)
+    }
+
+    /// [`Brain::save`], with the results of actions that the game has finished since it thought.
+    pub fn save_brain(&self, brain: BrainHandle) -> Result<Vec<u8>> {
+        Ok(self.brain(brain)?.save_with(|ticket| self.minds.actions.status(ticket)))
+    }
+
+    /// Interrupts a brain, and puts it in a saved state; see [`Brain::restore`]. It keeps its
+    /// settings. Actions that were running are asked for again when it next thinks.
+    pub fn restore_brain(&mut self, brain: BrainHandle, bytes: &[u8]) -> Result<()> {
+        let mind = self.minds.minds.get(brain)?;
+        let mut restored = Brain::restore(mind.brain.definition(), bytes)?;
+        if restored.interval() != mind.brain.interval() {
+            restored.stagger(mind.brain.interval(), mind.number)?;
+        }
+        self.interrupt_brain(brain)?;
+        self.minds.minds.get_mut(brain).map(|mind| mind.brain = restored)
     }
 }

@@ -1,0 +1,286 @@
+//! Carries out the movement leaves by giving orders to an agent.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::crowd::{AgentState, AgentStatus};
+use crate::decision::{Action, Arguments, Status, Verb};
+use crate::error::Result;
+use crate::hash::combine;
+use crate::world::{AgentHandle, FieldHandle, QueryOptions, World};
+
+/// Seconds for which a search for a refuge is not made again.
+const REFUGE_LIFE: f32 = 0.5;
+/// Metres that a threat must move for a refuge to be chosen again.
+const THREAT_SHIFT: f32 = 1.5;
+/// Metres from a refuge that count as being in it.
+const IN_REFUGE: f32 = 0.3;
+/// Metres between two bodies that count as touching.
+const TOUCH: f32 = 0.2;
+/// Radians per second at which an agent looks around: once round in three seconds.
+const LOOKING_RATE: f32 = std::f32::consts::TAU / 3.0;
+
+/// A brain's hold on its agent.
+#[derive(Default)]
+pub(super) struct Legs {
+    movement: Option<Movement>,
+    refuges: Option<Box<[Option<Refuge>; 2]>>,
+}
+
+#[derive(Clone, Copy)]
+struct Movement {
+    /// The leaf that has the agent. Of two that run together, it is the later to start.
+    node: u32,
+    has_ordered: bool,
+    /// Whether a chase has had to leave the agent's surface.
+    is_journey: bool,
+    /// The goal that was last given; for a field, its id; for a look, the seconds left.
+    aim: [u32; 3],
+    /// The agent's own top speed, and the one that the leaf has put in its place, or zero.
+    own_speed: f32,
+    speed: f32,
+}
+
+/// The answer to a search for cover or for a retreat.
+#[derive(Clone, Copy)]
+struct Refuge {
+    node: u32,
+    threat: Vec3,
+    spot: Option<Vec3>,
+    /// Seconds since the search.
+    age: f32,
+}
+
+fn words(point: Vec3) -> [u32; 3] {
+    point.to_array().map(f32::to_bits)
+}
+
+impl Legs {
+    #[inline]
+    pub fn age(&mut self, time_step: f32) {
+        let refuges = self.refuges.iter_mut().flat_map(|both| both.iter_mut().flatten());
+        refuges.for_each(|refuge| refuge.age = (refuge.age + time_step).min(REFUGE_LIFE));
+    }
+
+    pub fn state_hash(&self) -> u64 {
+        let moving = self.movement.iter().flat_map(|own| {
+            [own.node, own.is_journey.into(), own.own_speed.to_bits(), own.speed.to_bits()]
+        });
+        let refuges = self.refuges.iter().flat_map(|both| both.iter().flatten());
+        let spots = refuges.flat_map(|own| words(own.spot.unwrap_or(own.threat) + own.age));
+        combine(0, moving.chain(spots))
+    }
+}
+
+pub(super) struct Walker<'a> {
+    pub world: &'a mut World,
+    pub agent: AgentHandle,
+    pub legs: &'a mut Legs,
+}
+
+impl Walker<'_> {
+    fn query_options(&self) -> Result<QueryOptions> {
+        let settings = self.world.agent_settings(self.agent)?;
+        let surface = Some(self.world.agent_surface(self.agent)?);
+        Ok(QueryOptions { surface, agent_type: settings.agent_type, path: settings.path })
+    }
+
+    /// Whether `point` is near, on its own storey, and not behind a wall.
+    fn is_within(&self, state: &AgentState, point: Vec3, reach: f32) -> Result<bool> {
+        if reach <= 0.0 || state.position.xz().distance(point.xz()) > reach {
+            return Ok(false);
+        }
+        let settings = self.world.agent_settings(self.agent)?;
+        if (state.position.y - point.y).abs() > settings.height.max(reach) {
+            return Ok(false);
+        }
+        // The mesh ends a radius short of a wall, and the point may lie in that margin.
+        let ray = self.world.raycast(state.position, point, &self.query_options()?)?;
+        let is_open = ray.is_some_and(|ray| ray.position.xz().distance(point.xz()) <= settings.radius + TOUCH);
+        Ok(is_open || state.status == AgentStatus::NoPath)
+    }
+
+    /// The arguments of a chase, with an agent's id turned into its place.
+    fn quarry(&self, arguments: Arguments) -> Result<Arguments> {
+        if arguments.id == 0 {
+            return Ok(arguments);
+        }
+        let quarry = AgentHandle::from_bits(arguments.id);
+        let AgentState { position: point, velocity, .. } = self.world.agent(quarry)?;
+        let radii = self.world.agent_settings(quarry)?.radius + self.world.agent_settings(self.agent)?.radius;
+        Ok(Arguments { point, velocity, number: arguments.number.max(radii + TOUCH), ..arguments })
+    }
+
+    /// Where to flee or to hide. A search is dear, so its answer is kept for a moment, and for as
+    /// long as the agent is `under_way` to it and the threat stays put.
+    fn refuge(&mut self, action: &Action, position: Vec3, under_way: bool) -> Result<Option<Vec3>> {
+        let Arguments { point: threat, number: radius, .. } = action.arguments;
+        let options = self.query_options()?;
+        let is_cover = action.verb == Verb::TakeCover;
+        let kept = &mut self.legs.refuges.get_or_insert_default()[usize::from(is_cover)];
+        let holds = |own: &Refuge| {
+            let is_settled = under_way && own.threat.distance(threat) <= THREAT_SHIFT;
+            own.node == action.node && (own.age < REFUGE_LIFE || is_settled)
+        };
+        if let Some(refuge) = kept.filter(holds) {
+            return Ok(refuge.spot);
+        }
+        let spot = match is_cover {
+            true => self.world.find_cover(position, threat, radius, &options)?,
+            false => self.world.find_retreat(position, threat, radius, &options)?,
+        };
+        *kept = Some(Refuge { node: action.node, threat, spot, age: 0.0 });
+        Ok(spot)
+    }
+
+    pub fn consider(&mut self, action: &Action) -> Result<Status> {
+        let (state, arguments) = (self.world.agent(self.agent)?, action.arguments);
+        let is_done = match action.verb {
+            Verb::MoveTo => self.is_within(&state, arguments.point, arguments.number)?,
+            Verb::Chase => {
+                let quarry = self.quarry(arguments)?;
+                self.is_within(&state, quarry.point, quarry.number)?
+            }
+            Verb::Flee if state.position.distance(arguments.point) >= arguments.number => true,
+            Verb::Flee | Verb::TakeCover => match self.refuge(action, state.position, false)? {
+                Some(spot) => action.verb == Verb::TakeCover && spot.distance(state.position) <= IN_REFUGE,
+                None => return Ok(Status::Failure),
+            },
+            Verb::FollowField if arguments.id == 0 => return Ok(Status::Failure),
+            _ => false,
+        };
+        Ok(if is_done { Status::Success } else { Status::Running })
+    }
+
+    pub fn start(&mut self, action: &Action) {
+        if let Some(other) = self.legs.movement { self.stop(other.node); }
+        self.legs.movement = Some(Movement {
+            node: action.node,
+            has_ordered: false,
+            is_journey: false,
+            aim: [0; 3],
+            own_speed: 0.0,
+            speed: 0.0,
+        });
+    }
+
+    pub fn poll(&mut self, action: &Action) -> Result<Status> {
+        let Some(mut movement) = self.legs.movement.filter(|own| own.node == action.node) else {
+            return Ok(Status::Failure);
+        };
+        let status = self.impose_speed(&mut movement, action.arguments.speed).and_then(|()| self.steer(&mut movement, action));
+        self.legs.movement = Some(movement);
+        status
+    }
+
+    fn steer(&mut self, movement: &mut Movement, action: &Action) -> Result<Status> {
+        let (state, arguments) = (self.world.agent(self.agent)?, action.arguments);
+        match action.verb {
+            Verb::MoveTo if self.is_within(&state, arguments.point, arguments.number)? => Ok(Status::Success),
+            Verb::MoveTo => self.go_to(movement, &state, arguments.point),
+            Verb::Chase => self.chase(movement, &state, self.quarry(arguments)?),
+            Verb::Flee if state.position.distance(arguments.point) >= arguments.number => Ok(Status::Success),
+            Verb::Flee | Verb::TakeCover => {
+                let is_fleeing = action.verb == Verb::Flee;
+                let under_way = !(is_fleeing && state.status == AgentStatus::Arrived);
+                let Some(spot) = self.refuge(action, state.position, under_way)? else {
+                    return Ok(Status::Failure);
+                };
+                let status = self.go_to(movement, &state, spot)?;
+                // One who flees goes on from refuge to refuge until it is far enough.
+                Ok(if is_fleeing && status == Status::Success { Status::Running } else { status })
+            }
+            Verb::FollowField => {
+                let (agent, aim) = (self.agent, [arguments.id as u32, (arguments.id >> 32) as u32, 0]);
+                self.order(movement, &state, aim, |world| {
+                    world.follow_field(agent, FieldHandle::from_bits(arguments.id))
+                })
+            }
+            _ => self.look_around(movement, arguments.number),
+        }
+    }
+
+    /// Gives an order unless the agent has it already, and says how it stands.
+    fn order(
+        &mut self,
+        movement: &mut Movement,
+        state: &AgentState,
+        aim: [u32; 3],
+        give: impl FnOnce(&mut World) -> Result<()>,
+    ) -> Result<Status> {
+        let mut status = state.status;
+        if !movement.has_ordered || movement.aim != aim || status == AgentStatus::Idle {
+            give(self.world)?;
+            (movement.has_ordered, movement.aim) = (true, aim);
+            status = self.world.agent(self.agent)?.status;
+        }
+        Ok(match status {
+            AgentStatus::Arrived => Status::Success,
+            AgentStatus::NoPath => Status::Failure,
+            _ => Status::Running,
+        })
+    }
+
+    fn go_to(&mut self, movement: &mut Movement, state: &AgentState, goal: Vec3) -> Result<Status> {
+        let agent = self.agent;
+        self.order(movement, state, words(goal), |world| world.go_to(agent, goal))
+    }
+
+    fn chase(&mut self, movement: &mut Movement, state: &AgentState, quarry: Arguments) -> Result<Status> {
+        if self.is_within(state, quarry.point, quarry.number)? {
+            return Ok(Status::Success);
+        }
+        if !movement.is_journey {
+            let agent = self.agent;
+            let give = |world: &mut World| world.chase_point(agent, quarry.point, quarry.velocity);
+            let status = self.order(movement, state, words(quarry.point + quarry.velocity), give)?;
+            // A chase keeps to one surface. Only a plain order can cross to another.
+            if status != Status::Failure || self.world.surfaces.len() == 1 {
+                return Ok(status);
+            }
+            (movement.is_journey, movement.has_ordered) = (true, false);
+        }
+        self.go_to(movement, state, quarry.point)
+    }
+
+    fn look_around(&mut self, movement: &mut Movement, seconds_left: f32) -> Result<Status> {
+        let before = if movement.has_ordered { f32::from_bits(movement.aim[0]) } else { seconds_left };
+        (movement.has_ordered, movement.aim[0]) = (true, seconds_left.to_bits());
+        let (sine, cosine) = libm::sincosf((before - seconds_left) * LOOKING_RATE);
+        self.world.change_agent(self.agent, |crowd, id, _| {
+            let heading = Vec2::new(cosine, sine).rotate(crowd.agent(id)?.heading.xz());
+            crowd.set_heading(id, Vec3::new(heading.x, 0.0, heading.y))
+        })?;
+        Ok(Status::Running)
+    }
+
+    /// With zero, it gives the agent its own speed back. A speed that the game has set meanwhile
+    /// is the agent's own.
+    fn impose_speed(&mut self, movement: &mut Movement, speed: f32) -> Result<()> {
+        if speed == 0.0 && movement.speed == 0.0 {
+            return Ok(());
+        }
+        self.world.change_agent(self.agent, |crowd, id, _| {
+            let mut settings = crowd.agent_settings(id)?;
+            let present = settings.locomotion.max_speed;
+            if present != movement.speed {
+                movement.own_speed = present;
+            }
+            settings.locomotion.max_speed = if speed > 0.0 { speed } else { movement.own_speed };
+            if settings.locomotion.max_speed != present {
+                crowd.set_agent_settings(id, settings)?;
+            }
+            movement.speed = speed;
+            Ok(())
+        })
+    }
+
+    /// An agent that has arrived keeps its spot. Any other brakes.
+    pub fn stop(&mut self, node: u32) {
+        let Some(mut movement) = self.legs.movement.take_if(|own| own.node == node) else { return };
+        // These fail only if the agent is gone.
+        let _ = self.impose_speed(&mut movement, 0.0);
+        if self.world.agent(self.agent).is_ok_and(|state| state.status != AgentStatus::Arrived) {
+            let _ = self.world.cancel_order(self.agent);
+        }
+    }
+}
