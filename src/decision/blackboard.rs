@@ -118,7 +118,9 @@ impl Value {
         match self {
             Self::Bool(truth) => words[slot] = truth.into(),
             Self::Number(number) => words[slot] = bits(number),
-            Self::Point(point) => words[slot..slot + 3].copy_from_slice(&point.to_array().map(bits)),
+            Self::Point(point) => {
+                words[slot..slot + 3].copy_from_slice(&point.to_array().map(bits))
+            }
             Self::Id(id) => words.set_wide(slot, id),
         }
     }

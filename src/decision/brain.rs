@@ -81,7 +81,9 @@ impl Brain {
     }
 
     /// Seconds between its turns to think.
-    pub fn interval(&self) -> f32 { self.interval }
+    pub fn interval(&self) -> f32 {
+        self.interval
+    }
 
     /// Whether a tick of `time_step` seconds would think.
     #[inline]
@@ -176,7 +178,10 @@ impl Brain {
         let (name, count) = (&key.name, points.len());
         check_type(key, ValueType::Route)?;
         if count > MOST_ROUTE_POINTS {
-            refuse!(LimitExceeded, "\"{name}\" has {count} points; the limit is {MOST_ROUTE_POINTS}");
+            refuse!(
+                LimitExceeded,
+                "\"{name}\" has {count} points; the limit is {MOST_ROUTE_POINTS}"
+            );
         }
         for (index, &point) in points.iter().enumerate() {
             check_point(format_args!("{name}[{index}]"), point)?;

@@ -63,7 +63,8 @@ enum Member {
 }
 
 fn object(members: impl Iterator<Item = (impl AsRef<str>, Term)>) -> Term {
-    let members = members.map(|(key, value)| format!("{}: {}", Term::from(key.as_ref()).0, value.0));
+    let members =
+        members.map(|(key, value)| format!("{}: {}", Term::from(key.as_ref()).0, value.0));
     Term(format!("{{ {} }}", members.collect::<Vec<_>>().join(", ")))
 }
 
@@ -194,7 +195,11 @@ impl Node {
     }
 
     /// Adds a method to a [`Node::task`]: what it needs, and the names of its tasks.
-    pub fn method<'a>(self, needs: impl Into<Term>, tasks: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn method<'a>(
+        self,
+        needs: impl Into<Term>,
+        tasks: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         let tasks = list(tasks.into_iter().map(Term::from));
         let method = Members::default().with("needs", needs).with("tasks", tasks);
         Self(self.0.adding("methods", method.term()))

@@ -53,10 +53,13 @@ impl Definition {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let (path, mut bytes) = (path.as_ref(), Vec::new());
         let most = read::LARGEST_FILE as u64 + 1;
-        if let Err(cause) = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)) {
+        if let Err(cause) =
+            File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes))
+        {
             refuse!(System, "cannot read {}: {cause}", path.display());
         }
-        Self::from_json(bytes).map_err(|error| Error::new(error.kind(), format!("{}: {error}", path.display())))
+        Self::from_json(bytes)
+            .map_err(|error| Error::new(error.kind(), format!("{}: {error}", path.display())))
     }
 
     /// The JSON Schema of brain files.

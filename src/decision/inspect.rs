@@ -10,7 +10,8 @@ impl Brain {
     /// Whether the node with this index is running.
     pub fn is_running(&self, node: u32) -> bool {
         let program = self.definition.program();
-        (node as usize) < program.nodes.len() && self.memory.words.bit(program.running, node as usize)
+        (node as usize) < program.nodes.len()
+            && self.memory.words.bit(program.running, node as usize)
     }
 
     /// The indices of the running nodes, each after the one that it is in.
@@ -86,9 +87,12 @@ impl Brain {
         let mut text = String::new();
         for node in self.running_nodes() {
             let label = &labels[node as usize];
-            let depth = std::iter::successors(label.parent, |&up| labels[up as usize].parent).count();
-            let children = (0..labels.len() as u32).filter(|&own| labels[own as usize].parent == Some(node));
-            let scores = children.filter_map(|own| Some(format!("{} {:.2}", name(own), self.score(own)?)));
+            let depth =
+                std::iter::successors(label.parent, |&up| labels[up as usize].parent).count();
+            let children =
+                (0..labels.len() as u32).filter(|&own| labels[own as usize].parent == Some(node));
+            let scores =
+                children.filter_map(|own| Some(format!("{} {:.2}", name(own), self.score(own)?)));
             let details: [(&str, Vec<String>); 3] = [
                 ("state", self.state(node).map(|own| name(own).to_owned()).into_iter().collect()),
                 ("scores", scores.collect()),

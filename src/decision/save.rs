@@ -64,12 +64,20 @@ impl Brain {
     pub fn restore(definition: &Definition, bytes: &[u8]) -> Result<Self> {
         let mut reader = open_envelope(bytes, "saved brain", MAGIC, VERSION)?;
         if reader.u64()? != definition.program().fingerprint {
-            refuse!(InvalidData, "the brain was saved with a definition that has other nodes or keys");
+            refuse!(
+                InvalidData,
+                "the brain was saved with a definition that has other nodes or keys"
+            );
         }
         let mut brain = Self::new(definition, 0);
-        brain.read(&mut reader).and_then(|()| reader.finish()).map_err(|error| match error.kind() {
-            ErrorKind::InvalidData => error,
-            _ => Error::new(ErrorKind::InvalidData, format!("the saved brain does not fit: {error}")),
+        brain.read(&mut reader).and_then(|()| reader.finish()).map_err(|error| {
+            match error.kind() {
+                ErrorKind::InvalidData => error,
+                _ => Error::new(
+                    ErrorKind::InvalidData,
+                    format!("the saved brain does not fit: {error}"),
+                ),
+            }
         })?;
         Ok(brain)
     }
@@ -77,7 +85,8 @@ impl Brain {
     fn read(&mut self, reader: &mut Reader) -> Result<()> {
         let definition = self.definition.clone();
         let program = definition.program();
-        (self.memory.clock, self.due, self.interval) = (reader.f64()?, reader.f64()?, reader.f32()?);
+        (self.memory.clock, self.due, self.interval) =
+            (reader.f64()?, reader.f64()?, reader.f32()?);
         self.memory.random = Random::new(reader.u64()?);
         self.memory.words = reader.list(Reader::u32)?.into();
         let times = [self.memory.clock, self.due, self.interval.into()];

@@ -54,7 +54,8 @@ impl Goal {
             let changed: Vec<&mut Part> = parts.iter_mut().filter(can_change).collect();
             let share = least_cost / changed.len() as f64;
             for part in changed {
-                (part.cheapest, part.share) = (part.cheapest.min(least_cost), part.share.min(share));
+                (part.cheapest, part.share) =
+                    (part.cheapest.min(least_cost), part.share.min(share));
             }
         }
         Self { condition, parts }
@@ -181,7 +182,12 @@ pub(super) fn search(
             let cost = operator.cost.as_ref().map_or(1.0, |cost| cost.number(&search.blackboard));
             let (cost, depth) = (from.cost + f64::from(cost.max(0.0)), from.depth + 1);
             search.apply(operator);
-            reach(planner, goal, Visit { cost, parent, operator: index as u8, depth, ..start }, search);
+            reach(
+                planner,
+                goal,
+                Visit { cost, parent, operator: index as u8, depth, ..start },
+                search,
+            );
             search.load_state(&planner.writes, parent as usize);
         }
     }

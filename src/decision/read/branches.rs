@@ -81,7 +81,11 @@ impl<'a> Compiler<'a> {
         let mut states = Vec::new();
         for child in &children {
             let dwell = self.formula(&child.object, "dwell")?;
-            states.push(State { node: child.node, dwell, ways: self.ways(&child.object, "go", &names)? });
+            states.push(State {
+                node: child.node,
+                dwell,
+                ways: self.ways(&child.object, "go", &names)?,
+            });
         }
         let from_any = self.ways(object, "from_any", &names)?;
         let (slot, dwell) = (self.reserve(2), self.reserve(2));
@@ -92,7 +96,11 @@ impl<'a> Compiler<'a> {
         let mut choices = Vec::new();
         for child in self.children(object, "utility")? {
             let score = self.formula_or(&child.object, "score", 0.0)?;
-            choices.push(Choice { node: child.node, score, dwell: self.formula(&child.object, "dwell")? });
+            choices.push(Choice {
+                node: child.node,
+                score,
+                dwell: self.formula(&child.object, "dwell")?,
+            });
         }
         let inertia = object.number("inertia").unwrap_or(DEFAULT_INERTIA);
         let (scores, dwell) = (self.reserve(choices.len()), self.reserve(2));
@@ -110,7 +118,8 @@ impl<'a> Compiler<'a> {
             let cause = format_args!("a planner may have {MOST_OPERATORS} steps and methods");
             return Err(object.cursor.past_limit(cause));
         }
-        let (effects, mut outcome) = (self.assignments(object, "effects")?, self.assignments(object, "expects")?);
+        let (effects, mut outcome) =
+            (self.assignments(object, "effects")?, self.assignments(object, "expects")?);
         if effects.writes().any(|slot| outcome.writes().any(|other| other == slot)) {
             return Err(object.cursor.fault("a key is in both \"effects\" and \"expects\""));
         }
@@ -122,7 +131,9 @@ impl<'a> Compiler<'a> {
 
     fn planner(&mut self, object: &Object, strategy: Strategy, operators: Vec<Operator>) -> Kind {
         let budget = object.number("budget").map_or(DEFAULT_BUDGET, |budget| budget as u32);
-        Kind::Planner(Box::new(Planner::new(strategy, operators, budget, |size| self.reserve(size))))
+        Kind::Planner(Box::new(Planner::new(strategy, operators, budget, |size| {
+            self.reserve(size)
+        })))
     }
 
     fn goap(&mut self, object: &Object<'a>) -> Result<Kind> {
@@ -143,7 +154,9 @@ impl<'a> Compiler<'a> {
         let mut names = Names { noun: "task", names: Vec::new() };
         for item in object.items("htn") {
             if tasks.len() == MOST_OPERATORS {
-                return Err(item.past_limit(format_args!("an \"htn\" may have {MOST_OPERATORS} tasks")));
+                return Err(
+                    item.past_limit(format_args!("an \"htn\" may have {MOST_OPERATORS} tasks"))
+                );
             }
             let mut keys = item.members().unwrap_or_default().iter();
             if keys.any(|own| spelling::nearest(&own.key, ["methods"].into_iter()).is_some()) {
@@ -154,7 +167,8 @@ impl<'a> Compiler<'a> {
             } else {
                 let child = self.node(&item, &TASK)?;
                 names.names.push(self.program.labels[child.node].name.clone());
-                let operator = self.add_operator(&mut operators, Some(child.node), &child.object)?;
+                let operator =
+                    self.add_operator(&mut operators, Some(child.node), &child.object)?;
                 tasks.push(Task::Primitive(operator));
             }
         }
@@ -166,12 +180,19 @@ impl<'a> Compiler<'a> {
         Ok(self.planner(object, Strategy::Htn(tasks), operators))
     }
 
-    fn method(&mut self, method: &Object, names: &Names, operators: &mut Vec<Operator>) -> Result<Method> {
+    fn method(
+        &mut self,
+        method: &Object,
+        names: &Names,
+        operators: &mut Vec<Operator>,
+    ) -> Result<Method> {
         self.spend(&method.cursor)?;
         let mut tasks = Vec::new();
         for task in method.items("tasks") {
             if tasks.len() == LONGEST_METHOD {
-                return Err(task.past_limit(format_args!("a method may have {LONGEST_METHOD} tasks")));
+                return Err(
+                    task.past_limit(format_args!("a method may have {LONGEST_METHOD} tasks"))
+                );
             }
             self.spend(&task)?;
             tasks.push(names.find(&task)?);

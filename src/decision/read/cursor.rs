@@ -68,7 +68,9 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn items(&self) -> Result<impl ExactSizeIterator<Item = Self> + use<'a>> {
-        let Data::List(items) = &self.json.value else { return Err(self.expected("a list in [ ]")) };
+        let Data::List(items) = &self.json.value else {
+            return Err(self.expected("a list in [ ]"));
+        };
         let path = self.path.clone();
         let item = move |(index, json)| Self { json, path: format!("{path}[{index}]") };
         Ok(items.iter().enumerate().map(item))
@@ -135,8 +137,9 @@ impl<'a> Cursor<'a> {
             let formula = value.map(Formula::Constant).filter(is_wanted);
             return formula.ok_or_else(|| self.expected(wanted()));
         };
-        let formula = formulas::parse(text, keys)
-            .map_err(|cause| self.fault(format_args!("in the formula {}: {cause}", quoted(text))))?;
+        let formula = formulas::parse(text, keys).map_err(|cause| {
+            self.fault(format_args!("in the formula {}: {cause}", quoted(text)))
+        })?;
         if !is_wanted(&formula) {
             let (text, found) = (quoted(text), formula.value_type().with_article());
             return Err(self.fault(format_args!("expected {}, but {text} is {found}", wanted())));
@@ -175,7 +178,8 @@ impl<'a> Cursor<'a> {
             (Shape::Choice(names), _) => self.one_of("value", names.iter().copied()).map(drop),
             (Shape::Range(least, most), _) => self.number(least, most).map(drop),
             (Shape::Whole(least, most), &Data::Number(number))
-                if (least..=most).contains(&(number as u32)) && f64::from(number as u32) == number =>
+                if (least..=most).contains(&(number as u32))
+                    && f64::from(number as u32) == number =>
             {
                 Ok(())
             }

@@ -2,10 +2,10 @@
 
 use super::json::quoted;
 use super::{spelling, unknown_key};
+use crate::decision::Value;
 use crate::decision::ValueType::{self, Bool, Id, Number, Point, Route};
 use crate::decision::formula::{Formula, Operation};
 use crate::decision::program::KeySlot;
-use crate::decision::Value;
 use crate::error::LARGEST_VALUE;
 
 /// Names, numbers and signs in one formula. It bounds the depth of its evaluation.
@@ -181,7 +181,8 @@ impl Parser<'_> {
 
     fn binary(&mut self, level: usize) -> Parsed {
         let mut formula = self.operand(level)?;
-        while let Some(&(sign, operation)) = OPERATORS[level].iter().find(|own| self.accept(own.0)) {
+        while let Some(&(sign, operation)) = OPERATORS[level].iter().find(|own| self.accept(own.0))
+        {
             formula = apply(sign, operation, vec![formula, self.operand(level)?])?;
         }
         Ok(formula)
@@ -205,7 +206,8 @@ impl Parser<'_> {
         if self.accept("(") {
             return Ok(self.bracketed(false)?.remove(0));
         }
-        let is_word = |word: &&&str| word.starts_with(is_name_part) && !RESERVED[..3].contains(word);
+        let is_word =
+            |word: &&&str| word.starts_with(is_name_part) && !RESERVED[..3].contains(word);
         let Some(&word) = self.tokens.first().filter(is_word) else {
             return Err(self.expected("a value"));
         };

@@ -182,7 +182,11 @@ pub(super) const KINDS: &[&[Field]] = &[
     &[
         must("patrol", Name, "Walks the route that this key holds, for ever."),
         may("order", Choice(&["loop", "bounce", "random"]), "Default loop."),
-        may("avoid_last", Whole(0, 65_535), "Points that a random order does not repeat. Default 1."),
+        may(
+            "avoid_last",
+            Whole(0, 65_535),
+            "Points that a random order does not repeat. Default 1.",
+        ),
         may("pause", AMOUNT, "Seconds to stand at each point."),
         JITTER,
         WITHIN,

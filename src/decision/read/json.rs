@@ -154,7 +154,8 @@ impl<'a> Parser<'a> {
             if self.rest.starts_with("//") {
                 self.take_while(|next| next != '\n' && next != '\r');
             } else if let Some(comment) = self.rest.strip_prefix("/*") {
-                let end = comment.find("*/").ok_or_else(|| self.fault("this comment has no end"))?;
+                let end =
+                    comment.find("*/").ok_or_else(|| self.fault("this comment has no end"))?;
                 self.advance(end + 4);
             } else {
                 return Ok(());

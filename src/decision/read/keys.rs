@@ -17,7 +17,9 @@ fn objection(name: &str) -> Option<String> {
     let is_word = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
         && name.chars().all(is_name_part);
     if !is_word || name.len() > LONGEST_NAME {
-        Some(format!("it must start with a letter, and have up to {LONGEST_NAME} bytes of letters, digits, _ and ."))
+        Some(format!(
+            "it must start with a letter, and have up to {LONGEST_NAME} bytes of letters, digits, _ and ."
+        ))
     } else if RESERVED.contains(&name) {
         Some("it is a word of formulas".into())
     } else {
@@ -52,19 +54,26 @@ impl Compiler<'_> {
             }
             match &first.json.value {
                 Data::Text(_) => {
-                    let index = first.one_of("type", ValueType::ALL.iter().map(|own| own.name()))?;
+                    let index =
+                        first.one_of("type", ValueType::ALL.iter().map(|own| own.name()))?;
                     self.add_key(name, ValueType::ALL[index]);
                 }
-                Data::List(items) if items.first().is_none_or(|own| matches!(own.value, Data::List(_))) => {
+                Data::List(items)
+                    if items.first().is_none_or(|own| matches!(own.value, Data::List(_))) =>
+                {
                     if items.len() > MOST_ROUTE_POINTS {
-                        return Err(first.past_limit(format_args!("a route may have {MOST_ROUTE_POINTS} points")));
+                        return Err(first.past_limit(format_args!(
+                            "a route may have {MOST_ROUTE_POINTS} points"
+                        )));
                     }
                     let slot = self.add_key(name, ValueType::Route);
-                    self.program.routes[slot] = first.items()?.map(|own| own.point()).collect::<Result<_>>()?;
+                    self.program.routes[slot] =
+                        first.items()?.map(|own| own.point()).collect::<Result<_>>()?;
                 }
                 _ => {
                     let value = first.fixed_value()?;
-                    let value = value.ok_or_else(|| first.expected("a first value or the name of a type"))?;
+                    let value = value
+                        .ok_or_else(|| first.expected("a first value or the name of a type"))?;
                     let slot = self.add_key(name, value.value_type());
                     value.write(&mut self.program.words, slot);
                 }

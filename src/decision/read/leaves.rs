@@ -34,15 +34,19 @@ impl Compiler<'_> {
                 ticket: self.reserve(2),
                 ..Request::default()
             })),
-            "patrol" => Kind::Patrol(self.movement(Verb::MoveTo, None, object)?, self.patrol(object)?),
+            "patrol" => {
+                Kind::Patrol(self.movement(Verb::MoveTo, None, object)?, self.patrol(object)?)
+            }
             "investigate" => {
                 let seconds = self.formula_or(object, "linger", DEFAULT_LINGER)?;
-                let own = Investigation { linger: self.delay(seconds, jitter), slot: self.reserve(4) };
+                let own =
+                    Investigation { linger: self.delay(seconds, jitter), slot: self.reserve(4) };
                 Kind::Investigate(self.movement(Verb::MoveTo, Some(kind), object)?, Box::new(own))
             }
             _ => {
                 let verbs = [Verb::Chase, Verb::Flee, Verb::TakeCover, Verb::FollowField];
-                let verb = verbs.into_iter().find(|verb| verb.name() == kind).unwrap_or(Verb::MoveTo);
+                let verb =
+                    verbs.into_iter().find(|verb| verb.name() == kind).unwrap_or(Verb::MoveTo);
                 Kind::Act(self.movement(verb, Some(kind), object)?)
             }
         })
@@ -63,16 +67,28 @@ impl Compiler<'_> {
             let cause = "target.id names neither an agent nor a field; chase target.position";
             return Err(object.cursor.fault(cause));
         }
-        let chases_target = verb == Verb::Chase && point == Some(self.built_in(Key::TARGET_POSITION));
+        let chases_target =
+            verb == Verb::Chase && point == Some(self.built_in(Key::TARGET_POSITION));
         let velocity = self.formula(object, "velocity")?;
         let velocity = velocity.or(chases_target.then(|| self.built_in(Key::TARGET_VELOCITY)));
         let number = match verb {
-            Verb::Flee | Verb::TakeCover => Some(self.formula_or(object, "distance", DEFAULT_DISTANCE)?),
+            Verb::Flee | Verb::TakeCover => {
+                Some(self.formula_or(object, "distance", DEFAULT_DISTANCE)?)
+            }
             Verb::Chase => Some(self.formula_or(object, "within", DEFAULT_REACH)?),
-_ => self.formula(object, "within")?,
+            _ => self.formula(object, "within")?,
         };
         let (speed, ticket) = (self.formula(object, "speed")?, self.reserve(2));
-        Ok(Box::new(Request { verb, point, velocity, number, speed, id, ticket, ..Request::default() }))
+        Ok(Box::new(Request {
+            verb,
+            point,
+            velocity,
+            number,
+            speed,
+            id,
+            ticket,
+            ..Request::default()
+        }))
     }
 
     fn patrol(&mut self, object: &Object) -> Result<Box<Patrol>> {
@@ -82,7 +98,9 @@ _ => self.formula(object, "within")?,
             Some(key) if key.value_type == ValueType::Route => key.slot,
             Some(key) => {
                 let found = key.value_type.with_article();
-                return Err(at("patrol").fault(format_args!("expected a route, but \"{name}\" is {found}")));
+                return Err(
+                    at("patrol").fault(format_args!("expected a route, but \"{name}\" is {found}"))
+                );
             }
             None => return Err(at("patrol").fault(unknown_key(name, &self.program.keys))),
         };
@@ -93,7 +111,8 @@ _ => self.formula(object, "within")?,
                 if count > 0 {
                     self.work += 4 * count as usize;
                     self.spend(&object.cursor)?;
-                    Picker::new(count, avoid_last).map_err(|error| at("avoid_last").fault(error))?;
+                    Picker::new(count, avoid_last)
+                        .map_err(|error| at("avoid_last").fault(error))?;
                 }
                 self.program.random_patrols.push((route, avoid_last));
                 Order::Random(self.program.random_patrols.len() - 1)
@@ -102,7 +121,8 @@ _ => self.formula(object, "within")?,
             (Some("bounce"), None) => Order::Bounce,
             _ => Order::Loop,
         };
-        let pause = self.formula(object, "pause")?.map(|own| self.delay(own, object.number("jitter")));
+        let pause =
+            self.formula(object, "pause")?.map(|own| self.delay(own, object.number("jitter")));
         Ok(Box::new(Patrol { route, order, pause, slot: self.reserve(3) }))
     }
 }

@@ -12,8 +12,8 @@ mod spelling;
 
 use cursor::{Cursor, Object};
 use grammar::{COMMON, FILE, KINDS, PLAIN, Role, Shape};
-use json::{Data, quoted};
 pub(super) use json::LARGEST_FILE;
+use json::{Data, quoted};
 pub(super) use schema::schema;
 
 use super::blackboard::BUILT_IN_KEYS;
@@ -49,7 +49,8 @@ pub(super) fn compile(bytes: &[u8], has_places: bool) -> Result<Program> {
         && matches!(version.json.value, Data::Number(own) if own > grammar::VERSION.into())
     {
         let known = grammar::VERSION;
-        return Err(version.fault(format_args!("this release reads up to version {known}; use a newer Wayfold")));
+        return Err(version
+            .fault(format_args!("this release reads up to version {known}; use a newer Wayfold")));
     }
     top.object("brain", &[FILE])?;
     let mut compiler = Compiler::new(&top)?;
@@ -187,7 +188,8 @@ impl<'a> Compiler<'a> {
             return Err(cursor.past_limit(too_deep()));
         }
         if node == MOST_NODES {
-            let cause = format_args!("a brain may have {MOST_NODES} nodes, counting each \"use\" in full");
+            let cause =
+                format_args!("a brain may have {MOST_NODES} nodes, counting each \"use\" in full");
             return Err(cursor.past_limit(cause));
         }
         let (kind, object) = check_node(cursor, role)?;
@@ -253,11 +255,14 @@ fn check_node<'a>(cursor: &Cursor<'a>, role: &Role) -> Result<(&'static str, Obj
         ))),
         (None, _) => {
             let fields = KINDS.iter().copied().chain([role.fields, COMMON]).flatten();
-            let strange = members.iter().filter(|own| !fields.clone().any(|field| field.name == own.key));
+            let strange =
+                members.iter().filter(|own| !fields.clone().any(|field| field.name == own.key));
             // Prefer the key that looks most like a kind.
             let is_far = |key: &str| spelling::nearest(key, names.clone()).is_none();
             Err(match strange.min_by_key(|member| is_far(&member.key)) {
-                Some(member) => cursor.key_fault(member, spelling::unknown("node", &member.key, names)),
+                Some(member) => {
+                    cursor.key_fault(member, spelling::unknown("node", &member.key, names))
+                }
                 None => cursor.fault(format_args!(
                     "this node has no kind; give it one of: {}",
                     names.collect::<Vec<_>>().join(", ")

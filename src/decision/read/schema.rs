@@ -34,16 +34,21 @@ fn shape(shape: Shape) -> Value {
         Shape::Names => json!({ "type": "array", "items": { "type": "string" } }),
         Shape::Choice(names) => json!({ "enum": names }),
         Shape::Range(least, most) => json!({ "type": "number", "minimum": least, "maximum": most }),
-        Shape::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
+        Shape::Whole(least, most) => {
+            json!({ "type": "integer", "minimum": least, "maximum": most })
+        }
         Shape::Formula(types) => formula(types),
         Shape::Amount => json!({ "type": ["number", "string"], "minimum": 0 }),
         Shape::Assignments => map(formula(&ValueType::ALL)),
         Shape::List(fields) => json!({ "type": "array", "items": object(fields) }),
-        Shape::Nodes(role) => json!({ "type": "array", "minItems": 1, "items": reference(role.name) }),
+        Shape::Nodes(role) => {
+            json!({ "type": "array", "minItems": 1, "items": reference(role.name) })
+        }
         Shape::Node => json!({ "allOf": [reference("node")] }),
         Shape::NamedNodes => map(reference("node")),
         Shape::Blackboard => {
-            let mut forms: Vec<Value> = ValueType::ALL.into_iter().filter_map(fixed_value).collect();
+            let mut forms: Vec<Value> =
+                ValueType::ALL.into_iter().filter_map(fixed_value).collect();
             forms.push(json!({ "type": "array", "items": reference("point") }));
             forms.push(json!({ "enum": ValueType::ALL.map(ValueType::name) }));
             map(json!({ "anyOf": forms }))

@@ -54,7 +54,8 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
 
     fn way_out(&self, machine: &Machine, present: usize, status: Status) -> Option<usize> {
         let first_open = |ways: &[Way]| {
-            let open = ways.iter().find(|way| way.on.contains(&status) && self.holds(&way.condition));
+            let open =
+                ways.iter().find(|way| way.on.contains(&status) && self.holds(&way.condition));
             open.map(|way| way.to)
         };
         // An open way from any state to this one hides those below it, or the two would flicker.

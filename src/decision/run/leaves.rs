@@ -143,7 +143,8 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         }
         // A host that cannot look around, or is done early, leaves it standing out its time.
         if self.memory.words[looking] == 1 {
-            let number = (f64::from_bits(self.memory.words.wide(linger)) - self.memory.clock) as f32;
+            let number =
+                (f64::from_bits(self.memory.words.wide(linger)) - self.memory.clock) as f32;
             let arguments = Arguments { point: arguments.point, number, ..Arguments::default() };
             if self.act(node, request, Verb::LookAround, arguments) != Status::Running {
                 self.memory.words[looking] = 2;

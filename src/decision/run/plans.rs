@@ -46,7 +46,9 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             }
             let Some(step) = planner.next_step(&self.memory.words) else { return Status::Success };
             if !self.is_running(step.node) {
-                let Some(left) = self.plan_steps_left.checked_sub(1) else { return Status::Running };
+                let Some(left) = self.plan_steps_left.checked_sub(1) else {
+                    return Status::Running;
+                };
                 self.plan_steps_left = left;
             }
             match self.tick(step.node) {

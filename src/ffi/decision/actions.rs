@@ -155,6 +155,10 @@ pub unsafe extern "C" fn wf_action_get_info(
 /// Ends an action, as a failure if `succeeded` is 0. Its brain goes on when it next thinks. It does
 /// no harm to finish one whose cancellation the game has yet to handle.
 #[unsafe(no_mangle)]
-pub extern "C" fn wf_action_finish(world: wf_world, action: wf_action, succeeded: u32) -> wf_status {
+pub extern "C" fn wf_action_finish(
+    world: wf_world,
+    action: wf_action,
+    succeeded: u32,
+) -> wf_status {
     guard(|| world.change(|world| world.finish_action(action.into(), succeeded != 0)))
 }

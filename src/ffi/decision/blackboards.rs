@@ -50,7 +50,9 @@ impl wf_value {
             wf_value_type::Number => Value::Number(self.number),
             wf_value_type::Point => Value::Point(self.point.into()),
             wf_value_type::Id => Value::Id(self.id),
-            wf_value_type::Route => fail!(InvalidArgument, "a route is set with wf_brain_set_route"),
+            wf_value_type::Route => {
+                fail!(InvalidArgument, "a route is set with wf_brain_set_route")
+            }
         })
     }
 }
@@ -77,7 +79,9 @@ pub unsafe extern "C" fn wf_brain_get_value(
     key: u32,
     value: *mut wf_value,
 ) -> wf_status {
-    guard(|| Out::one("value", value)?.put(world.ask(|world| world.brain(brain.into())?.get(Key(key)))?))
+    guard(|| {
+        Out::one("value", value)?.put(world.ask(|world| world.brain(brain.into())?.get(Key(key)))?)
+    })
 }
 
 /// Gives a key a value of its own type.
@@ -104,7 +108,8 @@ pub unsafe extern "C" fn wf_brains_get_values(
     values: *mut wf_value,
 ) -> wf_status {
     guard(|| {
-        let (brains, values) = (array("brains", brains, count)?, Out::many("values", values, count)?);
+        let (brains, values) =
+            (array("brains", brains, count)?, Out::many("values", values, count)?);
         world.read(|world| {
             let found = brains.iter().map(|&brain| world.brain(brain.into())?.get(Key(key)));
             for (index, value) in found.clone().enumerate() {
@@ -129,7 +134,7 @@ pub unsafe extern "C" fn wf_brains_set_values(
         for (index, value) in values.iter().enumerate() {
             value.to_value().about(format_args!("values[{index}]"))?;
         }
-        let values = values.iter().flat_map(|value| value.to_value());
+        let values = values.iter().filter_map(|value| value.to_value().ok());
         let pairs = brains.iter().map(|&brain| brain.into()).zip(values);
         world.change(|world| world.set_each_brain_value(pairs, Key(key)))
     })

@@ -9,10 +9,10 @@ use super::definitions::wf_brain_definition;
 use crate::ffi::guard::guard;
 use crate::ffi::handles::{wf_agent, wf_world};
 use crate::ffi::memory::{
-    Buffer, Input, Out, SizedOut, array, definition as read_definition, definition_type, size_field,
-    write_default,
+    Buffer, Input, Out, SizedOut, array, definition as read_definition, definition_type,
+    size_field, write_default,
 };
-use crate::ffi::perception::wf_sensor;
+use crate::ffi::perception::sensors::wf_sensor;
 use crate::ffi::status::wf_status;
 use crate::world::{BrainHandle, BrainSettings};
 
@@ -83,7 +83,10 @@ impl From<wf_brain_settings> for BrainSettings {
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_default_brain_settings(settings: *mut wf_brain_settings, size: u32) -> wf_status {
+pub unsafe extern "C" fn wf_default_brain_settings(
+    settings: *mut wf_brain_settings,
+    size: u32,
+) -> wf_status {
     guard(|| write_default("settings", settings, size))
 }
 
@@ -97,7 +100,8 @@ pub unsafe extern "C" fn wf_brain_add(
 ) -> wf_status {
     guard(|| {
         let (definition, settings) = (definition.get()?, read_definition("settings", settings)?);
-        Out::one("brain", brain)?.put(world.change(|world| world.add_brain(&definition, settings.into()))?)
+        Out::one("brain", brain)?
+            .put(world.change(|world| world.add_brain(&definition, settings.into()))?)
     })
 }
 
@@ -122,7 +126,10 @@ pub unsafe extern "C" fn wf_brain_get_settings(
     settings: *mut wf_brain_settings,
     size: u32,
 ) -> wf_status {
-    guard(|| SizedOut::new("settings", settings, size)?.define(world.ask(|world| world.brain_settings(brain.into()))?))
+    guard(|| {
+        SizedOut::new("settings", settings, size)?
+            .define(world.ask(|world| world.brain_settings(brain.into()))?)
+    })
 }
 
 /// Changes a brain's settings. Another agent interrupts it.
@@ -148,7 +155,8 @@ pub unsafe extern "C" fn wf_brain_save(
     count: *mut u32,
 ) -> wf_status {
     guard(|| {
-        Buffer::new("bytes", bytes, capacity, count)?.fill(world.ask(|world| world.save_brain(brain.into()))?.into_iter())
+        Buffer::new("bytes", bytes, capacity, count)?
+            .fill(world.ask(|world| world.save_brain(brain.into()))?.into_iter())
     })
 }
 

@@ -89,7 +89,8 @@ pub unsafe extern "C" fn wf_brain_definition_from_json(
     definition: *mut wf_brain_definition,
 ) -> wf_status {
     guard(|| {
-        let (bytes, out) = (array("bytes", bytes, byte_count)?, Out::one("definition", definition)?);
+        let (bytes, out) =
+            (array("bytes", bytes, byte_count)?, Out::one("definition", definition)?);
         out.put(wf_brain_definition::register(Definition::from_json(bytes)?))
     })
 }

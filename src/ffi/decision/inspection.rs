@@ -36,7 +36,11 @@ fn inspect(world: wf_world, brain: wf_brain, read: impl FnOnce(&Brain) -> Outcom
 
 /// The innermost running node, or WF_NONE. Of a parallel's children it takes the first.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_brain_get_active_node(world: wf_world, brain: wf_brain, node: *mut u32) -> wf_status {
+pub unsafe extern "C" fn wf_brain_get_active_node(
+    world: wf_world,
+    brain: wf_brain,
+    node: *mut u32,
+) -> wf_status {
     guard(|| {
         let node = Out::one("node", node)?;
         inspect(world, brain, |brain| node.put(brain.active_node().unwrap_or(WF_NONE)))

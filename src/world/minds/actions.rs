@@ -139,7 +139,11 @@ impl World {
     pub fn finish_action(&mut self, action: ActionHandle, succeeded: bool) -> Result<()> {
         let record = self.minds.actions.records.get_mut(action)?;
         if record.status != Status::Running {
-            refuse!(InvalidArgument, "the action \"{}\" has been finished already", record.action().name);
+            refuse!(
+                InvalidArgument,
+                "the action \"{}\" has been finished already",
+                record.action().name
+            );
         }
         record.status = succeeded.into();
         Ok(())

@@ -15,7 +15,8 @@ impl Mind {
             self.learn_of_noises(world);
             focus
         });
-        let [own, target] = [Key::SELF_POSITION, Key::TARGET_POSITION].map(|key| self.brain.get(key));
+        let [own, target] =
+            [Key::SELF_POSITION, Key::TARGET_POSITION].map(|key| self.brain.get(key));
         if let (Ok(Value::Point(own)), Ok(Value::Point(target))) = (own, target) {
             self.brain.inform(Key::TARGET_DISTANCE, own.distance(target));
         }

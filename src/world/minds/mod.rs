@@ -131,7 +131,11 @@ impl World {
     }
 
     /// Handles that are `unchanged` may have gone stale since they were given.
-    fn check_brain_settings(&self, settings: &BrainSettings, unchanged: &BrainSettings) -> Result<()> {
+    fn check_brain_settings(
+        &self,
+        settings: &BrainSettings,
+        unchanged: &BrainSettings,
+    ) -> Result<()> {
         let agent = settings.agent.filter(|_| settings.agent != unchanged.agent);
         agent.map(|agent| self.agents.get(agent)).transpose()?;
         let sensor = settings.sensor.filter(|_| settings.sensor != unchanged.sensor);
@@ -140,14 +144,27 @@ impl World {
     }
 
     /// Adds a brain, which first thinks in the next step.
-    pub fn add_brain(&mut self, definition: &Definition, settings: BrainSettings) -> Result<BrainHandle> {
+    pub fn add_brain(
+        &mut self,
+        definition: &Definition,
+        settings: BrainSettings,
+    ) -> Result<BrainHandle> {
         self.check_brain_settings(&settings, &BrainSettings::default())?;
         let BrainSettings { agent, sensor, interval, seed, paused } = settings;
         let number = self.minds.added;
         let mut brain = Brain::new(definition, mix(mix(seed) ^ u64::from(number)));
         brain.stagger(interval, number)?;
         let (agent, sensor) = (agent.unwrap_or_default(), sensor.unwrap_or_default());
-        let mind = Mind { brain, agent, sensor, seed, number, paused, heard_at: -1.0, legs: Legs::default() };
+        let mind = Mind {
+            brain,
+            agent,
+            sensor,
+            seed,
+            number,
+            paused,
+            heard_at: -1.0,
+            legs: Legs::default(),
+        };
         let handle = self.minds.minds.insert(Box::new(mind))?;
         self.minds.added = number.wrapping_add(1);
         Ok(handle)
@@ -186,7 +203,11 @@ impl World {
     }
 
     /// Changes a brain's settings. Another agent interrupts it.
-    pub fn set_brain_settings(&mut self, brain: BrainHandle, settings: BrainSettings) -> Result<()> {
+    pub fn set_brain_settings(
+        &mut self,
+        brain: BrainHandle,
+        settings: BrainSettings,
+    ) -> Result<()> {
         let old = self.brain_settings(brain)?;
         self.check_brain_settings(&settings, &old)?;
         if settings.agent != old.agent {
@@ -196,7 +217,8 @@ impl World {
         if old.sensor.is_some() && settings.sensor.is_none() {
             mind.learn_of_target(None);
         }
-        (mind.agent, mind.sensor) = (settings.agent.unwrap_or_default(), settings.sensor.unwrap_or_default());
+        (mind.agent, mind.sensor) =
+            (settings.agent.unwrap_or_default(), settings.sensor.unwrap_or_default());
         (mind.seed, mind.paused) = (settings.seed, settings.paused);
         match settings.interval == old.interval {
             true => Ok(()),
@@ -205,14 +227,29 @@ impl World {
     }
 
     /// [`Brain::set`].
-    pub fn set_brain_value(&mut self, brain: BrainHandle, key: impl KeyName, value: impl Into<Value>) -> Result<()> {
+    pub fn set_brain_value(
+        &mut self,
+        brain: BrainHandle,
+        key: impl KeyName,
+        value: impl Into<Value>,
+    ) -> Result<()> {
         self.minds.minds.get_mut(brain)?.brain.set(key, value)
     }
 
     /// Sets one key of each brain, or of none if any is refused.
-    pub fn set_brain_values(&mut self, brains: &[BrainHandle], key: impl KeyName, values: &[Value]) -> Result<()> {
+    pub fn set_brain_values(
+        &mut self,
+        brains: &[BrainHandle],
+        key: impl KeyName,
+        values: &[Value],
+    ) -> Result<()> {
         if brains.len() != values.len() {
-            refuse!(InvalidArgument, "there are {} brains for {} values", brains.len(), values.len());
+            refuse!(
+                InvalidArgument,
+                "there are {} brains for {} values",
+                brains.len(),
+                values.len()
+            );
         }
         self.set_each_brain_value(brains.iter().copied().zip(values.iter().copied()), key)
     }
@@ -231,7 +268,12 @@ impl World {
     }
 
     /// [`Brain::set_route`], in world space.
-    pub fn set_brain_route(&mut self, brain: BrainHandle, key: impl KeyName, points: &[Vec3]) -> Result<()> {
+    pub fn set_brain_route(
+        &mut self,
+        brain: BrainHandle,
+        key: impl KeyName,
+        points: &[Vec3],
+    ) -> Result<()> {
         self.minds.minds.get_mut(brain)?.brain.set_route(key, points)
     }
 

@@ -95,7 +95,8 @@ impl Walker<'_> {
         }
         // The mesh ends a radius short of a wall, and the point may lie in that margin.
         let ray = self.world.raycast(state.position, point, &self.query_options()?)?;
-        let is_open = ray.is_some_and(|ray| ray.position.xz().distance(point.xz()) <= settings.radius + TOUCH);
+        let is_open = ray
+            .is_some_and(|ray| ray.position.xz().distance(point.xz()) <= settings.radius + TOUCH);
         Ok(is_open || state.status == AgentStatus::NoPath)
     }
 
@@ -106,7 +107,8 @@ impl Walker<'_> {
         }
         let quarry = AgentHandle::from_bits(arguments.id);
         let AgentState { position: point, velocity, .. } = self.world.agent(quarry)?;
-        let radii = self.world.agent_settings(quarry)?.radius + self.world.agent_settings(self.agent)?.radius;
+        let radii = self.world.agent_settings(quarry)?.radius
+            + self.world.agent_settings(self.agent)?.radius;
         Ok(Arguments { point, velocity, number: arguments.number.max(radii + TOUCH), ..arguments })
     }
 
@@ -142,7 +144,9 @@ impl Walker<'_> {
             }
             Verb::Flee if state.position.distance(arguments.point) >= arguments.number => true,
             Verb::Flee | Verb::TakeCover => match self.refuge(action, state.position, false)? {
-                Some(spot) => action.verb == Verb::TakeCover && spot.distance(state.position) <= IN_REFUGE,
+                Some(spot) => {
+                    action.verb == Verb::TakeCover && spot.distance(state.position) <= IN_REFUGE
+                }
                 None => return Ok(Status::Failure),
             },
             Verb::FollowField if arguments.id == 0 => return Ok(Status::Failure),
@@ -152,7 +156,9 @@ impl Walker<'_> {
     }
 
     pub fn start(&mut self, action: &Action) {
-        if let Some(other) = self.legs.movement { self.stop(other.node); }
+        if let Some(other) = self.legs.movement {
+            self.stop(other.node);
+        }
         self.legs.movement = Some(Movement {
             node: action.node,
             has_ordered: false,
@@ -167,7 +173,9 @@ impl Walker<'_> {
         let Some(mut movement) = self.legs.movement.filter(|own| own.node == action.node) else {
             return Ok(Status::Failure);
         };
-        let status = self.impose_speed(&mut movement, action.arguments.speed).and_then(|()| self.steer(&mut movement, action));
+        let status = self
+            .impose_speed(&mut movement, action.arguments.speed)
+            .and_then(|()| self.steer(&mut movement, action));
         self.legs.movement = Some(movement);
         status
     }
@@ -175,10 +183,14 @@ impl Walker<'_> {
     fn steer(&mut self, movement: &mut Movement, action: &Action) -> Result<Status> {
         let (state, arguments) = (self.world.agent(self.agent)?, action.arguments);
         match action.verb {
-            Verb::MoveTo if self.is_within(&state, arguments.point, arguments.number)? => Ok(Status::Success),
+            Verb::MoveTo if self.is_within(&state, arguments.point, arguments.number)? => {
+                Ok(Status::Success)
+            }
             Verb::MoveTo => self.go_to(movement, &state, arguments.point),
             Verb::Chase => self.chase(movement, &state, self.quarry(arguments)?),
-            Verb::Flee if state.position.distance(arguments.point) >= arguments.number => Ok(Status::Success),
+            Verb::Flee if state.position.distance(arguments.point) >= arguments.number => {
+                Ok(Status::Success)
+            }
             Verb::Flee | Verb::TakeCover => {
                 let is_fleeing = action.verb == Verb::Flee;
                 let under_way = !(is_fleeing && state.status == AgentStatus::Arrived);
@@ -190,7 +202,8 @@ impl Walker<'_> {
                 Ok(if is_fleeing && status == Status::Success { Status::Running } else { status })
             }
             Verb::FollowField => {
-                let (agent, aim) = (self.agent, [arguments.id as u32, (arguments.id >> 32) as u32, 0]);
+                let (agent, aim) =
+                    (self.agent, [arguments.id as u32, (arguments.id >> 32) as u32, 0]);
                 self.order(movement, &state, aim, |world| {
                     world.follow_field(agent, FieldHandle::from_bits(arguments.id))
                 })
@@ -225,14 +238,20 @@ impl Walker<'_> {
         self.order(movement, state, words(goal), |world| world.go_to(agent, goal))
     }
 
-    fn chase(&mut self, movement: &mut Movement, state: &AgentState, quarry: Arguments) -> Result<Status> {
+    fn chase(
+        &mut self,
+        movement: &mut Movement,
+        state: &AgentState,
+        quarry: Arguments,
+    ) -> Result<Status> {
         if self.is_within(state, quarry.point, quarry.number)? {
             return Ok(Status::Success);
         }
         if !movement.is_journey {
             let agent = self.agent;
             let give = |world: &mut World| world.chase_point(agent, quarry.point, quarry.velocity);
-            let status = self.order(movement, state, words(quarry.point + quarry.velocity), give)?;
+            let status =
+                self.order(movement, state, words(quarry.point + quarry.velocity), give)?;
             // A chase keeps to one surface. Only a plain order can cross to another.
             if status != Status::Failure || self.world.surfaces.len() == 1 {
                 return Ok(status);
@@ -243,7 +262,8 @@ impl Walker<'_> {
     }
 
     fn look_around(&mut self, movement: &mut Movement, seconds_left: f32) -> Result<Status> {
-        let before = if movement.has_ordered { f32::from_bits(movement.aim[0]) } else { seconds_left };
+        let before =
+            if movement.has_ordered { f32::from_bits(movement.aim[0]) } else { seconds_left };
         (movement.has_ordered, movement.aim[0]) = (true, seconds_left.to_bits());
         let (sine, cosine) = libm::sincosf((before - seconds_left) * LOOKING_RATE);
         self.world.change_agent(self.agent, |crowd, id, _| {
@@ -284,3 +304,18 @@ impl Walker<'_> {
         }
     }
 }
+
+// TEMPORARY: the world's own methods take over as they land.
+#[allow(dead_code)]
+trait Pending {
+    fn find_cover(&self, _: Vec3, _: Vec3, _: f32, _: &QueryOptions) -> Result<Option<Vec3>> {
+        Ok(None)
+    }
+    fn find_retreat(&self, _: Vec3, _: Vec3, _: f32, _: &QueryOptions) -> Result<Option<Vec3>> {
+        Ok(None)
+    }
+    fn follow_field(&mut self, _: AgentHandle, _: FieldHandle) -> Result<()> {
+        Ok(())
+    }
+}
+impl Pending for World {}

@@ -28,7 +28,8 @@ impl<'a> Thinker<'a> {
         handle: BrainHandle,
         mind: &'a mut Mind,
     ) -> (&'a mut Brain, Self) {
-        let walker = unless_null(mind.agent).map(|agent| Walker { world, agent, legs: &mut mind.legs });
+        let walker =
+            unless_null(mind.agent).map(|agent| Walker { world, agent, legs: &mut mind.legs });
         let definition = mind.brain.definition().clone();
         (&mut mind.brain, Self { handle, definition, actions, walker })
     }
@@ -41,9 +42,10 @@ impl<'a> Thinker<'a> {
 /// An order that the world refuses, such as one with a stale field, is a failure of its leaf.
 impl Host for Thinker<'_> {
     fn consider(&mut self, action: &Action) -> Status {
+        let has_room = self.actions.has_room();
         match self.walker_for(action) {
             Some(walker) => walker.consider(action).unwrap_or(Status::Failure),
-            None if self.actions.has_room() => Status::Running,
+            None if has_room => Status::Running,
             None => Status::Failure,
         }
     }
