@@ -1562,6 +1562,26 @@ WF_ENUM(wf_topic) {
     WF_TOPIC_FORCES = 9,
     /// The feeler rays of steering bodies.
     WF_TOPIC_FEELERS = 10,
+    /// The blocked and dear cells of cost grids, as triangles.
+    WF_TOPIC_GRID_COSTS = 11,
+    /// The outlines of footprints.
+    WF_TOPIC_FOOTPRINTS = 12,
+    /// The direction that each field gives, with its lane and goals.
+    WF_TOPIC_FLOW = 13,
+    /// The outlines of occluders that can move.
+    WF_TOPIC_OCCLUDERS = 14,
+    /// Each sensor's field of view.
+    WF_TOPIC_CONES = 15,
+    /// How far each sensor sees and hears.
+    WF_TOPIC_RANGES = 16,
+    /// From each sensor to the targets that it sees.
+    WF_TOPIC_SIGHT_LINES = 17,
+    /// Where each sensor last knew a target to be.
+    WF_TOPIC_MEMORIES = 18,
+    /// The cells of influence maps, as triangles shaded by value.
+    WF_TOPIC_INFLUENCE = 19,
+    /// The candidates of a position query, shaded by score.
+    WF_TOPIC_SCORES = 20,
 };
 
 /// A line to draw.
@@ -1877,6 +1897,747 @@ wf_status wf_steering_draw(wf_steering steering,
                            wf_debug_line *lines,
                            uint32_t line_capacity,
                            uint32_t *line_count);
+
+// -------------------------------------------------------------------------------------------------
+// Occluders
+//
+// What blocks sight and muffles sound. Geometry is copied, and a change takes effect at once.
+// Triangles block from both sides. Flat shapes become walls that block at any height. An occluder
+// that is given a surface moves with it and is removed with it; with a null surface it stands in
+// the world.
+// -------------------------------------------------------------------------------------------------
+
+/// What an occluder blocks.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// It blocks the lines whose mask shares a bit with this. With none it is off. Default 1.
+    uint32_t layers;
+    /// The share of a noise that passes each of its walls, from 0 to 1. Default 0.5.
+    float transmission;
+} wf_occluder_settings;
+
+/// Something that blocks sight.
+typedef struct {
+    uint64_t id;
+} wf_occluder;
+
+/// Where a line is first blocked.
+typedef struct {
+    /// Null if nothing blocks it.
+    wf_occluder occluder;
+    wf_vec3 position;
+    uint32_t reserved;
+} wf_obstruction;
+
+/// Fills in the defaults.
+wf_status wf_default_occluder_settings(wf_occluder_settings *settings, uint32_t size);
+
+/// Makes all of a surface's sources occlude. It takes up edits to them in the next step. Volumes
+/// of triangles do not block; flat sources get a wall along each border of their ground.
+wf_status wf_occluder_add_level(wf_world world,
+                                wf_surface surface,
+                                const wf_occluder_settings *settings,
+                                wf_occluder *occluder);
+
+/// Adds a box centred on its origin.
+wf_status wf_occluder_add_cuboid(wf_world world,
+                                 wf_surface surface,
+                                 wf_vec3 half_extents,
+                                 const wf_transform *transform,
+                                 const wf_occluder_settings *settings,
+                                 wf_occluder *occluder);
+
+/// Adds a triangle mesh, with three indices a triangle, in either winding.
+wf_status wf_occluder_add_mesh(wf_world world,
+                               wf_surface surface,
+                               const wf_vec3 *vertices,
+                               uint32_t vertex_count,
+                               const uint32_t *indices,
+                               uint32_t index_count,
+                               const wf_transform *transform,
+                               const wf_occluder_settings *settings,
+                               wf_occluder *occluder);
+
+/// Adds walls round a flat polygon, in either winding.
+wf_status wf_occluder_add_outline(wf_world world,
+                                  wf_surface surface,
+                                  const wf_vec2 *points,
+                                  uint32_t point_count,
+                                  const wf_transform *transform,
+                                  const wf_occluder_settings *settings,
+                                  wf_occluder *occluder);
+
+/// Adds a copy of sources of any kind; `transform` applies on top of where they are in the world
+/// now. They may be removed afterwards, and may be on a surface that is never baked.
+wf_status wf_occluder_add_sources(wf_world world,
+                                  wf_surface surface,
+                                  const wf_source *sources,
+                                  uint32_t source_count,
+                                  const wf_transform *transform,
+                                  const wf_occluder_settings *settings,
+                                  wf_occluder *occluder);
+
+/// Adds an occluder that shares the shape of `original`, which takes no time and little memory.
+wf_status wf_occluder_add_copy(wf_world world,
+                               wf_surface surface,
+                               wf_occluder original,
+                               const wf_transform *transform,
+                               const wf_occluder_settings *settings,
+                               wf_occluder *occluder);
+
+/// Gives an occluder a new transform in world space. It may be done every frame.
+wf_status wf_occluder_set_transform(wf_world world,
+                                    wf_occluder occluder,
+                                    const wf_transform *transform);
+
+/// Reads what an occluder blocks.
+wf_status wf_occluder_get_settings(wf_world world,
+                                   wf_occluder occluder,
+                                   wf_occluder_settings *settings,
+                                   uint32_t size);
+
+/// Changes what an occluder blocks.
+wf_status wf_occluder_set_settings(wf_world world,
+                                   wf_occluder occluder,
+                                   const wf_occluder_settings *settings);
+
+/// Removes an occluder.
+wf_status wf_occluder_remove(wf_world world, wf_occluder occluder);
+
+/// Writes 1 for each line that an occluder on one of `layers` blocks, and 0 for the others. What
+/// lies within a ten-thousandth of a line from either end does not count.
+wf_status wf_query_occlusion(wf_world world,
+                             const wf_segment *lines,
+                             uint32_t count,
+                             uint32_t layers,
+                             uint8_t *blocked);
+
+/// Finds where an occluder on one of `layers` first blocks a line.
+wf_status wf_query_obstruction(wf_world world,
+                               wf_vec3 from,
+                               wf_vec3 to,
+                               uint32_t layers,
+                               wf_obstruction *obstruction);
+
+// -------------------------------------------------------------------------------------------------
+// Sight, hearing and appearance
+//
+// The parts that sensors, targets and sight batches are described with.
+// -------------------------------------------------------------------------------------------------
+
+/// Sample points that a target may have.
+#define WF_MOST_SAMPLES 8
+
+/// Whether a target is seen, or else why not. Of its samples, the one that passes most of these
+/// tests, in this order, gives the answer.
+WF_ENUM(wf_verdict) {
+    /// The target is the observer's own body.
+    WF_VERDICT_ITSELF = 0,
+    /// The observer does not look for its team.
+    WF_VERDICT_TEAM_IGNORED = 1,
+    /// The observer does not look for any of its layers.
+    WF_VERDICT_LAYER_IGNORED = 2,
+    /// Its visibility is zero.
+    WF_VERDICT_INVISIBLE = 3,
+    /// It is too far away.
+    WF_VERDICT_OUT_OF_RANGE = 4,
+    /// It is beside or behind the field of view.
+    WF_VERDICT_OUTSIDE_HORIZONTAL_VIEW = 5,
+    /// It is above or below the field of view.
+    WF_VERDICT_OUTSIDE_VERTICAL_VIEW = 6,
+    /// Something is in the way.
+    WF_VERDICT_OCCLUDED = 7,
+    /// Only for sensors: it is in plain view, but awareness is still building, the sensor's turn
+    /// to look has not come, or its memory is full of other targets in view.
+    WF_VERDICT_NOT_NOTICED_YET = 8,
+    /// It is seen.
+    WF_VERDICT_SEEN = 9,
+};
+
+/// How far and how widely something sees, and what it looks for.
+typedef struct {
+    /// Metres from the eye. With 0 it is blind. Default 20.
+    float range;
+    /// Within this many metres of the eye it sees all round. Default 0.
+    float close_range;
+    /// Degrees from the left edge of its view to the right, up to 360. Default 110.
+    float horizontal_view;
+    /// Degrees from the lower edge of its view to the upper, up to 180. Default 90.
+    float vertical_view;
+    /// Metres from its position up to its eye. Default 1.6.
+    float eye_height;
+    /// Which way is up. On an agent, that of its surface is used. Default +y.
+    wf_vec3 up;
+    /// It sees targets of team `n` if bit `n` is set. Default all.
+    uint32_t teams;
+    /// It sees targets whose layers share a bit with this. Default all.
+    uint32_t target_layers;
+    /// The occluders that block its view. Default all.
+    uint32_t occluder_layers;
+} wf_sight;
+
+/// What a sensor hears.
+typedef struct {
+    /// Metres beyond which it hears nothing, however loud. With 0 it is deaf. Default 50.
+    float range;
+    /// It hears a noise that arrives louder than this. Default 0.1.
+    float threshold;
+    /// It hears makers of team `n` if bit `n` is set, and any noise with no maker. Default all.
+    uint32_t teams;
+    /// It hears noises whose layers share a bit with this. Default all.
+    uint32_t noise_layers;
+} wf_hearing;
+
+/// How a sensor notices, loses and forgets. Awareness of a target runs from 0 to 1.
+typedef struct {
+    /// Seconds in which awareness goes from 0 to 1, for a target close by and in full view. It
+    /// takes longer for one that is partly hidden or has a low visibility. Default 0.25.
+    float rise_time;
+    /// The share of that speed that is left at the end of the range. Default 0.5.
+    float far_rise;
+    /// Seconds in which awareness of a target out of sight goes from 1 to 0. Default 1.
+    float fade_time;
+    /// A target in sight is detected when awareness reaches this. Default 0.75.
+    float detect_threshold;
+    /// A target out of sight is lost when awareness falls to this, which must be less. Default 0.25.
+    float lose_threshold;
+    /// Ranges are this many times as long for a target that is in sight or detected, from 1 to 100.
+    /// Default 1.1.
+    float lose_range_scale;
+    /// Degrees that are added to each edge of the view for such a target. Default 5.
+    float lose_angle;
+    /// Seconds after which a target that is neither seen nor heard is forgotten. Default 10.
+    float forget_time;
+    /// The most targets that it remembers, from 1 to 256. Default 8.
+    uint32_t capacity;
+} wf_attention;
+
+/// How a target looks.
+typedef struct {
+    /// From 0 to 31. Default 0.
+    uint32_t team;
+    /// Matched with the `target_layers` of a sight. Default 1.
+    uint32_t layers;
+    /// Multiplies how fast sensors notice it, for light and camouflage. With 0 it cannot be seen.
+    /// Default 1.
+    float visibility;
+    /// Which way is up. On an agent, that of its surface is used. Default +y.
+    wf_vec3 up;
+    /// How many points of it are looked for, from 1. Each costs a ray. Default 3.
+    uint32_t sample_count;
+    /// Metres from its position up to each. Default 1.6, 1 and 0.4.
+    float sample_heights[WF_MOST_SAMPLES];
+    /// Metres that each lies to the side, across the line of sight. Default 0.
+    float sample_offsets[WF_MOST_SAMPLES];
+} wf_appearance;
+
+// -------------------------------------------------------------------------------------------------
+// Targets
+//
+// What sensors can see, and who can make a noise. A target follows an agent and is removed with
+// it, or is placed by the game.
+// -------------------------------------------------------------------------------------------------
+
+/// What a target is like.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    wf_appearance appearance;
+} wf_target_settings;
+
+/// Something that can be seen.
+typedef struct {
+    uint64_t id;
+} wf_target;
+
+/// Fills in the defaults.
+wf_status wf_default_target_settings(wf_target_settings *settings, uint32_t size);
+
+/// Adds a target that the game places, such as the player. `position` is its feet.
+wf_status wf_target_add(wf_world world,
+                        wf_vec3 position,
+                        const wf_target_settings *settings,
+                        wf_target *target);
+
+/// Adds a target that follows an agent.
+wf_status wf_agent_add_target(wf_world world,
+                              wf_agent agent,
+                              const wf_target_settings *settings,
+                              wf_target *target);
+
+/// Reads a target's settings.
+wf_status wf_target_get_settings(wf_world world,
+                                 wf_target target,
+                                 wf_target_settings *settings,
+                                 uint32_t size);
+
+/// Changes how a target looks, as when it crouches or steps into shadow.
+wf_status wf_target_set_settings(wf_world world,
+                                 wf_target target,
+                                 const wf_target_settings *settings);
+
+/// Moves targets that are on no agent. `velocities` may be null: each is then worked out from
+/// where and when the target was last placed.
+wf_status wf_targets_place(wf_world world,
+                           const wf_target *targets,
+                           const wf_vec3 *positions,
+                           const wf_vec3 *velocities,
+                           uint32_t count);
+
+/// Removes a target. No memory of it can be read from now on, and in the next step the sensors
+/// that knew it lose and forget it.
+wf_status wf_target_remove(wf_world world, wf_target target);
+
+// -------------------------------------------------------------------------------------------------
+// Sensors
+//
+// They see, hear and remember in the world's step, taking turns under a budget. A sensor follows
+// an agent and is removed with it, or is placed by the game.
+// -------------------------------------------------------------------------------------------------
+
+/// How a sensor sees, hears and remembers.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Seconds from one look to the next, if the budget allows. Default 0.1.
+    float interval;
+    /// Its own body, which it neither sees nor hears, or null. A sensor on an agent needs none: it
+    /// ignores the targets on that agent.
+    wf_target own_target;
+    wf_sight sight;
+    /// Its ear is at its eye.
+    wf_hearing hearing;
+    wf_attention attention;
+} wf_sensor_settings;
+
+/// Something that sees and hears.
+typedef struct {
+    uint64_t id;
+} wf_sensor;
+
+/// How all of a world's sensors work.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// The work after which a step starts no further look, and as much again for noises. A unit
+    /// is about the cost of one ray. What is left waits its turn. Default 10,000.
+    uint32_t budget;
+    /// Flag: the lines of sight that no occluder blocks go to the engine for a second test; see
+    /// `wf_world_get_sensor_rays`. Default 0.
+    uint32_t engine_rays;
+} wf_sense_settings;
+
+/// The work of the sensors in the last step.
+typedef struct {
+    /// Sensors that looked.
+    uint32_t looks;
+    /// Lines of sight that they tested.
+    uint32_t rays;
+    /// Sensors that were due to look, and still wait.
+    uint32_t waiting_sensors;
+    /// Noises that have not reached all their listeners yet.
+    uint32_t waiting_noises;
+} wf_sense_statistics;
+
+/// A line of sight for the engine to test. The bodies at its two ends must not count as blocking.
+typedef struct {
+    wf_sensor sensor;
+    wf_target target;
+    /// The eye.
+    wf_vec3 from;
+    /// A sample of the target.
+    wf_vec3 to;
+    /// The sensor's `occluder_layers`.
+    uint32_t layers;
+    uint32_t reserved;
+} wf_sensor_ray;
+
+/// Fills in the defaults.
+wf_status wf_default_sensor_settings(wf_sensor_settings *settings, uint32_t size);
+
+/// Adds a sensor that the game places. `position` is its feet; `forward` must not be zero.
+wf_status wf_sensor_add(wf_world world,
+                        wf_vec3 position,
+                        wf_vec3 forward,
+                        const wf_sensor_settings *settings,
+                        wf_sensor *sensor);
+
+/// Adds a sensor that follows an agent's position and heading.
+wf_status wf_agent_add_sensor(wf_world world,
+                              wf_agent agent,
+                              const wf_sensor_settings *settings,
+                              wf_sensor *sensor);
+
+/// Reads a sensor's settings.
+wf_status wf_sensor_get_settings(wf_world world,
+                                 wf_sensor sensor,
+                                 wf_sensor_settings *settings,
+                                 uint32_t size);
+
+/// Changes a sensor's settings. It keeps its memories, as far as they fit.
+wf_status wf_sensor_set_settings(wf_world world,
+                                 wf_sensor sensor,
+                                 const wf_sensor_settings *settings);
+
+/// Moves and turns sensors that are on no agent.
+wf_status wf_sensors_place(wf_world world,
+                           const wf_sensor *sensors,
+                           const wf_vec3 *positions,
+                           const wf_vec3 *forwards,
+                           uint32_t count);
+
+/// Makes a sensor look along a direction in world space, as when a head turns.
+wf_status wf_sensor_aim(wf_world world, wf_sensor sensor, wf_vec3 forward);
+
+/// Makes a sensor on an agent look along the agent's heading again.
+wf_status wf_sensor_follow_heading(wf_world world, wf_sensor sensor);
+
+/// Removes a sensor, with no events.
+wf_status wf_sensor_remove(wf_world world, wf_sensor sensor);
+
+/// Fills in the defaults.
+wf_status wf_default_sense_settings(wf_sense_settings *settings, uint32_t size);
+
+/// Reads how all sensors work.
+wf_status wf_world_get_sense_settings(wf_world world, wf_sense_settings *settings, uint32_t size);
+
+/// Changes how all sensors work.
+wf_status wf_world_set_sense_settings(wf_world world, const wf_sense_settings *settings);
+
+/// Reads the work of the sensors in the last step.
+wf_status wf_world_get_sense_statistics(wf_world world,
+                                        wf_sense_statistics *statistics,
+                                        uint32_t size);
+
+/// With `engine_rays`, reads the lines of sight that await an answer. No sensor looks again until
+/// they have one.
+wf_status wf_world_get_sensor_rays(wf_world world,
+                                   wf_sensor_ray *rays,
+                                   uint32_t capacity,
+                                   uint32_t *count);
+
+/// Takes a byte for each of those rays, which is 0 if it is clear. Sensors learn the answers in
+/// the next step.
+wf_status wf_world_answer_sensor_rays(wf_world world, const uint8_t *blocked, uint32_t count);
+
+// -------------------------------------------------------------------------------------------------
+// Noises
+// -------------------------------------------------------------------------------------------------
+
+/// How a noise fades on the way to its range.
+WF_ENUM(wf_falloff) {
+    /// Evenly: half is left at half the range.
+    WF_FALLOFF_LINEAR = 0,
+    /// Fast at first: a quarter is left at half the range.
+    WF_FALLOFF_QUADRATIC = 1,
+    /// Not at all, until it ends at the range.
+    WF_FALLOFF_CONSTANT = 2,
+};
+
+/// The way that a noise takes.
+WF_ENUM(wf_propagation) {
+    /// A straight line, on which each wall muffles it.
+    WF_PROPAGATION_THROUGH_WALLS = 0,
+    /// The shortest path on the first navmesh of a surface. With no path it is not heard. Where
+    /// the two ends are not near one navmesh, it goes through walls.
+    WF_PROPAGATION_ALONG_NAVMESH = 1,
+};
+
+/// A kind of noise.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Its level at the source. Default 1.
+    float loudness;
+    /// Metres at which nothing is left of it. Default 15.
+    float range;
+    /// Metres above its position from which it spreads, so that the floor does not muffle it.
+    /// Default 0.5.
+    float height;
+    /// Default linear.
+    wf_falloff falloff;
+    /// Default through walls.
+    wf_propagation propagation;
+    /// Matched with the `noise_layers` of a hearing. Default 1.
+    uint32_t layers;
+    /// The occluders that muffle it. Default all.
+    uint32_t occluder_layers;
+    /// Any number, which listeners get back. Default 0.
+    uint32_t tag;
+} wf_noise;
+
+/// Fills in the defaults.
+wf_status wf_default_noise(wf_noise *noise, uint32_t size);
+
+/// Makes a noise, which sensors hear in the next step if the budget allows. They learn who the
+/// `maker` is, unless that is null, but only where the noise was. Up to 65,536 noises may wait.
+wf_status wf_world_make_noise(wf_world world,
+                              wf_vec3 position,
+                              wf_target maker,
+                              const wf_noise *noise);
+
+/// Makes one kind of noise at each position, each with its maker or a null handle.
+wf_status wf_world_make_noises(wf_world world,
+                               const wf_vec3 *positions,
+                               const wf_target *makers,
+                               uint32_t count,
+                               const wf_noise *noise);
+
+/// The level at which a sensor would hear a noise with no maker, or 0 if it would not.
+wf_status wf_sensor_get_noise_level(wf_world world,
+                                    wf_sensor sensor,
+                                    wf_vec3 position,
+                                    const wf_noise *noise,
+                                    float *level);
+
+// -------------------------------------------------------------------------------------------------
+// What sensors know
+// -------------------------------------------------------------------------------------------------
+
+/// What a sensor noticed. Skip kinds that you do not know: a later release may add some.
+WF_ENUM(wf_sense_event_kind) {
+    /// It detected a target.
+    WF_SENSE_EVENT_KIND_SEEN = 0,
+    /// A detected target has been out of sight for too long, or was removed.
+    WF_SENSE_EVENT_KIND_LOST = 1,
+    /// A noise reached it.
+    WF_SENSE_EVENT_KIND_HEARD = 2,
+    /// It dropped its memory of something that it had detected, heard or been told of.
+    WF_SENSE_EVENT_KIND_FORGOTTEN = 3,
+};
+
+/// How something was learnt.
+WF_ENUM(wf_sense) {
+    /// The target was in sight.
+    WF_SENSE_SIGHT = 0,
+    /// A noise was heard.
+    WF_SENSE_HEARING = 1,
+    /// The game said so, with `wf_sensor_inform`.
+    WF_SENSE_REPORT = 2,
+};
+
+/// An event of the last step.
+typedef struct {
+    /// To whom it happened.
+    wf_sensor sensor;
+    /// The agent that the sensor is on, or null.
+    wf_agent sensor_agent;
+    /// Null for a noise with no maker. It is stale if the target was removed.
+    wf_target target;
+    /// The agent that the target is on, or null.
+    wf_agent target_agent;
+    wf_sense_event_kind kind;
+    /// Where the noise was, or where the target was last known to be.
+    wf_vec3 position;
+    /// For "heard", the level at which the noise arrived; otherwise 0.
+    float loudness;
+    /// The tag of the noise, if the target was last heard; otherwise 0.
+    uint32_t tag;
+    uint32_t reserved[2];
+} wf_sense_event;
+
+/// What a sensor knows of one target.
+typedef struct {
+    /// Null for the latest noise that had no maker.
+    wf_target target;
+    /// The agent that the target is on, or null.
+    wf_agent agent;
+    /// When it was last seen or heard, in seconds of steps since the world was made.
+    double time;
+    /// Seconds since then.
+    float age;
+    /// Where it was then. For an agent, that place moves with its surface.
+    wf_vec3 position;
+    /// Its velocity then, if it was seen; otherwise zero.
+    wf_vec3 velocity;
+    /// How it was learnt.
+    wf_sense sense;
+    /// The tag of the noise, if it was heard; otherwise 0.
+    uint32_t tag;
+    /// From 0 to 1. It builds while the target is in sight, and fades while it is not.
+    float awareness;
+    /// The share of its samples that were in plain view at the last look.
+    float exposure;
+    /// Flag: there is such a memory. If not, every field is zero.
+    uint32_t exists;
+    /// Flag: some sample was in plain view at the last look.
+    uint32_t is_visible;
+    /// Flag: set from its "seen" event to its "lost" event. This is the one to act on: it does not
+    /// flicker.
+    uint32_t is_detected;
+    uint32_t reserved[4];
+} wf_memory;
+
+/// Why a target is seen or is not.
+typedef struct {
+    /// For an occluded target, what hides the first sample that is in the field of view.
+    wf_obstruction obstruction;
+    wf_verdict verdict;
+    /// Metres from the eye to the nearest sample.
+    float distance;
+    /// The share of the samples that are in plain view.
+    float exposure;
+    uint32_t reserved;
+} wf_sight_report;
+
+/// Reads what sensors noticed in the last step. It can be read any number of times until the next.
+wf_status wf_world_get_sense_events(wf_world world,
+                                    wf_sense_event *events,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+/// Reads all that a sensor knows, in the order in which it first learnt of each. Glimpses that
+/// have not led to a detection are among them.
+wf_status wf_sensor_get_memories(wf_world world,
+                                 wf_sensor sensor,
+                                 wf_memory *memories,
+                                 uint32_t capacity,
+                                 uint32_t *count);
+
+/// Reads what a sensor knows of one target.
+wf_status wf_sensor_get_memory(wf_world world,
+                               wf_sensor sensor,
+                               wf_target target,
+                               wf_memory *memory);
+
+/// Reads the memory to act on. Of the detected targets it is the one known longest, so it does not
+/// jump between them. With none, it is the latest of those lost, heard or reported.
+wf_status wf_sensor_get_focus(wf_world world, wf_sensor sensor, wf_memory *memory);
+
+/// As `wf_sensor_get_focus`, for each sensor.
+wf_status wf_sensors_get_focus(wf_world world,
+                               const wf_sensor *sensors,
+                               uint32_t count,
+                               wf_memory *memories);
+
+/// Tells a sensor where a target is, as a blow or an ally's call would. It makes the sensor fully
+/// aware, so that a look detects the target at once.
+wf_status wf_sensor_inform(wf_world world, wf_sensor sensor, wf_target target, wf_vec3 position);
+
+/// Makes a sensor forget a target, or with a null handle everything. The next step has the events.
+wf_status wf_sensor_forget(wf_world world, wf_sensor sensor, wf_target target);
+
+/// Says whether a sensor sees a target where both are now, and why not. With `engine_rays`, a
+/// target that the last look did not find is occluded.
+wf_status wf_sensor_explain(wf_world world,
+                            wf_sensor sensor,
+                            wf_target target,
+                            wf_sight_report *report,
+                            uint32_t size);
+
+// -------------------------------------------------------------------------------------------------
+// Sight batches
+//
+// Who sees whom, among arrays of observers and targets, with no sensors and no memory. A batch
+// keeps only its last result and its storage, so it allocates only when it grows. It takes up to
+// 16,777,216 observers, targets, sightings or rays.
+// -------------------------------------------------------------------------------------------------
+
+/// Something that looks.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Its feet.
+    wf_vec3 position;
+    /// The middle of its view, of any length but zero. Default +z.
+    wf_vec3 forward;
+    /// The index of the target that is its own body, which it does not see. Default WF_NONE.
+    uint32_t own_target;
+    wf_sight sight;
+} wf_observer;
+
+/// Something that the observers of a batch can see.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Its feet.
+    wf_vec3 position;
+    wf_appearance appearance;
+} wf_sight_target;
+
+/// Finds who sees whom, outside any world.
+typedef struct {
+    uint64_t id;
+} wf_sight_batch;
+
+/// A line of sight for the engine to test. The bodies at its two ends must not count as blocking.
+typedef struct {
+    /// The observer's index.
+    uint32_t observer;
+    /// The target's index.
+    uint32_t target;
+    /// The eye.
+    wf_vec3 from;
+    /// A sample of the target.
+    wf_vec3 to;
+    /// The observer's `occluder_layers`.
+    uint32_t layers;
+    uint32_t reserved;
+} wf_sight_ray;
+
+/// An observer sees a target.
+typedef struct {
+    /// The observer's index.
+    uint32_t observer;
+    /// The target's index.
+    uint32_t target;
+    /// Metres from the eye to the nearest sample.
+    float distance;
+    /// The share of the target's samples that are in plain view, above 0.
+    float exposure;
+    uint32_t reserved[2];
+} wf_sighting;
+
+/// Fills in the defaults.
+wf_status wf_default_observer(wf_observer *observer, uint32_t size);
+
+/// Fills in the defaults.
+wf_status wf_default_sight_target(wf_sight_target *target, uint32_t size);
+
+/// Makes an empty batch.
+wf_status wf_sight_batch_create(wf_sight_batch *batch);
+
+/// Frees a batch.
+wf_status wf_sight_batch_destroy(wf_sight_batch batch);
+
+/// Finds every target that each observer sees, with the occluders and the threads of a world.
+wf_status wf_sight_batch_run(wf_sight_batch batch,
+                             wf_world world,
+                             const wf_observer *observers,
+                             uint32_t observer_count,
+                             const wf_sight_target *targets,
+                             uint32_t target_count);
+
+/// The first half of a run, for an engine that tests lines of sight itself: makes a ray to each
+/// sample that is in an observer's field of view.
+wf_status wf_sight_batch_plan(wf_sight_batch batch,
+                              const wf_observer *observers,
+                              uint32_t observer_count,
+                              const wf_sight_target *targets,
+                              uint32_t target_count);
+
+/// Reads the rays of the last plan.
+wf_status wf_sight_batch_get_rays(wf_sight_batch batch,
+                                  wf_sight_ray *rays,
+                                  uint32_t capacity,
+                                  uint32_t *count);
+
+/// The second half: takes a byte for each of those rays, which is 0 if it is clear.
+wf_status wf_sight_batch_answer(wf_sight_batch batch, const uint8_t *blocked, uint32_t count);
+
+/// Reads the result of the last run or answer, in order of observer and then of target.
+wf_status wf_sight_batch_get_sightings(wf_sight_batch batch,
+                                       wf_sighting *sightings,
+                                       uint32_t capacity,
+                                       uint32_t *count);
+
+/// Says whether one observer sees one target past a world's occluders, and why not.
+wf_status wf_query_sight(wf_world world,
+                         const wf_observer *observer,
+                         const wf_sight_target *target,
+                         wf_sight_report *report,
+                         uint32_t size);
 
 #ifdef __cplusplus
 }
