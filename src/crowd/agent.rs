@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::march::Leg;
 use super::plan::Plan;
 use super::report::{AgentState, AgentStatus, EventKind};
 use super::settings::AgentSettings;
@@ -37,6 +38,8 @@ pub(super) enum Order {
         speed: f32,
     },
     ChaseAgent(Key),
+    /// The goal is one that this field leads to.
+    Field(Key),
     /// The goal is point `next`.
     Route {
         points: Vec<Vec3>,
@@ -116,6 +119,8 @@ pub(super) struct Agent {
     pub stopped: bool,
     /// The velocity that the game wishes for, in place of the one that its order gives.
     pub drive: Option<Vec2>,
+    /// Whether the game has set the velocity at which it moves in the next step.
+    pub is_forced: bool,
     /// Whether it needs a search, and whether the crowd's queue knows.
     pub wants_path: bool,
     pub queued: bool,
@@ -134,6 +139,8 @@ pub(super) struct Agent {
     pub events: u8,
     pub progress: Progress,
     pub order: Order,
+    /// Only for following a field on a grid.
+    pub leg: Leg,
     /// As the game gave it.
     pub goal: Vec3,
     /// Where the goal was at the last search.
@@ -173,6 +180,7 @@ impl Agent {
             deflected: false,
             stopped: false,
             drive: None,
+            is_forced: false,
             wants_path: false,
             queued: false,
             goal_strayed: false,
@@ -184,6 +192,7 @@ impl Agent {
             events: 0,
             progress: Progress::Arrived,
             order: Order::None,
+            leg: Leg::Direct,
             goal: position,
             planned_goal: position,
             plan: Plan::at(location),

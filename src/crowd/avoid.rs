@@ -363,6 +363,16 @@ impl Walker<'_> {
     fn find_walls(&mut self, reach: f32) {
         const MOST_WALLS: usize = 8;
         let (at, step, walls) = (self.agent.location, self.mesh.step(), &mut self.scratch.walls);
+        if let Some(field) = self.grid {
+            field.visit_walls(
+                self.agent.position,
+                self.agent.settings.radius,
+                reach,
+                |normal, distance| {
+                    walls.extend((walls.len() < MOST_WALLS / 2).then_some((normal, distance)))
+                },
+            );
+        }
         self.mesh.visit_walls(
             at,
             f64::from(reach / step),

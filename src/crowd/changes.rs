@@ -51,8 +51,13 @@ impl Crowd {
             }
             agent.change_links(old, new);
         }
-        self.pathfinders = pathfinders;
+        (self.pathfinders, self.ground_version) = (pathfinders, self.ground_version + 1);
         Ok(())
+    }
+
+    /// Changes whenever a navmesh or a link does.
+    pub(crate) fn ground_version(&self) -> u64 {
+        self.ground_version
     }
 }
 

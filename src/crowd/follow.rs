@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::agent::{Footing, Order, Progress};
 use super::avoid::Neighbour;
+use super::march::Leg;
 use super::report::EventKind;
 use super::walker::Walker;
 use crate::geometry::plan::Point;
@@ -221,6 +222,9 @@ impl Walker<'_> {
                 ) {
                     (self.agent.progress, self.agent.wants_path) = (Progress::Unplanned, true);
                 }
+            } else if self.is_rounding_wall() && self.agent.progress == Progress::Complete {
+                self.agent.leg = Leg::Direct;
+                break;
             } else if let Some(point) = self.advance_route() {
                 self.agent.goal_strayed = true;
                 self.agent.retarget(self.mesh, point, &mut self.scratch.crossed);
@@ -234,8 +238,13 @@ impl Walker<'_> {
         Some(next)
     }
 
+    fn is_rounding_wall(&self) -> bool {
+        self.grid.is_some() && self.agent.leg == Leg::Rounding
+    }
+
     pub fn has_further_point(&self) -> bool {
-        matches!(&self.agent.order, Order::Route { points, next, looped } if next + 1 < points.len() || (*looped && points.len() > 1))
+        self.is_rounding_wall()
+            || matches!(&self.agent.order, Order::Route { points, next, looped } if next + 1 < points.len() || (*looped && points.len() > 1))
     }
 
     fn advance_route(&mut self) -> Option<Vec3> {

@@ -1,12 +1,15 @@
 //! Agents that follow paths, avoid each other and stay on the mesh, in a surface's local space.
 
 mod agent;
+mod ahead;
 mod avoid;
 mod bodies;
 mod changes;
 mod detour;
+mod fields;
 mod follow;
 mod formation;
+mod march;
 mod orders;
 mod pace;
 mod plan;
@@ -20,12 +23,16 @@ mod walker;
 
 use glam::Vec3;
 
-use agent::{Agent, Footing, Order, Progress};
+use agent::{Agent, Footing, Order};
 pub use bodies::Blocker;
 use bodies::Bodies;
+pub use fields::FieldId;
+use fields::Followed;
 use planning::{Planner, Terms};
 pub(crate) use renaming::Renaming;
-pub use report::{AgentState, AgentStatus, Event, EventKind, LinkProgress, StepStatistics};
+pub use report::{
+    AgentPlan, AgentState, AgentStatus, Event, EventKind, LinkProgress, StepStatistics,
+};
 pub use settings::{AgentSettings, CrowdSettings};
 use walker::{Scratch, Surroundings, Walker};
 
@@ -66,6 +73,9 @@ pub struct Crowd {
     settings: CrowdSettings,
     agents: Slots<Agent>,
     blockers: Slots<Blocker>,
+    fields: Slots<Followed>,
+    /// One more each time the pathfinders are replaced.
+    ground_version: u64,
     tick: u32,
     clock: f32,
     events: Vec<Event>,
@@ -88,6 +98,8 @@ impl Crowd {
             settings,
             agents: Slots::new("agent"),
             blockers: Slots::new("blocker"),
+            fields: Slots::new("field"),
+            ground_version: 0,
             tick: 0,
             clock: 0.0,
             events: Vec::new(),
@@ -233,10 +245,12 @@ impl Crowd {
             &self.blockers,
             self.pathfinders[0].mesh().layout.lattice,
         );
+        self.measure_settled_followers();
+        let fields = &self.fields;
         let (pathfinders, bodies, settings) = (&self.pathfinders[..], &self.bodies, &self.settings);
         self.planner.run(
             &mut self.agents,
-            &Terms { pathfinders, bodies, settings, time_step },
+            &Terms { pathfinders, bodies, fields, settings, time_step },
             workers,
             &mut self.statistics,
         );
@@ -244,6 +258,7 @@ impl Crowd {
         let around = Surroundings {
             pathfinders,
             bodies,
+            fields,
             settings,
             tick: self.tick,
             clock: self.clock,
@@ -291,33 +306,6 @@ impl Crowd {
     /// Every agent. If none was ever removed, they come in the order in which they were added.
     pub fn agents(&self) -> impl Iterator<Item = (AgentId, AgentState)> {
         self.agents.iter().map(|(key, agent)| (AgentId(key), agent.state()))
-    }
-
-    /// An agent's position, then each point at which its path turns, then its end.
-    pub fn agent_path(&self, agent: AgentId) -> Result<impl Iterator<Item = Vec3>> {
-        self.agents.get(agent.0).map(|agent| agent.path(self.mesh_of(agent)))
-    }
-
-    /// Fills `points` with the next turns of the path that an agent has, as far as the start of
-    /// the next link; on a link, with its far end. Returns how many there are.
-    pub fn path_ahead(&self, agent: AgentId, points: &mut [Vec3]) -> Result<usize> {
-        let agent = self.agents.get(agent.0)?;
-        let mesh = self.mesh_of(agent);
-        let is_walking = agent.footing == Footing::Mesh && agent.progress != Progress::Arrived;
-        let landing = matches!(agent.footing, Footing::Link { .. } | Footing::Returning)
-            .then_some(agent.location);
-        let walked = is_walking.then(|| agent.plan.points_before_link(mesh, agent.location));
-        let ahead = landing.into_iter().chain(walked.into_iter().flatten());
-        Ok(points.iter_mut().zip(ahead).fold(0, |count, (point, at)| {
-            *point = mesh.position(at);
-            count + 1
-        }))
-    }
-
-    /// Metres in plan view that an agent still has to go. It is always finite: where no path is
-    /// known yet, it counts the straight line.
-    pub fn remaining_distance(&self, agent: AgentId) -> Result<f32> {
-        self.agents.get(agent.0).map(|agent| agent.remaining_distance(self.mesh_of(agent)))
     }
 
     /// A hash of every agent's position, motion, goal and status, to compare runs by.

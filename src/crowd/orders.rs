@@ -116,6 +116,22 @@ impl Crowd {
         self.agents.get_mut(id.0).map(|agent| agent.drive = velocity.map(Vec3::xz))
     }
 
+    /// Makes an agent move at exactly `velocity` in the next step, as far as walls allow, and go on
+    /// from that speed. It avoids nobody in that step.
+    pub fn set_velocity(&mut self, id: AgentId, velocity: Vec3) -> Result<()> {
+        check_point(format_args!("the velocity of {id}"), velocity)?;
+        let agent = self.agents.get_mut(id.0)?;
+        if agent.footing == Footing::Mesh {
+            agent.halt();
+            (agent.motion.velocity, agent.is_forced) = (velocity.xz(), true);
+            // An idler keeps the spot where it comes to rest.
+            agent.braking = agent.braking.max(
+                f32::MIN_POSITIVE + velocity.length() / agent.settings.locomotion.max_acceleration,
+            );
+        }
+        Ok(())
+    }
+
     /// Puts an agent at `position`, at rest. It keeps an order that is still open.
     pub fn warp(&mut self, id: AgentId, position: Vec3) -> Result<()> {
         check_point(format_args!("the position of {id}"), position)?;

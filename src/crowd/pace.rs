@@ -66,8 +66,19 @@ impl Walker<'_> {
         let arrival_radius =
             if can_arrive && !at_bridge { settings.arrival_radius } else { 0.1 * settings.radius };
         if can_arrive && (self.agent.easing > 0.0 || self.has_no_room_left(next)) {
-            self.agent.easing += time_step;
-            return if self.agent.easing > EASING_TIME { self.arrive() } else { 0.0 };
+            self.ease_in();
+            return 0.0;
+        }
+        if can_arrive && !settings.brakes {
+            let reach = arrival_radius
+                .max(locomotion.turning_radius(speed))
+                .max(speed * time_step)
+                .max(4.0 * self.mesh.step());
+            return if self.distance_to_end(next, reach).is_some() {
+                self.arrive()
+            } else {
+                cruise
+            };
         }
         let braking_distance =
             cruise * (cruise / (2.0 * locomotion.max_acceleration) + 2.0 * time_step);
@@ -150,7 +161,15 @@ impl Walker<'_> {
         covered >= FULL_COVERAGE * inside * inside || (is_taken && is_given_up)
     }
 
-    fn arrive(&mut self) -> f32 {
+    /// Waits where there is no room left, and then reports its arrival.
+    pub fn ease_in(&mut self) {
+        self.agent.easing += self.around.time_step;
+        if self.agent.easing > EASING_TIME {
+            self.arrive();
+        }
+    }
+
+    pub fn arrive(&mut self) -> f32 {
         let agent = &mut *self.agent;
         if agent.progress == Progress::Complete {
             if !agent.returning {

@@ -5,8 +5,10 @@ use std::collections::VecDeque;
 use super::agent::{Agent, Footing, Order, Progress};
 use super::bodies::Bodies;
 use super::detour::{Detour, clear_goal};
+use super::fields::{Followed, Reading, read_path};
 use super::report::{EventKind, StepStatistics};
 use super::settings::CrowdSettings;
+use crate::flow::Field;
 use crate::path::{PathStatus, Pathfinder, Router};
 use crate::slots::{Key, Slots};
 use crate::workers::Workers;
@@ -38,6 +40,7 @@ struct Scratch {
 pub(super) struct Terms<'a> {
     pub pathfinders: &'a [Pathfinder],
     pub bodies: &'a Bodies,
+    pub fields: &'a Slots<Followed>,
     pub settings: &'a CrowdSettings,
     pub time_step: f32,
 }
@@ -54,8 +57,9 @@ impl Planner {
         for (key, agent) in agents.iter_mut().filter(|(_, agent)| {
             agent.wants_path && !agent.queued && agent.footing == Footing::Mesh
         }) {
-            agent.queued = true;
-            self.queue.push_back(key);
+            agent.wants_path = agent.needs_searches(terms.fields);
+            agent.queued = agent.wants_path;
+            self.queue.extend(agent.queued.then_some(key));
         }
         let (budget, mut owed) = match terms.settings.path_budget {
             Some(budget) => (u64::from(budget), 1),
@@ -65,14 +69,18 @@ impl Planner {
         };
         let mut spent = 0;
         while !self.queue.is_empty() && (owed > 0 || spent < budget) {
-            self.take_batch(agents, if owed > 0 { owed.min(64 * BATCH) } else { BATCH });
+            self.take_batch(
+                agents,
+                terms.fields,
+                if owed > 0 { owed.min(64 * BATCH) } else { BATCH },
+            );
             workers.for_each(
                 self.batch.iter_mut(),
                 &mut self.scratch,
                 |scratch, (slot, agent, expansions)| {
                     let pathfinder = &terms.pathfinders[agent.settings.agent_type as usize];
                     *expansions = pathfinder.with_router(|router| {
-                        search(agent, *slot, pathfinder, router, terms.bodies, scratch)
+                        search(agent, *slot, pathfinder, router, terms, scratch)
                     });
                 },
             );
@@ -88,12 +96,12 @@ impl Planner {
         statistics.waiting = self.queue.len() as u32;
     }
 
-    fn take_batch(&mut self, agents: &mut Slots<Agent>, size: usize) {
+    fn take_batch(&mut self, agents: &mut Slots<Agent>, fields: &Slots<Followed>, size: usize) {
         while self.batch.len() < size {
             let Some(key) = self.queue.pop_front() else { return };
             let Ok(agent) = agents.get_mut(key) else { continue };
             agent.queued = false;
-            if agent.wants_path && agent.footing == Footing::Mesh {
+            if agent.wants_path && agent.footing == Footing::Mesh && agent.needs_searches(fields) {
                 self.batch.extend(
                     agents.slots_mut()[key.slot as usize].take().map(|agent| (key.slot, agent, 0)),
                 );
@@ -108,10 +116,14 @@ fn search(
     slot: u32,
     pathfinder: &Pathfinder,
     router: &mut Router,
-    bodies: &Bodies,
+    &Terms { bodies, fields, .. }: &Terms,
     Scratch { crossed, detour }: &mut Scratch,
 ) -> u32 {
     let (mesh, mut options) = (pathfinder.mesh(), agent.settings.path);
+    let reading = match agent.followed(fields).map(|followed| &followed.field) {
+        Some(Some(Field::Mesh(field))) => read_path(agent, field, pathfinder, router),
+        _ => Reading::Goal,
+    };
     let is_elsewhere = agent.order == Order::GoTowards;
     if is_elsewhere {
         options.snap_distance = f32::INFINITY;
@@ -120,7 +132,12 @@ fn search(
     (agent.wants_path, agent.goal_strayed, agent.planned_goal) = (false, false, agent.goal);
     (agent.known_blockers, agent.easing) = (bodies.still_blockers, 0.0);
     let was_in_reach = std::mem::take(&mut agent.in_reach);
-    let Some(mut goal) = pathfinder.locate(agent.goal, &options) else {
+    let located = match reading {
+        Reading::Path(goal) => Some(goal),
+        Reading::Goal => pathfinder.locate(agent.goal, &options),
+        Reading::CutOff => None,
+    };
+    let Some(mut goal) = located else {
         agent.settle(Progress::DeadEnd);
         if !failed_before {
             agent.raise(EventKind::PathFailed);
@@ -131,13 +148,11 @@ fn search(
     if has_blockers && !agent.is_chasing() {
         goal = clear_goal(mesh, bodies, &bodies.all[slot as usize], goal, options.filter.mask());
     }
-    let mut status = router.run(
-        pathfinder,
-        agent.location,
-        goal,
-        &options.filter,
-        options.expansion_budget.unwrap_or(u32::MAX),
-    );
+    let budget = options.expansion_budget.unwrap_or(u32::MAX);
+    let mut status = match reading {
+        Reading::Path(end) if end == goal => PathStatus::Complete,
+        _ => router.run(pathfinder, agent.location, goal, &options.filter, budget),
+    };
     let (mut spent, mut is_obstructed) = (router.expansions, false);
     match has_blockers.then(|| detour.run(agent, pathfinder, router, bodies, &mut spent)).flatten()
     {

@@ -44,6 +44,22 @@ pub struct AgentState {
     pub status: AgentStatus,
 }
 
+/// Where an agent is heading.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct AgentPlan {
+    /// The goal of its order, or its own position if it has none.
+    pub goal: Vec3,
+    /// The point that it walks towards, or else its own position.
+    pub next_corner: Vec3,
+    /// The velocity that avoidance chose, before the limits on acceleration and turning.
+    pub desired_velocity: Vec3,
+    /// Whether it waits for a path to this goal. It may still walk an earlier one.
+    pub is_pending: bool,
+    /// Whether its path ends short of the goal.
+    pub is_partial: bool,
+}
+
 /// Something that happened to an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

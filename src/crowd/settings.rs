@@ -58,6 +58,9 @@ pub struct AgentSettings {
     pub layers: u32,
     /// The layers that it avoids. Default all.
     pub avoided_layers: u32,
+    /// Whether it slows down for its goal. If not, it arrives at full speed, as a patrol that
+    /// gets its next goal at once should. Default true.
+    pub brakes: bool,
     /// A locked agent never moves, and others plan round it.
     pub locked: bool,
     /// It waits at each link until the game has carried it across.
@@ -83,6 +86,7 @@ impl Default for AgentSettings {
             priority: 50,
             layers: 1,
             avoided_layers: u32::MAX,
+            brakes: true,
             locked: false,
             manual_links: false,
             external_body: false,

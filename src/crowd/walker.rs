@@ -5,11 +5,14 @@ use glam::{DVec2, Vec2, Vec3Swizzles};
 use super::agent::{Agent, Footing, Progress};
 use super::avoid::Neighbour;
 use super::bodies::{Bodies, Body};
+use super::fields::Followed;
 use super::report::EventKind;
 use super::settings::CrowdSettings;
+use crate::flow::GridField;
 use crate::geometry::plan::Point;
 use crate::navmesh::{Flood, NavMesh};
 use crate::path::Pathfinder;
+use crate::slots::Slots;
 use crate::steering::Movement;
 use crate::steering::half_planes::HalfPlanes;
 
@@ -28,6 +31,7 @@ const SLOWNESS_MEMORY: f32 = 0.4;
 pub(super) struct Surroundings<'a> {
     pub pathfinders: &'a [Pathfinder],
     pub bodies: &'a Bodies,
+    pub fields: &'a Slots<Followed>,
     pub settings: &'a CrowdSettings,
     pub tick: u32,
     /// Seconds into the round of withdrawals.
@@ -64,6 +68,8 @@ pub(super) struct Walker<'a> {
     /// The agent as the others see it.
     pub body: &'a Body,
     pub mesh: &'a NavMesh,
+    /// The field that it follows, if that is on a grid.
+    pub grid: Option<&'a GridField>,
     pub around: &'a Surroundings<'a>,
     pub scratch: &'a mut Scratch,
     /// The offset to where it will stop, if it is heading straight there.
@@ -79,6 +85,7 @@ impl<'a> Walker<'a> {
     ) -> Self {
         let mesh = around.pathfinders[agent.settings.agent_type as usize].mesh();
         Self {
+            grid: agent.followed(around.fields).and_then(Followed::grid),
             agent,
             slot,
             body: &around.bodies.all[slot as usize],
@@ -122,7 +129,9 @@ impl<'a> Walker<'a> {
 
     fn walk(&mut self) {
         self.find_neighbours();
-        let wish = self.follow_order();
+        let march =
+            self.agent.followed(self.around.fields).and_then(|followed| self.march(followed));
+        let wish = march.unwrap_or_else(|| self.follow_order());
         if self.agent.footing != Footing::Mesh {
             return;
         }
@@ -132,6 +141,7 @@ impl<'a> Walker<'a> {
         });
         self.agent.course =
             if self.agent.stands_by() { Vec2::ZERO } else { wish.normalize_or_zero() };
+        let is_forced = std::mem::take(&mut self.agent.is_forced);
         let at_rest = wish == Vec2::ZERO && self.agent.velocity() == Vec2::ZERO;
         if at_rest && !self.is_disturbed() {
             (self.agent.intent, self.agent.borrowed_claim, self.agent.counterflow) =
@@ -139,8 +149,16 @@ impl<'a> Walker<'a> {
             self.agent.slowness = 0.0;
             return;
         }
-        let way = if self.must_withdraw() { -wish } else { wish };
-        let velocity = self.avoid(way);
+        let velocity = if is_forced {
+            self.scratch.planes.clear();
+            (self.agent.intent, self.agent.deflected) = (wish, true);
+            self.agent.motion.velocity
+        } else {
+            let way = if self.must_withdraw() { -wish } else { wish };
+            self.avoid(way)
+        };
+        let velocity =
+            self.grid.map_or(velocity, |field| self.keep_off_blocked_cells(field, velocity));
         self.advance(velocity);
         self.measure_headway(wish);
         let is_braking = self.agent.braking > 0.0;

@@ -105,8 +105,10 @@ pub struct wf_agent_settings {
     /// Flag: the engine moves the body. A step only sets the velocity, and the game hands the real
     /// position back with `wf_agents_set_positions`. Default 0.
     pub external_body: u32,
+    /// Flag: it slows down for its goal. If not, it arrives at full speed. Default 1.
+    pub brakes: u32,
 }
-definition_type!(wf_agent_settings, 224, locomotion.movement: wf_movement);
+definition_type!(wf_agent_settings, 228, locomotion.movement: wf_movement);
 
 impl From<AgentSettings> for wf_agent_settings {
     fn from(own: AgentSettings) -> Self {
@@ -128,6 +130,7 @@ impl From<AgentSettings> for wf_agent_settings {
             locked: own.locked.into(),
             manual_links: own.manual_links.into(),
             external_body: own.external_body.into(),
+            brakes: own.brakes.into(),
         }
     }
 }
@@ -160,6 +163,7 @@ pub(super) unsafe fn agent_settings(settings: *const wf_agent_settings) -> Outco
         locked: own.locked != 0,
         manual_links: own.manual_links != 0,
         external_body: own.external_body != 0,
+        brakes: own.brakes != 0,
     })
 }
 

@@ -288,6 +288,15 @@ impl<T: Copy> Out<T> {
         }
     }
 
+    /// The room itself, for threads to share out.
+    pub fn room(&mut self) -> &mut [std::mem::MaybeUninit<T>] {
+        if self.count == 0 {
+            return &mut [];
+        }
+        // SAFETY: the constructor's caller vouched for `count` items that nothing else overlaps.
+        unsafe { std::slice::from_raw_parts_mut(self.pointer.cast(), self.count) }
+    }
+
     /// Sets the only result, as the last act of a call.
     pub fn put(&self, value: impl Into<T>) -> Outcome {
         self.set(0, value);

@@ -6,9 +6,11 @@ use super::agents::set_each;
 use super::geometry::wf_vec3;
 use super::guard::guard;
 use super::handles::{wf_agent, wf_world};
-use super::memory::twins;
+use super::memory::{Out, SizedOut, growing_type, twins};
 use super::status::wf_status;
+use crate::Vec3;
 use crate::world::World;
+use safer_ffi::derive_ReprC;
 
 /// Sends an agent to `goal`, across links to other surfaces if need be. It is cheap to call every
 /// step with a goal that moves.
@@ -97,4 +99,87 @@ pub extern "C" fn wf_agent_warp(world: wf_world, agent: wf_agent, position: wf_v
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_agent_push(world: wf_world, agent: wf_agent, velocity: wf_vec3) -> wf_status {
     guard(|| world.change(|world| world.push(agent.into(), velocity.into())))
+}
+
+/// Makes an agent move at exactly `velocity` in the next step, as far as walls allow, and go on
+/// from that speed. It avoids nobody in that step, and keeps its order.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_agent_set_velocity(
+    world: wf_world,
+    agent: wf_agent,
+    velocity: wf_vec3,
+) -> wf_status {
+    guard(|| world.change(|world| world.set_velocity(agent.into(), velocity.into())))
+}
+
+/// Makes an agent wish for `velocity`, up to its top speed, whatever its order is. It still avoids
+/// others, keeps to the mesh, takes links and reports its arrival.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_agent_drive(world: wf_world, agent: wf_agent, velocity: wf_vec3) -> wf_status {
+    guard(|| world.change(|world| world.drive(agent.into(), Some(velocity.into()))))
+}
+
+/// Ends `wf_agent_drive`, so that the agent follows its order again.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_agent_stop_driving(world: wf_world, agent: wf_agent) -> wf_status {
+    guard(|| world.change(|world| world.drive(agent.into(), None)))
+}
+
+/// Where an agent is heading.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct wf_agent_plan {
+    /// The goal of its order, or its own position if it has none.
+    pub goal: wf_vec3,
+    /// The point that it walks towards, or else its own position.
+    pub next_corner: wf_vec3,
+    /// The velocity that avoidance chose, before the limits on acceleration and turning.
+    pub desired_velocity: wf_vec3,
+    /// Flag: it waits for a path to this goal. It may still walk an earlier one.
+    pub is_pending: u32,
+    /// Flag: its path ends short of the goal.
+    pub is_partial: u32,
+}
+growing_type!(wf_agent_plan, 44);
+
+/// Reads where an agent is heading, and how far its search has got.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_agent_get_plan(
+    world: wf_world,
+    agent: wf_agent,
+    plan: *mut wf_agent_plan,
+    size: u32,
+) -> wf_status {
+    guard(|| {
+        let plan = SizedOut::new("plan", plan, size)?;
+        let own = world.ask(|world| world.agent_plan(agent.into()))?;
+        plan.put(wf_agent_plan {
+            goal: own.goal.into(),
+            next_corner: own.next_corner.into(),
+            desired_velocity: own.desired_velocity.into(),
+            is_pending: own.is_pending.into(),
+            is_partial: own.is_partial.into(),
+        })
+    })
+}
+
+/// Reads as many as fit, up to 64, of the next turns of an agent's path, as far as the start of the
+/// next link; on a link, its far end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_agent_get_path_ahead(
+    world: wf_world,
+    agent: wf_agent,
+    points: *mut wf_vec3,
+    capacity: u32,
+    count: *mut u32,
+) -> wf_status {
+    guard(|| {
+        let (points, count) = (Out::many("points", points, capacity)?, Out::one("count", count)?);
+        let mut ahead = [Vec3::ZERO; 64];
+        let room = ahead.len().min(capacity as usize);
+        let found = world.ask(|world| world.path_ahead(agent.into(), &mut ahead[..room]))?;
+        points.put_all(ahead.into_iter().take(found))?;
+        count.put(found as u32)
+    })
 }

@@ -65,7 +65,7 @@ pub struct GridField {
     pub(super) lane: Option<Arc<LaneSeeds>>,
     pub(super) seeds: Arc<Seeds>,
     pub(super) goal: Arc<Goal>,
-    options: GridFieldOptions,
+    pub(super) options: GridFieldOptions,
     pub(super) is_complete: bool,
     expansions: u32,
 }
@@ -226,6 +226,11 @@ impl GridField {
             .iter()
             .filter_map(|&cell| self.seeds.stop_in(cell))
             .map(|place| self.grid.layout.point(place))
+    }
+
+    /// The points of its lane, if it has one.
+    pub(crate) fn route(&self) -> &[Vec3] {
+        self.goal.lane.as_ref().map_or(&[], |lane| &lane.route)
     }
 
     /// False if the budget ran out.

@@ -28,7 +28,7 @@ const SKIP_PRICE: f32 = 4.0;
 /// An authored route that followers join and keep to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lane {
-    route: Vec<Vec3>,
+    pub(super) route: Vec<Vec3>,
     width: f32,
     firmness: f32,
 }

@@ -34,6 +34,7 @@ mod seeds;
 mod spawn;
 mod steps;
 mod tiles;
+mod walls;
 mod wave;
 mod work;
 

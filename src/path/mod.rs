@@ -326,6 +326,11 @@ impl Pathfinder {
         ends(self).is_some() && ends(self) == ends(other)
     }
 
+    /// No path costs less than this for each metre between its ends in plan view.
+    pub(crate) fn least_cost_per_metre(&self, filter: &Filter) -> f32 {
+        self.tables.links.cheapest_rates(filter, route::cost_range(&self.mesh, filter).0).0
+    }
+
     /// Whether both have the same mesh, and the same links open.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.tables, &other.tables)

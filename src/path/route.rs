@@ -127,6 +127,22 @@ impl Router {
         }
     }
 
+    /// Takes a path that was found elsewhere as its result, and returns its end.
+    pub fn take(
+        &mut self,
+        pathfinder: &Pathfinder,
+        filter: &Filter,
+        start: Location,
+        onward: impl Iterator<Item = Waypoint>,
+    ) -> Location {
+        let (least_cost, most_cost) = cost_range(&pathfinder.mesh, filter);
+        (self.expansions, self.even_cost) = (0, (least_cost == most_cost).then_some(least_cost));
+        self.waypoints.clear();
+        self.waypoints.push(Waypoint::walk(start));
+        self.waypoints.extend(onward);
+        self.waypoints.last().map_or(start, |waypoint| waypoint.at)
+    }
+
     /// Whether `goal` can be reached, without a search.
     pub fn can_reach(
         &mut self,
@@ -241,7 +257,7 @@ impl Router {
 }
 
 /// The least and greatest cost among the open areas that the mesh has.
-fn cost_range(mesh: &NavMesh, filter: &Filter) -> (f32, f32) {
+pub(super) fn cost_range(mesh: &NavMesh, filter: &Filter) -> (f32, f32) {
     let open = mesh.areas_present & filter.mask();
     let areas = open.trailing_zeros()..AREA_COUNT as u32 - open.leading_zeros();
     let costs = areas.filter(|area| open >> area & 1 != 0).map(|area| filter.cost(area as u8));

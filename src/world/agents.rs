@@ -5,7 +5,8 @@ use glam::Vec3;
 use super::journeys::Journey;
 use super::{AgentHandle, BlockerHandle, LinkHandle, SurfaceHandle, World};
 use crate::crowd::{
-    AgentId, AgentSettings, AgentState, AgentStatus, Blocker, BlockerId, Crowd, LinkProgress,
+    AgentId, AgentPlan, AgentSettings, AgentState, AgentStatus, Blocker, BlockerId, Crowd,
+    LinkProgress,
 };
 use crate::error::{Error, Result, check_point, refuse, reserve};
 use crate::geometry::Pose;
@@ -18,6 +19,12 @@ pub(super) struct AgentRecord {
     pub awaits_review: bool,
     /// The link by which it came to this surface.
     pub came_by: Option<LinkHandle>,
+}
+
+impl AgentRecord {
+    fn awaits_way(&self) -> bool {
+        self.awaits_review && self.journey.is_some_and(|journey| journey.is_unplanned())
+    }
 }
 
 pub(super) struct BlockerRecord {
@@ -53,7 +60,7 @@ impl World {
     }
 
     /// An order that keeps to the agent's surface.
-    fn order(
+    pub(super) fn order(
         &mut self,
         agent: AgentHandle,
         give: impl FnOnce(&mut Crowd, AgentId, &Pose) -> Result<()>,
@@ -161,8 +168,7 @@ impl World {
     /// Where an agent is and what it is doing. Its velocity is relative to its surface.
     pub fn agent(&self, agent: AgentHandle) -> Result<AgentState> {
         let record = self.agents.get(agent)?;
-        let awaits_way =
-            record.awaits_review && record.journey.is_some_and(|journey| journey.is_unplanned());
+        let awaits_way = record.awaits_way();
         self.read_agent(agent, |crowd, id, pose| {
             let mut local = crowd.agent(id)?;
             if awaits_way
@@ -203,6 +209,23 @@ impl World {
     pub fn agent_path(&self, agent: AgentHandle) -> Result<Vec<Vec3>> {
         self.read_agent(agent, |crowd, id, pose| {
             Ok(crowd.agent_path(id)?.map(|point| pose.to_world(point)).collect())
+        })
+    }
+
+    /// Where an agent is heading, and how far its search has got.
+    pub fn agent_plan(&self, agent: AgentHandle) -> Result<AgentPlan> {
+        let record = self.agents.get(agent)?;
+        let far_goal = record.journey.and_then(|journey| journey.goal_in(self));
+        let awaits_way = record.awaits_way();
+        self.read_agent(agent, |crowd, id, pose| {
+            let local = crowd.agent_plan(id)?;
+            Ok(AgentPlan {
+                goal: far_goal.unwrap_or_else(|| pose.to_world(local.goal)),
+                next_corner: pose.to_world(local.next_corner),
+                desired_velocity: pose.rotation() * local.desired_velocity,
+                is_pending: local.is_pending || awaits_way,
+                ..local
+            })
         })
     }
 
@@ -291,6 +314,13 @@ impl World {
     pub fn drive(&mut self, agent: AgentHandle, velocity: Option<Vec3>) -> Result<()> {
         self.change_agent(agent, |crowd, id, pose| {
             crowd.drive(id, velocity.map(|velocity| pose.rotation().conjugate() * velocity))
+        })
+    }
+
+    /// Makes an agent move at exactly `velocity` in the next step, and go on from that speed.
+    pub fn set_velocity(&mut self, agent: AgentHandle, velocity: Vec3) -> Result<()> {
+        self.change_agent(agent, |crowd, id, pose| {
+            crowd.set_velocity(id, pose.rotation().conjugate() * velocity)
         })
     }
 

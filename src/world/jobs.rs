@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use parking_lot::{Condvar, Mutex};
 
 use super::build::{BuildOutput, Edits, Foundation};
-use super::{JobHandle, LinkHandle, SurfaceHandle, World};
+use super::{FieldHandle, JobHandle, LinkHandle, SurfaceHandle, World, flows};
 use crate::bake::ProgressHandler;
 use crate::crowd::Crowd;
 use crate::error::{Error, ErrorKind, Result, refuse};
@@ -32,6 +32,7 @@ pub enum JobStatus {
 pub(super) enum Output {
     Build(Box<BuildOutput>),
     Paths(Vec<Path<LinkHandle>>),
+    Field(Box<flows::Built>),
 }
 
 /// What a job shares with the thread that runs it.
@@ -69,6 +70,8 @@ pub(super) struct Job {
     build: Option<(SurfaceHandle, Option<Edits>)>,
     /// What the build starts from, which a rebuild that takes its place inherits.
     foundation: Option<Foundation>,
+    /// The field that it builds or repairs.
+    field: Option<FieldHandle>,
     /// In lockstep, the step in which it takes effect.
     due: Option<u64>,
     /// Nobody holds its handle, so it goes when it ends.
@@ -78,6 +81,10 @@ pub(super) struct Job {
 impl Job {
     pub fn signal_cancel(&self) {
         self.signal.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn serve_field(&mut self, field: FieldHandle, released: bool) {
+        (self.field, self.released) = (Some(field), released);
     }
 
     fn has_ended(&self) -> bool {
@@ -97,6 +104,7 @@ impl World {
             result: None,
             build: None,
             foundation: None,
+            field: None,
             due,
             released: false,
         })?;
@@ -212,7 +220,11 @@ impl World {
         job.signal.wait();
         let (outcome, surface) =
             (job.signal.outcome.lock().1.take(), job.build.as_ref().map(|build| build.0));
+        let field = job.field;
         let result = match (outcome, surface) {
+            (Some(Ok(Output::Field(built))), _) if let Some(field) = field => {
+                self.publish_field(field, handle, *built).map(|()| Vec::new())
+            }
             (Some(Ok(Output::Build(output))), Some(surface)) => {
                 self.publish(surface, *output).map(|()| Vec::new())
             }
@@ -224,6 +236,9 @@ impl World {
     }
 
     fn end_job(&mut self, handle: JobHandle, result: Result<Vec<Path<LinkHandle>>>) {
+        if let Some(field) = self.jobs.get_mut(handle).ok().and_then(|job| job.field.take()) {
+            self.end_field_job(field, handle, result.as_ref().err());
+        }
         let Ok(job) = self.jobs.get_mut(handle) else { return };
         if let Some((surface, edits)) = job.build.take()
             && let Ok(surface) = self.surfaces.get_mut(surface)
@@ -277,7 +292,7 @@ impl World {
         self.abandon(job)
     }
 
-    fn abandon(&mut self, handle: JobHandle) -> Result<()> {
+    pub(super) fn abandon(&mut self, handle: JobHandle) -> Result<()> {
         let job = self.jobs.get(handle)?;
         if job.result.is_none() {
             job.signal_cancel();
@@ -288,7 +303,8 @@ impl World {
 
     /// Gives up a job's handle and frees its result. A running build still takes effect.
     pub fn release_job(&mut self, handle: JobHandle) -> Result<()> {
-        if self.own_job(handle)?.build.is_some() {
+        let job = self.own_job(handle)?;
+        if job.build.is_some() || job.field.is_some() {
             return self.jobs.get_mut(handle).map(|job| job.released = true);
         }
         self.jobs.remove(handle).map(|job| job.signal_cancel())

@@ -29,6 +29,11 @@ impl Journey {
         self.bridge.is_none() && !self.is_last_leg
     }
 
+    /// The goal in world space, unless its surface is gone.
+    pub fn goal_in(&self, world: &World) -> Option<Vec3> {
+        world.surfaces.get(self.surface).ok().map(|surface| surface.pose().to_world(self.goal))
+    }
+
     pub fn length_beyond(&self) -> f32 {
         self.bridge.map_or(0.0, |(_, length)| length)
     }
@@ -81,11 +86,7 @@ impl World {
         let (own_surface, Some(mut journey)) = (record.surface, record.journey) else {
             return Ok(());
         };
-        let Ok(goal) =
-            self.surfaces.get(journey.surface).map(|surface| surface.pose().to_world(journey.goal))
-        else {
-            return self.cancel_order(agent);
-        };
+        let Some(goal) = journey.goal_in(self) else { return self.cancel_order(agent) };
         let own_pose = *self.surfaces.get(own_surface)?.pose();
         let mut target =
             if journey.surface == own_surface { journey.goal } else { own_pose.to_local(goal) };

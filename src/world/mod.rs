@@ -40,6 +40,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use agents::{AgentRecord, BlockerRecord};
 pub use build::BakeOptions;
 use edits::Placed;
+pub use flows::FieldInfo;
 pub use handles::{
     ActionHandle, AgentHandle, BlockerHandle, BrainHandle, FieldHandle, FootprintHandle,
     GridHandle, Handle, InfluenceHandle, JobHandle, LinkHandle, ObstacleHandle, OccluderHandle,
@@ -141,6 +142,7 @@ impl World {
         check_not_negative("time_step", time_step)?;
         self.tick += 1;
         self.start_automatic_rebuilds();
+        self.start_automatic_repairs();
         self.publish_due_jobs();
         self.step_senses(time_step)?;
         self.step_tactics(time_step)?;
@@ -185,6 +187,7 @@ impl World {
                 drawing.add_crowd(crowd, *surface.pose());
             }
         }
+        self.draw_flows(drawing);
         self.draw_senses(drawing);
         self.draw_tactics(drawing);
         let Ok(atlas) = self.atlas(&QueryOptions { agent_type, ..QueryOptions::default() }) else {
@@ -202,7 +205,12 @@ impl World {
     /// A hash of all agents, equal in two worlds that were given the same calls.
     pub fn state_hash(&self) -> u64 {
         let crowds = self.surfaces.iter().filter_map(|(_, surface)| surface.crowd.as_ref());
-        let layers = [self.senses.state_hash(), self.tactics.state_hash(), self.minds.state_hash()];
+        let layers = [
+            self.flows.state_hash(),
+            self.senses.state_hash(),
+            self.tactics.state_hash(),
+            self.minds.state_hash(),
+        ];
         crowds
             .map(|crowd| crowd.state_hash())
             .chain(layers)

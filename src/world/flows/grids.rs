@@ -1,9 +1,10 @@
 //! Cost grids, and footprints in world space.
 
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
+use super::fields::Ground;
 use crate::error::Result;
-use crate::flow::{CostGrid, Footprint, FootprintId};
+use crate::flow::{CostGrid, Footprint, FootprintId, Spawn, SpawnOptions};
 use crate::geometry::Pose;
 use crate::world::{FootprintHandle, GridHandle, SurfaceHandle, World};
 
@@ -35,7 +36,11 @@ impl World {
     pub fn remove_grid(&mut self, grid: GridHandle) -> Result<()> {
         self.flows.grids.remove(grid)?;
         self.flows.footprints.remove_where(|footprint| footprint.grid == grid);
-        Ok(())
+        let fields = self
+            .flows
+            .fields
+            .select(|field| matches!(field.ground, Ground::Grid(own, _) if own == grid));
+        fields.into_iter().try_for_each(|field| self.remove_field(field))
     }
 
     /// A cost grid, in the space that [`World::grid_pose`] places.
@@ -100,6 +105,35 @@ impl World {
         self.change_grid(grid, |grid, pose| {
             grid.set_footprint(id, footprint.moved(|point| pose.to_local(point)))
         })
+    }
+
+    /// [`CostGrid::spawn`] in world space. The positions are clear of the agents on the grid's surface.
+    pub fn spawn_positions(
+        &self,
+        producer: FootprintHandle,
+        march: Vec3,
+        count: u32,
+        options: &SpawnOptions,
+    ) -> Result<Spawn> {
+        let &FootprintRecord { grid, id } = self.flows.footprints.get(producer)?;
+        let (record, pose) = (self.flows.grids.get(grid)?, self.grid_pose(grid)?);
+        let crowd =
+            record.surface.and_then(|surface| self.surfaces.get(surface).ok()?.crowd.as_ref());
+        let taken: Vec<_> = crowd
+            .iter()
+            .flat_map(|crowd| crowd.portraits())
+            .map(|agent| (agent.state().position, agent.radius()))
+            .collect();
+        let mut spawn = record.grid.spawn(
+            record.grid.footprint(id)?,
+            pose.rotation().conjugate() * march,
+            count,
+            options,
+            &taken,
+        )?;
+        spawn.positions.iter_mut().for_each(|position| *position = pose.to_world(*position));
+        spawn.facing = pose.rotation() * spawn.facing;
+        Ok(spawn)
     }
 
     /// A footprint as it now stands in the world.

@@ -1,17 +1,56 @@
 //! Cost grids and flow fields in world space.
 
+mod builds;
+mod fields;
 mod grids;
 
 use super::handles::Table;
+use super::{SurfaceHandle, World};
+use crate::debug::Drawing;
+use crate::hash::combine;
+pub(super) use builds::Built;
+pub use fields::FieldInfo;
+use fields::FieldRecord;
 use grids::{FootprintRecord, GridRecord};
 
 pub(super) struct Flows {
     grids: Table<8, GridRecord>,
     footprints: Table<9, FootprintRecord>,
+    fields: Table<10, FieldRecord>,
 }
 
 impl Flows {
     pub fn new(tag: u32) -> Self {
-        Self { grids: Table::new(tag), footprints: Table::new(tag) }
+        Self { grids: Table::new(tag), footprints: Table::new(tag), fields: Table::new(tag) }
+    }
+
+    /// Cells follow from the calls made, so it is enough to hash how many have taken effect.
+    pub fn state_hash(&self) -> u64 {
+        let grids = self.grids.iter().map(|(_, record)| record.version);
+        let fields = self.fields.iter().map(|(_, record)| record.version);
+        combine(0, grids.chain(fields).map(|version| version as u32))
+    }
+}
+
+impl World {
+    /// Removes the grids and fields of a surface that has been removed.
+    pub(super) fn drop_flows_of(&mut self, surface: SurfaceHandle) {
+        for grid in self.flows.grids.select(|record| record.surface == Some(surface)) {
+            drop(self.remove_grid(grid));
+        }
+        for field in self.flows.fields.select(|record| record.surface == Some(surface)) {
+            drop(self.remove_field(field));
+        }
+    }
+
+    pub(super) fn draw_flows(&self, drawing: &mut Drawing) {
+        for (_, record) in self.flows.grids.iter() {
+            drawing.add_cost_grid(&record.grid, self.pose_of(record.surface).unwrap_or_default());
+        }
+        for (_, record) in self.flows.fields.iter() {
+            if let Some(field) = &record.published {
+                drawing.add_field(field, self.pose_of(record.surface).unwrap_or_default());
+            }
+        }
     }
 }

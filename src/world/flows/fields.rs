@@ -1,0 +1,232 @@
+//! Fields by handle: what they lie on, their samples and their followers.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::builds::Running;
+use crate::crowd::FieldId;
+use crate::error::{Error, Result, check_point, refuse};
+use crate::flow::{Field, FlowSample, FlowStatus, Goal, GridFieldOptions};
+use crate::geometry::Pose;
+use crate::path::PathOptions;
+use crate::world::{AgentHandle, FieldHandle, GridHandle, SurfaceHandle, World};
+
+/// Positions in one piece of parallel work.
+const BATCH: usize = 512;
+
+#[derive(Clone, Copy)]
+pub(super) enum Ground {
+    Grid(GridHandle, GridFieldOptions),
+    Mesh(SurfaceHandle, u32, PathOptions),
+}
+
+pub(super) struct FieldRecord {
+    pub ground: Ground,
+    pub surface: Option<SurfaceHandle>,
+    pub published: Option<Field>,
+    /// That of the published field, in its space.
+    pub goal: Option<Arc<Goal>>,
+    pub version: u64,
+    /// The state of the ground that the published field shows, and that it was last repaired for.
+    pub shown: u64,
+    pub tried: u64,
+    /// At most two, oldest first.
+    pub jobs: Vec<Running>,
+    pub failure: Option<Error>,
+    /// Its name in its surface's crowd, once it has had a follower.
+    pub in_crowd: Option<FieldId>,
+}
+
+/// The state of a field.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FieldInfo {
+    /// Zero before the first build, and one more each time a build or repair takes effect.
+    pub version: u64,
+    /// Whether a new goal or a change of the ground has not taken effect yet.
+    pub is_outdated: bool,
+    /// False if there is no field yet, or the budget ran out.
+    pub is_complete: bool,
+    /// The work of the last build or repair.
+    pub expansions: u32,
+    /// Why the last build or repair failed, if it did. The field before it still serves.
+    pub failure: Option<Error>,
+}
+
+impl World {
+    /// Adds a field on a grid. It is not ready until [`World::start_field`] has given it a goal.
+    pub fn add_grid_field(
+        &mut self,
+        grid: GridHandle,
+        options: GridFieldOptions,
+    ) -> Result<FieldHandle> {
+        let record = self.flows.grids.get(grid)?;
+        options.check(&record.grid.layout())?;
+        self.add_field(Ground::Grid(grid, options), record.surface)
+    }
+
+    /// Adds a field on one of a surface's navmeshes. It is not ready until it has a goal.
+    pub fn add_mesh_field(
+        &mut self,
+        surface: SurfaceHandle,
+        agent_type: u32,
+        options: PathOptions,
+    ) -> Result<FieldHandle> {
+        options.check()?;
+        self.pathfinder(surface, agent_type)?;
+        self.add_field(Ground::Mesh(surface, agent_type, options), Some(surface))
+    }
+
+    fn add_field(&mut self, ground: Ground, surface: Option<SurfaceHandle>) -> Result<FieldHandle> {
+        self.flows.fields.insert(FieldRecord {
+            ground,
+            surface,
+            published: None,
+            goal: None,
+            version: 0,
+            shown: 0,
+            tried: 0,
+            jobs: Vec::new(),
+            failure: None,
+            in_crowd: None,
+        })
+    }
+
+    /// Removes a field and cancels its jobs. Its followers stop.
+    pub fn remove_field(&mut self, field: FieldHandle) -> Result<()> {
+        let record = self.flows.fields.remove(field)?;
+        record.jobs.into_iter().try_for_each(|job| self.abandon(job.handle))?;
+        match record
+            .surface
+            .and_then(|surface| self.surfaces.get_mut(surface).ok())
+            .zip(record.in_crowd)
+        {
+            Some((surface, id)) => surface.crowd_mut()?.remove_field(id),
+            None => Ok(()),
+        }
+    }
+
+    /// The state of a field.
+    pub fn field_info(&self, field: FieldHandle) -> Result<FieldInfo> {
+        let record = self.flows.fields.get(field)?;
+        let (is_complete, expansions) = record.published.as_ref().map_or((false, 0), Field::effort);
+        let is_stale =
+            record.published.is_some() && record.shown != self.ground_version(record.ground)?;
+        Ok(FieldInfo {
+            version: record.version,
+            is_outdated: is_stale || !record.jobs.is_empty(),
+            is_complete,
+            expansions,
+            failure: record.failure.clone(),
+        })
+    }
+
+    /// The published field, in the space of its surface. A clone stays valid on any thread.
+    pub fn field(&self, field: FieldHandle) -> Result<Option<&Field>> {
+        self.flows.fields.get(field).map(|record| record.published.as_ref())
+    }
+
+    /// Where a field's followers stop: each goal, or the open ground used in its place.
+    pub fn field_goals(&self, field: FieldHandle) -> Result<Vec<Vec3>> {
+        let record = self.flows.fields.get(field)?;
+        let pose = self.pose_of(record.surface)?;
+        Ok(record.published.iter().flat_map(Field::goals).map(|goal| pose.to_world(goal)).collect())
+    }
+
+    /// Fills `samples` with the way on from each position.
+    pub fn sample_field(
+        &self,
+        field: FieldHandle,
+        positions: &[Vec3],
+        samples: &mut [FlowSample],
+    ) -> Result<()> {
+        if positions.len() != samples.len() {
+            refuse!(
+                InvalidArgument,
+                "there is room for {} samples of {} positions",
+                samples.len(),
+                positions.len()
+            );
+        }
+        self.sample_field_into(field, positions, samples, |sample| sample)
+    }
+
+    pub(crate) fn sample_field_into<T: Send>(
+        &self,
+        field: FieldHandle,
+        positions: &[Vec3],
+        samples: &mut [T],
+        convert: fn(FlowSample) -> T,
+    ) -> Result<()> {
+        let record = self.flows.fields.get(field)?;
+        for (index, &position) in positions.iter().enumerate() {
+            check_point(format_args!("position {index}"), position)?;
+        }
+        let pose = self.pose_of(record.surface)?;
+        let guide = |position: Vec3| match &record.published {
+            None => FlowSample::waiting(FlowStatus::NotReady, position),
+            Some(field) if pose == Pose::IDENTITY => field.guide(position),
+            Some(field) => {
+                let local = field.guide(pose.to_local(position));
+                FlowSample {
+                    direction: pose.rotation() * local.direction,
+                    target: pose.to_world(local.target),
+                    ..local
+                }
+            }
+        };
+        self.workers.for_each(
+            samples.chunks_mut(BATCH).zip(positions.chunks(BATCH)),
+            &mut Vec::new(),
+            |(): &mut (), (samples, positions)| {
+                samples
+                    .iter_mut()
+                    .zip(positions)
+                    .for_each(|(sample, &position)| *sample = convert(guide(position)));
+            },
+        );
+        Ok(())
+    }
+
+    /// Makes an agent follow a field on its surface, and settle round the goal. Its status is as
+    /// for [`World::go_to`]: it waits while the field is not ready, and has no path if it is cut off.
+    pub fn follow_field(&mut self, agent: AgentHandle, field: FieldHandle) -> Result<()> {
+        self.set_fields(&[agent], field)
+    }
+
+    /// [`World::follow_field`] for each agent, or for none if any is refused.
+    pub fn set_fields(&mut self, agents: &[AgentHandle], field: FieldHandle) -> Result<()> {
+        let record = self.flows.fields.get_mut(field)?;
+        let Some(surface) = record.surface else {
+            refuse!(
+                InvalidArgument,
+                "the field's grid is on no surface, so agents cannot follow it; give the grid their surface"
+            );
+        };
+        for &agent in agents {
+            if self.agents.get(agent)?.surface != surface {
+                refuse!(
+                    InvalidArgument,
+                    "the agent {:#x} is not on the field's surface",
+                    agent.to_bits()
+                );
+            }
+        }
+        let crowd = self.surfaces.get_mut(surface)?.crowd_mut()?;
+        let id = match record.in_crowd {
+            Some(id) => id,
+            None => {
+                let id = *record.in_crowd.insert(crowd.add_field()?);
+                record
+                    .published
+                    .clone()
+                    .map_or(Ok(()), |published| crowd.set_field(id, published))?;
+                id
+            }
+        };
+        agents.iter().try_for_each(|&agent| {
+            self.order(agent, |crowd, agent, _| crowd.follow_field(agent, id))
+        })
+    }
+}
