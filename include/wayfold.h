@@ -1193,6 +1193,8 @@ typedef struct {
     /// Flag: the engine moves the body. A step only sets the velocity, and the game hands the real
     /// position back with `wf_agents_set_positions`. Default 0.
     uint32_t external_body;
+    /// Flag: it slows down for its goal. If not, it arrives at full speed. Default 1.
+    uint32_t brakes;
 } wf_agent_settings;
 
 /// Fills in the defaults.
@@ -1348,6 +1350,20 @@ wf_status wf_agent_finish_link(wf_world world, wf_agent agent);
 // An order replaces the one before. Its path is found in a later step.
 // -------------------------------------------------------------------------------------------------
 
+/// Where an agent is heading.
+typedef struct {
+    /// The goal of its order, or its own position if it has none.
+    wf_vec3 goal;
+    /// The point that it walks towards, or else its own position.
+    wf_vec3 next_corner;
+    /// The velocity that avoidance chose, before the limits on acceleration and turning.
+    wf_vec3 desired_velocity;
+    /// Flag: it waits for a path to this goal. It may still walk an earlier one.
+    uint32_t is_pending;
+    /// Flag: its path ends short of the goal.
+    uint32_t is_partial;
+} wf_agent_plan;
+
 /// Sends an agent to `goal`, across links to other surfaces if need be. It is cheap to call every
 /// step with a goal that moves.
 wf_status wf_agent_go_to(wf_world world, wf_agent agent, wf_vec3 goal);
@@ -1391,6 +1407,28 @@ wf_status wf_agent_warp(wf_world world, wf_agent agent, wf_vec3 position);
 /// Adds `velocity` to an agent, as a blow would. It fades at the agent's acceleration, and never
 /// takes it off the mesh.
 wf_status wf_agent_push(wf_world world, wf_agent agent, wf_vec3 velocity);
+
+/// Makes an agent move at exactly `velocity` in the next step, as far as walls allow, and go on
+/// from that speed. It avoids nobody in that step, and keeps its order.
+wf_status wf_agent_set_velocity(wf_world world, wf_agent agent, wf_vec3 velocity);
+
+/// Makes an agent wish for `velocity`, up to its top speed, whatever its order is. It still avoids
+/// others, keeps to the mesh, takes links and reports its arrival.
+wf_status wf_agent_drive(wf_world world, wf_agent agent, wf_vec3 velocity);
+
+/// Ends `wf_agent_drive`, so that the agent follows its order again.
+wf_status wf_agent_stop_driving(wf_world world, wf_agent agent);
+
+/// Reads where an agent is heading, and how far its search has got.
+wf_status wf_agent_get_plan(wf_world world, wf_agent agent, wf_agent_plan *plan, uint32_t size);
+
+/// Reads as many as fit, up to 64, of the next turns of an agent's path, as far as the start of the
+/// next link; on a link, its far end.
+wf_status wf_agent_get_path_ahead(wf_world world,
+                                  wf_agent agent,
+                                  wf_vec3 *points,
+                                  uint32_t capacity,
+                                  uint32_t *count);
 
 // -------------------------------------------------------------------------------------------------
 // Formations
@@ -1897,6 +1935,338 @@ wf_status wf_steering_draw(wf_steering steering,
                            wf_debug_line *lines,
                            uint32_t line_capacity,
                            uint32_t *line_count);
+
+// -------------------------------------------------------------------------------------------------
+// Cost grids
+//
+// Square cells in the x-z plane, row after row. A cell has the cost of a metre, from 1 to 255, or
+// 0 if it is blocked. A grid on a surface is laid out in that surface's local space, moves and is
+// removed with it, and its agents can follow its fields. With a null surface it is in world space.
+// -------------------------------------------------------------------------------------------------
+
+/// Where a grid's cells lie.
+typedef struct {
+    /// The corner with the lowest x and z. Its y is the height at which the grid lies.
+    wf_vec3 origin;
+    /// Metres.
+    float cell_size;
+    /// Columns along x and rows along z, each from 1 to 8,192.
+    uint32_t width;
+    uint32_t height;
+} wf_grid_layout;
+
+/// What it costs to cross each cell of some ground.
+typedef struct {
+    uint64_t id;
+} wf_grid;
+
+/// A rectangle of a grid's cells.
+typedef struct {
+    /// Its first cell.
+    uint32_t column;
+    uint32_t row;
+    /// In cells.
+    uint32_t width;
+    uint32_t height;
+} wf_cell_range;
+
+/// Adds a grid with a cost for each cell.
+wf_status wf_grid_add(wf_world world,
+                      wf_surface surface,
+                      const wf_grid_layout *layout,
+                      const uint8_t *costs,
+                      uint32_t cost_count,
+                      wf_grid *grid);
+
+/// Adds a grid from a tile map: a cell with tile n costs `tile_costs[n]`.
+wf_status wf_grid_add_from_tiles(wf_world world,
+                                 wf_surface surface,
+                                 const wf_grid_layout *layout,
+                                 const uint32_t *tiles,
+                                 uint32_t tile_count,
+                                 const uint8_t *tile_costs,
+                                 uint32_t tile_cost_count,
+                                 wf_grid *grid);
+
+/// Adds a grid on `settings.surface` that covers its navmesh as that is now. A cell is open if its
+/// middle is on open ground, and costs what its area does, rounded to a whole number. Where
+/// storeys stack, the one nearest to the local `height` counts.
+wf_status wf_grid_add_from_navmesh(wf_world world,
+                                   float cell_size,
+                                   float height,
+                                   const wf_query_settings *settings,
+                                   wf_grid *grid);
+
+/// Removes a grid with its footprints and fields.
+wf_status wf_grid_remove(wf_world world, wf_grid grid);
+
+/// Reads where a grid's cells lie.
+wf_status wf_grid_get_layout(wf_world world, wf_grid grid, wf_grid_layout *layout);
+
+/// Replaces the ground's costs in a range of cells. Footprints stay.
+wf_status wf_grid_set_costs(wf_world world,
+                            wf_grid grid,
+                            wf_cell_range range,
+                            const uint8_t *costs,
+                            uint32_t cost_count);
+
+/// Reads the costs of a range of cells, with the footprints on them. Outside the grid they are 0.
+wf_status wf_grid_get_costs(wf_world world,
+                            wf_grid grid,
+                            wf_cell_range range,
+                            uint8_t *costs,
+                            uint32_t cost_count);
+
+// -------------------------------------------------------------------------------------------------
+// Footprints
+//
+// A shape in plan view and in world space, such as the ground that a building stands on. It
+// changes every cell that it reaches into. Where footprints overlap, one that blocks wins, and else
+// the dearest. A shape comes with `corners`, which are null and zero unless it is a polygon.
+// -------------------------------------------------------------------------------------------------
+
+/// The form of a footprint.
+WF_ENUM(wf_footprint_kind) {
+    /// From its centre, half extents and yaw.
+    WF_FOOTPRINT_KIND_RECTANGLE = 0,
+    /// From its centre and radius.
+    WF_FOOTPRINT_KIND_CIRCLE = 1,
+    /// From 3 to 4,096 corners in world space, either way round. It need not be convex.
+    WF_FOOTPRINT_KIND_POLYGON = 2,
+};
+
+/// A footprint's shape, and what it does to cells.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Default rectangle.
+    wf_footprint_kind kind;
+    wf_vec3 centre;
+    /// Along x and z, before it is turned. Default 0.5.
+    wf_vec2 half_extents;
+    /// Radians about y. A positive one turns z towards x. Default 0.
+    float yaw;
+    /// Default 0.5.
+    float radius;
+    /// Its cells cost at least this, up to 255. With 0, the default, they are blocked.
+    uint32_t cost;
+} wf_footprint_shape;
+
+/// A shape that is stamped on a grid.
+typedef struct {
+    uint64_t id;
+} wf_footprint;
+
+/// The units that a producer sends out.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// The way that they are to go. Default along z.
+    wf_vec3 march;
+    /// Metres. Default 0.5.
+    float radius;
+    /// Metres between a unit and the producer, and between two units. Default 0.25.
+    float margin;
+} wf_spawn_settings;
+
+/// Fills in the defaults.
+wf_status wf_default_footprint_shape(wf_footprint_shape *shape, uint32_t size);
+
+/// Stamps a shape on a grid. The next step starts to repair the grid's fields.
+wf_status wf_footprint_add(wf_world world,
+                           wf_grid grid,
+                           const wf_footprint_shape *shape,
+                           const wf_vec3 *corners,
+                           uint32_t corner_count,
+                           wf_footprint *footprint);
+
+/// Moves or changes a footprint.
+wf_status wf_footprint_set(wf_world world,
+                           wf_footprint footprint,
+                           const wf_footprint_shape *shape,
+                           const wf_vec3 *corners,
+                           uint32_t corner_count);
+
+/// Takes a footprint away. Its cells get the costs that they would have had without it.
+wf_status wf_footprint_remove(wf_world world, wf_footprint footprint);
+
+/// Fills in the defaults.
+wf_status wf_default_spawn_settings(wf_spawn_settings *settings, uint32_t size);
+
+/// Writes positions for `count` units, up to 65,536, in ranks beyond a producer along the march,
+/// and the way that they face. Each body is on open cells that can be walked to from the producer,
+/// and clear of agents. It fails if there is no room for all.
+wf_status wf_footprint_get_spawn_positions(wf_world world,
+                                           wf_footprint producer,
+                                           const wf_spawn_settings *settings,
+                                           wf_vec3 *positions,
+                                           uint32_t count,
+                                           wf_vec3 *facing);
+
+// -------------------------------------------------------------------------------------------------
+// Flow fields
+//
+// One field leads any number of followers to its goal. It lies on a cost grid or on a navmesh.
+// Each step starts to repair the fields whose ground has changed.
+// -------------------------------------------------------------------------------------------------
+
+/// How a follower stands, and so why it has no direction if it has none.
+WF_ENUM(wf_flow_status) {
+    /// The field has not been built yet. It should wait.
+    WF_FLOW_STATUS_NOT_READY = 0,
+    /// It is on its way.
+    WF_FLOW_STATUS_FOLLOWING = 1,
+    /// It is in a goal's cell or, on a navmesh, within the mesh's agent radius of a goal.
+    WF_FLOW_STATUS_AT_GOAL = 2,
+    /// It stands on closed ground, and its direction leads off that.
+    WF_FLOW_STATUS_ESCAPING = 3,
+    /// No way leads from it to a goal. It should wait.
+    WF_FLOW_STATUS_CUT_OFF = 4,
+    /// The budget ran out before the field reached it. It should wait.
+    WF_FLOW_STATUS_BUDGET_EXHAUSTED = 5,
+    /// It is outside the grid, and its direction leads back; or no navmesh is near it.
+    WF_FLOW_STATUS_OUTSIDE = 6,
+    /// It is at the start of a link, and its target is the far end.
+    WF_FLOW_STATUS_AT_LINK = 7,
+};
+
+/// How a field on a grid is built.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Metres that a cell's middle must be from every blocked cell: the followers' radius, unless
+    /// the grid already allows for it. At most 64 cells. Default 0.
+    float clearance;
+    /// The most expansions, each of one cell, that a build or repair may make. The field then
+    /// covers the cells nearest to the goal. Default WF_NO_LIMIT.
+    uint32_t expansion_budget;
+} wf_grid_field_settings;
+
+/// The way to a goal from everywhere.
+typedef struct {
+    uint64_t id;
+} wf_field;
+
+/// The state of a field.
+typedef struct {
+    /// Zero before the first build, and one more each time a build or repair takes effect.
+    uint64_t version;
+    /// Flag: a new goal or a change of the ground has not taken effect yet.
+    uint32_t is_outdated;
+    /// Flag: there is a field, and the budget did not run out.
+    uint32_t is_complete;
+    /// The work of the last build or repair.
+    uint32_t expansions;
+    /// Why the last build or repair failed, or WF_STATUS_OK. The field before it still serves.
+    wf_status failure;
+} wf_field_info;
+
+/// A field's answer for one position.
+typedef struct {
+    wf_flow_status status;
+    /// The way to go in plan view, with unit length; or zero. On a grid, a stride of up to one cell
+    /// along it, and not beyond the target, never enters a closed cell.
+    wf_vec3 direction;
+    /// The point that it heads for, or else its own position. On a grid, it has its height.
+    wf_vec3 target;
+    /// The cost that is left, in metres of ground that costs 1; infinite if no way is known.
+    float cost;
+} wf_flow_sample;
+
+/// Fills in the defaults.
+wf_status wf_default_grid_field_settings(wf_grid_field_settings *settings, uint32_t size);
+
+/// Adds a field on a grid. It is not ready until it has been given a goal.
+wf_status wf_field_add_on_grid(wf_world world,
+                               wf_grid grid,
+                               const wf_grid_field_settings *settings,
+                               wf_field *field);
+
+/// Adds a field on a navmesh of `settings.surface`. It works across storeys and links, and is not
+/// ready until it has been given a goal.
+wf_status wf_field_add_on_navmesh(wf_world world,
+                                  const wf_query_settings *settings,
+                                  wf_field *field);
+
+/// Removes a field and cancels its jobs. Its followers stop.
+wf_status wf_field_remove(wf_world world, wf_field field);
+
+/// Reads the state of a field.
+wf_status wf_field_get_info(wf_world world, wf_field field, wf_field_info *info, uint32_t size);
+
+/// Reads where a field's followers stop: each goal, or the open ground used in its place. The one
+/// for the first goal comes first.
+wf_status wf_field_get_goals(wf_world world,
+                             wf_field field,
+                             wf_vec3 *goals,
+                             uint32_t capacity,
+                             uint32_t *count);
+
+/// Writes the way on from each position.
+wf_status wf_field_sample(wf_world world,
+                          wf_field field,
+                          const wf_vec3 *positions,
+                          uint32_t count,
+                          wf_flow_sample *samples);
+
+/// Makes agents follow a field on their surface, and settle round its goal. An agent waits for a
+/// path while the field is not ready, and has no path if it is cut off.
+wf_status wf_agents_follow_field(wf_world world,
+                                 const wf_agent *agents,
+                                 uint32_t count,
+                                 wf_field field);
+
+// -------------------------------------------------------------------------------------------------
+// Building fields
+//
+// Each call starts a job on a snapshot of the field's ground; release its handle. The field before
+// it serves until it takes effect. Of the builds already running, the oldest goes on and the rest
+// are cancelled. A goal that is blocked moves to the nearest open ground.
+// -------------------------------------------------------------------------------------------------
+
+/// An authored route that followers join and keep to.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Metres across it, within which no line is better than another. Default 4.
+    float width;
+    /// The footprint that it leads to. With null, the default, the goal is its last point.
+    wf_footprint destination;
+    /// How many times dearer a metre is off the lane than on it, from 1 to 100. At 1 followers walk
+    /// beside it; from about 2.5 they head straight for it. Default 2.
+    float firmness;
+    /// Ignored.
+    uint32_t reserved;
+} wf_lane_settings;
+
+/// Fills in the defaults.
+wf_status wf_default_lane_settings(wf_lane_settings *settings, uint32_t size);
+
+/// Starts to build a field to whichever of 1 to 4,096 points is cheapest to reach.
+wf_status wf_field_start_to_points(wf_world world,
+                                   wf_field field,
+                                   const wf_vec3 *goals,
+                                   uint32_t count,
+                                   wf_job *job);
+
+/// Starts to build a field to the open ground in a footprint as it now stands, and if it blocks,
+/// the ground right round it. On a navmesh the goal is its centre.
+wf_status wf_field_start_to_footprint(wf_world world,
+                                      wf_field field,
+                                      wf_footprint footprint,
+                                      wf_job *job);
+
+/// Starts to build a field on a grid along a lane through 2 to 4,096 points.
+wf_status wf_field_start_along_lane(wf_world world,
+                                    wf_field field,
+                                    const wf_vec3 *route,
+                                    uint32_t count,
+                                    const wf_lane_settings *settings,
+                                    wf_job *job);
+
+/// Starts to bring a field up to date with its ground, for a game that wants to wait for that or
+/// does not step. On a grid, only the part that the changes affect is worked out.
+wf_status wf_field_start_repair(wf_world world, wf_field field, wf_job *job);
 
 // -------------------------------------------------------------------------------------------------
 // Occluders
@@ -2638,6 +3008,342 @@ wf_status wf_query_sight(wf_world world,
                          const wf_sight_target *target,
                          wf_sight_report *report,
                          uint32_t size);
+
+// -------------------------------------------------------------------------------------------------
+// Brain definitions
+//
+// A definition is a brain as authored: see docs/brain-format.md. It never changes, belongs to no
+// world, and may be used from any thread. Brains keep what they need of it, so it may be destroyed
+// as soon as they have been added. All names are UTF-8 that ends with a zero.
+// -------------------------------------------------------------------------------------------------
+
+/// What a key of a blackboard holds.
+WF_ENUM(wf_value_type) {
+    WF_VALUE_TYPE_BOOL = 0,
+    WF_VALUE_TYPE_NUMBER = 1,
+    WF_VALUE_TYPE_POINT = 2,
+    /// The id of a handle, or a number of the game's own. Zero is none.
+    WF_VALUE_TYPE_ID = 3,
+    /// A list of points, for a patrol.
+    WF_VALUE_TYPE_ROUTE = 4,
+};
+
+/// A brain as authored, which any number of brains can run.
+typedef struct {
+    uint64_t id;
+} wf_brain_definition;
+
+/// A key of a blackboard. Its index among the definition's keys is the `key` that calls take.
+typedef struct {
+    char name[64];
+    wf_value_type value_type;
+    /// 1 if every definition has it, at this index.
+    uint32_t built_in;
+    uint32_t reserved[2];
+} wf_key_info;
+
+/// A node of a definition. Nodes are numbered depth first, from the root at 0.
+typedef struct {
+    /// Its "name"; without one, the name of its action, of the node that it uses, or of its kind.
+    char name[64];
+    /// As brain files spell it, such as "selector".
+    char kind[32];
+    /// The index of the node that it is in, or WF_NONE.
+    uint32_t parent;
+    /// Its line in the file, from 1.
+    uint32_t line;
+    uint32_t reserved[2];
+} wf_node_info;
+
+/// Reads a brain file from memory, up to 4 MB. A fault gets WF_STATUS_INVALID_DATA, with its line,
+/// column, cause and path in the message.
+wf_status wf_brain_definition_from_json(const uint8_t *bytes,
+                                        uint32_t byte_count,
+                                        wf_brain_definition *definition);
+
+/// Reads a brain file.
+wf_status wf_brain_definition_load(const char *path, wf_brain_definition *definition);
+
+/// Frees a definition. Brains that run it go on.
+wf_status wf_brain_definition_destroy(wf_brain_definition definition);
+
+/// The index of the key with this name. It holds for every brain of the definition.
+wf_status wf_brain_definition_find_key(wf_brain_definition definition,
+                                       const char *name,
+                                       uint32_t *key);
+
+/// The built-in keys, then its own in the order of their names.
+wf_status wf_brain_definition_get_keys(wf_brain_definition definition,
+                                       wf_key_info *keys,
+                                       uint32_t capacity,
+                                       uint32_t *count);
+
+/// Every node, in the order of their indices.
+wf_status wf_brain_definition_get_nodes(wf_brain_definition definition,
+                                        wf_node_info *nodes,
+                                        uint32_t capacity,
+                                        uint32_t *count);
+
+// -------------------------------------------------------------------------------------------------
+// Brains
+//
+// A brain runs a definition in its world's step, after the sensors and before the agents move.
+// The world needs no surface for it.
+// -------------------------------------------------------------------------------------------------
+
+/// What a brain is joined to, and how often it thinks.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Seconds between its turns to think; brains take theirs spread over that time. With 0, the
+    /// default, it thinks in every step.
+    float interval;
+    /// The agent that it moves, and whose state is in its "self." keys. With null, the default, its
+    /// movements are actions for the game.
+    wf_agent agent;
+    /// The sensor that fills its "target." and "noise." keys. With null, the default, the game may.
+    wf_sensor sensor;
+    /// Where its chance starts, when it is added. Brains with one seed still differ. Default 0.
+    uint64_t seed;
+    /// While this is not 0, no time passes for it. What it has started goes on. Default 0.
+    uint32_t paused;
+    uint32_t reserved;
+} wf_brain_settings;
+
+/// A running brain. It lasts until wf_brain_remove, or the step after its agent is removed.
+typedef struct {
+    uint64_t id;
+} wf_brain;
+
+/// Fills in the defaults.
+wf_status wf_default_brain_settings(wf_brain_settings *settings, uint32_t size);
+
+/// Adds a brain, which first thinks in the next step.
+wf_status wf_brain_add(wf_world world,
+                       wf_brain_definition definition,
+                       const wf_brain_settings *settings,
+                       wf_brain *brain);
+
+/// Removes a brain. Its agent stops, and the next step has the cancellations of its actions.
+wf_status wf_brain_remove(wf_world world, wf_brain brain);
+
+/// Interrupts all that a brain is doing, so that it starts from its root. It keeps its blackboard
+/// and cooldowns.
+wf_status wf_brain_interrupt(wf_world world, wf_brain brain);
+
+/// Reads a brain's settings.
+wf_status wf_brain_get_settings(wf_world world,
+                                wf_brain brain,
+                                wf_brain_settings *settings,
+                                uint32_t size);
+
+/// Changes a brain's settings. Another agent interrupts it.
+wf_status wf_brain_set_settings(wf_world world, wf_brain brain, const wf_brain_settings *settings);
+
+/// Writes a brain's blackboard, timers, chance and place in its definition.
+wf_status wf_brain_save(wf_world world,
+                        wf_brain brain,
+                        uint8_t *bytes,
+                        uint32_t capacity,
+                        uint32_t *count);
+
+/// Interrupts a brain and puts it in a saved state. Its definition must have the nodes and keys
+/// that the saved one had. Actions that were running are asked for again when it next thinks.
+wf_status wf_brain_restore(wf_world world,
+                           wf_brain brain,
+                           const uint8_t *bytes,
+                           uint32_t byte_count);
+
+// -------------------------------------------------------------------------------------------------
+// Blackboards
+//
+// A key is its index in the brain's definition. Find it once, and keep it.
+// -------------------------------------------------------------------------------------------------
+
+/// The value of any key but a route. Only the field of its type counts.
+typedef struct {
+    wf_value_type value_type;
+    /// For a bool: 0 or 1.
+    uint32_t truth;
+    float number;
+    wf_vec3 point;
+    uint64_t id;
+} wf_value;
+
+/// wf_brain_definition_find_key for a brain's definition.
+wf_status wf_brain_find_key(wf_world world, wf_brain brain, const char *name, uint32_t *key);
+
+/// Reads a key.
+wf_status wf_brain_get_value(wf_world world, wf_brain brain, uint32_t key, wf_value *value);
+
+/// Gives a key a value of its own type.
+wf_status wf_brain_set_value(wf_world world, wf_brain brain, uint32_t key, const wf_value *value);
+
+/// Reads one key of each brain.
+wf_status wf_brains_get_values(wf_world world,
+                               const wf_brain *brains,
+                               uint32_t count,
+                               uint32_t key,
+                               wf_value *values);
+
+/// Sets one key of each brain, or of none if any is refused.
+wf_status wf_brains_set_values(wf_world world,
+                               const wf_brain *brains,
+                               uint32_t count,
+                               uint32_t key,
+                               const wf_value *values);
+
+/// Reads the points of a route.
+wf_status wf_brain_get_route(wf_world world,
+                             wf_brain brain,
+                             uint32_t key,
+                             wf_vec3 *points,
+                             uint32_t capacity,
+                             uint32_t *count);
+
+/// Gives a route up to 65,536 points in world space: none, or more than any random patrol of it
+/// has to avoid.
+wf_status wf_brain_set_route(wf_world world,
+                             wf_brain brain,
+                             uint32_t key,
+                             const wf_vec3 *points,
+                             uint32_t point_count);
+
+// -------------------------------------------------------------------------------------------------
+// Actions
+//
+// A brain asks the game for its own actions, and if it has no agent, for its movements too. After
+// each step, read the events: start what is requested, stop what is cancelled, and call
+// wf_action_finish when an action ends.
+// -------------------------------------------------------------------------------------------------
+
+/// What a brain wants of the game. Skip kinds that you do not know.
+WF_ENUM(wf_action_event_kind) {
+    /// Start the action.
+    WF_ACTION_EVENT_KIND_REQUESTED = 0,
+    /// Stop the action: the brain has moved on.
+    WF_ACTION_EVENT_KIND_CANCELLED = 1,
+};
+
+/// What kind of thing an action is. Fail those that you do not know: a later release may add some.
+WF_ENUM(wf_verb) {
+    /// One of the game's own, told apart by its name.
+    WF_VERB_CUSTOM = 0,
+    /// Go to within `number` metres of `point`. Patrols and investigations ask for this too.
+    WF_VERB_MOVE_TO = 1,
+    /// Catch up to within `number` metres of `id`, or if that is zero, of `point`.
+    WF_VERB_CHASE = 2,
+    /// Get `number` metres away from `point`.
+    WF_VERB_FLEE = 3,
+    /// Go to a spot within `number` metres that is hidden from `point`.
+    WF_VERB_TAKE_COVER = 4,
+    /// Follow the flow field `id` to its goal.
+    WF_VERB_FOLLOW_FIELD = 5,
+    /// Stand and look about. The brain cancels it after `number` seconds.
+    WF_VERB_LOOK_AROUND = 6,
+};
+
+/// One run of an action. It lasts until its brain has taken its result, or until the step after
+/// its cancellation.
+typedef struct {
+    uint64_t id;
+} wf_action;
+
+/// What a brain wants done. Arguments that its leaf does not give are zero.
+typedef struct {
+    wf_action action;
+    /// Who asks. In a cancellation it may have been removed.
+    wf_brain brain;
+    uint64_t id;
+    wf_vec3 point;
+    /// How that point moves.
+    wf_vec3 velocity;
+    float number;
+    /// Metres per second to move at; 0 for the body's own speed.
+    float speed;
+    wf_verb verb;
+    /// The index of the leaf. With the definition and the verb, it decides the name and the text.
+    uint32_t node;
+    /// As the definition has it, or for a built-in verb, such as "move_to".
+    char name[64];
+    char text[64];
+    uint32_t reserved[4];
+} wf_action_info;
+
+/// A request or a cancellation of the last step.
+typedef struct {
+    wf_action_event_kind kind;
+    uint32_t reserved;
+    wf_action_info info;
+} wf_action_event;
+
+/// Reads the requests and cancellations of the last step, in order: a branch that loses its turn
+/// is cancelled before the one that takes over is requested.
+wf_status wf_world_get_action_events(wf_world world,
+                                     wf_action_event *events,
+                                     uint32_t capacity,
+                                     uint32_t *count);
+
+/// Reads an action, with its arguments as of its brain's last tick.
+wf_status wf_action_get_info(wf_world world, wf_action action, wf_action_info *info);
+
+/// Ends an action, as a failure if `succeeded` is 0. Its brain goes on when it next thinks. It does
+/// no harm to finish one whose cancellation the game has yet to handle.
+wf_status wf_action_finish(wf_world world, wf_action action, uint32_t succeeded);
+
+// -------------------------------------------------------------------------------------------------
+// Looking into a brain
+//
+// Nodes are named by their indices; see wf_brain_definition_get_nodes.
+// -------------------------------------------------------------------------------------------------
+
+/// How a node of a running brain stands.
+typedef struct {
+    /// 1 if it is running.
+    uint32_t running;
+    /// For a running machine, the node that is its present state; otherwise WF_NONE.
+    uint32_t state;
+    /// 1 for a child of a utility.
+    uint32_t has_score;
+    /// Its score when that last ticked, without inertia.
+    float score;
+    uint32_t reserved[2];
+} wf_node_state;
+
+/// The innermost running node, or WF_NONE. Of a parallel's children it takes the first.
+wf_status wf_brain_get_active_node(wf_world world, wf_brain brain, uint32_t *node);
+
+/// The names from the root to the active node, such as "guard > hunt > chase". The count includes
+/// the final zero.
+wf_status wf_brain_get_active_path(wf_world world,
+                                   wf_brain brain,
+                                   char *text,
+                                   uint32_t capacity,
+                                   uint32_t *count);
+
+/// The running nodes as an indented text, with their states, scores and plans. It is for people,
+/// and its form may change. The count includes the final zero.
+wf_status wf_brain_describe(wf_world world,
+                            wf_brain brain,
+                            char *text,
+                            uint32_t capacity,
+                            uint32_t *count);
+
+/// How every node stands, in the order of their indices.
+wf_status wf_brain_get_node_states(wf_world world,
+                                   wf_brain brain,
+                                   wf_node_state *states,
+                                   uint32_t capacity,
+                                   uint32_t *count);
+
+/// The nodes that a running "goap" or "htn" has left to run, from the present one on. There are
+/// at most 64, and none for any other node.
+wf_status wf_brain_get_plan(wf_world world,
+                            wf_brain brain,
+                            uint32_t planner,
+                            uint32_t *steps,
+                            uint32_t capacity,
+                            uint32_t *count);
 
 #ifdef __cplusplus
 }
