@@ -21,6 +21,23 @@ namespace Wayfold.Core
         public void SetHeading(Vec3 heading) => World.Agents.SetHeadings(stackalloc[] { Id }, stackalloc[] { heading });
     }
 
+    public readonly partial struct Sensor
+    {
+        /// <summary>Moves and turns a sensor that is on no agent.</summary>
+        public void Place(Vec3 position, Vec3 forward)
+            => World.Sensors.Place(stackalloc[] { Id }, stackalloc[] { position }, stackalloc[] { forward });
+    }
+
+    public readonly partial struct Target
+    {
+        /// <summary>Moves a target that is on no agent. Its velocity is worked out from its last place.</summary>
+        public void Place(Vec3 position) => World.Targets.Place(stackalloc[] { Id }, stackalloc[] { position });
+
+        /// <summary>Moves a target that is on no agent.</summary>
+        public void Place(Vec3 position, Vec3 velocity)
+            => World.Targets.Place(stackalloc[] { Id }, stackalloc[] { position }, stackalloc[] { velocity });
+    }
+
     public readonly partial struct Job : IDisposable
     {
         /// <summary>How it stands. Outside lockstep, a job that has finished takes effect now.</summary>

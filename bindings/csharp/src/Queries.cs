@@ -68,6 +68,14 @@ namespace Wayfold.Core
             return flag != 0;
         }
 
+        /// <summary>Whether an occluder on one of <paramref name="layers"/> blocks a line. -1 is all.</summary>
+        public bool Occluded(Vec3 from, Vec3 to, int layers = -1)
+        {
+            bool blocked = false;
+            Occlusion(stackalloc[] { new Segment(from, to) }, layers, One(ref blocked));
+            return blocked;
+        }
+
         /// <summary>A point of the open ground, uniform by area. It advances <paramref name="random"/>.</summary>
         public MeshPoint RandomPoint(ref RandomState random, in QuerySettings settings)
         {

@@ -49,6 +49,36 @@ namespace Wayfold.Core
 
         /// <summary>The feeler rays of steering bodies.</summary>
         Feelers = 10,
+
+        /// <summary>The blocked and dear cells of cost grids, as triangles.</summary>
+        GridCosts = 11,
+
+        /// <summary>The outlines of footprints.</summary>
+        Footprints = 12,
+
+        /// <summary>The direction that each field gives, with its lane and goals.</summary>
+        Flow = 13,
+
+        /// <summary>The outlines of occluders that can move.</summary>
+        Occluders = 14,
+
+        /// <summary>Each sensor's field of view.</summary>
+        Cones = 15,
+
+        /// <summary>How far each sensor sees and hears.</summary>
+        Ranges = 16,
+
+        /// <summary>From each sensor to the targets that it sees.</summary>
+        SightLines = 17,
+
+        /// <summary>Where each sensor last knew a target to be.</summary>
+        Memories = 18,
+
+        /// <summary>The cells of influence maps, as triangles shaded by value.</summary>
+        Influence = 19,
+
+        /// <summary>The candidates of a position query, shaded by score.</summary>
+        Scores = 20,
     }
 
     /// <summary>A line to draw.</summary>

@@ -554,5 +554,233 @@ namespace Wayfold.Core
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_steering_draw(SteeringId steering, SteeringBody* bodies, int bodyCount, int topics, DebugLine* lines, int lineCapacity, int* lineCount);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_occluder_settings(OccluderSettings* settings, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_occluder_add_level(WorldId world, SurfaceId surface, OccluderSettings* settings, OccluderId* occluder);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_occluder_add_cuboid(WorldId world, SurfaceId surface, Vec3 halfExtents, Affine* transform, OccluderSettings* settings, OccluderId* occluder);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_occluder_add_mesh(WorldId world, SurfaceId surface, Vec3* vertices, int vertexCount, int* indices, int indexCount, Affine* transform, OccluderSettings* settings, OccluderId* occluder);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_occluder_add_outline(WorldId world, SurfaceId surface, Vec2* points, int pointCount, Affine* transform, OccluderSettings* settings, OccluderId* occluder);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_occluder_add_sources(WorldId world, SurfaceId surface, SourceId* sources, int sourceCount, Affine* transform, OccluderSettings* settings, OccluderId* occluder);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_occluder_add_copy(WorldId world, SurfaceId surface, OccluderId original, Affine* transform, OccluderSettings* settings, OccluderId* occluder);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_occluder_set_transform(WorldId world, OccluderId occluder, Affine* transform);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_occluder_get_settings(WorldId world, OccluderId occluder, OccluderSettings* settings, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_occluder_set_settings(WorldId world, OccluderId occluder, OccluderSettings* settings);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_occluder_remove(WorldId world, OccluderId occluder);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_query_occlusion(WorldId world, Segment* lines, int count, int layers, byte* blocked);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_query_obstruction(WorldId world, Vec3 from, Vec3 to, int layers, Obstruction* obstruction);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_target_settings(TargetSettings* settings, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_target_add(WorldId world, Vec3 position, TargetSettings* settings, TargetId* target);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_agent_add_target(WorldId world, AgentId agent, TargetSettings* settings, TargetId* target);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_target_get_settings(WorldId world, TargetId target, TargetSettings* settings, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_target_set_settings(WorldId world, TargetId target, TargetSettings* settings);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_targets_place(WorldId world, TargetId* targets, Vec3* positions, Vec3* velocities, int count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_target_remove(WorldId world, TargetId target);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_sensor_settings(SensorSettings* settings, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_add(WorldId world, Vec3 position, Vec3 forward, SensorSettings* settings, SensorId* sensor);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_agent_add_sensor(WorldId world, AgentId agent, SensorSettings* settings, SensorId* sensor);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_get_settings(WorldId world, SensorId sensor, SensorSettings* settings, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_set_settings(WorldId world, SensorId sensor, SensorSettings* settings);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensors_place(WorldId world, SensorId* sensors, Vec3* positions, Vec3* forwards, int count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_aim(WorldId world, SensorId sensor, Vec3 forward);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_follow_heading(WorldId world, SensorId sensor);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_remove(WorldId world, SensorId sensor);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_sense_settings(SenseSettings* settings, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_get_sense_settings(WorldId world, SenseSettings* settings, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_set_sense_settings(WorldId world, SenseSettings* settings);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_get_sense_statistics(WorldId world, SenseStatistics* statistics, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_get_sensor_rays(WorldId world, SensorRay* rays, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_answer_sensor_rays(WorldId world, byte* blocked, int count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_noise(Noise* noise, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_make_noise(WorldId world, Vec3 position, TargetId maker, Noise* noise);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_make_noises(WorldId world, Vec3* positions, TargetId* makers, int count, Noise* noise);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_get_noise_level(WorldId world, SensorId sensor, Vec3 position, Noise* noise, float* level);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_get_sense_events(WorldId world, SenseEvent* events, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_get_memories(WorldId world, SensorId sensor, SensorMemory* memories, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_get_memory(WorldId world, SensorId sensor, TargetId target, SensorMemory* memory);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_get_focus(WorldId world, SensorId sensor, SensorMemory* memory);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensors_get_focus(WorldId world, SensorId* sensors, int count, SensorMemory* memories);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_inform(WorldId world, SensorId sensor, TargetId target, Vec3 position);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_forget(WorldId world, SensorId sensor, TargetId target);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_explain(WorldId world, SensorId sensor, TargetId target, SightReport* report, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_observer(Observer* observer, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_sight_target(SightTarget* target, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sight_batch_create(SightBatchId* batch);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sight_batch_destroy(SightBatchId batch);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sight_batch_run(SightBatchId batch, WorldId world, Observer* observers, int observerCount, SightTarget* targets, int targetCount);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sight_batch_plan(SightBatchId batch, Observer* observers, int observerCount, SightTarget* targets, int targetCount);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sight_batch_get_rays(SightBatchId batch, SightRay* rays, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sight_batch_answer(SightBatchId batch, byte* blocked, int count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sight_batch_get_sightings(SightBatchId batch, Sighting* sightings, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_query_sight(WorldId world, Observer* observer, SightTarget* target, SightReport* report, int size);
     }
 }

@@ -126,8 +126,8 @@ namespace Wayfold.Core
     }
 
     /// <summary>
-    /// Questions about the navmeshes. A point that is too far from the mesh is an answer, not
-    /// a failure.
+    /// Questions about the level. A point that is too far from the mesh is an answer, not a
+    /// failure.
     /// </summary>
     public readonly unsafe partial struct Queries
     {
@@ -141,8 +141,8 @@ namespace Wayfold.Core
     public sealed unsafe partial class World
     {
         /// <summary>
-        /// Questions about the navmeshes. A point that is too far from the mesh is an answer, not
-        /// a failure.
+        /// Questions about the level. A point that is too far from the mesh is an answer, not a
+        /// failure.
         /// </summary>
         public Queries Query => new Queries(this);
     }

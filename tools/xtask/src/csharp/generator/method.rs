@@ -43,7 +43,10 @@ pub fn write(
         .filter(|&index| matches!(roles[index], Role::Output | Role::FlagOutput))
         .collect();
     let doc = abi.hints.get(&function.name, "doc").unwrap_or(&function.doc);
-    let doc = doc.replace("may be null", "may be empty").replace("is null", "is empty");
+    let mut doc = doc.to_owned();
+    if roles.iter().any(|role| matches!(role, Role::Array { optional: true, .. })) {
+        doc = doc.replace("may be null", "may be empty").replace("is null", "is empty");
+    }
     let signature = Signature {
         summary: docs.summary_with(&doc, &function.parameters),
         modifiers: match place.receiver {
@@ -203,6 +206,8 @@ impl Writer<'_> {
 
     fn array(&mut self, index: usize, count: usize, optional: bool) -> Result<String> {
         let Variable { name, kind: c_kind, is_const, .. } = &self.function.parameters[index];
+        let has_bools =
+            c_kind == "uint8_t" && self.abi.hints.get(&self.function.name, "bools") == Some(name);
         let (name, kind) = (camel(name), self.abi.type_name(c_kind));
         let leader = camel(&self.function.parameters[self.leader(count)].name);
         if leader != name {
@@ -213,6 +218,10 @@ impl Writer<'_> {
             ));
         }
         let span = if *is_const { "ReadOnlySpan" } else { "Span" };
+        if has_bools {
+            self.declare(index, "", format!("{span}<bool>"));
+            return Ok(format!("(byte*){}", self.pin("bool", &name, &name)));
+        }
         if !self.abi.is_resource(c_kind) {
             self.declare(index, "", format!("{span}<{kind}>"));
             return Ok(self.pin(&kind, &name, &name));
