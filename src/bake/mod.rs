@@ -361,7 +361,8 @@ impl<'a> Bake<'a> {
         let span = |sources: &[Source]| -> LocalBounds {
             // A 3D volume gives no ground, so it may be of any size.
             let counts = |source: &&Source| {
-                source.is_flat() || matches!(source.role, Role::Solid | Role::Hollow)
+                source.is_flat()
+                    || matches!(source.role, Role::Solid | Role::Hollow | Role::Unwalkable)
             };
             let none_counts = !sources.iter().any(|source| counts(&source));
             Bounds::around(

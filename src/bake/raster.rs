@@ -36,8 +36,9 @@ impl Rasteriser {
             }
             for &(_, index) in triangles {
                 let Some(facet) = self.scanner.facet(source.triangle(index)) else { continue };
-                self.add_surface(&facet, source.area, body, &scene.volume, &mut tally);
-                if source.mesh.encloses[index as usize] && source.role == Role::Solid {
+                let area = (source.role != Role::Unwalkable).then_some(source.area);
+                self.add_surface(&facet, area, body, &scene.volume, &mut tally);
+                if source.mesh.encloses[index as usize] && source.role != Role::Hollow {
                     self.scanner.add_skin(&facet);
                 }
             }
@@ -55,7 +56,7 @@ impl Rasteriser {
     fn add_surface(
         &mut self,
         facet: &Facet,
-        area: u8,
+        area: Option<u8>,
         body: &Body,
         volume: &GridVolume,
         tally: &mut Tally,
@@ -66,13 +67,19 @@ impl Rasteriser {
             / body.cell_rise;
         let (is_gentle, faces_up) = (gradient <= body.gradient, normal.y > 0.0);
         let (lowest, highest) = facet.heights;
-        if to_height(highest) >= volume.lowest && to_height(lowest) <= volume.highest {
+        if area.is_some()
+            && to_height(highest) >= volume.lowest
+            && to_height(lowest) <= volume.highest
+        {
             tally.count_triangle(is_gentle, faces_up);
         }
         if is_gentle {
             scanner.scan_gentle(facet, |column, height| {
-                let ground =
-                    if faces_up { Ground { height, gradient, area } } else { Ground::NONE };
+                let ground = area.filter(|_| faces_up).map_or(Ground::NONE, |area| Ground {
+                    height,
+                    gradient,
+                    area,
+                });
                 spans.add(column, height, height, ground);
             });
         } else {

@@ -57,6 +57,8 @@ pub enum Role {
     /// It is not there to touch, but the ground inside it is removed, and agents keep their
     /// radius from it.
     RemovalVolume,
+    /// As `Solid`, but nobody walks on it, as on water or a roof.
+    Unwalkable,
 }
 
 /// Triangles in [`Winding::Standard`].

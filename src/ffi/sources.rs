@@ -47,8 +47,10 @@ pub enum wf_role {
     AreaVolume = 2,
     /// The ground inside it is removed, and agents keep their radius from it.
     RemovalVolume = 3,
+    /// As solid, but nobody walks on it, as on water or a roof.
+    Unwalkable = 4,
 }
-mirror!(wf_role, Role: Solid, Hollow, AreaVolume, RemovalVolume);
+mirror!(wf_role, Role: Solid, Hollow, AreaVolume, RemovalVolume, Unwalkable);
 
 /// What all kinds of source have.
 #[derive_ReprC]

@@ -119,6 +119,7 @@ impl World {
         self.bridges.retain(|&link| self.links.get(link).is_ok());
         self.agents.remove_where(|record| record.surface == surface);
         self.blockers.remove_where(|record| record.surface == surface);
+        self.drop_flows_of(surface);
         self.journeys_stale = true;
         self.carry_occluders(surface)
     }

@@ -177,7 +177,7 @@ fn unite(
             match role {
                 Role::Solid | Role::Hollow => ground = ground.max(area),
                 Role::AreaVolume => paint = area.or(paint),
-                Role::RemovalVolume => removed |= area.is_some(),
+                Role::RemovalVolume | Role::Unwalkable => removed |= area.is_some(),
             }
         }
         if ground.is_some() && removed {

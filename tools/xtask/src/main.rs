@@ -19,7 +19,8 @@ use clap::{Parser, ValueEnum};
 use process::{cargo, run};
 use requirement::{Requirement, provide};
 
-const PEERS: [Requirement; 2] = [Requirement::CppCompiler, Requirement::Recast];
+const PEERS: [Requirement; 3] =
+    [Requirement::CppCompiler, Requirement::Recast, Requirement::Embree];
 
 /// Development tasks for Wayfold.
 #[derive(Parser)]
@@ -44,7 +45,7 @@ enum Task {
     Unity(unity::Task),
     /// Check formatting, clippy and the documentation, with warnings denied.
     Lint,
-    /// Install Recast and Detour, then measure Wayfold beside them.
+    /// Install Recast, Detour and Embree, then measure Wayfold beside them.
     #[command(disable_help_flag = true)]
     Bench {
         /// Passed on to the benchmark program.
@@ -110,8 +111,10 @@ fn test_rust() -> Result<()> {
     let outcome = run(&mut tests);
     if !with_bench {
         // Said last, so that the test output does not bury it.
-        let [compiler, recast] = PEERS;
-        eprintln!("skipped: wayfold-bench was not tested. It needs {compiler} and {recast}.");
+        let [compiler, recast, embree] = PEERS;
+        eprintln!(
+            "skipped: wayfold-bench was not tested. It needs {compiler}, {recast} and {embree}."
+        );
     }
     outcome
 }
