@@ -366,6 +366,8 @@ WF_ENUM(wf_role) {
     WF_ROLE_AREA_VOLUME = 2,
     /// The ground inside it is removed, and agents keep their radius from it.
     WF_ROLE_REMOVAL_VOLUME = 3,
+    /// As solid, but nobody walks on it, as on water or a roof.
+    WF_ROLE_UNWALKABLE = 4,
 };
 
 /// Which side of a triangle a, b, c is its front. A mirroring transform is allowed for.
