@@ -1,3 +1,5 @@
 //! Seeded chance and pacing.
 
-// Header order:
+// Header order: draws
+
+mod draws;

@@ -1,3 +1,7 @@
 //! Influence maps and position queries.
 
-// Header order:
+// Header order: influence criteria positions
+
+mod criteria;
+mod influence;
+mod positions;

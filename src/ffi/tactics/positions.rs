@@ -1,0 +1,401 @@
+//! Position queries
+//!
+//! Each generates candidates on the surface at its start, filters and scores them, and returns the
+//! best few. Only ground that can be reached is a candidate. Cheap tests come first, and only
+//! leaders take the dear ones. All searches of a query share the one expansion budget. For cover,
+//! the level must be an occluder.
+
+use safer_ffi::derive_ReprC;
+
+use super::criteria::wf_criterion;
+use crate::Result;
+use crate::error::reserve;
+use crate::ffi::geometry::wf_vec3;
+use crate::ffi::guard::{Outcome, guard};
+use crate::ffi::handles::wf_world;
+use crate::ffi::memory::{
+    Out, definition, definition_type, definitions, size_field, twins, write_default,
+};
+use crate::ffi::queries::{query_options, wf_query_settings};
+use crate::ffi::status::wf_status;
+use crate::tactics::{
+    Criterion, Generator, PositionQuery, Ranking, RankingStatus, ScoredPosition, Tactic,
+};
+use crate::world::{InfluenceHandle, QueryOptions, World};
+
+type Query = PositionQuery<InfluenceHandle>;
+
+/// Where candidates come from. Grids and rings have one on each storey, and a point that misses
+/// the mesh moves by up to the spacing onto it.
+#[derive_ReprC]
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum wf_generator {
+    /// A square grid.
+    Grid = 0,
+    /// Rings, from the radius in to the inner radius.
+    Ring = 1,
+    /// Spots along the walls of the navmesh.
+    CoverSpots = 2,
+    /// Nowhere: there are only the points that the call is given.
+    Points = 3,
+}
+mirror!(wf_generator, Generator: Grid, Ring, CoverSpots, Points);
+
+/// Who asks, and among which candidates. It is refused if it would have more than 65,536.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct wf_position_query {
+    /// The size of this struct, which its default fills in.
+    pub size: u32,
+    /// Where the one who asks stands.
+    pub start: wf_vec3,
+    /// Default a grid.
+    pub generator: wf_generator,
+    /// The middle of the generator, in world space.
+    pub centre: wf_vec3,
+    /// Metres that it reaches in plan view, and also up and down. Default 10.
+    pub radius: f32,
+    /// Metres round the centre that it leaves out. Default 0.
+    pub inner_radius: f32,
+    /// Metres between its candidates. With 0, the default, a twelfth of the radius.
+    pub spacing: f32,
+    /// Flag: the start is a candidate too, so that one who is well placed stays. Default 0.
+    pub include_start: u32,
+    /// Metres that each position must be from every better one, as for a squad. Default 0.
+    pub separation: f32,
+    /// The layers of occluders that block its rays. Default all.
+    pub occluder_layers: u32,
+}
+definition_type!(wf_position_query, 56, generator: wf_generator);
+
+impl Default for wf_position_query {
+    fn default() -> Self {
+        Self {
+            size: size_field::<Self>(),
+            start: wf_vec3::default(),
+            generator: Generator::default().into(),
+            centre: wf_vec3::default(),
+            radius: 10.0,
+            inner_radius: 0.0,
+            spacing: 0.0,
+            include_start: 0,
+            separation: 0.0,
+            occluder_layers: u32::MAX,
+        }
+    }
+}
+
+/// What to do about a threat.
+#[derive_ReprC]
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum wf_tactic {
+    /// The nearest place where something close by hides the whole body. It is not beyond the
+    /// threat, and the way there keeps at least half of the present distance from it. One who is
+    /// well in cover already stays.
+    Cover = 0,
+    /// A place with a clear shot at the threat, from half the radius to the radius away from it
+    /// and 60 to 135 degrees off its facing. The way there does not lead through the threat.
+    Flank = 1,
+    /// A place further from the threat and not beyond it, out of its sight if that costs little.
+    /// The way there keeps at least 70% of the present distance. One who is cornered gets none.
+    Retreat = 2,
+}
+mirror!(wf_tactic, Tactic: Cover, Flank, Retreat);
+
+/// A ready-made query for one who faces a threat.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct wf_encounter {
+    /// The size of this struct, which its default fills in.
+    pub size: u32,
+    /// Default cover.
+    pub tactic: wf_tactic,
+    /// Its feet.
+    pub position: wf_vec3,
+    /// The threat's feet.
+    pub threat: wf_vec3,
+    /// Where the threat looks, for a flank. With zero, the default, it looks at `position`.
+    pub threat_facing: wf_vec3,
+    /// Metres to look round `position`; for a flank, round the threat. Default 15.
+    pub radius: f32,
+    /// Metres from feet to eyes, for both. Below 0, as by default: 85% of the navmesh's agent
+    /// height.
+    pub eye_height: f32,
+    /// Metres of the body that cover must hide; give less for one that crouches. Below 0, as by
+    /// default: the navmesh's agent height.
+    pub body_height: f32,
+    /// Metres from its middle to its sides. Below 0, as by default: the navmesh's agent radius.
+    pub body_radius: f32,
+    /// Metres that each position must be from every better one, as for a squad. Default 0.
+    pub separation: f32,
+    /// The layers of occluders that block its rays. Default all.
+    pub occluder_layers: u32,
+}
+definition_type!(wf_encounter, 68, tactic: wf_tactic);
+
+impl Default for wf_encounter {
+    fn default() -> Self {
+        Self {
+            size: size_field::<Self>(),
+            tactic: Tactic::default().into(),
+            position: wf_vec3::default(),
+            threat: wf_vec3::default(),
+            threat_facing: wf_vec3::default(),
+            radius: 15.0,
+            eye_height: -1.0,
+            body_height: -1.0,
+            body_radius: -1.0,
+            separation: 0.0,
+            occluder_layers: u32::MAX,
+        }
+    }
+}
+
+impl wf_encounter {
+    /// `extra` goes first, so that a message about a criterion gives the caller's index.
+    fn query(
+        &self,
+        world: &World,
+        extra: Vec<Criterion<InfluenceHandle>>,
+        options: &QueryOptions,
+    ) -> Result<Query> {
+        let mut encounter =
+            world.encounter(self.position.into(), self.threat.into(), self.radius, options)?;
+        encounter.threat_facing = self.threat_facing.into();
+        for (size, given) in [
+            (&mut encounter.eye_height, self.eye_height),
+            (&mut encounter.body_height, self.body_height),
+            (&mut encounter.body_radius, self.body_radius),
+        ] {
+            *size = if given < 0.0 { *size } else { given };
+        }
+        let mut query = encounter.query(self.tactic.into())?;
+        (query.separation, query.occluder_layers) = (self.separation, self.occluder_layers);
+        query.criteria.splice(..0, extra);
+        Ok(query)
+    }
+}
+
+/// How far a position query got.
+#[derive_ReprC]
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum wf_ranking_status {
+    /// These are the best positions. There may be none.
+    Complete = 0,
+    /// The expansion budget ran out. The positions passed every test, but there may be better.
+    BudgetExhausted = 1,
+    /// No open ground lies near the start.
+    StartOffMesh = 2,
+}
+mirror!(wf_ranking_status, RankingStatus: Complete, BudgetExhausted, StartOffMesh);
+
+/// A candidate that passed.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct wf_scored_position {
+    /// On the mesh.
+    pub position: wf_vec3,
+    /// The sum over the criteria.
+    pub score: f32,
+}
+
+impl From<&ScoredPosition> for wf_scored_position {
+    fn from(scored: &ScoredPosition) -> Self {
+        Self { position: scored.position.into(), score: scored.score }
+    }
+}
+
+/// How a position query went.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct wf_ranking {
+    pub status: wf_ranking_status,
+    /// The positions that it wrote.
+    pub position_count: u32,
+    /// How many candidates there were.
+    pub candidates: u32,
+    /// How many failed before it had its answer.
+    pub rejected: u32,
+    /// The index of the criterion that most of those failed, or WF_NONE. A tactic's own criteria
+    /// come after the caller's.
+    pub strictest_criterion: u32,
+    /// Rays that it cast.
+    pub rays: u32,
+    /// Paths that it searched for.
+    pub searches: u32,
+    /// The work of all those searches.
+    pub expansions: u32,
+    /// Zero.
+    pub reserved: [u32; 4],
+}
+
+impl From<&Ranking> for wf_ranking {
+    fn from(ranking: &Ranking) -> Self {
+        let strictest = ranking.strictest_criterion();
+        Self {
+            status: ranking.status.into(),
+            position_count: ranking.best.len() as u32,
+            candidates: ranking.candidates,
+            rejected: ranking.rejected.len() as u32,
+            strictest_criterion: strictest
+                .map_or(crate::ffi::navmeshes::WF_NONE, |index| index as u32),
+            rays: ranking.rays,
+            searches: ranking.searches,
+            expansions: ranking.expansions,
+            reserved: [0; 4],
+        }
+    }
+}
+
+unsafe fn position_query(
+    query: *const wf_position_query,
+    (criteria, criterion_count): (*const wf_criterion, u32),
+    (points, point_count): (*const wf_vec3, u32),
+) -> Outcome<Query> {
+    let (own, points) = (definition("query", query)?, twins("points", points, point_count)?);
+    let mut query = Query {
+        centre: own.centre.into(),
+        inner_radius: own.inner_radius,
+        points: reserve("points", points.len())?,
+        include_start: own.include_start != 0,
+        criteria: definitions("criteria", criteria, criterion_count, Criterion::from)?,
+        occluder_layers: own.occluder_layers,
+        separation: own.separation,
+        ..Query::new(own.start.into(), own.generator.into(), own.radius)
+    };
+    query.points.extend_from_slice(points);
+    query.spacing = if own.spacing == 0.0 { query.spacing } else { own.spacing };
+    Ok(query)
+}
+
+unsafe fn answer(
+    world: wf_world,
+    settings: *const wf_query_settings,
+    (positions, count): (*mut wf_scored_position, u32),
+    ranking: *mut wf_ranking,
+    make_query: impl FnOnce(&World, &QueryOptions) -> Result<Query>,
+) -> Outcome {
+    let (options, positions) =
+        (query_options(settings)?, Out::many("positions", positions, count)?);
+    let ranking = Out::one("ranking", ranking)?;
+    let found = world.ask(|world| {
+        world.find_positions(&Query { count, ..make_query(world, &options)? }, &options)
+    })?;
+    positions.put_all(&found.best)?;
+    ranking.put(&found)
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_default_position_query(
+    query: *mut wf_position_query,
+    size: u32,
+) -> wf_status {
+    guard(|| write_default("query", query, size))
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_default_encounter(
+    encounter: *mut wf_encounter,
+    size: u32,
+) -> wf_status {
+    guard(|| write_default("encounter", encounter, size))
+}
+
+/// Finds up to `wanted` positions, at most 1,024: best first, and of equals the nearest to the
+/// start. There may be 64 criteria, in any order. `points` are more candidates, such as spots that
+/// a designer placed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_query_positions(
+    world: wf_world,
+    query: *const wf_position_query,
+    criteria: *const wf_criterion,
+    criterion_count: u32,
+    points: *const wf_vec3,
+    point_count: u32,
+    settings: *const wf_query_settings,
+    positions: *mut wf_scored_position,
+    wanted: u32,
+    ranking: *mut wf_ranking,
+) -> wf_status {
+    guard(|| {
+        let query = position_query(query, (criteria, criterion_count), (points, point_count))?;
+        answer(world, settings, (positions, wanted), ranking, |_, _| Ok(query))
+    })
+}
+
+/// Finds up to `wanted` positions for cover, a flank or a retreat. `criteria` join the tactic's
+/// own, as for more threats or an influence map: a point of score is worth about a metre's walk.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_query_tactic(
+    world: wf_world,
+    encounter: *const wf_encounter,
+    criteria: *const wf_criterion,
+    criterion_count: u32,
+    settings: *const wf_query_settings,
+    positions: *mut wf_scored_position,
+    wanted: u32,
+    ranking: *mut wf_ranking,
+) -> wf_status {
+    guard(|| {
+        let encounter = definition("encounter", encounter)?;
+        let extra = definitions("criteria", criteria, criterion_count, Criterion::from)?;
+        answer(world, settings, (positions, wanted), ranking, |world, options| {
+            encounter.query(world, extra, options)
+        })
+    })
+}
+
+/// Scores every candidate of a query now, which is slow, for `wf_world_draw` to show in place of
+/// any earlier ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_world_show_position_scores(
+    world: wf_world,
+    query: *const wf_position_query,
+    criteria: *const wf_criterion,
+    criterion_count: u32,
+    points: *const wf_vec3,
+    point_count: u32,
+    settings: *const wf_query_settings,
+) -> wf_status {
+    guard(|| {
+        let query = position_query(query, (criteria, criterion_count), (points, point_count))?;
+        let options = query_options(settings)?;
+        world.change(|world| world.show_scores(&query, &options))
+    })
+}
+
+/// As `wf_world_show_position_scores`, for a tactic.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_world_show_tactic_scores(
+    world: wf_world,
+    encounter: *const wf_encounter,
+    criteria: *const wf_criterion,
+    criterion_count: u32,
+    settings: *const wf_query_settings,
+) -> wf_status {
+    guard(|| {
+        let (encounter, options) = (definition("encounter", encounter)?, query_options(settings)?);
+        let extra = definitions("criteria", criteria, criterion_count, Criterion::from)?;
+        world.change(|world| world.show_scores(&encounter.query(world, extra, &options)?, &options))
+    })
+}
+
+/// Stops showing scores.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_world_hide_scores(world: wf_world) -> wf_status {
+    guard(|| {
+        world.write(|world| {
+            world.hide_scores();
+            Ok(())
+        })
+    })
+}

@@ -1,0 +1,212 @@
+//! Takes the measures of one candidate at a time, in the surface's local space.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::candidates::Candidate;
+use super::criterion::{Criterion, Effort, Measure};
+use super::query::{PositionQuery, Scenery};
+use crate::error::{LARGEST_VALUE, Result, refuse};
+use crate::geometry::Pose;
+use crate::navmesh::Location;
+use crate::path::{PathOptions, PathStatus, Pathfinder, Router};
+
+/// The points of a body, as shares of its height and of its radius. The top is seen most often.
+const BODY_HEIGHTS: [f32; 3] = [1.0, 0.55, 0.15];
+const BODY_SIDES: [f32; 3] = [0.0, -1.0, 1.0];
+/// Widens a bound, so that rounding never takes a measure past it.
+const ROUNDING: f32 = 1e-4;
+/// Stands for a measure without a bound. Its product with any weight is finite.
+const UNBOUNDED: f32 = 1e27;
+
+pub(super) enum Verdict {
+    Passed { earned: f32, hope: f32, next: Option<Effort> },
+    Failed { criterion: usize },
+    OutOfBudget,
+}
+
+pub(super) struct Judge<'a, Map, S> {
+    query: &'a PositionQuery<Map>,
+    pathfinder: &'a Pathfinder,
+    pose: Pose,
+    options: &'a PathOptions,
+    scenery: &'a S,
+    router: &'a mut Router,
+    start: Candidate,
+    least_cost_per_metre: f32,
+    /// The last path found.
+    path: Vec<Vec3>,
+    pub rays: u32,
+    pub searches: u32,
+    pub expansions: u32,
+}
+
+impl<'a, Map: Copy, S: Scenery<Map>> Judge<'a, Map, S> {
+    pub fn new(
+        query: &'a PositionQuery<Map>,
+        pathfinder: &'a Pathfinder,
+        pose: Pose,
+        options: &'a PathOptions,
+        scenery: &'a S,
+        start: Location,
+        router: &'a mut Router,
+    ) -> Result<Self> {
+        for (index, criterion) in query.criteria.iter().enumerate() {
+            if let Measure::Direction { heading, .. } = criterion.measure
+                && (pose.rotation().conjugate() * heading).xz().try_normalize().is_none()
+            {
+                refuse!(
+                    InvalidArgument,
+                    "criteria[{index}]: heading is {heading}, which points nowhere in plan view"
+                );
+            }
+        }
+        Ok(Self {
+            query,
+            pathfinder,
+            pose,
+            options,
+            scenery,
+            router,
+            start: Candidate::new(pathfinder.mesh(), start),
+            least_cost_per_metre: pathfinder.least_cost_per_metre(&options.filter),
+            path: Vec::new(),
+            rays: 0,
+            searches: 0,
+            expansions: 0,
+        })
+    }
+
+    /// Takes the tests of one effort, and bounds those that are dearer.
+    pub fn test(&mut self, candidate: &Candidate, effort: Effort, earned: f32) -> Result<Verdict> {
+        if effort == Effort::Search && !self.search(candidate.at) {
+            return Ok(Verdict::OutOfBudget);
+        }
+        let (mut earned, mut to_come, mut next) = (earned, 0.0, None::<Effort>);
+        for (index, criterion) in self.query.criteria.iter().enumerate() {
+            let needs = criterion.measure.effort();
+            if needs < effort {
+                continue;
+            }
+            let range = self.range(criterion, candidate, needs == effort)?;
+            let Some(score) = criterion.best_score(range) else {
+                return Ok(Verdict::Failed { criterion: index });
+            };
+            if needs == effort {
+                earned += score;
+            } else {
+                to_come += score;
+                next = Some(next.map_or(needs, |next| next.min(needs)));
+            }
+        }
+        Ok(Verdict::Passed { earned, hope: earned + to_come, next })
+    }
+
+    /// The least and the most that a measure can be. They are equal if it is taken `exactly`.
+    fn range(
+        &mut self,
+        criterion: &Criterion<Map>,
+        candidate: &Candidate,
+        exactly: bool,
+    ) -> Result<[f32; 2]> {
+        let (position, pose) = (candidate.position, self.pose);
+        let straight = || self.start.position.xz().distance(position.xz()) * (1.0 - ROUNDING);
+        let value = match criterion.measure {
+            Measure::Distance { to } => position.distance(pose.to_local(to)),
+            Measure::Direction { from, heading } => {
+                let heading = (pose.rotation().conjugate() * heading).xz().normalize();
+                let offset = (position - pose.to_local(from)).xz();
+                libm::atan2f(heading.perp_dot(offset).abs(), heading.dot(offset) + 0.0).to_degrees()
+            }
+            Measure::Influence { map } => {
+                let value = self.scenery.influence(map, pose.to_world(position))?;
+                if value.is_nan() { 0.0 } else { value.clamp(-LARGEST_VALUE, LARGEST_VALUE) }
+            }
+            Measure::Exposure { .. } | Measure::LineOfSight { .. } if !exactly => {
+                return Ok([0.0, 1.0]);
+            }
+            Measure::Exposure { eye, height, radius, cover_distance } => {
+                let body = (position, height, radius);
+                self.exposure(pose.to_local(eye), body, cover_distance, criterion.max)?
+            }
+            Measure::LineOfSight { eye, height } => {
+                let point = position + Vec3::Y * height;
+                f32::from(u8::from(self.is_seen(pose.to_local(eye), point, f32::INFINITY)?))
+            }
+            Measure::PathCost if !exactly => {
+                return Ok([straight() * self.least_cost_per_metre, UNBOUNDED]);
+            }
+            Measure::PathCost => self.router.cost(self.pathfinder, &self.options.filter),
+            Measure::PathLength if !exactly => return Ok([straight(), UNBOUNDED]),
+            Measure::PathLength => {
+                self.path.windows(2).fold(0.0, |sum, leg| sum + leg[0].xz().distance(leg[1].xz()))
+            }
+            Measure::PathClearance { from } => {
+                let from = pose.to_local(from);
+                let ends = from.distance(position).min(from.distance(self.start.position));
+                if !exactly {
+                    return Ok([0.0, ends]);
+                }
+                self.path.windows(2).fold(ends, |least, leg| least.min(gap(from, leg[0], leg[1])))
+            }
+        };
+        Ok([value; 2])
+    }
+
+    /// It stops counting once the share is above `most`.
+    fn exposure(
+        &mut self,
+        eye: Vec3,
+        (feet, height, radius): (Vec3, f32, f32),
+        cover_distance: f32,
+        most: f32,
+    ) -> Result<f32> {
+        let aside = (feet - eye).cross(Vec3::Y).normalize_or(Vec3::X) * radius;
+        let sides = &BODY_SIDES[..if radius > 0.0 { BODY_SIDES.len() } else { 1 }];
+        let share = |seen: u8| f32::from(seen) / (sides.len() * BODY_HEIGHTS.len()) as f32;
+        let mut seen = 0;
+        for rise in BODY_HEIGHTS {
+            for &side in sides {
+                let point = feet + Vec3::Y * (rise * height) + aside * side;
+                seen += u8::from(self.is_seen(eye, point, cover_distance)?);
+                if share(seen) > most {
+                    return Ok(share(seen));
+                }
+            }
+        }
+        Ok(share(seen))
+    }
+
+    fn is_seen(&mut self, eye: Vec3, point: Vec3, cover_distance: f32) -> Result<bool> {
+        self.rays += 1;
+        let distance = eye.distance(point);
+        let from = if distance > cover_distance {
+            point.lerp(eye, cover_distance / distance)
+        } else {
+            eye
+        };
+        let [from, to] = [from, point].map(|end| self.pose.to_world(end));
+        Ok(!self.scenery.is_occluded(from, to, self.query.occluder_layers)?)
+    }
+
+    /// Finds the path to a candidate, unless the budget runs out.
+    fn search(&mut self, goal: Location) -> bool {
+        let left = self.options.expansion_budget.map_or(u32::MAX, |all| all - self.expansions);
+        if left == 0 {
+            return false;
+        }
+        let filter = &self.options.filter;
+        let status = self.router.run(self.pathfinder, self.start.at, goal, filter, left);
+        self.searches += 1;
+        self.expansions = self.expansions.saturating_add(self.router.expansions);
+        self.path.clear();
+        self.path.extend(self.router.points(self.pathfinder.mesh()).map(|(point, _)| point));
+        status == PathStatus::Complete
+    }
+}
+
+/// Metres from a point to a segment.
+fn gap(point: Vec3, start: Vec3, end: Vec3) -> f32 {
+    let along = end - start;
+    let share = (point - start).dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+    point.distance(start + along * share.clamp(0.0, 1.0))
+}

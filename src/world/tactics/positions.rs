@@ -1,0 +1,147 @@
+//! Position queries against the world's navmeshes, occluders and influence maps.
+
+use glam::Vec3;
+
+use crate::error::{Result, check_point, refuse};
+use crate::geometry::Pose;
+use crate::path::Pathfinder;
+use crate::tactics::{Encounter, Measure, PositionQuery, Ranking, RankingStatus, Scenery, Tactic};
+use crate::world::{InfluenceHandle, QueryOptions, World};
+
+/// The size of a drawn mark, as a share of the spacing of candidates.
+const MARK_SIZE: f32 = 0.8;
+
+impl Scenery<InfluenceHandle> for World {
+    fn is_occluded(&self, from: Vec3, to: Vec3, layers: u32) -> Result<bool> {
+        self.occluders().is_occluded(from, to, layers)
+    }
+
+    fn influence(&self, map: InfluenceHandle, position: Vec3) -> Result<f32> {
+        self.sample_influence(map, position)
+    }
+}
+
+impl World {
+    /// Answers a position query on the surface at its start. Only the world's occluders block
+    /// its rays, so for cover the level must be one: see [`World::add_surface_occluder`].
+    pub fn find_positions(
+        &self,
+        query: &PositionQuery<InfluenceHandle>,
+        options: &QueryOptions,
+    ) -> Result<Ranking> {
+        self.rank_positions(query, options, false)
+    }
+
+    /// An encounter with the sizes of the agents of the navmesh at `position`.
+    pub fn encounter(
+        &self,
+        position: Vec3,
+        threat: Vec3,
+        radius: f32,
+        options: &QueryOptions,
+    ) -> Result<Encounter> {
+        let encounter = Encounter::new(position, threat, radius);
+        Ok(match self.footing(position, options)? {
+            Some((position, pathfinder, pose)) => {
+                Encounter { position, ..encounter }.on(pathfinder.mesh(), pose)
+            }
+            None => encounter,
+        })
+    }
+
+    /// The best place for [`Tactic::Cover`] within `radius`. For more than one, or to learn why
+    /// there is none, give [`Encounter::query`] to [`World::find_positions`].
+    pub fn find_cover(
+        &self,
+        position: Vec3,
+        threat: Vec3,
+        radius: f32,
+        options: &QueryOptions,
+    ) -> Result<Option<Vec3>> {
+        self.best_place(Tactic::Cover, self.encounter(position, threat, radius, options)?, options)
+    }
+
+    /// As [`World::find_cover`], for [`Tactic::Flank`] within `radius` of the threat.
+    pub fn find_flank(
+        &self,
+        position: Vec3,
+        threat: Vec3,
+        radius: f32,
+        options: &QueryOptions,
+    ) -> Result<Option<Vec3>> {
+        self.best_place(Tactic::Flank, self.encounter(position, threat, radius, options)?, options)
+    }
+
+    /// As [`World::find_cover`], for [`Tactic::Retreat`].
+    pub fn find_retreat(
+        &self,
+        position: Vec3,
+        threat: Vec3,
+        radius: f32,
+        options: &QueryOptions,
+    ) -> Result<Option<Vec3>> {
+        let encounter = self.encounter(position, threat, radius, options)?;
+        self.best_place(Tactic::Retreat, encounter, options)
+    }
+
+    /// Scores every candidate of a query now, which is slow, for [`World::draw`] to show in place
+    /// of any earlier ones.
+    pub fn show_scores(
+        &mut self,
+        query: &PositionQuery<InfluenceHandle>,
+        options: &QueryOptions,
+    ) -> Result<()> {
+        let ranking = self.rank_positions(query, options, true)?;
+        self.tactics.shown = Some((ranking, MARK_SIZE * query.spacing));
+        Ok(())
+    }
+
+    /// Stops showing scores.
+    pub fn hide_scores(&mut self) {
+        self.tactics.shown = None;
+    }
+
+    fn best_place(
+        &self,
+        tactic: Tactic,
+        encounter: Encounter,
+        options: &QueryOptions,
+    ) -> Result<Option<Vec3>> {
+        let ranking = self.find_positions(&encounter.query(tactic)?, options)?;
+        Ok(ranking.best.first().map(|best| best.position))
+    }
+
+    fn rank_positions(
+        &self,
+        query: &PositionQuery<InfluenceHandle>,
+        options: &QueryOptions,
+        score_all: bool,
+    ) -> Result<Ranking> {
+        check_point("start", query.start)?;
+        for (index, criterion) in query.criteria.iter().enumerate() {
+            if let Measure::Influence { map } = criterion.measure
+                && let Err(error) = self.influence_map(map)
+            {
+                refuse!(InvalidHandle, "criteria[{index}]: {error}");
+            }
+        }
+        let Some((_, pathfinder, pose)) = self.footing(query.start, options)? else {
+            query.check()?;
+            return Ok(Ranking { status: RankingStatus::StartOffMesh, ..Ranking::default() });
+        };
+        query.rank(pathfinder, pose, &options.path, self, score_all)
+    }
+
+    /// The nearest open point, with the pathfinder and the pose of its surface.
+    fn footing(
+        &self,
+        position: Vec3,
+        options: &QueryOptions,
+    ) -> Result<Option<(Vec3, &Pathfinder, Pose)>> {
+        let Some((point, surface)) = self.nearest_point(position, options)? else {
+            return Ok(None);
+        };
+        let surface = self.surfaces.get(surface)?;
+        Ok(Some((point, surface.pathfinder(options.agent_type)?, *surface.pose())))
+    }
+}

@@ -1,0 +1,9 @@
+//! Chance, influence maps and position queries.
+
+mod chance;
+mod encounters;
+mod influence;
+mod influence_in_worlds;
+mod levels;
+mod positions;
+mod support;
