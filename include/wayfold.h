@@ -3012,6 +3012,517 @@ wf_status wf_query_sight(wf_world world,
                          uint32_t size);
 
 // -------------------------------------------------------------------------------------------------
+// Influence maps
+//
+// A value for each cell of a cost grid, such as danger or control. The grid's blocked cells are
+// walls, footprints included. Heights are ignored, and values stay within a billion of zero.
+// -------------------------------------------------------------------------------------------------
+
+/// How a stamp weakens towards its rim.
+WF_ENUM(wf_stamp_falloff) {
+    /// Evenly, to zero.
+    WF_STAMP_FALLOFF_LINEAR = 0,
+    /// Not at all.
+    WF_STAMP_FALLOFF_CONSTANT = 1,
+    /// Quickly at first: the square of the linear falloff.
+    WF_STAMP_FALLOFF_QUADRATIC = 2,
+    /// Slowly at the middle and at the rim.
+    WF_STAMP_FALLOFF_SMOOTH = 3,
+};
+
+/// How a new value joins the one that a cell has.
+WF_ENUM(wf_combination) {
+    /// Their sum.
+    WF_COMBINATION_ADD = 0,
+    /// Their product.
+    WF_COMBINATION_MULTIPLY = 1,
+    /// The lower.
+    WF_COMBINATION_MINIMUM = 2,
+    /// The higher.
+    WF_COMBINATION_MAXIMUM = 3,
+    /// The new one.
+    WF_COMBINATION_REPLACE = 4,
+};
+
+/// What each step of the world does to an influence map. By default, nothing.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Seconds in which every value halves. Default infinity.
+    float half_life;
+    /// Metres a second at which values spread, up to 32 cells a step. Default 0.
+    float spread_speed;
+    /// Metres of spreading in which a value halves. Default 4.
+    float half_distance;
+    /// Flag: `wf_world_draw` shows it. Default 1.
+    uint32_t drawn;
+} wf_influence_settings;
+
+/// Influence round a point. Its distances are walked round walls, to within about 8%. It always
+/// reaches the cell that it is in. From inside a wall it comes out at the nearest open cells.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    wf_vec3 position;
+    /// Metres to its rim. Default 5.
+    float radius;
+    /// Its value at the middle. It may be negative. Default 1.
+    float strength;
+    /// Default linear.
+    wf_stamp_falloff falloff;
+    /// What it does to the cells that it reaches. By default it adds.
+    wf_combination combination;
+} wf_influence_stamp;
+
+/// An influence map.
+typedef struct {
+    uint64_t id;
+} wf_influence;
+
+/// Another map, and how it is to join one.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// By default it adds.
+    wf_combination combination;
+    /// The other map. It may be the same one.
+    wf_influence map;
+    /// Multiplies the other map's values first. Default 1.
+    float weight;
+    /// Ignored.
+    uint32_t reserved;
+} wf_influence_term;
+
+/// Which cell is the best.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Flag: the lowest value is best, not the highest. Default 0.
+    uint32_t lowest;
+    /// Where the walk starts. Of equal cells, the nearest wins.
+    wf_vec3 centre;
+    /// Metres of walking round walls. With infinity, the default, every open cell counts, and the
+    /// centre is ignored.
+    float radius;
+} wf_influence_search;
+
+/// The cell that a search chose, if there is one.
+typedef struct {
+    /// Its centre.
+    wf_vec3 position;
+    float value;
+    /// Flag. Without it the rest is zero.
+    uint32_t found;
+} wf_influence_cell;
+
+/// Fills in the defaults.
+wf_status wf_default_influence_settings(wf_influence_settings *settings, uint32_t size);
+
+/// Fills in the defaults.
+wf_status wf_default_influence_stamp(wf_influence_stamp *stamp, uint32_t size);
+
+/// Fills in the defaults.
+wf_status wf_default_influence_term(wf_influence_term *term, uint32_t size);
+
+/// Fills in the defaults.
+wf_status wf_default_influence_search(wf_influence_search *search, uint32_t size);
+
+/// Adds an influence map, all zero. It moves and is removed with its grid.
+wf_status wf_influence_add(wf_world world,
+                           wf_grid grid,
+                           const wf_influence_settings *settings,
+                           wf_influence *influence);
+
+/// Removes an influence map.
+wf_status wf_influence_remove(wf_world world, wf_influence influence);
+
+/// Reads its settings.
+wf_status wf_influence_get_settings(wf_world world,
+                                    wf_influence influence,
+                                    wf_influence_settings *settings,
+                                    uint32_t size);
+
+/// Changes its settings.
+wf_status wf_influence_set_settings(wf_world world,
+                                    wf_influence influence,
+                                    const wf_influence_settings *settings);
+
+/// Reads every cell, in rows along x. The values of walls mean nothing.
+wf_status wf_influence_get_values(wf_world world,
+                                  wf_influence influence,
+                                  float *values,
+                                  uint32_t capacity,
+                                  uint32_t *count);
+
+/// Replaces every cell, as to load a saved game.
+wf_status wf_influence_set_values(wf_world world,
+                                  wf_influence influence,
+                                  const float *values,
+                                  uint32_t value_count);
+
+/// Gives every cell one value.
+wf_status wf_influence_fill(wf_world world, wf_influence influence, float value);
+
+/// Applies stamps in order.
+wf_status wf_influence_apply_stamps(wf_world world,
+                                    wf_influence influence,
+                                    const wf_influence_stamp *stamps,
+                                    uint32_t stamp_count);
+
+/// Multiplies every value by `factor`, from 0 to 1.
+wf_status wf_influence_decay(wf_world world, wf_influence influence, float factor);
+
+/// Lets values travel round walls, one cell in each of at most 1,024 `passes`, and halving every
+/// `half_distance` metres. A cell takes what reaches it if that is further from zero than its own.
+wf_status wf_influence_spread(wf_world world,
+                              wf_influence influence,
+                              float half_distance,
+                              uint32_t passes);
+
+/// Joins another map to this one. Their grids must have the same layout and pose.
+wf_status wf_influence_combine(wf_world world,
+                               wf_influence influence,
+                               const wf_influence_term *term);
+
+/// The value at each point, blended between the open cells round it but never across a wall. It is
+/// zero off the grid and deep inside a wall.
+wf_status wf_influence_sample(wf_world world,
+                              wf_influence influence,
+                              const wf_vec3 *positions,
+                              uint32_t count,
+                              float *values);
+
+/// Finds the best open cell.
+wf_status wf_influence_find_best(wf_world world,
+                                 wf_influence influence,
+                                 const wf_influence_search *search,
+                                 wf_influence_cell *cell);
+
+// -------------------------------------------------------------------------------------------------
+// Criteria
+//
+// What a position query asks of each candidate. Distances, directions and influence are cheap.
+// Exposure and line of sight cast rays at the world's occluders. The measures of the path share
+// one search.
+// -------------------------------------------------------------------------------------------------
+
+/// Something that a candidate has a number for.
+WF_ENUM(wf_measure) {
+    /// Metres in a straight line to `point`.
+    WF_MEASURE_DISTANCE = 0,
+    /// Degrees in plan view, from 0 to 180, between `heading` and the way from `point` to it.
+    WF_MEASURE_DIRECTION = 1,
+    /// The value of `map`.
+    WF_MEASURE_INFLUENCE = 2,
+    /// The share of a body there that an eye at `point` sees, from 0 to 1: of nine points, at its
+    /// top, waist and shins, in the middle and at both sides.
+    WF_MEASURE_EXPOSURE = 3,
+    /// 1 if nothing lies between an eye at `point` and the point `height` above it, else 0.
+    WF_MEASURE_LINE_OF_SIGHT = 4,
+    /// The cost of the cheapest path from the start.
+    WF_MEASURE_PATH_COST = 5,
+    /// That path's metres in plan view.
+    WF_MEASURE_PATH_LENGTH = 6,
+    /// The fewest metres between that path and `point`, through walls too.
+    WF_MEASURE_PATH_CLEARANCE = 7,
+};
+
+/// A filter, a part of the score, or both. A measure ignores the fields that it does not name.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Default distance.
+    wf_measure measure;
+    /// A candidate with less is rejected. Default minus infinity.
+    float min;
+    /// A candidate with more is rejected. Default infinity.
+    float max;
+    /// The score gains this for each unit of the measure, so a negative weight prefers less.
+    /// Default 0.
+    float weight;
+    /// Flag: the score instead loses `weight` for each unit that the measure is off `ideal`.
+    uint32_t has_ideal;
+    float ideal;
+    wf_vec3 point;
+    wf_vec3 heading;
+    /// Metres from the body's feet to its top. Give less for one that crouches. Default 2.
+    float height;
+    /// For exposure: metres from the body's middle to its sides. Default 0.5.
+    float radius;
+    /// For exposure: only what is within this many metres of the body hides it. Default infinity.
+    float cover_distance;
+    wf_influence map;
+} wf_criterion;
+
+/// Fills in the defaults.
+wf_status wf_default_criterion(wf_criterion *criterion, uint32_t size);
+
+// -------------------------------------------------------------------------------------------------
+// Position queries
+//
+// Each generates candidates on the surface at its start, filters and scores them, and returns the
+// best few. Only ground that can be reached is a candidate. Cheap tests come first, and only
+// leaders take the dear ones. All searches of a query share the one expansion budget. For cover,
+// the level must be an occluder.
+// -------------------------------------------------------------------------------------------------
+
+/// Where candidates come from. Grids and rings have one on each storey, and a point that misses
+/// the mesh moves by up to the spacing onto it.
+WF_ENUM(wf_generator) {
+    /// A square grid.
+    WF_GENERATOR_GRID = 0,
+    /// Rings, from the radius in to the inner radius.
+    WF_GENERATOR_RING = 1,
+    /// Spots along the walls of the navmesh.
+    WF_GENERATOR_COVER_SPOTS = 2,
+    /// Nowhere: there are only the points that the call is given.
+    WF_GENERATOR_POINTS = 3,
+};
+
+/// What to do about a threat.
+WF_ENUM(wf_tactic) {
+    /// The nearest place where something close by hides the whole body. It is not beyond the
+    /// threat, and the way there keeps at least half of the present distance from it. One who is
+    /// well in cover already stays.
+    WF_TACTIC_COVER = 0,
+    /// A place with a clear shot at the threat, from half the radius to the radius away from it
+    /// and 60 to 135 degrees off its facing. The way there does not lead through the threat.
+    WF_TACTIC_FLANK = 1,
+    /// A place further from the threat and not beyond it, out of its sight if that costs little.
+    /// The way there keeps at least 70% of the present distance. One who is cornered gets none.
+    WF_TACTIC_RETREAT = 2,
+};
+
+/// How far a position query got.
+WF_ENUM(wf_ranking_status) {
+    /// These are the best positions. There may be none.
+    WF_RANKING_STATUS_COMPLETE = 0,
+    /// The expansion budget ran out. The positions passed every test, but there may be better.
+    WF_RANKING_STATUS_BUDGET_EXHAUSTED = 1,
+    /// No open ground lies near the start.
+    WF_RANKING_STATUS_START_OFF_MESH = 2,
+};
+
+/// Who asks, and among which candidates. It is refused if it would have more than 65,536.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Where the one who asks stands.
+    wf_vec3 start;
+    /// Default a grid.
+    wf_generator generator;
+    /// The middle of the generator, in world space.
+    wf_vec3 centre;
+    /// Metres that it reaches in plan view, and also up and down. Default 10.
+    float radius;
+    /// Metres round the centre that it leaves out. Default 0.
+    float inner_radius;
+    /// Metres between its candidates. With 0, the default, a twelfth of the radius.
+    float spacing;
+    /// Flag: the start is a candidate too, so that one who is well placed stays. Default 0.
+    uint32_t include_start;
+    /// Metres that each position must be from every better one, as for a squad. Default 0.
+    float separation;
+    /// The layers of occluders that block its rays. Default all.
+    uint32_t occluder_layers;
+} wf_position_query;
+
+/// A ready-made query for one who faces a threat.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Default cover.
+    wf_tactic tactic;
+    /// Its feet.
+    wf_vec3 position;
+    /// The threat's feet.
+    wf_vec3 threat;
+    /// Where the threat looks, for a flank. With zero, the default, it looks at `position`.
+    wf_vec3 threat_facing;
+    /// Metres to look round `position`; for a flank, round the threat. Default 15.
+    float radius;
+    /// Metres from feet to eyes, for both. Below 0, as by default: 85% of the navmesh's agent
+    /// height.
+    float eye_height;
+    /// Metres of the body that cover must hide; give less for one that crouches. Below 0, as by
+    /// default: the navmesh's agent height.
+    float body_height;
+    /// Metres from its middle to its sides. Below 0, as by default: the navmesh's agent radius.
+    float body_radius;
+    /// Metres that each position must be from every better one, as for a squad. Default 0.
+    float separation;
+    /// The layers of occluders that block its rays. Default all.
+    uint32_t occluder_layers;
+} wf_encounter;
+
+/// A candidate that passed.
+typedef struct {
+    /// On the mesh.
+    wf_vec3 position;
+    /// The sum over the criteria.
+    float score;
+} wf_scored_position;
+
+/// How a position query went.
+typedef struct {
+    wf_ranking_status status;
+    /// The positions that it wrote.
+    uint32_t position_count;
+    /// How many candidates there were.
+    uint32_t candidates;
+    /// How many failed before it had its answer.
+    uint32_t rejected;
+    /// The index of the criterion that most of those failed, or WF_NONE. A tactic's own criteria
+    /// come after the caller's.
+    uint32_t strictest_criterion;
+    /// Rays that it cast.
+    uint32_t rays;
+    /// Paths that it searched for.
+    uint32_t searches;
+    /// The work of all those searches.
+    uint32_t expansions;
+    /// Zero.
+    uint32_t reserved[4];
+} wf_ranking;
+
+/// Fills in the defaults.
+wf_status wf_default_position_query(wf_position_query *query, uint32_t size);
+
+/// Fills in the defaults.
+wf_status wf_default_encounter(wf_encounter *encounter, uint32_t size);
+
+/// Finds up to `wanted` positions, at most 1,024: best first, and of equals the nearest to the
+/// start. There may be 64 criteria, in any order. `points` are more candidates, such as spots that
+/// a designer placed.
+wf_status wf_query_positions(wf_world world,
+                             const wf_position_query *query,
+                             const wf_criterion *criteria,
+                             uint32_t criterion_count,
+                             const wf_vec3 *points,
+                             uint32_t point_count,
+                             const wf_query_settings *settings,
+                             wf_scored_position *positions,
+                             uint32_t wanted,
+                             wf_ranking *ranking);
+
+/// Finds up to `wanted` positions for cover, a flank or a retreat. `criteria` join the tactic's
+/// own, as for more threats or an influence map: a point of score is worth about a metre's walk.
+wf_status wf_query_tactic(wf_world world,
+                          const wf_encounter *encounter,
+                          const wf_criterion *criteria,
+                          uint32_t criterion_count,
+                          const wf_query_settings *settings,
+                          wf_scored_position *positions,
+                          uint32_t wanted,
+                          wf_ranking *ranking);
+
+/// Scores every candidate of a query now, which is slow, for `wf_world_draw` to show in place of
+/// any earlier ones.
+wf_status wf_world_show_position_scores(wf_world world,
+                                        const wf_position_query *query,
+                                        const wf_criterion *criteria,
+                                        uint32_t criterion_count,
+                                        const wf_vec3 *points,
+                                        uint32_t point_count,
+                                        const wf_query_settings *settings);
+
+/// As `wf_world_show_position_scores`, for a tactic.
+wf_status wf_world_show_tactic_scores(wf_world world,
+                                      const wf_encounter *encounter,
+                                      const wf_criterion *criteria,
+                                      uint32_t criterion_count,
+                                      const wf_query_settings *settings);
+
+/// Stops showing scores.
+wf_status wf_world_hide_scores(wf_world world);
+
+// -------------------------------------------------------------------------------------------------
+// Chance and pacing
+//
+// These need no world and keep nothing. Each call that takes `random` advances it, unless the
+// call is refused.
+// -------------------------------------------------------------------------------------------------
+
+/// How long actors take to respond. A draw is `seconds` times the actor's tempo times jitter, held
+/// between the floor and the ceiling, and last of all cut to `rail` times what is left of a running
+/// timeout. An actor keeps only its archetype, from which its tempo is derived at each draw.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// The authored mean. Default 1.
+    float seconds;
+    /// Each draw is scaled evenly by up to this either side of 1. From 0, the default, to 1.
+    float jitter;
+    /// Where a call is given no tempos, archetypes get fixed ones that spread evenly up to this
+    /// either side of 1. Archetype 0 gets 1. From 0, the default, to 1.
+    float tempo_spread;
+    /// The least, in seconds. Default 0.
+    float floor;
+    /// The most, in seconds. Default infinity.
+    float ceiling;
+    /// The share of a running timeout's remainder that a draw may use, from 0 to 1. It overrules
+    /// the floor. Default 0.8.
+    float rail;
+} wf_think_time;
+
+/// What a think time comes to over a pool of actors, with no timeout running.
+typedef struct {
+    /// The average of the pool's tempos.
+    float mean_tempo;
+    /// Flag: that is within 1% of 1. If not, the pool is slower or quicker than authored.
+    uint32_t centred;
+    /// Seconds that the floor adds to the mean.
+    float floor_shift;
+    /// Seconds that the ceiling adds to the mean; never above 0.
+    float ceiling_shift;
+    /// The mean of the draws.
+    float mean_seconds;
+} wf_pacing_report;
+
+/// At most one of a group reacts. Every member rolls against its own chance, from 0 to 1, and one
+/// of those who said yes is drawn evenly. `reactor` gets that member's index, or WF_NONE.
+wf_status wf_chance_choose_reactor(const float *chances,
+                                   uint32_t chance_count,
+                                   wf_random *random,
+                                   uint32_t *reactor);
+
+/// How often somebody of such a group reacts.
+wf_status wf_chance_get_reaction_rate(const float *chances, uint32_t chance_count, float *rate);
+
+/// Picks evenly, in constant time, among the items that are not among the last `avoid_last` picks,
+/// which must be fewer than the items. `state` has one number more than there are items, and is all
+/// zeros at first. It is plain data: save it with the game.
+wf_status wf_chance_pick(uint32_t *state,
+                         uint32_t state_count,
+                         uint32_t avoid_last,
+                         wf_random *random,
+                         uint32_t *item);
+
+/// Fills in the defaults.
+wf_status wf_default_think_time(wf_think_time *think, uint32_t size);
+
+/// Seconds for an actor to think: the value both to wait for and to show. `tempos` has the tempo of
+/// each archetype, where above 1 is slower, or is empty. `remaining` is what is left now of a
+/// running timeout, or infinity if there is none.
+wf_status wf_think_time_draw(const wf_think_time *think,
+                             const float *tempos,
+                             uint32_t tempo_count,
+                             uint32_t archetype,
+                             float remaining,
+                             wf_random *random,
+                             float *seconds);
+
+/// Works out, without drawing, what a pool of actors with these archetypes will average. The mean
+/// tempo of a pool of one is that archetype's tempo.
+wf_status wf_think_time_get_report(const wf_think_time *think,
+                                   const float *tempos,
+                                   uint32_t tempo_count,
+                                   const uint32_t *archetypes,
+                                   uint32_t archetype_count,
+                                   wf_pacing_report *report,
+                                   uint32_t size);
+
+// -------------------------------------------------------------------------------------------------
 // Brain definitions
 //
 // A definition is a brain as authored: see docs/brain-format.md. It never changes, belongs to no
