@@ -3,8 +3,26 @@ using System.Runtime.InteropServices;
 
 namespace Wayfold.Core
 {
-    public readonly partial struct Agent
+    public readonly unsafe partial struct Agent
     {
+        /// <summary>
+        /// Reads as many as fit, up to 64, of the next turns of its path, as far as the start of the next
+        /// link; on a link, its far end.
+        /// </summary>
+        /// <returns>How many it wrote.</returns>
+        public int GetPathAhead(Span<Vec3> points)
+        {
+            int count = 0;
+            fixed (Vec3* pinned = points)
+            {
+                Library.Check(Imports.wf_agent_get_path_ahead(World.Id, Id, pinned, points.Length, &count), owner);
+            }
+            return count;
+        }
+
+        /// <summary>Makes it follow a field on its surface, and settle round the field's goal.</summary>
+        public void FollowField(FlowFieldId field) => World.Agents.FollowField(stackalloc[] { Id }, field);
+
         /// <summary>The metres that it still has to go. They are always finite.</summary>
         public float GetRemainingDistance()
         {
@@ -19,6 +37,34 @@ namespace Wayfold.Core
 
         /// <summary>Turns it to face along a heading, which must not be zero or vertical.</summary>
         public void SetHeading(Vec3 heading) => World.Agents.SetHeadings(stackalloc[] { Id }, stackalloc[] { heading });
+    }
+
+    public readonly partial struct FlowField
+    {
+        /// <summary>The way on from one position.</summary>
+        public FlowSample Sample(Vec3 position)
+        {
+            FlowSample sample = default;
+            Sample(stackalloc[] { position }, MemoryMarshal.CreateSpan(ref sample, 1));
+            return sample;
+        }
+
+        /// <summary>Starts to build the field to one point. Dispose of the job; the build goes on.</summary>
+        public Job StartToPoint(Vec3 goal) => StartToPoints(stackalloc[] { goal });
+    }
+
+    public partial struct CellLayout
+    {
+        /// <summary>Makes a layout of <paramref name="width"/> columns and <paramref name="height"/> rows.</summary>
+        public CellLayout(Vec3 origin, float cellSize, int width, int height)
+            => (Origin, CellSize, Width, Height) = (origin, cellSize, width, height);
+    }
+
+    public partial struct CellRange
+    {
+        /// <summary>Makes a range from its first cell and its size in cells.</summary>
+        public CellRange(int column, int row, int width, int height)
+            => (Column, Row, Width, Height) = (column, row, width, height);
     }
 
     public readonly partial struct Sensor

@@ -78,7 +78,10 @@ namespace Wayfold.Core.Tests
         public static void NoTypeHasTheNameOfOneInSystemOrUnityEngine()
         {
             string[] namespaces =
-                { "System", "System.Collections", "System.Collections.Generic", "System.IO", "System.Threading.Tasks" };
+            {
+                "System", "System.Collections", "System.Collections.Generic", "System.IO", "System.Reflection",
+                "System.Text", "System.Threading", "System.Threading.Tasks",
+            };
             var taken = typeof(object).Assembly.GetExportedTypes()
                 .Where(type => !type.IsNested && namespaces.Contains(type.Namespace))
                 .Select(type => type.Name)
@@ -100,7 +103,7 @@ namespace Wayfold.Core.Tests
         }
 
         private static string Header()
-            => File.ReadAllText(Path.Combine(Environment.GetEnvironmentVariable("WAYFOLD_REPOSITORY"), "include/wayfold.h"));
+            => File.ReadAllText(Path.Combine(Runner.Repository, "include/wayfold.h"));
 
         private static IEnumerable<string> Functions()
             => Regex.Matches(Header(), @"^\w+ \*?(wf_\w+)\(", RegexOptions.Multiline).Cast<Match>().Select(m => m.Groups[1].Value);

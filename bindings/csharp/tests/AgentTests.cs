@@ -14,6 +14,9 @@ namespace Wayfold.Core.Tests
             yard.StepUntil(agent, AgentStatus.Moving);
             Assert.Near(24.5, agent.GetRemainingDistance(), 1);
             Assert.True(agent.GetPath(new ResultList<Vec3>()).Length >= 4, "its path turns twice");
+            var ahead = new Vec3[1];
+            Assert.Equal(1, agent.GetPathAhead(ahead));
+            Assert.Near(agent.GetPlan().NextCorner, ahead[0], 0.5f);
             yard.StepUntil(agent, AgentStatus.Arrived);
             WorldEvent arrival = yard.World.GetEvents(new ResultList<WorldEvent>()).ToArray().Single();
             Assert.Equal((agent.Id, EventKind.Arrived), (arrival.Agent, arrival.Kind));

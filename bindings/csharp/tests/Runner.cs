@@ -7,6 +7,8 @@ namespace Wayfold.Core.Tests
     /// <summary>Runs each public method of each class whose name ends in Tests.</summary>
     internal static class Runner
     {
+        public static string Repository => Environment.GetEnvironmentVariable("WAYFOLD_REPOSITORY");
+
         private static int Main(string[] arguments)
         {
             if (arguments.Length == 2 && arguments[0] == "--refused")

@@ -140,6 +140,17 @@ namespace Wayfold.Core
             readonly get => externalBody != 0;
             set => externalBody = value ? 1 : 0;
         }
+
+        private int brakes;
+
+        /// <summary>
+        /// Whether it slows down for its goal. If not, it arrives at full speed. Default true.
+        /// </summary>
+        public bool Brakes
+        {
+            readonly get => brakes != 0;
+            set => brakes = value ? 1 : 0;
+        }
     }
 
     public unsafe partial struct AgentSettings

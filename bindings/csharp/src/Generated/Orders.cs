@@ -5,6 +5,42 @@ using System.Runtime.InteropServices;
 
 namespace Wayfold.Core
 {
+    /// <summary>Where an agent is heading.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AgentPlan
+    {
+        /// <summary>The goal of its order, or its own position if it has none.</summary>
+        public Vec3 Goal;
+
+        /// <summary>The point that it walks towards, or else its own position.</summary>
+        public Vec3 NextCorner;
+
+        /// <summary>
+        /// The velocity that avoidance chose, before the limits on acceleration and turning.
+        /// </summary>
+        public Vec3 DesiredVelocity;
+
+        private int isPending;
+
+        /// <summary>
+        /// Whether it waits for a path to this goal. It may still walk an earlier one.
+        /// </summary>
+        public bool IsPending
+        {
+            readonly get => isPending != 0;
+            set => isPending = value ? 1 : 0;
+        }
+
+        private int isPartial;
+
+        /// <summary>Whether its path ends short of the goal.</summary>
+        public bool IsPartial
+        {
+            readonly get => isPartial != 0;
+            set => isPartial = value ? 1 : 0;
+        }
+    }
+
     public unsafe partial struct Agent
     {
         /// <summary>
@@ -80,6 +116,38 @@ namespace Wayfold.Core
         public void Push(Vec3 velocity)
         {
             Library.Check(Imports.wf_agent_push(World.Id, Id, velocity), owner);
+        }
+
+        /// <summary>
+        /// Makes an agent move at exactly <c>velocity</c> in the next step, as far as walls allow,
+        /// and go on from that speed. It avoids nobody in that step, and keeps its order.
+        /// </summary>
+        public void SetVelocity(Vec3 velocity)
+        {
+            Library.Check(Imports.wf_agent_set_velocity(World.Id, Id, velocity), owner);
+        }
+
+        /// <summary>
+        /// Makes an agent wish for <c>velocity</c>, up to its top speed, whatever its order is. It
+        /// still avoids others, keeps to the mesh, takes links and reports its arrival.
+        /// </summary>
+        public void Drive(Vec3 velocity)
+        {
+            Library.Check(Imports.wf_agent_drive(World.Id, Id, velocity), owner);
+        }
+
+        /// <summary>Ends <c>Agent.Drive</c>, so that the agent follows its order again.</summary>
+        public void StopDriving()
+        {
+            Library.Check(Imports.wf_agent_stop_driving(World.Id, Id), owner);
+        }
+
+        /// <summary>Reads where an agent is heading, and how far its search has got.</summary>
+        public AgentPlan GetPlan()
+        {
+            AgentPlan planValue = default;
+            Library.Check(Imports.wf_agent_get_plan(World.Id, Id, &planValue, sizeof(AgentPlan)), owner);
+            return planValue;
         }
     }
 

@@ -34,6 +34,9 @@ namespace Wayfold.Core
         /// The ground inside it is removed, and agents keep their radius from it.
         /// </summary>
         RemovalVolume = 3,
+
+        /// <summary>As solid, but nobody walks on it, as on water or a roof.</summary>
+        Unwalkable = 4,
     }
 
     /// <summary>

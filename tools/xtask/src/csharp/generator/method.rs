@@ -104,7 +104,8 @@ impl Writer<'_> {
     fn declare(&mut self, index: usize, modifier: &'static str, kind: String) -> &mut Parameter {
         let Variable { name, kind: c_kind, .. } = &self.function.parameters[index];
         let role = self.roles[index];
-        let has_default = self.abi.record(c_kind).is_some_and(|record| record.leads_with_size());
+        let has_default = self.abi.record(c_kind).is_some_and(|record| record.leads_with_size())
+            && self.abi.hints.get(&self.function.name, "defaults") != Some("no");
         self.signature.parameters.push_mut(Parameter {
             name: camel(name),
             modifier,

@@ -18,7 +18,9 @@ pub fn constant(docs: &Docs, Constant { doc, name, value }: &Constant) -> String
 
 pub fn enumeration(abi: &Abi, docs: &Docs, Enum { doc, name, values }: &Enum) -> String {
     let values = values.iter().map(|value| {
-        format!("{}{} = {},\n", docs.summary(&value.doc), member(name, &value.name), value.value)
+        let member = member(name, &value.name);
+        let doc = if value.doc.is_empty() { &format!("{member}.") } else { &value.doc };
+        format!("{}{member} = {},\n", docs.summary(doc), value.value)
     });
     let head = format!("{}public enum {}", docs.summary(doc), abi.class_name(name));
     block(&head, &values.collect::<Vec<_>>())
@@ -65,6 +67,12 @@ fn field(abi: &Abi, docs: &Docs, record: &Record, field: &Variable) -> Result<St
         Some(length) if kind == "byte" && length == "4" && field.name == "colour" => {
             format!("{summary}public Colour Colour;\n")
         }
+        Some(length) if field.kind == "char" => format!(
+            "private fixed byte {private}[{length}];\n\n\
+             {summary}public readonly string {public}\n{{\nget\n{{\n\
+             fixed (byte* bytes = {private})\n{{\n\
+             return Utf8.DecodeName(new ReadOnlySpan<byte>(bytes, {length}));\n}}\n}}\n}}\n"
+        ),
         Some(_) if field.kind.starts_with("wf_") => {
             bail!("{}.{} is an array of structs, which C# 9 cannot hold", record.name, field.name)
         }
