@@ -1,0 +1,182 @@
+//! The path as a script sees it.
+
+use glam::{Vec3, Vec3Swizzles};
+use godot::builtin::Color;
+use wayfold::crowd::AgentStatus;
+use wayfold::debug::Topic;
+use wayfold::world::{QueryOptions, SurfaceHandle};
+
+use super::walker::Walker;
+use crate::complaint::Outcome;
+use crate::realm::{Realm, with_realm};
+use crate::sketch::{Figure, colour};
+
+/// Searches in a frame for scripts that ask for the way before their agents' turn has come. So a
+/// few agents have a path at once, and a thousand do not stall a frame.
+const MOST_EARLY_SEARCHES: u32 = 32;
+/// Metres within which a waypoint is the same as the last frame's, whose surface may have moved.
+const SAME_WAYPOINT: f32 = 0.25;
+
+/// The waypoint that the body has come near to.
+#[derive(Clone, Copy, Default)]
+pub struct Waypoint {
+    position: Option<Vec3>,
+    /// Whether the body is sent on to the next point. It heads for the very corner, which keeps it
+    /// off walls, for as long as that gets it anywhere.
+    is_skipped: bool,
+    /// To where the body was sent.
+    distance: f32,
+}
+
+impl Walker {
+    /// Whether two points are this near in plan view, and on one storey.
+    pub fn is_within(&self, a: Vec3, b: Vec3, distance: f32) -> bool {
+        let headroom = self.tuning.gait.height.max(1.5 * self.space.metre());
+        a.xz().distance(b.xz()) <= distance && (a.y - b.y).abs() <= distance.max(headroom)
+    }
+
+    fn surface(&self, realm: &Realm) -> Option<SurfaceHandle> {
+        realm.world.agent_surface(self.handle?).ok()
+    }
+
+    pub fn query(&self, realm: &Realm) -> Outcome<QueryOptions> {
+        let settings = realm.world.agent_settings(self.handle.unwrap_or_default())?;
+        let mut query = QueryOptions::default();
+        (query.agent_type, query.path) = (settings.agent_type, settings.path);
+        Ok(query)
+    }
+
+    /// A path to the target, searched for now. It is empty if there is none.
+    fn search(&self, realm: &Realm, feet: Vec3) -> Vec<Vec3> {
+        let target = self.anchor(realm).or(self.standing.order.target());
+        let found = target
+            .and_then(|target| realm.world.find_path(feet, target, &self.query(realm).ok()?).ok());
+        found.map_or(Vec::new(), |path| path.points)
+    }
+
+    /// Where the target lies on the navmesh now.
+    pub fn anchor(&self, realm: &Realm) -> Option<Vec3> {
+        self.trip.anchor.map(|anchor| realm.pose(anchor.surface).to_world(anchor.local))
+    }
+
+    fn ahead(&self, realm: &Realm) -> ([Vec3; 2], usize) {
+        let mut points = [Vec3::ZERO; 2];
+        let count =
+            realm.world.path_ahead(self.handle.unwrap_or_default(), &mut points).unwrap_or(0);
+        (points, count)
+    }
+
+    fn lifted(&self, point: Vec3) -> Vec3 {
+        point + Vec3::Y * self.tuning.lift
+    }
+
+    /// `None` without a parent.
+    pub fn next_position(&self) -> Option<Vec3> {
+        let feet = self.feet()?;
+        let next = with_realm(self.space, |realm| {
+            let agent = self.handle?;
+            if !self.trip.is_under_way {
+                return self.anchor(realm);
+            }
+            if self.tuning.gait.external_body {
+                realm.world.set_positions(&[agent], &[feet]).ok()?;
+            }
+            let status = realm.world.agent(agent).ok()?.status;
+            let is_on_way =
+                matches!(status, AgentStatus::Moving | AgentStatus::Blocked | AgentStatus::OnLink);
+            if self.is_stopped && status != AgentStatus::OnLink {
+                return None;
+            }
+            if is_on_way && let (points, count @ 1..) = self.ahead(realm) {
+                let skips = self.waypoint.is_skipped && count > 1 && self.is_waypoint(points[0]);
+                return Some(points[usize::from(skips)]);
+            }
+            // A body in the air, or beside the mesh, is led as if it stood on the nearest ground.
+            if status != AgentStatus::OffMesh {
+                realm.early_searches += 1;
+                (realm.early_searches <= MOST_EARLY_SEARCHES).then_some(())?;
+            }
+            let path = self.search(realm, feet);
+            let is_ahead = |point: &&Vec3| {
+                point.xz().distance(feet.xz()) > 0.1 * self.tuning.waypoint_distance
+            };
+            path.iter().find(is_ahead).or(path.last()).copied()
+        });
+        Some(self.lifted(next.unwrap_or(feet)))
+    }
+
+    fn is_waypoint(&self, point: Vec3) -> bool {
+        let reach = SAME_WAYPOINT * self.space.metre();
+        self.waypoint.position.is_some_and(|known| known.distance(point) <= reach)
+    }
+
+    /// Returns the waypoint that the body has just come near to, if there is one.
+    pub fn pass_waypoint(&mut self, realm: &Realm) -> Option<Vec3> {
+        let ((points, count), position) = (self.ahead(realm), self.state.position);
+        if count == 0 || !self.is_within(position, points[0], self.tuning.waypoint_distance) {
+            self.waypoint = Waypoint::default();
+            return None;
+        }
+        let is_new = !self.is_waypoint(points[0]);
+        let distance_to =
+            |is_skipped: bool| points[usize::from(is_skipped && count > 1)].distance(position);
+        let Waypoint { is_skipped, distance, .. } = self.waypoint;
+        let is_stuck = distance_to(is_skipped) > distance - 1e-4 * self.space.metre();
+        let is_skipped = !is_new && is_skipped != is_stuck;
+        self.waypoint =
+            Waypoint { position: Some(points[0]), is_skipped, distance: distance_to(is_skipped) };
+        is_new.then(|| self.lifted(points[0]))
+    }
+
+    /// From where it stands to the end.
+    pub fn path(&self) -> Vec<Vec3> {
+        let Some(feet) = self.feet() else { return Vec::new() };
+        let points = with_realm(self.space, |realm| {
+            let is_planned = !self.order_is_due
+                && !matches!(self.state.status, AgentStatus::WaitingForPath | AgentStatus::OffMesh);
+            let is_elsewhere =
+                self.trip.anchor.is_some_and(|anchor| Some(anchor.surface) != self.surface(realm));
+            match self.handle.filter(|_| is_planned && !is_elsewhere) {
+                Some(agent) => realm.world.agent_path(agent).unwrap_or_default(),
+                None => self.search(realm, feet),
+            }
+        });
+        points.into_iter().map(|point| self.lifted(point)).collect()
+    }
+
+    /// The path with a cross on each point. A style is a colour, a size of cross and a width.
+    pub fn path_figure(&self, style: Option<(Color, f32, Option<f32>)>) -> Figure {
+        let (colour, size, width) = style.unwrap_or((colour(Topic::Paths.colour()), 4.0, None));
+        let (path, mut figure) = (self.path(), Figure::default());
+        figure.line_width = width;
+        figure.add_polyline(&path, colour);
+        for &point in path.iter().skip(1) {
+            for arm in [Vec3::X, Vec3::Z].map(|axis| axis * size * self.space.metre() / 40.0) {
+                figure.add_polyline(&[point - arm, point + arm], colour);
+            }
+        }
+        figure
+    }
+
+    /// The nearest that it can get to the target.
+    pub fn final_position(&self) -> Option<Vec3> {
+        let feet = self.feet()?;
+        with_realm(self.space, |realm| self.search(realm, feet).pop())
+            .map(|point| self.lifted(point))
+    }
+
+    pub fn is_target_reachable(&self) -> bool {
+        let target = with_realm(self.space, |realm| match self.trip.anchor {
+            Some(anchor) => self.anchor(realm).filter(|_| anchor.is_near),
+            None => self.standing.order.target(),
+        });
+        self.final_position().zip(target).is_some_and(|(end, target)| {
+            let slack = 0.01 * self.space.metre();
+            self.is_within(
+                end - Vec3::Y * self.tuning.lift,
+                target,
+                self.tuning.gait.arrival_radius.max(slack),
+            )
+        })
+    }
+}

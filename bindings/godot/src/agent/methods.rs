@@ -1,0 +1,395 @@
+//! `WayfoldAgent2D` and `WayfoldAgent3D`: their constants, signals and methods.
+
+use glam::Vec3;
+use godot::classes::ClassDb;
+use godot::prelude::*;
+
+use crate::complaint::{Fault, report};
+use crate::space::Space;
+
+macro_rules! agent_methods {
+    ($Class:ident, $Vector:ident, $Points:ident) => {
+        #[godot_api]
+        impl $Class {
+            /// It has no order.
+            #[constant]
+            const STATUS_IDLE: i32 = 0;
+            /// It waits for a navmesh or for its path.
+            #[constant]
+            const STATUS_WAITING_FOR_PATH: i32 = 1;
+            /// It is on its way.
+            #[constant]
+            const STATUS_MOVING: i32 = 2;
+            /// It is at its target, or as near as the others there allow.
+            #[constant]
+            const STATUS_ARRIVED: i32 = 3;
+            /// It waits for `resume`.
+            #[constant]
+            const STATUS_STOPPED: i32 = 4;
+            /// Others have held it up for seconds. It keeps trying.
+            #[constant]
+            const STATUS_BLOCKED: i32 = 5;
+            /// It has gone as far as it can, and goes on if a way opens.
+            #[constant]
+            const STATUS_NO_PATH: i32 = 6;
+            /// No ground is near it.
+            #[constant]
+            const STATUS_OFF_NAVMESH: i32 = 7;
+            /// It is crossing a link.
+            #[constant]
+            const STATUS_ON_LINK: i32 = 8;
+            /// It is `locked`.
+            #[constant]
+            const STATUS_LOCKED: i32 = 9;
+            /// Equal ranks.
+            #[constant]
+            const FORMATION_BOX: i32 = 0;
+            /// Side by side.
+            #[constant]
+            const FORMATION_LINE: i32 = 1;
+            /// One behind another.
+            #[constant]
+            const FORMATION_COLUMN: i32 = 2;
+            /// One in front, and one more in each rank behind.
+            #[constant]
+            const FORMATION_WEDGE: i32 = 3;
+            /// Round the goal.
+            #[constant]
+            const FORMATION_RING: i32 = 4;
+
+            /// It has a path for a new target, or the ground under its path has changed.
+            #[signal]
+            fn path_changed();
+            /// It has come within `target_desired_distance` of its target. `navigation_finished` follows.
+            #[signal]
+            fn target_reached();
+            /// It has come within `path_desired_distance` of a point of its path. The details have
+            /// `position`, `type`, `rid` and `owner`.
+            #[signal]
+            fn waypoint_reached(details: VarDictionary);
+            /// It is at the start of a link. The details have `link_entry_position` and
+            /// `link_exit_position` besides those of `waypoint_reached`.
+            #[signal]
+            fn link_reached(details: VarDictionary);
+            /// It is at the end of a link.
+            #[signal]
+            fn link_crossed();
+            /// It is at its target, or as near as it can get.
+            #[signal]
+            fn navigation_finished();
+            /// The velocity to move the parent at in this physics frame. It comes with
+            /// `avoidance_enabled` or `auto_velocity`, and never with `move_parent`.
+            #[signal]
+            fn velocity_computed(safe_velocity: $Vector);
+            /// Others have held it up for seconds, or close every way.
+            #[signal]
+            fn blocked();
+            /// No ground is near it any more. It takes up its order again when some is.
+            #[signal]
+            fn left_navmesh();
+
+            #[func]
+            fn get_target_position(&self) -> $Vector {
+                self.walker
+                    .standing
+                    .order
+                    .target()
+                    .map_or(self.target_position, $Vector::from_world)
+            }
+
+            #[func]
+            fn set_target_position(&mut self, position: $Vector) {
+                let goal =
+                    super::methods::finite(&self.node(), "target_position", position.to_world());
+                if let Some(goal) = goal {
+                    self.target_position = position;
+                    self.walker.order(Order::GoTo(goal));
+                }
+            }
+
+            #[func]
+            fn get_velocity(&self) -> $Vector {
+                $Vector::from_world(self.walker.wish)
+            }
+
+            #[func]
+            fn set_velocity(&mut self, velocity: $Vector) {
+                self.walker.wish =
+                    super::methods::finite(&self.node(), "velocity", velocity.to_world())
+                        .unwrap_or_default();
+            }
+
+            #[func]
+            fn set_area_costs(&mut self, costs: PackedFloat32Array) {
+                self.walker.set_costs(costs.as_slice());
+                self.area_costs = costs;
+            }
+
+            /// The same as setting `velocity`. A jump of the parent needs no notice.
+            #[func]
+            fn set_velocity_forced(&mut self, velocity: $Vector) {
+                self.set_velocity(velocity);
+            }
+
+            /// The point to move the parent towards. Without a path it is where the parent is.
+            #[func]
+            fn get_next_path_position(&mut self) -> $Vector {
+                $Vector::from_world(self.ready_walker().next_position().unwrap_or_default())
+            }
+
+            /// Whether it has no target, has reached it, or is as near as it can get.
+            #[func]
+            fn is_navigation_finished(&self) -> bool {
+                !self.walker.trip.is_under_way
+            }
+
+            /// Whether it has come within `target_desired_distance` of its target.
+            #[func]
+            fn is_target_reached(&self) -> bool {
+                self.walker.trip.has_reached
+            }
+
+            /// Whether `get_final_position` is within `target_desired_distance` of the target.
+            #[func]
+            fn is_target_reachable(&mut self) -> bool {
+                self.ready_walker().is_target_reachable()
+            }
+
+            /// The nearest that it can get to its target. It takes a search.
+            #[func]
+            fn get_final_position(&mut self) -> $Vector {
+                $Vector::from_world(self.ready_walker().final_position().unwrap_or_default())
+            }
+
+            /// The straight distance from the parent to the target.
+            #[func]
+            fn distance_to_target(&self) -> f32 {
+                let target = self.get_target_position().to_world();
+                self.walker.body.as_ref().map_or(0.0, |body| body.position().distance(target))
+            }
+
+            /// The way that it has left to go, starting where it stands.
+            #[func]
+            fn get_current_navigation_path(&mut self) -> $Points {
+                $Vector::pack(&self.ready_walker().path())
+            }
+
+            /// The index in `get_current_navigation_path` of the point that it is heading for.
+            #[func]
+            fn get_current_navigation_path_index(&mut self) -> i32 {
+                i32::from(self.ready_walker().path().len() > 1)
+            }
+
+            /// A `NavigationPathQueryResult` that holds `get_current_navigation_path`.
+            #[func]
+            fn get_current_navigation_result(&mut self) -> Variant {
+                super::methods::query_result($Vector::SPACE, &self.ready_walker().path())
+            }
+
+            /// The length of `get_current_navigation_path`.
+            #[func]
+            fn get_path_length(&mut self) -> f32 {
+                super::methods::length(&self.ready_walker().path())
+            }
+
+            /// An empty RID, since Godot's navigation server does not know this agent.
+            #[func]
+            fn get_rid(&self) -> Rid {
+                Rid::Invalid
+            }
+
+            /// No effect: `surface` chooses the ground.
+            #[func]
+            fn set_navigation_map(&mut self, navigation_map: Rid) {
+                self.navigation_map = Some(navigation_map);
+            }
+
+            /// What `set_navigation_map` was given, or an empty RID.
+            #[func]
+            fn get_navigation_map(&self) -> Rid {
+                self.navigation_map.unwrap_or(Rid::Invalid)
+            }
+
+            /// Sets one bit of `navigation_layers`, numbered from 1 to 32.
+            #[func]
+            fn set_navigation_layer_value(&mut self, layer_number: i32, value: bool) {
+                let bit = super::methods::layer_bit(&self.node(), layer_number);
+                self.navigation_layers = if value {
+                    self.navigation_layers | bit
+                } else {
+                    self.navigation_layers & !bit
+                };
+            }
+
+            /// One bit of `navigation_layers`, numbered from 1 to 32.
+            #[func]
+            fn get_navigation_layer_value(&self, layer_number: i32) -> bool {
+                self.navigation_layers & super::methods::layer_bit(&self.node(), layer_number) != 0
+            }
+
+            /// Sets one bit of `avoidance_layers`, numbered from 1 to 32.
+            #[func]
+            fn set_avoidance_layer_value(&mut self, layer_number: i32, value: bool) {
+                let bit = super::methods::layer_bit(&self.node(), layer_number);
+                self.avoidance_layers =
+                    if value { self.avoidance_layers | bit } else { self.avoidance_layers & !bit };
+            }
+
+            /// One bit of `avoidance_layers`, numbered from 1 to 32.
+            #[func]
+            fn get_avoidance_layer_value(&self, layer_number: i32) -> bool {
+                self.avoidance_layers & super::methods::layer_bit(&self.node(), layer_number) != 0
+            }
+
+            /// Sets one bit of `avoidance_mask`, numbered from 1 to 32.
+            #[func]
+            fn set_avoidance_mask_value(&mut self, mask_number: i32, value: bool) {
+                let bit = super::methods::layer_bit(&self.node(), mask_number);
+                self.avoidance_mask =
+                    if value { self.avoidance_mask | bit } else { self.avoidance_mask & !bit };
+            }
+
+            /// One bit of `avoidance_mask`, numbered from 1 to 32.
+            #[func]
+            fn get_avoidance_mask_value(&self, mask_number: i32) -> bool {
+                self.avoidance_mask & super::methods::layer_bit(&self.node(), mask_number) != 0
+            }
+
+            /// What it is doing, and so why it stands still: one of the `STATUS_` constants.
+            #[func]
+            fn get_status(&self) -> i32 {
+                super::status_number(self.walker.status())
+            }
+
+            /// The velocity that it had in the last physics frame, relative to its surface.
+            #[func]
+            fn get_current_velocity(&self) -> $Vector {
+                $Vector::from_world(self.walker.state.velocity)
+            }
+
+            /// Chases a node until it gets another order or the node is gone. A chaser does not
+            /// brake, and sprints to stay the faster. `target_reached` comes each time it catches up.
+            #[func]
+            fn chase(&mut self, target: Option<Gd<Node>>) {
+                let node = self.node();
+                let order = report(&node, Order::chase(&node, target, $Vector::SPACE));
+                order.into_iter().for_each(|order| self.walker.order(order));
+            }
+
+            /// Passes each point in turn. It stops at the last, unless the route is `looped`.
+            #[func]
+            fn follow_route(&mut self, points: $Points, #[opt(default = false)] looped: bool) {
+                let order = report(
+                    &self.node(),
+                    Order::route(crate::space::unpack(points.as_slice()), looped),
+                );
+                order.into_iter().for_each(|order| self.walker.order(order));
+            }
+
+            /// Drops its order, with no signal.
+            #[func]
+            fn cancel(&mut self) {
+                self.walker.order(Order::None);
+            }
+
+            /// Brakes and waits. It keeps its order, and takes new ones, until `resume`.
+            #[func]
+            fn stop(&mut self) {
+                self.walker.set_stopped(true);
+            }
+
+            /// Goes on after `stop`.
+            #[func]
+            fn resume(&mut self) {
+                self.walker.set_stopped(false);
+            }
+
+            /// Puts the parent at a global position, at rest. An open order goes on from there.
+            #[func]
+            fn warp(&mut self, position: $Vector) {
+                report(&self.node(), self.ready_walker().warp(position.to_world()));
+            }
+
+            /// Adds a velocity that fades, as a blow would. It stays on the navmesh.
+            #[func]
+            fn push(&mut self, velocity: $Vector) {
+                let pushed = self
+                    .ready_walker()
+                    .change(|world, agent| world.push(agent, velocity.to_world()));
+                report(&self.node(), pushed);
+            }
+
+            /// With `manual_links`: says that the parent has crossed the link.
+            #[func]
+            fn finish_link(&mut self) {
+                report(&self.node(), self.walker.end_link());
+            }
+
+            /// Sends agents to the slots of a formation round `goal`, and returns the slot of each.
+            /// `formation` is a `FORMATION_` constant. A `spacing` of 0 is three radii, a `facing`
+            /// of zero is the way that they travel, and `width` is the most slots in a rank.
+            #[func]
+            fn move_group(
+                agents: Array<Option<Gd<$Class>>>,
+                goal: $Vector,
+                #[opt(default = 0)] formation: i32,
+                #[opt(default = 0.0)] spacing: f32,
+                #[opt(default = $Vector::ZERO)] facing: $Vector,
+                #[opt(default = 0)] width: u32,
+            ) -> $Points {
+                let mut agents: Vec<Gd<$Class>> = agents.iter_shared().flatten().collect();
+                let Some(first) = agents.first().map(|agent| agent.bind().node()) else {
+                    return $Points::new();
+                };
+                let radius = agents.iter().map(|agent| agent.bind().radius).fold(0.0, f32::max);
+                let member = |agent: &mut Gd<$Class>| {
+                    let mut agent = agent.bind_mut();
+                    (agent.ready_walker().handle, agent.walker.feet().unwrap_or_default())
+                };
+                let members: Vec<_> = agents.iter_mut().map(member).collect();
+                let slots =
+                    super::formation(formation, spacing, width, radius).and_then(|formation| {
+                        super::form_up(
+                            $Vector::SPACE,
+                            &members,
+                            goal.to_world(),
+                            facing.to_world(),
+                            &formation,
+                        )
+                    });
+                let slots = $Vector::pack(&report(&first, slots).unwrap_or_default());
+                for (agent, &slot) in agents.iter_mut().zip(slots.as_slice()) {
+                    agent.bind_mut().set_target_position(slot);
+                }
+                slots
+            }
+        }
+    };
+}
+pub(super) use agent_methods;
+
+/// Zero, with an error, for a number that is no layer's.
+pub fn layer_bit(node: &Gd<Node>, number: i32) -> u32 {
+    let bit = (1..=32).contains(&number).then(|| 1 << (number - 1));
+    let fault = || Fault(format!("the layer number is {number}; it must be from 1 to 32"));
+    report(node, bit.ok_or_else(fault)).unwrap_or(0)
+}
+
+pub fn finite(node: &Gd<Node>, name: &str, value: Vec3) -> Option<Vec3> {
+    let fault = || Fault(format!("{name} is {value}; it must be finite"));
+    report(node, value.is_finite().then_some(value).ok_or_else(fault))
+}
+
+pub fn length(path: &[Vec3]) -> f32 {
+    path.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
+}
+
+pub fn query_result(space: Space, path: &[Vec3]) -> Variant {
+    let class = space.pick("NavigationPathQueryResult2D", "NavigationPathQueryResult3D");
+    let result = ClassDb::singleton().instantiate(class);
+    if let Ok(mut result) = result.try_to::<Gd<Object>>() {
+        result.set("path", &space.packed_variant(path));
+        result.set("path_length", &length(path).to_variant());
+    }
+    result
+}

@@ -1,0 +1,373 @@
+//! `WayfoldAgent2D` and `WayfoldAgent3D`: their properties.
+
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use super::methods::agent_methods;
+use super::walker::{Driver, Tuning, Walker};
+use super::{Gait, Order};
+use crate::complaint::report;
+use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
+use crate::sketch::Sketch;
+use crate::space::{Point, Space};
+
+/// A script's velocity takes effect within a step, as it does with Godot's own agents.
+const INSTANT_ACCELERATION: f32 = 1000.0;
+
+macro_rules! agent_class {
+    ($Class:ident, $Vector:ident, $Points:ident, $area_layers:ident, { $($own:tt)* }) => {
+        /// Finds its parent's way across a surface.
+        ///
+        /// Turn `move_parent` on and give it a target, and it walks its parent there. Or use it as
+        /// Godot's navigation agent, whose properties, methods and signals it has.
+        #[derive(GodotClass)]
+        #[class(tool, init, base = Node)]
+        pub struct $Class {
+            /// Whether it moves its parent along the navmesh. If a script moves the parent, the
+            /// agent goes on from there. Nothing collides: for that, see `auto_velocity`.
+            #[export]
+            move_parent: bool,
+            /// With `move_parent`: whether it turns its parent to face the way that it goes.
+            #[export]
+            #[init(val = $Vector::SPACE == Space::Three)]
+            turn_parent: bool,
+            /// Without `move_parent`: whether it chooses its own velocity, and emits that with
+            /// `velocity_computed` for a script to move a physics body by.
+            #[export]
+            auto_velocity: bool,
+            /// A node that it chases from the start, as with `chase`.
+            #[export]
+            chase_target: NodePath,
+            /// Where it is to go, in global space. Setting it in every frame is cheap.
+            #[var(get, set)]
+            target_position: $Vector,
+            /// Its top speed.
+            #[export(range = (0.0, 100.0, 0.01, or_greater))]
+            #[init(val = $Vector::SPACE.pick(100.0, 10.0))]
+            max_speed: f32,
+            /// What other agents keep clear of. Its distance from walls comes from the bake.
+            #[export(range = (0.0, 100.0, 0.01, or_greater))]
+            #[init(val = $Vector::SPACE.pick(10.0, 0.5))]
+            radius: f32,
+            $($own)*
+            /// How near to its target it stops.
+            #[export_group(name = "Pathfinding")]
+            #[export(range = (0.0, 100.0, 0.01, or_greater))]
+            #[init(val = $Vector::SPACE.pick(10.0, 1.0))]
+            target_desired_distance: f32,
+            /// How near to a point of the path counts as having reached it.
+            #[export(range = (0.0, 100.0, 0.01, or_greater))]
+            #[init(val = $Vector::SPACE.pick(20.0, 1.0))]
+            path_desired_distance: f32,
+            /// The area types that it may enter: layer 1 is area 0, layer 2 is area 1, and so on.
+            #[export($area_layers)]
+            #[init(val = u32::MAX)]
+            navigation_layers: u32,
+            /// Its own cost of each area type. Those not listed cost what the surface says.
+            #[export]
+            #[var(set)]
+            area_costs: PackedFloat32Array,
+            /// The surface that it joins on entering the tree. By default the nearest.
+            #[export]
+            surface: NodePath,
+            /// Which of the surface's navmeshes it uses; -1 for the narrowest that fits its radius.
+            #[export(range = (-1.0, 15.0))]
+            #[init(val = -1)]
+            agent_type: i32,
+            /// Whether it waits at each link until a script has carried the parent across and
+            /// called `finish_link`.
+            #[export]
+            manual_links: bool,
+            /// The keys that the details of signals have: 1 for `type`, 2 for `rid`, 4 for `owner`.
+            #[export(flags = (Types = 1, RIDs = 2, Owners = 4))]
+            #[init(val = 7)]
+            path_metadata_flags: u32,
+            /// How fast it speeds up and brakes, with `move_parent` or `auto_velocity`.
+            #[export_group(name = "Movement")]
+            #[export(range = (0.01, 1000.0, 0.01, or_greater))]
+            #[init(val = 20.0 * $Vector::SPACE.metre())]
+            acceleration: f32,
+            /// The most that it turns in a second, in degrees.
+            #[export(range = (1.0, 3600.0, 0.1, or_greater))]
+            #[init(val = 720.0)]
+            max_turn_rate: f32,
+            /// Above 0, it goes only the way that it faces, and turns in arcs of this radius.
+            #[export(range = (0.0, 100.0, 0.01, or_greater))]
+            turn_radius: f32,
+            /// With a `turn_radius`: the degrees that it can turn in a second however slow it is.
+            #[export(range = (0.0, 3600.0, 0.1, or_greater))]
+            #[init(val = 90.0)]
+            pivot_rate: f32,
+            /// In a chase it goes at least this many times as fast as its target.
+            #[export(range = (0.0, 4.0, 0.01, or_greater))]
+            #[init(val = 1.15)]
+            chase_speed_ratio: f32,
+            /// But no more than this many times its `max_speed`.
+            #[export(range = (1.0, 4.0, 0.01, or_greater))]
+            #[init(val = 1.5)]
+            chase_speed_limit: f32,
+            /// A locked agent never moves, and others plan their way round it.
+            #[export]
+            locked: bool,
+            /// Whether it and other agents keep clear of each other.
+            #[export_group(name = "Avoidance")]
+            #[export]
+            avoidance_enabled: bool,
+            /// The velocity that a script wants. With `avoidance_enabled`, `velocity_computed`
+            /// answers with the nearest one that is safe.
+            #[var(get, set)]
+            velocity: PhantomVar<$Vector>,
+            /// The avoidance layers that it is on.
+            #[export]
+            #[var(hint = LAYERS_AVOIDANCE)]
+            #[init(val = 1)]
+            avoidance_layers: u32,
+            /// The avoidance layers that it keeps clear of.
+            #[export]
+            #[var(hint = LAYERS_AVOIDANCE)]
+            #[init(val = 1)]
+            avoidance_mask: u32,
+            /// From 0 to 1. Agents give way to those with a higher priority.
+            #[export(range = (0.0, 1.0, 0.01))]
+            #[init(val = 1.0)]
+            avoidance_priority: f32,
+            /// Whether its path is drawn.
+            #[export_group(name = "Debug")]
+            #[export]
+            debug_enabled: bool,
+            /// Whether the path has its own color and sizes.
+            #[export]
+            debug_use_custom: bool,
+            /// With `debug_use_custom`: the color of the path.
+            #[export]
+            #[init(val = Color::WHITE)]
+            debug_path_custom_color: Color,
+            /// With `debug_use_custom`: the size of the marks on the path's points.
+            #[export(range = (0.0, 50.0, 0.01, or_greater))]
+            #[init(val = 4.0)]
+            debug_path_custom_point_size: f32,
+            /// No effect: an agent that is pushed aside takes the shortest way from there.
+            #[export(storage)]
+            #[init(val = $Vector::SPACE.pick(100.0, 5.0))]
+            path_max_distance: f32,
+            /// No effect: there is one search.
+            #[export(storage)]
+            pathfinding_algorithm: i32,
+            /// No effect: paths are always pulled straight.
+            #[export(storage)]
+            path_postprocessing: i32,
+            /// No effect: a path has points only where it turns.
+            #[export(storage)]
+            simplify_path: bool,
+            /// No effect: a path has points only where it turns.
+            #[export(storage)]
+            simplify_epsilon: f32,
+            /// No effect: paths are whole.
+            #[export(storage)]
+            path_return_max_length: f32,
+            /// No effect: paths are whole.
+            #[export(storage)]
+            path_return_max_radius: f32,
+            /// No effect: searches are spread over frames, not cut short.
+            #[export(storage)]
+            #[init(val = 4096)]
+            path_search_max_polygons: i32,
+            /// No effect: searches are spread over frames, not cut short.
+            #[export(storage)]
+            path_search_max_distance: f32,
+            /// No effect: the range follows from the speeds.
+            #[export(storage)]
+            #[init(val = $Vector::SPACE.pick(500.0, 50.0))]
+            neighbor_distance: f32,
+            /// No effect: it avoids the eight nearest.
+            #[export(storage)]
+            #[init(val = 10)]
+            max_neighbors: i32,
+            /// No effect: agents look one second ahead.
+            #[export(storage)]
+            #[init(val = 1.0)]
+            time_horizon_agents: f32,
+            /// No effect: a safe velocity always allows for walls.
+            #[export(storage)]
+            time_horizon_obstacles: f32,
+            navigation_map: Option<Rid>,
+            #[init(val = Walker::new($Vector::SPACE))]
+            pub(super) walker: Walker,
+            /// The `chase_target` that has been acted on.
+            chased: NodePath,
+            sketch: Option<Sketch>,
+            seat: Option<Seat>,
+            base: Base<Node>,
+        }
+
+        agent_methods!($Class, $Vector, $Points);
+
+        impl $Class {
+            fn node(&self) -> Gd<Node> {
+                self.to_gd().upcast()
+            }
+
+            fn tune(&mut self) {
+                let driver = match (self.move_parent, self.auto_velocity) {
+                    (true, _) => Driver::Agent,
+                    (false, true) => Driver::ScriptAtVelocity,
+                    (false, false) => Driver::Script,
+                };
+                let is_scripted = driver == Driver::Script;
+                let instant = INSTANT_ACCELERATION * self.max_speed.max(1.0);
+                let gait = Gait {
+                    radius: self.radius,
+                    height: 2.0 * $Vector::SPACE.metre(),
+                    max_speed: self.max_speed,
+                    acceleration: if is_scripted { instant } else { self.acceleration },
+                    max_turn_rate: self.max_turn_rate,
+                    pivot_rate: self.pivot_rate,
+                    turn_radius: self.turn_radius,
+                    arrival_radius: self.target_desired_distance,
+                    chase_speed_ratio: self.chase_speed_ratio,
+                    chase_speed_limit: self.chase_speed_limit,
+                    agent_type: self.agent_type,
+                    open_areas: self.navigation_layers,
+                    avoids: self.avoidance_enabled,
+                    avoidance_layers: self.avoidance_layers,
+                    avoidance_mask: self.avoidance_mask,
+                    priority: self.avoidance_priority,
+                    locked: self.locked,
+                    manual_links: self.manual_links || !self.move_parent,
+                    external_body: !self.move_parent,
+                    is_frozen: self.walker.tuning.gait.is_frozen,
+                };
+                self.walker.tuning = self.with_own(Tuning {
+                    gait,
+                    driver,
+                    turns_parent: self.turn_parent,
+                    waypoint_distance: self.path_desired_distance,
+                    script_ends_links: self.manual_links,
+                    metadata: self.path_metadata_flags,
+                    ..Tuning::default()
+                });
+            }
+
+            /// The walker, in the world already if a script asks before the first step.
+            fn ready_walker(&mut self) -> &mut Walker {
+                if self.walker.handle.is_none() && self.walker.body.is_some() {
+                    self.tune();
+                    // The step reports what is wrong.
+                    self.walker.join(&self.node(), &self.surface, 1).ok();
+                }
+                &mut self.walker
+            }
+        }
+
+        #[godot_api]
+        impl INode for $Class {
+            fn on_notification(&mut self, what: NodeNotification) {
+                match what {
+                    NodeNotification::ENTER_TREE => {
+                        self.seat = Some(Seat::take(self.to_gd(), $Vector::SPACE, Phase::Bodies));
+                        if !crate::runtime::is_editor() {
+                            self.walker.enter(&self.node());
+                        }
+                    }
+                    NodeNotification::EXIT_TREE => {
+                        self.walker.detach();
+                        (self.seat, self.sketch, self.walker.body) = (None, None, None);
+                    }
+                    _ => {}
+                }
+            }
+
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                packed_warnings(self)
+            }
+        }
+
+        impl Member for $Class {
+            fn before_step(&mut self, frame: &mut Frame) {
+                if frame.is_editor {
+                    return;
+                }
+                let node = self.node();
+                if self.chased != self.chase_target {
+                    self.chased = self.chase_target.clone();
+                    let order = Order::chase_path(&node, &self.chased, $Vector::SPACE);
+                    report(&node, order).into_iter().for_each(|order| self.walker.order(order));
+                }
+                self.tune();
+                self.walker.before_step(&node, &self.surface, frame);
+            }
+
+            fn after_step(&mut self, frame: &mut Frame) {
+                let node = self.node();
+                self.walker.after_step(&node, frame);
+                if self.debug_enabled && !frame.is_editor {
+                    let style = self.debug_use_custom.then(|| {
+                        (self.debug_path_custom_color, self.debug_path_custom_point_size, self.line_width())
+                    });
+                    let figure = self.walker.path_figure(style);
+                    self.sketch.get_or_insert_with(|| Sketch::new(&node, $Vector::SPACE)).show(&figure);
+                } else {
+                    self.sketch = None;
+                }
+            }
+
+            fn warnings(&self) -> Vec<String> {
+                super::warnings(&self.node(), $Vector::SPACE, self.move_parent, &self.surface)
+            }
+        }
+    };
+}
+
+agent_class!(WayfoldAgent2D, Vector2, PackedVector2Array, flags_2d_navigation, {
+    /// With `debug_use_custom`: the width of the path's line, or -1 for the thinnest.
+    #[export(range = (-1.0, 50.0, 0.01, or_greater))]
+    #[init(val = -1.0)]
+    debug_path_custom_line_width: f32,
+});
+
+agent_class!(WayfoldAgent3D, Vector3, PackedVector3Array, flags_3d_navigation, {
+    /// Agents further apart in height than this ignore each other.
+    #[export(range = (0.01, 100.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    height: f32,
+    /// It is subtracted from the height of each point of the path. With `move_parent`, -1 holds
+    /// the parent's origin 1 above the ground.
+    #[export(range = (-10.0, 10.0, 0.01, or_greater, or_less))]
+    path_height_offset: f32,
+    /// With `turn_parent`: whether the parent's front is +Z, as that of imported models is.
+    #[export]
+    use_model_front: bool,
+    /// Whether `velocity_computed` keeps the vertical part of `velocity`.
+    #[export]
+    #[init(val = true)]
+    keep_y_velocity: bool,
+    /// No effect: agents avoid each other on the ground.
+    #[export(storage)]
+    use_3d_avoidance: bool,
+});
+
+impl WayfoldAgent2D {
+    fn with_own(&self, tuning: Tuning) -> Tuning {
+        tuning
+    }
+
+    fn line_width(&self) -> Option<f32> {
+        Some(self.debug_path_custom_line_width)
+    }
+}
+
+impl WayfoldAgent3D {
+    fn with_own(&self, tuning: Tuning) -> Tuning {
+        Tuning {
+            gait: Gait { height: self.height, ..tuning.gait },
+            lift: -self.path_height_offset,
+            model_front: self.use_model_front,
+            keeps_vertical_velocity: self.keep_y_velocity,
+            ..tuning
+        }
+    }
+
+    fn line_width(&self) -> Option<f32> {
+        None
+    }
+}

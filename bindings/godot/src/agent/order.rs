@@ -1,0 +1,170 @@
+//! Orders, which are kept until there is an agent in the world to give them to.
+
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::prelude::*;
+use wayfold::crowd::{Formation, FormationShape};
+use wayfold::world::AgentHandle;
+
+use super::{agent_at, handle_of};
+use crate::complaint::{Outcome, refuse};
+use crate::realm::Realm;
+use crate::runtime::Frame;
+use crate::space::Space;
+use crate::spatial::{Spatial, Speedometer};
+
+#[derive(Clone, Default)]
+pub enum Order {
+    #[default]
+    None,
+    GoTo(Vec3),
+    Route {
+        points: Rc<[Vec3]>,
+        looped: bool,
+    },
+    Chase(Quarry),
+}
+
+#[derive(Clone, Copy)]
+pub struct Quarry {
+    body: InstanceId,
+    agent: Option<InstanceId>,
+    /// These three are as of the last step.
+    handle: Option<AgentHandle>,
+    position: Vec3,
+    velocity: Vec3,
+    speedometer: Speedometer,
+}
+
+impl Order {
+    /// `target` is a node with a position, or the agent of one. `None` gives no order.
+    pub fn chase(chaser: &Gd<Node>, target: Option<Gd<Node>>, space: Space) -> Outcome<Self> {
+        let Some(target) = target else { return Ok(Self::None) };
+        let agent = agent_at(&target);
+        let body = match agent.as_ref() == Some(&target) {
+            true => Spatial::parent_of(&target, space),
+            false => Spatial::new(target.clone(), space),
+        };
+        let Some(body) = body.filter(|_| target.is_inside_tree()) else {
+            refuse!("it can only chase a Node{} in the tree, or the agent of one", space.suffix());
+        };
+        if agent.as_ref() == Some(chaser) {
+            refuse!("it cannot chase itself");
+        }
+        Ok(Self::Chase(Quarry {
+            body: body.node().instance_id(),
+            agent: agent.map(|agent| agent.instance_id()),
+            handle: None,
+            position: body.position(),
+            velocity: Vec3::ZERO,
+            speedometer: Speedometer::default(),
+        }))
+    }
+
+    /// An empty path gives no order.
+    pub fn chase_path(chaser: &Gd<Node>, path: &NodePath, space: Space) -> Outcome<Self> {
+        let target = chaser.get_node_or_null(path);
+        if target.is_none() && !path.is_empty() {
+            refuse!("chase_target is {path}, where there is no node");
+        }
+        Self::chase(chaser, target, space)
+    }
+
+    pub fn route(points: Vec<Vec3>, looped: bool) -> Outcome<Self> {
+        if points.is_empty() {
+            refuse!("the route has no points");
+        }
+        Ok(Self::Route { points: points.into(), looped })
+    }
+
+    /// Where it ends, as far as that is known.
+    pub fn target(&self) -> Option<Vec3> {
+        match self {
+            Self::None => None,
+            Self::GoTo(goal) => Some(*goal),
+            Self::Route { points, .. } => points.last().copied(),
+            Self::Chase(quarry) => Some(quarry.position),
+        }
+    }
+
+    pub fn give(&self, realm: &mut Realm, agent: AgentHandle) -> wayfold::Result<()> {
+        match self {
+            Self::None => realm.world.cancel_order(agent),
+            Self::GoTo(goal) => realm.world.go_to(agent, *goal),
+            Self::Route { points, looped } => realm.world.follow_route(agent, points, *looped),
+            Self::Chase(quarry) => {
+                let own = realm.world.agent_surface(agent)?;
+                let prey = quarry.handle.filter(|&prey| realm.world.agent_surface(prey) == Ok(own));
+                let is_elsewhere = || {
+                    realm.surfaces.len() > 1
+                        && realm.surface_at(quarry.position).is_some_and(|at| at != own)
+                };
+                match prey {
+                    Some(prey) => realm.world.chase_agent(agent, prey),
+                    None if is_elsewhere() => realm.world.go_to(agent, quarry.position),
+                    None => realm.world.chase_point(agent, quarry.position, quarry.velocity),
+                }
+            }
+        }
+    }
+}
+
+/// An order that keeps up with the node that it is about. Several agents may share one.
+#[derive(Default)]
+pub struct Standing {
+    pub order: Order,
+    /// The frame in which it was last brought up to date, and whether it changed then.
+    refreshed: Option<(u64, bool)>,
+}
+
+impl Standing {
+    pub fn new(order: Order) -> Self {
+        Self { order, refreshed: None }
+    }
+
+    /// Whether it is given anew in each frame.
+    pub fn is_ongoing(&self) -> bool {
+        matches!(self.order, Order::Chase(_))
+    }
+
+    /// Whether it has changed in this frame, and so must be given again.
+    pub fn refresh(&mut self, frame: &Frame) -> bool {
+        if let Some((_, changed)) = self.refreshed.filter(|(number, _)| *number == frame.number) {
+            return changed;
+        }
+        let changed = match &mut self.order {
+            Order::Chase(quarry) => {
+                if quarry.track(frame).is_none() {
+                    self.order = Order::None;
+                }
+                true
+            }
+            _ => false,
+        };
+        self.refreshed = Some((frame.number, changed));
+        changed
+    }
+}
+
+impl Quarry {
+    /// `None` if it is gone.
+    fn track(&mut self, frame: &Frame) -> Option<()> {
+        self.position = Spatial::find(self.body, frame.space)?.position();
+        self.velocity = self.speedometer.measure(self.position, frame.time_step);
+        self.handle = self.agent.and_then(|id| handle_of(&Gd::try_from_instance_id(id).ok()?));
+        Some(())
+    }
+}
+
+/// From a `FORMATION_` constant. A spacing of zero means three radii.
+pub fn formation(shape: i32, spacing: f32, width: u32, radius: f32) -> Outcome<Formation> {
+    use FormationShape::{Box, Column, Line, Ring, Wedge};
+    let Some(&shape) = [Box, Line, Column, Wedge, Ring].get(shape as usize) else {
+        refuse!("formation is {shape}; it must be one of the FORMATION_ constants");
+    };
+    let spacing = if spacing == 0.0 { (3.0 * radius).max(0.01) } else { spacing };
+    let mut formation = Formation::new(shape, spacing);
+    formation.width = width;
+    Ok(formation)
+}

@@ -1,0 +1,180 @@
+//! The world that all nodes of one space share, and the surfaces in it.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use godot::classes::ProjectSettings;
+use godot::prelude::*;
+use wayfold::crowd::AgentSettings;
+use wayfold::geometry::Pose;
+use wayfold::navmesh::Filter;
+use wayfold::world::{LinkHandle, QueryOptions, SurfaceHandle, World, WorldSettings};
+
+use crate::complaint::{Outcome, refuse};
+use crate::space::Space;
+
+const THREADS_SETTING: &str = "wayfold/worker_threads";
+const MOST_DEFAULT_THREADS: usize = 4;
+/// Metres from a navmesh within which a point counts as belonging to it.
+const SNAP_DISTANCE: f32 = 4.0;
+/// The same for a goal, which Godot's own agents walk towards from any distance.
+const GOAL_DISTANCE: f32 = 1000.0;
+
+pub struct Realm {
+    pub space: Space,
+    pub world: World,
+    /// In the order in which they entered the tree.
+    pub surfaces: Vec<SurfaceEntry>,
+    /// The node of each link that has one.
+    pub link_owners: BTreeMap<LinkHandle, InstanceId>,
+    /// Goes up when a surface comes, goes, or gets another navmesh or other costs.
+    pub revision: u64,
+    /// Searches that agents have made in this frame ahead of their turn.
+    pub early_searches: u32,
+}
+
+pub struct SurfaceEntry {
+    pub handle: SurfaceHandle,
+    pub node: Gd<Node>,
+    /// The costs of its areas.
+    pub filter: Filter,
+    /// Whether its first navmesh is on its way.
+    pub is_awaited: bool,
+}
+
+thread_local! {
+    static REALMS: [RefCell<Option<Realm>>; 2] = const { [RefCell::new(None), RefCell::new(None)] };
+}
+
+/// Lends the realm of a space. `work` must neither run scripts nor call this again.
+pub fn with_realm<T>(space: Space, work: impl FnOnce(&mut Realm) -> T) -> T {
+    REALMS.with(|realms| {
+        work(realms[space as usize].borrow_mut().get_or_insert_with(|| Realm::new(space)))
+    })
+}
+
+/// As [`with_realm`].
+pub fn with_world<T>(space: Space, work: impl FnOnce(&mut World) -> T) -> T {
+    with_realm(space, |realm| work(&mut realm.world))
+}
+
+pub fn drop_all() {
+    REALMS.with(|realms| realms.iter().for_each(|realm| drop(realm.take())));
+}
+
+fn worker_threads() -> usize {
+    let chosen = ProjectSettings::singleton().get_setting(THREADS_SETTING).try_to::<i64>();
+    chosen.ok().and_then(|count| usize::try_from(count).ok()).unwrap_or_else(|| {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        (cores - 1).clamp(1, MOST_DEFAULT_THREADS)
+    })
+}
+
+impl Realm {
+    fn new(space: Space) -> Self {
+        let mut settings = WorldSettings::default();
+        settings.worker_threads = worker_threads();
+        let world = World::new(settings).unwrap_or_else(|error| {
+            godot_error!("{THREADS_SETTING}: {error}. Wayfold runs on the main thread alone.");
+            World::new(WorldSettings::default()).expect("a world without threads is never refused")
+        });
+        Self {
+            space,
+            world,
+            surfaces: Vec::new(),
+            link_owners: BTreeMap::new(),
+            revision: 1,
+            early_searches: 0,
+        }
+    }
+
+    pub fn surface(&self, handle: SurfaceHandle) -> Option<&SurfaceEntry> {
+        self.surfaces.iter().find(|entry| entry.handle == handle)
+    }
+
+    /// Where a surface stands; one that is gone stands at the origin.
+    pub fn pose(&self, surface: SurfaceHandle) -> Pose {
+        self.world.surface_settings(surface).map_or(Pose::IDENTITY, |settings| settings.pose)
+    }
+
+    /// Where a new agent that nothing else moves is put: on the ground, if that is near.
+    pub fn footing(
+        &self,
+        surface: SurfaceHandle,
+        settings: &AgentSettings,
+        position: Vec3,
+    ) -> Outcome<Vec3> {
+        let mut query = QueryOptions::default();
+        (query.surface, query.agent_type) = (Some(surface), settings.agent_type);
+        query.path.filter = settings.path.filter;
+        query.path.snap_distance = SNAP_DISTANCE * self.space.metre();
+        Ok(self.world.nearest_point(position, &query)?.map_or(position, |(point, _)| point))
+    }
+
+    pub fn is_baked(&self, surface: SurfaceHandle) -> bool {
+        self.world.pathfinder(surface, 0).is_ok()
+    }
+
+    /// Options for a query with the costs of `surface`, whose points may lie far from the mesh.
+    pub fn query(&self, surface: SurfaceHandle) -> QueryOptions {
+        let mut query = QueryOptions::default();
+        query.path.filter = self.surface(surface).map_or(Filter::ALL, |entry| entry.filter);
+        query.path.snap_distance = GOAL_DISTANCE * self.space.metre();
+        query
+    }
+
+    /// The surface whose navmesh is nearest, if any is near.
+    pub fn surface_at(&self, position: Vec3) -> Option<SurfaceHandle> {
+        let mut query = QueryOptions::default();
+        query.path.snap_distance = SNAP_DISTANCE * self.space.metre();
+        self.world.nearest_point(position, &query).ok()?.map(|(_, surface)| surface)
+    }
+
+    /// The surface that a node at `position` belongs to: the one at `path`, or the only one, or
+    /// the nearest, or the one that it descends from, or the first. `None` while there is none, or
+    /// while a bake may still change the answer. The surface may have no navmesh yet.
+    pub fn surface_for(
+        &self,
+        node: &Gd<Node>,
+        path: &NodePath,
+        position: Vec3,
+    ) -> Outcome<Option<SurfaceHandle>> {
+        if !path.is_empty() {
+            let named = node.get_node_or_null(path);
+            match self.surfaces.iter().find(|entry| Some(&entry.node) == named.as_ref()) {
+                Some(entry) => return Ok(Some(entry.handle)),
+                None => {
+                    refuse!("surface is {path}, which is no WayfoldSurface{}", self.space.suffix())
+                }
+            }
+        }
+        let first = self.surfaces.first().map(|entry| entry.handle);
+        if self.surfaces.len() <= 1 {
+            return Ok(first);
+        }
+        if self.surfaces.iter().any(|entry| entry.is_awaited) {
+            return Ok(None);
+        }
+        let ancestor = || self.surfaces.iter().rev().find(|entry| entry.node.is_ancestor_of(node));
+        Ok(self.surface_at(position).or_else(|| Some(ancestor()?.handle)).or(first))
+    }
+
+    /// As [`Realm::surface_for`], but `None` until that surface has a navmesh.
+    pub fn baked_surface_for(
+        &self,
+        node: &Gd<Node>,
+        path: &NodePath,
+        position: Vec3,
+    ) -> Outcome<Option<SurfaceHandle>> {
+        Ok(self.surface_for(node, path, position)?.filter(|&surface| self.is_baked(surface)))
+    }
+}
+
+/// Sets the cost of each area that `costs` has.
+pub fn priced(filter: Filter, costs: &[f32]) -> Outcome<Filter> {
+    (0..).zip(costs).try_fold(filter, |filter, (area, &cost)| match filter.with_cost(area, cost) {
+        Ok(filter) => Ok(filter),
+        Err(error) => refuse!("area_costs[{area}]: {error}"),
+    })
+}

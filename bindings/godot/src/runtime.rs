@@ -1,0 +1,238 @@
+//! The one step that each world takes in a physics frame, and the nodes that take part in it.
+//!
+//! The step hangs on the tree's `physics_frame` signal, so it needs no node of its own, and comes
+//! before every `_physics_process`.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use godot::classes::Engine;
+use godot::obj::Bounds;
+use godot::obj::bounds::DeclUser;
+use godot::prelude::*;
+use wayfold::debug::Drawing;
+
+use crate::layers;
+use crate::realm::{self, with_realm};
+use crate::space::Space;
+
+/// Physics frames between two looks at the warnings of the nodes in the editor.
+const WARNING_PERIOD: u64 = 20;
+
+/// The order in which nodes are called, both before and after the step.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Surfaces,
+    /// What changes the ground: obstacles, links, volumes, footprints.
+    Ground,
+    /// Agents and swarms. From here on, a node that runs while the tree is paused keeps the
+    /// world's clock going.
+    Bodies,
+    /// What needs the handles of agents: sensors, brains.
+    Minds,
+    Drawing,
+}
+
+/// A node that takes part in the step. Its calls must not run scripts, since the node is
+/// borrowed: they queue their signals on the frame.
+pub trait Member {
+    /// Tells the world what has changed in the scene.
+    fn before_step(&mut self, _frame: &mut Frame) {}
+
+    /// Tells the scene what has changed in the world.
+    fn after_step(&mut self, _frame: &mut Frame) {}
+
+    /// Adds to the debug drawing what the world does not know of.
+    fn draw(&self, _drawing: &mut Drawing) {}
+
+    /// Its configuration warnings, which the editor is told to read again when they change.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// One step of one world.
+pub struct Frame {
+    pub space: Space,
+    /// Seconds, with the time scale applied. Zero in the editor and while everything is paused.
+    pub time_step: f32,
+    pub is_editor: bool,
+    /// Whether outlines are drawn: in the editor, and with **Debug > Visible Navigation**.
+    pub shows_shapes: bool,
+    /// Physics frames since the engine started.
+    pub number: u64,
+    entries: Rc<[Rc<Entry>]>,
+    calls: Vec<Box<dyn FnOnce()>>,
+}
+
+impl Frame {
+    /// Whether time passes for the world but not for this node.
+    pub fn freezes(&self, node: &Gd<Node>) -> bool {
+        self.time_step > 0.0 && !node.can_process()
+    }
+
+    /// Emits a signal after the step, unless an earlier handler has removed the node.
+    pub fn emit(&mut self, node: &Gd<Node>, signal: &'static str, arguments: Vec<Variant>) {
+        let mut node = node.clone();
+        self.defer(move || {
+            if node.is_instance_valid() && node.is_inside_tree() {
+                node.emit_signal(signal, &arguments);
+            }
+        });
+    }
+
+    /// Visits the members of the phases before this one.
+    pub fn visit_earlier(&self, phase: Phase, visit: Visit) {
+        visit_all(
+            &self.entries[..self.entries.partition_point(|entry| entry.phase < phase)],
+            visit,
+        );
+    }
+
+    /// Runs something after the step, when nothing is borrowed and scripts may be called.
+    pub fn defer(&mut self, call: impl FnOnce() + 'static) {
+        self.calls.push(Box::new(call));
+    }
+}
+
+type Visit<'a> = &'a mut dyn FnMut(&mut dyn Member);
+
+struct Entry {
+    node: Gd<Node>,
+    phase: Phase,
+    visit: Box<dyn Fn(Visit)>,
+    warnings: RefCell<Vec<String>>,
+}
+
+#[derive(Default)]
+struct Roll {
+    entries: BTreeMap<(Phase, u64), Rc<Entry>>,
+    /// The entries in order, until one comes or goes.
+    list: Option<Rc<[Rc<Entry>]>>,
+    tickets: u64,
+}
+
+thread_local! {
+    static ROLLS: [RefCell<Roll>; 2] = Default::default();
+    static TREE: RefCell<Option<InstanceId>> = const { RefCell::new(None) };
+}
+
+/// A node's place in the step. Take it on entering the tree, and drop it on leaving.
+pub struct Seat {
+    space: Space,
+    key: (Phase, u64),
+}
+
+impl Seat {
+    pub fn take<T>(member: Gd<T>, space: Space, phase: Phase) -> Self
+    where
+        T: Member + Inherits<Node> + Bounds<Declarer = DeclUser>,
+    {
+        let node = member.clone().upcast();
+        let visit = Box::new(move |visit: Visit| visit(&mut *member.clone().bind_mut()));
+        Self::enrol(Entry { node, phase, visit, warnings: RefCell::default() }, space)
+    }
+
+    fn enrol(entry: Entry, space: Space) -> Self {
+        connect(entry.node.get_tree());
+        ROLLS.with(|rolls| {
+            let mut roll = rolls[space as usize].borrow_mut();
+            roll.tickets += 1;
+            let key = (entry.phase, roll.tickets);
+            roll.entries.insert(key, Rc::new(entry));
+            roll.list = None;
+            Self { space, key }
+        })
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        ROLLS.with(|rolls| {
+            let mut roll = rolls[self.space as usize].borrow_mut();
+            roll.entries.remove(&self.key);
+            roll.list = None;
+        });
+    }
+}
+
+pub fn is_editor() -> bool {
+    Engine::singleton().is_editor_hint()
+}
+
+/// For `get_configuration_warnings`.
+pub fn packed_warnings(member: &dyn Member) -> PackedStringArray {
+    member.warnings().iter().map(GString::from).collect()
+}
+
+/// Joins the worlds' threads, which must not outlive the library.
+pub fn shut_down() {
+    ROLLS.with(|rolls| rolls.iter().for_each(|roll| drop(roll.take())));
+    realm::drop_all();
+}
+
+fn connect(mut tree: Gd<SceneTree>) {
+    let id = tree.instance_id();
+    if TREE.replace(Some(id)) != Some(id) {
+        let step_all = Callable::from_fn("Wayfold's step", move |_| {
+            let tree = Gd::from_instance_id(id);
+            Space::BOTH.into_iter().for_each(|space| step(&tree, space));
+        });
+        tree.connect("physics_frame", &step_all);
+    }
+}
+
+fn step(tree: &Gd<SceneTree>, space: Space) {
+    let entries = ROLLS.with(|rolls| {
+        let Roll { entries, list, .. } = &mut *rolls[space as usize].borrow_mut();
+        list.get_or_insert_with(|| entries.values().cloned().collect()).clone()
+    });
+    let Some(first) = entries.first() else { return };
+    let is_editor = is_editor();
+    let keeps_time = |entry: &Rc<Entry>| {
+        matches!(entry.phase, Phase::Bodies | Phase::Minds) && entry.node.can_process()
+    };
+    let runs = !is_editor && (!tree.is_paused() || entries.iter().any(keeps_time));
+    let mut frame = Frame {
+        space,
+        time_step: if runs { first.node.get_physics_process_delta_time() as f32 } else { 0.0 },
+        is_editor,
+        shows_shapes: is_editor || tree.is_debugging_navigation_hint(),
+        number: Engine::singleton().get_physics_frames(),
+        entries: entries.clone(),
+        calls: Vec::new(),
+    };
+
+    visit_all(&entries, &mut |member| member.before_step(&mut frame));
+    layers::before_step(&mut frame);
+    let stepped = with_realm(space, |realm| {
+        realm.early_searches = 0;
+        realm.world.step(frame.time_step)
+    });
+    if let Err(error) = stepped {
+        godot_error!("Wayfold's {} step failed: {error}", space.suffix());
+    }
+    visit_all(&entries, &mut |member| member.after_step(&mut frame));
+    layers::after_step(&mut frame);
+
+    if is_editor && frame.number.is_multiple_of(WARNING_PERIOD) {
+        entries.iter().for_each(|entry| refresh_warnings(entry));
+    }
+    frame.calls.into_iter().for_each(|call| call());
+}
+
+fn visit_all(entries: &[Rc<Entry>], visit: Visit) {
+    for entry in entries.iter().filter(|entry| entry.node.is_instance_valid()) {
+        (entry.visit)(visit);
+    }
+}
+
+fn refresh_warnings(entry: &Entry) {
+    (entry.visit)(&mut |member| {
+        let warnings = member.warnings();
+        if entry.warnings.replace(warnings.clone()) != warnings {
+            entry.node.clone().call_deferred("update_configuration_warnings", &[]);
+        }
+    });
+}

@@ -1,0 +1,5 @@
+//! Steering without a navmesh.
+
+mod flock;
+mod node;
+mod rays;

@@ -1,0 +1,14 @@
+//! Surfaces: ground that is gathered from the scene, baked, saved and queried.
+
+mod ground;
+mod import;
+mod node;
+mod queries;
+mod resource;
+mod scan;
+mod shapes_2d;
+mod shapes_3d;
+mod tile_map;
+
+use scan::{Geometry, Scan, Scope};
+pub use shapes_2d::{capsule, rectangle, ring};

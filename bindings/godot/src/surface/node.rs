@@ -1,0 +1,458 @@
+//! `WayfoldSurface2D` and `WayfoldSurface3D`.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
+use godot::prelude::*;
+use wayfold::bake::{AgentSize, BakeVolume, LinkSettings, Role};
+use wayfold::geometry::LocalBounds;
+use wayfold::world::BakeOptions;
+
+use super::ground::{Ground, Recipe};
+use super::import::import;
+use super::queries::Queries;
+use super::resource::{Baked, WayfoldNavMesh};
+use super::shapes_2d::{outline, ring};
+use super::{Geometry, Scan, Scope};
+use crate::complaint::{Outcome, refuse, report};
+use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
+use crate::space::{Point, Space, affine_2d, affine_3d, affine_of, pose_of};
+
+macro_rules! surface_class {
+    (
+        $Class:ident, $Base:ident, $Virtuals:ident, $Notification:ident, $Vector:ident,
+        $Points:ident, $layers:ident, $affine:ident, { $($own:tt)* }
+    ) => {
+        /// Ground that agents walk on.
+        ///
+        /// Put the level under it. Without a saved `navmesh` it bakes in the background when the
+        /// game starts, and agents wait for that. The surface may move: its navmesh, agents,
+        /// links and obstacles move with it, with no new bake.
+        ///
+        /// The metadata `wayfold_area` (0 to 31) gives a node and its descendants an area type,
+        /// and `wayfold_ignore` leaves them out. Bodies that move are always left out.
+        #[derive(GodotClass)]
+        #[class(tool, init, base = $Base)]
+        pub struct $Class {
+            /// The result of the last bake or import. Setting it takes effect at once.
+            #[export]
+            #[var(set)]
+            navmesh: Option<Gd<WayfoldNavMesh>>,
+            /// Whether it bakes when the game starts, if it has no `navmesh`.
+            #[export]
+            #[init(val = true)]
+            bake_on_start: bool,
+            /// The cost of walking in each area type, from 0.001 up. Those not listed cost 1.
+            #[export]
+            area_costs: PackedFloat32Array,
+            /// Whether the navmesh is drawn in the editor.
+            #[export]
+            #[init(val = true)]
+            show_in_editor: bool,
+            /// Whether the navmesh is drawn in the game. **Debug > Visible Navigation** draws it too.
+            #[export]
+            show_in_game: bool,
+            /// Where it looks for geometry: one of the `SOURCE_` constants.
+            #[export_group(name = "Sources")]
+            #[export(enum = (Children, Group, Scene))]
+            source: i32,
+            /// For `SOURCE_GROUP`: the group whose nodes, with their descendants, are baked.
+            #[export]
+            #[init(val = StringName::from("wayfold_source"))]
+            source_group: StringName,
+            /// The physics layers whose colliders are baked.
+            #[export($layers)]
+            #[init(val = u32::MAX)]
+            collision_mask: u32,
+            $($own)*
+            #[init(val = Ground::new($Vector::SPACE))]
+            ground: Ground,
+            seat: Option<Seat>,
+            base: Base<$Base>,
+        }
+
+        #[godot_api]
+        impl $Class {
+            /// It bakes its descendants.
+            #[constant]
+            const SOURCE_CHILDREN: i32 = 0;
+            /// It bakes the nodes of `source_group` and their descendants.
+            #[constant]
+            const SOURCE_GROUP: i32 = 1;
+            /// It bakes the whole scene, except what is under another surface.
+            #[constant]
+            const SOURCE_SCENE: i32 = 2;
+
+            /// A bake has ended. If it failed, `get_bake_error` says why.
+            #[signal]
+            fn bake_finished();
+            /// The ground has changed: by a bake, another `navmesh`, an obstacle or a link.
+            #[signal]
+            fn navmesh_changed();
+
+            #[func]
+            fn set_navmesh(&mut self, navmesh: Option<Gd<WayfoldNavMesh>>) {
+                self.navmesh = navmesh;
+                self.update();
+            }
+
+            /// Bakes in the background, from the scene as it is in the next physics frame, and
+            /// then emits `bake_finished`. Until then the old navmesh serves.
+            #[func]
+            fn bake(&mut self) {
+                self.ground.bake();
+            }
+
+            /// Stops a bake. No signal follows.
+            #[func]
+            fn cancel_bake(&mut self) {
+                self.ground.cancel_bake();
+            }
+
+            /// Whether a bake is under way.
+            #[func]
+            fn is_baking(&self) -> bool {
+                self.ground.progress().is_some()
+            }
+
+            /// Whether it has a navmesh, and so can be queried and walked on.
+            #[func]
+            fn is_baked(&self) -> bool {
+                self.ground.is_baked()
+            }
+
+            /// How much of the bake is done, from 0 to 1. It is 1 when none is under way.
+            #[func]
+            fn get_bake_progress(&self) -> f32 {
+                self.ground.progress().unwrap_or(1.0)
+            }
+
+            /// Why the last bake failed. It is empty if it did not.
+            #[func]
+            fn get_bake_error(&self) -> GString {
+                self.ground.bake_error.as_deref().unwrap_or_default().into()
+            }
+
+            /// Makes `navmesh` from Godot's own: from a navigation region, where it stands, or
+            /// from a `NavigationMesh` or `NavigationPolygon` in this node's space. Returns
+            /// whether that worked.
+            #[func]
+            fn import_navigation(&mut self, from: Option<Gd<Object>>) -> bool {
+                let mesh = import(from, $Vector::SPACE, self.place(), self.sizes()[0]);
+                let Some(mesh) = report(&self.node(), mesh) else { return false };
+                let baked = Baked { meshes: vec![Arc::new(mesh)], links: Vec::new() };
+                self.set_navmesh(Some(WayfoldNavMesh::holding(baked)));
+                true
+            }
+
+            /// The cheapest path, in global space; it may cross links to other surfaces. If `to`
+            /// cannot be reached, the path ends as near to it as it can.
+            #[func]
+            fn find_path(&self, from: $Vector, to: $Vector, #[opt(default = 0)] agent_type: u32) -> $Points {
+                let path = self.queries(agent_type).path(from.to_world(), to.to_world());
+                $Vector::pack(&report(&self.node(), path).unwrap_or_default())
+            }
+
+            /// Whether a path leads all the way. It takes no search.
+            #[func]
+            fn is_reachable(&self, from: $Vector, to: $Vector, #[opt(default = 0)] agent_type: u32) -> bool {
+                let answer = self.queries(agent_type).is_reachable(from.to_world(), to.to_world());
+                report(&self.node(), answer).unwrap_or(false)
+            }
+
+            /// The nearest point of the navmesh.
+            #[func]
+            fn get_closest_point(&self, to: $Vector, #[opt(default = 0)] agent_type: u32) -> $Vector {
+                self.point(self.queries(agent_type).closest_point(to.to_world()))
+            }
+
+            /// Walks in a straight line. If a wall is in the way, the result has its `position`
+            /// and `normal`; if not, it is empty.
+            #[func]
+            fn raycast(&self, from: $Vector, to: $Vector, #[opt(default = 0)] agent_type: u32) -> VarDictionary {
+                let hit = self.queries(agent_type).raycast(from.to_world(), to.to_world());
+                report(&self.node(), hit).unwrap_or_default()
+            }
+
+            /// Where a body ends up that moves from `from` towards `to`, sliding along walls.
+            #[func]
+            fn move_along(&self, from: $Vector, to: $Vector, #[opt(default = 0)] agent_type: u32) -> $Vector {
+                self.point(self.queries(agent_type).move_along(from.to_world(), to.to_world()))
+            }
+
+            /// The area type at a point, or -1 off the navmesh.
+            #[func]
+            fn get_area_at(&self, point: $Vector, #[opt(default = 0)] agent_type: u32) -> i32 {
+                report(&self.node(), self.queries(agent_type).area_at(point.to_world())).unwrap_or(-1)
+            }
+
+            /// Any point of the navmesh, each as likely as the next.
+            #[func]
+            fn get_random_point(&self, #[opt(default = 0)] agent_type: u32) -> $Vector {
+                self.point(self.queries(agent_type).random_point(None))
+            }
+
+            /// A point within `radius` of `center` that can be walked to from there.
+            #[func]
+            fn get_random_point_near(&self, center: $Vector, radius: f32, #[opt(default = 0)] agent_type: u32) -> $Vector {
+                self.point(self.queries(agent_type).random_point(Some((center.to_world(), radius))))
+            }
+        }
+
+        impl $Class {
+            fn node(&self) -> Gd<Node> {
+                self.to_gd().upcast()
+            }
+
+            fn place(&self) -> Affine3A {
+                let base = self.base();
+                $affine(if base.is_inside_tree() { base.get_global_transform() } else { base.get_transform() })
+            }
+
+            fn queries(&self, agent_type: u32) -> Queries {
+                Queries { space: $Vector::SPACE, surface: self.ground.handle(), agent_type }
+            }
+
+            fn point(&self, point: Outcome<Vec3>) -> $Vector {
+                $Vector::from_world(report(&self.node(), point).unwrap_or_default())
+            }
+
+            fn update(&mut self) {
+                let (node, place) = (self.node(), self.place());
+                self.ground.update(&node, place, self.area_costs.as_slice(), &self.navmesh);
+            }
+
+            fn scan(&self, geometry: Geometry) -> Outcome<Scan> {
+                let scope = match self.source {
+                    Self::SOURCE_CHILDREN => Scope::Children,
+                    Self::SOURCE_GROUP => Scope::Group(self.source_group.clone()),
+                    Self::SOURCE_SCENE => Scope::Scene,
+                    other => refuse!("source is {other}; it must be one of the SOURCE_ constants"),
+                };
+                Ok(Scan { space: $Vector::SPACE, scope, geometry, collision_mask: self.collision_mask })
+            }
+        }
+
+        #[godot_api]
+        impl $Virtuals for $Class {
+            fn on_notification(&mut self, what: $Notification) {
+                match what {
+                    $Notification::ENTER_TREE => {
+                        self.seat = Some(Seat::take(self.to_gd(), $Vector::SPACE, Phase::Surfaces));
+                        self.ground.enter(&self.node());
+                        self.update();
+                    }
+                    $Notification::EXIT_TREE => {
+                        self.seat = None;
+                        self.ground.exit();
+                    }
+                    _ => {}
+                }
+            }
+
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                packed_warnings(self)
+            }
+        }
+
+        impl Member for $Class {
+            fn before_step(&mut self, frame: &mut Frame) {
+                self.update();
+                self.ground.announce(self.bake_on_start && !frame.is_editor);
+            }
+
+            fn after_step(&mut self, frame: &mut Frame) {
+                let (node, recipe) = (self.node(), self.ground.wants_recipe().then(|| self.recipe()));
+                if let Some(result) = self.ground.advance(&node, recipe, frame) {
+                    self.navmesh = Some(result);
+                }
+                let is_shown = match frame.is_editor {
+                    true => self.show_in_editor,
+                    false => self.show_in_game || frame.shows_shapes,
+                };
+                self.ground.draw_overlay(&node, is_shown && self.to_gd().is_visible_in_tree());
+            }
+
+            fn warnings(&self) -> Vec<String> {
+                let mut warnings = self.ground.warnings();
+                if self.navmesh.is_none() && !self.bake_on_start {
+                    warnings.push("It has no navmesh and does not bake on start, so agents wait until a script calls bake().".to_owned());
+                }
+                if self.navmesh.is_none() && self.source == Self::SOURCE_CHILDREN && self.is_bare() {
+                    warnings.push("It has nothing to bake. Put the level under it, or choose another source.".to_owned());
+                }
+                warnings
+            }
+        }
+    };
+}
+
+surface_class!(
+    WayfoldSurface2D, Node2D, INode2D, CanvasItemNotification, Vector2, PackedVector2Array,
+    flags_2d_physics, affine_2d,
+    {
+        /// Ground besides that of tile maps and `Polygon2D` nodes, in this node's space.
+        #[export]
+        outline: PackedVector2Array,
+        /// The pixels that the navmesh keeps from walls.
+        #[export_group(name = "Agents")]
+        #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "px"))]
+        #[init(val = 10.0)]
+        agent_radius: f32,
+        /// Up to 15 more radii, each of which gets a navmesh: agent types 1, 2 and so on.
+        #[export]
+        extra_agent_radii: PackedFloat32Array,
+        /// The bake is exact to 1/2048 of this, and works on squares of 128 times it. The side of
+        /// a map's tiles is a good value.
+        #[export_group(name = "Detail")]
+        #[export(range = (1.0, 128.0, 0.01, or_greater, suffix = "px"))]
+        #[init(val = 16.0)]
+        cell_size: f32,
+        /// Islands with fewer square pixels than this are dropped.
+        #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+        #[init(val = 1.0)]
+        minimum_island_area: f32,
+    }
+);
+
+surface_class!(
+    WayfoldSurface3D, Node3D, INode3D, Node3DNotification, Vector3, PackedVector3Array,
+    flags_3d_physics, affine_3d,
+    {
+        /// What it bakes. 0, automatic: static colliders, CSG and grid maps, or meshes if it finds
+        /// none of those. 1: colliders. 2: meshes, which are read back from the GPU. 3: both.
+        #[export(enum = (Automatic, Colliders, Meshes, Both))]
+        geometry: i32,
+        /// If it has a volume, the navmesh is cut off at this box, which is in this node's space.
+        #[export]
+        bake_bounds: Aabb,
+        /// The metres that the navmesh keeps from walls and ledges.
+        #[export_group(name = "Agents")]
+        #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
+        #[init(val = 0.5)]
+        agent_radius: f32,
+        /// The headroom that ground needs.
+        #[export(range = (0.01, 5.0, 0.01, or_greater, suffix = "m"))]
+        #[init(val = 2.0)]
+        agent_height: f32,
+        /// The highest step.
+        #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m"))]
+        #[init(val = 0.4)]
+        agent_max_climb: f32,
+        /// The steepest slope, in degrees.
+        #[export(range = (0.0, 85.0, 0.1, degrees))]
+        #[init(val = 45.0)]
+        agent_max_slope: f32,
+        /// Up to 15 more sizes, as radius and height, each of which gets a navmesh: agent types
+        /// 1, 2 and so on.
+        #[export]
+        extra_agent_sizes: PackedVector2Array,
+        /// The side of a cell, seen from above. Half the agent radius suits most levels.
+        #[export_group(name = "Detail")]
+        #[export(range = (0.01, 2.0, 0.01, or_greater, suffix = "m"))]
+        #[init(val = 0.25)]
+        cell_size: f32,
+        /// Ground closer than this in height merges.
+        #[export(range = (0.01, 2.0, 0.01, or_greater, suffix = "m"))]
+        #[init(val = 0.1)]
+        cell_height: f32,
+        /// The cells along the side of a tile. A change to the ground rebuilds whole tiles.
+        #[export(range = (8.0, 1024.0))]
+        #[init(val = 128)]
+        tile_size: u32,
+        /// The cells by which an outline may leave a wall to save vertices.
+        #[export(range = (0.0, 16.0, 0.01))]
+        #[init(val = 1.3)]
+        edge_error: f32,
+        /// Islands with fewer square metres than this are dropped.
+        #[export(range = (0.0, 100.0, 0.01, or_greater))]
+        #[init(val = 1.0)]
+        minimum_island_area: f32,
+        /// The highest drop that gets a one-way link; 0 for none.
+        #[export_group(name = "Links", prefix = "link_")]
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        link_drop_height: f32,
+        /// The widest gap that gets a two-way link; 0 for none.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        link_jump_distance: f32,
+        /// The distance between such links along a ledge.
+        #[export(range = (0.1, 10.0, 0.01, or_greater, suffix = "m"))]
+        #[init(val = 2.0)]
+        link_spacing: f32,
+        /// The area type of such links.
+        #[export(range = (0.0, 31.0))]
+        link_area: u32,
+    }
+);
+
+fn size(radius: f32, height: f32) -> AgentSize {
+    let mut size = AgentSize::default();
+    (size.radius, size.height) = (radius, height);
+    size
+}
+
+impl WayfoldSurface2D {
+    fn is_bare(&self) -> bool {
+        self.base().get_child_count() == 0 && self.outline.is_empty()
+    }
+
+    fn sizes(&self) -> Vec<AgentSize> {
+        let height = AgentSize::default().height * Space::Two.metre();
+        let radii = [&[self.agent_radius], self.extra_agent_radii.as_slice()].concat();
+        radii.into_iter().map(|radius| size(radius, height)).collect()
+    }
+
+    fn recipe(&self) -> Outcome<Recipe> {
+        let mut options = BakeOptions::default();
+        options.sizes = self.sizes();
+        options.settings.cell_size = self.cell_size;
+        options.settings.minimum_island_area = self.minimum_island_area;
+        let own = outline(&ring(self.outline.as_slice()), Role::Solid)?;
+        let own = own.map(|source| source.with_transform(self.place())).transpose()?;
+        Ok(Recipe { scan: self.scan(Geometry::Colliders)?, options, own })
+    }
+}
+
+impl WayfoldSurface3D {
+    fn is_bare(&self) -> bool {
+        self.base().get_child_count() == 0
+    }
+
+    fn sizes(&self) -> Vec<AgentSize> {
+        let first = Vector2::new(self.agent_radius, self.agent_height);
+        let whole = |extent: Vector2| {
+            let mut size = size(extent.x, extent.y);
+            (size.climb, size.slope) = (self.agent_max_climb, self.agent_max_slope);
+            size
+        };
+        [&[first], self.extra_agent_sizes.as_slice()].concat().into_iter().map(whole).collect()
+    }
+
+    fn recipe(&self) -> Outcome<Recipe> {
+        let kinds = [Geometry::Automatic, Geometry::Colliders, Geometry::Meshes, Geometry::Both];
+        let Some(&geometry) = kinds.get(self.geometry as usize) else {
+            refuse!("geometry is {}; it must be from 0 to 3", self.geometry);
+        };
+        let mut options = BakeOptions::default();
+        options.sizes = self.sizes();
+        let settings = &mut options.settings;
+        (settings.cell_size, settings.cell_height) = (self.cell_size, self.cell_height);
+        (settings.tile_size, settings.edge_error) = (self.tile_size, self.edge_error);
+        settings.minimum_island_area = self.minimum_island_area;
+        if self.link_drop_height != 0.0 || self.link_jump_distance != 0.0 {
+            let links = options.links.insert(LinkSettings::default());
+            (links.drop_height, links.jump_distance) =
+                (self.link_drop_height, self.link_jump_distance);
+            (links.spacing, links.area) = (self.link_spacing, self.link_area);
+        }
+        if self.bake_bounds.has_volume() {
+            // The surface's own space has no scale, though the node's may.
+            let scale = affine_of(pose_of(self.place())?).inverse() * self.place();
+            let [a, b] = [self.bake_bounds.position, self.bake_bounds.end()]
+                .map(|corner| scale.transform_point3(corner.to_world()));
+            options.volume = BakeVolume::Local(LocalBounds::new(a.min(b), a.max(b))?);
+        }
+        Ok(Recipe { scan: self.scan(geometry)?, options, own: None })
+    }
+}

@@ -1,0 +1,5 @@
+//! Many agents with no node for each, drawn by one `MultiMesh`.
+
+mod instances;
+mod node;
+mod units;

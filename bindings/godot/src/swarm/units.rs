@@ -1,0 +1,263 @@
+//! A swarm's agents.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::prelude::*;
+use wayfold::crowd::{AgentState, AgentStatus, Formation};
+use wayfold::world::{AgentHandle, SurfaceHandle};
+
+use crate::agent::{Gait, Order, Standing, form_up};
+use crate::complaint::{Complaint, Outcome, refuse};
+use crate::realm::{Realm, with_realm, with_world};
+use crate::runtime::Frame;
+use crate::space::Space;
+
+const MOST_UNITS: usize = 1 << 20;
+
+pub struct Unit {
+    pub handle: Option<AgentHandle>,
+    pub state: AgentState,
+    /// For the `MultiMesh`, if it uses them.
+    pub colour: Color,
+    pub custom_data: Color,
+    standing: Rc<RefCell<Standing>>,
+    order_is_due: bool,
+}
+
+pub struct Units {
+    space: Space,
+    /// By id.
+    pub slots: Vec<Option<Unit>>,
+    /// The lowest is used first, which keeps the `MultiMesh` short.
+    free: BinaryHeap<Reverse<usize>>,
+    /// The last order to all, which new units get too.
+    common: Rc<RefCell<Standing>>,
+    /// The gait, the costs and the realm's revision that the units' settings were made for.
+    applied: Option<(Gait, Vec<f32>, u64)>,
+    /// About the settings, and about orders.
+    pub complaints: [Complaint; 2],
+}
+
+impl Units {
+    pub fn new(space: Space) -> Self {
+        let (slots, free) = Default::default();
+        Self {
+            space,
+            slots,
+            free,
+            common: Rc::default(),
+            applied: None,
+            complaints: Default::default(),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    pub fn ids(&self) -> Vec<i32> {
+        (0..).zip(&self.slots).filter(|(_, slot)| slot.is_some()).map(|(id, _)| id).collect()
+    }
+
+    pub fn get(&mut self, id: i32) -> Outcome<&mut Unit> {
+        match self.slots.get_mut(id as usize) {
+            Some(Some(unit)) => Ok(unit),
+            _ => refuse!("there is no unit {id}"),
+        }
+    }
+
+    fn check(&mut self, ids: &[i32]) -> Outcome {
+        ids.iter().try_for_each(|&id| self.get(id).map(drop))
+    }
+
+    pub fn spawn(&mut self, positions: &[Vec3], heading: Vec3) -> Outcome<Vec<i32>> {
+        if self.count() + positions.len() > MOST_UNITS {
+            refuse!("a swarm may have {MOST_UNITS} units");
+        }
+        check_points("positions", positions)?;
+        let mut spawn = |&position: &Vec3| {
+            let mut state = AgentState::default();
+            (state.position, state.heading) = (position, heading);
+            let id = self.free.pop().map_or(self.slots.len(), |Reverse(id)| id);
+            self.slots.resize_with(self.slots.len().max(id + 1), || None);
+            self.slots[id] = Some(Unit {
+                handle: None,
+                state,
+                colour: Color::WHITE,
+                custom_data: Color::TRANSPARENT_BLACK,
+                standing: self.common.clone(),
+                order_is_due: true,
+            });
+            id as i32
+        };
+        Ok(positions.iter().map(&mut spawn).collect())
+    }
+
+    pub fn despawn(&mut self, ids: &[i32]) -> Outcome {
+        self.check(ids)?;
+        for &id in ids {
+            let Some(unit) = self.slots[id as usize].take() else { continue };
+            self.free.push(Reverse(id as usize));
+            unit.handle
+                .and_then(|agent| with_world(self.space, |world| world.remove_agent(agent).ok()));
+        }
+        if self.count() == 0 {
+            (self.slots, self.free) = Default::default();
+        }
+        Ok(())
+    }
+
+    /// Takes the units out of the world. They keep their places and orders.
+    pub fn detach(&mut self) {
+        for unit in self.slots.iter_mut().flatten() {
+            unit.handle
+                .take()
+                .and_then(|agent| with_world(self.space, |world| world.remove_agent(agent).ok()));
+        }
+    }
+
+    /// An order for these units, or for all and for those still to come.
+    pub fn order(&mut self, ids: Option<&[i32]>, order: Order) -> Outcome {
+        check_points("target", order.target().as_slice())?;
+        ids.map_or(Ok(()), |ids| self.check(ids))?;
+        let standing = Rc::new(RefCell::new(Standing::new(order)));
+        for &id in ids.unwrap_or(&self.ids()) {
+            let unit = self.get(id)?;
+            (unit.standing, unit.order_is_due) = (standing.clone(), true);
+        }
+        if ids.is_none() {
+            self.common = standing;
+        }
+        Ok(())
+    }
+
+    pub fn send(&mut self, ids: &[i32], goals: &[Vec3]) -> Outcome {
+        if ids.len() != goals.len() {
+            refuse!("there are {} units for {} targets", ids.len(), goals.len());
+        }
+        self.check(ids)?;
+        check_points("targets", goals)?;
+        ids.iter()
+            .zip(goals)
+            .try_for_each(|(&id, &goal)| self.order(Some(&[id]), Order::GoTo(goal)))
+    }
+
+    pub fn form_up(
+        &mut self,
+        ids: &[i32],
+        goal: Vec3,
+        facing: Vec3,
+        formation: &Formation,
+    ) -> Outcome<Vec<Vec3>> {
+        let member = |&id: &i32| self.get(id).map(|unit| (unit.handle, unit.state.position));
+        let members = ids.iter().map(member).collect::<Outcome<Vec<_>>>()?;
+        let slots = form_up(self.space, &members, goal, facing, formation)?;
+        self.send(ids, &slots).map(|()| slots)
+    }
+
+    pub fn before_step(
+        &mut self,
+        node: &Gd<Node>,
+        path: &NodePath,
+        gait: Gait,
+        costs: &[f32],
+        frame: &Frame,
+    ) {
+        let settled = with_realm(self.space, |realm| self.settle(realm, node, path, gait, costs));
+        self.complaints[0].note(node, settled.map_err(Gait::explain));
+        let mut outcome = Ok(());
+        for unit in self.slots.iter_mut().flatten() {
+            let mut standing = unit.standing.borrow_mut();
+            if (standing.refresh(frame) | unit.order_is_due)
+                && let Some(agent) = unit.handle
+            {
+                unit.order_is_due = false;
+                unit.state.status = if standing.is_ongoing() {
+                    unit.state.status
+                } else {
+                    AgentStatus::WaitingForPath
+                };
+                outcome =
+                    outcome.and(with_realm(self.space, |realm| standing.order.give(realm, agent)));
+            }
+        }
+        self.complaints[1].note(node, outcome.map_err(Into::into));
+    }
+
+    /// Puts new units in the world, and brings the settings of the others up to date.
+    fn settle(
+        &mut self,
+        realm: &mut Realm,
+        node: &Gd<Node>,
+        path: &NodePath,
+        gait: Gait,
+        costs: &[f32],
+    ) -> Outcome {
+        let is_current = self
+            .applied
+            .as_ref()
+            .is_some_and(|old| (old.0, &old.1[..], old.2) == (gait, costs, realm.revision));
+        let mut known: Option<(SurfaceHandle, _)> = None;
+        for unit in
+            self.slots.iter_mut().flatten().filter(|unit| !is_current || unit.handle.is_none())
+        {
+            let own = unit.handle.and_then(|agent| realm.world.agent_surface(agent).ok());
+            unit.handle = unit.handle.filter(|_| own.is_some());
+            let surface = match own {
+                None => realm.baked_surface_for(node, path, unit.state.position)?,
+                own => own,
+            };
+            let Some(surface) = surface else { continue };
+            let settings = match known.filter(|known| known.0 == surface) {
+                Some((_, settings)) => settings,
+                None => known.insert((surface, gait.settings(realm, surface, costs)?)).1,
+            };
+            if let Some(agent) = unit.handle {
+                realm.world.set_agent_settings(agent, settings)?;
+                continue;
+            }
+            let position = realm.footing(surface, &settings, unit.state.position)?;
+            let agent = realm.world.add_agent(surface, position, settings)?;
+            // A heading that is vertical or zero leaves the default.
+            realm.world.set_headings(&[agent], &[unit.state.heading]).ok();
+            (unit.handle, unit.order_is_due) = (Some(agent), true);
+        }
+        if !is_current {
+            self.applied = Some((gait, costs.to_vec(), realm.revision));
+        }
+        Ok(())
+    }
+
+    /// Reads the units back, and returns those that have arrived and those that cannot.
+    pub fn after_step(&mut self) -> [Vec<i32>; 2] {
+        let [mut arrived, mut failed] = [Vec::new(), Vec::new()];
+        with_world(self.space, |world| {
+            for (id, slot) in self.slots.iter_mut().enumerate() {
+                let Some(unit) = slot else { continue };
+                let Some(Ok(state)) = unit.handle.map(|agent| world.agent(agent)) else { continue };
+                match state.status {
+                    status if status == unit.state.status => {}
+                    AgentStatus::Arrived => arrived.push(id as i32),
+                    AgentStatus::NoPath => failed.push(id as i32),
+                    _ => {}
+                }
+                unit.state = state;
+            }
+        });
+        [arrived, failed]
+    }
+}
+
+fn check_points(name: &str, points: &[Vec3]) -> Outcome {
+    match points.iter().position(|point| !point.abs().cmple(Vec3::splat(1e9)).all()) {
+        Some(index) => refuse!(
+            "{name} has {} at index {index}; it must be finite and within ±1e9",
+            points[index]
+        ),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,72 @@
+@tool
+extends EditorPlugin
+## Wayfold's editor tools. The nodes themselves work without this plugin.
+
+const BakeBar: GDScript = preload("editor/bake_bar.gd")
+const Gizmos: GDScript = preload("editor/gizmos.gd")
+const CanvasHandles: GDScript = preload("editor/canvas_handles.gd")
+const THREADS_SETTING: String = "wayfold/worker_threads"
+
+var _bar_2d: BakeBar
+var _bar_3d: BakeBar
+var _gizmos: Gizmos
+var _canvas_handles: CanvasHandles
+
+
+func _enter_tree() -> void:
+	_bar_2d = BakeBar.new(get_undo_redo())
+	_bar_3d = BakeBar.new(get_undo_redo())
+	_gizmos = Gizmos.new(get_undo_redo())
+	_canvas_handles = CanvasHandles.new(get_undo_redo())
+	add_control_to_container(CONTAINER_CANVAS_EDITOR_MENU, _bar_2d)
+	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _bar_3d)
+	add_node_3d_gizmo_plugin(_gizmos)
+	_add_settings()
+
+
+func _exit_tree() -> void:
+	remove_node_3d_gizmo_plugin(_gizmos)
+	remove_control_from_container(CONTAINER_CANVAS_EDITOR_MENU, _bar_2d)
+	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, _bar_3d)
+	_bar_2d.free()
+	_bar_3d.free()
+
+
+func _process(_delta: float) -> void:
+	_gizmos.refresh()
+	if _canvas_handles.refresh():
+		update_overlays()
+
+
+func _handles(object: Object) -> bool:
+	return object is Node and object.get_class().begins_with("Wayfold")
+
+
+func _edit(object: Object) -> void:
+	_bar_2d.edit(object as WayfoldSurface2D)
+	_bar_3d.edit(object as WayfoldSurface3D)
+	_gizmos.edit(object as Node3D)
+	_canvas_handles.edit(object as Node2D)
+
+
+func _forward_canvas_draw_over_viewport(overlay: Control) -> void:
+	_canvas_handles.draw(overlay)
+
+
+func _forward_canvas_gui_input(event: InputEvent) -> bool:
+	return _canvas_handles.take_input(event)
+
+
+func _add_settings() -> void:
+	if not ProjectSettings.has_setting(THREADS_SETTING):
+		ProjectSettings.set_setting(THREADS_SETTING, -1)
+	ProjectSettings.set_initial_value(THREADS_SETTING, -1)
+	ProjectSettings.set_as_basic(THREADS_SETTING, true)
+	ProjectSettings.add_property_info(
+		{
+			"name": THREADS_SETTING,
+			"type": TYPE_INT,
+			"hint": PROPERTY_HINT_RANGE,
+			"hint_string": "-1,64",
+		}
+	)
