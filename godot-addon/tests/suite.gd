@@ -25,7 +25,9 @@ func check_equal(value: Variant, wanted: Variant, what: String) -> bool:
 ## For numbers and vectors.
 func check_near(value: Variant, wanted: Variant, tolerance: float, what: String) -> bool:
 	var gap: float = absf(value - wanted) if value is float else value.distance_to(wanted)
-	return check(gap <= tolerance, "%s is %s, not within %s of %s" % [what, value, tolerance, wanted])
+	return check(
+		gap <= tolerance, "%s is %s, not within %s of %s" % [what, value, tolerance, wanted]
+	)
 
 
 ## Exactly one error that contains `text` must follow before the test ends.
@@ -101,7 +103,9 @@ func add_collider(parent: Node, shape: Resource, position: Variant) -> Variant:
 
 ## A box or a rectangle, by the type of `size`.
 func add_box(parent: Node, middle: Variant, size: Variant) -> Variant:
-	var shape: Resource = ClassDB.instantiate("BoxShape3D" if size is Vector3 else "RectangleShape2D")
+	var shape: Resource = ClassDB.instantiate(
+		"BoxShape3D" if size is Vector3 else "RectangleShape2D"
+	)
 	shape.size = size
 	return add_collider(parent, shape, middle)
 
@@ -125,7 +129,9 @@ func add_floor_2d(side: float = 400.0, properties: Dictionary = {}) -> WayfoldSu
 ## An agent that moves its parent, a plain node at `position`. It is 2D or 3D as that is.
 func add_agent(position: Variant, properties: Dictionary = {}) -> Variant:
 	var is_solid: bool = position is Vector3
-	var body: Node = add(ClassDB.instantiate("Node3D" if is_solid else "Node2D"), {"position": position})
+	var body: Node = add(
+		ClassDB.instantiate("Node3D" if is_solid else "Node2D"), {"position": position}
+	)
 	var usual: Dictionary = {
 		"move_parent": true,
 		"max_speed": 3.5 if is_solid else 100.0,

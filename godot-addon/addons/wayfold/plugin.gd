@@ -62,11 +62,14 @@ func _add_settings() -> void:
 		ProjectSettings.set_setting(THREADS_SETTING, -1)
 	ProjectSettings.set_initial_value(THREADS_SETTING, -1)
 	ProjectSettings.set_as_basic(THREADS_SETTING, true)
-	ProjectSettings.add_property_info(
-		{
-			"name": THREADS_SETTING,
-			"type": TYPE_INT,
-			"hint": PROPERTY_HINT_RANGE,
-			"hint_string": "-1,64",
-		}
+	(
+		ProjectSettings
+		. add_property_info(
+			{
+				"name": THREADS_SETTING,
+				"type": TYPE_INT,
+				"hint": PROPERTY_HINT_RANGE,
+				"hint_string": "-1,64",
+			}
+		)
 	)

@@ -59,12 +59,17 @@ func _set_handle(
 	var node: Node3D = gizmo.get_node_3d()
 	var handle: Handles.Handle = Handles.of(node)[id]
 	var from: Vector3 = node.to_local(camera.project_ray_origin(pointer))
-	var ray: Vector3 = (node.global_basis.inverse() * camera.project_ray_normal(pointer)).normalized()
+	var ray: Vector3 = (
+		(node.global_basis.inverse() * camera.project_ray_normal(pointer)).normalized()
+	)
 	var to: Variant
 	if handle.axis:
-		to = Geometry3D.get_closest_points_between_segments(
-			Vector3.ZERO, handle.axis * FAR, from, from + ray * FAR
-		)[0]
+		to = (
+			Geometry3D
+			. get_closest_points_between_segments(
+				Vector3.ZERO, handle.axis * FAR, from, from + ray * FAR
+			)[0]
+		)
 	else:
 		# A free handle keeps its height, unless it is seen from the side.
 		var is_level: bool = handle.index >= 0 or absf(ray.y) > 0.25

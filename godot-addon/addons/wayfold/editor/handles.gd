@@ -44,7 +44,9 @@ static func of(node: Node) -> Array[Handle]:
 		handles.append(Handle.new(&"radius", Vector3.RIGHT * node.radius, Vector3.RIGHT))
 	else:
 		for index: int in node.vertices.size():
-			handles.append(Handle.new(&"vertices", solid(node.vertices[index]), Vector3.ZERO, index))
+			handles.append(
+				Handle.new(&"vertices", solid(node.vertices[index]), Vector3.ZERO, index)
+			)
 	if node is Node3D:
 		handles.append(Handle.new(&"height", Vector3.UP * node.height / 2.0, Vector3.UP))
 	return handles
@@ -69,7 +71,9 @@ static func drag(node: Node, handle: Handle, to: Vector3) -> void:
 
 
 ## Makes a drag that has ended one step of the history.
-static func commit(history: EditorUndoRedoManager, node: Node, handle: Handle, old: Variant) -> void:
+static func commit(
+	history: EditorUndoRedoManager, node: Node, handle: Handle, old: Variant
+) -> void:
 	history.create_action("Set %s" % handle.property.capitalize(), UndoRedo.MERGE_DISABLE, node)
 	history.add_do_property(node, handle.property, node.get(handle.property))
 	history.add_undo_property(node, handle.property, old)
