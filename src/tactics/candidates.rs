@@ -14,6 +14,8 @@ use crate::navmesh::{Edge, Location, NONE, NavMesh};
 use crate::path::PathOptions;
 
 const MOST_CANDIDATES: usize = 1 << 16;
+/// Bounds the work on cover spots that are then thinned out or lie out of range.
+const TRIES_FOR_A_SPOT: f64 = 4.0;
 /// How far a cover spot stands off its wall, as a share of the spacing. On a mesh for a point
 /// agent, the wall is the very thing that is to hide it.
 const STAND_OFF: f64 = 0.05;
@@ -55,7 +57,8 @@ pub(super) fn generate<Map>(
         radius,
         inner_radius,
         spacing,
-        nearby: Vec::new(),
+        spots_tried: 0.0,
+nearby: Vec::new(),
         found: Vec::new(),
     };
     check_count(query.points.len() as f64)?;
@@ -104,7 +107,8 @@ struct Sower<'a, CanReach> {
     radius: f64,
     inner_radius: f64,
     spacing: f64,
-    /// The ground round one point, each with its squared distance.
+    spots_tried: f64,
+/// The ground round one point, each with its squared distance.
     nearby: Vec<(i64, Candidate)>,
     found: Vec<Candidate>,
 }
@@ -144,9 +148,8 @@ impl<CanReach: FnMut(Location) -> bool> Sower<'_, CanReach> {
         let mut nearby = std::mem::take(&mut self.nearby);
         mesh.index.visit(PlanBox::near(point, reach), |polygon| {
             let mut at = Location { polygon, point };
-            if !self.is_reachable(at) {
-                return;
-            }
+            let to_box = mesh.index.boxes[polygon as usize].distance_squared(point) as f64;
+if to_box > (reach + SLACK) * (reach + SLACK) || !self.is_reachable(at) { return; }
             if !mesh.contains(polygon, point) {
                 let edges = mesh.edges_of(polygon).iter();
                 let offsets = edges.map(|edge| offset_to_segment(edge.start, edge.end, point));
@@ -206,7 +209,8 @@ impl<CanReach: FnMut(Location) -> bool> Sower<'_, CanReach> {
             let distance = along.dot(to_centre) + side * half_chord_squared.sqrt();
             (distance / length * spots).round().clamp(0.0, spots)
         });
-        check_count(end - first)?;
+        self.spots_tried += end - first;
+check_count(self.spots_tried / TRIES_FOR_A_SPOT)?;
         for spot in first as u64..end as u64 {
             let place = start + along * (length * (spot as f64 + 0.5) / spots);
             let inside = Point::nearest(place + along.perp() * (STAND_OFF * self.spacing));

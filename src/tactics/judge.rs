@@ -21,7 +21,8 @@ const UNBOUNDED: f32 = 1e27;
 pub(super) enum Verdict {
     Passed { earned: f32, hope: f32, next: Option<Effort> },
     Failed { criterion: usize },
-    OutOfBudget,
+    /// The search did not get there, for this reason.
+NoPath(PathStatus),
 }
 
 pub(super) struct Judge<'a, Map, S> {
@@ -78,9 +79,10 @@ impl<'a, Map: Copy, S: Scenery<Map>> Judge<'a, Map, S> {
 
     /// Takes the tests of one effort, and bounds those that are dearer.
     pub fn test(&mut self, candidate: &Candidate, effort: Effort, earned: f32) -> Result<Verdict> {
-        if effort == Effort::Search && !self.search(candidate.at) {
-            return Ok(Verdict::OutOfBudget);
-        }
+        if effort == Effort::Search {
+let status = self.search(candidate.at);
+if status != PathStatus::Complete { return Ok(Verdict::NoPath(status)); }
+}
         let (mut earned, mut to_come, mut next) = (earned, 0.0, None::<Effort>);
         for (index, criterion) in self.query.criteria.iter().enumerate() {
             let needs = criterion.measure.effort();
@@ -189,19 +191,16 @@ impl<'a, Map: Copy, S: Scenery<Map>> Judge<'a, Map, S> {
     }
 
     /// Finds the path to a candidate, unless the budget runs out.
-    fn search(&mut self, goal: Location) -> bool {
+    fn search(&mut self, goal: Location) -> PathStatus {
         let left = self.options.expansion_budget.map_or(u32::MAX, |all| all - self.expansions);
-        if left == 0 {
-            return false;
-        }
+        if left == 0 { return PathStatus::BudgetExhausted; }
         let filter = &self.options.filter;
         let status = self.router.run(self.pathfinder, self.start.at, goal, filter, left);
         self.searches += 1;
         self.expansions = self.expansions.saturating_add(self.router.expansions);
         self.path.clear();
         self.path.extend(self.router.points(self.pathfinder.mesh()).map(|(point, _)| point));
-        status == PathStatus::Complete
-    }
+        status }
 }
 
 /// Metres from a point to a segment.

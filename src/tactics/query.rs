@@ -14,7 +14,7 @@ use super::criterion::{Criterion, Effort};
 use super::judge::{Judge, Verdict};
 use crate::error::{Result, check_not_negative, check_point, check_positive, check_range, refuse};
 use crate::geometry::Pose;
-use crate::path::{PathOptions, Pathfinder};
+use crate::path::{PathOptions, PathStatus, Pathfinder};
 
 const MOST_CRITERIA: usize = 64;
 const MOST_RESULTS: u32 = 1024;
@@ -250,7 +250,12 @@ impl<Map: Copy> PositionQuery<Map> {
                     Verdict::Failed { criterion } => {
                         ranking.rejected.push(Rejection { position, criterion });
                     }
-                    Verdict::OutOfBudget => ranking.status = RankingStatus::BudgetExhausted,
+                    Verdict::NoPath(PathStatus::BudgetExhausted) => {
+ranking.status = RankingStatus::BudgetExhausted;
+// Only those that have had their search can still pass.
+queue.retain(|contender| contender.next.is_none());
+}
+Verdict::NoPath(_) => {}
                 }
             }
             let Judge { rays, searches, expansions, .. } = judge;

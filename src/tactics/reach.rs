@@ -104,6 +104,7 @@ impl Reach {
     }
 
     /// Visits the index of each open cell within `radius` metres, in order, with its distance.
+    /// That of the cell under `position` is zero.
     pub fn visit(
         &mut self,
         cells: &Cells,
@@ -116,11 +117,9 @@ impl Reach {
         let window = Window { min: clamped(place - reach), max: clamped(place + reach) };
         let (own_cell, source) = (place.floor().as_ivec2(), clamped(place));
         let mut offer = |cell: IVec2, detour: f32| {
-            let distance = Cells::gap(cell, place) + detour;
+            let distance = if cell == own_cell { 0.0 } else { Cells::gap(cell, place) + detour };
             if distance <= reach {
                 visitor(cells.index(cell), distance * cells.layout.cell_size);
-            } else if cell == own_cell {
-                visitor(cells.index(cell), 0.0);
             }
         };
         if window.cells().all(|cell| cells.is_open(cell)) {

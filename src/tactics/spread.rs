@@ -60,24 +60,30 @@ impl Spreader {
     }
 
     fn pass(&mut self, stride: usize, [straight, diagonal]: [f32x8; 2]) {
-        let load = |from: &[f32], slot: usize| {
-            f32x8::from_array(*from[slot..].first_chunk().expect("the storage is padded"))
+        let first = stride + 1;
+        let count = (self.open.len() - LANES - 2 * first).div_ceil(LANES);
+        // The same run of cells, shifted by each offset from (-1, -1) to (1, 1).
+        let shifted = |from| -> [&[[f32; LANES]]; 9] {
+            let from: &[f32] = from;
+            std::array::from_fn(|at| &from[at / 3 * stride + at % 3..].as_chunks().0[..count])
         };
-        let stronger = |own: f32x8, other: f32x8| other.abs().simd_gt(own.abs()).select(other, own);
-        for slot in (stride + 1..self.open.len() - LANES - stride - 1).step_by(LANES) {
-            let mut value = load(&self.before, slot);
-            let (across, along) = ([slot - 1, slot + 1], [slot - stride, slot + stride]);
-            for neighbour in across.into_iter().chain(along) {
-                value = stronger(value, load(&self.before, neighbour) * straight);
+        let (before, open) = (shifted(&self.before), shifted(&self.open));
+        for (index, after) in self.after[first..].as_chunks_mut().0[..count].iter_mut().enumerate() {
+            let load = |run: &[[f32; LANES]]| f32x8::from_array(run[index]);
+            let mut value = load(before[4]);
+            for side in [3, 5, 1, 7] {
+                value = stronger(value, load(before[side]) * straight);
             }
-            for (beside, ahead) in
-                [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, z)| (across[x], along[z]))
-            {
-                let fade = diagonal * load(&self.open, beside) * load(&self.open, ahead);
-                value = stronger(value, load(&self.before, beside + ahead - slot) * fade);
+            for (corner, across, along) in [(0, 3, 1), (6, 3, 7), (2, 5, 1), (8, 5, 7)] {
+                let fade = diagonal * load(open[across]) * load(open[along]);
+                value = stronger(value, load(before[corner]) * fade);
             }
-            let kept = value * load(&self.open, slot);
-            self.after[slot..][..LANES].copy_from_slice(&kept.to_array());
+            *after = (value * load(open[4])).to_array();
         }
     }
+}
+
+#[inline]
+fn stronger(own: f32x8, other: f32x8) -> f32x8 {
+    other.abs().simd_gt(own.abs()).select(other, own)
 }

@@ -22,7 +22,7 @@ pub enum Falloff {
 
 /// Influence round a point. Its distances are walked round walls, to within about 8%.
 ///
-/// It always reaches the cell that it is in. From inside a wall, such as its own building's
+/// The cell that it is in gets its full strength. From inside a wall, such as its own building's
 /// footprint, it comes out at the nearest open cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

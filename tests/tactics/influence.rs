@@ -68,7 +68,8 @@ fn a_stamp_in_the_open_is_round_for_each_falloff_even_from_off_the_grid() {
             stamp.falloff = falloff;
             let map = stamped(&grid, &[stamp]);
             for (cell, &value) in cells(&grid).zip(map.values()) {
-                let share = grid.layout().centre(cell).distance(position) / 9.0;
+                let is_own = grid.layout().cell_at(position) == Some(cell);
+let share = if is_own { 0.0 } else { grid.layout().centre(cell).distance(position) / 9.0 };
                 let is_reached = share <= 1.0 && grid.cost(cell) != 0;
                 assert_near(value, if is_reached { -4.0 * curve(share) } else { 0.0 }, 1e-4);
             }
@@ -105,7 +106,7 @@ fn a_stamp_comes_out_of_its_own_building_but_not_across_the_wall_that_it_leans_o
 #[test]
 fn a_stamp_smaller_than_a_cell_marks_its_own_cell() {
     let grid = grid_of(3, 1, |_| false);
-    for radius in [0.0, 0.1] {
+    for radius in [0.0, 0.1, 0.6] {
         assert_eq!(
             stamped(&grid, &[Stamp::new(at(1.1, 0.9), radius, 2.0)]).values(),
             [0.0, 2.0, 0.0]

@@ -88,7 +88,7 @@ fn retreats_gain_ground_and_flanks_have_a_clear_shot() {
                 assert!(!scene.is_blocked(eye(threat), eye(flank)), "{name}: {flank} to {threat}");
                 let [before, after] = [start, flank].map(|point| (point - threat).with_y(0.0));
                 assert!(before.angle_between(after).to_degrees() > 59.9);
-                assert!(scene.clearance(start, flank, threat) > 0.599 * gap.min(5.0));
+                assert!(scene.clearance(start, flank, threat) > 0.649 * gap.min(7.5));
                 found[1] += 1;
             }
         }

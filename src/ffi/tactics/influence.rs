@@ -103,8 +103,8 @@ pub enum wf_combination {
 }
 mirror!(wf_combination, Combination: Add, Multiply, Minimum, Maximum, Replace);
 
-/// Influence round a point. Its distances are walked round walls, to within about 8%. It always
-/// reaches the cell that it is in. From inside a wall it comes out at the nearest open cells.
+/// Influence round a point. Its distances are walked round walls, to within about 8%. The cell
+/// that it is in gets its full strength. From inside a wall it comes out at the nearest open cells.
 #[derive_ReprC]
 #[repr(C)]
 #[derive(Clone, Copy)]

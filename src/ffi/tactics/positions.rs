@@ -8,7 +8,8 @@
 use safer_ffi::derive_ReprC;
 
 use super::criteria::wf_criterion;
-use crate::Result;
+use crate::{Result, Vec3};
+use crate::ffi::navmeshes::WF_NONE;
 use crate::error::reserve;
 use crate::ffi::geometry::wf_vec3;
 use crate::ffi::guard::{Outcome, guard};
@@ -53,7 +54,7 @@ pub struct wf_position_query {
     pub start: wf_vec3,
     /// Default a grid.
     pub generator: wf_generator,
-    /// The middle of the generator, in world space.
+    /// The middle of the generator. With infinity in all three coordinates, the default: the start.
     pub centre: wf_vec3,
     /// Metres that it reaches in plan view, and also up and down. Default 10.
     pub radius: f32,
@@ -76,7 +77,7 @@ impl Default for wf_position_query {
             size: size_field::<Self>(),
             start: wf_vec3::default(),
             generator: Generator::default().into(),
-            centre: wf_vec3::default(),
+            centre: Vec3::INFINITY.into(),
             radius: 10.0,
             inner_radius: 0.0,
             spacing: 0.0,
@@ -245,7 +246,7 @@ impl From<&Ranking> for wf_ranking {
             candidates: ranking.candidates,
             rejected: ranking.rejected.len() as u32,
             strictest_criterion: strictest
-                .map_or(crate::ffi::navmeshes::WF_NONE, |index| index as u32),
+                .map_or(WF_NONE, |index| index as u32),
             rays: ranking.rays,
             searches: ranking.searches,
             expansions: ranking.expansions,
@@ -261,7 +262,7 @@ unsafe fn position_query(
 ) -> Outcome<Query> {
     let (own, points) = (definition("query", query)?, twins("points", points, point_count)?);
     let mut query = Query {
-        centre: own.centre.into(),
+        centre: if Vec3::from(own.centre) == Vec3::INFINITY { own.start } else { own.centre }.into(),
         inner_radius: own.inner_radius,
         points: reserve("points", points.len())?,
         include_start: own.include_start != 0,

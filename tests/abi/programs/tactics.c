@@ -112,6 +112,13 @@ static void a_query_filters_scores_and_says_why_it_found_nothing(void) {
     OK(wf_world_hide_scores(s.world));
     CHECK(triangles_of(s, WF_TOPIC_SCORES) == 0);
 
+    // With no centre given, rings lie round the start.
+    wf_position_query ring = query;
+    ring.generator = WF_GENERATOR_RING;
+    ring.radius = ring.inner_radius = 4;
+    OK(wf_query_positions(s.world, &ring, criteria, 1, NULL, 0, &settings, best, 1, &ranking));
+    NEAR(distance(best[0].position, query.start), 4, 1e-3);
+
     settings.search.expansion_budget = 1;
     OK(wf_query_positions(s.world, &query, criteria, 2, posts, 3, &settings, best, 3, &ranking));
     CHECK(ranking.status == WF_RANKING_STATUS_BUDGET_EXHAUSTED && ranking.expansions <= 1);
