@@ -3058,8 +3058,8 @@ typedef struct {
     uint32_t drawn;
 } wf_influence_settings;
 
-/// Influence round a point. Its distances are walked round walls, to within about 8%. It always
-/// reaches the cell that it is in. From inside a wall it comes out at the nearest open cells.
+/// Influence round a point. Its distances are walked round walls, to within about 8%. The cell
+/// that it is in gets its full strength. From inside a wall it comes out at the nearest open cells.
 typedef struct {
     /// The size of this struct, which its default fills in.
     uint32_t size;
@@ -3311,7 +3311,7 @@ typedef struct {
     wf_vec3 start;
     /// Default a grid.
     wf_generator generator;
-    /// The middle of the generator, in world space.
+    /// The middle of the generator. With infinity in all three coordinates, the default: the start.
     wf_vec3 centre;
     /// Metres that it reaches in plan view, and also up and down. Default 10.
     float radius;

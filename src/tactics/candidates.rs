@@ -58,7 +58,7 @@ pub(super) fn generate<Map>(
         inner_radius,
         spacing,
         spots_tried: 0.0,
-nearby: Vec::new(),
+        nearby: Vec::new(),
         found: Vec::new(),
     };
     check_count(query.points.len() as f64)?;
@@ -108,7 +108,7 @@ struct Sower<'a, CanReach> {
     inner_radius: f64,
     spacing: f64,
     spots_tried: f64,
-/// The ground round one point, each with its squared distance.
+    /// The ground round one point, each with its squared distance.
     nearby: Vec<(i64, Candidate)>,
     found: Vec<Candidate>,
 }
@@ -149,7 +149,9 @@ impl<CanReach: FnMut(Location) -> bool> Sower<'_, CanReach> {
         mesh.index.visit(PlanBox::near(point, reach), |polygon| {
             let mut at = Location { polygon, point };
             let to_box = mesh.index.boxes[polygon as usize].distance_squared(point) as f64;
-if to_box > (reach + SLACK) * (reach + SLACK) || !self.is_reachable(at) { return; }
+            if to_box > (reach + SLACK) * (reach + SLACK) || !self.is_reachable(at) {
+                return;
+            }
             if !mesh.contains(polygon, point) {
                 let edges = mesh.edges_of(polygon).iter();
                 let offsets = edges.map(|edge| offset_to_segment(edge.start, edge.end, point));
@@ -210,7 +212,7 @@ if to_box > (reach + SLACK) * (reach + SLACK) || !self.is_reachable(at) { return
             (distance / length * spots).round().clamp(0.0, spots)
         });
         self.spots_tried += end - first;
-check_count(self.spots_tried / TRIES_FOR_A_SPOT)?;
+        check_count(self.spots_tried / TRIES_FOR_A_SPOT)?;
         for spot in first as u64..end as u64 {
             let place = start + along * (length * (spot as f64 + 0.5) / spots);
             let inside = Point::nearest(place + along.perp() * (STAND_OFF * self.spacing));

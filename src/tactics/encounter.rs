@@ -122,13 +122,13 @@ impl Encounter {
         (query.centre, query.inner_radius) = (self.threat, self.radius / 2.0);
         let sight = Measure::LineOfSight { eye: self.eye(), height: self.eye_height };
         let best_range = 0.75 * self.radius;
-let range = Criterion::new(Measure::Distance { to: self.threat });
+        let range = Criterion::new(Measure::Distance { to: self.threat });
         query.criteria = vec![
             // Without a preference, the shortest walk always ends on the innermost ring.
             range.within(0.499 * self.radius, 1.001 * self.radius).near(best_range, 1.0),
             Criterion::new(sight).at_least(1.0),
             // A straight walk to a right angle keeps 71% of the shorter of its two distances.
-self.clearance().at_least(0.65 * self.distance().min(best_range)),
+            self.clearance().at_least(0.65 * self.distance().min(best_range)),
             Criterion::new(Measure::PathLength)
                 .at_most(LONGEST_WALK * (self.distance() + self.radius)),
             Criterion::new(Measure::PathCost).weighted(-1.0),

@@ -19,10 +19,16 @@ const ROUNDING: f32 = 1e-4;
 const UNBOUNDED: f32 = 1e27;
 
 pub(super) enum Verdict {
-    Passed { earned: f32, hope: f32, next: Option<Effort> },
-    Failed { criterion: usize },
+    Passed {
+        earned: f32,
+        hope: f32,
+        next: Option<Effort>,
+    },
+    Failed {
+        criterion: usize,
+    },
     /// The search did not get there, for this reason.
-NoPath(PathStatus),
+    NoPath(PathStatus),
 }
 
 pub(super) struct Judge<'a, Map, S> {
@@ -80,9 +86,11 @@ impl<'a, Map: Copy, S: Scenery<Map>> Judge<'a, Map, S> {
     /// Takes the tests of one effort, and bounds those that are dearer.
     pub fn test(&mut self, candidate: &Candidate, effort: Effort, earned: f32) -> Result<Verdict> {
         if effort == Effort::Search {
-let status = self.search(candidate.at);
-if status != PathStatus::Complete { return Ok(Verdict::NoPath(status)); }
-}
+            let status = self.search(candidate.at);
+            if status != PathStatus::Complete {
+                return Ok(Verdict::NoPath(status));
+            }
+        }
         let (mut earned, mut to_come, mut next) = (earned, 0.0, None::<Effort>);
         for (index, criterion) in self.query.criteria.iter().enumerate() {
             let needs = criterion.measure.effort();
@@ -193,14 +201,17 @@ if status != PathStatus::Complete { return Ok(Verdict::NoPath(status)); }
     /// Finds the path to a candidate, unless the budget runs out.
     fn search(&mut self, goal: Location) -> PathStatus {
         let left = self.options.expansion_budget.map_or(u32::MAX, |all| all - self.expansions);
-        if left == 0 { return PathStatus::BudgetExhausted; }
+        if left == 0 {
+            return PathStatus::BudgetExhausted;
+        }
         let filter = &self.options.filter;
         let status = self.router.run(self.pathfinder, self.start.at, goal, filter, left);
         self.searches += 1;
         self.expansions = self.expansions.saturating_add(self.router.expansions);
         self.path.clear();
         self.path.extend(self.router.points(self.pathfinder.mesh()).map(|(point, _)| point));
-        status }
+        status
+    }
 }
 
 /// Metres from a point to a segment.

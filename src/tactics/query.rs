@@ -251,11 +251,11 @@ impl<Map: Copy> PositionQuery<Map> {
                         ranking.rejected.push(Rejection { position, criterion });
                     }
                     Verdict::NoPath(PathStatus::BudgetExhausted) => {
-ranking.status = RankingStatus::BudgetExhausted;
-// Only those that have had their search can still pass.
-queue.retain(|contender| contender.next.is_none());
-}
-Verdict::NoPath(_) => {}
+                        ranking.status = RankingStatus::BudgetExhausted;
+                        // Only those that have had their search can still pass.
+                        queue.retain(|contender| contender.next.is_none());
+                    }
+                    Verdict::NoPath(_) => {}
                 }
             }
             let Judge { rays, searches, expansions, .. } = judge;

@@ -68,7 +68,8 @@ impl Spreader {
             std::array::from_fn(|at| &from[at / 3 * stride + at % 3..].as_chunks().0[..count])
         };
         let (before, open) = (shifted(&self.before), shifted(&self.open));
-        for (index, after) in self.after[first..].as_chunks_mut().0[..count].iter_mut().enumerate() {
+        for (index, after) in self.after[first..].as_chunks_mut().0[..count].iter_mut().enumerate()
+        {
             let load = |run: &[[f32; LANES]]| f32x8::from_array(run[index]);
             let mut value = load(before[4]);
             for side in [3, 5, 1, 7] {

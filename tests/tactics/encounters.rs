@@ -40,10 +40,10 @@ fn cover_is_close_behind_the_far_side_of_a_block_from_any_bearing() {
             assert!((cover - MIDDLE).abs().max_element() < half + 1.0, "{cover}");
             assert!(cover.distance(threat) > 15.0 - half, "{cover}");
             // One who stops a little short is hidden too, if the block is wide enough for that.
-for slip in bearings().filter(|_| half >= 1.0) {
-assert!(scene.is_hidden(cover + slip * 0.15, threat), "{cover} from {threat}");
-}
-// One who has got there does not shuffle on.
+            for slip in bearings().filter(|_| half >= 1.0) {
+                assert!(scene.is_hidden(cover + slip * 0.15, threat), "{cover} from {threat}");
+            }
+            // One who has got there does not shuffle on.
             let again = scene.world.find_cover(cover, threat, 15.0, &scene.options).unwrap();
             assert!(again.unwrap().distance(cover) < 1e-3, "{cover} to {again:?}");
         }
@@ -113,7 +113,10 @@ fn a_flank_is_off_the_facing_of_the_threat_and_has_a_clear_shot() {
 
 #[test]
 fn a_corridor_has_no_flank_by_way_of_squeezing_past_the_threat() {
-    let scene = Scene::new(yard(Vec2::splat(40.0), &[[-1.0, -1.0, 16.0, 19.0, 3.0], [24.0, -1.0, 41.0, 19.0, 3.0]]));
+    let scene = Scene::new(yard(
+        Vec2::splat(40.0),
+        &[[-1.0, -1.0, 16.0, 19.0, 3.0], [24.0, -1.0, 41.0, 19.0, 3.0]],
+    ));
     assert_eq!(scene.world.find_flank(at(20.0, 8.0), MIDDLE, 10.0, &scene.options), Ok(None));
 }
 

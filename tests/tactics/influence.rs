@@ -69,7 +69,8 @@ fn a_stamp_in_the_open_is_round_for_each_falloff_even_from_off_the_grid() {
             let map = stamped(&grid, &[stamp]);
             for (cell, &value) in cells(&grid).zip(map.values()) {
                 let is_own = grid.layout().cell_at(position) == Some(cell);
-let share = if is_own { 0.0 } else { grid.layout().centre(cell).distance(position) / 9.0 };
+                let share =
+                    if is_own { 0.0 } else { grid.layout().centre(cell).distance(position) / 9.0 };
                 let is_reached = share <= 1.0 && grid.cost(cell) != 0;
                 assert_near(value, if is_reached { -4.0 * curve(share) } else { 0.0 }, 1e-4);
             }

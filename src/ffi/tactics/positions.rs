@@ -8,8 +8,6 @@
 use safer_ffi::derive_ReprC;
 
 use super::criteria::wf_criterion;
-use crate::{Result, Vec3};
-use crate::ffi::navmeshes::WF_NONE;
 use crate::error::reserve;
 use crate::ffi::geometry::wf_vec3;
 use crate::ffi::guard::{Outcome, guard};
@@ -17,12 +15,14 @@ use crate::ffi::handles::wf_world;
 use crate::ffi::memory::{
     Out, definition, definition_type, definitions, size_field, twins, write_default,
 };
+use crate::ffi::navmeshes::WF_NONE;
 use crate::ffi::queries::{query_options, wf_query_settings};
 use crate::ffi::status::wf_status;
 use crate::tactics::{
     Criterion, Generator, PositionQuery, Ranking, RankingStatus, ScoredPosition, Tactic,
 };
 use crate::world::{InfluenceHandle, QueryOptions, World};
+use crate::{Result, Vec3};
 
 type Query = PositionQuery<InfluenceHandle>;
 
@@ -245,8 +245,7 @@ impl From<&Ranking> for wf_ranking {
             position_count: ranking.best.len() as u32,
             candidates: ranking.candidates,
             rejected: ranking.rejected.len() as u32,
-            strictest_criterion: strictest
-                .map_or(WF_NONE, |index| index as u32),
+            strictest_criterion: strictest.map_or(WF_NONE, |index| index as u32),
             rays: ranking.rays,
             searches: ranking.searches,
             expansions: ranking.expansions,
@@ -262,7 +261,8 @@ unsafe fn position_query(
 ) -> Outcome<Query> {
     let (own, points) = (definition("query", query)?, twins("points", points, point_count)?);
     let mut query = Query {
-        centre: if Vec3::from(own.centre) == Vec3::INFINITY { own.start } else { own.centre }.into(),
+        centre: if Vec3::from(own.centre) == Vec3::INFINITY { own.start } else { own.centre }
+            .into(),
         inner_radius: own.inner_radius,
         points: reserve("points", points.len())?,
         include_start: own.include_start != 0,

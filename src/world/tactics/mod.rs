@@ -31,8 +31,9 @@ impl Tactics {
     pub fn state_hash(&self) -> u64 {
         self.maps.iter().fold(0, |hash, (_, record)| {
             let settings = &record.settings;
-let others = [record.travel, settings.half_life, settings.spread_speed, settings.half_distance];
-let numbers = record.map.values().iter().chain(&others);
+            let others =
+                [record.travel, settings.half_life, settings.spread_speed, settings.half_distance];
+            let numbers = record.map.values().iter().chain(&others);
             combine(hash, numbers.map(|number| number.to_bits()))
         })
     }
