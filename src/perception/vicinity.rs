@@ -30,9 +30,10 @@ impl Vicinity {
             Disc { centre: centre.xz(), radius }
         };
         // Any smaller, and the number of a far cell would not fit.
-        let farthest = self.balls.iter().map(|ball| ball.0.abs().max_element()).fold(1.0, f32::max);
+        let farthest =
+            self.balls.iter().map(|ball| ball.0.xz().abs().max_element()).fold(1.0, f32::max);
         let discs = (0..self.balls.len() as u32).map(|index| (index, disc(index)));
-        self.grid.rebuild(discs, disc, (0.5 * range).max(1e-6 * farthest));
+        self.grid.rebuild(discs, disc, (0.5 * range).max(1e-8 * farthest));
     }
 
     /// Visits at least the balls within `range` of `point`.

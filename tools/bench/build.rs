@@ -1,4 +1,4 @@
-//! Compiles the shim over the system's Recast, Detour and DetourCrowd.
+//! Compiles the shim over the system's Recast, Detour, DetourCrowd and Embree.
 
 fn main() {
     let mut build = cc::Build::new();
@@ -8,8 +8,10 @@ fn main() {
         // As system headers, so that their warnings are not errors here.
         build.flag("-isystem").flag(format!("{prefix}/include/recastnavigation"));
     }
-    build.files(["shim/bake.cpp", "shim/crowd.cpp", "shim/paths.cpp"]).compile("peer_shim");
-    for library in ["DetourCrowd", "Detour", "Recast"] {
+    build
+        .files(["shim/bake.cpp", "shim/crowd.cpp", "shim/paths.cpp", "shim/rays.cpp"])
+        .compile("peer_shim");
+    for library in ["DetourCrowd", "Detour", "Recast", "embree3"] {
         println!("cargo::rustc-link-lib={library}");
     }
     println!("cargo::rerun-if-changed=shim");

@@ -108,6 +108,8 @@ pub(super) struct Trace {
     pub time: f64,
     pub sense: Sense,
     pub tag: u32,
+    /// The level at which it was heard, or 0.
+    pub loudness: f32,
     pub awareness: f32,
     /// `None` while it is out of sight.
     pub impression: Option<Impression>,
@@ -132,6 +134,7 @@ impl Trace {
             time,
             sense,
             tag: 0,
+            loudness: 0.0,
             awareness: 0.0,
             impression: None,
             is_detected: false,
@@ -144,11 +147,16 @@ impl Trace {
         self.is_detected || self.impression.is_some()
     }
 
+    /// Later news is fresher, and of the noises of one moment, the louder.
+    pub fn freshness(&self) -> (f64, f32) {
+        (self.time, if self.sense == Sense::Hearing { self.loudness } else { f32::INFINITY })
+    }
+
     /// The lesser of two is the first to make room.
     fn worth(&self, other: &Self) -> Ordering {
         let rank = |trace: &Self| {
             let nearness = trace.impression.map(|impression| -impression.distance);
-            (nearness, trace.is_detected, trace.time)
+            (nearness, trace.is_detected, trace.freshness())
         };
         rank(self).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal)
     }
@@ -163,7 +171,7 @@ pub(super) struct Mind<'a> {
 }
 
 impl Mind<'_> {
-    pub fn announce(&mut self, kind: SenseEventKind, trace: &Trace, loudness: f32) {
+    pub fn announce(&mut self, kind: SenseEventKind, trace: &Trace) {
         self.events.push(SenseEvent {
             kind,
             sensor: self.handle,
@@ -171,7 +179,7 @@ impl Mind<'_> {
             target: trace.target,
             target_agent: trace.agent,
             position: self.bodies.position(trace.spot),
-            loudness,
+            loudness: if kind == SenseEventKind::Heard { trace.loudness } else { 0.0 },
             tag: trace.tag,
         });
     }
@@ -179,10 +187,10 @@ impl Mind<'_> {
     fn forget(&mut self, index: usize) {
         let trace = self.sensor.traces.remove(index);
         if trace.is_detected {
-            self.announce(SenseEventKind::Lost, &trace, 0.0);
+            self.announce(SenseEventKind::Lost, &trace);
         }
         if trace.is_known {
-            self.announce(SenseEventKind::Forgotten, &trace, 0.0);
+            self.announce(SenseEventKind::Forgotten, &trace);
         }
     }
 
@@ -204,8 +212,8 @@ impl Mind<'_> {
             // Noises must not put off the loss of a target that is out of sight.
             let awareness =
                 if old.is_detected { old.awareness } else { old.awareness.max(news.awareness) };
-            let latest =
-                if news.impression.is_none() && old.impression.is_some() { *old } else { news };
+            let stands = old.impression.is_some() || old.freshness() > news.freshness();
+            let latest = if stands && news.impression.is_none() { *old } else { news };
             *old = Trace { awareness, is_known, is_detected: old.is_detected, ..latest };
             return;
         }
@@ -214,7 +222,7 @@ impl Mind<'_> {
             let gives_way = match (least.impression, news.impression) {
                 (Some(old), Some(new)) => new.distance < MUCH_NEARER * old.distance,
                 (None, Some(_)) => true,
-                (_, None) => !least.is_followed(),
+                (_, None) => !least.is_followed() && news.freshness() >= least.freshness(),
             };
             if !gives_way {
                 return;
@@ -257,7 +265,7 @@ impl Mind<'_> {
             if let Some(kind) = change {
                 (trace.is_detected, trace.is_known) = (kind == SenseEventKind::Seen, true);
                 let trace = *trace;
-                self.announce(kind, &trace, 0.0);
+                self.announce(kind, &trace);
             }
             index += 1;
         }

@@ -104,10 +104,11 @@ impl Senses {
             let maker = sound.maker.filter(|maker| self.targets.get(maker.target).is_ok());
             let who = (maker.map(|maker| maker.target), maker.and_then(|maker| maker.agent));
             let trace = Trace::new(who, sound.spot, sound.time, Sense::Hearing);
-            let news = Trace { tag: sound.noise.tag, awareness: level.min(1.0), ..trace };
+            let news =
+                Trace { tag: sound.noise.tag, loudness: level, awareness: level.min(1.0), ..trace };
             let mut mind = sensor.mind(handle, bodies, &mut self.events);
             mind.learn(news);
-            mind.announce(SenseEventKind::Heard, &news, level);
+            mind.announce(SenseEventKind::Heard, &news);
         }
         work
     }

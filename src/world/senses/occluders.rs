@@ -65,13 +65,21 @@ impl World {
     }
 
     /// Makes a surface's sources block sight and muffle sound. The occluder moves with the
-    /// surface, takes up edits to its sources in the next step, and is removed with it.
+    /// surface, takes up edits to its sources in the next step, and is removed with it. A surface
+    /// whose navmesh was loaded, with no sources, is refused.
     pub fn add_surface_occluder(
         &mut self,
         surface: SurfaceHandle,
         settings: OccluderSettings,
     ) -> Result<OccluderHandle> {
         settings.check()?;
+        let has_sources = self.sources.iter().any(|(_, placed)| placed.surface == surface);
+        if self.surfaces.get(surface)?.crowd.is_some() && !has_sources {
+            refuse!(
+                InvalidArgument,
+                "the surface has a navmesh but no sources, so it would block nothing; add the level's geometry as an occluder"
+            );
+        }
         let form = Form::Level { version: 0, meshes: Vec::new(), flat: Vec::new(), walls: None };
         let record = OccluderRecord { settings, carrier: self.carrier(Some(surface))?, form };
         let handle = self.senses.occluders.insert(record)?;

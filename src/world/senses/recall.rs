@@ -8,10 +8,14 @@ use crate::perception::{Observer, SightReport, Target, Verdict, View};
 use crate::world::{OccluderHandle, SensorHandle, TargetHandle, World};
 
 impl World {
-    /// `None` if its target is gone.
-    fn recall(&self, trace: &Trace) -> Option<Memory> {
-        let is_gone = trace.target.is_some_and(|target| self.senses.targets.get(target).is_err());
-        (!is_gone && !self.bodies().is_gone(trace.agent)).then(|| Memory {
+    /// False if its target is gone.
+    fn is_current(&self, trace: &Trace) -> bool {
+        trace.target.is_none_or(|target| self.senses.targets.get(target).is_ok())
+            && !self.bodies().is_gone(trace.agent)
+    }
+
+    fn recall(&self, trace: &Trace) -> Memory {
+        Memory {
             target: trace.target,
             agent: trace.agent,
             position: self.bodies().position(trace.spot),
@@ -24,18 +28,20 @@ impl World {
             exposure: trace.impression.map_or(0.0, |impression| impression.exposure),
             is_visible: trace.impression.is_some(),
             is_detected: trace.is_detected,
-        })
+        }
     }
 
     /// All that a sensor knows, in the order in which it first learnt of each. Glimpses that have
     /// not led to a detection are among them.
     pub fn memories(&self, sensor: SensorHandle) -> Result<impl Iterator<Item = Memory> + Clone> {
-        Ok(self.senses.sensors.get(sensor)?.traces.iter().filter_map(|trace| self.recall(trace)))
+        let traces = self.senses.sensors.get(sensor)?.traces.iter();
+        Ok(traces.filter(|trace| self.is_current(trace)).map(|trace| self.recall(trace)))
     }
 
     /// What a sensor knows of one target.
     pub fn memory(&self, sensor: SensorHandle, target: TargetHandle) -> Result<Option<Memory>> {
-        Ok(self.senses.sensors.get(sensor)?.trace_of(target).and_then(|trace| self.recall(trace)))
+        let trace = self.senses.sensors.get(sensor)?.trace_of(target);
+        Ok(trace.filter(|trace| self.is_current(trace)).map(|trace| self.recall(trace)))
     }
 
     /// The memory to act on. Of the detected targets it is the one known longest, so it does not
@@ -43,9 +49,12 @@ impl World {
     /// glimpse is never chosen.
     pub fn focus(&self, sensor: SensorHandle) -> Result<Option<Memory>> {
         let known = self.senses.sensors.get(sensor)?.traces.iter().filter(|trace| trace.is_known);
-        let rank = |memory: &Memory| if memory.is_detected { f64::INFINITY } else { memory.time };
-        let memories = known.filter_map(|trace| self.recall(trace));
-        Ok(memories.reduce(|best, other| if rank(&other) > rank(&best) { other } else { best }))
+        let rank =
+            |trace: &Trace| (trace.is_detected, (!trace.is_detected).then(|| trace.freshness()));
+        let best = known
+            .filter(|trace| self.is_current(trace))
+            .reduce(|best, other| if rank(other) > rank(best) { other } else { best });
+        Ok(best.map(|trace| self.recall(trace)))
     }
 
     /// Tells a sensor where a target is, as a blow or an ally's call would. It makes the sensor

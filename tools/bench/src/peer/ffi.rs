@@ -53,4 +53,19 @@ unsafe extern "C" {
     pub fn peer_crowd_step(crowd: Handle, seconds: f32);
     pub fn peer_crowd_read(crowd: Handle, motions: *mut [Vec3; 2]);
     pub fn peer_crowd_free(crowd: Handle);
+
+    pub fn peer_scene_new(
+        vertices: *const Vec3,
+        vertex_count: usize,
+        triangles: *const [u32; 3],
+        triangle_count: usize,
+        thorough: bool,
+    ) -> Handle;
+    pub fn peer_scene_test(
+        scene: Handle,
+        lines: *const [Vec3; 2],
+        count: usize,
+        blocked: *mut bool,
+    );
+    pub fn peer_scene_free(scene: Handle);
 }

@@ -1,7 +1,8 @@
-//! Recast, Detour and DetourCrowd behind safe types.
+//! Recast, Detour, DetourCrowd and Embree behind safe types.
 
 #![allow(unsafe_code)]
 
+mod embree;
 mod ffi;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use glam::Vec3;
 use wayfold::crowd::AgentSettings;
 use wayfold_levels::{Grid, Mesh};
 
+pub use embree::RayScene;
 pub use ffi::Settings;
 
 impl Settings {
@@ -57,17 +59,22 @@ impl Drop for Owned {
     }
 }
 
+fn check_indices(mesh: &Mesh) -> Result<()> {
+    let highest = mesh.triangles.as_flattened().iter().max();
+    ensure!(
+        highest.is_some_and(|&index| (index as usize) < mesh.vertices.len()),
+        "the level has no triangles, or an index out of range"
+    );
+    Ok(())
+}
+
 pub struct NavMesh(Owned);
 
 impl NavMesh {
     /// The mesh's transform is ignored.
     pub fn from_triangles(mesh: &Mesh, settings: &Settings) -> Result<Self> {
         let Mesh { vertices, triangles, .. } = mesh;
-        let highest = triangles.as_flattened().iter().max();
-        ensure!(
-            highest.is_some_and(|&index| (index as usize) < vertices.len()),
-            "the level has no triangles, or an index out of range"
-        );
+        check_indices(mesh)?;
         let (vertex_count, triangle_count) =
             (vertices.len().try_into()?, triangles.len().try_into()?);
         // SAFETY: the counts are those of the arrays, and every index is in range.

@@ -41,3 +41,13 @@ fn a_map_keeps_its_exact_outline() {
     assert!((length((13.0, 14.0), (13.0, 26.0)) - 14.0).abs() < 1e-3);
     assert!((length((60.0, 0.0), (70.0, 0.0)) - 10.0).abs() < 1e-3, "across a tile border");
 }
+
+#[test]
+fn embree_blocks_only_the_lines_that_reach_a_block() {
+    let mut block = Mesh::default();
+    block.add_box(vec3(10.0, -1.0, 18.0), vec3(30.0, 3.0, 22.0));
+    let lines = [PAIR, [PAIR[0], vec3(19.0, 0.0, 17.0)], PAIR.map(|end| end.with_y(4.0))];
+    for thorough in [false, true] {
+        assert_eq!(RayScene::new(&block, thorough).unwrap().test(&lines), [true, false, false]);
+    }
+}

@@ -1,0 +1,13 @@
+//! Occlusion, sight, hearing and memory.
+
+mod agents;
+mod batches;
+mod budgets;
+mod flat;
+mod hearing;
+mod memory;
+mod occluders;
+mod rays;
+mod refusals;
+mod sight;
+mod support;
