@@ -53,6 +53,20 @@ namespace Wayfold.Core
         public Job StartToPoint(Vec3 goal) => StartToPoints(stackalloc[] { goal });
     }
 
+    public readonly partial struct InfluenceMap
+    {
+        /// <summary>Applies one stamp.</summary>
+        public void ApplyStamp(in InfluenceStamp stamp) => ApplyStamps(stackalloc[] { stamp });
+
+        /// <summary>The value at one point. It is zero off the grid and deep inside a wall.</summary>
+        public float Sample(Vec3 position)
+        {
+            float value = 0;
+            Sample(stackalloc[] { position }, MemoryMarshal.CreateSpan(ref value, 1));
+            return value;
+        }
+    }
+
     public partial struct CellLayout
     {
         /// <summary>Makes a layout of <paramref name="width"/> columns and <paramref name="height"/> rows.</summary>

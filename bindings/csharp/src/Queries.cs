@@ -76,6 +76,14 @@ namespace Wayfold.Core
             return blocked;
         }
 
+        /// <summary>The best place for cover, a flank or a retreat, if there is one.</summary>
+        public MeshPoint Tactic(in Encounter encounter, in QuerySettings settings)
+        {
+            ScoredPosition best = default;
+            bool found = Tactic(encounter, default, settings, One(ref best)).PositionCount > 0;
+            return new MeshPoint { Position = best.Position, Found = found };
+        }
+
         /// <summary>A point of the open ground, uniform by area. It advances <paramref name="random"/>.</summary>
         public MeshPoint RandomPoint(ref RandomState random, in QuerySettings settings)
         {

@@ -81,9 +81,6 @@ namespace Wayfold.Core.Tests
             Assert.Near(yard.World.Query.MeasurePath(positions[0], Ground(5, 0), ground).Length, samples[0].Cost, 1);
         }
 
-        private static CostGrid OpenGrid(World world, SurfaceId surface)
-            => world.AddGrid(surface, new CellLayout(Ground(-20, -20), 1, 40, 40), Enumerable.Repeat((byte)1, 1600).ToArray());
-
         private static void Finish(Job job)
         {
             using (job)

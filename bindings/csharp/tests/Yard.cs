@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 
 namespace Wayfold.Core.Tests
 {
@@ -34,6 +35,9 @@ namespace Wayfold.Core.Tests
             settings.Transform = Affine.At(new Vec3(x, y, z));
             return settings;
         }
+
+        public static CostGrid OpenGrid(World world, SurfaceId surface)
+            => world.AddGrid(surface, new CellLayout(Ground(-20, -20), 1, 40, 40), Enumerable.Repeat((byte)1, 1600).ToArray());
 
         public void StepUntil(Func<bool> isDone, string what)
         {

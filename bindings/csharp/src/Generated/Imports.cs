@@ -909,6 +909,130 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_influence_settings(InfluenceSettings* settings, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_influence_stamp(InfluenceStamp* stamp, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_influence_term(InfluenceTerm* term, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_influence_search(InfluenceSearch* search, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_add(WorldId world, CostGridId grid, InfluenceSettings* settings, InfluenceMapId* influence);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_remove(WorldId world, InfluenceMapId influence);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_get_settings(WorldId world, InfluenceMapId influence, InfluenceSettings* settings, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_set_settings(WorldId world, InfluenceMapId influence, InfluenceSettings* settings);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_get_values(WorldId world, InfluenceMapId influence, float* values, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_set_values(WorldId world, InfluenceMapId influence, float* values, int valueCount);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_fill(WorldId world, InfluenceMapId influence, float value);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_apply_stamps(WorldId world, InfluenceMapId influence, InfluenceStamp* stamps, int stampCount);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_decay(WorldId world, InfluenceMapId influence, float factor);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_spread(WorldId world, InfluenceMapId influence, float halfDistance, int passes);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_combine(WorldId world, InfluenceMapId influence, InfluenceTerm* term);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_sample(WorldId world, InfluenceMapId influence, Vec3* positions, int count, float* values);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_influence_find_best(WorldId world, InfluenceMapId influence, InfluenceSearch* search, InfluenceCell* cell);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_criterion(Criterion* criterion, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_position_query(PositionQuery* query, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_encounter(Encounter* encounter, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_query_positions(WorldId world, PositionQuery* query, Criterion* criteria, int criterionCount, Vec3* points, int pointCount, QuerySettings* settings, ScoredPosition* positions, int wanted, Ranking* ranking);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_query_tactic(WorldId world, Encounter* encounter, Criterion* criteria, int criterionCount, QuerySettings* settings, ScoredPosition* positions, int wanted, Ranking* ranking);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_show_position_scores(WorldId world, PositionQuery* query, Criterion* criteria, int criterionCount, Vec3* points, int pointCount, QuerySettings* settings);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_show_tactic_scores(WorldId world, Encounter* encounter, Criterion* criteria, int criterionCount, QuerySettings* settings);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_hide_scores(WorldId world);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_chance_choose_reactor(float* chances, int chanceCount, RandomState* random, int* reactor);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_chance_get_reaction_rate(float* chances, int chanceCount, float* rate);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_chance_pick(int* state, int stateCount, int avoidLast, RandomState* random, int* item);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_default_think_time(ThinkTime* think, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_think_time_draw(ThinkTime* think, float* tempos, int tempoCount, int archetype, float remaining, RandomState* random, float* seconds);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_think_time_get_report(ThinkTime* think, float* tempos, int tempoCount, int* archetypes, int archetypeCount, PacingReport* report, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_brain_definition_from_json(byte* bytes, int byteCount, BrainDefinitionId* definition);
 
         /// <summary>See wayfold.h.</summary>

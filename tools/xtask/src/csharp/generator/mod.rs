@@ -130,7 +130,15 @@ fn class_head(abi: &Abi, class: &str) -> String {
     let keywords = match kinds.find(|kind| abi.class_name(kind) == class) {
         Some(kind) if abi.is_resource(kind) => "sealed unsafe partial class",
         Some(_) => "unsafe partial struct",
-        None => "static unsafe partial class",
+        None => {
+            let mut prefixes = abi.hints.subjects("doc");
+            let prefix = prefixes.find(|prefix| abi.class_name(prefix) == class);
+            let doc = prefix.and_then(|prefix| abi.hints.get(prefix, "doc")).map(docs::comment);
+            return format!(
+                "{}public static unsafe partial class {class}",
+                doc.unwrap_or_default()
+            );
+        }
     };
     format!("public {keywords} {class}")
 }
