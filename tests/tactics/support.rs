@@ -85,12 +85,12 @@ impl Scene {
         })
     }
 
-    /// Whether a threat sees none of the head, waist and shins of a default agent, nor its sides.
+    /// Whether a threat sees none of twenty points over the body of a default agent.
     pub fn is_hidden(&self, feet: Vec3, threat: Vec3) -> bool {
         let aside = (feet - threat).cross(Vec3::Y).normalize();
-        [0.3, 1.1, 2.0].into_iter().all(|height| {
+        [0.2, 0.8, 1.5, 2.0].into_iter().all(|height| {
             let point = |side: f32| feet + Vec3::Y * height + aside * side;
-            [0.0, -0.5, 0.5].into_iter().all(|side| self.is_blocked(eye(threat), point(side)))
+            [0.0, -0.25, 0.25, -0.5, 0.5].into_iter().all(|side| self.is_blocked(eye(threat), point(side)))
         })
     }
 
