@@ -90,7 +90,9 @@ impl Scene {
         let aside = (feet - threat).cross(Vec3::Y).normalize();
         [0.2, 0.8, 1.5, 2.0].into_iter().all(|height| {
             let point = |side: f32| feet + Vec3::Y * height + aside * side;
-            [0.0, -0.25, 0.25, -0.5, 0.5].into_iter().all(|side| self.is_blocked(eye(threat), point(side)))
+            [0.0, -0.25, 0.25, -0.5, 0.5]
+                .into_iter()
+                .all(|side| self.is_blocked(eye(threat), point(side)))
         })
     }
 
