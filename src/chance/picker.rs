@@ -59,7 +59,7 @@ pub(crate) fn check(count: u32, avoid_last: u32) -> Result<()> {
     if avoid_last >= count {
         refuse!(
             InvalidArgument,
-            "avoid_last is {avoid_last}, which leaves none of {count} items to pick; it must be fewer"
+            "avoid_last is {avoid_last}, which leaves none of {count} items to pick"
         );
     }
     Ok(())

@@ -6,7 +6,7 @@
 
 use safer_ffi::derive_ReprC;
 
-use super::influence::wf_influence;
+use super::influence_settings::wf_influence;
 use crate::Vec3;
 use crate::ffi::geometry::wf_vec3;
 use crate::ffi::guard::guard;

@@ -1,7 +1,9 @@
 //! Influence maps and position queries.
 
-// Header order: influence criteria positions
+// Header order: influence_settings influence criteria positions encounters
 
 mod criteria;
+mod encounters;
 mod influence;
+mod influence_settings;
 mod positions;

@@ -58,7 +58,7 @@ impl World {
         radius: f32,
         options: &QueryOptions,
     ) -> Result<Option<Vec3>> {
-        self.best_place(Tactic::Cover, self.encounter(position, threat, radius, options)?, options)
+        self.best_place(Tactic::Cover, [position, threat], radius, options)
     }
 
     /// As [`World::find_cover`], for [`Tactic::Flank`] within `radius` of the threat.
@@ -69,7 +69,7 @@ impl World {
         radius: f32,
         options: &QueryOptions,
     ) -> Result<Option<Vec3>> {
-        self.best_place(Tactic::Flank, self.encounter(position, threat, radius, options)?, options)
+        self.best_place(Tactic::Flank, [position, threat], radius, options)
     }
 
     /// As [`World::find_cover`], for [`Tactic::Retreat`].
@@ -80,8 +80,7 @@ impl World {
         radius: f32,
         options: &QueryOptions,
     ) -> Result<Option<Vec3>> {
-        let encounter = self.encounter(position, threat, radius, options)?;
-        self.best_place(Tactic::Retreat, encounter, options)
+        self.best_place(Tactic::Retreat, [position, threat], radius, options)
     }
 
     /// Scores every candidate of a query now, which is slow, for [`World::draw`] to show in place
@@ -104,9 +103,11 @@ impl World {
     fn best_place(
         &self,
         tactic: Tactic,
-        encounter: Encounter,
+        [position, threat]: [Vec3; 2],
+        radius: f32,
         options: &QueryOptions,
     ) -> Result<Option<Vec3>> {
+        let encounter = self.encounter(position, threat, radius, options)?;
         let ranking = self.find_positions(&encounter.query(tactic)?, options)?;
         Ok(ranking.best.first().map(|best| best.position))
     }

@@ -124,7 +124,8 @@ static void a_query_filters_scores_and_says_why_it_found_nothing(void) {
     CHECK(ranking.status == WF_RANKING_STATUS_BUDGET_EXHAUSTED && ranking.expansions <= 1);
     criteria[1].min = 2;
     REFUSED(INVALID_ARGUMENT, "criteria[1]: min is 2",
-            wf_query_positions(s.world, &query, criteria, 2, NULL, 0, &settings, best, 3, &ranking));
+            wf_query_positions(s.world, &query, criteria, 2, NULL, 0, &settings, best, 3,
+                               &ranking));
     OK(wf_world_destroy(s.world));
 }
 
