@@ -3012,10 +3012,9 @@ wf_status wf_query_sight(wf_world world,
                          uint32_t size);
 
 // -------------------------------------------------------------------------------------------------
-// Influence maps
+// Influence settings
 //
-// A value for each cell of a cost grid, such as danger or control. The grid's blocked cells are
-// walls, footprints included. Heights are ignored, and values stay within a billion of zero.
+// What the calls on influence maps take and give.
 // -------------------------------------------------------------------------------------------------
 
 /// How a stamp weakens towards its rim.
@@ -3126,6 +3125,13 @@ wf_status wf_default_influence_term(wf_influence_term *term, uint32_t size);
 
 /// Fills in the defaults.
 wf_status wf_default_influence_search(wf_influence_search *search, uint32_t size);
+
+// -------------------------------------------------------------------------------------------------
+// Influence maps
+//
+// A value for each cell of a cost grid, such as danger or control. The grid's blocked cells are
+// walls, footprints included. Heights are ignored, and values stay within a billion of zero.
+// -------------------------------------------------------------------------------------------------
 
 /// Adds an influence map, all zero. It moves and is removed with its grid.
 wf_status wf_influence_add(wf_world world,
@@ -3262,8 +3268,7 @@ wf_status wf_default_criterion(wf_criterion *criterion, uint32_t size);
 //
 // Each generates candidates on the surface at its start, filters and scores them, and returns the
 // best few. Only ground that can be reached is a candidate. Cheap tests come first, and only
-// leaders take the dear ones. All searches of a query share the one expansion budget. For cover,
-// the level must be an occluder.
+// leaders take the dear ones. All searches of a query share the one expansion budget.
 // -------------------------------------------------------------------------------------------------
 
 /// Where candidates come from. Grids and rings have one on each storey, and a point that misses
@@ -3277,20 +3282,6 @@ WF_ENUM(wf_generator) {
     WF_GENERATOR_COVER_SPOTS = 2,
     /// Nowhere: there are only the points that the call is given.
     WF_GENERATOR_POINTS = 3,
-};
-
-/// What to do about a threat.
-WF_ENUM(wf_tactic) {
-    /// The nearest place where something close by hides the whole body. It is not beyond the
-    /// threat, and the way there keeps at least half of the present distance from it. One who is
-    /// well in cover already stays.
-    WF_TACTIC_COVER = 0,
-    /// A place with a clear shot at the threat, from half the radius to the radius away from it
-    /// and 60 to 135 degrees off its facing. The way there does not lead through the threat.
-    WF_TACTIC_FLANK = 1,
-    /// A place further from the threat and not beyond it, out of its sight if that costs little.
-    /// The way there keeps at least 70% of the present distance. One who is cornered gets none.
-    WF_TACTIC_RETREAT = 2,
 };
 
 /// How far a position query got.
@@ -3327,34 +3318,6 @@ typedef struct {
     uint32_t occluder_layers;
 } wf_position_query;
 
-/// A ready-made query for one who faces a threat.
-typedef struct {
-    /// The size of this struct, which its default fills in.
-    uint32_t size;
-    /// Default cover.
-    wf_tactic tactic;
-    /// Its feet.
-    wf_vec3 position;
-    /// The threat's feet.
-    wf_vec3 threat;
-    /// Where the threat looks, for a flank. With zero, the default, it looks at `position`.
-    wf_vec3 threat_facing;
-    /// Metres to look round `position`; for a flank, round the threat. Default 15.
-    float radius;
-    /// Metres from feet to eyes, for both. Below 0, as by default: 85% of the navmesh's agent
-    /// height.
-    float eye_height;
-    /// Metres of the body that cover must hide; give less for one that crouches. Below 0, as by
-    /// default: the navmesh's agent height.
-    float body_height;
-    /// Metres from its middle to its sides. Below 0, as by default: the navmesh's agent radius.
-    float body_radius;
-    /// Metres that each position must be from every better one, as for a squad. Default 0.
-    float separation;
-    /// The layers of occluders that block its rays. Default all.
-    uint32_t occluder_layers;
-} wf_encounter;
-
 /// A candidate that passed.
 typedef struct {
     /// On the mesh.
@@ -3388,9 +3351,6 @@ typedef struct {
 /// Fills in the defaults.
 wf_status wf_default_position_query(wf_position_query *query, uint32_t size);
 
-/// Fills in the defaults.
-wf_status wf_default_encounter(wf_encounter *encounter, uint32_t size);
-
 /// Finds up to `wanted` positions, at most 1,024: best first, and of equals the nearest to the
 /// start. There may be 64 criteria, in any order. `points` are more candidates, such as spots that
 /// a designer placed.
@@ -3405,6 +3365,70 @@ wf_status wf_query_positions(wf_world world,
                              uint32_t wanted,
                              wf_ranking *ranking);
 
+/// Scores every candidate of a query now, which is slow, for `wf_world_draw` to show in place of
+/// any earlier ones.
+wf_status wf_world_show_position_scores(wf_world world,
+                                        const wf_position_query *query,
+                                        const wf_criterion *criteria,
+                                        uint32_t criterion_count,
+                                        const wf_vec3 *points,
+                                        uint32_t point_count,
+                                        const wf_query_settings *settings);
+
+/// Stops showing scores.
+wf_status wf_world_hide_scores(wf_world world);
+
+// -------------------------------------------------------------------------------------------------
+// Cover, flank and retreat
+//
+// Ready-made position queries. Only occluders block sight, so for cover the level must be one.
+// -------------------------------------------------------------------------------------------------
+
+/// What to do about a threat.
+WF_ENUM(wf_tactic) {
+    /// The nearest place where something close by hides the whole body. It is not beyond the
+    /// threat, and the way there keeps at least half of the present distance from it. One who is
+    /// well in cover already stays.
+    WF_TACTIC_COVER = 0,
+    /// A place with a clear shot at the threat, from half the radius to the radius away from it
+    /// and 60 to 135 degrees off its facing. The way there does not lead through the threat.
+    WF_TACTIC_FLANK = 1,
+    /// A place further from the threat and not beyond it, out of its sight if that costs little.
+    /// The way there keeps at least 70% of the present distance. One who is cornered gets none.
+    WF_TACTIC_RETREAT = 2,
+};
+
+/// A ready-made query for one who faces a threat.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Default cover.
+    wf_tactic tactic;
+    /// Its feet.
+    wf_vec3 position;
+    /// The threat's feet.
+    wf_vec3 threat;
+    /// Where the threat looks, for a flank. With zero, the default, it looks at `position`.
+    wf_vec3 threat_facing;
+    /// Metres to look round `position`; for a flank, round the threat. Default 15.
+    float radius;
+    /// Metres from feet to eyes, for both. Below 0, as by default: 85% of the navmesh's agent
+    /// height.
+    float eye_height;
+    /// Metres of the body that cover must hide; give less for one that crouches. Below 0, as by
+    /// default: the navmesh's agent height.
+    float body_height;
+    /// Metres from its middle to its sides. Below 0, as by default: the navmesh's agent radius.
+    float body_radius;
+    /// Metres that each position must be from every better one, as for a squad. Default 0.
+    float separation;
+    /// The layers of occluders that block its rays. Default all.
+    uint32_t occluder_layers;
+} wf_encounter;
+
+/// Fills in the defaults.
+wf_status wf_default_encounter(wf_encounter *encounter, uint32_t size);
+
 /// Finds up to `wanted` positions for cover, a flank or a retreat. `criteria` join the tactic's
 /// own, as for more threats or an influence map: a point of score is worth about a metre's walk.
 wf_status wf_query_tactic(wf_world world,
@@ -3416,25 +3440,12 @@ wf_status wf_query_tactic(wf_world world,
                           uint32_t wanted,
                           wf_ranking *ranking);
 
-/// Scores every candidate of a query now, which is slow, for `wf_world_draw` to show in place of
-/// any earlier ones.
-wf_status wf_world_show_position_scores(wf_world world,
-                                        const wf_position_query *query,
-                                        const wf_criterion *criteria,
-                                        uint32_t criterion_count,
-                                        const wf_vec3 *points,
-                                        uint32_t point_count,
-                                        const wf_query_settings *settings);
-
 /// As `wf_world_show_position_scores`, for a tactic.
 wf_status wf_world_show_tactic_scores(wf_world world,
                                       const wf_encounter *encounter,
                                       const wf_criterion *criteria,
                                       uint32_t criterion_count,
                                       const wf_query_settings *settings);
-
-/// Stops showing scores.
-wf_status wf_world_hide_scores(wf_world world);
 
 // -------------------------------------------------------------------------------------------------
 // Chance and pacing
