@@ -286,6 +286,13 @@ macro_rules! agent_methods {
                 order.into_iter().for_each(|order| self.walker.order(order));
             }
 
+            /// Follows a flow field node to its goal. It waits while the field is not ready.
+            #[func]
+            fn follow_field(&mut self, field: Option<Gd<Node>>) {
+                let order = report(&self.node(), Order::field(field));
+                order.into_iter().for_each(|order| self.walker.order(order));
+            }
+
             /// Drops its order, with no signal.
             #[func]
             fn cancel(&mut self) {

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::prelude::*;
 use wayfold::crowd::{Formation, FormationShape};
-use wayfold::world::AgentHandle;
+use wayfold::world::{AgentHandle, FieldHandle};
 
 use super::{agent_at, handle_of};
-use crate::complaint::{Outcome, refuse};
+use crate::complaint::{Outcome, name_of, refuse};
+use crate::layers::field_of;
 use crate::realm::Realm;
 use crate::runtime::Frame;
 use crate::space::Space;
@@ -24,6 +25,8 @@ pub enum Order {
         looped: bool,
     },
     Chase(Quarry),
+    /// The field's node, and its handle as of the last step.
+    Field(InstanceId, Option<FieldHandle>),
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +74,20 @@ impl Order {
         Self::chase(chaser, target, space)
     }
 
+    /// `None` gives no order.
+    pub fn field(node: Option<Gd<Node>>) -> Outcome<Self> {
+        let Some(node) = node else { return Ok(Self::None) };
+        match field_of(&node) {
+            Some(handle) => Ok(Self::Field(node.instance_id(), handle)),
+            None => refuse!("{} is no flow field", name_of(&node)),
+        }
+    }
+
+    /// Whether it can be given now.
+    pub fn is_ready(&self) -> bool {
+        !matches!(self, Self::Field(_, None))
+    }
+
     pub fn route(points: Vec<Vec3>, looped: bool) -> Outcome<Self> {
         if points.is_empty() {
             refuse!("the route has no points");
@@ -81,7 +98,7 @@ impl Order {
     /// Where it ends, as far as that is known.
     pub fn target(&self) -> Option<Vec3> {
         match self {
-            Self::None => None,
+            Self::None | Self::Field(..) => None,
             Self::GoTo(goal) => Some(*goal),
             Self::Route { points, .. } => points.last().copied(),
             Self::Chase(quarry) => Some(quarry.position),
@@ -90,7 +107,8 @@ impl Order {
 
     pub fn give(&self, realm: &mut Realm, agent: AgentHandle) -> wayfold::Result<()> {
         match self {
-            Self::None => realm.world.cancel_order(agent),
+            Self::None | Self::Field(_, None) => realm.world.cancel_order(agent),
+            Self::Field(_, Some(field)) => realm.world.follow_field(agent, *field),
             Self::GoTo(goal) => realm.world.go_to(agent, *goal),
             Self::Route { points, looped } => realm.world.follow_route(agent, points, *looped),
             Self::Chase(quarry) => {
@@ -139,6 +157,15 @@ impl Standing {
                     self.order = Order::None;
                 }
                 true
+            }
+            Order::Field(id, known) => {
+                match Gd::try_from_instance_id(*id).ok().and_then(|node| field_of(&node)) {
+                    Some(handle) => std::mem::replace(known, handle) != handle,
+                    None => {
+                        self.order = Order::None;
+                        true
+                    }
+                }
             }
             _ => false,
         };

@@ -55,7 +55,7 @@ impl Walker {
                 }
                 _ => {}
             }
-            if is_at_rest && self.trip.is_under_way {
+            if is_at_rest && self.trip.is_under_way && self.standing.order.is_ready() {
                 self.finish(realm, node, frame);
             }
         });

@@ -10,5 +10,5 @@ mod shapes_2d;
 mod shapes_3d;
 mod tile_map;
 
-use scan::{Geometry, Scan, Scope};
+pub use scan::{Geometry, Scan, Scope};
 pub use shapes_2d::{capsule, rectangle, ring};

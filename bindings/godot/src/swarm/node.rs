@@ -164,6 +164,19 @@ macro_rules! swarm_class {
                 self.order_all(Order::route(unpack(points.as_slice()), looped));
             }
 
+            /// Makes every unit follow a flow field node to its goal.
+            #[func]
+            fn follow_field(&mut self, field: Option<Gd<Node>>) {
+                self.order_all(Order::field(field));
+            }
+
+            /// Makes these units follow a flow field node.
+            #[func]
+            fn set_field(&mut self, ids: PackedInt32Array, field: Option<Gd<Node>>) {
+                let outcome = Order::field(field).and_then(|order| self.units.order(Some(ids.as_slice()), order));
+                self.or_report(outcome);
+            }
+
             /// Drops the orders of these units.
             #[func]
             fn cancel(&mut self, ids: PackedInt32Array) {
