@@ -30,9 +30,10 @@ namespace Wayfold.Core.Bench
             {
                 throw new InvalidOperationException("The two crowds did different work.");
             }
+            double ratio = Median(managed.Zip(native, (ours, theirs) => ours / theirs).ToArray());
             Console.WriteLine(
-                $"{runtime}: {agents} agents, {frames} frames, one thread. Median frame: C {Median(native) * 1e3:F3} ms, " +
-                $"C# {Median(managed) * 1e3:F3} ms. Median of C# over C: {Median(managed.Zip(native, (a, b) => a / b).ToArray()):F3}");
+                $"{runtime}: {agents} agents, {frames} frames, one thread. Median frame: " +
+                $"C {Median(native) * 1e3:F3} ms, C# {Median(managed) * 1e3:F3} ms. Median of C# over C: {ratio:F3}");
         }
 
         private static double Median(double[] values) => values.OrderBy(value => value).ElementAt(values.Length / 2);
@@ -57,7 +58,8 @@ namespace Wayfold.Core.Bench
             surface.AddGridSource(1, 1, 3 * side + 3, new byte[1]);
             surface.Bake();
             surface.AddAgents(
-                Enumerable.Range(0, count).Select(index => new Vec3(index % side + 1, 0, index / side + 1) * 3).ToArray(),
+                Enumerable.Range(0, count).Select(
+                    index => new Vec3(index % side + 1, 0, index / side + 1) * 3).ToArray(),
                 agents);
             var random = new RandomState(1);
             var goals = new MeshPoint[count];
@@ -81,7 +83,8 @@ namespace Wayfold.Core.Bench
         {
             fixed (void* ids = agents, at = positions, moving = velocities, facing = headings, happened = eventsForC)
             {
-                double seconds = TimedFrame(World.Id, ids, agents.Length, TimeStep, at, moving, facing, happened, eventsForC.Length);
+                double seconds = TimedFrame(
+                    World.Id, ids, agents.Length, TimeStep, at, moving, facing, happened, eventsForC.Length);
                 return seconds != -1 ? seconds : throw new InvalidOperationException("A call from C failed.");
             }
         }

@@ -11,7 +11,9 @@ namespace Wayfold.Core
 
     public readonly partial struct Brain
     {
-        /// <summary>Reads a key by its name. For one that is read often, keep the result of <see cref="FindKey"/>.</summary>
+        /// <summary>
+        /// Reads a key by its name. For one that is read often, keep the result of <see cref="FindKey"/>.
+        /// </summary>
         public BrainValue GetValue(string name) => GetValue(FindKey(name));
 
         /// <summary>Gives the key with this name a value of its own type.</summary>
@@ -32,7 +34,9 @@ namespace Wayfold.Core
         public static implicit operator BrainValue(Vec3 point)
             => new BrainValue { ValueType = BrainValueType.Point, Point = point };
 
-        /// <summary>Makes the value of an id: the <c>Bits</c> of a handle's id, or a number of the game's own.</summary>
+        /// <summary>
+        /// Makes the value of an id: the <c>Bits</c> of a handle's id, or a number of the game's own.
+        /// </summary>
         public static BrainValue FromId(ulong id) => new BrainValue { ValueType = BrainValueType.Id, Id = id };
     }
 }

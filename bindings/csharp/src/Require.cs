@@ -33,7 +33,8 @@ namespace Wayfold.Core
         {
             if (first.Overlaps(second))
             {
-                throw new ArgumentException($"{secondName} overlaps {firstName}; each needs its own memory.", secondName);
+                throw new ArgumentException(
+                    $"{secondName} overlaps {firstName}; each needs its own memory.", secondName);
             }
         }
 

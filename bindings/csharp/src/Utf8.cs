@@ -44,7 +44,8 @@ namespace Wayfold.Core
                 return "";
             }
             Span<char> room = stackalloc char[field.Length];
-            ReadOnlySpan<char> letters = room.Slice(0, Encoding.UTF8.GetChars(length < 0 ? field : field.Slice(0, length), room));
+            ReadOnlySpan<byte> bytes = length < 0 ? field : field.Slice(0, length);
+            ReadOnlySpan<char> letters = room.Slice(0, Encoding.UTF8.GetChars(bytes, room));
             // FNV-1a.
             uint hash = 2166136261;
             foreach (char letter in letters)

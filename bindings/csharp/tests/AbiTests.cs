@@ -16,9 +16,9 @@ namespace Wayfold.Core.Tests
             "Animation Application Behaviour Bounds BoundsInt Cache Camera Collider Collision Color Component " +
             "Coroutine Cursor Debug Display Event EventType Flare Font Gizmos Gradient Grid GridLayout Hash128 Input " +
             "Joint Keyframe LayerMask Light Logger Material Matrix4x4 Mesh Motion NavMesh NavMeshAgent NavMeshHit " +
-            "NavMeshPath Object ObstacleAvoidanceType OffMeshLink Physics Ping Plane Pose Projector Quaternion Random " +
-            "Ray RaycastHit Rect Renderer Resolution Resources Screen Shader Space Sprite Terrain Texture Time Touch " +
-            "Transform Tree Vector2 Vector3 Vector4";
+            "NavMeshPath Object ObstacleAvoidanceType OffMeshLink Physics Ping Plane Pose Projector Quaternion " +
+            "Random Ray RaycastHit Rect Renderer Resolution Resources Screen Shader Space Sprite Terrain Texture " +
+            "Time Touch Transform Tree Vector2 Vector3 Vector4";
 
         public static void EveryStructHasTheSizeThatCGivesIt()
         {
@@ -38,7 +38,8 @@ namespace Wayfold.Core.Tests
                 Type type = Api.Named(rows.Key);
                 var found = type.GetFields(Api.Declared).Where(field => !field.IsStatic).Select(field =>
                 {
-                    string kind = field.FieldType == typeof(float) || field.FieldType == typeof(double) ? "real" : "other";
+                    bool isReal = field.FieldType == typeof(float) || field.FieldType == typeof(double);
+                    string kind = isReal ? "real" : "other";
                     return $"{type.Name} {Marshal.OffsetOf(type, field.Name)} {SizeOf(field.FieldType)} {kind}";
                 });
                 Assert.Same(rows.Select(row => $"{type.Name} {row[3]} {row[4]} {row[5]}"), found);
@@ -68,11 +69,13 @@ namespace Wayfold.Core.Tests
         }
 
         public static void EveryFunctionIsReachedFromASafePublicMethod()
-            => Assert.None(Functions().Except(Api.Methods().SelectMany(Api.ImportsReachedFrom)), "functions out of reach");
+            => Assert.None(
+                Functions().Except(Api.Methods().SelectMany(Api.ImportsReachedFrom)), "functions out of reach");
 
         public static void NoSafeMethodTakesOrGivesAPointer()
             => Assert.None(
-                Api.Methods().Where(m => m.ReturnType.IsPointer || m.GetParameters().Any(p => p.ParameterType.IsPointer)),
+                Api.Methods().Where(
+                    m => m.ReturnType.IsPointer || m.GetParameters().Any(p => p.ParameterType.IsPointer)),
                 "methods with pointers");
 
         public static void NoTypeHasTheNameOfOneInSystemOrUnityEngine()
@@ -106,7 +109,8 @@ namespace Wayfold.Core.Tests
             => File.ReadAllText(Path.Combine(Runner.Repository, "include/wayfold.h"));
 
         private static IEnumerable<string> Functions()
-            => Regex.Matches(Header(), @"^\w+ \*?(wf_\w+)\(", RegexOptions.Multiline).Cast<Match>().Select(m => m.Groups[1].Value);
+            => Regex.Matches(Header(), @"^\w+ \*?(wf_\w+)\(", RegexOptions.Multiline)
+                .Cast<Match>().Select(match => match.Groups[1].Value);
 
         private static IEnumerable<string[]> MeasuredInC(string kind)
         {

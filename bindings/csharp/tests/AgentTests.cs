@@ -91,7 +91,8 @@ namespace Wayfold.Core.Tests
             using var yard = new Yard();
             Formation line = Formation.Default;
             (line.Shape, line.Spacing) = (FormationShape.Line, 2);
-            Vec3[] starts = { Ground(-3, -9), Ground(0, -9), Ground(3, -9) }, planned = new Vec3[3], slots = new Vec3[3];
+            Vec3[] starts = { Ground(-3, -9), Ground(0, -9), Ground(3, -9) }, planned = new Vec3[3],
+                slots = new Vec3[3];
             var assigned = new int[3];
             line.LayOut(Ground(0, 5), Ground(0, 1), planned);
             Formation.AssignSlots(starts, planned, assigned);
@@ -161,12 +162,14 @@ namespace Wayfold.Core.Tests
         }
 
         public static void TheAllocationCheckSeesOneSmallObject()
-            => Assert.Throws<Exception>(() => Assert.AllocatesNothing(30, frame => GC.KeepAlive(frame == 25 ? new object() : null)));
+            => Assert.Throws<Exception>(
+                () => Assert.AllocatesNothing(30, frame => GC.KeepAlive(frame == 25 ? new object() : null)));
 
         /// <summary>Rows of small agents, each with a goal across the yard.</summary>
         private static (AgentId[] agents, Vec3[] goals) AddCrowd(Yard yard, int count)
         {
-            Vec3[] starts = Enumerable.Range(0, count).Select(i => Ground(i % 32 * 1.1f - 17, i / 32 * 1.1f - 17)).ToArray();
+            Vec3[] starts = Enumerable.Range(0, count).Select(
+                i => Ground(i % 32 * 1.1f - 17, i / 32 * 1.1f - 17)).ToArray();
             AgentSettings settings = AgentSettings.Default;
             settings.Radius = 0.25f;
             var agents = new AgentId[count];

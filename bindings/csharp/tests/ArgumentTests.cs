@@ -20,7 +20,8 @@ namespace Wayfold.Core.Tests
         }
 
         public static void SettingsThatDidNotStartFromTheDefaultSaySo()
-            => Assert.Refused(Status.InvalidArgument, () => World.Create(new WorldSettings { WorkerThreads = 1 }), "Default");
+            => Assert.Refused(
+                Status.InvalidArgument, () => World.Create(new WorldSettings { WorkerThreads = 1 }), "Default");
 
         public static void ANegativeCountAndAnUnknownEnumValueAreRefused()
         {

@@ -18,7 +18,8 @@ namespace Wayfold.Core.Tests
             => True(EqualityComparer<T>.Default.Equals(expected, found), $"{found} equals {expected}");
 
         public static void Same<T>(IEnumerable<T> expected, IEnumerable<T> found)
-            => True(expected.SequenceEqual(found), $"[{string.Join(", ", found)}] equals [{string.Join(", ", expected)}]");
+            => True(
+                expected.SequenceEqual(found), $"[{string.Join(", ", found)}] equals [{string.Join(", ", expected)}]");
 
         public static void None<T>(IEnumerable<T> found, string what)
             => True(!found.Any(), $"there are no {what}: {string.Join(", ", found)}");
@@ -29,7 +30,8 @@ namespace Wayfold.Core.Tests
         public static void Near(Vec3 expected, Vec3 found, float tolerance)
             => True((expected - found).Length <= tolerance, $"{found} is within {tolerance} of {expected}");
 
-        public static void Contains(string words, string text) => True(text.Contains(words), $"\"{text}\" holds \"{words}\"");
+        public static void Contains(string words, string text)
+            => True(text.Contains(words), $"\"{text}\" holds \"{words}\"");
 
         public static T Throws<T>(Action action, string words = "") where T : Exception
         {

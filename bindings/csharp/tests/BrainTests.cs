@@ -19,7 +19,8 @@ namespace Wayfold.Core.Tests
             using var world = World.Create();
             Brain brain = AddGunner(world);
             ActionEvent request = Step(world).Single();
-            Assert.Equal((ActionEventKind.Requested, "shoot", brain.Id), (request.Kind, request.Info.Name, request.Info.Brain));
+            Assert.Equal(
+                (ActionEventKind.Requested, "shoot", brain.Id), (request.Kind, request.Info.Name, request.Info.Brain));
             Assert.Equal("gunner > shoot", brain.GetActivePath());
 
             brain.SetValue("ammo", 0);
@@ -63,7 +64,8 @@ namespace Wayfold.Core.Tests
             Assert.Equal(("gunner", "selector", Constants.None), (nodes[0].Name, nodes[0].Kind, nodes[0].Parent));
             KeyInfo home = definition.GetKeys(new ResultList<KeyInfo>())[definition.FindKey("home")];
             Assert.Equal(("home", BrainValueType.Point, false), (home.Name, home.ValueType, home.BuiltIn));
-            Assert.Refused(Status.InvalidData, () => BrainDefinition.FromJson("{\n\"root\": { \"wiat\": 1 } }"), "wiat");
+            Assert.Refused(
+                Status.InvalidData, () => BrainDefinition.FromJson("{\n\"root\": { \"wiat\": 1 } }"), "wiat");
         }
 
         public static void TheSampleGuardPatrolsAndThenStrikesWhatItSees()

@@ -53,7 +53,8 @@ namespace Wayfold.Core.Tests
             Assert.Near(9 * 19, AreaOf(surface => surface.AddOutlineSource(outline, new[] { 4 })), 0.1);
             byte[] cells = { 0, 0, Constants.BlockedCell };
             Assert.Near(9 * 4, AreaOf(surface => surface.AddGridSource(3, 1, 5, cells)), 0.1);
-            Assert.Near(9 * 19, AreaOf(surface => surface.AddHeightfieldSource(2, 3, new Vec2(10, 10), new float[6])), 15);
+            Assert.Near(
+                9 * 19, AreaOf(surface => surface.AddHeightfieldSource(2, 3, new Vec2(10, 10), new float[6])), 15);
         }
 
         public static void AnObstacleIsCarvedMovedAndRemoved()

@@ -18,16 +18,20 @@ namespace Wayfold.Core.Tests
                 object receiver = Disposed(method.DeclaringType);
                 Exception thrown = Assert.Throws<Exception>(() => Api.CallWithDefaults(method, receiver));
                 // A method that needs a second resource was given null for it.
-                Assert.True(thrown is ObjectDisposedException || thrown is ArgumentNullException, $"{method} threw {thrown}");
+                bool gotNull = method.GetParameters().Any(parameter => IsResource(parameter.ParameterType));
+                Assert.True(
+                    thrown is ObjectDisposedException || (gotNull && thrown is ArgumentNullException),
+                    $"{method} threw {thrown}");
             }
         }
 
         public static void EveryMethodOfAHandleThatWasNeverAssignedSaysSo()
         {
-            foreach (MethodInfo method in NativeMethodsOfOwnedThings().Where(method => method.DeclaringType.IsValueType))
+            foreach (MethodInfo method in NativeMethodsOfOwnedThings().Where(found => found.DeclaringType.IsValueType))
             {
                 object receiver = Activator.CreateInstance(method.DeclaringType);
-                Assert.Throws<InvalidOperationException>(() => Api.CallWithDefaults(method, receiver), "never assigned");
+                Assert.Throws<InvalidOperationException>(
+                    () => Api.CallWithDefaults(method, receiver), "never assigned");
             }
         }
 
@@ -77,7 +81,8 @@ namespace Wayfold.Core.Tests
             yard.Dispose();
             foreach (Exception end in workers.Select(worker => worker.Result))
             {
-                Assert.True(end is ObjectDisposedException or WayfoldException { Status: Status.InvalidHandle }, $"{end}");
+                Assert.True(
+                    end is ObjectDisposedException or WayfoldException { Status: Status.InvalidHandle }, $"{end}");
             }
         }
 
@@ -89,7 +94,8 @@ namespace Wayfold.Core.Tests
             Agent successor = yard.Surface.AddAgent(Ground(0, 0));
             Assert.Refused(Status.InvalidHandle, () => removed.GoTo(Ground(1, 1)), "wf_agent_go_to");
             Assert.Refused(Status.InvalidHandle, () => successor.ChaseAgent(other.Surface.AddAgent(Ground(0, 0))));
-            Assert.True(removed != successor && successor == new Agent(yard.World, successor.Id), "ids decide equality");
+            Assert.True(
+                removed != successor && successor == new Agent(yard.World, successor.Id), "ids decide equality");
             Assert.True(default(Agent).IsNull && !removed.IsNull, "only the default is null");
         }
 
@@ -120,12 +126,14 @@ namespace Wayfold.Core.Tests
         {
             var methods = Api.Methods()
                 .Where(method => !method.IsStatic && method.Name != nameof(IDisposable.Dispose))
-                .Where(method => method.DeclaringType.IsSubclassOf(typeof(NativeResource)) || Owner(method.DeclaringType) != null)
+                .Where(method => IsResource(method.DeclaringType) || Owner(method.DeclaringType) != null)
                 .Where(method => Api.ImportsReachedFrom(method).Any())
                 .ToList();
             Assert.True(methods.Count > 100, "the methods were found");
             return methods;
         }
+
+        private static bool IsResource(Type type) => type.IsSubclassOf(typeof(NativeResource));
 
         private static FieldInfo Owner(Type type) => type.GetField("owner", Api.Declared);
 

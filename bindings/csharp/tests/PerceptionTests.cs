@@ -51,7 +51,8 @@ namespace Wayfold.Core.Tests
             world.Query.Occlusion(new[] { new Segment(East * 2, East), new Segment(East * -1, East) }, -1, blocked);
             Assert.Same(new[] { false, true }, blocked);
             Assert.Near(Ground(0.1f, 0), world.Query.Obstruction(East, East * -1, -1).Position, 1e-3f);
-            Assert.True(world.Query.Occluded(East, East * -1) && !world.Query.Occluded(East, East * -1, layers: 2), "layers count");
+            Assert.True(world.Query.Occluded(East, East * -1) && !world.Query.Occluded(East, East * -1, layers: 2),
+                "layers count");
             door.SetTransform(Affine.At(Ground(0, 5)));
             Assert.True(!world.Query.Occluded(East, East * -1), "the door is open");
         }
@@ -67,7 +68,8 @@ namespace Wayfold.Core.Tests
             far.Position = Ground(0, 9);
             batch.Plan(new[] { Observer.Default }, new[] { near, far });
             SightRay[] rays = batch.GetRays(new ResultList<SightRay>()).ToArray();
-            Assert.Same(new[] { new Vec3(0, 1.25f, 5), new Vec3(0, 1.25f, 9) }, rays.Select(ray => ray.To).OrderBy(to => to.Z));
+            Assert.Same(new[] { new Vec3(0, 1.25f, 5), new Vec3(0, 1.25f, 9) },
+                rays.Select(ray => ray.To).OrderBy(to => to.Z));
             batch.Answer(rays.Select(ray => ray.Target == 0).ToArray());
             var sightings = new ResultList<Sighting>();
             Assert.Equal(1, batch.GetSightings(sightings).ToArray().Single().Target);
@@ -104,7 +106,8 @@ namespace Wayfold.Core.Tests
         private static SenseEvent StepUntil(Yard yard, SenseEventKind kind)
         {
             var events = new ResultList<SenseEvent>();
-            yard.StepUntil(() => yard.World.GetSenseEvents(events).ToArray().Any(found => found.Kind == kind), $"{kind}");
+            yard.StepUntil(
+                () => yard.World.GetSenseEvents(events).ToArray().Any(found => found.Kind == kind), $"{kind}");
             return events.ToArray().Single(found => found.Kind == kind);
         }
     }

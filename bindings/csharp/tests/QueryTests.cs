@@ -14,14 +14,16 @@ namespace Wayfold.Core.Tests
             Assert.Equal((PathStatus.Complete, points.Count), (path.Status, path.PointCount));
             Assert.Near(2 * Math.Sqrt(4 * 4 + 10.5 * 10.5) + 2, path.Length, 0.8);
             Assert.Near(Ground(5, 0), points[points.Count - 1].Position, 0.2f);
-            Assert.Equal(path.Length, yard.World.Query.MeasurePath(Ground(-5, 0), Ground(5, 0), QuerySettings.Default).Length);
+            Assert.Equal(
+                path.Length, yard.World.Query.MeasurePath(Ground(-5, 0), Ground(5, 0), QuerySettings.Default).Length);
         }
 
         public static void ABatchAJobAndSingleQueriesAgree()
         {
             using var yard = new Yard(walled: true, workerThreads: 1);
             Queries query = yard.World.Query;
-            Segment[] segments = Enumerable.Range(0, 30).Select(z => new Segment(Ground(-5, z - 15), Ground(5, 3))).ToArray();
+            Segment[] segments = Enumerable.Range(0, 30).Select(
+                z => new Segment(Ground(-5, z - 15), Ground(5, 3))).ToArray();
             PathResult[] batch = new PathResult[30], measured = new PathResult[30];
             var batchPoints = new ResultList<PathPoint>();
             query.Paths(segments, batch, batchPoints);
@@ -33,7 +35,8 @@ namespace Wayfold.Core.Tests
             job.GetPaths(paths, points);
             for (int index = 0; index < segments.Length; index++)
             {
-                Assert.Equal(query.Path(segments[index].Start, segments[index].End, single).Length, measured[index].Length);
+                Assert.Equal(
+                    query.Path(segments[index].Start, segments[index].End, single).Length, measured[index].Length);
                 Assert.Same(single.ToArray(), batch[index].PointsIn(batchPoints.AsSpan()).ToArray());
                 Assert.Same(single.ToArray(), paths[index].PointsIn(points.AsSpan()).ToArray());
             }
@@ -51,10 +54,13 @@ namespace Wayfold.Core.Tests
             Assert.Near(2, query.NearestWall(Ground(3, 0), 5, settings).Distance, 0.4);
             Assert.Near(Ground(-1, 3), query.MoveAlong(Ground(-3, 0), Ground(0, 3), settings).Position, 0.4f);
             Assert.Near(Ground(4, 4), query.Ground(new Vec3(4, 1, 4), settings).Position, 0.2f);
-            Assert.Near(Ground(4, 4), query.NearestPoint(new Vec3(4, 1, 4), settings, out Surface surface).Position, 0.2f);
+            Assert.Near(
+                Ground(4, 4), query.NearestPoint(new Vec3(4, 1, 4), settings, out Surface surface).Position, 0.2f);
             Assert.Equal(yard.Surface, surface);
-            Assert.True(!query.NearestPoint(Ground(90, 0), settings, out surface).Found && surface.IsNull, "far is off the mesh");
-            Assert.Equal((0, Constants.None), (query.Area(Ground(4, 4), settings), query.Area(Ground(90, 0), settings)));
+            Assert.True(!query.NearestPoint(Ground(90, 0), settings, out surface).Found && surface.IsNull,
+                "far is off the mesh");
+            Assert.Equal(
+                (0, Constants.None), (query.Area(Ground(4, 4), settings), query.Area(Ground(90, 0), settings)));
         }
 
         public static void RandomPointsAdvanceTheCallersGeneratorAndRepeatFromASeed()
@@ -66,7 +72,8 @@ namespace Wayfold.Core.Tests
             query.RandomPoints(ref first, points);
             Assert.Equal(5, points.Select(point => point.Position).Distinct().Count());
             Assert.Same(points, points.Select(_ => query.RandomPoint(ref second, QuerySettings.Default)).ToArray());
-            Assert.Near(Ground(5, 5), query.RandomPointNear(Ground(5, 5), 2, ref first, QuerySettings.Default).Position, 2.1f);
+            Assert.Near(
+                Ground(5, 5), query.RandomPointNear(Ground(5, 5), 2, ref first, QuerySettings.Default).Position, 2.1f);
         }
 
         public static void DebugShapesHaveTheirTopicsAndColours()

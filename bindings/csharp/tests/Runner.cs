@@ -45,7 +45,8 @@ namespace Wayfold.Core.Tests
         /// <summary>Beside a library that must be refused, every way in says so, and what to do.</summary>
         private static void ExpectRefusal(string words)
         {
-            Assert.Contains("restart the editor", Assert.Throws<LibraryLoadException>(Library.EnsureLoaded, words).Message);
+            Assert.Contains(
+                "restart the editor", Assert.Throws<LibraryLoadException>(Library.EnsureLoaded, words).Message);
             var entrances = Api.Methods().Where(method => method.IsStatic && Api.ImportsReachedFrom(method).Any());
             Assert.True(entrances.Count() > 10, "the static methods were found");
             foreach (MethodInfo method in entrances.Where(method => method.DeclaringType != typeof(Library)))

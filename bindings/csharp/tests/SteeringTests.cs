@@ -33,7 +33,8 @@ namespace Wayfold.Core.Tests
             var results = new Steered[1];
             for (int step = 0; step < 200; step++)
             {
-                steering.Steer(bodies, new[] { Behaviour(SteeringBehaviourKind.FollowPath) }, default, TimeStep, results);
+                steering.Steer(
+                    bodies, new[] { Behaviour(SteeringBehaviourKind.FollowPath) }, default, TimeStep, results);
                 steering.Move(bodies, new[] { results[0].Velocity }, TimeStep);
             }
             Assert.Equal(1, bodies[0].Waypoint);
@@ -49,7 +50,8 @@ namespace Wayfold.Core.Tests
             SteeringShape pillar = SteeringShape.Default;
             (pillar.Kind, pillar.Position, pillar.Radius) = (SteeringShapeKind.Circle, Ground(0, 3), 1);
             steering.SetShapes(new[] { pillar });
-            Feeler feeler = steering.GetFeelers(new[] { SteeringBody.Default }, new ResultList<Feeler>()).ToArray().Single();
+            Feeler feeler = steering.GetFeelers(
+                new[] { SteeringBody.Default }, new ResultList<Feeler>()).ToArray().Single();
             Assert.True(feeler.Hit.Hit, "it meets the pillar");
             Assert.Near(2, feeler.Hit.Distance, 1e-3);
         }

@@ -36,10 +36,12 @@ namespace Wayfold.Core.Tests
             Encounter encounter = Encounter.Default;
             (encounter.Position, encounter.Threat) = (Ground(2, 14), Ground(-12, 6));
             var eye = new Vec3(0, 1.7f, 0);
-            Assert.True(!yard.World.Query.Occluded(encounter.Threat + eye, encounter.Position + eye), "it is in the open");
+            Assert.True(
+                !yard.World.Query.Occluded(encounter.Threat + eye, encounter.Position + eye), "it is in the open");
             MeshPoint cover = default;
             Assert.AllocatesNothing(5, _ => cover = yard.World.Query.Tactic(encounter, QuerySettings.Default));
-            Assert.True(cover.Found && yard.World.Query.Occluded(encounter.Threat + eye, cover.Position + eye), "it is hidden");
+            Assert.True(cover.Found && yard.World.Query.Occluded(encounter.Threat + eye, cover.Position + eye),
+                "it is hidden");
         }
 
         public static void APositionQueryRanksTheCallersPoints()

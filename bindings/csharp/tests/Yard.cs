@@ -37,7 +37,8 @@ namespace Wayfold.Core.Tests
         }
 
         public static CostGrid OpenGrid(World world, SurfaceId surface)
-            => world.AddGrid(surface, new CellLayout(Ground(-20, -20), 1, 40, 40), Enumerable.Repeat((byte)1, 1600).ToArray());
+            => world.AddGrid(
+                surface, new CellLayout(Ground(-20, -20), 1, 40, 40), Enumerable.Repeat((byte)1, 1600).ToArray());
 
         public void StepUntil(Func<bool> isDone, string what)
         {

@@ -35,7 +35,8 @@ namespace Wayfold.Core
     public unsafe partial struct FlowField
     {
         /// <summary>
-        /// Starts to build a field to whichever of 1 to 4,096 points is cheapest to reach.
+        /// Starts to build a field to whichever of 1 to 4,096 points is cheapest to reach. Dispose
+        /// of the job; the build goes on.
         /// </summary>
         public Job StartToPoints(ReadOnlySpan<Vec3> goals)
         {
@@ -49,7 +50,8 @@ namespace Wayfold.Core
 
         /// <summary>
         /// Starts to build a field to the open ground in a footprint as it now stands, and if it
-        /// blocks, the ground right round it. On a navmesh the goal is its centre.
+        /// blocks, the ground right round it. On a navmesh the goal is its centre. Dispose of the
+        /// job; the build goes on.
         /// </summary>
         public Job StartToFootprint(FootprintId footprint)
         {
@@ -59,7 +61,8 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// Starts to build a field on a grid along a lane through 2 to 4,096 points.
+        /// Starts to build a field on a grid along a lane through 2 to 4,096 points. Dispose of
+        /// the job; the build goes on.
         /// </summary>
         public Job StartAlongLane(ReadOnlySpan<Vec3> route, in LaneSettings settings)
         {
@@ -73,7 +76,8 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// Starts to build a field on a grid along a lane through 2 to 4,096 points.
+        /// Starts to build a field on a grid along a lane through 2 to 4,096 points. Dispose of
+        /// the job; the build goes on.
         /// </summary>
         /// <remarks>It uses the default settings.</remarks>
         public Job StartAlongLane(ReadOnlySpan<Vec3> route)
@@ -82,6 +86,7 @@ namespace Wayfold.Core
         /// <summary>
         /// Starts to bring a field up to date with its ground, for a game that wants to wait for
         /// that or does not step. On a grid, only the part that the changes affect is worked out.
+        /// Dispose of the job; the build goes on.
         /// </summary>
         public Job StartRepair()
         {

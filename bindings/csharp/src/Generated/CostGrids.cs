@@ -120,7 +120,10 @@ namespace Wayfold.Core
 
     public sealed unsafe partial class World
     {
-        /// <summary>Adds a grid with a cost for each cell.</summary>
+        /// <summary>
+        /// Adds a grid with a cost for each cell. It moves with <c>surface</c>, or with a default
+        /// id stands in the world.
+        /// </summary>
         public CostGrid AddGrid(SurfaceId surface, in CellLayout layout, ReadOnlySpan<byte> costs)
         {
             CostGridId gridValue = default;
@@ -133,7 +136,8 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// Adds a grid from a tile map: a cell with tile n costs <c>tileCosts[N]</c>.
+        /// Adds a grid from a tile map: a cell with tile n costs <c>tileCosts[N]</c>. It moves
+        /// with <c>surface</c>, or with a default id stands in the world.
         /// </summary>
         public CostGrid AddGridFromTiles(SurfaceId surface, in CellLayout layout, ReadOnlySpan<int> tiles, ReadOnlySpan<byte> tileCosts)
         {

@@ -985,15 +985,7 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_default_encounter(Encounter* encounter, int size);
-
-        /// <summary>See wayfold.h.</summary>
-        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_query_positions(WorldId world, PositionQuery* query, Criterion* criteria, int criterionCount, Vec3* points, int pointCount, QuerySettings* settings, ScoredPosition* positions, int wanted, Ranking* ranking);
-
-        /// <summary>See wayfold.h.</summary>
-        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_query_tactic(WorldId world, Encounter* encounter, Criterion* criteria, int criterionCount, QuerySettings* settings, ScoredPosition* positions, int wanted, Ranking* ranking);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1001,11 +993,19 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_world_show_tactic_scores(WorldId world, Encounter* encounter, Criterion* criteria, int criterionCount, QuerySettings* settings);
+        public static extern Status wf_world_hide_scores(WorldId world);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_world_hide_scores(WorldId world);
+        public static extern Status wf_default_encounter(Encounter* encounter, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_query_tactic(WorldId world, Encounter* encounter, Criterion* criteria, int criterionCount, QuerySettings* settings, ScoredPosition* positions, int wanted, Ranking* ranking);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_show_tactic_scores(WorldId world, Encounter* encounter, Criterion* criteria, int criterionCount, QuerySettings* settings);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

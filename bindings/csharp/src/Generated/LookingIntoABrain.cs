@@ -53,8 +53,7 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// The names from the root to the active node, such as "guard &gt; hunt &gt; chase". The
-        /// count includes the final zero.
+        /// The names from the root to the active node, such as "guard &gt; hunt &gt; chase".
         /// </summary>
         public string GetActivePath()
         {
@@ -70,8 +69,7 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// The names from the root to the active node, such as "guard &gt; hunt &gt; chase". The
-        /// count includes the final zero.
+        /// The names from the root to the active node, such as "guard &gt; hunt &gt; chase".
         /// </summary>
         /// <returns>False if a span is too short. Its count then says what it needs.</returns>
         private bool TryGetActivePath(Span<byte> text, out int count)
@@ -88,7 +86,7 @@ namespace Wayfold.Core
 
         /// <summary>
         /// The running nodes as an indented text, with their states, scores and plans. It is for
-        /// people, and its form may change. The count includes the final zero.
+        /// people, and its form may change.
         /// </summary>
         public string Describe()
         {
@@ -105,7 +103,7 @@ namespace Wayfold.Core
 
         /// <summary>
         /// The running nodes as an indented text, with their states, scores and plans. It is for
-        /// people, and its form may change. The count includes the final zero.
+        /// people, and its form may change.
         /// </summary>
         /// <returns>False if a span is too short. Its count then says what it needs.</returns>
         private bool TryDescribe(Span<byte> text, out int count)

@@ -114,7 +114,10 @@ namespace Wayfold.Core
 
     public sealed unsafe partial class World
     {
-        /// <summary>Adds a box centred on its origin.</summary>
+        /// <summary>
+        /// Adds a box centred on its origin. It moves with <c>surface</c>, or with a default id
+        /// stands in the world.
+        /// </summary>
         public Occluder AddCuboidOccluder(SurfaceId surface, Vec3 halfExtents, in Affine transform, in OccluderSettings settings)
         {
             OccluderId occluderValue = default;
@@ -126,13 +129,17 @@ namespace Wayfold.Core
             return new Occluder(this, occluderValue);
         }
 
-        /// <summary>Adds a box centred on its origin.</summary>
+        /// <summary>
+        /// Adds a box centred on its origin. It moves with <c>surface</c>, or with a default id
+        /// stands in the world.
+        /// </summary>
         /// <remarks>It uses the default settings.</remarks>
         public Occluder AddCuboidOccluder(SurfaceId surface, Vec3 halfExtents, in Affine transform)
             => AddCuboidOccluder(surface, halfExtents, in transform, Core.OccluderSettings.Default);
 
         /// <summary>
-        /// Adds a triangle mesh, with three indices a triangle, in either winding.
+        /// Adds a triangle mesh, with three indices a triangle, in either winding. It moves with
+        /// <c>surface</c>, or with a default id stands in the world.
         /// </summary>
         public Occluder AddMeshOccluder(SurfaceId surface, ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, in Affine transform, in OccluderSettings settings)
         {
@@ -148,13 +155,17 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// Adds a triangle mesh, with three indices a triangle, in either winding.
+        /// Adds a triangle mesh, with three indices a triangle, in either winding. It moves with
+        /// <c>surface</c>, or with a default id stands in the world.
         /// </summary>
         /// <remarks>It uses the default settings.</remarks>
         public Occluder AddMeshOccluder(SurfaceId surface, ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, in Affine transform)
             => AddMeshOccluder(surface, vertices, indices, in transform, Core.OccluderSettings.Default);
 
-        /// <summary>Adds walls round a flat polygon, in either winding.</summary>
+        /// <summary>
+        /// Adds walls round a flat polygon, in either winding. It moves with <c>surface</c>, or
+        /// with a default id stands in the world.
+        /// </summary>
         public Occluder AddOutlineOccluder(SurfaceId surface, ReadOnlySpan<Vec2> points, in Affine transform, in OccluderSettings settings)
         {
             OccluderId occluderValue = default;
@@ -167,7 +178,10 @@ namespace Wayfold.Core
             return new Occluder(this, occluderValue);
         }
 
-        /// <summary>Adds walls round a flat polygon, in either winding.</summary>
+        /// <summary>
+        /// Adds walls round a flat polygon, in either winding. It moves with <c>surface</c>, or
+        /// with a default id stands in the world.
+        /// </summary>
         /// <remarks>It uses the default settings.</remarks>
         public Occluder AddOutlineOccluder(SurfaceId surface, ReadOnlySpan<Vec2> points, in Affine transform)
             => AddOutlineOccluder(surface, points, in transform, Core.OccluderSettings.Default);
@@ -175,7 +189,7 @@ namespace Wayfold.Core
         /// <summary>
         /// Adds a copy of sources of any kind; <c>transform</c> applies on top of where they are
         /// in the world now. They may be removed afterwards, and may be on a surface that is never
-        /// baked.
+        /// baked. It moves with <c>surface</c>, or with a default id stands in the world.
         /// </summary>
         public Occluder AddOccluderOfSources(SurfaceId surface, ReadOnlySpan<SourceId> sources, in Affine transform, in OccluderSettings settings)
         {
@@ -192,7 +206,7 @@ namespace Wayfold.Core
         /// <summary>
         /// Adds a copy of sources of any kind; <c>transform</c> applies on top of where they are
         /// in the world now. They may be removed afterwards, and may be on a surface that is never
-        /// baked.
+        /// baked. It moves with <c>surface</c>, or with a default id stands in the world.
         /// </summary>
         /// <remarks>It uses the default settings.</remarks>
         public Occluder AddOccluderOfSources(SurfaceId surface, ReadOnlySpan<SourceId> sources, in Affine transform)
@@ -200,7 +214,7 @@ namespace Wayfold.Core
 
         /// <summary>
         /// Adds an occluder that shares the shape of <c>original</c>, which takes no time and
-        /// little memory.
+        /// little memory. It moves with <c>surface</c>, or with a default id stands in the world.
         /// </summary>
         public Occluder AddOccluderCopy(SurfaceId surface, OccluderId original, in Affine transform, in OccluderSettings settings)
         {
@@ -215,7 +229,7 @@ namespace Wayfold.Core
 
         /// <summary>
         /// Adds an occluder that shares the shape of <c>original</c>, which takes no time and
-        /// little memory.
+        /// little memory. It moves with <c>surface</c>, or with a default id stands in the world.
         /// </summary>
         /// <remarks>It uses the default settings.</remarks>
         public Occluder AddOccluderCopy(SurfaceId surface, OccluderId original, in Affine transform)

@@ -73,7 +73,8 @@ pub fn place_library(folder: &Path, profile: Profile) -> Result<PathBuf> {
 fn copy_into(folder: &Path, file: &Path) -> Result<PathBuf> {
     fs::create_dir_all(folder)?;
     let copy = folder.join(file.file_name().context("a file has no name")?);
-    fs::copy(file, &copy).with_context(|| format!("cannot copy {file:?}"))?;
+    // Read whole first, since a copy of a file onto itself would empty it.
+    fs::write(&copy, fs::read(file).with_context(|| format!("cannot read {file:?}"))?)?;
     Ok(copy)
 }
 

@@ -42,8 +42,11 @@ pub fn write(
     let outputs: Vec<_> = (0..roles.len())
         .filter(|&index| matches!(roles[index], Role::Output | Role::FlagOutput))
         .collect();
-    let doc = abi.hints.get(&function.name, "doc").unwrap_or(&function.doc);
-    let mut doc = doc.to_owned();
+    let mut doc = match abi.hints.get(&function.name, "doc") {
+        Some(more) if more.starts_with('+') => format!("{} {}", function.doc, &more[1..]),
+        hinted => hinted.unwrap_or(&function.doc).to_owned(),
+    };
+    doc = doc.replace(" The count includes the final zero.", "");
     if roles.iter().any(|role| matches!(role, Role::Array { optional: true, .. })) {
         doc = doc.replace("may be null", "may be empty").replace("is null", "is empty");
     }
