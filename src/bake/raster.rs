@@ -5,7 +5,7 @@ use super::scan::{Facet, Scanner, to_height};
 use super::scene::{GridVolume, Scene, TriangleId};
 use super::settings::Body;
 use super::source::Role;
-use super::spans::{Ground, Spans};
+use super::spans::{Ground, REMOVED, Spans};
 use super::volumes::apply_volume;
 use crate::geometry::plan::Point;
 
@@ -36,7 +36,7 @@ impl Rasteriser {
             }
             for &(_, index) in triangles {
                 let Some(facet) = self.scanner.facet(source.triangle(index)) else { continue };
-                let area = (source.role != Role::Unwalkable).then_some(source.area);
+                let area = if source.role == Role::Unwalkable { REMOVED } else { source.area };
                 self.add_surface(&facet, area, body, &scene.volume, &mut tally);
                 if source.mesh.encloses[index as usize] && source.role != Role::Hollow {
                     self.scanner.add_skin(&facet);
@@ -56,7 +56,7 @@ impl Rasteriser {
     fn add_surface(
         &mut self,
         facet: &Facet,
-        area: Option<u8>,
+        area: u8,
         body: &Body,
         volume: &GridVolume,
         tally: &mut Tally,
@@ -67,19 +67,13 @@ impl Rasteriser {
             / body.cell_rise;
         let (is_gentle, faces_up) = (gradient <= body.gradient, normal.y > 0.0);
         let (lowest, highest) = facet.heights;
-        if area.is_some()
-            && to_height(highest) >= volume.lowest
-            && to_height(lowest) <= volume.highest
-        {
+        if to_height(highest) >= volume.lowest && to_height(lowest) <= volume.highest {
             tally.count_triangle(is_gentle, faces_up);
         }
         if is_gentle {
             scanner.scan_gentle(facet, |column, height| {
-                let ground = area.filter(|_| faces_up).map_or(Ground::NONE, |area| Ground {
-                    height,
-                    gradient,
-                    area,
-                });
+                let ground =
+                    if faces_up { Ground { height, gradient, area } } else { Ground::NONE };
                 spans.add(column, height, height, ground);
             });
         } else {

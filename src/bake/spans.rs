@@ -7,7 +7,7 @@ use crate::navmesh::NONE;
 /// Height units within which two surfaces count as the same, since each is rounded.
 const COINCIDENT: i32 = 2;
 
-/// In place of an area: the ground lies in a removal volume.
+/// In place of an area: the ground is unwalkable, or lies in a removal volume.
 pub(super) const REMOVED: u8 = u8::MAX - 1;
 
 /// The highest surface in a span that is not too steep to stand on.

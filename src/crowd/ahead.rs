@@ -14,7 +14,7 @@ impl Crowd {
         let grid = agent.grid_ahead(&self.fields);
         let planned =
             agent.path(self.mesh_of(agent)).take(if grid.is_some() { 1 } else { usize::MAX });
-        Ok(planned.chain(grid.into_iter().flat_map(|grid| grid.trace(agent.position))))
+        Ok(planned.chain(grid.into_iter().flat_map(|grid| grid.way_from(agent.position))))
     }
 
     /// Fills `points` with the next turns of the path that an agent has, as far as the start of

@@ -13,8 +13,8 @@ use super::walker::Walker;
 use crate::flow::{FlowSample, FlowStatus, GridField};
 use crate::geometry::plan::Point;
 
-/// The share of the ground round a goal that settled bodies cover.
-const PACKING: f32 = 0.55;
+/// The share of the ground round a goal that settled bodies must cover for it to be full.
+const PACKING: f32 = 0.4;
 /// Seconds of being held up behind those who have settled, after which there is no room further in.
 const SETTLE_AFTER: f32 = 1.5;
 /// Cells along the field to the point that a path round a wall leads to: at least, and at most.
@@ -151,7 +151,7 @@ impl Walker<'_> {
             })
         };
         let mut goal = start;
-        for (count, point) in (1..=most).zip(field.trace(start)) {
+        for (count, point) in (1..=most).zip(field.way_from(start)) {
             goal = point;
             if count >= least && point.distance(start) >= 4.0 * settings.radius && is_on_mesh(point)
             {

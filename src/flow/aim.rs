@@ -50,13 +50,14 @@ impl GridField {
                 None => FlowSample::waiting(FlowStatus::CutOff, position),
             },
             cost => {
+                let steps = self.steps_from(cell);
                 let target = match &self.lane {
-                    Some(lane) => self.along_lane(lane, place, cell, cost),
+                    Some(lane) => self.along_lane(lane, place, cell, cost, steps),
                     None => self.goal_in_sight(place, cell, cost),
                 };
                 towards(
                     FlowStatus::Following,
-                    target.unwrap_or_else(|| self.downhill(place, cell, cost)),
+                    target.unwrap_or_else(|| self.downhill(place, cell, cost, steps)),
                     self.metres(cost),
                 )
             }
@@ -84,7 +85,14 @@ impl GridField {
     }
 
     /// A point further along the lane and as far to its side, if nothing makes that a detour.
-    fn along_lane(&self, lane: &LaneSeeds, place: Vec2, cell: IVec2, cost: i32) -> Option<Vec2> {
+    fn along_lane(
+        &self,
+        lane: &LaneSeeds,
+        place: Vec2,
+        cell: IVec2,
+        cost: i32,
+        steps: u8,
+    ) -> Option<Vec2> {
         let ((seed, is_on_lane), weight) = (lane.seed(cell), self.weights.get(cell));
         let (remaining, lead) =
             (seed as f32 / STRAIGHT as f32, lane.half_width.min(16.0) + LANE_LEAD);
@@ -92,26 +100,46 @@ impl GridField {
         let (leg, abreast) = lane.point_at(remaining);
         let (along, aside) =
             ((place - abreast).dot(leg.direction), leg.direction.perp_dot(place - abreast));
-        let (leg_ahead, ahead) = lane.point_at(remaining - along.clamp(-1.0, 1.0) - lead);
         let room = (lane.half_width - 0.75).max(0.0);
-        let target = ahead + leg_ahead.direction.perp() * aside.clamp(-room, room);
+        let (aside, ahead) = (aside.clamp(-room, room), remaining - along.clamp(-1.0, 1.0) - lead);
+        let beside = |remaining: f32| {
+            let (leg, point) = lane.point_at(remaining);
+            let target = point + leg.direction.perp() * aside;
+            // On the inside of a turn, such points fold back onto the other leg.
+            ((lane.seed(cell_of(target)).0 as f32 / STRAIGHT as f32 - remaining).abs() < 1.5)
+                .then_some(target)
+        };
+        let target =
+            [0.0, 1.0, 2.0].into_iter().find_map(|skip| beside(ahead - skip * aside.abs()))?;
 
         let gain = (seed - lane.seed(cell_of(target)).0) * i32::from(weight);
         let is_on_the_way = gain > 0 && self.costs.get(cell_of(target)) <= cost - gain + gain / 8;
-        let passes = |other| self.weights.get(other) == weight && self.costs.get(other) <= cost;
-        (is_on_the_way && is_clear(place, target, passes, |_| false)).then_some(target)
+        // Elsewhere in the cell the steps may be followed, and the two must not pull against each other.
+        let agrees = each_step(steps).all(|step| STEPS[step].as_vec2().dot(target - place) > 0.0);
+        let is_abreast = |other| self.costs.get(other) == cost && lane.seed(other).0 == seed;
+        let passes = |other| {
+            self.weights.get(other) == weight && (self.costs.get(other) < cost || is_abreast(other))
+        };
+        (is_on_the_way && agrees && is_clear(place, target, passes, |_| false)).then_some(target)
+    }
+
+    /// A bit for a best step from a cell, or for a straight and a diagonal one side by side.
+    fn steps_from(&self, cell: IVec2) -> u8 {
+        let steps = if self.lane.is_some() {
+            self.terrain().best_steps(&self.costs, cell).1
+        } else {
+            self.headings.get(cell)
+        };
+        match steps & steps.rotate_right(1) {
+            0 => steps & steps.wrapping_neg(),
+            pairs => 3_u8.rotate_left(pairs.trailing_zeros()),
+        }
     }
 
     /// Where both a straight and a diagonal step are best, the cheapest paths fill a parallelogram.
     /// Its far corner is where they next bend, so that is the point to head for.
-    fn downhill(&self, place: Vec2, cell: IVec2, cost: i32) -> Vec2 {
-        let (steps, firmness) = match &self.lane {
-            Some(lane) => (self.terrain().best_steps(&self.costs, cell).1, lane.firmness),
-            None => (self.headings.get(cell), 1.0),
-        };
-        let pairs = steps & steps.rotate_right(1);
-        let first = if pairs == 0 { steps } else { pairs }.trailing_zeros() % 8;
-        let taken = (if pairs == 0 { 1_u8 } else { 3 }).rotate_left(first);
+    fn downhill(&self, place: Vec2, cell: IVec2, cost: i32, taken: u8) -> Vec2 {
+        let firmness = self.lane.as_ref().map_or(1.0, |lane| lane.firmness);
         let weight = firmness * f32::from(self.weights.get(cell));
         let run = |step: usize| {
             STEPS[step]
@@ -136,9 +164,13 @@ impl GridField {
             } else {
                 IVec2::Y
             };
-        match self.costs.get(cell + side) < cost || to_corner.max_element() < 0.05 {
-            true => target,
-            false => corner + 0.02 * diagonal.as_vec2(),
+        if self.costs.get(cell + side) < cost {
+            target
+        } else if to_corner.min_element() > (0.2 * to_corner.max_element()).max(0.01) {
+            corner + (corner - place).normalize() * 0.1
+        } else {
+            // From along its edge, the line through the corner would hardly enter the cell beyond.
+            corner - 0.1 * diagonal.as_vec2()
         }
     }
 

@@ -7,6 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::work::Work;
 use super::{FlowSample, FlowStatus, Goal};
 use crate::error::{Result, check_point, refuse};
+use crate::geometry::plan::offset_to_segment;
 use crate::navmesh::{Location, NavMesh};
 use crate::path::{Arrival, GoalMap, GoalSearch, Lookout, PathOptions, Pathfinder, Waypoint};
 
@@ -150,9 +151,35 @@ impl MeshField {
     /// The cost in metres from a location, and the waypoints after it.
     pub(crate) fn way_from(&self, at: Location) -> Option<(f32, impl Iterator<Item = Waypoint>)> {
         let mesh = self.pathfinder.mesh();
-        let (node, cost) =
-            self.map.first_node(at, self.options.filter.cost(mesh.polygon(at.polygon).area))?;
-        Some((cost * mesh.step(), self.map.waypoints(node)))
+        let filter = &self.options.filter;
+        let rate = |polygon: u32| filter.cost(mesh.polygon(polygon).area);
+        let mut best =
+            self.map.first_node(at, rate(at.polygon)).map(|(node, cost)| (cost, node, None));
+        // Borders are crossed at fixed points. Beside cheaper ground, a step straight onto it is
+        // better than walking back to one of those.
+        for (id, edge) in mesh.numbered_edges(at.polygon).filter(|(_, edge)| {
+            mesh.is_open(edge.across, filter.mask()) && rate(edge.across) < rate(at.polygon)
+        }) {
+            let place = at.point.as_dvec2() + offset_to_segment(edge.start, edge.end, at.point);
+            let [near, far] =
+                [edge.polygon, edge.across].map(|polygon| mesh.settle(polygon, place));
+            let Some((node, beyond)) = self.map.first_node(far, rate(edge.across)) else {
+                continue;
+            };
+            let cost = beyond + rate(at.polygon) * at.point.distance(near.point);
+            if best.is_none_or(|best| cost < best.0) {
+                best = Some((
+                    cost,
+                    node,
+                    Some([
+                        Waypoint::walk(near),
+                        Waypoint { at: far, arrival: Arrival::Border(id) },
+                    ]),
+                ));
+            }
+        }
+        let (cost, node, crossing) = best?;
+        Some((cost * mesh.step(), crossing.into_iter().flatten().chain(self.map.waypoints(node))))
     }
 
     /// What it was built on and with.

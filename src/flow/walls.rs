@@ -5,10 +5,15 @@ use glam::{IVec2, Vec2, Vec3};
 use super::layout::{cell_of, middle};
 use super::tiles::cells_between;
 use super::{FlowStatus, GridField};
+use crate::error::{Result, check_point};
 
 impl GridField {
     /// The points, at most a cell apart, that a follower passes from `position` on.
-    pub(crate) fn trace(&self, position: Vec3) -> impl Iterator<Item = Vec3> {
+    pub fn trace(&self, position: Vec3) -> Result<impl Iterator<Item = Vec3>> {
+        check_point("the position", position).map(|()| self.way_from(position))
+    }
+
+    pub(crate) fn way_from(&self, position: Vec3) -> impl Iterator<Item = Vec3> {
         let stride = 0.999 * self.grid.layout.cell_size;
         let next = move |&position: &Vec3| {
             let sample = self.guide(position);

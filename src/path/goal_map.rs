@@ -15,9 +15,10 @@ use crate::geometry::plan::Point;
 use crate::groups::Groups;
 use crate::navmesh::{AREA_COUNT, Edge, Filter, Location, NONE, NavMesh};
 
-/// Lattice steps between the points at which a border is crossed, and the most on one edge.
+/// Lattice steps between the points at which a border is crossed, and the fewest and most gaps
+/// between them on one edge.
 const BORDER_SPACING: f32 = 4.0 * 2048.0;
-const MOST_BORDER_POINTS: f32 = 32.0;
+const BORDER_GAPS: [f32; 2] = [8.0, 32.0];
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -132,7 +133,7 @@ impl<'a> GoalSearch<'a> {
                 && rate(edge.polygon) != rate(edge.across)
             {
                 let gaps = (edge.start.distance(edge.end) / BORDER_SPACING)
-                    .clamp(1.0, MOST_BORDER_POINTS) as u32;
+                    .clamp(BORDER_GAPS[0], BORDER_GAPS[1]) as u32;
                 for point in 0..=gaps {
                     let share = (f64::from(point) / f64::from(gaps)).clamp(0.01, 0.99);
                     let place = edge.start.as_dvec2().lerp(edge.end.as_dvec2(), share);

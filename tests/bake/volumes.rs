@@ -100,3 +100,18 @@ fn an_open_mesh_cannot_be_a_volume() {
     let made = source(&floor(9.0, 9.0)).with_role(Role::AreaVolume);
     assert_refused(made, ErrorKind::InvalidArgument, "closed");
 }
+
+#[test]
+fn nobody_walks_on_an_unwalkable_source_or_in_the_shallows_under_it() {
+    for (offset, depth) in
+        OFFSETS.into_iter().flat_map(|offset| [0.0, 0.05, 0.3, 1.0].map(|depth| (offset, depth)))
+    {
+        let pond = at(source(&floor(6.0, 6.0)), offset + vec3(7.0, depth, 7.0))
+            .with_role(Role::Unwalkable)
+            .unwrap();
+        let mesh = bake_tiled(&[at(source(&floor(20.0, 20.0)), offset), pond], 32);
+        let is_ground = |x: f32| area_at(&mesh, offset + vec3(x, 0.0, 10.0)).is_some();
+        assert_eq!([6.0, 6.9, 10.0].map(is_ground), [true, false, false], "depth {depth}");
+        assert_eq!(island_count(&mesh), 1);
+    }
+}

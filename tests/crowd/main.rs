@@ -3,6 +3,8 @@
 mod arrival;
 mod blockers;
 mod changes;
+mod control;
+mod fields;
 mod links;
 mod meeting;
 mod orders;

@@ -3,6 +3,7 @@
 mod budgets;
 mod costs;
 mod exact;
+mod fields;
 mod import;
 mod levels;
 mod oracle;

@@ -58,6 +58,16 @@ impl Scenes {
         Ok(scenes)
     }
 
+    /// The cells of a Moving AI map, or `None` without the data.
+    pub fn grid(&self, name: &str) -> Result<Option<Grid>> {
+        let scene = self
+            .0
+            .as_ref()
+            .map(|data| Level::read(&data.join(format!("grids/{name}.map"))))
+            .transpose()?;
+        Ok(scene.and_then(|level| if let Level::Grid(grid) = level { Some(grid) } else { None }))
+    }
+
     /// A Moving AI map, or `None` without the data.
     pub fn map(&self, name: &'static str, peer_settings: peer::Settings) -> Result<Option<Scene>> {
         let Some(data) = &self.0 else { return Ok(None) };

@@ -29,6 +29,11 @@ pub fn point(text: &str) -> Result<Vec3, String> {
     list(text, number).map(Vec3::from_array)
 }
 
+/// `X,Y`: a column and a row.
+pub fn cell(text: &str) -> Result<[i64; 2], String> {
+    list(text, |word| word.trim().parse().map_err(|_| format!("`{word}` is not a whole number")))
+}
+
 /// `MINX,MINZ,MAXX,MAXZ`.
 pub fn tile_range(text: &str) -> Result<TileRange, String> {
     let [min_x, min_z, max_x, max_z] = list(text, |word| {

@@ -10,14 +10,14 @@ use wayfold::navmesh::NavMesh;
 
 use super::colours;
 
-/// Pixels along the longer side of the navmesh.
+/// Pixels along the longer side of what is shown.
 pub const SPAN: f32 = 1340.0;
 /// Pixels.
 const MARGIN: f32 = 30.0;
 
 pub struct Canvas {
     pixmap: Pixmap,
-    /// The navmesh's lowest x and z.
+    /// The lowest x and z that it shows.
     corner: Vec2,
     pixel_size: f32,
 }
@@ -32,6 +32,10 @@ pub fn extent(mesh: &NavMesh) -> (Vec2, Vec2) {
 impl Canvas {
     pub fn around(mesh: &NavMesh) -> Result<Self> {
         let (corner, size) = extent(mesh);
+        Self::over(corner, size)
+    }
+
+    pub fn over(corner: Vec2, size: Vec2) -> Result<Self> {
         let pixel_size = size.max_element() / SPAN;
         let pixels = (size / pixel_size + 2.0 * MARGIN).round();
         let mut pixmap =

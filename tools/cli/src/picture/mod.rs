@@ -3,6 +3,7 @@
 mod backdrop;
 mod canvas;
 mod colours;
+mod field;
 mod ground;
 mod storeys;
 mod trails;
@@ -15,6 +16,7 @@ use wayfold::navmesh::NavMesh;
 
 pub use backdrop::Backdrop;
 use canvas::Canvas;
+pub use field::draw_field;
 use storeys::Storeys;
 pub use trails::Trails;
 
