@@ -9,7 +9,7 @@ use super::formula::Formula;
 use super::planning::Search;
 use super::program::{Count, Delay, Kind, Modifiers, Program, Step, Until};
 use super::words::{Slot, Words};
-use super::{Host, Status, Value};
+use super::{Host, Status, Value, Verb};
 use crate::chance::ThinkTime;
 use crate::error::LARGEST_VALUE;
 
@@ -230,7 +230,13 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
                 if self.is_over(delay.slot) { Status::Success } else { Status::Running }
             }
             Kind::Act(request) => {
-                self.act(node, request, request.verb, request.arguments(&self.memory.words))
+                let arguments = request.arguments(&self.memory.words);
+                // Nobody can be chased, and no field followed, by the id `none`.
+                if request.verb != Verb::Custom && request.id.is_some() && arguments.id == 0 {
+                    self.release(node, request, true);
+                    return Status::Failure;
+                }
+                self.act(node, request, request.verb, arguments)
             }
             Kind::Patrol(request, patrol) => self.tick_patrol(node, request, patrol, entering),
             Kind::Investigate(request, own) => self.investigate(node, request, own, entering),

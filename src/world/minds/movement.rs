@@ -149,7 +149,7 @@ impl Walker<'_> {
                 }
                 None => return Ok(Status::Failure),
             },
-            Verb::FollowField if arguments.id == 0 => return Ok(Status::Failure),
+            
             _ => false,
         };
         Ok(if is_done { Status::Success } else { Status::Running })

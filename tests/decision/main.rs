@@ -1,0 +1,13 @@
+//! Brains, alone and in a world.
+
+mod choosers;
+mod files;
+mod formulas;
+mod movement;
+mod planners;
+mod random_trees;
+mod saving;
+mod scale;
+mod support;
+mod trees;
+mod world;
