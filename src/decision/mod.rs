@@ -47,6 +47,7 @@ mod words;
 
 pub use blackboard::{Key, KeyName, Value, ValueType};
 pub use brain::Brain;
+pub(crate) use build::Outline;
 pub use build::{Builder, Node, Term, Transition};
 pub use definition::{Definition, KeyInfo, NodeInfo};
 pub use host::{Action, Arguments, Host, Status, Verb};

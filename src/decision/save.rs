@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::blackboard::BUILT_IN_KEYS;
 use super::program::{Kind, Program, status_word};
 use super::words::Words;
 use super::{Brain, Definition, Key, Status, Value, ValueType};
@@ -31,7 +32,11 @@ impl Brain {
         writer.f64(self.due);
         writer.f32(self.interval);
         writer.u64(self.memory.random.state());
-        writer.list(&self.words_without_tickets(status), |writer, &word| writer.u32(word));
+        // The built-in keys go apart, so that a later release can add some.
+        let words = self.lasting_words(status);
+        for part in <[&[u32]; 2]>::from(words.split_at(built_in_size())) {
+            writer.list(part, |writer, &word| writer.u32(word));
+        }
         if let Some(routes) = &self.memory.routes {
             for points in &routes.points {
                 writer.list(points, |writer, point| {
@@ -46,10 +51,12 @@ impl Brain {
         writer.finish()
     }
 
-    /// A ticket means nothing to another host.
-    fn words_without_tickets(&self, status: impl Fn(u64) -> Status) -> Box<[u32]> {
+    /// A ticket means nothing to another host, and a search that found nothing may find a plan
+    /// once the definition has been tuned.
+    fn lasting_words(&self, status: impl Fn(u64) -> Status) -> Box<[u32]> {
         let (program, mut words) = (self.definition.program(), self.memory.words.clone());
         for (node, step) in program.nodes.iter().enumerate() {
+ if let Kind::Planner(planner) = &step.kind { planner.forget_searches(&mut words); }
             if let Some(request) = step.kind.request().filter(|_| words.bit(program.acting, node)) {
                 let ended = status_word(status(words.wide(request.ticket)));
                 words.set_wide(request.ticket, ended.into());
@@ -88,7 +95,10 @@ impl Brain {
         (self.memory.clock, self.due, self.interval) =
             (reader.f64()?, reader.f64()?, reader.f32()?);
         self.memory.random = Random::new(reader.u64()?);
-        self.memory.words = reader.list(Reader::u32)?.into();
+        let mut words = reader.list(Reader::u32)?;
+        words.resize(built_in_size(), 0);
+        words.extend(reader.list(Reader::u32)?);
+        self.memory.words = words.into();
         let times = [self.memory.clock, self.due, self.interval.into()];
         if times.iter().any(|time| !(0.0..f64::INFINITY).contains(time))
             || !is_possible(program, &self.memory.words)
@@ -115,7 +125,7 @@ impl Brain {
                 *fresh = saved;
             }
         }
-        forget_searches(program, &mut self.memory.words);
+        
         Ok(())
     }
 
@@ -123,8 +133,7 @@ impl Brain {
     /// the low 42 bits, which are the same for handles of two such worlds.
     pub fn state_hash(&self) -> u64 {
         let program = self.definition.program();
-        let mut words = self.words_without_tickets(|_| Status::Running);
-        forget_searches(program, &mut words);
+        let mut words = self.lasting_words(|_| Status::Running);
         for (index, key) in program.keys.iter().enumerate() {
             if let Ok(Value::Id(id)) = self.get(Key(index as u32)) {
                 words.set_wide(key.slot, id & ((1 << (SLOT_BITS + GENERATION_BITS)) - 1));
@@ -141,12 +150,8 @@ impl Brain {
     }
 }
 
-fn forget_searches(program: &Program, words: &mut [u32]) {
-    for step in &program.nodes {
-        if let Kind::Planner(planner) = &step.kind {
-            planner.forget_searches(words);
-        }
-    }
+fn built_in_size() -> usize {
+    BUILT_IN_KEYS.iter().map(|(_, value_type)| value_type.size()).sum()
 }
 
 /// Whether every running node is in a running parent, and none has a ticket.

@@ -147,7 +147,7 @@ fn plan_of(root: Node, start: usize) -> Option<Vec<usize>> {
 #[test]
 fn goap_costs_what_brute_force_does() {
     let (mut long_plans, mut impossible) = (0, 0);
-    for seed in 0..1500 {
+    for seed in 0..2500 {
         let random = &mut Random::new(seed);
         let steps: Vec<Step> = (0..4 + below(16, random)).map(|_| Step::draw(random)).collect();
         let (start, goal) = (below(1 << FACTS, random), Facts::draw(1 + below(6, random), random));

@@ -214,7 +214,7 @@ impl Planner {
         is_found
     }
 
-    /// Forgets that a search found nothing, which another version of the definition may not.
+    /// Forgets that a search found nothing.
     pub fn forget_searches(&self, words: &mut [u32]) {
         words.set_wide(self.hopeless, 0);
     }

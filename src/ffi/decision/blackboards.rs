@@ -44,7 +44,7 @@ impl From<Value> for wf_value {
 }
 
 impl wf_value {
-    fn to_value(self) -> Outcome<Value> {
+    pub(super) fn to_value(self) -> Outcome<Value> {
         Ok(match self.value_type {
             wf_value_type::Bool => Value::Bool(self.truth != 0),
             wf_value_type::Number => Value::Number(self.number),

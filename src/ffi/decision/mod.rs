@@ -1,10 +1,11 @@
 //! Brains.
 
-// Header order: definitions brains blackboards actions inspection
+// Header order: definitions brains blackboards actions inspection builders
 
 mod actions;
 mod blackboards;
 mod brains;
+mod builders;
 mod definitions;
 mod inspection;
 

@@ -3,19 +3,24 @@
 use super::{Mind, unless_null};
 use crate::crowd::AgentStatus;
 use crate::decision::{Key, Value};
-use crate::world::{Memory, Sense, World};
+use crate::world::{Memory, Sense, SensorHandle, World};
 
 impl Mind {
+    fn live_sensor(&self) -> Option<SensorHandle> {
+        unless_null(self.sensor).filter(|_| !self.is_senseless)
+    }
+
     /// Returns the memory that the `target.` keys now describe.
     pub(super) fn learn(&mut self, world: &World) -> Option<Memory> {
-        self.learn_of_self(world);
-        let focus = unless_null(self.sensor).and_then(|sensor| {
-            let focus = world.focus(sensor).ok().flatten();
+        let mut focus = None;
+        if let Some(sensor) = self.live_sensor() {
+            let found = world.focus(sensor);
+            (self.is_senseless, focus) = (found.is_err(), found.unwrap_or(None));
             self.learn_of_target(focus);
             self.learn_of_noises(world);
-            focus
-        });
-        let [own, target] =
+        }
+        self.learn_of_self(world);
+let [own, target] =
             [Key::SELF_POSITION, Key::TARGET_POSITION].map(|key| self.brain.get(key));
         if let (Ok(Value::Point(own)), Ok(Value::Point(target))) = (own, target) {
             self.brain.inform(Key::TARGET_DISTANCE, own.distance(target));
@@ -25,7 +30,7 @@ impl Mind {
 
     fn learn_of_self(&mut self, world: &World) {
         use AgentStatus::{Arrived, Blocked, Moving, NoPath, OffMesh, OnLink, WaitingForPath};
-        let brain = &mut self.brain;
+        let (sensor, brain) = (self.live_sensor(), &mut self.brain);
         if let Some(Ok(state)) = unless_null(self.agent).map(|agent| world.agent(agent)) {
             let is_moving = matches!(state.status, WaitingForPath | Moving | Blocked | OnLink);
             brain.inform(Key::SELF_POSITION, state.position);
@@ -35,7 +40,7 @@ impl Mind {
             brain.inform(Key::SELF_BLOCKED, state.status == Blocked);
             brain.inform(Key::SELF_NO_PATH, state.status == NoPath);
             brain.inform(Key::SELF_OFF_MESH, state.status == OffMesh);
-        } else if let Some(Ok(observer)) = unless_null(self.sensor).map(|own| world.observer(own)) {
+        } else if let Some(Ok(observer)) = sensor.map(|own| world.observer(own)) {
             brain.inform(Key::SELF_POSITION, observer.position);
         }
     }

@@ -50,6 +50,8 @@ struct Mind {
     /// How many brains were added before it.
     number: u32,
     paused: bool,
+    /// Whether its sensor has been found to be gone.
+    is_senseless: bool,
     /// When the latest noise that it knows of was heard.
     heard_at: f64,
     legs: Legs,
@@ -162,7 +164,7 @@ impl World {
             seed,
             number,
             paused,
-            heard_at: -1.0,
+            is_senseless: false, heard_at: -1.0,
             legs: Legs::default(),
         };
         let handle = self.minds.minds.insert(Box::new(mind))?;
@@ -219,7 +221,8 @@ impl World {
         }
         (mind.agent, mind.sensor) =
             (settings.agent.unwrap_or_default(), settings.sensor.unwrap_or_default());
-        (mind.seed, mind.paused) = (settings.seed, settings.paused);
+        mind.is_senseless &= settings.sensor == old.sensor;
+(mind.seed, mind.paused) = (settings.seed, settings.paused);
         match settings.interval == old.interval {
             true => Ok(()),
             false => mind.brain.stagger(settings.interval, mind.number),

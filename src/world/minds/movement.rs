@@ -31,6 +31,8 @@ struct Movement {
     /// The leaf that has the agent. Of two that run together, it is the later to start.
     node: u32,
     has_ordered: bool,
+    /// Whether the agent, once it has arrived, would set out again if its goal moved.
+    follows: bool,
     /// Whether a chase has had to leave the agent's surface.
     is_journey: bool,
     /// The goal that was last given; for a field, its id; for a look, the seconds left.
@@ -162,6 +164,7 @@ impl Walker<'_> {
         self.legs.movement = Some(Movement {
             node: action.node,
             has_ordered: false,
+            follows: matches!(action.verb, Verb::Chase | Verb::FollowField),
             is_journey: false,
             aim: [0; 3],
             own_speed: 0.0,
@@ -299,23 +302,9 @@ impl Walker<'_> {
         let Some(mut movement) = self.legs.movement.take_if(|own| own.node == node) else { return };
         // These fail only if the agent is gone.
         let _ = self.impose_speed(&mut movement, 0.0);
-        if self.world.agent(self.agent).is_ok_and(|state| state.status != AgentStatus::Arrived) {
+        let has_arrived = self.world.agent(self.agent).is_ok_and(|own| own.status == AgentStatus::Arrived);
+        if movement.follows || !has_arrived {
             let _ = self.world.cancel_order(self.agent);
         }
     }
 }
-
-// TEMPORARY: the world's own methods take over as they land.
-#[allow(dead_code)]
-trait Pending {
-    fn find_cover(&self, _: Vec3, _: Vec3, _: f32, _: &QueryOptions) -> Result<Option<Vec3>> {
-        Ok(None)
-    }
-    fn find_retreat(&self, _: Vec3, _: Vec3, _: f32, _: &QueryOptions) -> Result<Option<Vec3>> {
-        Ok(None)
-    }
-    fn follow_field(&mut self, _: AgentHandle, _: FieldHandle) -> Result<()> {
-        Ok(())
-    }
-}
-impl Pending for World {}

@@ -1,109 +1,16 @@
 //! Definitions built in code. The builder writes a brain file, so each call is the key of the
 //! same name in `docs/brain-format.md`, and both ways have the same checks.
 
+mod outline;
+mod text;
+
 use glam::Vec3;
+pub(crate) use outline::Outline;
+pub use text::Term;
+use text::{Members, list};
 
 use super::{Definition, ValueType, read};
 use crate::error::Result;
-
-/// A fixed value, or from a string, a formula.
-#[derive(Clone, Debug)]
-pub struct Term(String);
-
-impl From<&str> for Term {
-    fn from(formula: &str) -> Self {
-        Self(serde_json::Value::from(formula).to_string())
-    }
-}
-
-impl From<String> for Term {
-    fn from(formula: String) -> Self {
-        formula.as_str().into()
-    }
-}
-
-impl From<bool> for Term {
-    fn from(truth: bool) -> Self {
-        Self(truth.to_string())
-    }
-}
-
-impl From<f32> for Term {
-    fn from(number: f32) -> Self {
-        // As text, what is not finite gets an error with its path.
-        if number.is_finite() { Self(number.to_string()) } else { number.to_string().into() }
-    }
-}
-
-impl From<i32> for Term {
-    fn from(number: i32) -> Self {
-        Self(number.to_string())
-    }
-}
-
-impl From<Vec3> for Term {
-    fn from(point: Vec3) -> Self {
-        list(point.to_array().map(Self::from))
-    }
-}
-
-fn list(items: impl IntoIterator<Item = Term>) -> Term {
-    Term(format!("[{}]", items.into_iter().map(|item| item.0).collect::<Vec<_>>().join(", ")))
-}
-
-/// The members of an object. A key that is given again takes the new value.
-#[derive(Clone, Debug, Default)]
-struct Members(Vec<(String, Member)>);
-
-#[derive(Clone, Debug)]
-enum Member {
-    One(Term),
-    Many(Vec<Term>),
-    Map(Vec<(String, Term)>),
-}
-
-fn object(members: impl Iterator<Item = (impl AsRef<str>, Term)>) -> Term {
-    let members =
-        members.map(|(key, value)| format!("{}: {}", Term::from(key.as_ref()).0, value.0));
-    Term(format!("{{ {} }}", members.collect::<Vec<_>>().join(", ")))
-}
-
-impl Members {
-    fn entry(&mut self, key: &str, empty: Member) -> &mut Member {
-        let index = self.0.iter().position(|(own, _)| own == key).unwrap_or_else(|| {
-            self.0.push((key.to_owned(), empty));
-            self.0.len() - 1
-        });
-        &mut self.0[index].1
-    }
-
-    fn with(mut self, key: &str, value: impl Into<Term>) -> Self {
-        *self.entry(key, Member::Many(Vec::new())) = Member::One(value.into());
-        self
-    }
-
-    fn adding(mut self, key: &str, item: Term) -> Self {
-        if let Member::Many(items) = self.entry(key, Member::Many(Vec::new())) {
-            items.push(item);
-        }
-        self
-    }
-
-    fn mapping(mut self, key: &str, name: &str, value: Term) -> Self {
-        if let Member::Map(members) = self.entry(key, Member::Map(Vec::new())) {
-            members.push((name.to_owned(), value));
-        }
-        self
-    }
-
-    fn term(&self) -> Term {
-        object(self.0.iter().map(|(key, member)| match member {
-            Member::One(value) => (key, value.clone()),
-            Member::Many(items) => (key, list(items.iter().cloned())),
-            Member::Map(members) => (key, object(members.iter().cloned())),
-        }))
-    }
-}
 
 /// A node of a definition that is being built. Nothing is checked until [`Builder::build`].
 #[derive(Clone, Debug)]
