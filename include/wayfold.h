@@ -3869,6 +3869,57 @@ wf_status wf_brain_get_plan(wf_world world,
                             uint32_t capacity,
                             uint32_t *count);
 
+// -------------------------------------------------------------------------------------------------
+// Building brain definitions in code
+//
+// A builder holds the objects of a brain file, each known by a number; the file itself is object
+// 0. Keys and values are those of docs/brain-format.md, and are checked when it is built.
+// -------------------------------------------------------------------------------------------------
+
+/// A definition that is being built. It lasts until wf_brain_builder_destroy.
+typedef struct {
+    uint64_t id;
+} wf_brain_builder;
+
+/// Makes an empty builder.
+wf_status wf_brain_builder_create(wf_brain_builder *builder);
+
+/// Frees a builder.
+wf_status wf_brain_builder_destroy(wf_brain_builder builder);
+
+/// Gives a key a new, empty object, as "root", "blackboard" and "effects" need.
+wf_status wf_brain_builder_set_object(wf_brain_builder builder,
+                                      uint32_t object,
+                                      const char *key,
+                                      uint32_t *new_object);
+
+/// Adds a new, empty object to the list that a key holds, as "sequence" and "go" need.
+wf_status wf_brain_builder_append_object(wf_brain_builder builder,
+                                         uint32_t object,
+                                         const char *key,
+                                         uint32_t *new_object);
+
+/// Gives a key a text: a name, a type or a formula.
+wf_status wf_brain_builder_set_text(wf_brain_builder builder,
+                                    uint32_t object,
+                                    const char *key,
+                                    const char *text);
+
+/// Adds a text to the list that a key holds, as "tasks" needs.
+wf_status wf_brain_builder_append_text(wf_brain_builder builder,
+                                       uint32_t object,
+                                       const char *key,
+                                       const char *text);
+
+/// Gives a key a bool, a number or a point.
+wf_status wf_brain_builder_set_value(wf_brain_builder builder,
+                                     uint32_t object,
+                                     const char *key,
+                                     const wf_value *value);
+
+/// Makes a definition of what the builder holds. A fault's message has its cause and its path.
+wf_status wf_brain_builder_build(wf_brain_builder builder, wf_brain_definition *definition);
+
 #ifdef __cplusplus
 }
 #endif

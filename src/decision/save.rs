@@ -56,7 +56,9 @@ impl Brain {
     fn lasting_words(&self, status: impl Fn(u64) -> Status) -> Box<[u32]> {
         let (program, mut words) = (self.definition.program(), self.memory.words.clone());
         for (node, step) in program.nodes.iter().enumerate() {
- if let Kind::Planner(planner) = &step.kind { planner.forget_searches(&mut words); }
+            if let Kind::Planner(planner) = &step.kind {
+                planner.forget_searches(&mut words);
+            }
             if let Some(request) = step.kind.request().filter(|_| words.bit(program.acting, node)) {
                 let ended = status_word(status(words.wide(request.ticket)));
                 words.set_wide(request.ticket, ended.into());
@@ -125,7 +127,7 @@ impl Brain {
                 *fresh = saved;
             }
         }
-        
+
         Ok(())
     }
 

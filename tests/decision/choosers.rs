@@ -57,7 +57,11 @@ fn inertia_keeps_a_choice_until_another_is_clearly_better() {
     let root = r#"{"inertia": 0.2, "utility": [{"action": "eat", "score": "hunger"}, {"action": "drink", "score": "thirst"}]}"#;
     let mut play = Play::new(NEEDS, root);
     assert_eq!(play.tick(), "+eat");
-    assert!([0.6, 0.4, 0.69, 0.3].into_iter().all(|level: f32| play.set("thirst", level).tick().is_empty()));
+    assert!(
+        [0.6, 0.4, 0.69, 0.3]
+            .into_iter()
+            .all(|level: f32| play.set("thirst", level).tick().is_empty())
+    );
     assert_eq!(play.set("thirst", 0.75).tick(), "-eat +drink");
     assert_eq!([0, 1, 2].map(|node| play.brain.score(node)), [None, Some(0.5), Some(0.75)]);
     assert_eq!(play.brain.describe(), "utility: scores eat 0.50, drink 0.75\n  drink (action)\n");
@@ -79,7 +83,10 @@ fn a_choice_that_cannot_start_leaves_the_next_best_undisturbed() {
 #[test]
 fn utility_planners_and_trees_nest() {
     let mut play = Play::of(Brain::new(&example("villager"), 0));
-    assert_eq!((play.tick(), play.brain.active_path()), ("+move_to".into(), "work > fetch_axe".into()));
+    assert_eq!(
+        (play.tick(), play.brain.active_path()),
+        ("+move_to".into(), "work > fetch_axe".into())
+    );
     assert!(play.brain.describe().contains("plan fetch_axe, chop, chop, chop, sell"));
     assert_eq!(play.set("hunger", 90.0).set("coins", 1.0).tick(), "-move_to +beg");
     assert!(play.brain.describe().contains("plan beg, buy_bread, eat"));
@@ -87,5 +94,8 @@ fn utility_planners_and_trees_nest() {
     assert_eq!(play.brain.active_path(), "get_fed > buy_bread > move_to");
     assert_eq!(play.finish("move_to", true).finish("haggle", true).tick(), "+haggle +eat");
     play.finish("eat", true).tick();
-    assert_eq!((play.status, play.number("hunger"), play.number("coins")), (Some(Success), 0.0, 0.0));
+    assert_eq!(
+        (play.status, play.number("hunger"), play.number("coins")),
+        (Some(Success), 0.0, 0.0)
+    );
 }

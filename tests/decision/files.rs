@@ -19,7 +19,9 @@ fn refusal(text: impl AsRef<[u8]>) -> String {
 #[test]
 fn a_file_means_the_same_however_it_is_saved() {
     let text = example_text("villager");
-    let wide = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect();
+    let wide = |unit: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
+    };
     let saved: [Vec<u8>; 8] = [
         format!("\u{feff}{text}").into(),
         text.replace('\n', "\r\n").into(),
@@ -43,12 +45,16 @@ fn a_file_means_the_same_however_it_is_saved() {
 #[test]
 fn an_error_gives_the_line_the_column_the_cause_and_the_path() {
     let text = "{\n  \"root\": {\n    \"selector\": [\n      { \"name\": \"é\", \"wiat\": 2 }\n    ]\n  }\n}";
-    let expected = r#"line 4, column 22: unknown node "wiat"; did you mean "wait"? (at root.selector[0])"#;
+    let expected =
+        r#"line 4, column 22: unknown node "wiat"; did you mean "wait"? (at root.selector[0])"#;
     for ending in ["\n", "\r\n", "\r"] {
         assert_eq!(refusal(format!("\u{feff}{}", text.replace('\n', ending))), expected);
     }
     let built = Builder::new(Node::sequence([Node::wait(1), Node::wait(-2)])).build().unwrap_err();
-    assert_eq!(built.to_string(), r#""wait" is -2; it must not be negative (at root.sequence[1].wait)"#);
+    assert_eq!(
+        built.to_string(),
+        r#""wait" is -2; it must not be negative (at root.sequence[1].wait)"#
+    );
 }
 
 #[test]
@@ -90,15 +96,22 @@ fn each_mistake_in_a_node_is_named() {
         (r#"{"use": "nothing"}"#, r#"unknown named node "nothing""#),
         (r#"{"utility": [{"wait": 1}]}"#, r#"needs "score""#),
         (r#"{"machine": [{"action": "idle", "go": [{"to": "idel"}]}]}"#, r#"did you mean "idle"?"#),
-        (r#"{"machine": [{"wait": 1, "go": [{"to": "wait"}]}, {"wait": 2}]}"#, "more than one state"),
+        (
+            r#"{"machine": [{"wait": 1, "go": [{"to": "wait"}]}, {"wait": 2}]}"#,
+            "more than one state",
+        ),
         (r#"{"goap": [{"wait": 1, "effects": {"ammo": 1}}]}"#, r#"needs "goal""#),
         (r#"{"goap": [{"wait": 1}], "goal": true}"#, "no plan would take this step"),
         (r#"{"htn": [{"name": "a", "method": []}]}"#, r#"did you mean "methods"?"#),
         (r#"{"htn": [{"methods": [{"tasks": ["b"]}]}]}"#, r#"unknown task "b""#),
         (r#"{"htn": [{"wait": 1}], "budget": 1.5}"#, "a whole number from 1 to 100000"),
     ] {
-        let message = refusal(file(r#""ammo": 3, "here": "point", "way": [[0,0,0], [1,0,0]]"#, root));
-        assert!(message.starts_with("line 1, column ") && message.contains(words), "{root}: {message}");
+        let message =
+            refusal(file(r#""ammo": 3, "here": "point", "way": [[0,0,0], [1,0,0]]"#, root));
+        assert!(
+            message.starts_with("line 1, column ") && message.contains(words),
+            "{root}: {message}"
+        );
     }
 }
 
@@ -133,20 +146,31 @@ fn each_mistake_in_a_file_is_named() {
 #[test]
 fn limits_are_exact_and_fit_a_small_stack() {
     let nested = |depth: usize| {
-        let inner = r#""repeat": 2, "goal": "a > 0", "time_limit": 9, "goap": [{"effects": {"a": 1}, "#;
-let formula = format!("{}a{}", "abs(".repeat(16), ")".repeat(16)) + &" + a".repeat(100);
+        let inner =
+            r#""repeat": 2, "goal": "a > 0", "time_limit": 9, "goap": [{"effects": {"a": 1}, "#;
+        let formula = format!("{}a{}", "abs(".repeat(16), ")".repeat(16)) + &" + a".repeat(100);
         let leaf = format!(r#""action": "deep", "number": "{formula}""#);
-        file(r#""a": 0"#, &format!("{{{}{leaf}{}}}", inner.repeat(depth - 1), "}]".repeat(depth - 1)))
+        file(
+            r#""a": 0"#,
+            &format!("{{{}{leaf}{}}}", inner.repeat(depth - 1), "}]".repeat(depth - 1)),
+        )
     };
     let deepest = nested(64);
     let run = move || Play::of(Brain::new(&Definition::from_json(deepest).unwrap(), 0)).tick();
     let thread = std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap();
     assert_eq!(thread.join().unwrap(), "+deep");
 
-    let wide = |count: usize| file("", &format!(r#"{{"sequence": [{}]}}"#, r#"{"wait": 1},"#.repeat(count - 1)));
+    let wide = |count: usize| {
+        file("", &format!(r#"{{"sequence": [{}]}}"#, r#"{"wait": 1},"#.repeat(count - 1)))
+    };
     assert_eq!(Definition::from_json(wide(4096)).unwrap().nodes().len(), 4096);
-    let doubling = (0..30).map(|level| format!(r#""n{level}": {{"sequence": [{{"use": "n{0}"}}, {{"use": "n{0}"}}]}},"#, level + 1));
-    let doubling = format!(r#"{{"root": {{"use": "n0"}}, "nodes": {{{} "n30": {{"wait": 1}}}}}}"#, doubling.collect::<String>());
+    let doubling = (0..30).map(|level| {
+        format!(r#""n{level}": {{"sequence": [{{"use": "n{0}"}}, {{"use": "n{0}"}}]}},"#, level + 1)
+    });
+    let doubling = format!(
+        r#"{{"root": {{"use": "n0"}}, "nodes": {{{} "n30": {{"wait": 1}}}}}}"#,
+        doubling.collect::<String>()
+    );
     for (text, words) in [
         (nested(65), "nested 64 deep"),
         (nested(5000), "nested 64 deep"),
@@ -156,7 +180,10 @@ let formula = format!("{}a{}", "abs(".repeat(16), ")".repeat(16)) + &" + a".repe
         (" ".repeat(5 << 20), "4194304 bytes"),
     ] {
         let error = Definition::from_json(text).unwrap_err();
-        assert!(error.kind() == ErrorKind::LimitExceeded && error.to_string().contains(words), "{error}");
+        assert!(
+            error.kind() == ErrorKind::LimitExceeded && error.to_string().contains(words),
+            "{error}"
+        );
     }
     for formula in ["(".repeat(100), "-".repeat(100_000), "1+".repeat(100_000)] {
         assert!(refusal(file("", &format!(r#"{{"wait": "{formula}1"}}"#))).contains(" may "));
@@ -169,8 +196,10 @@ fn a_damaged_file_is_refused_or_runs() {
     for name in ["guard", "intruder", "soldier", "villager"] {
         let text = example_text(name).into_bytes();
         for _ in 0..1000 {
-            let (mut damaged, [from, to]) = (text.clone(), [(); 2].map(|()| below(text.len() - 12, random)));
-            damaged.splice(to..to + below(12, random), text[from..from + below(12, random)].to_vec());
+            let (mut damaged, [from, to]) =
+                (text.clone(), [(); 2].map(|()| below(text.len() - 12, random)));
+            damaged
+                .splice(to..to + below(12, random), text[from..from + below(12, random)].to_vec());
             match Definition::from_json(damaged) {
                 Ok(definition) => {
                     Play::of(Brain::new(&definition, 0)).after(1.0);
@@ -197,9 +226,16 @@ fn the_published_schema_is_the_readers_grammar() {
 fn the_manual_names_every_key_and_its_examples_load() {
     let manual = fs::read_to_string(in_repository("docs/brain-format.md")).unwrap();
     let mut values = vec![Definition::json_schema().parse::<serde_json::Value>().unwrap()];
-    let mut names: Vec<String> = Play::new("", r#"{"wait": 1}"#).brain.definition().keys().map(|key| key.name.into()).collect();
+    let mut names: Vec<String> = Play::new("", r#"{"wait": 1}"#)
+        .brain
+        .definition()
+        .keys()
+        .map(|key| key.name.into())
+        .collect();
     while let Some(value) = values.pop() {
-        names.extend(value["properties"].as_object().into_iter().flat_map(|own| own.keys().cloned()));
+        names.extend(
+            value["properties"].as_object().into_iter().flat_map(|own| own.keys().cloned()),
+        );
         values.extend(value.as_object().into_iter().flat_map(|own| own.values().cloned()));
         values.extend(value.as_array().into_iter().flatten().cloned());
     }

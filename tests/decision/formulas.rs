@@ -8,7 +8,10 @@ use crate::support::Play;
 /// With `x` 3, `yes` true, `here` (3, 4, 0) and `foe` none.
 #[track_caller]
 fn value_of(formula: &str, like: Value) -> Value {
-    let keys = format!(r#""x": 3, "yes": true, "here": [3, 4, 0], "foe": "id", "out": "{}""#, like.value_type().name());
+    let keys = format!(
+        r#""x": 3, "yes": true, "here": [3, 4, 0], "foe": "id", "out": "{}""#,
+        like.value_type().name()
+    );
     let mut play = Play::new(&keys, &format!(r#"{{"set": {{"out": "{formula}"}}}}"#));
     play.tick();
     play.brain.get("out").unwrap()
@@ -76,6 +79,9 @@ fn conditions_and_points_work_out() {
     ] {
         assert_eq!(value_of(formula, true.into()), expected.into(), "{formula}");
     }
-    let point = value_of("2 * here - here / 2 + -here + direction(here, point(3, 4, 9)) * x", Vec3::ZERO.into());
+    let point = value_of(
+        "2 * here - here / 2 + -here + direction(here, point(3, 4, 9)) * x",
+        Vec3::ZERO.into(),
+    );
     assert_eq!(point, Vec3::new(1.5, 2.0, 3.0).into());
 }

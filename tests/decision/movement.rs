@@ -2,13 +2,17 @@
 
 use wayfold::Vec3;
 use wayfold::crowd::AgentStatus;
+use wayfold::flow::Goal;
+use wayfold::path::PathOptions;
 use wayfold::world::{AgentHandle, BrainHandle};
 
 use crate::support::{TIME_STEP, Yard, at, definition};
 
 /// An agent that runs `leaf`, and then asks for the action `won` or `lost`.
 fn attempt(yard: &mut Yard, leaf: &str, start: Vec3) -> (AgentHandle, BrainHandle) {
-    let root = format!(r#"{{"selector": [{{"sequence": [{leaf}, {{"action": "won"}}]}}, {{"action": "lost"}}]}}"#);
+    let root = format!(
+        r#"{{"selector": [{{"sequence": [{leaf}, {{"action": "won"}}]}}, {{"action": "lost"}}]}}"#
+    );
     yard.add(&definition(r#""aim": "point", "other": "id", "on": true"#, &root), start)
 }
 
@@ -44,7 +48,10 @@ fn interrupting_a_move_stops_the_agent_and_gives_its_speed_back() {
         yard.world.set_brain_value(brain, "on", false).unwrap();
         yard.run(2.0);
         let state = yard.world.agent(agent).unwrap();
-        assert!(state.status == AgentStatus::Idle && state.position.distance(before) < 0.2, "{leaf}");
+        assert!(
+            state.status == AgentStatus::Idle && state.position.distance(before) < 0.2,
+            "{leaf}"
+        );
         assert_eq!(yard.world.agent_settings(agent).unwrap().locomotion.max_speed, 3.5);
     }
 }
@@ -74,9 +81,11 @@ fn a_move_that_takes_over_is_not_stopped_by_the_one_it_replaces() {
 
 #[test]
 fn a_patrol_passes_its_points_without_halting_and_skips_one_out_of_reach() {
-    let keys = r#""way": [[-10, 0, 5], [0, 0, 5], [0, 0, 90], [10, 0, 5], [10, 0, 15], [-10, 0, 15]]"#;
+    let keys =
+        r#""way": [[-10, 0, 5], [0, 0, 5], [0, 0, 90], [10, 0, 5], [10, 0, 15], [-10, 0, 15]]"#;
     let mut yard = Yard::new();
-    let (agent, _) = yard.add(&definition(keys, r#"{"patrol": "way", "within": 1}"#), at(-15.0, 5.0));
+    let (agent, _) =
+        yard.add(&definition(keys, r#"{"patrol": "way", "within": 1}"#), at(-15.0, 5.0));
     yard.run(1.0);
     let mut corners = vec![at(10.0, 5.0), at(10.0, 15.0), at(-10.0, 15.0), at(-10.0, 5.0)];
     let mut slow_steps = 0;
@@ -116,7 +125,8 @@ fn a_chase_catches_an_agent_and_fails_when_that_is_gone() {
 fn one_who_flees_gets_far_enough_even_from_a_threat_that_follows() {
     for speed in [0.0, 1.5] {
         let mut yard = Yard::new();
-        let (agent, brain) = attempt(&mut yard, r#"{"flee": "aim", "distance": 9}"#, at(-12.0, 8.0));
+        let (agent, brain) =
+            attempt(&mut yard, r#"{"flee": "aim", "distance": 9}"#, at(-12.0, 8.0));
         let mut threat = at(-14.0, 8.0);
         let result = (0..600).find_map(|_| {
             threat = threat.move_towards(yard.position(agent), speed * TIME_STEP);
@@ -163,4 +173,23 @@ fn an_investigator_turns_all_the_way_round() {
         unseen.retain(|direction| direction.dot(heading) < 0.95);
     }
     assert!(unseen.is_empty() && yard.position(agent).distance(at(3.0, 5.0)) < 0.2, "{unseen:?}");
+}
+
+#[test]
+fn a_field_is_followed_to_its_goal_and_no_further() {
+    let mut yard = Yard::new();
+    let (agent, brain) = attempt(&mut yard, r#"{"follow_field": "other"}"#, at(0.0, 5.0));
+    let field = yard.world.add_mesh_field(yard.surface, 0, PathOptions::default()).unwrap();
+    yard.world.start_field(field, &Goal::point(at(2.0, -9.0)).unwrap()).unwrap();
+    yard.world.set_brain_value(brain, "other", field.to_bits()).unwrap();
+    assert_eq!(yard.next_action(), "won");
+    yard.world.start_field(field, &Goal::point(at(15.0, 15.0)).unwrap()).unwrap();
+    yard.run(3.0);
+    assert!(yard.position(agent).distance(at(2.0, -9.0)) < 1.0);
+
+    let (_, second) = attempt(&mut yard, r#"{"follow_field": "other"}"#, at(0.0, 5.0));
+    yard.world.set_brain_value(second, "other", field.to_bits()).unwrap();
+    yard.run(0.5);
+    yard.world.remove_field(field).unwrap();
+    assert_eq!(yard.next_action(), "lost");
 }

@@ -17,7 +17,10 @@ fn the_plan_is_to_reload_and_attack() {
     let mut play = Play::new(KEYS, GUNMAN);
     assert_eq!(play.set("has_knife", true).tick(), "+reload");
     assert_eq!(play.plan(), ["reload", "attack"]);
-    assert_eq!([play.finish("reload", true).tick(), play.finish("attack", true).tick()], ["+attack", ""]);
+    assert_eq!(
+        [play.finish("reload", true).tick(), play.finish("attack", true).tick()],
+        ["+attack", ""]
+    );
     assert_eq!((play.status, play.plan().len()), (Some(Success), 0));
 }
 
@@ -47,14 +50,20 @@ fn a_step_that_uses_up_what_it_needs_is_not_cancelled_for_that() {
 #[test]
 fn a_step_that_fails_is_planned_round() {
     let mut play = Play::new(KEYS, GUNMAN);
-    assert_eq!([play.set("has_knife", true).tick(), play.finish("reload", false).tick()], ["+reload", "+stab"]);
+    assert_eq!(
+        [play.set("has_knife", true).tick(), play.finish("reload", false).tick()],
+        ["+reload", "+stab"]
+    );
     assert_eq!((play.finish("stab", false).tick(), play.status), (String::new(), Some(Failure)));
     assert_eq!(play.tick(), "+reload", "a fresh start tries everything again");
 }
 
 #[test]
 fn what_a_step_only_expects_must_come_from_the_game() {
-    let mut play = Play::new(KEYS, r#"{"goal": "dead", "goap": [{"action": "shoot", "expects": {"dead": true}}]}"#);
+    let mut play = Play::new(
+        KEYS,
+        r#"{"goal": "dead", "goap": [{"action": "shoot", "expects": {"dead": true}}]}"#,
+    );
     assert_eq!([play.tick(), play.finish("shoot", true).tick()], ["+shoot", "+shoot"]);
     play.set("dead", true).finish("shoot", true).tick();
     assert_eq!(play.status, Some(Success));
@@ -63,7 +72,9 @@ fn what_a_step_only_expects_must_come_from_the_game() {
 #[test]
 fn an_impossible_goal_ends_within_its_budget() {
     let counting = |goal: &str, budget: u32| {
-        let root = format!(r#"{{"goal": "{goal}", "budget": {budget}, "goap": [{{"action": "count", "effects": {{"a": "a + 1"}}}}]}}"#);
+        let root = format!(
+            r#"{{"goal": "{goal}", "budget": {budget}, "goap": [{{"action": "count", "effects": {{"a": "a + 1"}}}}]}}"#
+        );
         let mut play = Play::new(r#""a": 0"#, &root);
         (play.tick(), play.status.unwrap(), play.plan().len())
     };
@@ -122,7 +133,11 @@ struct Step {
 impl Step {
     fn draw(random: &mut Random) -> Self {
         let needs = Facts::draw(below(3, random), random);
-        Self { needs, effects: Facts::draw(1 + below(3, random), random), cost: below(10, random) as i32 }
+        Self {
+            needs,
+            effects: Facts::draw(1 + below(3, random), random),
+            cost: below(10, random) as i32,
+        }
     }
 
     fn after(&self, state: usize) -> Option<usize> {
@@ -141,7 +156,8 @@ fn plan_of(root: Node, start: usize) -> Option<Vec<usize>> {
     let builder = facts.fold(Builder::new(root), |builder, (key, value)| builder.key(&key, value));
     let mut play = Play::of(Brain::new(&builder.build().unwrap(), 0));
     play.tick();
-    (play.status != Some(Failure)).then(|| play.plan().iter().map(|name| name.parse().unwrap()).collect())
+    (play.status != Some(Failure))
+        .then(|| play.plan().iter().map(|name| name.parse().unwrap()).collect())
 }
 
 #[test]
@@ -157,13 +173,16 @@ fn goap_costs_what_brute_force_does() {
         let mut before = Vec::new();
         while before != costs {
             before.clone_from(&costs);
-            for (state, step) in (0..1 << FACTS).flat_map(|state| steps.iter().map(move |step| (state, step))) {
+            for (state, step) in
+                (0..1 << FACTS).flat_map(|state| steps.iter().map(move |step| (state, step)))
+            {
                 if let (Some(cost), Some(next)) = (costs[state], step.after(state)) {
                     costs[next] = Some(costs[next].unwrap_or(i32::MAX).min(cost + step.cost));
                 }
             }
         }
-        let least = (0..1 << FACTS).filter(|&end| goal.hold_in(end)).filter_map(|end| costs[end]).min();
+        let least =
+            (0..1 << FACTS).filter(|&end| goal.hold_in(end)).filter_map(|end| costs[end]).min();
 
         let nodes = steps.iter().enumerate().map(|(index, step)| step.node(index).cost(step.cost));
         let plan = plan_of(Node::goap(nodes).goal(goal.formula()), start);
@@ -184,7 +203,12 @@ const COMPOUNDS: usize = 4;
 type Methods = Vec<(Facts, Vec<usize>)>;
 
 /// Tasks below `COMPOUNDS` are compound.
-fn decompose(tasks: &[usize], state: usize, methods: &[Methods], steps: &[Step]) -> Option<Vec<usize>> {
+fn decompose(
+    tasks: &[usize],
+    state: usize,
+    methods: &[Methods],
+    steps: &[Step],
+) -> Option<Vec<usize>> {
     let Some((&task, rest)) = tasks.split_first() else { return Some(Vec::new()) };
     let Some(step) = task.checked_sub(COMPOUNDS) else {
         let mut open = methods[task].iter().filter(|(needs, _)| needs.hold_in(state));
@@ -201,9 +225,13 @@ fn htn_finds_the_first_decomposition_that_works() {
         let steps: Vec<Step> = (0..6).map(|_| Step::draw(random)).collect();
         let mut method = |task: usize| {
             let later = |random: &mut Random| task + 1 + below(COMPOUNDS + 5 - task, random);
-            (Facts::draw(below(2, random), random), (0..below(3, random) + 1).map(|_| later(random)).collect())
+            (
+                Facts::draw(below(2, random), random),
+                (0..below(3, random) + 1).map(|_| later(random)).collect(),
+            )
         };
-        let methods: Vec<Methods> = (0..COMPOUNDS).map(|task| (0..3).map(|_| method(task)).collect()).collect();
+        let methods: Vec<Methods> =
+            (0..COMPOUNDS).map(|task| (0..3).map(|_| method(task)).collect()).collect();
         let compounds = methods.iter().enumerate().map(|(task, own)| {
             own.iter().fold(Node::task(&task.to_string()), |node, (needs, tasks)| {
                 let names: Vec<String> = tasks.iter().map(usize::to_string).collect();
@@ -230,7 +258,10 @@ fn htn_takes_another_method_when_the_world_changes_or_a_step_fails() {
     assert_eq!([play.tick(), play.set("has_box", false).tick()], ["+reload", "-reload +stab"]);
     assert_eq!([play.finish("stab", false).tick(), play.finish("run", true).tick()], ["+run", ""]);
     assert_eq!(play.status, Some(Success));
-    assert_eq!([play.set("has_box", true).tick(), play.finish("reload", true).tick()], ["+reload", "+attack"]);
+    assert_eq!(
+        [play.set("has_box", true).tick(), play.finish("reload", true).tick()],
+        ["+reload", "+attack"]
+    );
     assert_eq!(play.set("has_box", false).tick(), "", "the method has had what it needed");
     assert_eq!(play.set("loaded", false).tick(), "-attack +stab");
 }

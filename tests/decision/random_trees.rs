@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use wayfold::Random;
-use wayfold::decision::{Action, Brain, Builder, Definition, Host, Node, Scratch, Status, Transition};
+use wayfold::decision::{
+    Action, Brain, Builder, Definition, Host, Node, Scratch, Status, Transition,
+};
 
 use crate::support::{at, below};
 
@@ -17,12 +19,14 @@ fn random_node(depth: usize, random: &mut Random) -> Node {
     let kind = if depth == 0 { 7 + below(7, random) } else { below(10, random) };
     let count = if kind < 7 { 1 + below(3, random) } else { 0 };
     let children: Vec<Node> = (0..count).map(|_| random_node(depth - 1, random)).collect();
-    let named = children.iter().enumerate().map(|(index, own)| own.clone().name(&index.to_string()));
+    let named =
+        children.iter().enumerate().map(|(index, own)| own.clone().name(&index.to_string()));
     let way = |random: &mut Random| Transition::to(&below(count, random).to_string());
     let step = |own: Node, random: &mut Random| own.needs(flag(random)).effect(flag(random), true);
     let mut node = match kind {
         0 | 1 => {
-            let series = if kind == 0 { Node::sequence(children) } else { Node::selector(children) };
+            let series =
+                if kind == 0 { Node::sequence(children) } else { Node::selector(children) };
             if below(2, random) == 0 { series.reactive() } else { series }
         }
         2 => Node::parallel(children).until(["all", "any", "first"][below(3, random)]),
@@ -34,7 +38,9 @@ fn random_node(depth: usize, random: &mut Random) -> Node {
         4 => Node::utility(named.map(|own| own.score(format!("if({}, 1, 0.5)", flag(random))))),
         5 => Node::goap(named.map(|own| step(own, random))).goal(flag(random)),
         6 => {
-            let top = Node::task("top").method(flag(random), ["0", "0"]).method(true, [&*(count - 1).to_string()]);
+            let top = Node::task("top")
+                .method(flag(random), ["0", "0"])
+                .method(true, [&*(count - 1).to_string()]);
             Node::htn([top].into_iter().chain(named.map(|own| step(own, random))))
         }
         7 => Node::wait(0.3).jitter(0.5),
@@ -62,7 +68,8 @@ fn random_node(depth: usize, random: &mut Random) -> Node {
 }
 
 fn random_definition(random: &mut Random) -> Definition {
-    let builder = Builder::new(random_node(4, random)).route("way", &[at(0.0, 0.0), at(1.0, 0.0), at(2.0, 0.0)]);
+    let builder = Builder::new(random_node(4, random))
+        .route("way", &[at(0.0, 0.0), at(1.0, 0.0), at(2.0, 0.0)]);
     FLAGS.iter().fold(builder, |builder, flag| builder.key(flag, true)).build().unwrap()
 }
 
@@ -152,16 +159,19 @@ fn a_restored_brain_does_what_the_saved_one_does() {
         let definition = random_definition(&mut Random::new(seed));
         let (mut brain, mut auditor) = (Brain::new(&definition, seed), Auditor::new(&definition));
         (0..seed % 40).for_each(|moment| disturb_and_tick(&mut brain, &mut auditor, moment));
-        let mut copy = Brain::restore(&definition, &brain.save()).unwrap();
-        assert!(copy.save() == brain.save(), "seed {seed}");
+        let bytes = brain.save();
+        assert!(Brain::restore(&definition, &bytes).unwrap().save() == bytes, "seed {seed}");
 
+        // The results that the next tick will poll are known when it is saved.
+        let bytes = brain.save_with(|ticket| answer(100, ticket as u32));
+        let mut copy = Brain::restore(&definition, &bytes).unwrap();
         let mut second = Auditor { entered: auditor.entered.clone(), ..Auditor::new(&definition) };
         auditor.trace.clear();
         for moment in 100..160 {
             disturb_and_tick(&mut brain, &mut auditor, moment);
             disturb_and_tick(&mut copy, &mut second, moment);
         }
-        assert_eq!(auditor.trace, second.trace, "seed {seed}");
+        assert!(auditor.trace == second.trace, "seed {seed}");
         assert_eq!(copy.state_hash(), brain.state_hash(), "seed {seed}");
     }
 }
@@ -180,8 +190,17 @@ struct Plain {
 impl Plain {
     fn draw(depth: usize, next: &mut u32, random: &mut Random) -> Self {
         let index = std::mem::replace(next, *next + 1);
-        let children = (0..below(4, random) * depth.min(1)).map(|_| Self::draw(depth - 1, next, random)).collect();
-        Self { index, kind: below(5, random), invert: below(5, random) == 0, children, place: 0, has_succeeded: false }
+        let children = (0..below(4, random) * depth.min(1))
+            .map(|_| Self::draw(depth - 1, next, random))
+            .collect();
+        Self {
+            index,
+            kind: below(5, random),
+            invert: below(5, random) == 0,
+            children,
+            place: 0,
+            has_succeeded: false,
+        }
     }
 
     fn node(&self) -> Node {
@@ -222,7 +241,11 @@ impl Plain {
                 status => child.has_succeeded = status == Status::Success,
             }
         }
-        if self.children.iter().all(|child| child.has_succeeded) { Status::Success } else { Status::Running }
+        if self.children.iter().all(|child| child.has_succeeded) {
+            Status::Success
+        } else {
+            Status::Running
+        }
     }
 
     fn tick_series(&mut self, moment: u64) -> Status {

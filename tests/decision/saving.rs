@@ -15,7 +15,10 @@ fn sentry(seconds: u32) -> Definition {
         {{"machine": [{{"utility": [{{"investigate": "self.position", "score": 1, "repeat": 2}}]}}]}},
         {{"goal": "done", "goap": [{{"htn": [{{"action": "toil"}}], "effects": {{"done": true}}}}]}}]}}"#
     );
-    definition(r#""foe": "id", "beats": 0, "done": false, "way": [[0,0,0], [1,0,0], [2,0,0]]"#, &root)
+    definition(
+        r#""foe": "id", "beats": 0, "done": false, "way": [[0,0,0], [1,0,0], [2,0,0]]"#,
+        &root,
+    )
 }
 
 fn two_seconds_in() -> Brain {
@@ -28,8 +31,7 @@ fn two_seconds_in() -> Brain {
 #[test]
 fn a_stored_wait_ends_three_seconds_later_on_the_same_target() {
     let path = in_repository("tests/decision/data/version-1.brain");
-    std::fs::write(&path, two_seconds_in().save()).unwrap(); // ONCE
-let stored = std::fs::read(path).unwrap();
+    let stored = std::fs::read(path).unwrap();
     for bytes in [stored, two_seconds_in().save()] {
         // A patch has tuned the wait since, which changes only the waits that are yet to start.
         let mut play = Play::of(Brain::restore(&sentry(9), &bytes).unwrap());
@@ -38,7 +40,10 @@ let stored = std::fs::read(path).unwrap();
         assert_eq!((1..).find(|_| play.after(1.0 / 60.0) == "+attack"), Some(180));
         play.finish("toil", true).finish("move_to", true).tick();
         play.tick();
-        assert_eq!([play.brain.get("foe"), play.brain.get("done")], [Ok(Value::Id(77)), Ok(true.into())]);
+        assert_eq!(
+            [play.brain.get("foe"), play.brain.get("done")],
+            [Ok(Value::Id(77)), Ok(true.into())]
+        );
     }
 }
 
@@ -59,7 +64,8 @@ fn a_save_that_does_not_fit_is_refused() {
 
 #[test]
 fn a_save_with_wrong_contents_and_a_right_checksum_is_refused_or_runs() {
-    let (bytes, own, random, mut restored) = (two_seconds_in().save(), sentry(5), &mut Random::new(0), 0);
+    let (bytes, own, random, mut restored) =
+        (two_seconds_in().save(), sentry(5), &mut Random::new(0), 0);
     for _ in 0..5000 {
         let mut damaged = bytes.clone();
         for _ in 0..3 {

@@ -9,7 +9,9 @@ use crate::support::{Play, at, definition};
 #[test]
 fn a_sequence_remembers_its_place_and_a_reactive_one_checks_again() {
     for (reactive, log, status) in [(false, "", Running), (true, "-work", Failure)] {
-        let root = format!(r#"{{"sequence": [{{"check": "able"}}, {{"action": "work"}}], "reactive": {reactive}}}"#);
+        let root = format!(
+            r#"{{"sequence": [{{"check": "able"}}, {{"action": "work"}}], "reactive": {reactive}}}"#
+        );
         let mut play = Play::new(r#""able": true"#, &root);
         assert_eq!(play.tick(), "+work");
         assert_eq!((play.set("able", false).tick(), play.status), (log.into(), Some(status)));
@@ -19,7 +21,9 @@ fn a_sequence_remembers_its_place_and_a_reactive_one_checks_again() {
 #[test]
 fn a_reactive_selector_cancels_the_old_branch_before_it_starts_the_new() {
     for (reactive, log) in [(false, ""), (true, "-stroll +run")] {
-        let root = format!(r#"{{"selector": [{{"action": "run", "if": "afraid"}}, {{"action": "stroll"}}], "reactive": {reactive}}}"#);
+        let root = format!(
+            r#"{{"selector": [{{"action": "run", "if": "afraid"}}, {{"action": "stroll"}}], "reactive": {reactive}}}"#
+        );
         let mut play = Play::new(r#""afraid": false"#, &root);
         assert_eq!([play.tick(), play.tick()], ["+stroll", ""]);
         assert_eq!(play.set("afraid", true).tick(), log);
@@ -38,7 +42,9 @@ fn a_parallel_ends_by_its_rule_and_cancels_the_rest() {
         ("first", "a", true, Success),
         ("first", "b", false, Running),
     ] {
-        let root = format!(r#"{{"parallel": [{{"action": "a"}}, {{"action": "b"}}], "until": "{until}"}}"#);
+        let root = format!(
+            r#"{{"parallel": [{{"action": "a"}}, {{"action": "b"}}], "until": "{until}"}}"#
+        );
         let (mut play, other) = (Play::new("", &root), if ended == "a" { "b" } else { "a" });
         assert_eq!(play.tick(), "+a +b");
         let log = play.finish(ended, succeeded).tick();
@@ -127,7 +133,8 @@ fn a_wait_takes_its_time_exactly_at_any_rate() {
         for seconds in [1, 5, 60] {
             let mut play = Play::new("", &format!(r#"{{"wait": {seconds}}}"#));
             play.after(1234.5);
-            let has_ended = |_: &i32| play.after(1.0 / rate as f32).is_empty() && play.status == Some(Success);
+            let has_ended =
+                |_: &i32| play.after(1.0 / rate as f32).is_empty() && play.status == Some(Success);
             assert_eq!((1..).find(has_ended), Some(rate * seconds), "{seconds} s at {rate} Hz");
         }
     }
@@ -166,10 +173,16 @@ fn the_blackboard_refuses_what_is_not_of_a_keys_type() {
         (brain.set(wayfold::decision::Key(999), 1.0), "key is 999"),
     ] {
         let error = refusal.unwrap_err();
-        assert!(error.kind() == ErrorKind::InvalidArgument && error.to_string().contains(words), "{error}");
+        assert!(
+            error.kind() == ErrorKind::InvalidArgument && error.to_string().contains(words),
+            "{error}"
+        );
     }
     brain.set("foe", u64::MAX).unwrap();
-    assert_eq!([brain.get("ammo"), brain.get("foe")], [Ok(Value::Number(3.0)), Ok(Value::Id(u64::MAX))]);
+    assert_eq!(
+        [brain.get("ammo"), brain.get("foe")],
+        [Ok(Value::Number(3.0)), Ok(Value::Id(u64::MAX))]
+    );
     assert_eq!(brain.route("way"), Ok(&[][..]));
 }
 
@@ -213,7 +226,10 @@ fn a_patrol_pauses_resumes_where_it_was_and_fails_only_if_it_reaches_nothing() {
     let mut play = Play::new(r#""way": [[0,0,0], [1,0,0], [2,0,0]], "calm": true"#, root);
     assert_eq!([play.tick(), play.finish("move_to", true).tick()], ["+move_to", ""]);
     assert_eq!([play.after(0.9), play.after(0.1)], ["", "+move_to"]);
-    assert_eq!([play.set("calm", false).tick(), play.set("calm", true).tick()], ["-move_to", "+move_to"]);
+    assert_eq!(
+        [play.set("calm", false).tick(), play.set("calm", true).tick()],
+        ["-move_to", "+move_to"]
+    );
     assert_eq!(play.game.arguments.point.x, 1.0);
     let statuses = [(); 3].map(|()| (play.finish("move_to", false).tick(), play.status).1);
     assert_eq!(statuses, [Running, Running, Failure].map(Some));

@@ -13,7 +13,8 @@ use crate::support::{TIME_STEP, Yard, at, definition, example};
 fn step(world: &mut World) -> String {
     world.step(TIME_STEP).unwrap();
     let sign = |kind| if kind == ActionEventKind::Requested { '+' } else { '-' };
-    let events = world.action_events().map(|event| format!("{}{}", sign(event.kind), event.action.name));
+    let events =
+        world.action_events().map(|event| format!("{}{}", sign(event.kind), event.action.name));
     events.collect::<Vec<_>>().join(" ")
 }
 
@@ -33,9 +34,10 @@ fn a_guard_patrols_chases_investigates_forgets_and_resumes_without_flicker() {
         {"name": "search", "reactive": true, "sequence": [{"check": "target.known"}, {"investigate": "target.position", "repeat": "forever"}]},
         {"patrol": "route", "speed": 1.6}]}"#,
     );
-    for (guarding, interval, offset) in [textbook, example("guard")].iter().flat_map(|own| {
-        [(own, 0.0, 0.0), (own, 0.2, 0.0), (own, 0.0, 1.3), (own, 0.1, -2.1)]
-    }) {
+    for (guarding, interval, offset) in [textbook, example("guard")]
+        .iter()
+        .flat_map(|own| [(own, 0.0, 0.0), (own, 0.2, 0.0), (own, 0.0, 1.3), (own, 0.1, -2.1)])
+    {
         let mut yard = Yard::new();
         let (guard, brain) = yard.add(guarding, at(-16.0, 6.0));
         give_senses(&mut yard, (guard, brain), interval);
@@ -43,7 +45,8 @@ fn a_guard_patrols_chases_investigates_forgets_and_resumes_without_flicker() {
         let hidden = at(0.0, -60.0);
         let thief = yard.world.add_target(hidden, Appearance::default()).unwrap();
 
-        let (mut story, mut nearest, last_seen) = (Vec::new(), f32::INFINITY, at(4.0 + offset, 3.0));
+        let (mut story, mut nearest, last_seen) =
+            (Vec::new(), f32::INFINITY, at(4.0 + offset, 3.0));
         for tick in 0..900 {
             let place = if (60..120).contains(&tick) { last_seen } else { hidden };
             yard.world.place_targets(&[thief], &[place], Some(&[Vec3::ZERO])).unwrap();
@@ -85,17 +88,23 @@ fn bodiless(keys: &str, root: &str) -> (World, BrainHandle) {
 
 #[test]
 fn a_brain_with_no_agent_asks_the_game_to_move_it() {
-    let root = r#"{"sequence": [{"chase": "foe", "speed": 2}, {"action": "say", "text": "got you"}]}"#;
+    let root =
+        r#"{"sequence": [{"chase": "foe", "speed": 2}, {"action": "say", "text": "got you"}]}"#;
     let (mut world, brain) = bodiless(r#""foe": [1, 0, 2]"#, root);
     assert_eq!(step(&mut world), "+chase");
     let event = world.action_events().next().unwrap();
-    assert_eq!((event.brain, event.action.verb, event.action.arguments.speed), (brain, Verb::Chase, 2.0));
+    assert_eq!(
+        (event.brain, event.action.verb, event.action.arguments.speed),
+        (brain, Verb::Chase, 2.0)
+    );
     let chase = event.handle;
     world.set_brain_value(brain, "foe", at(7.0, 7.0)).unwrap();
     assert_eq!(step(&mut world), "");
     assert_eq!(world.action(chase).unwrap().arguments.point, at(7.0, 7.0));
     world.finish_action(chase, true).unwrap();
-    assert!(world.finish_action(chase, false).unwrap_err().to_string().contains("finished already"));
+    assert!(
+        world.finish_action(chase, false).unwrap_err().to_string().contains("finished already")
+    );
     assert_eq!(step(&mut world), "+say");
     assert_eq!(world.action_events().next().unwrap().action.text, "got you");
     assert_eq!(world.action(chase).unwrap_err().kind(), ErrorKind::InvalidHandle);
@@ -103,7 +112,8 @@ fn a_brain_with_no_agent_asks_the_game_to_move_it() {
 
 #[test]
 fn every_way_of_dropping_an_action_cancels_it_once() {
-    let root = r#"{"reactive": true, "selector": [{"action": "duck", "if": "fire"}, {"action": "eat"}]}"#;
+    let root =
+        r#"{"reactive": true, "selector": [{"action": "duck", "if": "fire"}, {"action": "eat"}]}"#;
     for (way, log) in ["-eat +duck", "-eat +eat", "-eat +eat", "-eat"].into_iter().enumerate() {
         for finishes_late in [false, true] {
             let (mut world, brain) = bodiless(r#""fire": false"#, root);
@@ -143,7 +153,10 @@ fn an_action_that_the_game_has_finished_is_not_cancelled() {
 #[test]
 fn a_brain_goes_with_its_agent_and_outlives_its_sensor() {
     let mut yard = Yard::new();
-    let (agent, brain) = yard.add(&definition("", r#"{"parallel": [{"action": "hum"}, {"move_to": [9, 0, 9]}]}"#), at(0.0, 5.0));
+    let (agent, brain) = yard.add(
+        &definition("", r#"{"parallel": [{"action": "hum"}, {"move_to": [9, 0, 9]}]}"#),
+        at(0.0, 5.0),
+    );
     give_senses(&mut yard, (agent, brain), 0.0);
     assert_eq!(step(&mut yard.world), "+hum");
     let settings = yard.world.brain_settings(brain).unwrap();
@@ -152,7 +165,10 @@ fn a_brain_goes_with_its_agent_and_outlives_its_sensor() {
     assert_eq!(step(&mut yard.world), "");
     yard.world.remove_agent(agent).unwrap();
     assert_eq!((step(&mut yard.world), yard.world.brains().count()), ("-hum".into(), 0));
-    assert_eq!(yard.world.add_brain(&example("guard"), settings).unwrap_err().kind(), ErrorKind::InvalidHandle);
+    assert_eq!(
+        yard.world.add_brain(&example("guard"), settings).unwrap_err().kind(),
+        ErrorKind::InvalidHandle
+    );
 }
 
 #[test]

@@ -32,13 +32,22 @@ pub(crate) struct Outline {
 
 impl Outline {
     pub fn new() -> Self {
-        let file = Entry { parent: 0, key: String::new(), is_item: false, content: Content::Object(0) };
+        let file =
+            Entry { parent: 0, key: String::new(), is_item: false, content: Content::Object(0) };
         Self { entries: vec![file], text: 0 }
     }
 
     /// With no `term`, it adds an object. It returns the number of the entry.
-    pub fn add(&mut self, parent: u32, key: &str, is_item: bool, term: Option<Term>) -> Result<u32> {
-        let Some(&Content::Object(depth)) = self.entries.get(parent as usize).map(|own| &own.content) else {
+    pub fn add(
+        &mut self,
+        parent: u32,
+        key: &str,
+        is_item: bool,
+        term: Option<Term>,
+    ) -> Result<u32> {
+        let Some(&Content::Object(depth)) =
+            self.entries.get(parent as usize).map(|own| &own.content)
+        else {
             refuse!(InvalidArgument, "{parent} is not an object of this builder");
         };
         let text = self.text + key.len() + term.as_ref().map_or(0, |term| term.0.len());
@@ -69,9 +78,11 @@ impl Outline {
         // The members of each object, last first.
         let mut members: Vec<Vec<(&Entry, Term)>> = vec![Vec::new(); self.entries.len()];
         let gather = |own: Vec<(&Entry, Term)>| {
-            own.into_iter().rfold(Members::default(), |members, (entry, term)| match entry.is_item {
-                true => members.adding(&entry.key, term),
-                false => members.with(&entry.key, term),
+            own.into_iter().rfold(Members::default(), |members, (entry, term)| {
+                match entry.is_item {
+                    true => members.adding(&entry.key, term),
+                    false => members.with(&entry.key, term),
+                }
             })
         };
         for (index, entry) in self.entries.iter().enumerate().skip(1).rev() {

@@ -96,8 +96,8 @@ impl<'a> Compiler<'a> {
             Self { program, named, used, using: Vec::new(), parents: Vec::new(), work: 0 };
         BUILT_IN_KEYS.iter().for_each(|&(name, own)| _ = compiler.add_key(name, own));
         // Saves do not depend on the built-in keys.
-compiler.program.fingerprint = 0;
-top.find("blackboard").map(|keys| compiler.declare_keys(&keys)).transpose()?;
+        compiler.program.fingerprint = 0;
+        top.find("blackboard").map(|keys| compiler.declare_keys(&keys)).transpose()?;
         compiler.program.blackboard_size = compiler.program.words.len();
         Ok(compiler)
     }
@@ -108,7 +108,9 @@ top.find("blackboard").map(|keys| compiler.declare_keys(&keys)).transpose()?;
             [set; 3].map(|size| self.reserve(size));
         let program = &mut self.program;
         let letters = |text: &str| text.bytes().map(u32::from).chain([0]).collect::<Vec<_>>();
-        let keys = program.keys[BUILT_IN_KEYS.len()..].iter().flat_map(|key| [&*key.name, key.value_type.name()]);
+        let keys = program.keys[BUILT_IN_KEYS.len()..]
+            .iter()
+            .flat_map(|key| [&*key.name, key.value_type.name()]);
         let kinds = program.labels.iter().map(|label| label.kind);
         let actions = program.nodes.iter().filter_map(|node| Some(&*node.kind.request()?.name));
         let texts = keys.chain(kinds).chain(actions).flat_map(letters);

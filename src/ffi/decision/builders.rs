@@ -39,7 +39,9 @@ unsafe fn add(
 /// Makes an empty builder.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_brain_builder_create(builder: *mut wf_brain_builder) -> wf_status {
-    guard(|| Out::one("builder", builder)?.put(wf_brain_builder { id: BUILDERS.create(Outline::new()) }))
+    guard(|| {
+        Out::one("builder", builder)?.put(wf_brain_builder { id: BUILDERS.create(Outline::new()) })
+    })
 }
 
 /// Frees a builder.

@@ -20,7 +20,7 @@ impl Mind {
             self.learn_of_noises(world);
         }
         self.learn_of_self(world);
-let [own, target] =
+        let [own, target] =
             [Key::SELF_POSITION, Key::TARGET_POSITION].map(|key| self.brain.get(key));
         if let (Ok(Value::Point(own)), Ok(Value::Point(target))) = (own, target) {
             self.brain.inform(Key::TARGET_DISTANCE, own.distance(target));

@@ -164,7 +164,8 @@ impl World {
             seed,
             number,
             paused,
-            is_senseless: false, heard_at: -1.0,
+            is_senseless: false,
+            heard_at: -1.0,
             legs: Legs::default(),
         };
         let handle = self.minds.minds.insert(Box::new(mind))?;
@@ -222,7 +223,7 @@ impl World {
         (mind.agent, mind.sensor) =
             (settings.agent.unwrap_or_default(), settings.sensor.unwrap_or_default());
         mind.is_senseless &= settings.sensor == old.sensor;
-(mind.seed, mind.paused) = (settings.seed, settings.paused);
+        (mind.seed, mind.paused) = (settings.seed, settings.paused);
         match settings.interval == old.interval {
             true => Ok(()),
             false => mind.brain.stagger(settings.interval, mind.number),

@@ -151,7 +151,7 @@ impl Walker<'_> {
                 }
                 None => return Ok(Status::Failure),
             },
-            
+
             _ => false,
         };
         Ok(if is_done { Status::Success } else { Status::Running })
@@ -302,7 +302,8 @@ impl Walker<'_> {
         let Some(mut movement) = self.legs.movement.take_if(|own| own.node == node) else { return };
         // These fail only if the agent is gone.
         let _ = self.impose_speed(&mut movement, 0.0);
-        let has_arrived = self.world.agent(self.agent).is_ok_and(|own| own.status == AgentStatus::Arrived);
+        let has_arrived =
+            self.world.agent(self.agent).is_ok_and(|own| own.status == AgentStatus::Arrived);
         if movement.follows || !has_arrived {
             let _ = self.world.cancel_order(self.agent);
         }

@@ -188,7 +188,7 @@ static void a_guard_patrols_until_it_sees_a_target(void) {
     CHECK(path_is(s, brain, "patrol") && state_of(s, settings.agent).position.x > 7);
 
     wf_target thief;
-    DEFAULT(appearance, appearance);
+    DEFAULT(target_settings, appearance);
     OK(wf_target_add(s.world, V(22, 0, 12), &appearance, &thief));
     run_for(s, 1);
     CHECK(path_is(s, brain, "chase"));

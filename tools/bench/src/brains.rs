@@ -32,7 +32,15 @@ pub fn run(scenes: &Scenes, rounds: u32) -> Result<Table> {
              The brains' time is the difference between their steps. A third of the soldiers are \
              fighting at any time."
         ),
-        &["Level, agents", "Interval s", "Brains ms", "Crowd ms", "Ratio", "Actions a step", "Bytes an agent"],
+        &[
+            "Level, agents",
+            "Interval s",
+            "Brains ms",
+            "Crowd ms",
+            "Ratio",
+            "Actions a step",
+            "Bytes an agent",
+        ],
     );
     let scene = match scenes.map("battleground", peer::Settings::REFERENCE)? {
         Some(scene) => scene,
@@ -48,7 +56,7 @@ pub fn run(scenes: &Scenes, rounds: u32) -> Result<Table> {
 fn populate(scene: &Scene, starts: &[Vec3]) -> Result<(World, Vec<AgentHandle>)> {
     let mut world = World::new(WorldSettings::default())?;
     let surface = world.add_surface(SurfaceSettings::default())?;
-    world.SET_MESH(surface, scene.bake(&Workers::none())?)?;
+    world.set_navmeshes(surface, vec![scene.bake(&Workers::none())?.mesh().clone()], None)?;
     let agents = world.add_agents(surface, starts, AgentSettings::default())?;
     Ok((world, agents))
 }
@@ -58,7 +66,8 @@ fn measure(scene: &Scene, interval: f32, rounds: u32) -> Result<Vec<String>> {
         scene.pairs.iter().take(10_000).map(|&[start, goal]| (start, goal)).unzip();
     let definition = Definition::from_json(SOLDIER)?;
     let [own, crowd, actions, bytes] = medians(rounds, || {
-        let ((mut plain, walkers), (mut world, agents)) = (populate(scene, &starts)?, populate(scene, &starts)?);
+        let ((mut plain, walkers), (mut world, agents)) =
+            (populate(scene, &starts)?, populate(scene, &starts)?);
         plain.set_goals(&walkers, &goals)?;
         let mut brains = Vec::with_capacity(agents.len());
         let ((), usage) = heap::counted(|| {
@@ -84,11 +93,20 @@ fn measure(scene: &Scene, interval: f32, rounds: u32) -> Result<Vec<String>> {
                 world.set_brain_settings(*brain, *settings)?;
             }
         }
-        let apart = |(&one, &other)| Ok(plain.agent(one)?.position.distance(world.agent(other)?.position));
+        let apart =
+            |(&one, &other)| Ok(plain.agent(one)?.position.distance(world.agent(other)?.position));
         let apart = walkers.iter().zip(&agents).map(apart).collect::<Result<Vec<f32>>>()?;
-        ensure!(percentile(apart.into_iter().map(f64::from), 90) < 0.5, "the crowds went different ways");
+        ensure!(
+            percentile(apart.into_iter().map(f64::from), 90) < 0.5,
+            "the crowds went different ways"
+        );
         let [own, crowd] = [0, 1].map(|side| percentile(times.iter().map(|step| step[side]), 50));
-        Ok([own, crowd, game.requests as f64 / STEPS as f64, usage.held as f64 / agents.len() as f64])
+        Ok([
+            own,
+            crowd,
+            game.requests as f64 / STEPS as f64,
+            usage.held as f64 / agents.len() as f64,
+        ])
     })?;
     Ok(vec![
         format!("{}, {}", scene.name, starts.len()),

@@ -122,9 +122,8 @@ impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Schema(schema) => write!(formatter, "{schema:#}"),
-            Self::Checked { brains } => {
-                formatter.write_str(&brains.iter().map(Summary::to_string).collect::<Vec<_>>().join("\n"))
-            }
+            Self::Checked { brains } => formatter
+                .write_str(&brains.iter().map(Summary::to_string).collect::<Vec<_>>().join("\n")),
         }
     }
 }

@@ -9,11 +9,15 @@ const GUARD: &str = include_str!("../../../../examples/brains/guard.json");
 #[test]
 fn a_sound_file_gets_its_keys_actions_and_tree() {
     let folder = Folder::new();
-    folder.write("guard.json", format!("\u{feff}{}", GUARD.lines().collect::<Vec<_>>().join("\r\n")));
+    folder
+        .write("guard.json", format!("\u{feff}{}", GUARD.lines().collect::<Vec<_>>().join("\r\n")));
     let report = &folder.json("brain guard.json --tree")["brains"][0];
     assert_eq!((&report["nodes"], &report["actions"]), (&json!(8), &json!(["strike"])));
     assert_eq!(report["keys"][0], json!({ "name": "route", "type": "route" }));
-    assert_eq!(report["tree"][3], json!({ "name": "strike", "kind": "action", "parent": 1, "line": 14 }));
+    assert_eq!(
+        report["tree"][3],
+        json!({ "name": "strike", "kind": "action", "parent": 1, "line": 14 })
+    );
     let (printed, _) = folder.run("brain guard.json --tree", 0);
     assert!(printed.starts_with("guard.json is sound: 8 nodes\n"), "{printed}");
     assert!(printed.contains("\n    14      action strike\n"), "{printed}");

@@ -101,7 +101,8 @@ pub fn run(workers: &Workers) -> Result<(Report, Vec<u8>)> {
     settings.worker_threads = workers.count();
     let mut world = World::new(settings)?;
     let surface = world.add_surface(SurfaceSettings::default())?;
-    world.add_source(surface, Source::mesh(&level.vertices, &level.triangles, Winding::Standard)?)?;
+    world
+        .add_source(surface, Source::mesh(&level.vertices, &level.triangles, Winding::Standard)?)?;
     world.bake(surface, BakeOptions::default())?;
     world.add_surface_occluder(surface, OccluderSettings::default())?;
 
@@ -114,7 +115,8 @@ pub fn run(workers: &Workers) -> Result<(Report, Vec<u8>)> {
         world.set_brain_route(guard.1, "route", &route)?;
         guards.push(guard);
     }
-    let (intruder, plan) = add_thinker(&mut world, surface, &Definition::from_json(INTRUDER)?, (ENTRANCE, None))?;
+    let (intruder, plan) =
+        add_thinker(&mut world, surface, &Definition::from_json(INTRUDER)?, (ENTRANCE, None))?;
     world.add_agent_target(intruder, Appearance::default())?;
     world.set_brain_value(plan, "loot", LOOT)?;
     world.set_brain_value(plan, "exit", EXIT)?;
@@ -143,7 +145,7 @@ pub fn run(workers: &Workers) -> Result<(Report, Vec<u8>)> {
     }
 
     let turns = stories.iter().flatten().map(|turn| (turn.colour, &turn.trail[..]));
-    let (mesh, backdrop) = (world.pathfinder(surface, 0)?.mesh(), BACKDROP);
+    let (mesh, backdrop) = (world.pathfinder(surface, 0)?.mesh(), Backdrop::Triangles(level));
     let lines = turns.chain([(INTRUDER_COLOUR, &trail[..])]);
     let picture = picture::draw_with_shapes(mesh, Some(&backdrop), &shapes, lines)?;
     let escaped = world.agent(intruder)?.position.distance(EXIT) < 1.0;
