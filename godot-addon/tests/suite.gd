@@ -1,3 +1,4 @@
+@tool
 extends Node
 ## What tests extend. A test adds its nodes to this one, which is freed after it.
 ##

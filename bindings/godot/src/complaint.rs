@@ -25,7 +25,10 @@ impl From<wayfold::Error> for Fault {
         let text = text.split(" (handle 0x").next().unwrap_or_default();
         let about_agent =
             text.split_once(": ").filter(|(subject, _)| subject.starts_with("agent "));
-        Self(about_agent.map_or(text, |(_, rest)| rest).to_owned())
+        let text = about_agent.map_or(text, |(_, rest)| rest);
+        let owned =
+            ["the link's ", "the blocker's "].iter().find_map(|owner| text.strip_prefix(owner));
+        Self(owned.unwrap_or(text).to_owned())
     }
 }
 

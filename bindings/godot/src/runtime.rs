@@ -122,6 +122,7 @@ thread_local! {
 pub struct Seat {
     space: Space,
     key: (Phase, u64),
+    node: Gd<Node>,
 }
 
 impl Seat {
@@ -130,8 +131,13 @@ impl Seat {
         T: Member + Inherits<Node> + Bounds<Declarer = DeclUser>,
     {
         let node = member.clone().upcast();
-        let visit = Box::new(move |visit: Visit| visit(&mut *member.clone().bind_mut()));
+        let member = RefCell::new(member);
+        let visit = Box::new(move |visit: Visit| visit(&mut *member.borrow_mut().bind_mut()));
         Self::enrol(Entry { node, phase, visit, warnings: RefCell::default() }, space)
+    }
+
+    pub fn node(&self) -> &Gd<Node> {
+        &self.node
     }
 
     fn enrol(entry: Entry, space: Space) -> Self {
@@ -140,9 +146,10 @@ impl Seat {
             let mut roll = rolls[space as usize].borrow_mut();
             roll.tickets += 1;
             let key = (entry.phase, roll.tickets);
+            let node = entry.node.clone();
             roll.entries.insert(key, Rc::new(entry));
             roll.list = None;
-            Self { space, key }
+            Self { space, key, node }
         })
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::classes::ClassDb;
 use godot::prelude::*;
 
-use crate::complaint::{Fault, report};
+use crate::complaint::{Fault, Outcome, refuse, report};
 use crate::space::Space;
 
 macro_rules! agent_methods {
@@ -99,12 +99,21 @@ macro_rules! agent_methods {
 
             #[func]
             fn set_target_position(&mut self, position: $Vector) {
-                let goal =
-                    super::methods::finite(&self.node(), "target_position", position.to_world());
-                if let Some(goal) = goal {
+                let goal = super::methods::finite("target_position", position.to_world());
+                if goal.is_ok() {
                     self.target_position = position;
-                    self.walker.order(Order::GoTo(goal));
                 }
+                self.order(goal.map(Order::GoTo));
+            }
+
+            #[func]
+            fn set_chase_target(&mut self, path: NodePath) {
+                Named::note(&mut self.named_order, &mut self.chase_target, path, Named::Chase);
+            }
+
+            #[func]
+            fn set_flow_field(&mut self, path: NodePath) {
+                Named::note(&mut self.named_order, &mut self.flow_field, path, Named::Field);
             }
 
             #[func]
@@ -114,9 +123,9 @@ macro_rules! agent_methods {
 
             #[func]
             fn set_velocity(&mut self, velocity: $Vector) {
-                self.walker.wish =
-                    super::methods::finite(&self.node(), "velocity", velocity.to_world())
-                        .unwrap_or_default();
+                let wish = super::methods::finite("velocity", velocity.to_world());
+                self.walker.wish = wish
+                    .unwrap_or_else(|fault| report(&self.node(), Err(fault)).unwrap_or_default());
             }
 
             #[func]
@@ -271,32 +280,25 @@ macro_rules! agent_methods {
             /// brake, and sprints to stay the faster. `target_reached` comes each time it catches up.
             #[func]
             fn chase(&mut self, target: Option<Gd<Node>>) {
-                let node = self.node();
-                let order = report(&node, Order::chase(&node, target, $Vector::SPACE));
-                order.into_iter().for_each(|order| self.walker.order(order));
+                self.order(Order::chase(&self.node(), target, $Vector::SPACE));
             }
 
             /// Passes each point in turn. It stops at the last, unless the route is `looped`.
             #[func]
             fn follow_route(&mut self, points: $Points, #[opt(default = false)] looped: bool) {
-                let order = report(
-                    &self.node(),
-                    Order::route(crate::space::unpack(points.as_slice()), looped),
-                );
-                order.into_iter().for_each(|order| self.walker.order(order));
+                self.order(Order::route(crate::space::unpack(points.as_slice()), looped));
             }
 
             /// Follows a flow field node to its goal. It waits while the field is not ready.
             #[func]
             fn follow_field(&mut self, field: Option<Gd<Node>>) {
-                let order = report(&self.node(), Order::field(field));
-                order.into_iter().for_each(|order| self.walker.order(order));
+                self.order(Order::field(field));
             }
 
             /// Drops its order, with no signal.
             #[func]
             fn cancel(&mut self) {
-                self.walker.order(Order::None);
+                self.order(Ok(Order::None));
             }
 
             /// Brakes and waits. It keeps its order, and takes new ones, until `resume`.
@@ -382,9 +384,11 @@ pub fn layer_bit(node: &Gd<Node>, number: i32) -> u32 {
     report(node, bit.ok_or_else(fault)).unwrap_or(0)
 }
 
-pub fn finite(node: &Gd<Node>, name: &str, value: Vec3) -> Option<Vec3> {
-    let fault = || Fault(format!("{name} is {value}; it must be finite"));
-    report(node, value.is_finite().then_some(value).ok_or_else(fault))
+pub fn finite(name: &str, value: Vec3) -> Outcome<Vec3> {
+    if !value.is_finite() {
+        refuse!("{name} is {value}; it must be finite");
+    }
+    Ok(value)
 }
 
 pub fn length(path: &[Vec3]) -> f32 {

@@ -16,7 +16,7 @@ use crate::space::Space;
 use crate::spatial::Spatial;
 pub use gait::{Gait, status_number};
 use node::{WayfoldAgent2D, WayfoldAgent3D};
-pub use order::{Order, Standing, formation};
+pub use order::{Named, Order, Standing, formation};
 pub use walker::form_up;
 
 /// The handle of a `WayfoldAgent2D` or `WayfoldAgent3D` that stands on a surface. It changes when

@@ -5,8 +5,8 @@ use godot::prelude::*;
 
 use super::methods::agent_methods;
 use super::walker::{Driver, Tuning, Walker};
-use super::{Gait, Order};
-use crate::complaint::report;
+use super::{Gait, Named, Order};
+use crate::complaint::{Outcome, report};
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
 use crate::sketch::Sketch;
 use crate::space::{Point, Space};
@@ -37,7 +37,12 @@ macro_rules! agent_class {
             auto_velocity: bool,
             /// A node that it chases from the start, as with `chase`.
             #[export]
+            #[var(set)]
             chase_target: NodePath,
+            /// A flow field that it follows from the start, as with `follow_field`.
+            #[export]
+            #[var(set)]
+            flow_field: NodePath,
             /// Where it is to go, in global space. Setting it in every frame is cheap.
             #[var(get, set)]
             target_position: $Vector,
@@ -193,8 +198,7 @@ macro_rules! agent_class {
             navigation_map: Option<Rid>,
             #[init(val = Walker::new($Vector::SPACE))]
             pub(super) walker: Walker,
-            /// The `chase_target` that has been acted on.
-            chased: NodePath,
+            named_order: Option<Named>,
             sketch: Option<Sketch>,
             seat: Option<Seat>,
             base: Base<Node>,
@@ -205,6 +209,17 @@ macro_rules! agent_class {
         impl $Class {
             fn node(&self) -> Gd<Node> {
                 self.to_gd().upcast()
+            }
+
+            /// Takes an order, in place of any that a property has named.
+            fn order(&mut self, order: Outcome<Order>) {
+                match order {
+                    Ok(order) => {
+                        self.named_order = None;
+                        self.walker.order(order);
+                    }
+                    Err(fault) => drop(report::<()>(&self.node(), Err(fault))),
+                }
             }
 
             fn tune(&mut self) {
@@ -269,6 +284,14 @@ macro_rules! agent_class {
                             self.walker.enter(&self.node());
                         }
                     }
+                    NodeNotification::PAUSED
+                    | NodeNotification::UNPAUSED
+                    | NodeNotification::DISABLED
+                    | NodeNotification::ENABLED
+                        if self.seat.is_some() =>
+                    {
+                        self.walker.can_process = self.to_gd().can_process();
+                    }
                     NodeNotification::EXIT_TREE => {
                         self.walker.detach();
                         (self.seat, self.sketch, self.walker.body) = (None, None, None);
@@ -287,25 +310,25 @@ macro_rules! agent_class {
                 if frame.is_editor {
                     return;
                 }
-                let node = self.node();
-                if self.chased != self.chase_target {
-                    self.chased = self.chase_target.clone();
-                    let order = Order::chase_path(&node, &self.chased, $Vector::SPACE);
-                    report(&node, order).into_iter().for_each(|order| self.walker.order(order));
+                if let Some(named) = self.named_order.take() {
+                    let order = named.resolve(&self.node(), $Vector::SPACE);
+                    self.order(order);
                 }
                 self.tune();
-                self.walker.before_step(&node, &self.surface, frame);
+                if let Some(seat) = &self.seat {
+                    self.walker.before_step(seat.node(), &self.surface, frame);
+                }
             }
 
             fn after_step(&mut self, frame: &mut Frame) {
-                let node = self.node();
-                self.walker.after_step(&node, frame);
+                let Some(node) = self.seat.as_ref().map(Seat::node) else { return };
+                self.walker.after_step(node, frame);
                 if self.debug_enabled && !frame.is_editor {
                     let style = self.debug_use_custom.then(|| {
                         (self.debug_path_custom_color, self.debug_path_custom_point_size, self.line_width())
                     });
                     let figure = self.walker.path_figure(style);
-                    self.sketch.get_or_insert_with(|| Sketch::new(&node, $Vector::SPACE)).show(&figure);
+                    self.sketch.get_or_insert_with(|| Sketch::new(node, $Vector::SPACE)).show(&figure);
                 } else {
                     self.sketch = None;
                 }

@@ -65,15 +65,6 @@ impl Order {
         }))
     }
 
-    /// An empty path gives no order.
-    pub fn chase_path(chaser: &Gd<Node>, path: &NodePath, space: Space) -> Outcome<Self> {
-        let target = chaser.get_node_or_null(path);
-        if target.is_none() && !path.is_empty() {
-            refuse!("chase_target is {path}, where there is no node");
-        }
-        Self::chase(chaser, target, space)
-    }
-
     /// `None` gives no order.
     pub fn field(node: Option<Gd<Node>>) -> Outcome<Self> {
         let Some(node) = node else { return Ok(Self::None) };
@@ -124,6 +115,37 @@ impl Order {
                     None => realm.world.chase_point(agent, quarry.position, quarry.velocity),
                 }
             }
+        }
+    }
+}
+
+/// An order that a property gives by a path, which can be followed only once the scene is whole.
+pub enum Named {
+    Chase(NodePath),
+    Field(NodePath),
+}
+
+impl Named {
+    /// Sets such a property. Emptying it drops the order.
+    pub fn note(
+        due: &mut Option<Self>,
+        property: &mut NodePath,
+        path: NodePath,
+        kind: fn(NodePath) -> Self,
+    ) {
+        if !(path.is_empty() && property.is_empty()) {
+            (*due, *property) = (Some(kind(path.clone())), path);
+        }
+    }
+
+    pub fn resolve(self, node: &Gd<Node>, space: Space) -> Outcome<Order> {
+        let find = |property: &str, path: &NodePath| match node.get_node_or_null(path) {
+            None if !path.is_empty() => refuse!("{property} is {path}, where there is no node"),
+            found => Ok(found),
+        };
+        match &self {
+            Self::Chase(path) => Order::chase(node, find("chase_target", path)?, space),
+            Self::Field(path) => Order::field(find("flow_field", path)?),
         }
     }
 }

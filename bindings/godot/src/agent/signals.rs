@@ -67,7 +67,7 @@ impl Walker {
         let is_there = match (&self.standing.order, self.trip.anchor.zip(self.anchor(realm))) {
             (Order::GoTo(_), Some((anchor, point))) => {
                 anchor.is_near
-                    && self.is_within(self.state.position, point, reach + 0.1 * gait.radius)
+                    && self.is_within(self.state.position, point, reach + 0.1 * gait.radius.abs())
             }
             _ => true,
         };

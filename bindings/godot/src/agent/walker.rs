@@ -16,6 +16,9 @@ use crate::spatial::{Facing, Spatial};
 /// Frames between looks for another surface while an agent is off its own.
 const STRAY_PERIOD: u64 = 15;
 
+/// Seconds for which an agent waits for a surface to be added before it says so.
+const PATIENCE: f32 = 3.0;
+
 /// Who moves the parent.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Driver {
@@ -68,6 +71,8 @@ pub struct Walker {
     /// While the node is in the tree under a node of its space.
     pub body: Option<Spatial>,
     is_character: bool,
+    pub can_process: bool,
+    time_lost: f32,
     pub state: AgentState,
     pub standing: Standing,
     pub order_is_due: bool,
@@ -93,6 +98,8 @@ impl Walker {
             handle: None,
             body: None,
             is_character: false,
+            can_process: true,
+            time_lost: 0.0,
             state: AgentState::default(),
             standing: Standing::default(),
             order_is_due: false,
@@ -108,7 +115,7 @@ impl Walker {
     }
 
     pub fn enter(&mut self, node: &Gd<Node>) {
-        self.body = Spatial::parent_of(node, self.space);
+        (self.body, self.can_process) = (Spatial::parent_of(node, self.space), node.can_process());
         let class = self.space.pick("CharacterBody2D", "CharacterBody3D");
         self.is_character = node.get_parent().is_some_and(|parent| parent.is_class(class));
     }
@@ -193,8 +200,9 @@ impl Walker {
     }
 
     pub fn before_step(&mut self, node: &Gd<Node>, surface: &NodePath, frame: &Frame) {
-        self.tuning.gait.is_frozen = frame.freezes(node);
+        self.tuning.gait.is_frozen = frame.time_step > 0.0 && !self.can_process;
         let outcome = self.join(node, surface, frame.number).map_err(Gait::explain);
+        let outcome = outcome.and_then(|()| self.check_patience(frame));
         self.complaints[0].note(node, outcome);
         if self.standing.refresh(frame) {
             self.order_is_due = true;
@@ -208,11 +216,31 @@ impl Walker {
         }
     }
 
+    fn check_patience(&mut self, frame: &Frame) -> Outcome {
+        let is_lost = self.handle.is_none()
+            && self.trip.is_under_way
+            && with_realm(self.space, |realm| realm.surfaces.is_empty());
+        self.time_lost = if is_lost { self.time_lost + frame.time_step } else { 0.0 };
+        if self.time_lost > PATIENCE {
+            refuse!(
+                "it has an order, but there is no WayfoldSurface{} in the tree",
+                self.space.suffix()
+            );
+        }
+        Ok(())
+    }
+
     /// Puts it in the world if it can, and brings its settings and position up to date.
     pub fn join(&mut self, node: &Gd<Node>, path: &NodePath, frame: u64) -> Outcome {
         let Some(body) = &self.body else {
             refuse!("its parent must be a Node{}", self.space.suffix());
         };
+        if self.tuning.waypoint_distance < 0.0 || self.tuning.waypoint_distance.is_nan() {
+            refuse!(
+                "path_desired_distance is {}; it must be 0 or more",
+                self.tuning.waypoint_distance
+            );
+        }
         let is_where_put = self.placed.is_some_and(|placed| placed.2 == body.local_position());
         let moved_to =
             if self.tuning.driver == Driver::Agent && is_where_put { None } else { self.feet() };

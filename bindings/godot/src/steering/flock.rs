@@ -42,6 +42,7 @@ pub struct Flock {
     bodies: Vec<Body>,
     results: Vec<Steered>,
     feelers: Vec<Feeler>,
+    has_forces: bool,
     route: (Vec<Vec3>, bool),
     /// For the target and the threat.
     pub speedometers: [Speedometer; 2],
@@ -74,7 +75,9 @@ impl Flock {
             .filter_map(|child| Spatial::new(child, frame.space))
             .collect::<Vec<_>>();
         let had_arrived = self.enrol(&children, plan)?;
+        self.has_forces = false;
         self.steer(&children, plan, frame)?;
+        self.has_forces = !plan.behaviours.is_empty();
         for (index, mut child) in children.into_iter().enumerate() {
             let body = &mut self.bodies[index];
             if plan.moves {
@@ -143,7 +146,17 @@ impl Flock {
             }
             let hits: Vec<_> = feelers.iter().map(|feeler| feeler.hit).collect();
             let hits = feels.then_some(&hits[..]);
-            steering.steer(bodies, &plan.behaviours, hits, frame.time_step, workers, results)?;
+            // With nothing to do, the bodies brake.
+            if !plan.behaviours.is_empty() {
+                steering.steer(
+                    bodies,
+                    &plan.behaviours,
+                    hits,
+                    frame.time_step,
+                    workers,
+                    results,
+                )?;
+            }
             let mut wishes: Vec<Vec3> = results.iter().map(|result| result.velocity).collect();
             if plan.avoids {
                 steering.avoid(bodies, &wishes.clone(), frame.time_step, workers, &mut wishes)?;
@@ -153,7 +166,8 @@ impl Flock {
     }
 
     pub fn draw(&self, drawing: &mut Drawing) {
-        drawing.add_bodies(&self.bodies, self.steering.forces());
+        drawing
+            .add_bodies(&self.bodies, if self.has_forces { self.steering.forces() } else { &[] });
         drawing.add_feelers(&self.feelers);
     }
 }

@@ -48,6 +48,13 @@ enum Stage {
     Running(JobHandle, f32),
 }
 
+/// Sources in global space, and where the surface stood at the time.
+#[derive(Clone, Default)]
+struct Gathered {
+    sources: Vec<Source>,
+    pose: Pose,
+}
+
 pub struct Ground {
     space: Space,
     /// While it is in the tree.
@@ -57,6 +64,9 @@ pub struct Ground {
     /// Whether it is yet to be decided if it bakes by itself.
     is_new: bool,
     sources: Vec<SourceHandle>,
+    /// What the navmesh was baked from, and what the bake that runs has gathered.
+    settled: Gathered,
+    on_trial: Gathered,
     /// The links that came with a resource.
     links: Vec<LinkHandle>,
     /// The stamp of the resource that the world has.
@@ -80,6 +90,8 @@ impl Ground {
             stage: Stage::Idle,
             is_new: true,
             sources: Vec::new(),
+            settled: Gathered::default(),
+            on_trial: Gathered::default(),
             links: Vec::new(),
             loaded: None,
             version: 0,
@@ -112,9 +124,9 @@ impl Ground {
 
     /// Everything on it goes too. A bake that was under way starts afresh if it comes back.
     pub fn exit(&mut self) {
-        let was_baking = self.progress().is_some();
+        let (was_baking, handle) = (self.progress().is_some(), self.handle.take());
         self.cancel_bake();
-        if let Some(handle) = self.handle {
+        if let Some(handle) = handle {
             with_realm(self.space, |realm| {
                 realm.surfaces.retain(|entry| entry.handle != handle);
                 realm.revision += 1;
@@ -134,6 +146,7 @@ impl Ground {
         self.is_new = false;
         if let Stage::Running(job, _) = std::mem::take(&mut self.stage) {
             with_world(self.space, |world| world.cancel_job(job).and(world.release_job(job)).ok());
+            self.end_trial();
         }
     }
 
@@ -197,7 +210,9 @@ impl Ground {
             self.cancel_bake();
         }
         with_world(self.space, |world| {
-            self.remove_parts(world);
+            self.settled = Gathered::default();
+            self.give_sources(world, Gathered::default())?;
+            self.remove_links(world);
             for link in baked.links {
                 self.links.push(world.add_link(
                     handle,
@@ -209,9 +224,27 @@ impl Ground {
         })
     }
 
-    fn remove_parts(&mut self, world: &mut World) {
-        self.sources.drain(..).for_each(|source| drop(world.remove_source(source)));
+    fn remove_links(&mut self, world: &mut World) {
         self.links.drain(..).for_each(|link| drop(world.remove_link(link)));
+    }
+
+    /// Replaces the sources that the world has.
+    fn give_sources(&mut self, world: &mut World, gathered: Gathered) -> Outcome {
+        let Some(handle) = self.handle else { return Ok(()) };
+        self.sources.drain(..).for_each(|source| drop(world.remove_source(source)));
+        world.set_surface_pose(handle, gathered.pose)?;
+        let given = gathered.sources.into_iter().try_for_each(|source| {
+            world.add_source(handle, source).map(|source| self.sources.push(source))
+        });
+        Ok(world.set_surface_pose(handle, self.pose).and(given)?)
+    }
+
+    /// Takes back the sources of a bake that came to nothing, or the next obstacle would bake them.
+    fn end_trial(&mut self) {
+        if !std::mem::take(&mut self.on_trial).sources.is_empty() {
+            // The world has taken these before.
+            with_world(self.space, |world| self.give_sources(world, self.settled.clone()).ok());
+        }
     }
 
     /// Decides whether it bakes by itself, and tells others whether to wait for that.
@@ -254,6 +287,7 @@ impl Ground {
             return None;
         };
         self.stage = Stage::Idle;
+        self.end_trial();
         let ended =
             ended.map_err(|fault| Fault(format!("the bake failed: {}", fault.renaming(&NAMES).0)));
         self.bake_error = ended.as_ref().err().map(|Fault(text)| text.clone());
@@ -275,10 +309,8 @@ impl Ground {
             refuse!("there is no geometry {}; it needs {wanted}", recipe.scan.place());
         }
         with_world(self.space, |world| {
-            self.remove_parts(world);
-            for source in sources {
-                self.sources.push(world.add_source(handle, source)?);
-            }
+            self.on_trial = Gathered { sources, pose: self.pose };
+            self.give_sources(world, self.on_trial.clone())?;
             self.stage = Stage::Running(world.start_bake(handle, recipe.options)?, 0.0);
             Ok(())
         })
@@ -295,6 +327,8 @@ impl Ground {
             let outcome = world.wait_for_job(job);
             world.release_job(job)?;
             outcome?;
+            self.settled = std::mem::take(&mut self.on_trial);
+            self.remove_links(world);
             let types = 0..world.surface_info(handle)?.agent_types as u32;
             let meshes = types.map(|kind| world.uncarved_navmesh(handle, kind).cloned());
             let to_local = affine_of(self.pose).inverse();

@@ -14,9 +14,9 @@ use crate::spatial::Spatial;
 pub fn polygons_of(resource: &Gd<Object>) -> (Vec<Vec3>, Vec<Vec<u32>>) {
     let mut resource = resource.clone();
     let vertices = resource.call("get_vertices", &[]);
-    let vertices = match vertices.try_to::<PackedVector2Array>() {
-        Ok(flat) => unpack(flat.as_slice()),
-        Err(_) => unpack(vertices.to::<PackedVector3Array>().as_slice()),
+    let vertices = match vertices.get_type() {
+        VariantType::PACKED_VECTOR2_ARRAY => unpack(vertices.to::<PackedVector2Array>().as_slice()),
+        _ => unpack(vertices.to::<PackedVector3Array>().as_slice()),
     };
     let polygons = (0..resource.call("get_polygon_count", &[]).to::<i32>()).map(|index| {
         let corners = resource.call("get_polygon", &[index.to_variant()]).to::<PackedInt32Array>();

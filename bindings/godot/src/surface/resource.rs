@@ -147,8 +147,14 @@ impl Baked {
     }
 }
 
-fn entry<T: FromGodot>(data: &VarDictionary, key: &str) -> Outcome<T> {
-    match data.get(key).and_then(|value| value.try_to().ok()) {
+fn entry<T: FromGodot + ToGodot + Default>(data: &VarDictionary, key: &str) -> Outcome<T> {
+    // Any value converts to a packed array, so the type is compared first.
+    let kind = T::default().to_variant().get_type();
+    match data
+        .get(key)
+        .filter(|value| value.get_type() == kind)
+        .and_then(|value| value.try_to().ok())
+    {
         Some(value) => Ok(value),
         None => refuse!("its entry \"{key}\" is missing or of the wrong type"),
     }

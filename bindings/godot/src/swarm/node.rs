@@ -9,7 +9,7 @@ use godot::prelude::*;
 
 use super::instances::{Look, write};
 use super::units::{Unit, Units};
-use crate::agent::{Gait, Order, formation as formation_from, status_number};
+use crate::agent::{Gait, Named, Order, formation as formation_from, status_number};
 use crate::complaint::{Complaint, Outcome, report};
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
 use crate::space::{Point, affine_2d, affine_3d, unpack};
@@ -27,6 +27,10 @@ macro_rules! swarm_class {
         #[derive(GodotClass)]
         #[class(tool, init, base = $Base)]
         pub struct $Class {
+            /// A flow field that all units follow from the start, as with `follow_field`.
+            #[export]
+            #[var(set)]
+            flow_field: NodePath,
             /// The top speed of a unit.
             #[export(range = (0.0, 100.0, 0.01, or_greater))]
             #[init(val = $Vector::SPACE.pick(100.0, 3.5))]
@@ -104,6 +108,7 @@ macro_rules! swarm_class {
             avoidance_priority: f32,
             #[init(val = Units::new($Vector::SPACE))]
             units: Units,
+            named_order: Option<Named>,
             buffer: PackedFloat32Array,
             seat: Option<Seat>,
             base: Base<$Base>,
@@ -117,6 +122,11 @@ macro_rules! swarm_class {
             /// These units have gone as far as they can towards targets that they cannot reach.
             #[signal]
             fn units_failed(ids: PackedInt32Array);
+
+            #[func]
+            fn set_flow_field(&mut self, path: NodePath) {
+                Named::note(&mut self.named_order, &mut self.flow_field, path, Named::Field);
+            }
 
             /// Adds a unit at each global position, and returns their ids. They get the last
             /// order that was given to all. It may be called before the surface is baked.
@@ -271,6 +281,7 @@ macro_rules! swarm_class {
             }
 
             fn order_all(&mut self, order: Outcome<Order>) {
+                self.named_order = None;
                 let outcome = order.and_then(|order| self.units.order(None, order));
                 self.or_report(outcome);
             }
@@ -317,6 +328,9 @@ macro_rules! swarm_class {
                     ..Gait::default()
                 };
                 if !frame.is_editor {
+                    if let Some(named) = self.named_order.take() {
+                        self.order_all(named.resolve(&node, $Vector::SPACE));
+                    }
                     self.units.before_step(&node, &self.surface, gait, self.area_costs.as_slice(), frame);
                 }
             }
