@@ -68,6 +68,18 @@ namespace Wayfold.Core.Tests
                 Status.InvalidData, () => BrainDefinition.FromJson("{\n\"root\": { \"wiat\": 1 } }"), "wiat");
         }
 
+        public static void ADefinitionBuiltInCodeRuns()
+        {
+            using var builder = BrainBuilder.Create();
+            builder.SetValue(builder.SetObject(0, "blackboard"), "ammo", 3);
+            int root = builder.SetObject(0, "root");
+            builder.SetText(builder.AppendObject(root, "sequence"), "action", "aim");
+            using BrainDefinition definition = builder.Build();
+            using var world = World.Create();
+            Assert.Equal(3, world.AddBrain(definition).GetValue("ammo").Number);
+            Assert.Equal("aim", Step(world).Single().Info.Name);
+        }
+
         public static void TheSampleGuardPatrolsAndThenStrikesWhatItSees()
         {
             using var yard = new Yard();
