@@ -1,7 +1,7 @@
 //! Generates, tests and measures the C# bindings.
 
 mod bench;
-mod generator;
+pub mod generator;
 mod layout;
 mod suite;
 mod toolchain;

@@ -4,14 +4,14 @@
 //! The header is the source rather than the Rust code, because its names, comments and parameter
 //! conventions say enough to write the safe methods too.
 
-mod abi;
+pub mod abi;
 mod docs;
-mod header;
+pub mod header;
 mod hints;
 mod method;
 mod overloads;
 mod placement;
-mod roles;
+pub mod roles;
 #[cfg(test)]
 mod tests;
 mod types;
