@@ -49,7 +49,11 @@ pub struct SightRay<ObserverId = u32, TargetId = u32> {
 #[derive(Default)]
 pub struct SightBatch {
     vicinity: Vicinity,
+    /// The rank and the index of each observer, in the order in which they look.
+    order: Vec<(u32, u32)>,
     chunks: Vec<Vec<Sighting>>,
+    /// For each observer, the chunk that holds its sightings, and where they are in it.
+    places: Vec<(u32, std::ops::Range<u32>)>,
     sightings: Vec<Sighting>,
     rays: Vec<SightRay>,
     /// For each pair that has rays: its distance, and the number of the target's samples.
@@ -65,31 +69,30 @@ impl SightBatch {
         occluders: &Occluders,
         workers: &Workers,
     ) -> Result<&[Sighting]> {
-        self.prepare(observers, targets)?;
+        let range = self.prepare(observers, targets)?;
+        let ranks = observers.iter().map(|observer| Vicinity::rank(observer.position, range));
+        self.order.clear();
+        self.order.extend(ranks.zip(0..));
+        self.order.sort_unstable();
         let count = observers.len().div_ceil(CHUNK);
         self.chunks.resize_with(count.max(self.chunks.len()), Vec::new);
         let (vicinity, total) = (&self.vicinity, AtomicUsize::new(0));
-        let work = self.chunks.iter_mut().zip(observers.chunks(CHUNK)).enumerate();
-        workers.for_each(work, &mut Vec::new(), |(): &mut (), (chunk, (found, observers))| {
+        let work = self.chunks.iter_mut().zip(self.order.chunks(CHUNK));
+        workers.for_each(work, &mut Vec::new(), |(): &mut (), (found, order)| {
             found.clear();
-            let mut unreported = 0;
-            for (index, observer) in ((chunk * CHUNK) as u32..).zip(observers) {
-                if total.load(Ordering::Relaxed) <= MOST_ITEMS {
-                    let first = found.len();
-                    look(index, observer, vicinity, targets, occluders, found);
-                    unreported += found.len() - first;
-                }
-                if unreported > 4096 {
-                    total.fetch_add(std::mem::take(&mut unreported), Ordering::Relaxed);
-                }
+            for &(_, index) in
+                order.iter().take_while(|_| total.load(Ordering::Relaxed) <= MOST_ITEMS)
+            {
+                let first = found.len();
+                look(index, &observers[index as usize], vicinity, targets, occluders, found);
+                total.fetch_add(found.len() - first, Ordering::Relaxed);
             }
-            total.fetch_add(unreported, Ordering::Relaxed);
         });
         if total.into_inner() > MOST_ITEMS {
             self.chunks.clear();
             refuse!(LimitExceeded, "the batch has over {MOST_ITEMS} sightings; split it");
         }
-        self.chunks[..count].iter().for_each(|found| self.sightings.extend_from_slice(found));
+        self.gather(count, observers.len());
         Ok(&self.sightings)
     }
 
@@ -148,7 +151,26 @@ impl SightBatch {
         &self.rays
     }
 
-    fn prepare(&mut self, observers: &[Observer], targets: &[Target]) -> Result<()> {
+    /// Copies the sightings out of the chunks, in order of observer.
+    fn gather(&mut self, chunks: usize, observers: usize) {
+        self.places.clear();
+        self.places.resize(observers, (0, 0..0));
+        for (chunk, found) in (0..).zip(&self.chunks[..chunks]) {
+            let mut end = 0;
+            for own in found.chunk_by(|a, b| a.observer == b.observer) {
+                end += own.len() as u32;
+                self.places[own[0].observer as usize] = (chunk, end - own.len() as u32..end);
+            }
+        }
+        for (chunk, span) in &self.places {
+            self.sightings.extend_from_slice(
+                &self.chunks[*chunk as usize][span.start as usize..span.end as usize],
+            );
+        }
+    }
+
+    /// Returns the mean range.
+    fn prepare(&mut self, observers: &[Observer], targets: &[Target]) -> Result<f32> {
         for (what, count) in [("observers", observers.len()), ("targets", targets.len())] {
             if count > MOST_ITEMS {
                 refuse!(LimitExceeded, "the batch has {count} {what}; the limit is {MOST_ITEMS}");
@@ -168,12 +190,12 @@ impl SightBatch {
             target.check().map_err(about("targets", index))?;
         }
         let ranges: f32 = observers.iter().map(|observer| observer.sight.range).sum();
-        let balls = targets.iter().map(Vicinity::ball_round);
-        self.vicinity.refill(balls, ranges / observers.len().max(1) as f32);
+        let range = ranges / observers.len().max(1) as f32;
+        self.vicinity.refill(targets.iter().map(Vicinity::ball_round), range);
         self.sightings.clear();
         self.rays.clear();
         self.pairs.clear();
-        Ok(())
+        Ok(range)
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use glam::Vec3;
 
-use super::tree::{Extent, LEAF, MOST_LEVELS, Node, split_at_rank, walk};
+use super::tree::{Extent, LEAF, MOST_LEVELS, Node, WIDTH, split_at_rank, walk};
 use super::triangles::{Pack, Projection};
 use crate::error::{Result, reserve};
 
@@ -45,13 +45,13 @@ impl Mesh {
         );
         let all = Group::new(&items, 0..items.len());
         let mut mesh = Self {
-            nodes: reserve("nodes", items.len() / 6 + 1)?,
+            nodes: reserve("nodes", items.len() / 10 + 1)?,
             packs: reserve("triangles", items.len() / 3 + 1)?,
             extent: all.extent,
             magnitude: all.extent.magnitude(),
         };
         mesh.nodes.push(Node::EMPTY);
-        let mut pending = vec![(0, all, MOST_LEVELS)];
+        let mut pending = vec![(0, all, MOST_LEVELS as u32)];
         while let Some((node, group, levels)) = pending.pop() {
             for (lane, child) in group.divide(&mut items, levels).into_iter().enumerate() {
                 mesh.nodes[node].set_extent(lane, child.extent);
@@ -78,8 +78,11 @@ impl Mesh {
         line: [Vec3; 2],
         visit: &mut impl FnMut(f32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let projection = Projection::new(line);
-        walk(&self.nodes, line, self.magnitude, |leaf| projection.cross(&self.packs[leaf], visit))
+        // Most short lines reach no leaf.
+        let mut projection = None;
+        walk(&self.nodes, line, self.magnitude, |leaf| {
+            projection.get_or_insert_with(|| Projection::new(line)).cross(&self.packs[leaf], visit)
+        })
     }
 }
 
@@ -89,15 +92,15 @@ impl Group {
         Self { items: range, extent: extents.fold(Extent::EMPTY, Extent::join) }
     }
 
-    /// Up to four parts, each of which fits in a tree of `levels - 1` levels.
+    /// Up to [`WIDTH`] parts, each of which fits in a tree of `levels - 1` levels.
     fn divide(self, items: &mut [Item], levels: u32) -> Vec<Self> {
         // Once there is no level to spare, even splits are the only safe ones.
-        let evenly = self.items.len() as u64 > (LEAF_SIZE as u64) << (2 * (levels - 1));
+        let evenly = self.items.len() as u64 > LEAF_SIZE as u64 * (WIDTH as u64).pow(levels - 1);
         let urgency =
             |part: &Self| if evenly { part.items.len() as f32 } else { part.extent.area() };
-        let mut parts = Vec::with_capacity(4);
+        let mut parts = Vec::with_capacity(WIDTH);
         parts.push(self);
-        while parts.len() < 4 {
+        while parts.len() < WIDTH {
             let divisible = (0..parts.len()).filter(|&part| parts[part].items.len() > LEAF_SIZE);
             let Some(chosen) =
                 divisible.max_by(|&a, &b| urgency(&parts[a]).total_cmp(&urgency(&parts[b])))
@@ -117,8 +120,8 @@ impl Group {
                 [range.start..middle, middle..range.end].map(|part| Self::new(items, part)),
             );
         }
-        // A walk takes the last child first, and the largest is the likeliest to block a line.
-        parts.sort_by(|a, b| a.extent.area().total_cmp(&b.extent.area()));
+        // A walk takes them in order, and the largest is the likeliest to block a line.
+        parts.sort_by(|a, b| b.extent.area().total_cmp(&a.extent.area()));
         parts
     }
 }

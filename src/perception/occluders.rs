@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use glam::{Affine3A, DAffine3, Vec3};
 
 use super::shape::OccluderShape;
-use super::tree::{Extent, LEAF, Node, SLACK, split_at_rank, walk};
+use super::tree::{Extent, LEAF, Node, SLACK, WIDTH, split_at_rank, walk};
 use crate::bake::check_transform;
 use crate::error::{Result, check_point, check_range, refuse};
 use crate::slots::{Key, Slots};
@@ -143,7 +143,7 @@ pub struct Occluders {
     places: Slots<usize>,
     /// In the order of the tree's leaves.
     entries: Vec<Entry>,
-    /// A full tree, in which the children of node `n` start at `4 * n + 1`.
+    /// A full tree, in which the children of node `n` start at `WIDTH * n + 1`.
     nodes: Vec<Node>,
     first_twig: usize,
     wear: usize,
@@ -305,7 +305,7 @@ impl Occluders {
     /// Brings the tree up to date with the entry at `place`.
     fn follow(&mut self, place: usize, wear: usize) {
         self.wear += wear;
-        let room = 4 * (self.nodes.len() - self.first_twig);
+        let room = WIDTH * (self.nodes.len() - self.first_twig);
         if place >= room || 2 * self.wear > WEAR_OF_A_CHANGE * self.entries.len() {
             self.rebuild();
         } else {
@@ -314,45 +314,45 @@ impl Occluders {
     }
 
     fn refit(&mut self, place: usize) {
-        let (mut node, mut lane) = (self.first_twig + place / 4, place % 4);
+        let (mut node, mut lane) = (self.first_twig + place / WIDTH, place % WIDTH);
         let mut extent = self.entries.get(place).map_or(Extent::EMPTY, |entry| entry.extent);
         loop {
             self.nodes[node].set_extent(lane, extent);
             let Some(child) = node.checked_sub(1) else { return };
-            (extent, node, lane) = (self.nodes[node].extent(), child / 4, child % 4);
+            (extent, node, lane) = (self.nodes[node].extent(), child / WIDTH, child % WIDTH);
         }
     }
 
     fn rebuild(&mut self) {
         let mut twigs = 1;
-        while 4 * twigs < self.entries.len() {
-            twigs *= 4;
+        while WIDTH * twigs < self.entries.len() {
+            twigs *= WIDTH;
         }
-        let mut run = 4 * twigs;
-        while run > 4 {
+        let mut run = WIDTH * twigs;
+        while run > WIDTH {
             for entries in self.entries.chunks_mut(run).filter(|entries| entries.len() > run / 2) {
                 split_at_rank(entries, run / 2, |entry| entry.extent.centre());
             }
             run /= 2;
         }
-        (self.first_twig, self.wear) = ((twigs - 1) / 3, 0);
+        (self.first_twig, self.wear) = ((twigs - 1) / (WIDTH - 1), 0);
         self.nodes.clear();
         self.nodes.resize(self.first_twig + twigs, Node::EMPTY);
         for (place, entry) in self.entries.iter().enumerate() {
-            self.nodes[self.first_twig + place / 4].set_extent(place % 4, entry.extent);
+            self.nodes[self.first_twig + place / WIDTH].set_extent(place % WIDTH, entry.extent);
             if let Ok(known) = self.places.get_mut(entry.id.0) {
                 *known = place;
             }
         }
         for node in (0..self.nodes.len()).rev() {
             let first = match node.checked_sub(self.first_twig) {
-                Some(twig) => LEAF | (4 * twig as u32),
-                None => 4 * node as u32 + 1,
+                Some(twig) => LEAF as usize | (WIDTH * twig),
+                None => WIDTH * node + 1,
             };
-            self.nodes[node].children = [0, 1, 2, 3].map(|lane| first + lane);
+            self.nodes[node].children = std::array::from_fn(|lane| (first + lane) as u32);
             if let Some(child) = node.checked_sub(1) {
                 let extent = self.nodes[node].extent();
-                self.nodes[child / 4].set_extent(child % 4, extent);
+                self.nodes[child / WIDTH].set_extent(child % WIDTH, extent);
             }
         }
     }

@@ -38,7 +38,8 @@ impl OccluderShape {
     /// volumes of triangles do not block at all.
     ///
     /// Flat sources are united as in a bake, and each border of the ground becomes a wall that
-    /// blocks at any height. With no ground among them, removal volumes have walls round them.
+    /// blocks at any height. With no ground among them, those that would remove it have walls round
+    /// them.
     pub fn new(sources: &[Source]) -> Result<Self> {
         let (solid, walls) = (Mesh::new(&triangles(sources)?)?, Mesh::new(&walls(sources)?)?);
         Ok(Self(Arc::new(Meshes { solid, walls })))
@@ -71,12 +72,13 @@ impl OccluderShape {
     }
 }
 
-fn is_tangible(source: &Source) -> bool {
+fn is_ground(source: &Source) -> bool {
     matches!(source.role(), Role::Solid | Role::Hollow)
 }
 
 fn triangles(sources: &[Source]) -> Result<Vec<[Vec3; 3]>> {
-    let meshes = sources.iter().filter(|source| is_tangible(source));
+    let meshes =
+        sources.iter().filter(|source| is_ground(source) || source.role() == Role::Unwalkable);
     let meshes = meshes.filter_map(|source| Some((source, source.triangles()?)));
     let count = meshes.clone().map(|(_, (_, triangles))| triangles.len()).sum();
     if count > MOST_TRIANGLES {
@@ -102,11 +104,11 @@ fn walls(sources: &[Source]) -> Result<Vec<[Vec3; 3]>> {
     if flat.is_empty() {
         return Ok(Vec::new());
     }
-    if !flat.iter().any(is_tangible) {
+    if !flat.iter().any(is_ground) {
         flat =
             flat.into_iter().map(|source| source.with_role(Role::Solid)).collect::<Result<_>>()?;
     }
-    let bounds = flat.iter().filter(|source| is_tangible(source)).filter_map(Source::bounds);
+    let bounds = flat.iter().filter(|source| is_ground(source)).filter_map(Source::bounds);
     let span = LocalBounds::around(bounds.flat_map(|bounds| [bounds.min(), bounds.max()]));
     let span = Extent { min: span.min().with_y(0.0), max: span.max().with_y(0.0) };
     let least = ((span.max - span.min).max_element() / CELLS_ACROSS)

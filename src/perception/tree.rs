@@ -1,16 +1,16 @@
-//! A tree of boxes, four to a node, and the walk of a line through it.
+//! A tree of boxes, eight to a node, and the walk of a line through it.
 
 use std::ops::ControlFlow;
 
 use glam::Vec3;
-use wide::f32x4;
+use wide::f32x8;
 
 /// Set in a child that is a leaf. The other bits are the leaf's number.
 pub(super) const LEAF: u32 = 1 << 31;
-/// Levels of nodes in a tree. A walk puts off at most three children on each.
-pub(super) const MOST_LEVELS: u32 = 21;
-const STACK_SIZE: usize = 64;
-const _: () = assert!(3 * MOST_LEVELS as usize <= STACK_SIZE);
+/// Children of a node.
+pub(super) const WIDTH: usize = 8;
+/// Levels of nodes in a tree. It has under 2^24 nodes, since each holds over four triangles.
+pub(super) const MOST_LEVELS: usize = 16;
 /// Boxes grow by this share of the largest coordinate. That covers the rounding of the box test
 /// and of the triangle test, so no box is passed over whose triangle would be hit.
 pub(super) const SLACK: f32 = 16.0 * f32::EPSILON;
@@ -69,18 +69,19 @@ pub(super) fn split_at_rank<T>(items: &mut [T], count: usize, centre: impl Fn(&T
 }
 
 #[derive(Clone, Copy, Debug)]
-#[repr(C, align(64))]
 pub(super) struct Node {
     /// The low and the high side of each child, along each axis.
-    sides: [[f32x4; 2]; 3],
-    pub children: [u32; 4],
+    sides: [[f32x8; 2]; 3],
+    pub children: [u32; WIDTH],
 }
 
 impl Node {
     pub const EMPTY: Self = Self {
-        sides: [[f32x4::from_array([f32::INFINITY; 4]), f32x4::from_array([f32::NEG_INFINITY; 4])];
-            3],
-        children: [0; 4],
+        sides: [[
+            f32x8::from_array([f32::INFINITY; WIDTH]),
+            f32x8::from_array([f32::NEG_INFINITY; WIDTH]),
+        ]; 3],
+        children: [0; WIDTH],
     };
 
     pub fn set_extent(&mut self, lane: usize, extent: Extent) {
@@ -95,7 +96,7 @@ impl Node {
         let corner = |side: usize, lane: usize| {
             Vec3::from_array(self.sides.map(|sides| sides[side].as_array()[lane]))
         };
-        (0..4)
+        (0..WIDTH)
             .map(|lane| Extent { min: corner(0, lane), max: corner(1, lane) })
             .fold(Extent::EMPTY, Extent::join)
     }
@@ -106,9 +107,9 @@ struct Slab {
     /// Whether it meets the high side of a box first.
     falls: bool,
     /// Its start, moved so that the near side seems nearer and the far side further.
-    for_near: f32x4,
-    for_far: f32x4,
-    inverse: f32x4,
+    for_near: f32x8,
+    for_far: f32x8,
+    inverse: f32x8,
 }
 
 impl Slab {
@@ -118,15 +119,15 @@ impl Slab {
         let shift = slack.copysign(inverse);
         Self {
             falls: inverse < 0.0,
-            for_near: f32x4::splat(from + shift),
-            for_far: f32x4::splat(from - shift),
-            inverse: f32x4::splat(inverse),
+            for_near: f32x8::splat(from + shift),
+            for_far: f32x8::splat(from - shift),
+            inverse: f32x8::splat(inverse),
         }
     }
 
     /// The fractions of the line at which it enters and leaves each box.
     #[inline(always)]
-    fn span(&self, sides: &[f32x4; 2]) -> (f32x4, f32x4) {
+    fn span(&self, sides: &[f32x8; 2]) -> (f32x8, f32x8) {
         (
             (sides[usize::from(self.falls)] - self.for_near) * self.inverse,
             (sides[usize::from(!self.falls)] - self.for_far) * self.inverse,
@@ -149,34 +150,33 @@ pub(super) fn walk(
         Slab::new(from.y, to.y, slack),
         Slab::new(from.z, to.z, slack),
     );
-    let (mut stack, mut height, mut next) = ([0_u32; STACK_SIZE], 0, 0);
+    // The nodes that have children still to visit: the node's number, above a bit for each child.
+    let (mut stack, mut height, mut next) = ([0_u32; MOST_LEVELS], 0, 0);
     loop {
+        let mut pending = 0;
         // The number of a leaf is beyond every node.
         if let Some(node) = nodes.get(next as usize) {
             let (x, y, z) =
                 (x.span(&node.sides[0]), y.span(&node.sides[1]), z.span(&node.sides[2]));
-            let enter = x.0.fast_max(y.0).fast_max(z.0.fast_max(f32x4::ZERO));
-            let leave = x.1.fast_min(y.1).fast_min(z.1.fast_min(f32x4::ONE));
-            let mut touched = enter.simd_le(leave).to_bitmask();
-            if touched != 0 {
-                loop {
-                    next = node.children[touched.trailing_zeros() as usize % 4];
-                    touched &= touched - 1;
-                    if touched == 0 {
-                        break;
-                    }
-                    stack[height % STACK_SIZE] = next;
-                    height += 1;
-                }
-                continue;
-            }
+            let enter = x.0.fast_max(y.0).fast_max(z.0.fast_max(f32x8::ZERO));
+            let leave = x.1.fast_min(y.1).fast_min(z.1.fast_min(f32x8::ONE));
+            pending = enter.simd_le(leave).to_bitmask();
         } else if next & LEAF != 0 {
             visit((next & !LEAF) as usize)?;
         }
-        if height == 0 {
-            return ControlFlow::Continue(());
+        if pending == 0 {
+            if height == 0 {
+                return ControlFlow::Continue(());
+            }
+            height -= 1;
+            let top = stack[height % MOST_LEVELS];
+            (next, pending) = (top >> WIDTH, top % (1 << WIDTH));
         }
-        height -= 1;
-        next = stack[height % STACK_SIZE];
+        let lane = pending.trailing_zeros() as usize % WIDTH;
+        pending &= pending - 1;
+        // Without a branch, since the number of children that are touched cannot be predicted.
+        stack[height % MOST_LEVELS] = next << WIDTH | pending;
+        height += usize::from(pending != 0);
+        next = nodes[next as usize].children[lane];
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the targets or listeners near a point.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Target;
 use super::view::View;
@@ -16,9 +16,19 @@ pub(crate) struct Vicinity {
 impl Vicinity {
     /// A ball that holds a target's samples, with room for rounding.
     pub fn ball_round(target: &Target) -> (Vec3, f32) {
-        let lengths = target.appearance.used_samples().iter().map(|sample| sample.length_squared());
-        let rounding = 4.0 * f32::EPSILON * target.position.abs().max_element();
-        (target.position, 1.001 * lengths.fold(0.0, f32::max).sqrt() + rounding)
+        let samples = target.appearance.used_samples();
+        let height = samples.iter().map(|sample| sample.y).sum::<f32>() / samples.len() as f32;
+        let lengths = samples.iter().map(|sample| sample.distance_squared(Vec2::new(0.0, height)));
+        let rounding = 4.0 * f32::EPSILON * (target.position.abs().max_element() + height.abs());
+        let centre = target.position + height * target.appearance.up.normalize();
+        (centre, 1.001 * lengths.fold(0.0, f32::max).sqrt() + rounding)
+    }
+
+    /// A number that puts near points together, in strips as wide as `range`. Looks that are taken
+    /// in this order find their targets and their part of the level in the cache.
+    pub fn rank(point: Vec3, range: f32) -> u32 {
+        let cell = |metres: f32| (metres / range) as i32 as u32 & 0xffff;
+        cell(point.z) << 16 | cell(point.x)
     }
 
     /// `range` is that of a usual search.

@@ -63,9 +63,9 @@ pub(crate) struct View {
     pub eye: Vec3,
     /// Forward, sideways and up, at right angles.
     pub axes: [Vec3; 3],
-    /// Of half the horizontal view, and of half the vertical.
-    cosine: f32,
-    sine: f32,
+    /// The cosine and sine of half the horizontal view, and the sine of half the vertical.
+    edge: Vec2,
+    rise: f32,
 }
 
 impl View {
@@ -76,7 +76,7 @@ impl View {
             _ => forward.any_orthonormal_vector(),
         };
         let axes = [forward, side, forward.cross(side)];
-        Self { sight, eye: observer.eye(), axes, cosine: 0.0, sine: 0.0 }.widened(1.0, 0.0)
+        Self { sight, eye: observer.eye(), axes, edge: Vec2::ZERO, rise: 0.0 }.widened(1.0, 0.0)
     }
 
     /// The same view, with longer ranges and `degrees` more at each edge.
@@ -87,11 +87,11 @@ impl View {
         sight.horizontal_view = (sight.horizontal_view + 2.0 * degrees).min(360.0);
         sight.vertical_view = (sight.vertical_view + 2.0 * degrees).min(180.0);
         // A full view must not lose a point to rounding.
-        self.cosine = match sight.horizontal_view {
-            360.0 => -2.0,
-            view => libm::cosf(0.5 * view.to_radians()),
+        self.edge = match sight.horizontal_view {
+            360.0 => Vec2::new(-2.0, 0.0),
+            view => Vec2::from_angle(0.5 * view.to_radians()),
         };
-        self.sine = match sight.vertical_view {
+        self.rise = match sight.vertical_view {
             180.0 => 2.0,
             view => libm::sinf(0.5 * view.to_radians()),
         };
@@ -103,8 +103,10 @@ impl View {
     pub fn may_hold(&self, centre: Vec3, reach: f32) -> bool {
         let offset = centre - self.eye;
         let close = self.sight.close_range + reach;
-        (self.cosine < 0.0)
-            | (offset.dot(self.axes[0]) >= -reach)
+        let (ahead, aside) = (offset.dot(self.axes[0]), offset.dot(self.axes[1]).abs());
+        // A cosine is coarse near 0° and 180°, so the test of a point lets a little more through.
+        let allowance = reach + 1e-3 * (ahead.abs() + aside);
+        (aside * self.edge.x - ahead * self.edge.y <= allowance)
             | (offset.length_squared() <= close * close)
     }
 
@@ -139,9 +141,9 @@ impl View {
             Verdict::OutOfRange
         } else if distance <= self.sight.close_range {
             Verdict::Seen
-        } else if ahead < self.cosine * Vec2::new(ahead, aside).length() {
+        } else if ahead < self.edge.x * Vec2::new(ahead, aside).length() {
             Verdict::OutsideHorizontalView
-        } else if above.abs() > self.sine * distance {
+        } else if above.abs() > self.rise * distance {
             Verdict::OutsideVerticalView
         } else {
             Verdict::Seen

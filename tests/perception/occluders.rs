@@ -134,9 +134,11 @@ fn a_level_occluder_follows_the_edits_of_its_sources() {
 }
 
 #[test]
-fn volumes_and_empty_shapes_block_nothing() {
+fn unwalkable_geometry_blocks_but_volumes_and_empty_shapes_do_not() {
     let volumes = [Role::AreaVolume, Role::RemovalVolume]
         .map(|role| block_at(Vec3::ZERO).with_role(role).unwrap());
+    let roof = occluders_of(&[block_at(Vec3::ZERO).with_role(Role::Unwalkable).unwrap()]);
+    assert_eq!(roof.is_occluded(at(-5.0, 0.0), at(5.0, 0.0), ALL), Ok(true));
     let mut occluders = occluders_of(&volumes);
     for _ in 0..5 {
         occluders

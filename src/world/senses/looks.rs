@@ -17,8 +17,10 @@ const CHUNK: usize = 256;
 /// Work for a look apart from its rays, and the targets that can be weighed for one unit.
 const WORK_OF_A_LOOK: usize = 2;
 const TARGETS_PER_UNIT: usize = 4;
-/// Storage is set aside for this much work at most, and for the look that passes the budget.
-const MOST_RESERVED: usize = 1 << 16;
+/// Work that is planned at a time for each thread, so that it stays in the cache until it is taken
+/// in. Results do not depend on it.
+const WAVE: usize = 2048;
+/// Storage is set aside for a wave, and this much for the look that ends it.
 const SPARE: usize = 1024;
 
 pub(super) struct Ray {
@@ -48,9 +50,12 @@ pub(super) struct Looks {
     glimpses: Vec<Glimpse>,
     pub rays: Vec<Ray>,
     pub awaits_engine: bool,
-    /// All targets, as of this step. These are only storage.
+    /// Whether a target may have been removed since.
+    is_old: bool,
+    /// The rest is only storage: all targets, and the sensors that fell due, in this step.
     targets: Vec<(Target, Presence)>,
     vicinity: Vicinity,
+    due: Vec<(u32, SensorHandle)>,
 }
 
 impl Looks {
@@ -93,49 +98,66 @@ impl Looks {
 
 impl Senses {
     pub(super) fn look(&mut self, bodies: Bodies, workers: &Workers) {
-        let mut ranges = 0.0;
-        self.queue.reserve(self.sensors.len().saturating_sub(self.queue.len()));
-        for (handle, sensor) in self.sensors.iter_mut() {
-            ranges += sensor.settings.sight.range;
-            if sensor.next_look <= self.time {
-                sensor.next_look = f64::INFINITY;
-                self.queue.push_back(handle);
-            }
-        }
+        let usual_range = self.queue_due_sensors(bodies);
+        self.looks.is_old = true;
         self.take_in(bodies);
         if !self.looks.awaits_engine && !self.queue.is_empty() {
-            self.plan_looks(bodies, ranges / self.sensors.len().max(1) as f32);
-            let (rays, scene) = (&mut self.looks.rays, &self.scene);
-            self.statistics.looks = self.looks.sensors.len() as u32;
-            self.statistics.rays = rays.len() as u32;
-            workers.for_each(rays.chunks_mut(CHUNK), &mut Vec::new(), |(): &mut (), rays| {
-                rays.iter_mut().for_each(|ray| ray.is_blocked = scene.blocks(ray.line, ray.layers));
-            });
-            if self.settings.engine_rays {
-                rays.retain(|ray| !ray.is_blocked);
-                self.looks.awaits_engine = !rays.is_empty();
+            let (budget, wave) = (self.settings.budget as usize, WAVE * (workers.count() + 1));
+            self.find_targets(bodies, usual_range, wave);
+            // The engine gets all its rays at once.
+            let wave = if self.settings.engine_rays { budget } else { wave };
+            let mut work = 0;
+            while work < budget && !self.queue.is_empty() {
+                work += self.plan_looks(bodies, wave.min(budget - work));
+                self.cast_rays(workers);
+                self.take_in(bodies);
             }
-            self.take_in(bodies);
         }
         self.statistics.waiting_sensors = self.queue.len() as u32;
     }
 
-    fn plan_looks(&mut self, bodies: Bodies, usual_range: f32) {
-        let (looks, budget) = (&mut self.looks, self.settings.budget as usize);
+    /// Returns the mean range of all sensors.
+    fn queue_due_sensors(&mut self, bodies: Bodies) -> f32 {
+        let (due, count, mut ranges) = (&mut self.looks.due, self.sensors.len(), 0.0);
+        self.queue.reserve(count.saturating_sub(self.queue.len()));
+        due.reserve(count);
+        for (handle, sensor) in self.sensors.iter_mut() {
+            ranges += sensor.settings.sight.range;
+            if sensor.next_look <= self.time {
+                sensor.next_look = f64::INFINITY;
+                due.push((0, handle));
+            }
+        }
+        let range = ranges / count.max(1) as f32;
+        for (rank, handle) in due.iter_mut() {
+            let observer =
+                self.sensors.get(*handle).ok().and_then(|sensor| sensor.observer(bodies));
+            *rank = observer.map_or(0, |observer| Vicinity::rank(observer.position, range));
+        }
+        due.sort_unstable();
+        self.queue.extend(due.drain(..).map(|(_, handle)| handle));
+        range
+    }
+
+    fn find_targets(&mut self, bodies: Bodies, usual_range: f32, wave: usize) {
+        let looks = &mut self.looks;
         let pairs = self.sensors.len().saturating_mul(self.targets.len());
-        let room = budget.min(MOST_RESERVED) + SPARE;
+        let room = wave + SPARE;
         looks.sensors.reserve(self.sensors.len());
         looks.glimpses.reserve(room.min(pairs));
         looks.rays.reserve(room.min(pairs.saturating_mul(crate::perception::MOST_SAMPLES)));
-        looks.time = self.time;
+        (looks.time, looks.is_old) = (self.time, false);
         looks.targets.clear();
         looks
             .targets
             .extend(self.targets.iter().filter_map(|(handle, own)| own.find(handle, bodies)));
         let balls = looks.targets.iter().map(|(target, _)| Vicinity::ball_round(target));
         looks.vicinity.refill(balls, usual_range);
+    }
 
-        let mut work = 0;
+    /// Returns the work, which passes `budget` by less than one look.
+    fn plan_looks(&mut self, bodies: Bodies, budget: usize) -> usize {
+        let (looks, mut work) = (&mut self.looks, 0);
         while work < budget
             && let Some(handle) = self.queue.pop_front()
         {
@@ -148,6 +170,20 @@ impl Senses {
             if let Some(observer) = sensor.observer(bodies) {
                 work += looks.plan(handle, sensor, &View::new(&observer));
             }
+        }
+        work
+    }
+
+    fn cast_rays(&mut self, workers: &Workers) {
+        let (rays, scene) = (&mut self.looks.rays, &self.scene);
+        self.statistics.looks += self.looks.sensors.len() as u32;
+        self.statistics.rays = self.statistics.rays.saturating_add(rays.len() as u32);
+        workers.for_each(rays.chunks_mut(CHUNK), &mut Vec::new(), |(): &mut (), rays| {
+            rays.iter_mut().for_each(|ray| ray.is_blocked = scene.blocks(ray.line, ray.layers));
+        });
+        if self.settings.engine_rays {
+            rays.retain(|ray| !ray.is_blocked);
+            self.looks.awaits_engine = !rays.is_empty();
         }
     }
 
@@ -168,12 +204,13 @@ impl Senses {
                 a.distance.total_cmp(&b.distance).then(a.presence.handle.cmp(&b.presence.handle))
             });
             sensor.traces.iter_mut().for_each(|trace| trace.impression = None);
+            sensor.rests_until = 0.0;
             // Known targets go first, or one in sight could be dropped to make room.
             for known in [true, false] {
                 for glimpse in own.iter_mut().filter(|glimpse| glimpse.clear > 0) {
                     let target = glimpse.presence.handle;
                     if (!known || sensor.trace_of(target).is_some())
-                        && self.targets.get(target).is_ok()
+                        && (!looks.is_old || self.targets.get(target).is_ok())
                     {
                         let news = glimpse.news(sensor, looks.time);
                         sensor.mind(handle, bodies, &mut self.events).learn(news);

@@ -234,9 +234,6 @@ impl Mind<'_> {
 
     /// Lets `time_step` seconds pass, up to `now`.
     pub fn advance(&mut self, now: f64, time_step: f32) {
-        if self.sensor.traces.is_empty() {
-            return;
-        }
         let attention = self.sensor.settings.attention;
         while self.sensor.traces.len() > attention.capacity as usize
             && let Some((index, _)) = self.least_worth()
@@ -247,7 +244,7 @@ impl Mind<'_> {
         while let Some(trace) = self.sensor.traces.get_mut(index) {
             let salience = trace.impression.map(|impression| impression.salience);
             trace.awareness = attention.advance(trace.awareness, salience, time_step);
-            let is_over = now - trace.time >= f64::from(attention.forget_time)
+            let is_over = now >= trace.time + f64::from(attention.forget_time)
                 || (!trace.is_known && trace.awareness == 0.0);
             let change = match (salience, trace.is_detected) {
                 (None, _) if is_over => {
@@ -269,5 +266,12 @@ impl Mind<'_> {
             }
             index += 1;
         }
+        let next_change = |trace: &Trace| match (trace.impression, trace.awareness) {
+            (Some(_), 1.0) => f64::INFINITY,
+            (None, 0.0) => trace.time + f64::from(attention.forget_time),
+            _ => now,
+        };
+        self.sensor.rests_until =
+            self.sensor.traces.iter().map(next_change).fold(f64::INFINITY, f64::min);
     }
 }

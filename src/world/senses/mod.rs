@@ -167,7 +167,9 @@ impl World {
         senses.events.append(&mut senses.early_events);
         senses.note_departures(bodies)?;
         senses.look(bodies, &self.workers);
-        for (handle, sensor) in senses.sensors.iter_mut() {
+        for (handle, sensor) in
+            senses.sensors.iter_mut().filter(|(_, own)| own.rests_until <= senses.time)
+        {
             sensor.mind(handle, bodies, &mut senses.events).advance(senses.time, time_step);
         }
         senses.listen(bodies);

@@ -58,6 +58,8 @@ pub(super) struct Sensor {
     pub next_look: f64,
     /// Whether it has looked yet.
     pub has_looked: bool,
+    /// Until then, the passing of time changes none of its memories. Zero is always safe.
+    pub rests_until: f64,
     /// Oldest first.
     pub traces: Vec<Trace>,
 }
@@ -100,6 +102,7 @@ impl Sensor {
         bodies: Bodies<'a>,
         events: &'a mut Vec<SenseEvent>,
     ) -> Mind<'a> {
+        self.rests_until = 0.0;
         Mind { handle, sensor: self, bodies, events }
     }
 }
@@ -125,6 +128,7 @@ impl Senses {
             forward,
             next_look: self.time,
             has_looked: false,
+            rests_until: 0.0,
             traces: reserve("memories", capacity)?,
         })?;
         self.memory_room += capacity;
@@ -209,7 +213,7 @@ impl World {
         if sensor.next_look.is_finite() {
             sensor.next_look = sensor.next_look.min(senses.time + f64::from(settings.interval));
         }
-        sensor.settings = settings;
+        (sensor.settings, sensor.rests_until) = (settings, 0.0);
         Ok(())
     }
 
