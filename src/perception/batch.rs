@@ -102,16 +102,26 @@ impl SightBatch {
         self.prepare(observers, targets)?;
         for (index, observer) in (0..).zip(observers) {
             let (view, layers) = (View::new(observer), observer.sight.occluder_layers);
-            self.vicinity.in_view(&view, |target| {
-                let body = &targets[target as usize];
-                let ray =
-                    |[from, to]: [Vec3; 2]| SightRay { from, to, layers, observer: index, target };
-                if observer.own_target != Some(target)
-                    && let Some(distance) = view.lines_to(body, |line| self.rays.push(ray(line)))
-                {
-                    self.pairs.push((distance, body.appearance.sample_count));
-                }
-            });
+            self.vicinity.in_view(
+                &view,
+                targets,
+                |body| body,
+                |target, body| {
+                    let ray = |[from, to]: [Vec3; 2]| SightRay {
+                        from,
+                        to,
+                        layers,
+                        observer: index,
+                        target,
+                    };
+                    if observer.own_target != Some(target)
+                        && let Some(distance) =
+                            view.lines_to(body, |line| self.rays.push(ray(line)))
+                    {
+                        self.pairs.push((distance, body.appearance.sample_count));
+                    }
+                },
+            );
             if self.rays.len() > MOST_ITEMS {
                 (self.rays, self.pairs) = (Vec::new(), Vec::new());
                 refuse!(LimitExceeded, "the batch has over {MOST_ITEMS} rays; split it");
@@ -208,17 +218,23 @@ fn look(
     found: &mut Vec<Sighting>,
 ) {
     let (view, first) = (View::new(observer), found.len());
-    vicinity.in_view(&view, |target| {
-        let (body, mut clear) = (&targets[target as usize], 0);
-        let cast = |line| clear += u32::from(!occluders.blocks(line, view.sight.occluder_layers));
-        if observer.own_target != Some(target)
-            && let Some(distance) = view.lines_to(body, cast)
-            && clear > 0
-        {
-            let exposure = clear as f32 / body.appearance.sample_count as f32;
-            found.push(Sighting { observer: index, target, distance, exposure });
-        }
-    });
+    vicinity.in_view(
+        &view,
+        targets,
+        |body| body,
+        |target, body| {
+            let mut clear = 0;
+            let cast =
+                |line| clear += u32::from(!occluders.blocks(line, view.sight.occluder_layers));
+            if observer.own_target != Some(target)
+                && let Some(distance) = view.lines_to(body, cast)
+                && clear > 0
+            {
+                let exposure = clear as f32 / body.appearance.sample_count as f32;
+                found.push(Sighting { observer: index, target, distance, exposure });
+            }
+        },
+    );
     found[first..].sort_unstable_by_key(|sighting| sighting.target);
 }
 

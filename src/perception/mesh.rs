@@ -72,7 +72,7 @@ impl Mesh {
     }
 
     /// Visits the fractions of the line at which it meets triangles, in no order.
-    #[inline]
+    #[inline(always)]
     pub fn cross(
         &self,
         line: [Vec3; 2],

@@ -56,7 +56,7 @@ impl OccluderShape {
     }
 
     /// Visits the fractions of the line at which it meets faces, in no order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cross(
         &self,
         line: [Vec3; 2],

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use glam::Vec3;
-use wide::f32x8;
+use glam::{Vec3, Vec4};
+use wide::{f32x4, f32x8};
 
 /// Set in a child that is a leaf. The other bits are the leaf's number.
 pub(super) const LEAF: u32 = 1 << 31;
@@ -14,8 +14,8 @@ pub(super) const MOST_LEVELS: usize = 16;
 /// Boxes grow by this share of the largest coordinate. That covers the rounding of the box test
 /// and of the triangle test, so no box is passed over whose triangle would be hit.
 pub(super) const SLACK: f32 = 16.0 * f32::EPSILON;
-/// Stands in for the inverse of zero, since infinity would give NaN on a box's face.
-const STEEPEST: f32 = 1e30;
+/// Stands in for no movement along an axis, whose inverse would give NaN on a box's face.
+const LEAST_MOVE: f32 = 1e-30;
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +69,7 @@ pub(super) fn split_at_rank<T>(items: &mut [T], count: usize, centre: impl Fn(&T
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(super) struct Node {
     /// The low and the high side of each child, along each axis.
     sides: [[f32x8; 2]; 3],
@@ -114,15 +115,25 @@ struct Slab {
 
 impl Slab {
     #[inline(always)]
-    fn new(from: f32, to: f32, slack: f32) -> Self {
-        let inverse = (1.0 / (to - from)).clamp(-STEEPEST, STEEPEST);
-        let shift = slack.copysign(inverse);
-        Self {
-            falls: inverse < 0.0,
-            for_near: f32x8::splat(from + shift),
-            for_far: f32x8::splat(from - shift),
-            inverse: f32x8::splat(inverse),
-        }
+    fn all([from, to]: [Vec3; 2], magnitude: f32) -> [Self; 3] {
+        let lanes = |Vec3 { x, y, z }: Vec3, last: f32| f32x4::from_array([x, y, z, last]);
+        let (from, to) = (lanes(from, magnitude), lanes(to, 0.0));
+        let [a, b, c, d] = from.abs().fast_max(to.abs()).to_array();
+        let slack = f32x4::splat(SLACK * Vec4::new(a, b, c, d).max_element());
+        let offset = to - from;
+        let inverse = f32x4::ONE / offset.abs().fast_max(f32x4::splat(LEAST_MOVE)).copysign(offset);
+        let (shift, falling) = (slack.copysign(offset), offset.to_bitmask());
+        let (for_near, for_far) = (from + shift, from - shift);
+        let slab = |axis: usize| {
+            let spread = |values: f32x4| f32x8::splat(values.as_array()[axis]);
+            Self {
+                falls: falling >> axis & 1 != 0,
+                for_near: spread(for_near),
+                for_far: spread(for_far),
+                inverse: spread(inverse),
+            }
+        };
+        [slab(0), slab(1), slab(2)]
     }
 
     /// The fractions of the line at which it enters and leaves each box.
@@ -140,16 +151,11 @@ impl Slab {
 #[inline(always)]
 pub(super) fn walk(
     nodes: &[Node],
-    [from, to]: [Vec3; 2],
+    line: [Vec3; 2],
     magnitude: f32,
     mut visit: impl FnMut(usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let slack = SLACK * from.abs().max(to.abs()).max_element().max(magnitude);
-    let (x, y, z) = (
-        Slab::new(from.x, to.x, slack),
-        Slab::new(from.y, to.y, slack),
-        Slab::new(from.z, to.z, slack),
-    );
+    let [x, y, z] = Slab::all(line, magnitude);
     // The nodes that have children still to visit: the node's number, above a bit for each child.
     let (mut stack, mut height, mut next) = ([0_u32; MOST_LEVELS], 0, 0);
     loop {

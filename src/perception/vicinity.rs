@@ -1,10 +1,15 @@
 //! Finds the targets or listeners near a point.
 
+use std::hint::black_box;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Target;
 use super::view::View;
 use crate::steering::neighbours::{Disc, NeighbourGrid};
+
+/// Balls that are weighed together.
+const PASS: usize = 64;
 
 /// Balls, by index, in a grid in plan view.
 #[derive(Default)]
@@ -52,14 +57,37 @@ impl Vicinity {
         self.grid.visit(point.xz(), 1.0001 * range, |index, _| visit(index));
     }
 
-    /// Visits at least the balls that reach into a view.
+    /// Visits at least the balls that reach into a view, each with its item. It goes in short
+    /// passes with no branches, so that the waits for memory overlap.
     #[inline]
-    pub fn in_view(&self, view: &View, mut visit: impl FnMut(u32)) {
+    pub fn in_view<T>(
+        &self,
+        view: &View,
+        items: &[T],
+        target: impl Fn(&T) -> &Target,
+        mut visit: impl FnMut(u32, &T),
+    ) {
+        let mut flush = |found: &mut [u32]| {
+            let mut kept = 0;
+            for place in 0..found.len() {
+                let (centre, reach) = self.balls[found[place] as usize];
+                found[kept] = found[place];
+                kept += usize::from(view.may_hold(centre, reach));
+            }
+            for &index in &found[..kept] {
+                let Target { position, appearance } = target(&items[index as usize]);
+                black_box((position.x, appearance.team, appearance.samples[0].y));
+            }
+            found[..kept].iter().for_each(|&index| visit(index, &items[index as usize]));
+        };
+        let (mut found, mut count) = ([0; PASS], 0);
         self.near(view.eye, view.sight.range, |index| {
-            let (centre, reach) = self.balls[index as usize];
-            if view.may_hold(centre, reach) {
-                visit(index);
+            found[count] = index;
+            count = (count + 1) % PASS;
+            if count == 0 {
+                flush(&mut found);
             }
         });
+        flush(&mut found[..count]);
     }
 }

@@ -186,3 +186,23 @@ fn along_the_navmesh_a_noise_goes_round_a_wall_and_not_into_a_sealed_room() {
     assert_eq!([level(at(0.0, 5.0), 20.0), level(at(0.0, -8.0), 40.0)], [0.0; 2]);
     assert_near(level(10.0 * Vec3::Y, 40.0), 0.75, 1e-4);
 }
+
+#[test]
+fn a_noise_raises_awareness_to_its_level_and_that_fades_whether_or_not_the_sensor_looks() {
+    for interval in [0.0, 0.1, 100.0] {
+        let settings = with(|own: &mut SensorSettings| {
+            (own.interval, own.attention.fade_time) = (interval, 4.0)
+        });
+        let mut watch = Watch::new(settings, FAR);
+        watch.run(1.0);
+        watch.world.make_noise(noise(at(0.0, 3.0), 15.0), Some(watch.thief)).unwrap();
+        for step in 0..240 {
+            watch.run(STEP);
+            assert_near(
+                watch.memory().unwrap().awareness,
+                (0.8 - step as f32 * STEP / 4.0).max(0.0),
+                1e-4,
+            );
+        }
+    }
+}

@@ -20,13 +20,16 @@ fn compare(mesh: &Mesh, lines: impl Iterator<Item = [Vec3; 2]>) -> [usize; 2] {
         assert_eq!(occluders.is_occluded(from, to, ALL), Ok(expected), "{from} to {to}");
         let first = occluders.first_obstruction(from, to, ALL).unwrap();
         assert_eq!(first.is_some(), expected);
-        // The very start of the line does not count.
-        let start = from.lerp(to, 2e-4);
-        if let Some(first) =
-            first.filter(|first| first.position.distance(from) > 2.0 * start.distance(from))
-        {
-            let before = [start, start.lerp(first.position, 0.99)];
-            assert_ne!(brute_force(&triangles, before), Some(true), "{from} to {to}");
+        if let Some(first) = first {
+            // The very start of the line does not count, and the position is rounded.
+            let short_of =
+                from.distance(first.position) - 1e-3 - 2.0 * f32::EPSILON * from.length();
+            let shares = [1e-4, 0.99 * f64::from(short_of / from.distance(to))];
+            let before = shares.map(|share| from.as_dvec3().lerp(to.as_dvec3(), share));
+            assert!(
+                shares[1] <= shares[0] || brute_force_exactly(&triangles, before) != Some(true),
+                "{from} to {to}"
+            );
         }
         counts[usize::from(expected)] += 1;
     }

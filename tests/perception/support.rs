@@ -88,7 +88,11 @@ pub fn corners_of(mesh: &Mesh) -> Vec<[DVec3; 3]> {
 /// Whether a triangle blocks the line, by the signs of volumes in double precision. `None` if
 /// that hangs on less than a tenth of a millimetre, or on the line's very ends.
 pub fn brute_force(triangles: &[[DVec3; 3]], line: [Vec3; 2]) -> Option<bool> {
-    let [from, to] = line.map(|end| end.as_dvec3());
+    brute_force_exactly(triangles, line.map(|end| end.as_dvec3()))
+}
+
+/// For part of a line, whose ends must not be rounded off it.
+pub fn brute_force_exactly(triangles: &[[DVec3; 3]], [from, to]: [DVec3; 2]) -> Option<bool> {
     let mut is_doubtful = false;
     for &[a, b, c] in triangles {
         let normal = (b - a).cross(c - a);

@@ -54,7 +54,10 @@ impl Senses {
                 hasher.points([trace.spot.position, trace.velocity]);
                 hasher.long(trace.time.to_bits());
                 let salience = trace.impression.map_or(-1.0, |impression| impression.salience);
-                hasher.words([trace.awareness, trace.loudness, salience].map(f32::to_bits));
+                hasher.words(
+                    [sensor.awareness(trace, self.settled), trace.loudness, salience]
+                        .map(f32::to_bits),
+                );
                 hasher.words([trace.sense as u32, trace.tag]);
                 hasher.words([trace.is_detected, trace.is_known].map(u32::from));
             }

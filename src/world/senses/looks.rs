@@ -22,6 +22,8 @@ const TARGETS_PER_UNIT: usize = 4;
 const WAVE: usize = 2048;
 /// Storage is set aside for a wave, and this much for the look that ends it.
 const SPARE: usize = 1024;
+/// Sensors whose memories are read together before their looks, so that the waits overlap.
+const READ_AHEAD: usize = 16;
 
 pub(super) struct Ray {
     pub line: [Vec3; 2],
@@ -72,25 +74,30 @@ impl Looks {
         let wide = view.widened(attention.lose_range_scale, attention.lose_angle);
         let (first_glimpse, first_ray, mut weighed) = (self.glimpses.len(), self.rays.len(), 0);
         let widest = if sensor.traces.is_empty() { view } else { &wide };
-        self.vicinity.in_view(widest, |index| {
-            weighed += 1;
-            let (target, presence) = &self.targets[index as usize];
-            let is_followed = sensor.trace_of(presence.handle).is_some_and(Trace::is_followed);
-            let glimpse = self.glimpses.len() as u32;
-            let add = |line| self.rays.push(Ray { line, layers, glimpse, is_blocked: false });
-            if !sensor.owns(presence.handle, presence.agent)
-                && let Some(distance) = if is_followed { &wide } else { view }.lines_to(target, add)
-            {
-                self.glimpses.push(Glimpse {
-                    sensor: handle,
-                    presence: *presence,
-                    distance,
-                    visibility: target.appearance.visibility,
-                    samples: target.appearance.sample_count,
-                    clear: 0,
-                });
-            }
-        });
+        self.vicinity.in_view(
+            widest,
+            &self.targets,
+            |own| &own.0,
+            |_, (target, presence)| {
+                weighed += 1;
+                let is_followed = sensor.trace_of(presence.handle).is_some_and(Trace::is_followed);
+                let glimpse = self.glimpses.len() as u32;
+                let add = |line| self.rays.push(Ray { line, layers, glimpse, is_blocked: false });
+                if !sensor.owns(presence.handle, presence.agent)
+                    && let Some(distance) =
+                        if is_followed { &wide } else { view }.lines_to(target, add)
+                {
+                    self.glimpses.push(Glimpse {
+                        sensor: handle,
+                        presence: *presence,
+                        distance,
+                        visibility: target.appearance.visibility,
+                        samples: target.appearance.sample_count,
+                        clear: 0,
+                    });
+                }
+            },
+        );
         self.sensors.push((handle, self.glimpses.len() - first_glimpse));
         WORK_OF_A_LOOK + weighed / TARGETS_PER_UNIT + self.rays.len() - first_ray
     }
@@ -161,6 +168,16 @@ impl Senses {
         while work < budget
             && let Some(handle) = self.queue.pop_front()
         {
+            if looks.sensors.len().is_multiple_of(READ_AHEAD) {
+                let coming = self
+                    .queue
+                    .iter()
+                    .take(READ_AHEAD)
+                    .filter_map(|&next| self.sensors.get(next).ok());
+                for trace in coming.flat_map(|sensor| &sensor.traces) {
+                    std::hint::black_box((trace.target, trace.is_followed()));
+                }
+            }
             let Ok(sensor) = self.sensors.get_mut(handle) else { continue };
             // The first wait is cut short, so that sensors made together spread over the interval.
             // Later ones allow for the rounding of a sum of time steps.
@@ -203,8 +220,8 @@ impl Senses {
             own.sort_unstable_by(|a, b| {
                 a.distance.total_cmp(&b.distance).then(a.presence.handle.cmp(&b.presence.handle))
             });
+            sensor.wake(self.settled);
             sensor.traces.iter_mut().for_each(|trace| trace.impression = None);
-            sensor.rests_until = 0.0;
             // Known targets go first, or one in sight could be dropped to make room.
             for known in [true, false] {
                 for glimpse in own.iter_mut().filter(|glimpse| glimpse.clear > 0) {
@@ -213,7 +230,7 @@ impl Senses {
                         && (!looks.is_old || self.targets.get(target).is_ok())
                     {
                         let news = glimpse.news(sensor, looks.time);
-                        sensor.mind(handle, bodies, &mut self.events).learn(news);
+                        sensor.mind(handle, self.settled, bodies, &mut self.events).learn(news);
                         glimpse.clear = 0;
                     }
                 }

@@ -268,9 +268,12 @@ impl Mind<'_> {
         }
         let next_change = |trace: &Trace| match (trace.impression, trace.awareness) {
             (Some(_), 1.0) => f64::INFINITY,
-            (None, 0.0) => trace.time + f64::from(attention.forget_time),
+            (None, _) if trace.is_known && !trace.is_detected => {
+                trace.time + f64::from(attention.forget_time)
+            }
             _ => now,
         };
+        self.sensor.settled = now;
         self.sensor.rests_until =
             self.sensor.traces.iter().map(next_change).fold(f64::INFINITY, f64::min);
     }

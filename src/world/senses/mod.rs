@@ -69,6 +69,8 @@ pub(super) struct Senses {
     settings: SenseSettings,
     /// Seconds stepped.
     time: f64,
+    /// The time up to which memories have been advanced. It is behind only early in a step.
+    settled: f64,
     scene: Occluders,
     occluders: Table<11, OccluderRecord>,
     /// The occluders that move with a surface.
@@ -94,6 +96,7 @@ impl Senses {
         Self {
             settings: SenseSettings::default(),
             time: 0.0,
+            settled: 0.0,
             scene: Occluders::default(),
             occluders: Table::new(tag),
             riders: Vec::new(),
@@ -121,7 +124,7 @@ impl Senses {
             for (handle, sensor) in self.sensors.iter_mut() {
                 let is_gone = |target| self.targets.get(target).is_err();
                 sensor
-                    .mind(handle, bodies, &mut self.events)
+                    .mind(handle, self.settled, bodies, &mut self.events)
                     .forget_where(|trace| trace.target.is_some_and(is_gone));
             }
         }
@@ -170,8 +173,11 @@ impl World {
         for (handle, sensor) in
             senses.sensors.iter_mut().filter(|(_, own)| own.rests_until <= senses.time)
         {
-            sensor.mind(handle, bodies, &mut senses.events).advance(senses.time, time_step);
+            sensor
+                .mind(handle, senses.settled, bodies, &mut senses.events)
+                .advance(senses.time, time_step);
         }
+        senses.settled = senses.time;
         senses.listen(bodies);
         Ok(())
     }

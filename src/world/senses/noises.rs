@@ -106,7 +106,7 @@ impl Senses {
             let trace = Trace::new(who, sound.spot, sound.time, Sense::Hearing);
             let news =
                 Trace { tag: sound.noise.tag, loudness: level, awareness: level.min(1.0), ..trace };
-            let mut mind = sensor.mind(handle, bodies, &mut self.events);
+            let mut mind = sensor.mind(handle, self.settled, bodies, &mut self.events);
             mind.learn(news);
             mind.announce(SenseEventKind::Heard, &news);
         }

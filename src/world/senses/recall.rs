@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::memory::{Memory, Sense, Trace};
+use super::sensors::Sensor;
 use crate::error::{Result, check_point};
 use crate::perception::{Observer, SightReport, Target, Verdict, View};
 use crate::world::{OccluderHandle, SensorHandle, TargetHandle, World};
@@ -14,7 +15,7 @@ impl World {
             && !self.bodies().is_gone(trace.agent)
     }
 
-    fn recall(&self, trace: &Trace) -> Memory {
+    fn recall(&self, sensor: &Sensor, trace: &Trace) -> Memory {
         Memory {
             target: trace.target,
             agent: trace.agent,
@@ -24,7 +25,7 @@ impl World {
             age: (self.senses.time - trace.time) as f32,
             sense: trace.sense,
             tag: trace.tag,
-            awareness: trace.awareness,
+            awareness: sensor.awareness(trace, self.senses.settled),
             exposure: trace.impression.map_or(0.0, |impression| impression.exposure),
             is_visible: trace.impression.is_some(),
             is_detected: trace.is_detected,
@@ -34,27 +35,30 @@ impl World {
     /// All that a sensor knows, in the order in which it first learnt of each. Glimpses that have
     /// not led to a detection are among them.
     pub fn memories(&self, sensor: SensorHandle) -> Result<impl Iterator<Item = Memory> + Clone> {
-        let traces = self.senses.sensors.get(sensor)?.traces.iter();
-        Ok(traces.filter(|trace| self.is_current(trace)).map(|trace| self.recall(trace)))
+        let sensor = self.senses.sensors.get(sensor)?;
+        let traces = sensor.traces.iter();
+        Ok(traces.filter(|trace| self.is_current(trace)).map(|trace| self.recall(sensor, trace)))
     }
 
     /// What a sensor knows of one target.
     pub fn memory(&self, sensor: SensorHandle, target: TargetHandle) -> Result<Option<Memory>> {
-        let trace = self.senses.sensors.get(sensor)?.trace_of(target);
-        Ok(trace.filter(|trace| self.is_current(trace)).map(|trace| self.recall(trace)))
+        let sensor = self.senses.sensors.get(sensor)?;
+        let trace = sensor.trace_of(target);
+        Ok(trace.filter(|trace| self.is_current(trace)).map(|trace| self.recall(sensor, trace)))
     }
 
     /// The memory to act on. Of the detected targets it is the one known longest, so it does not
     /// jump between them. With none, it is the latest of those lost, heard or reported. A mere
     /// glimpse is never chosen.
     pub fn focus(&self, sensor: SensorHandle) -> Result<Option<Memory>> {
-        let known = self.senses.sensors.get(sensor)?.traces.iter().filter(|trace| trace.is_known);
+        let sensor = self.senses.sensors.get(sensor)?;
+        let known = sensor.traces.iter().filter(|trace| trace.is_known);
         let rank =
             |trace: &Trace| (trace.is_detected, (!trace.is_detected).then(|| trace.freshness()));
         let best = known
             .filter(|trace| self.is_current(trace))
             .reduce(|best, other| if rank(other) > rank(best) { other } else { best });
-        Ok(best.map(|trace| self.recall(trace)))
+        Ok(best.map(|trace| self.recall(sensor, trace)))
     }
 
     /// Tells a sensor where a target is, as a blow or an ally's call would. It makes the sensor
@@ -85,7 +89,12 @@ impl World {
         change: impl FnOnce(&mut super::memory::Mind),
     ) -> Result<()> {
         let (senses, bodies) = (&mut self.senses, super::Bodies::new(&self.agents, &self.surfaces));
-        change(&mut senses.sensors.get_mut(handle)?.mind(handle, bodies, &mut senses.early_events));
+        change(&mut senses.sensors.get_mut(handle)?.mind(
+            handle,
+            senses.settled,
+            bodies,
+            &mut senses.early_events,
+        ));
         Ok(())
     }
 

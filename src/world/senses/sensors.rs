@@ -58,8 +58,10 @@ pub(super) struct Sensor {
     pub next_look: f64,
     /// Whether it has looked yet.
     pub has_looked: bool,
-    /// Until then, the passing of time changes none of its memories. Zero is always safe.
+    /// Until then, time only fades the awareness of what it has not detected, so steps pass it by.
     pub rests_until: f64,
+    /// The time that the awareness in its traces is for.
+    pub settled: f64,
     /// Oldest first.
     pub traces: Vec<Trace>,
 }
@@ -95,14 +97,36 @@ impl Sensor {
         self.traces.iter().find(|trace| trace.target == Some(target))
     }
 
+    /// The awareness of one of its traces at `now`.
+    pub fn awareness(&self, trace: &Trace, now: f64) -> f32 {
+        match trace.impression {
+            None if now > self.settled => {
+                self.settings.attention.advance(trace.awareness, None, (now - self.settled) as f32)
+            }
+            _ => trace.awareness,
+        }
+    }
+
+    /// Ends its rest, before a change.
+    #[inline]
+    pub fn wake(&mut self, now: f64) {
+        if now > self.settled {
+            for index in 0..self.traces.len() {
+                self.traces[index].awareness = self.awareness(&self.traces[index], now);
+            }
+        }
+        (self.settled, self.rests_until) = (now, 0.0);
+    }
+
     #[inline]
     pub fn mind<'a>(
         &'a mut self,
         handle: SensorHandle,
+        now: f64,
         bodies: Bodies<'a>,
         events: &'a mut Vec<SenseEvent>,
     ) -> Mind<'a> {
-        self.rests_until = 0.0;
+        self.wake(now);
         Mind { handle, sensor: self, bodies, events }
     }
 }
@@ -129,6 +153,7 @@ impl Senses {
             next_look: self.time,
             has_looked: false,
             rests_until: 0.0,
+            settled: self.settled,
             traces: reserve("memories", capacity)?,
         })?;
         self.memory_room += capacity;
@@ -213,7 +238,8 @@ impl World {
         if sensor.next_look.is_finite() {
             sensor.next_look = sensor.next_look.min(senses.time + f64::from(settings.interval));
         }
-        (sensor.settings, sensor.rests_until) = (settings, 0.0);
+        sensor.wake(senses.settled);
+        sensor.settings = settings;
         Ok(())
     }
 
