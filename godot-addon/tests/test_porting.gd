@@ -247,6 +247,29 @@ func test_a_script_takes_its_body_over_a_link() -> void:
 		runner.free()
 
 
+func test_a_body_without_gravity_is_led_over_hills_and_not_through_them() -> void:
+	var map: HeightMapShape3D = HeightMapShape3D.new()
+	map.map_width = 61
+	map.map_depth = 5
+	map.map_data = range(61 * 5).map(
+		func(index: int) -> float: return 3.0 * cos((index % 61) / 5.0)
+	)
+	var surface: WayfoldSurface3D = add(WayfoldSurface3D.new())
+	add_collider(surface, map, Vector3(30, 0, 0))
+	await baked(surface)
+	var agent: WayfoldAgent3D = WayfoldAgent3D.new()
+	var runner: Runner = _add_runner(agent, Vector3(1, 2.9, 0))
+	runner.collision_mask = 0
+	runner.falls = false
+	agent.target_position = Vector3(58, 3.0 * cos(58 / 5.0), 0)
+	var furthest: float = 0.0
+	for frame: int in 1000:
+		await frames(1)
+		furthest = maxf(furthest, absf(runner.position.y - 3.0 * cos(runner.position.x / 5.0)))
+	check(furthest < 0.3, "it keeps to the ground, within %s" % furthest)
+	check(agent.is_target_reached(), "it arrives")
+
+
 func test_layer_values_are_bits_counted_from_one() -> void:
 	var agent: WayfoldAgent2D = add_agent(Vector2.ZERO, {"navigation_layers": 0, "name": "Bits"})
 	agent.set_navigation_layer_value(32, true)

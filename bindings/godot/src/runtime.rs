@@ -179,14 +179,26 @@ pub fn shut_down() {
     realm::drop_all();
 }
 
-fn connect(mut tree: Gd<SceneTree>) {
-    let id = tree.instance_id();
-    if TREE.replace(Some(id)) != Some(id) {
-        let step_all = Callable::from_fn("Wayfold's step", move |_| {
-            let tree = Gd::from_instance_id(id);
+/// Takes the steps. The tree holds it as metadata, so it lives as long as the tree does.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = RefCounted)]
+struct InternalWayfoldClock;
+
+#[godot_api]
+impl InternalWayfoldClock {
+    #[func]
+    fn tick(&self) {
+        if let Some(Ok(tree)) = Engine::singleton().get_main_loop().map(Gd::try_cast) {
             Space::BOTH.into_iter().for_each(|space| step(&tree, space));
-        });
-        tree.connect("physics_frame", &step_all);
+        }
+    }
+}
+
+fn connect(mut tree: Gd<SceneTree>) {
+    if TREE.replace(Some(tree.instance_id())) != Some(tree.instance_id()) {
+        let clock = InternalWayfoldClock::new_gd();
+        tree.connect("physics_frame", &clock.callable("tick"));
+        tree.set_meta("_wayfold_clock", &clock.to_variant());
     }
 }
 

@@ -2,20 +2,26 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use godot::builtin::Color;
-use wayfold::crowd::AgentStatus;
+use wayfold::crowd::{AgentState, AgentStatus};
 use wayfold::debug::Topic;
+use wayfold::navmesh::Filter;
 use wayfold::world::{QueryOptions, SurfaceHandle};
 
 use super::walker::Walker;
 use crate::complaint::Outcome;
 use crate::realm::{Realm, with_realm};
 use crate::sketch::{Figure, colour};
+use crate::space::Space;
 
 /// Searches in a frame for scripts that ask for the way before their agents' turn has come. So a
 /// few agents have a path at once, and a thousand do not stall a frame.
 const MOST_EARLY_SEARCHES: u32 = 32;
 /// Metres within which a waypoint is the same as the last frame's, whose surface may have moved.
 const SAME_WAYPOINT: f32 = 0.25;
+
+/// Metres ahead at which the height of the ground is looked at, and by which it may be off.
+const SLOPE_LOOK_AHEAD: f32 = 1.5;
+const SLOPE_TOLERANCE: f32 = 0.1;
 
 /// The waypoint that the body has come near to.
 #[derive(Clone, Copy, Default)]
@@ -81,7 +87,7 @@ impl Walker {
             if self.tuning.gait.external_body {
                 realm.world.set_positions(&[agent], &[feet]).ok()?;
             }
-            let status = realm.world.agent(agent).ok()?.status;
+            let AgentState { status, position, .. } = realm.world.agent(agent).ok()?;
             let is_on_way =
                 matches!(status, AgentStatus::Moving | AgentStatus::Blocked | AgentStatus::OnLink);
             if self.is_stopped && status != AgentStatus::OnLink {
@@ -89,7 +95,12 @@ impl Walker {
             }
             if is_on_way && let (points, count @ 1..) = self.ahead(realm) {
                 let skips = self.waypoint.is_skipped && count > 1 && self.is_waypoint(points[0]);
-                return Some(points[usize::from(skips)]);
+                let corner = points[usize::from(skips)];
+                let is_on_foot = self.space == Space::Three && status != AgentStatus::OnLink;
+                return is_on_foot
+                    .then(|| self.bend_in_slope(realm, position, corner))
+                    .flatten()
+                    .or(Some(corner));
             }
             // A body in the air, or beside the mesh, is led as if it stood on the nearest ground.
             if status != AgentStatus::OffMesh {
@@ -103,6 +114,22 @@ impl Walker {
             path.iter().find(is_ahead).or(path.last()).copied()
         });
         Some(self.lifted(next.unwrap_or(feet)))
+    }
+
+    /// The ground a little way towards a corner, if that is above or below the straight line. A
+    /// path has no points where only the slope changes, and a body without gravity needs them.
+    fn bend_in_slope(&self, realm: &Realm, from: Vec3, corner: Vec3) -> Option<Vec3> {
+        let share = SLOPE_LOOK_AHEAD / from.xz().distance(corner.xz());
+        if share >= 1.0 {
+            return None;
+        }
+        let (surface, straight) = (self.surface(realm)?, from.lerp(corner, share));
+        let (pose, mesh) =
+            (realm.pose(surface), realm.world.pathfinder(surface, self.agent_type).ok()?.mesh());
+        let ahead = pose.to_local(straight).with_y(pose.to_local(from).y);
+        let ground = pose
+            .to_world(ahead.with_y(mesh.height_at(ahead, SLOPE_LOOK_AHEAD, &Filter::ALL).ok()??));
+        (ground.distance(straight) > SLOPE_TOLERANCE).then_some(ground)
     }
 
     fn is_waypoint(&self, point: Vec3) -> bool {

@@ -73,6 +73,8 @@ pub struct Walker {
     is_character: bool,
     pub can_process: bool,
     time_lost: f32,
+    /// The one in effect.
+    pub agent_type: u32,
     pub state: AgentState,
     pub standing: Standing,
     pub order_is_due: bool,
@@ -100,6 +102,7 @@ impl Walker {
             is_character: false,
             can_process: true,
             time_lost: 0.0,
+            agent_type: 0,
             state: AgentState::default(),
             standing: Standing::default(),
             order_is_due: false,
@@ -270,7 +273,7 @@ impl Walker {
                 let settings = wanted.0.settings(realm, surface, &self.costs)?;
                 realm.world.set_agent_settings(agent, settings)?;
                 self.trip.path_is_news |= self.applied.is_some_and(|applied| applied.1 != wanted.1);
-                self.applied = Some(wanted);
+                (self.applied, self.agent_type) = (Some(wanted), settings.agent_type);
             }
             Ok(())
         })
@@ -293,7 +296,7 @@ impl Walker {
                 position = realm.footing(surface, &settings, position)?;
             }
             let agent = realm.world.add_agent(surface, position, settings)?;
-            self.handle = Some(agent);
+            (self.handle, self.agent_type) = (Some(agent), settings.agent_type);
             self.applied = Some((self.tuning.gait, realm.revision, surface));
             if heading.xz() != glam::Vec2::ZERO {
                 // One that looks along a tilted surface's up axis keeps the default heading.

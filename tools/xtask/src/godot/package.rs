@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::install::Godot;
 use super::session::Session;
-use super::{EXTENSION, FIXED_RATE, project};
+use super::{EXTENSION, FIXED_RATE, editor, project};
 use crate::archive::Archive;
 use crate::dist::Library;
 use crate::places::in_repository;
@@ -71,10 +71,7 @@ pub fn test(godot: &Godot, archive: &Path) -> Result<()> {
     }
     fs::remove_file(game.join(".gdignore"))?;
 
-    // With `--import`, Godot aborts at exit the first time that it meets any extension.
-    let mut opening = Session::headless(godot, game)?;
-    opening.command.args(["--editor", "--quit-after", "120", "--frame-delay", "10"]);
-    opening.run()?;
+    editor::open(godot, game)?;
     let mut playing = Session::headless(godot, game)?;
     playing.command.args(FIXED_RATE);
     playing.run_for(PROOF)?;
@@ -90,7 +87,7 @@ pub fn test(godot: &Godot, archive: &Path) -> Result<()> {
     let text = fs::read_to_string(&presets)?.replace("@TEMPLATE@", &template.to_string_lossy());
     fs::write(presets, text.replace("@ARCHITECTURE@", &architecture))?;
     let program = exports.path().join(format!("game.{architecture}"));
-    let mut exporting = Session::headless(godot, game)?;
+    let mut exporting = Session::headless(godot, game)?.editing(game);
     exporting.command.args(["--export-release", "Linux"]).arg(&program);
     exporting.run()?;
     folder.close()?;

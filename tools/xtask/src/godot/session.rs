@@ -25,9 +25,7 @@ pub struct Session {
 impl Session {
     pub fn new(mut command: Command) -> Result<Self> {
         let home = tempfile::tempdir()?;
-        for kind in ["CONFIG", "DATA", "CACHE"] {
-            command.env(format!("XDG_{kind}_HOME"), home.path());
-        }
+        set_home(&mut command, home.path());
         command.env("GODOT_SILENCE_ROOT_WARNING", "1");
         Ok(Self { command, _home: home })
     }
@@ -42,6 +40,13 @@ impl Session {
         let mut session = Self::new(on_virtual_screen(godot.command())?)?;
         session.command.args(["--audio-driver", "Dummy", "--path"]).arg(project);
         Ok(session)
+    }
+
+    /// Starts the editor, with settings and caches that last as long as the project does.
+    pub fn editing(mut self, project: &Path) -> Self {
+        set_home(&mut self.command, &project.join(".home"));
+        self.command.arg("--editor").stdout(Stdio::null());
+        self
     }
 
     pub fn run(self) -> Result<()> {
@@ -86,6 +91,12 @@ impl Session {
         ensure!(status.success(), "Godot failed ({status})");
         ensure!(is_proven, "Godot did not report \"{proof}\"");
         Ok(())
+    }
+}
+
+fn set_home(command: &mut Command, folder: &Path) {
+    for kind in ["CONFIG", "DATA", "CACHE"] {
+        command.env(format!("XDG_{kind}_HOME"), folder);
     }
 }
 
