@@ -1,0 +1,169 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using UnityDouble;
+using UnityEngine;
+using Object = UnityEngine.Object;
+
+namespace UnityEditor
+{
+    public enum PlayModeStateChange { EnteredEditMode, ExitingEditMode, EnteredPlayMode, ExitingPlayMode }
+    public enum SelectionMode { Unfiltered = 0, Assets = 16, DeepAssets = 32 }
+
+    [AttributeUsage(AttributeTargets.Method)]
+    public class InitializeOnLoadMethodAttribute : Attribute { }
+
+    [AttributeUsage(AttributeTargets.Method, AllowMultiple = true)]
+    public sealed class MenuItem : Attribute
+    {
+        public string menuItem;
+        public bool validate;
+
+        public MenuItem(string itemName) : this(itemName, false) { }
+        public MenuItem(string itemName, bool isValidateFunction) => (menuItem, validate) = (itemName, isValidateFunction);
+    }
+
+    public sealed class EditorApplication
+    {
+        public static CallbackFunction update;
+
+        public delegate void CallbackFunction();
+
+        public static event Action<PlayModeStateChange> playModeStateChanged;
+        public static event Action quitting;
+
+        internal static void Announce(PlayModeStateChange change) => playModeStateChanged?.Invoke(change);
+        internal static void Quit() => quitting?.Invoke();
+        internal static void DropListeners() => (update, playModeStateChanged, quitting) = (null, null, null);
+    }
+
+    public static class AssemblyReloadEvents
+    {
+        public delegate void AssemblyReloadCallback();
+
+        public static event AssemblyReloadCallback beforeAssemblyReload;
+
+        internal static void Announce()
+        {
+            beforeAssemblyReload?.Invoke();
+            beforeAssemblyReload = null;
+        }
+    }
+
+    /// <summary>One list of steps, all of which <see cref="PerformUndo"/> takes back as far as the start of the last group.</summary>
+    public class Undo
+    {
+        internal static readonly List<(int group, Action revert)> steps = new List<(int, Action)>();
+        static int current;
+
+        public static void IncrementCurrentGroup() => current++;
+        public static int GetCurrentGroup() => current;
+        public static void SetCurrentGroupName(string name) { }
+        public static void RegisterCreatedObjectUndo(Object objectToUndo, string name) => steps.Add((current, () => Engine.DestroyNow(objectToUndo)));
+        public static void RegisterCompleteObjectUndo(Object objectToUndo, string name) => RecordObject(objectToUndo, name);
+
+        public static void CollapseUndoOperations(int groupIndex)
+        {
+            for (int index = 0; index < steps.Count; index++) steps[index] = (Math.Min(steps[index].group, groupIndex), steps[index].revert);
+        }
+
+        public static void RecordObject(Object objectToUndo, string name)
+        {
+            Object before = Engine.Construct(objectToUndo.GetType());
+            Serializer.Copy(objectToUndo, before);
+            steps.Add((current, () => Serializer.Copy(before, objectToUndo)));
+        }
+
+        public static Component AddComponent(GameObject gameObject, Type type)
+        {
+            Component added = gameObject.AddComponent(type);
+            RegisterCreatedObjectUndo(added, "");
+            return added;
+        }
+
+        public static void DestroyObjectImmediate(Object objectToUndo)
+        {
+            var component = (Component)objectToUndo;
+            int place = component.owner.components.IndexOf(component);
+            Engine.DestroyNow(component);
+            if (!component.destroyed) return;
+            steps.Add((current, () =>
+            {
+                component.destroyed = false;
+                component.owner.components.Insert(place, component);
+            }));
+        }
+
+        public static void PerformUndo()
+        {
+            for (int group = steps.Last().group; steps.Count > 0 && steps.Last().group == group; steps.RemoveAt(steps.Count - 1)) steps.Last().revert();
+        }
+    }
+
+    public sealed class AssetDatabase
+    {
+        static readonly HashSet<string> folders = new HashSet<string> { "Assets", "Assets/Scenes" };
+
+        public static bool IsValidFolder(string path) => folders.Contains(path);
+        public static bool Contains(Object obj) => obj.isAsset;
+        public static string GetAssetPath(Object assetObject) => Engine.Assets.FirstOrDefault(pair => pair.Value == assetObject).Key ?? "";
+        public static string[] GetDependencies(string pathName, bool recursive) => new[] { pathName };
+        public static void SaveAssetIfDirty(Object obj) { }
+
+        public static string CreateFolder(string parentFolder, string newFolderName) =>
+            IsValidFolder(parentFolder) && folders.Add($"{parentFolder}/{newFolderName}") ? "guid" : throw new UnityException($"Cannot make {parentFolder}/{newFolderName}.");
+
+        public static string GenerateUniqueAssetPath(string path) => Enumerable.Range(0, 99)
+            .Select(count => count == 0 ? path : path.Replace(".asset", $" {count}.asset")).First(free => !Engine.Assets.ContainsKey(free));
+
+        public static void CreateAsset(Object asset, string path)
+        {
+            if (asset.isAsset || !IsValidFolder(Path.GetDirectoryName(path).Replace('\\', '/'))) throw new UnityException($"Cannot make an asset at {path}.");
+            (Engine.Assets[path], asset.isAsset) = (asset, true);
+        }
+    }
+
+    public sealed class PrefabUtility
+    {
+        public static void RecordPrefabInstancePropertyModifications(Object targetObject) { }
+        public static GameObject LoadPrefabContents(string assetPath) => Serializer.Clone((GameObject)Engine.Assets[assetPath], new Dictionary<Object, Object>());
+        public static void UnloadPrefabContents(GameObject contentsRoot) => Engine.DestroyNow(contentsRoot);
+
+        public static GameObject SaveAsPrefabAsset(GameObject instanceRoot, string assetPath)
+        {
+            GameObject prefab = Serializer.Clone(instanceRoot, new Dictionary<Object, Object>());
+            AssetDatabase.CreateAsset(prefab, assetPath);
+            return prefab;
+        }
+    }
+
+    public class EditorUtility
+    {
+        public static void SetDirty(Object target) { }
+        public static bool IsPersistent(Object target) => (target is Component component ? component.gameObject : target).isAsset;
+        public static bool DisplayDialog(string title, string message, string ok, string cancel) => true;
+        public static bool DisplayCancelableProgressBar(string title, string info, float progress) => false;
+        public static void ClearProgressBar() { }
+    }
+
+    public sealed class Selection
+    {
+        public static Object activeObject { get; set; }
+
+        public static T[] GetFiltered<T>(SelectionMode mode) => new[] { activeObject }.OfType<T>().ToArray();
+    }
+
+    public sealed class GameObjectUtility
+    {
+#if UNITY_6000_0_OR_NEWER
+        [Obsolete("Use NavMesh.GetAreaNames.")]
+#endif
+        public static string[] GetNavMeshAreaNames() => Array.FindAll(UnityEngine.AI.NavMesh.AreaNames, name => name != "");
+    }
+
+    public class SceneView
+    {
+        public static void RepaintAll() { }
+    }
+}

@@ -1,0 +1,261 @@
+using System.Collections;
+using System.Collections.Generic;
+using System.Linq;
+using System.Text.RegularExpressions;
+using NUnit.Framework;
+using UnityEngine;
+using UnityEngine.TestTools;
+using Wayfold.Core;
+
+namespace Wayfold.Unity.Tests
+{
+    /// <summary>Things come, go and change in whatever order a game likes.</summary>
+    public sealed class ChangeTests : Yard
+    {
+        WayfoldSurface Raft(Vector3 position)
+        {
+            GameObject raft = Empty("Raft", position);
+            Floor(0, 10).transform.SetParent(raft.transform, false);
+            var surface = raft.AddComponent<WayfoldSurface>();
+            surface.collectObjects = WayfoldCollectObjects.Children;
+            Assert.IsTrue(surface.BuildNavMesh());
+            return surface;
+        }
+
+        [UnityTest]
+        public IEnumerator AnAgentWaitsForItsSurfaceAndKeepsItsOrderWhileThatIsAway()
+        {
+            WayfoldAgent agent = Agent(At(-9, 0));
+            yield return null;
+            LogAssert.Expect(LogType.Error, new Regex("cannot take SetDestination, since no surface"));
+            Assert.IsFalse(agent.SetDestination(At(9, 0)));
+            Assert.AreEqual((WayfoldPathStatus.PathInvalid, float.PositiveInfinity), (agent.pathStatus, agent.destination.x));
+            Floor();
+            WayfoldSurface surface = Bake();
+            Assert.IsTrue(agent.SetDestination(At(9, 0)));
+            yield return new WaitForSeconds(1);
+            surface.RemoveData();
+            Assert.IsFalse(agent.isOnNavMesh);
+            yield return null;
+            surface.AddData();
+            yield return Arrival(agent, 6);
+            AssertNear(At(9, 0), agent.transform.position);
+        }
+
+        [UnityTest]
+        public IEnumerator AnAgentCrossesToAnotherSurfaceByLinkWarpOrTransform()
+        {
+            WayfoldSurface quay = Raft(Vector3.zero), ship = Raft(At(14, 0));
+            var gangway = Empty("Gangway", At(7, 0)).AddComponent<WayfoldLink>();
+            (gangway.startPoint, gangway.endPoint) = (At(-3, 0), At(3, 0));
+            WayfoldAgent agent = Agent(At(-3, 0));
+            agent.SetDestination(At(16, 3));
+            Assert.IsTrue(agent.pathPending && agent.remainingDistance > 15 && agent.pathStatus == WayfoldPathStatus.PathComplete);
+            yield return Arrival(agent, 9);
+            AssertNear(At(16, 3), agent.transform.position);
+            Assert.AreEqual(ship, agent.surface);
+            Assert.IsTrue(agent.Warp(At(0, 5)) && agent.surface == quay);
+            agent.transform.position = At(14, 9);
+            yield return null;
+            Assert.IsTrue(agent.isOnNavMesh && agent.surface == ship);
+            UnityEngine.Object.DestroyImmediate(ship.gameObject);
+            LogAssert.Expect(LogType.Warning, new Regex("has no navmesh of its type within"));
+            yield return null;
+            Assert.IsFalse(agent.isOnNavMesh || gangway.isAttached);
+        }
+
+        [UnityTest]
+        public IEnumerator ListenersMayDestroyAddOrThrow()
+        {
+            Floor();
+            Bake();
+            List<WayfoldAgent> agents = Enumerable.Range(0, 70).Select(index => Agent(At(index % 10 * 3 - 15, index / 10 * 3 - 9))).ToList();
+            var born = new List<WayfoldAgent>();
+            foreach (WayfoldAgent agent in agents)
+            {
+                agent.SetDestination(agent.transform.position + At(0, 1));
+                agent.arrived += arriver =>
+                {
+                    born.Add(Agent(arriver.transform.position));
+                    born.Last().SetDestination(arriver.transform.position + At(1, 0));
+                    UnityEngine.Object.DestroyImmediate(arriver.gameObject);
+                    if (born.Count == 1) throw new System.ArithmeticException("the game's own");
+                };
+            }
+            LogAssert.Expect(LogType.Exception, new Regex("the game's own"));
+            yield return new WaitForSeconds(3);
+            Assert.AreEqual(70, born.Count(agent => Vector3.Distance(agent.destination, agent.transform.position) < 0.1f));
+        }
+
+        [UnityTest]
+        public IEnumerator BadValuesAreRefusedAndHarmNobodyElse()
+        {
+            Floor();
+            Bake();
+            WayfoldAgent good = Agent(At(-5, 0)), bad = Agent(At(-5, 5)), lost = Agent(At(-5, 9));
+            Assert.IsTrue(good.SetDestination(At(5, 0)));
+            (good.angularSpeed, good.acceleration, good.stoppingDistance) = (0, float.PositiveInfinity, -1);
+            Assert.IsFalse(WayfoldNavMesh.SamplePosition(At(99, 99), out WayfoldHit miss, 1, ~0));
+            Assert.IsFalse(good.SetDestination(miss.position) || good.SetDestination(At(99, 99)) || good.Warp(At(float.NaN, 0)));
+            Assert.IsTrue(WayfoldNavMesh.SamplePosition(At(99, 99), out _, float.PositiveInfinity, ~0));
+            Assert.IsFalse(WayfoldNavMesh.SamplePosition(Vector3.zero, out _, 1, 0));
+            good.Move(miss.position);
+            (bad.speed, lost.agentTypeID) = (float.NaN, 5);
+            LogAssert.Expect(LogType.Error, new Regex("WayfoldAgent \"Agent\".*max_speed is NaN"));
+            LogAssert.Expect(LogType.Error, new Regex("No agent type has the ID 5"));
+            yield return Arrival(good, 5);
+            AssertNear(At(5, 0), good.transform.position);
+            Assert.AreEqual(Quaternion.identity, good.transform.rotation);
+        }
+
+        [Test]
+        public void CorruptDataIsReportedAndTheOldNavMeshServes()
+        {
+            Floor();
+            WayfoldSurface surface = Bake();
+            byte[] bytes = surface.navMeshData.GetBytes(0);
+            surface.navMeshData = WayfoldNavMeshData.FromBytes(bytes.Take(bytes.Length / 2).ToArray());
+            LogAssert.Expect(LogType.Error, new Regex("WayfoldSurface \"Level\""));
+            Assert.IsTrue(HasGround(Vector3.zero));
+        }
+
+        [UnityTest]
+        public IEnumerator AnUpdateEqualsAFreshBake()
+        {
+            Floor(0, 200);
+            GameObject wall = Wall(-80, 0, 2, 2);
+            WayfoldSurface surface = Surface();
+            yield return surface.UpdateNavMesh();
+            var volume = Block(At(30, 0), Vector3.one).AddComponent<WayfoldModifierVolume>();
+            volume.area = 4;
+            wall.transform.position += At(5, 0);
+            yield return surface.UpdateNavMesh(surface.navMeshData);
+            byte[] updated = surface.navMeshData.GetBytes(0);
+            Assert.IsTrue(HasGround(At(-80, 0)) && !HasGround(At(-75, 0)));
+            yield return surface.UpdateNavMesh();
+            Assert.IsTrue(updated.SequenceEqual(surface.navMeshData.GetBytes(0)), "with nothing changed");
+            surface.enabled = false;
+            Assert.IsTrue(surface.BuildNavMesh() && updated.SequenceEqual(surface.navMeshData.GetBytes(0)));
+        }
+
+        [UnityTest]
+        public IEnumerator SurfacesOfTwoAgentTypesShareAFloor()
+        {
+            WayfoldSettings.current.agentTypes.Add(new WayfoldAgentType { id = 9, radius = 1.5f });
+            Floor();
+            Wall(0, 11, 1, 20);
+            Wall(0, -8, 1, 14);
+            WayfoldSurface narrow = Surface(), wide = Surface();
+            (narrow.agentTypeID, wide.agentTypeID) = (0, 9);
+            Assert.IsTrue(narrow.BuildNavMesh() && wide.BuildNavMesh());
+            WayfoldAgent human = Agent(At(-6, 0)), ogre = Agent(At(-6, 3));
+            ogre.agentTypeID = 9;
+            human.SetDestination(At(6, 0));
+            ogre.SetDestination(At(6, 3));
+            yield return null;
+            Assert.IsTrue(human.surface == narrow && ogre.surface == wide && human.remainingDistance < 13 && ogre.remainingDistance > 35);
+        }
+
+        [UnityTest]
+        public IEnumerator ADoorClosesAndOpensALink()
+        {
+            Floor(-12, 20);
+            Floor(12, 20);
+            Bake();
+            var link = Empty("Link", Vector3.zero).AddComponent<WayfoldLink>();
+            (link.startPoint, link.endPoint, link.width, link.activated) = (At(-3, 0), At(3, 0), 6, false);
+            WayfoldAgent agent = Agent(At(-6, 2.5f));
+            int failures = 0;
+            agent.pathFailed += _ => failures++;
+            agent.SetDestination(At(6, 2.5f));
+            yield return Until(() => agent.status == AgentStatus.NoPath, 4);
+            Assert.AreEqual((1, WayfoldPathStatus.PathPartial), (failures, agent.pathStatus));
+            link.activated = true;
+            yield return Until(() => agent.isOnOffMeshLink, 3);
+            Assert.Greater(agent.currentOffMeshLinkData.startPos.z, 1.5f, "it takes the near side of a wide link");
+            agent.ActivateCurrentOffMeshLink(false);
+            yield return Arrival(agent, 5);
+            AssertNear(At(6, 2.5f), agent.transform.position);
+            Assert.IsFalse(link.activated);
+        }
+
+        [UnityTest]
+        public IEnumerator AnObstacleThatDoesNotCarveIsWalkedRound()
+        {
+            Floor();
+            Bake();
+            var fence = Empty("Fence", Vector3.up).AddComponent<WayfoldObstacle>();
+            (fence.size, fence.transform.rotation) = (new Vector3(8, 2, 1), Quaternion.Euler(0, 90, 0));
+            WayfoldAgent agent = Agent(At(-5, 0));
+            agent.SetDestination(At(5, 0));
+            yield return Until(() => agent.transform.position.x > 0, 6);
+            Assert.Greater(Mathf.Abs(agent.transform.position.z), 4.3f);
+            yield return Arrival(agent, 6);
+            AssertNear(At(5, 0), agent.transform.position);
+        }
+
+        [UnityTest]
+        public IEnumerator StepsFollowTheModeAndTheTimeScale()
+        {
+            Floor();
+            Bake();
+            WayfoldAgent agent = Agent(At(-15, 0));
+            agent.SetDestination(At(15, 0));
+            var steps = new List<float>();
+            WayfoldWorld.stepped += steps.Add;
+            Time.timeScale = 0;
+            yield return null;
+            (Time.timeScale, WayfoldSettings.current.stepMode) = (1, WayfoldStepMode.Manual);
+            yield return null;
+            AssertNear(At(-15, 0), agent.transform.position, 0.01f);
+            WayfoldWorld.Step(0.5f);
+            WayfoldSettings.current.stepMode = WayfoldStepMode.Fixed;
+            yield return Until(() => steps.Count == 3, 1);
+            Assert.AreEqual((0f, 0.5f, 0.02f), (steps[0], steps[1], steps[2]));
+            WayfoldSettings.current = WayfoldSettings.current;
+            yield return Arrival(agent, 12);
+            AssertNear(At(15, 0), agent.transform.position);
+        }
+
+        [UnityTest]
+        public IEnumerator KinematicAnd2DBodiesAreDrivenToo()
+        {
+            Block(Vector3.zero, new Vector3(30, 1, 10)).transform.rotation = Quaternion.Euler(0, 0, 15);
+            WayfoldSurface surface = Bake();
+            WayfoldAgent agent = Agent(new Vector3(-6, -1, 0));
+            agent.gameObject.AddComponent<Rigidbody>().isKinematic = true;
+            agent.driveRigidbody = true;
+            agent.SetDestination(new Vector3(6, 2, 0));
+            yield return Arrival(agent, 6);
+            AssertNear(agent.destination, agent.transform.position, 0.2f);
+
+            UnityEngine.Object.DestroyImmediate(agent.gameObject);
+            (surface.useGeometry, surface.center) = (WayfoldCollectGeometry.CollidersAndTilemaps2D, Vector3.zero);
+            Assert.IsTrue(surface.BuildNavMesh());
+            agent = Agent(new Vector3(-3, -3, 2));
+            agent.gameObject.AddComponent<Rigidbody2D>();
+            agent.driveRigidbody = true;
+            agent.SetDestination(new Vector2(3, 3));
+            yield return Arrival(agent, 5);
+            AssertNear(new Vector3(3, 3, 2), agent.transform.position, 0.2f);
+        }
+
+        [UnityTest]
+        public IEnumerator AChaseEndsWhenItsTargetIsDestroyed()
+        {
+            Floor();
+            Bake();
+            foreach (GameObject target in new[] { Empty("Player", At(15, 0)), Agent(At(15, 5)).gameObject })
+            {
+                WayfoldAgent agent = Agent(At(-15, 0));
+                int failures = 0;
+                agent.pathFailed += _ => failures++;
+                agent.Chase(target.transform);
+                yield return new WaitForSeconds(1);
+                UnityEngine.Object.Destroy(target);
+                yield return Arrival(agent, 1);
+                Assert.AreEqual((1, AgentStatus.Idle), (failures, agent.status));
+            }
+        }
+    }
+}

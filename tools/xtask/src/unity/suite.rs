@@ -1,0 +1,188 @@
+//! Compiles the package as Unity would, against a double of Unity, and runs it under Mono.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use anyhow::{Context, Result, bail};
+
+use super::contents::{self, Form};
+use crate::csharp::{Assembly, Toolchain, files_in, place_library};
+use crate::dist::Profile;
+use crate::places::{in_repository, in_target};
+use crate::process::run;
+
+/// The oldest and the newest Unity that the package is for, with their scripting defines.
+const VERSIONS: [(&str, &[&str]); 2] = [
+    ("6000", &["UNITY_2021_3_OR_NEWER", "UNITY_2022_3_OR_NEWER", "UNITY_6000_0_OR_NEWER"]),
+    ("2021.3", &["UNITY_2021_3_OR_NEWER"]),
+];
+
+/// The package's assemblies, each after those that it refers to.
+const DEFINITIONS: [&str; 4] = [
+    "Runtime/Wayfold.Unity.asmdef",
+    "Editor/Wayfold.Unity.Editor.asmdef",
+    "Samples~/Examples/Wayfold.Unity.Samples.asmdef",
+    "Tests/Wayfold.Unity.Tests.asmdef",
+];
+
+#[derive(clap::Args, Default)]
+pub struct Options {
+    /// Only the tests whose names contain this, and only for the newest Unity
+    filter: Option<String>,
+    /// Use this native library, and build none
+    #[arg(long)]
+    library: Option<PathBuf>,
+}
+
+pub fn test() -> Result<()> {
+    run_some(&Options::default())
+}
+
+pub fn run_some(options: &Options) -> Result<()> {
+    let mono = Toolchain::mono()?;
+    // Unity compiles against .NET Standard 2.1, which only the .NET SDK has a reference for.
+    let standard = Toolchain::dotnet()?.limited_to_standard();
+    let root = in_target("unity");
+    let package = unpack(&root)?;
+    let library = match &options.library {
+        Some(library) => library.clone(),
+        None => place_library(&root, Profile::Development)?,
+    };
+    let ported = port_scripts(&root.join("ported"))?;
+
+    let test_version = |(version, defines): (&str, &[&str])| -> Result<()> {
+        let editor = Build {
+            compiler: standard.as_ref().unwrap_or(&mono),
+            folder: root.join(version),
+            defines: [defines, &["UNITY_EDITOR"]].concat(),
+        };
+        let program = editor.compile_all(&package, &ported)?;
+        let placed = editor.folder.join(library.file_name().context("the library has no name")?);
+        if options.filter.is_none() {
+            let folder = editor.folder.join("player");
+            let player = Build { folder, defines: defines.to_vec(), ..editor };
+            let engine = player.folder.with_file_name("UnityEngine.dll");
+            player.compile_definition(&package.join(DEFINITIONS[0]), &[engine])?;
+            if placed.exists() {
+                fs::remove_file(&placed)?;
+            }
+            run(mono.command(&program).arg("--without-library"))?;
+        }
+        fs::copy(&library, placed)?;
+        let mut tests = mono.command(&program);
+        run(tests.args(&options.filter).env("WAYFOLD_REPOSITORY", in_repository("")))
+    };
+    let versions = &VERSIONS[..if options.filter.is_some() { 1 } else { VERSIONS.len() }];
+    thread::scope(|scope| {
+        let runs: Vec<_> =
+            versions.iter().map(|&version| scope.spawn(move || test_version(version))).collect();
+        runs.into_iter().try_for_each(|run| run.join().unwrap_or_else(|_| bail!("a run panicked")))
+    })
+}
+
+/// Lays out the package as it is shipped, so that what is tested is what users get.
+fn unpack(root: &Path) -> Result<PathBuf> {
+    let package = root.join(Form::Package.root());
+    if package.exists() {
+        fs::remove_dir_all(&package)?;
+    }
+    for (name, bytes) in contents::gather(Form::Package, &[])?.files {
+        write(&root.join(name), &bytes)?;
+    }
+    Ok(package)
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::create_dir_all(path.parent().context("a file has no folder")?)?;
+    fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Ports the scripts that were written for Unity's navigation, by the manual's table of names alone.
+fn port_scripts(folder: &Path) -> Result<Vec<PathBuf>> {
+    let manual = fs::read_to_string(in_repository("docs/unity-porting.md"))?;
+    let table = manual.split("\n## ").find(|section| section.starts_with("Type names"));
+    let mut names = BTreeMap::new();
+    for row in table.context("the manual has no table of type names")?.lines() {
+        if let Some((old, new)) = row.strip_prefix("| ").and_then(|row| row.split_once(" | ")) {
+            let new = new.split('`').nth(1);
+            names.extend(old.split('`').skip(1).step_by(2).filter_map(|old| Some((old, new?))));
+        }
+    }
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let port = |original: PathBuf| {
+        let text = fs::read_to_string(&original)?.replace("UnityEngine.AI", "Wayfold.Unity");
+        let words = text.split_inclusive(|letter| !is_in_name(letter)).map(|piece| {
+            let word = piece.trim_end_matches(|letter| !is_in_name(letter));
+            format!("{}{}", names.get(word).unwrap_or(&word), &piece[word.len()..])
+        });
+        let path = folder.join(original.file_name().context("a script has no name")?);
+        write(&path, words.collect::<String>().as_bytes())?;
+        Ok(path)
+    };
+    sources("porting")?.into_iter().map(port).collect()
+}
+
+fn sources(folder: &str) -> Result<Vec<PathBuf>> {
+    files_in(&in_repository("tests/unity").join(folder), "cs")
+}
+
+/// The strings in the value of a key of an assembly definition.
+pub fn strings_of<'a>(definition: &'a str, key: &str) -> Vec<&'a str> {
+    let value = definition.split_once(&format!("\"{key}\": ")).map_or("", |(_, rest)| rest);
+    let end = if value.starts_with('[') { value.find(']') } else { value.find([',', '}']) };
+    value[..end.unwrap_or(0)].split('"').skip(1).step_by(2).collect()
+}
+
+/// One version of Unity, as its editor or as a player.
+struct Build<'a> {
+    compiler: &'a Toolchain,
+    folder: PathBuf,
+    defines: Vec<&'a str>,
+}
+
+impl Build<'_> {
+    fn compile(&self, name: &str, sources: &[PathBuf], references: &[PathBuf]) -> Result<PathBuf> {
+        let output = self.folder.join(name);
+        let defines = &self.defines;
+        let documented = false;
+        let assembly = Assembly { output, sources, references, defines, documented };
+        self.compiler.compile(&assembly).map(|()| assembly.output)
+    }
+
+    /// Compiles the scripts under an assembly definition, with only the references that it declares.
+    fn compile_definition(&self, path: &Path, unity: &[PathBuf]) -> Result<PathBuf> {
+        let definition = fs::read_to_string(path)?;
+        let name = *strings_of(&definition, "name").first().context("an assembly has no name")?;
+        let mut references = unity.to_vec();
+        for reference in strings_of(&definition, "references") {
+            match reference {
+                "UnityEditor.TestRunner" => {}
+                "UnityEngine.TestRunner" => references.push(self.folder.join("UnityTesting.dll")),
+                _ => references.push(self.folder.join(format!("{reference}.dll"))),
+            }
+        }
+        let assembly = Assembly {
+            output: self.folder.join(format!("{name}.dll")),
+            sources: &files_in(path.parent().context("an assembly has no folder")?, "cs")?,
+            references: &references,
+            defines: &[&self.defines[..], &strings_of(&definition, "define")].concat(),
+            documented: !name.ends_with("Samples") && !name.ends_with("Tests"),
+        };
+        self.compiler.compile(&assembly).map(|()| assembly.output)
+    }
+
+    /// Returns the program that runs the tests.
+    fn compile_all(&self, package: &Path, ported: &[PathBuf]) -> Result<PathBuf> {
+        let mut all = vec![self.compile("UnityEngine.dll", &sources("double/engine")?, &[])?];
+        self.compile("Unported.dll", &sources("porting")?, &all)?;
+        all.push(self.compile("UnityEditor.dll", &sources("double/editor")?, &all)?);
+        let unity = all.clone();
+        all.push(self.compile("UnityTesting.dll", &sources("double/testing")?, &unity)?);
+        for definition in DEFINITIONS {
+            all.push(self.compile_definition(&package.join(definition), &unity)?);
+        }
+        self.compile("tests.exe", &[&sources("tests")?, ported].concat(), &all)
+    }
+}

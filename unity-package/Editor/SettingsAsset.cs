@@ -1,0 +1,34 @@
+using UnityEditor;
+using UnityEngine;
+
+namespace Wayfold.Unity.Editor
+{
+    internal static class SettingsAsset
+    {
+        /// <summary>The project's settings, which are made if there are none.</summary>
+        public static WayfoldSettings Provide(out bool isNew)
+        {
+            var settings = Resources.Load<WayfoldSettings>(WayfoldSettings.ResourceName);
+            isNew = settings == null;
+            if (isNew)
+            {
+                settings = ScriptableObject.CreateInstance<WayfoldSettings>();
+                AssetDatabase.CreateAsset(settings, $"{ProvideFolder("Assets", "Resources")}/{WayfoldSettings.ResourceName}.asset");
+                WayfoldSettings.current = null;
+            }
+            return settings;
+        }
+
+        public static string ProvideFolder(string parent, string name)
+        {
+            if (!AssetDatabase.IsValidFolder($"{parent}/{name}"))
+            {
+                AssetDatabase.CreateFolder(parent, name);
+            }
+            return $"{parent}/{name}";
+        }
+
+        [MenuItem("Tools/Wayfold/Settings")]
+        private static void Select() => Selection.activeObject = Provide(out _);
+    }
+}

@@ -1,0 +1,112 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+using Wayfold.Core;
+
+namespace Wayfold.Unity
+{
+    /// <summary>
+    /// The ground that a building stands on. It blocks cells of every <see cref="WayfoldGrid"/>, or makes them
+    /// dear, and fields repair themselves round it. It follows its transform.
+    /// </summary>
+    [AddComponentMenu("Wayfold/Wayfold Footprint")]
+    public sealed class WayfoldFootprint : WayfoldBehaviour
+    {
+        [Tooltip("Along the object's x and z, or x and y in 2D. Its scale applies.")]
+        [SerializeField] private Vector2 m_Size = Vector2.one;
+        [Tooltip("A circle whose diameter is the longer side.")]
+        [SerializeField] private bool m_Round;
+        [Tooltip("Added on every side, so that followers keep their radius from it.")]
+        [SerializeField, Min(0)] private float m_Margin = 0.5f;
+        [Tooltip("The least that its cells cost. With 0 they are blocked.")]
+        [SerializeField, Range(0, 255)] private int m_Cost;
+
+        private readonly List<(WayfoldGrid grid, Footprint stamp, Matrix4x4 placement)> stamps = new List<(WayfoldGrid, Footprint, Matrix4x4)>();
+        [NonSerialized] private int version;
+
+        /// <summary>Along the object's x and z, or x and y in 2D. Its scale applies.</summary>
+        public Vector2 size { get => m_Size; set => Set(ref m_Size, value); }
+
+        /// <summary>Whether it is a circle whose diameter is the longer side.</summary>
+        public bool isRound { get => m_Round; set => Set(ref m_Round, value); }
+
+        /// <summary>Added on every side, so that followers keep their radius from it.</summary>
+        public float margin { get => m_Margin; set => Set(ref m_Margin, value); }
+
+        /// <summary>The least that its cells cost, up to 255. With 0 they are blocked.</summary>
+        public int cost { get => m_Cost; set => Set(ref m_Cost, value); }
+
+        internal override Stage Stage => Stage.Footprints;
+
+        /// <summary>Counts the times that it has been stamped anew.</summary>
+        internal int Version => version;
+
+        /// <summary>Places a square in XZ with sides of 1.</summary>
+        internal Matrix4x4 Placement(bool isFlat)
+        {
+            Vector3 scale = transform.lossyScale.Abs();
+            var sides = new Vector3(Mathf.Abs(m_Size.x) * scale.x + 2 * m_Margin, 1, Mathf.Abs(m_Size.y) * (isFlat ? scale.y : scale.z) + 2 * m_Margin);
+            sides.x = m_Round ? sides.z = Mathf.Max(sides.x, sides.z) : sides.x;
+            return Matrix4x4.TRS(transform.position, isFlat ? transform.rotation * Helpers.IntoXY : transform.rotation, sides);
+        }
+
+        /// <summary>Its stamp on a grid, or with null on the first; null if there is none.</summary>
+        internal Footprint On(WayfoldGrid grid)
+        {
+            int index = stamps.FindIndex(stamp => grid is null || stamp.grid == grid);
+            return index < 0 ? default : stamps[index].stamp;
+        }
+
+        internal override void Refresh()
+        {
+            Detach();
+            foreach (WayfoldBehaviour member in WayfoldWorld.Members(Stage.Grids))
+            {
+                if (member is WayfoldGrid grid && !grid.Handle.IsNull)
+                {
+                    Ride(grid);
+                    stamps.Add((grid, Stamp(grid), Relative(grid)));
+                }
+            }
+            version++;
+        }
+
+        private Matrix4x4 Relative(WayfoldGrid grid) => grid.Home is null ? Placement(false) : grid.Home.ToLocal(Placement(grid.Home.IsFlat));
+
+        private Footprint Stamp(WayfoldGrid grid)
+        {
+            grid.Home?.FollowTransform();
+            Matrix4x4 placement = Placement(grid.Home?.IsFlat ?? false);
+            FootprintShape shape = FootprintShape.Default;
+            (shape.Centre, shape.Cost) = (transform.position, m_Cost);
+            if (m_Round)
+            {
+                (shape.Kind, shape.Radius) = (FootprintKind.Circle, ((Vector3)placement.GetColumn(0)).magnitude / 2);
+                return grid.Handle.AddFootprint(shape);
+            }
+
+            // Corners hold on a surface that is tilted, where a yaw would not.
+            shape.Kind = FootprintKind.Polygon;
+            Vec3 Corner(float x, float z) => placement.MultiplyPoint3x4(new Vector3(x / 2, 0, z / 2));
+            return grid.Handle.AddFootprint(shape, stackalloc[] { Corner(-1, -1), Corner(1, -1), Corner(1, 1), Corner(-1, 1) });
+        }
+
+        internal override void BeforeStep(float seconds)
+        {
+            foreach ((WayfoldGrid grid, _, Matrix4x4 placement) in stamps)
+            {
+                if (Helpers.Shift(Relative(grid), placement) > grid.cellSize / 8)
+                {
+                    MarkStale();
+                }
+            }
+        }
+
+        internal override void Detach()
+        {
+            var gone = stamps.ToArray();
+            stamps.Clear();
+            Array.ForEach(gone, stamp => stamp.stamp.Remove());
+        }
+    }
+}

@@ -1,0 +1,111 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using UnityEngine;
+using Wayfold.Core;
+
+namespace Wayfold.Unity
+{
+    /// <summary>
+    /// Makes an object and its descendants block sight, muffle sound and give cover. Put one on the level's
+    /// root, and one on each part that moves, such as a door. The geometry is read when it is enabled, and then
+    /// moves as one with its transform.
+    /// </summary>
+    [AddComponentMenu("Wayfold/Wayfold Occluder")]
+    [DisallowMultipleComponent]
+    public sealed class WayfoldOccluder : WayfoldBehaviour
+    {
+        [SerializeField] private WayfoldCollectGeometry m_UseGeometry = WayfoldCollectGeometry.PhysicsColliders;
+        [SerializeField] private LayerMask m_LayerMask = ~0;
+        [Tooltip("The share of a noise that passes each of its walls.")]
+        [SerializeField, Range(0, 1)] private float m_Transmission = 0.5f;
+
+        [NonSerialized] private Occluder handle;
+        [NonSerialized] private Matrix4x4 fromFirstPlace;
+        [NonSerialized] private Matrix4x4 place;
+
+        /// <summary>What of each object blocks.</summary>
+        public WayfoldCollectGeometry useGeometry { get => m_UseGeometry; set => Set(ref m_UseGeometry, value); }
+
+        /// <summary>The layers that block.</summary>
+        public LayerMask layerMask { get => m_LayerMask; set => Set(ref m_LayerMask, value); }
+
+        /// <summary>The share of a noise that passes each of its walls, from 0 to 1.</summary>
+        public float transmission { get => m_Transmission; set => Set(ref m_Transmission, value); }
+
+        internal override Stage Stage => Stage.Fixtures;
+
+        /// <summary>Reads the geometry again, after some has been added, removed or moved within it.</summary>
+        public void UpdateGeometry() => MarkStale();
+
+        /// <summary>Whether any occluder lies between two points.</summary>
+        public static bool Linecast(Vector3 start, Vector3 end) =>
+            WayfoldWorld.Prepare() && !WayfoldWorld.Current.Query.Obstruction(start, end, ~0).Occluder.IsNull;
+
+        internal override void Refresh()
+        {
+            Detach();
+            bool isFlat = m_UseGeometry == WayfoldCollectGeometry.CollidersAndTilemaps2D;
+            SurfaceSettings bench = SurfaceSettings.Default;
+            bench.Pose = new RigidPose(transform.position, isFlat ? Helpers.IntoXY : Quaternion.identity);
+            List<Shape> shapes = Collect(isFlat ? new FlatReader(Matrix4x4.TRS(transform.position, Helpers.IntoXY, Vector3.one)) : null);
+            if (shapes.Count == 0)
+            {
+                Debug.LogWarning($"WayfoldOccluder \"{name}\" found no {m_UseGeometry} on its object or the descendants, so it blocks nothing.", this);
+                return;
+            }
+
+            // The library makes an occluder from sources, which need a surface for that moment.
+            Surface holder = WayfoldWorld.Current.AddSurface(bench);
+            try
+            {
+                OccluderSettings settings = OccluderSettings.Default;
+                settings.Transmission = m_Transmission;
+                SourceId[] sources = shapes.Select(shape => shape.AddTo(holder).Id).ToArray();
+                handle = holder.World.AddOccluderOfSources(default, sources, Affine.Identity, settings);
+                place = transform.localToWorldMatrix;
+                fromFirstPlace = place.inverse;
+            }
+            finally
+            {
+                holder.Remove();
+            }
+        }
+
+        private List<Shape> Collect(FlatReader flats)
+        {
+            var shapes = new List<Shape>();
+            var solids = new SolidReader();
+            bool IsLeftOut(GameObject member) => member != gameObject
+                && (member.TryGetComponent(out WayfoldOccluder _) || member.TryGetComponent(out WayfoldAgent _)
+                    || member.TryGetComponent(out WayfoldTarget _) || member.TryGetComponent(out WayfoldSensor _));
+
+            SceneWalk.Visit(new[] { gameObject }, IsLeftOut, (member, _) =>
+            {
+                if ((m_LayerMask.value & 1 << member.layer) != 0)
+                {
+                    shapes.AddRange(flats?.ReadColliders(member, false) ?? solids.Read(member, m_UseGeometry == WayfoldCollectGeometry.PhysicsColliders));
+                }
+            });
+            solids.RequireAllRead();
+            return shapes;
+        }
+
+        internal override void BeforeStep(float seconds)
+        {
+            if (!handle.IsNull && !place.Equals(transform.localToWorldMatrix))
+            {
+                place = transform.localToWorldMatrix;
+                handle.SetTransform(place * fromFirstPlace);
+            }
+        }
+
+        internal override void Detach()
+        {
+            if (!handle.IsNull)
+            {
+                Helpers.Take(ref handle).Remove();
+            }
+        }
+    }
+}

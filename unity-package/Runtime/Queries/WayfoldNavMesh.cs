@@ -1,0 +1,213 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using UnityEngine;
+using Wayfold.Core;
+
+namespace Wayfold.Unity
+{
+    /// <summary>
+    /// Queries of all enabled surfaces. It stands for <c>NavMesh</c>. The forms that take an area mask use
+    /// the first agent type. Outside Play mode there is no navmesh, and nothing is found.
+    /// </summary>
+    public static partial class WayfoldNavMesh
+    {
+        /// <summary>The mask of every area.</summary>
+        public const int AllAreas = ~0;
+
+        /// <summary>The area that is never walked on.</summary>
+        public const int NotWalkable = 1;
+
+        /// <summary>The area of the links that a bake generates.</summary>
+        public const int Jump = 2;
+
+        /// <summary>Called before each step. It is cleared when Play mode ends.</summary>
+        public static OnNavMeshPreUpdate onPreUpdate;
+
+        private const float DefaultHorizon = 1;
+
+        private static float horizon = DefaultHorizon;
+        private static int pathBudget;
+        private static float[] costs;
+        private static QuerySettings? defaults;
+
+        /// <summary>The type of <see cref="onPreUpdate"/>.</summary>
+        public delegate void OnNavMeshPreUpdate();
+
+        /// <summary>Seconds ahead that agents look for each other, from 0.05 to 60.</summary>
+        public static float avoidancePredictionTime
+        {
+            get => horizon;
+            set
+            {
+                horizon = float.IsNaN(value) ? horizon : Mathf.Clamp(value, 0.05f, 60);
+                WayfoldWorld.Surfaces.ForEach(surface => surface.ApplySettings());
+            }
+        }
+
+        /// <summary>
+        /// The expansions after which a step starts no more searches. With 0, the default, a step spends what it
+        /// takes for every agent to have its path within a second.
+        /// </summary>
+        public static int pathfindingIterationsPerFrame
+        {
+            get => pathBudget;
+            set
+            {
+                pathBudget = Mathf.Max(value, 0);
+                WayfoldWorld.Surfaces.ForEach(surface => surface.ApplySettings());
+            }
+        }
+
+        private static float[] Costs => costs ??= ReadCosts(WayfoldSettings.current.areas);
+
+        /// <summary>Finds the nearest point of the navmesh within a distance.</summary>
+        public static bool SamplePosition(Vector3 sourcePosition, out WayfoldHit hit, float maxDistance, int areaMask) =>
+            SamplePosition(sourcePosition, out hit, maxDistance, FilterOf(areaMask));
+
+        /// <summary>Finds the nearest point of the navmesh within a distance.</summary>
+        public static bool SamplePosition(Vector3 sourcePosition, out WayfoldHit hit, float maxDistance, WayfoldQueryFilter filter)
+        {
+            hit = WayfoldHit.None;
+            return CanAsk(filter, out QuerySettings settings) && MeshQueries.Sample(sourcePosition, maxDistance, settings, out hit);
+        }
+
+        /// <summary>Walks straight towards a target. True if something is in the way, or there is no ground to start on.</summary>
+        public static bool Raycast(Vector3 sourcePosition, Vector3 targetPosition, out WayfoldHit hit, int areaMask) =>
+            Raycast(sourcePosition, targetPosition, out hit, FilterOf(areaMask));
+
+        /// <summary>Walks straight towards a target. True if something is in the way, or there is no ground to start on.</summary>
+        public static bool Raycast(Vector3 sourcePosition, Vector3 targetPosition, out WayfoldHit hit, WayfoldQueryFilter filter)
+        {
+            hit = WayfoldHit.None;
+            return !CanAsk(filter, out QuerySettings settings) || MeshQueries.Raycast(sourcePosition, targetPosition, settings, out hit);
+        }
+
+        /// <summary>Finds the nearest place where open ground ends.</summary>
+        public static bool FindClosestEdge(Vector3 sourcePosition, out WayfoldHit hit, int areaMask) =>
+            FindClosestEdge(sourcePosition, out hit, FilterOf(areaMask));
+
+        /// <summary>Finds the nearest place where open ground ends.</summary>
+        public static bool FindClosestEdge(Vector3 sourcePosition, out WayfoldHit hit, WayfoldQueryFilter filter)
+        {
+            hit = WayfoldHit.None;
+            return CanAsk(filter, out QuerySettings settings) && MeshQueries.FindEdge(sourcePosition, settings, out hit);
+        }
+
+        /// <summary>Finds the cheapest path now. True if it is complete or partial.</summary>
+        public static bool CalculatePath(Vector3 sourcePosition, Vector3 targetPosition, int areaMask, WayfoldPath path) =>
+            CalculatePath(sourcePosition, targetPosition, FilterOf(areaMask), path);
+
+        /// <summary>Finds the cheapest path now. True if it is complete or partial.</summary>
+        public static bool CalculatePath(Vector3 sourcePosition, Vector3 targetPosition, WayfoldQueryFilter filter, WayfoldPath path)
+        {
+            path.ClearCorners();
+            return CanAsk(filter, out QuerySettings settings) && MeshQueries.FindPath(sourcePosition, targetPosition, settings, path);
+        }
+
+        /// <summary>The triangles of every navmesh, with the holes that obstacles have carved.</summary>
+        public static WayfoldTriangulation CalculateTriangulation()
+        {
+            var triangles = new Triangles();
+            for (int type = 0; WayfoldWorld.PrepareQueries() && type < WayfoldSettings.current.agentTypes.Count; type++)
+            {
+                foreach (WayfoldSurface surface in WayfoldWorld.Surfaces)
+                {
+                    using Navmesh mesh = surface.Handle.GetCarvedNavmesh(type);
+                    triangles.Add(mesh, surface.navMeshToWorld);
+                }
+            }
+            return new WayfoldTriangulation
+            {
+                vertices = triangles.Vertices.ToArray(),
+                indices = triangles.Indices.ToArray(),
+                areas = triangles.Areas.ToArray(),
+            };
+        }
+
+        /// <summary>The cost of a metre in an area.</summary>
+        public static float GetAreaCost(int areaIndex)
+        {
+            CheckArea(areaIndex);
+            return Costs[areaIndex];
+        }
+
+        /// <summary>Sets the cost of a metre in an area until Play mode ends. It replaces agents' own costs of that area.</summary>
+        public static void SetAreaCost(int areaIndex, float cost)
+        {
+            CheckCost(areaIndex, cost);
+            (Costs[areaIndex], defaults) = (cost, null);
+            WayfoldWorld.Tell(member => (member as WayfoldAgent)?.DropAreaCost(areaIndex));
+        }
+
+        /// <summary>The index of an area, or -1.</summary>
+        public static int GetAreaFromName(string areaName) =>
+            string.IsNullOrEmpty(areaName) ? -1 : WayfoldSettings.current.areas.FindIndex(area => area.name == areaName);
+
+        /// <summary>The names of the areas that are in use.</summary>
+        public static string[] GetAreaNames() =>
+            WayfoldSettings.current.areas.Select(area => area.name).Where(name => !string.IsNullOrEmpty(name)).ToArray();
+
+        internal static int Open(int areaMask) => areaMask & ~(1 << NotWalkable);
+
+        internal static WayfoldQueryFilter FilterOf(int areaMask)
+        {
+            List<WayfoldAgentType> types = WayfoldSettings.current.agentTypes;
+            return new WayfoldQueryFilter { areaMask = areaMask, agentTypeID = types.Count > 0 ? types[0].id : 0 };
+        }
+
+        /// <summary>Points may be two bodies' heights from the navmesh, so that any unit of length will do.</summary>
+        internal static QuerySettings SettingsFor(WayfoldQueryFilter filter)
+        {
+            if (defaults == null)
+            {
+                QuerySettings made = QuerySettings.Default;
+                for (int area = 0; area < Costs.Length; area++)
+                {
+                    made.Search.SetAreaCost(area, Costs[area]);
+                }
+                defaults = made;
+            }
+            QuerySettings settings = defaults.Value;
+            settings.AgentType = WayfoldSettings.current.RequireAgentType(filter.agentTypeID);
+            WayfoldAgentType type = WayfoldSettings.current.agentTypes[settings.AgentType];
+            settings.Search.SnapDistance = Mathf.Max(2 * type.height, 8 * type.radius);
+            settings.Search.AreaMask = Open(filter.areaMask);
+            filter.CopyCostsTo(ref settings.Search);
+            return settings;
+        }
+
+        internal static void CheckArea(int areaIndex)
+        {
+            if ((uint)areaIndex >= Constants.AreaCount)
+            {
+                throw new IndexOutOfRangeException($"The area is {areaIndex}; it must be from 0 to {Constants.AreaCount - 1}.");
+            }
+        }
+
+        internal static void CheckCost(int areaIndex, float cost)
+        {
+            CheckArea(areaIndex);
+            if (!(cost >= 0.001f && cost <= 1e6f))
+            {
+                throw new ArgumentOutOfRangeException(nameof(cost), cost, "A cost must be from 0.001 to 1,000,000.");
+            }
+        }
+
+        internal static void ForgetSettings() => (costs, defaults) = (null, null);
+
+        internal static void EndSession() => (onPreUpdate, horizon, pathBudget) = (null, DefaultHorizon, 0);
+
+        private static bool CanAsk(WayfoldQueryFilter filter, out QuerySettings settings)
+        {
+            bool canAsk = WayfoldWorld.PrepareQueries() && WayfoldWorld.Surfaces.Count > 0
+                && WayfoldSettings.current.IndexOfAgentType(filter.agentTypeID) >= 0;
+            settings = canAsk ? SettingsFor(filter) : default;
+            return canAsk;
+        }
+
+        private static float[] ReadCosts(List<WayfoldArea> areas) => Enumerable.Range(0, Constants.AreaCount)
+            .Select(area => area < areas.Count && areas[area].cost > 0 ? Mathf.Clamp(areas[area].cost, 0.001f, 1e6f) : 1)
+            .ToArray();
+    }
+}

@@ -1,0 +1,177 @@
+using System.Collections.Generic;
+using System.Linq;
+using UnityEngine;
+using Wayfold.Core;
+
+namespace Wayfold.Unity
+{
+    /// <summary>Which objects a surface bakes. It stands for <c>CollectObjects</c>.</summary>
+    public enum WayfoldCollectObjects
+    {
+        /// <summary>Every active object of the loaded scenes.</summary>
+        All,
+
+        /// <summary>What lies in the surface's box.</summary>
+        Volume,
+
+        /// <summary>The surface's object and its descendants.</summary>
+        Children,
+
+        /// <summary>The objects that a <see cref="WayfoldModifier"/> applies to.</summary>
+        MarkedWithModifier,
+    }
+
+    /// <summary>What of an object a surface bakes. It stands for <c>NavMeshCollectGeometry</c>.</summary>
+    public enum WayfoldCollectGeometry
+    {
+        /// <summary>Mesh renderers and terrains.</summary>
+        RenderMeshes,
+
+        /// <summary>Colliders, but not triggers.</summary>
+        PhysicsColliders,
+
+        /// <summary>
+        /// A 2D level in the XY plane. 2D colliders are walls. The ground is the tilemaps that have no collider,
+        /// or the surface's box if there are none.
+        /// </summary>
+        [InspectorName("2D Colliders And Tilemaps")]
+        CollidersAndTilemaps2D,
+    }
+
+    // What a bake reads. None of it changes the navmesh that is in use.
+    public sealed partial class WayfoldSurface
+    {
+        [Tooltip("The agent types to bake for. Leave it empty for all. Agents avoid each other only on one surface.")]
+        [SerializeField, AgentType] private List<int> m_AgentTypeIDs = new List<int>();
+        [SerializeField] private WayfoldCollectObjects m_CollectObjects;
+        [SerializeField] private WayfoldCollectGeometry m_UseGeometry;
+        [SerializeField] private LayerMask m_LayerMask = ~0;
+        [Tooltip("The middle of the box, relative to this object. Its scale does not apply.")]
+        [SerializeField] private Vector3 m_Center = new Vector3(0, 2, 0);
+        [SerializeField] private Vector3 m_Size = new Vector3(10, 10, 10);
+        [SerializeField, Area] private int m_DefaultArea;
+        [Tooltip("Leave out objects that have an agent, and their children.")]
+        [SerializeField] private bool m_IgnoreNavMeshAgent = true;
+        [Tooltip("Leave out objects that have an obstacle, and their children.")]
+        [SerializeField] private bool m_IgnoreNavMeshObstacle = true;
+
+        [Header("Resolution")]
+        [Tooltip("Without this, a voxel is a third of the smallest agent radius.")]
+        [SerializeField] private bool m_OverrideVoxelSize;
+        [SerializeField, Min(0.001f)] private float m_VoxelSize = 0.25f;
+        [SerializeField] private bool m_OverrideTileSize;
+        [SerializeField, Range(8, 1024)] private int m_TileSize = 128;
+        [Tooltip("Islands of fewer square metres are dropped.")]
+        [SerializeField, Min(0)] private float m_MinRegionArea = 2;
+
+        [Header("Jumps and drops")]
+        [SerializeField] private bool m_GenerateLinks;
+        [SerializeField, Min(0)] private float m_DropHeight = 3;
+        [SerializeField, Min(0)] private float m_JumpDistance = 2;
+
+        /// <summary>The agent types to bake for; empty for all.</summary>
+        public List<int> agentTypeIDs => m_AgentTypeIDs;
+
+        /// <summary>The first agent type that is baked for. Assigning one makes it the only one.</summary>
+        public int agentTypeID
+        {
+            get => m_AgentTypeIDs.Count > 0 ? m_AgentTypeIDs[0] : WayfoldNavMesh.FilterOf(0).agentTypeID;
+            set => m_AgentTypeIDs = new List<int> { value };
+        }
+
+        /// <summary>Which objects are baked.</summary>
+        public WayfoldCollectObjects collectObjects { get => m_CollectObjects; set => m_CollectObjects = value; }
+
+        /// <summary>What of each object is baked.</summary>
+        public WayfoldCollectGeometry useGeometry { get => m_UseGeometry; set => m_UseGeometry = value; }
+
+        /// <summary>The layers that are baked.</summary>
+        public LayerMask layerMask { get => m_LayerMask; set => m_LayerMask = value; }
+
+        /// <summary>The middle of the box, along this object's axes. Its scale does not apply.</summary>
+        public Vector3 center { get => m_Center; set => m_Center = value; }
+
+        /// <summary>The size of the box, along this object's axes. Its scale does not apply.</summary>
+        public Vector3 size { get => m_Size; set => m_Size = value; }
+
+        /// <summary>The area of ground that no modifier applies to.</summary>
+        public int defaultArea { get => m_DefaultArea; set => m_DefaultArea = value; }
+
+        /// <summary>Whether objects that have an agent or a steered body are left out, with their children.</summary>
+        public bool ignoreNavMeshAgent { get => m_IgnoreNavMeshAgent; set => m_IgnoreNavMeshAgent = value; }
+
+        /// <summary>Whether objects that have an obstacle are left out, with their children.</summary>
+        public bool ignoreNavMeshObstacle { get => m_IgnoreNavMeshObstacle; set => m_IgnoreNavMeshObstacle = value; }
+
+        /// <summary>Without this, a voxel is a third of the smallest agent radius.</summary>
+        public bool overrideVoxelSize { get => m_OverrideVoxelSize; set => m_OverrideVoxelSize = value; }
+
+        /// <summary>The side of a voxel in plan view.</summary>
+        public float voxelSize { get => m_VoxelSize; set => m_VoxelSize = value; }
+
+        /// <summary>Without this, a tile is 128 voxels wide.</summary>
+        public bool overrideTileSize { get => m_OverrideTileSize; set => m_OverrideTileSize = value; }
+
+        /// <summary>Voxels along the side of a tile, from 8 to 1,024.</summary>
+        public int tileSize { get => m_TileSize; set => m_TileSize = value; }
+
+        /// <summary>Islands of fewer square metres are dropped.</summary>
+        public float minRegionArea { get => m_MinRegionArea; set => m_MinRegionArea = value; }
+
+        /// <summary>Whether a bake looks for jumps and drops.</summary>
+        public bool generateLinks { get => m_GenerateLinks; set => m_GenerateLinks = value; }
+
+        /// <summary>The highest drop; 0 for none.</summary>
+        public float dropHeight { get => m_DropHeight; set => m_DropHeight = value; }
+
+        /// <summary>The widest gap that is jumped; 0 for none.</summary>
+        public float jumpDistance { get => m_JumpDistance; set => m_JumpDistance = value; }
+
+        /// <summary>The box, in the navmesh's own space.</summary>
+        public LocalBounds localBounds
+        {
+            get
+            {
+                Matrix4x4 toNavMesh = Matrix4x4.TRS(Vector3.zero, Quaternion.Inverse(Tilt), Vector3.one);
+                Bounds box = new Bounds(m_Center, m_Size.Abs()).PlacedBy(toNavMesh);
+                return new LocalBounds(box.min, box.max);
+            }
+        }
+
+        /// <summary>The box along the world's axes that holds the surface's own.</summary>
+        public Bounds worldBounds =>
+            new Bounds(m_Center, m_Size.Abs()).PlacedBy(Matrix4x4.TRS(transform.position, transform.rotation, Vector3.one));
+
+        internal List<WayfoldAgentType> TypesToBake()
+        {
+            WayfoldSettings project = WayfoldSettings.current;
+            return m_AgentTypeIDs.Count == 0
+                ? project.agentTypes.ToList()
+                : m_AgentTypeIDs.Distinct().Select(id => project.agentTypes[project.RequireAgentType(id)]).ToList();
+        }
+
+        internal BakeSettings SettingsToBake(List<WayfoldAgentType> types)
+        {
+            BakeSettings settings = BakeSettings.Default;
+            float smallest = types.Select(type => type.radius).Where(radius => radius > 0).DefaultIfEmpty(0.5f).Min();
+
+            // A hair over a third, or rounding could make the radius four voxels.
+            settings.CellSize = m_OverrideVoxelSize ? m_VoxelSize : smallest / 2.9999f;
+            settings.CellHeight = settings.CellSize / 2;
+            settings.TileSize = m_OverrideTileSize ? m_TileSize : settings.TileSize;
+            settings.MinimumIslandArea = m_MinRegionArea;
+            settings.GenerateLinks = m_GenerateLinks && !IsFlat;
+            (settings.DropHeight, settings.JumpDistance) = (m_DropHeight, m_JumpDistance);
+            (settings.LinkSpacing, settings.LinkArea) = (4 * smallest, WayfoldNavMesh.Jump);
+            if (m_CollectObjects == WayfoldCollectObjects.Volume)
+            {
+                (settings.Volume, settings.BuildBounds) = (BakeVolume.Local, localBounds);
+                if (IsFlat)
+                {
+                    (settings.BuildBounds.Min.Y, settings.BuildBounds.Max.Y) = (-1, 1);
+                }
+            }
+            return settings;
+        }
+    }
+}

@@ -1,0 +1,310 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using UnityEngine;
+using Wayfold.Core;
+
+namespace Wayfold.Unity
+{
+    /// <summary>
+    /// Ground that agents walk on. It stands for <c>NavMeshSurface</c>. It may move and turn every frame at no
+    /// cost, and carries its agents, obstacles and links along.
+    /// </summary>
+    [AddComponentMenu("Wayfold/Wayfold Surface")]
+    [DefaultExecutionOrder(-102)]
+    public sealed partial class WayfoldSurface : WayfoldBehaviour
+    {
+        [Header("Result")]
+        [Tooltip("Bake when the game starts, if there is no baked data.")]
+        [SerializeField] private bool m_BakeIfEmpty;
+        [SerializeField] private WayfoldNavMeshData m_NavMeshData;
+
+        private readonly Dictionary<BakedLink, Link> generatedLinks = new Dictionary<BakedLink, Link>();
+        [NonSerialized] private Surface handle;
+        [NonSerialized] private List<BakedMesh> loaded;
+        [NonSerialized] private WayfoldNavMeshData ownData;
+        [NonSerialized] private Vector3 origin;
+        [NonSerialized] private Quaternion rotation;
+        [NonSerialized] private Matrix4x4 lastStepToWorld;
+        [NonSerialized] private Matrix4x4 motionPerSecond;
+        [NonSerialized] private Bounds reach;
+        [NonSerialized] private int loadStep;
+        [NonSerialized] private int movedInStep = -1;
+        [NonSerialized] private bool hasFirstChanges;
+        [NonSerialized] private bool isRemoved;
+        [NonSerialized] private Status reportedFailure;
+
+        /// <summary>The enabled surfaces, in a new list.</summary>
+        public static List<WayfoldSurface> activeSurfaces => WayfoldWorld.Members(Stage.Surfaces).OfType<WayfoldSurface>().ToList();
+
+        /// <summary>The baked navmesh. Assigning another replaces the one in use.</summary>
+        public WayfoldNavMeshData navMeshData { get => m_NavMeshData; set => Set(ref m_NavMeshData, value); }
+
+        /// <summary>Whether to bake when the game starts, if there is no baked data.</summary>
+        public bool bakeIfEmpty { get => m_BakeIfEmpty; set => Set(ref m_BakeIfEmpty, value); }
+
+        /// <summary>Whether agents can use it now.</summary>
+        public bool hasNavMesh => IsEnrolled && WayfoldWorld.Prepare() && IsLoaded;
+
+        /// <summary>The library's surface; null without a navmesh.</summary>
+        public Surface native => hasNavMesh ? handle : default;
+
+        /// <summary>Places the navmesh's own space, in which y is up, in the world. It has no scale.</summary>
+        public Matrix4x4 navMeshToWorld => Matrix4x4.TRS(transform.position, transform.rotation * Tilt, Vector3.one);
+
+        internal override Stage Stage => Stage.Surfaces;
+        internal Surface Handle => handle;
+
+        /// <summary>Another object after each bake that has taken effect.</summary>
+        internal object Baked => loaded;
+
+        internal bool IsLoaded => WayfoldWorld.Surfaces.Contains(this);
+        internal bool IsFlat => m_UseGeometry == WayfoldCollectGeometry.CollidersAndTilemaps2D;
+        internal RigidPose Pose => new RigidPose(transform.position, (transform.rotation * Tilt).normalized);
+        internal Vector3 Up => rotation * Vector3.up;
+
+        /// <summary>The box in its own space outside which nothing can be in its agents' way.</summary>
+        internal Bounds Reach => reach;
+
+        /// <summary>Whether its pose has changed since the last step ended.</summary>
+        internal bool HasMoved => movedInStep == WayfoldWorld.Steps;
+
+        private Quaternion Tilt => IsFlat ? Helpers.IntoXY : Quaternion.identity;
+
+        /// <summary>Bakes now and uses the result. If it fails, it logs why, and the old navmesh stays.</summary>
+        public bool BuildNavMesh() => Bakery.Start(this, null, false).Wait();
+
+        /// <summary>
+        /// Bakes in the background, while the old navmesh serves. From the second call on, only the tiles
+        /// whose geometry has changed are baked. It cancels a bake that is running.
+        /// </summary>
+        /// <param name="data">Receives the result, and becomes <see cref="navMeshData"/>. Null for a new object.</param>
+        public WayfoldBake UpdateNavMesh(WayfoldNavMeshData data = null) => Bakery.Start(this, data, true);
+
+        /// <summary>Brings back a navmesh that <see cref="RemoveData"/> took away.</summary>
+        public void AddData() => Set(ref isRemoved, false);
+
+        /// <summary>Takes the navmesh out of the world, and keeps <see cref="navMeshData"/>.</summary>
+        public void RemoveData() => Set(ref isRemoved, true);
+
+        /// <summary>Makes new links and carving take effect now, and not a few frames later in the background.</summary>
+        public void ApplyChanges()
+        {
+            hasFirstChanges = false;
+            if (hasNavMesh && handle.GetInfo().IsOutdated)
+            {
+                handle.Rebuild();
+            }
+        }
+
+        /// <summary>A link or a hole was added. If the scene has only just loaded, its first paths must know.</summary>
+        internal void NoteChange() => hasFirstChanges |= loadStep == WayfoldWorld.Steps;
+
+        internal void ApplyFirstChanges()
+        {
+            if (hasFirstChanges)
+            {
+                ApplyChanges();
+            }
+        }
+
+        internal Vector3 ToWorld(Vector3 local) => origin + rotation * local;
+
+        internal Vector3 ToLocal(Vector3 point) => Quaternion.Inverse(rotation) * (point - origin);
+
+        internal Matrix4x4 ToLocal(Matrix4x4 placement) => Matrix4x4.TRS(origin, rotation, Vector3.one).inverse * placement;
+
+        /// <summary>Drops the depth of a point in 2D.</summary>
+        internal Vector3 InPlane(Vector3 point) => IsFlat ? origin + Vector3.ProjectOnPlane(point - origin, Up) : point;
+
+        /// <summary>How fast the ground at a point moved in the last step.</summary>
+        internal Vector3 VelocityAt(Vector3 point) => motionPerSecond.MultiplyPoint3x4(ToLocal(point));
+
+        /// <summary>Takes the result of a bake. False if it is still being loaded in the background.</summary>
+        internal bool Accept(List<BakedMesh> meshes, WayfoldNavMeshData data, bool inBackground)
+        {
+            // The project's asset is left alone unless it was asked for, since the editor would keep the change.
+            if (data == null)
+            {
+                data = ownData = ownData != null ? ownData : ScriptableObject.CreateInstance<WayfoldNavMeshData>();
+                data.name = name;
+            }
+            data.Meshes = meshes;
+            (m_NavMeshData, isRemoved) = (data, false);
+            if (!IsEnrolled || WayfoldWorld.Current == null)
+            {
+                MarkStale();
+                return true;
+            }
+            Load(inBackground && IsLoaded);
+            return !inBackground || !handle.GetInfo().IsOutdated;
+        }
+
+        internal override void Refresh()
+        {
+            if (m_NavMeshData == null && m_BakeIfEmpty && !isRemoved)
+            {
+                BuildNavMesh();
+            }
+            if (m_NavMeshData == null || m_NavMeshData.Meshes.Count == 0 || isRemoved)
+            {
+                Unload();
+            }
+            else if (loaded != m_NavMeshData.Meshes)
+            {
+                Load(false);
+            }
+        }
+
+        private void Load(bool inBackground)
+        {
+            var meshes = new List<Navmesh>();
+            try
+            {
+                // Every surface has a navmesh for every type, so that one index serves the whole world.
+                List<BakedMesh> baked = m_NavMeshData.Meshes;
+                foreach (WayfoldAgentType type in WayfoldSettings.current.agentTypes)
+                {
+                    BakedMesh own = WayfoldNavMeshData.Find(baked, type.id);
+                    meshes.Add(own != null ? Navmesh.FromBytes(own.bytes) : EmptyLike(baked[0]));
+                }
+                if (handle.IsNull)
+                {
+                    handle = WayfoldWorld.Current.AddSurface();
+                    ApplySettings();
+                }
+                FollowTransform();
+                ReplaceLinks(baked.SelectMany(mesh => mesh.links));
+                if (inBackground)
+                {
+                    handle.StartSetNavmeshes(meshes.ToArray()).Release();
+                }
+                else
+                {
+                    handle.SetNavmeshes(meshes.ToArray());
+                    loadStep = WayfoldWorld.Steps;
+                }
+                (loaded, reach) = (baked, ReachOf(meshes));
+            }
+            finally
+            {
+                meshes.ForEach(mesh => mesh.Dispose());
+            }
+            if (!IsLoaded)
+            {
+                WayfoldWorld.Surfaces.Add(this);
+                lastStepToWorld = navMeshToWorld;
+            }
+            if (!inBackground)
+            {
+                AnnounceGround();
+            }
+        }
+
+        internal static void AnnounceGround() => WayfoldWorld.Tell(member => member.NoticeGround());
+
+        private static Bounds ReachOf(List<Navmesh> meshes)
+        {
+            Vector3 low = Vector3.one * Helpers.Largest, high = -low;
+            foreach (NavmeshInfo info in meshes.Select(mesh => mesh.GetInfo()).Where(info => info.PolygonCount > 0))
+            {
+                Vector3 margin = Vector3.one * (info.AgentHeight + 2 * info.AgentRadius);
+                low = Vector3.Min(low, (Vector3)info.Bounds.Min - margin);
+                high = Vector3.Max(high, (Vector3)info.Bounds.Max + margin);
+            }
+            return new Bounds((low + high) / 2, Vector3.Max(high - low, Vector3.zero));
+        }
+
+        private static Navmesh EmptyLike(BakedMesh model)
+        {
+            using Navmesh mesh = Navmesh.FromBytes(model.bytes);
+            return mesh.WithoutTiles(mesh.GetInfo().Tiles);
+        }
+
+        private void ReplaceLinks(IEnumerable<BakedLink> links)
+        {
+            var wanted = new HashSet<BakedLink>(links);
+            foreach (BakedLink gone in generatedLinks.Keys.Where(link => !wanted.Contains(link)).ToList())
+            {
+                LinkDirectory.Remove(generatedLinks[gone]);
+                generatedLinks.Remove(gone);
+            }
+            foreach (BakedLink link in links.Where(link => !generatedLinks.ContainsKey(link)))
+            {
+                LinkSettings settings = LinkSettings.Default;
+                (settings.Start, settings.End, settings.TwoWay) = (ToWorld(link.start), ToWorld(link.end), link.twoWay);
+                (settings.Area, settings.SnapDistance) = (WayfoldNavMesh.Jump, link.snapDistance);
+                WayfoldLinkType type = link.twoWay ? WayfoldLinkType.LinkTypeJumpAcross : WayfoldLinkType.LinkTypeDropDown;
+                generatedLinks[link] = LinkDirectory.Add(handle, handle, settings, type, null);
+            }
+        }
+
+        internal void ApplySettings()
+        {
+            SurfaceSettings settings = handle.GetSettings();
+            settings.AvoidanceHorizon = WayfoldNavMesh.avoidancePredictionTime;
+            settings.PathBudget = WayfoldNavMesh.pathfindingIterationsPerFrame;
+            handle.SetSettings(settings);
+        }
+
+        internal void FollowTransform()
+        {
+            RigidPose pose = Pose;
+            if (!origin.Equals(pose.Position) || !rotation.Equals(pose.Rotation))
+            {
+                handle.SetPose(pose);
+                (origin, rotation, movedInStep) = (pose.Position, pose.Rotation, WayfoldWorld.Steps);
+            }
+        }
+
+        internal override void BeforeStep(float seconds)
+        {
+            if (!IsLoaded)
+            {
+                return;
+            }
+            FollowTransform();
+            Matrix4x4 now = Matrix4x4.TRS(origin, rotation, Vector3.one), last = lastStepToWorld;
+            Vector4 Rate(int column) => ((Vector3)now.GetColumn(column) - (Vector3)last.GetColumn(column)) / seconds;
+            motionPerSecond = seconds > 0 ? new Matrix4x4(Rate(0), Rate(1), Rate(2), Rate(3)) : default;
+            lastStepToWorld = now;
+
+            Status failure = handle.GetInfo().Failure;
+            if (failure != reportedFailure && failure != Status.Ok)
+            {
+                Debug.LogError($"WayfoldSurface \"{name}\" could not be rebuilt: {handle.GetFailure()}", this);
+            }
+            reportedFailure = failure;
+        }
+
+        internal override void Detach()
+        {
+            Bakery.Release(this);
+            Unload();
+        }
+
+        private void Unload()
+        {
+            if (handle.IsNull)
+            {
+                return;
+            }
+            WayfoldWorld.Tell(member => member.LeaveSurface(this));
+            WayfoldWorld.Surfaces.Remove(this);
+            foreach (Link link in generatedLinks.Values)
+            {
+                LinkDirectory.Forget(link);
+            }
+            generatedLinks.Clear();
+            (loaded, rotation, hasFirstChanges) = (null, default, false);
+            Helpers.Take(ref handle).Remove();
+            AnnounceGround();
+        }
+
+        private protected override void OnDisable()
+        {
+            base.OnDisable();
+            isRemoved = false;
+        }
+    }
+}

@@ -1,0 +1,13 @@
+using UnityEngine;
+
+namespace Wayfold.Unity
+{
+    /// <summary>Shows an int as one of the areas of <see cref="WayfoldSettings"/>.</summary>
+    public sealed class AreaAttribute : PropertyAttribute { }
+
+    /// <summary>Shows an int as a set of the areas of <see cref="WayfoldSettings"/>.</summary>
+    public sealed class AreaMaskAttribute : PropertyAttribute { }
+
+    /// <summary>Shows an int as one of the agent types of <see cref="WayfoldSettings"/>.</summary>
+    public sealed class AgentTypeAttribute : PropertyAttribute { }
+}

@@ -1,0 +1,121 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace Wayfold.Unity
+{
+    /// <summary>Components join the world, and take their turn in a step, in this order.</summary>
+    internal enum Stage
+    {
+        Surfaces,
+        Fixtures,
+        Grids,
+        Footprints,
+        Fields,
+        Agents,
+        Targets,
+        Sensors,
+        Minds,
+    }
+
+    /// <summary>
+    /// A component that is part of <see cref="WayfoldWorld"/> while it is enabled in Play mode. Changes to
+    /// its properties reach the library before the next step, order or query.
+    /// </summary>
+    public abstract class WayfoldBehaviour : MonoBehaviour
+    {
+        // A script reload keeps private fields unless they are marked, and native state must not outlive its world.
+        [NonSerialized] internal int slot = -1;
+        [NonSerialized] internal bool isQueued;
+        [NonSerialized] private List<WayfoldBehaviour> riders;
+        [NonSerialized] private List<WayfoldBehaviour> hosts;
+
+        private protected WayfoldBehaviour() { }
+
+        internal abstract Stage Stage { get; }
+
+        internal bool IsEnrolled => slot >= 0;
+
+        /// <summary>Makes its native side, or brings that up to date. It may have to wait for a navmesh.</summary>
+        internal abstract void Refresh();
+
+        /// <summary>Frees its native side, if it has one.</summary>
+        internal abstract void Detach();
+
+        /// <summary>Called before a surface goes, and everything on it.</summary>
+        internal virtual void LeaveSurface(WayfoldSurface leaving) { }
+
+        /// <summary>Called when a surface has gained or lost its navmesh.</summary>
+        internal virtual void NoticeGround() { }
+
+        internal virtual void BeforeStep(float seconds) { }
+
+        internal virtual void AfterStep(float seconds) { }
+
+        internal virtual void BeforePhysics(float seconds) { }
+
+        internal void MarkStale() => WayfoldWorld.Queue(this);
+
+        /// <summary>Asks to be detached and refreshed when the native side of another component comes or goes.</summary>
+        private protected void Ride(WayfoldBehaviour host)
+        {
+            if (!(hosts ??= new List<WayfoldBehaviour>()).Contains(host))
+            {
+                hosts.Add(host);
+                (host.riders ??= new List<WayfoldBehaviour>()).Add(this);
+            }
+        }
+
+        /// <summary>Call it before the native side goes, and after it has come.</summary>
+        private protected void UnseatRiders()
+        {
+            while (riders?.Count > 0)
+            {
+                WayfoldBehaviour rider = riders[riders.Count - 1];
+                rider.Dismount();
+                rider.Detach();
+                rider.MarkStale();
+            }
+        }
+
+        private void Dismount()
+        {
+            for (int index = 0; index < hosts?.Count; index++)
+            {
+                hosts[index].riders.RemoveAt(hosts[index].riders.LastIndexOf(this));
+            }
+            hosts?.Clear();
+        }
+
+        /// <summary>The component of a type on the same object, which it then rides; null if that is not enabled.</summary>
+        private protected T RideSibling<T>() where T : WayfoldBehaviour
+        {
+            if (TryGetComponent(out T sibling))
+            {
+                Ride(sibling);
+            }
+            return sibling != null && sibling.IsEnrolled ? sibling : null;
+        }
+
+        private protected void Set<T>(ref T field, T value)
+        {
+            if (!EqualityComparer<T>.Default.Equals(field, value))
+            {
+                field = value;
+                MarkStale();
+            }
+        }
+
+        private protected virtual void OnEnable() => WayfoldWorld.Enrol(this);
+
+        private protected virtual void OnDisable()
+        {
+            WayfoldWorld.Withdraw(this);
+            Dismount();
+        }
+
+        private protected virtual void OnValidate() => MarkStale();
+
+        private protected void OnDidApplyAnimationProperties() => MarkStale();
+    }
+}
