@@ -53,7 +53,8 @@ namespace Wayfold.Unity.Tests
             Frames(0, 220);
             long before = GC.GetAllocatedBytesForCurrentThread();
             Frames(220, 1000);
-            Assert.AreEqual(0L, GC.GetAllocatedBytesForCurrentThread() - before, "bytes");
+            long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
+            Assert.AreEqual(0L, allocated, "bytes");
             Assert.AreEqual(1220, steps);
             Assert.Greater(arrivals, 3000);
 

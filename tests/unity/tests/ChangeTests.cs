@@ -51,10 +51,16 @@ namespace Wayfold.Unity.Tests
             WayfoldAgent agent = Agent(At(-3, 0));
             agent.SetDestination(At(16, 3));
             Assert.IsTrue(agent.pathPending && agent.remainingDistance > 15 && agent.pathStatus == WayfoldPathStatus.PathComplete);
+            AssertNear(At(16, 3), agent.destination);
+            yield return Until(() => agent.transform.position.x > 0, 3);
+            AssertNear(At(16, 3), agent.destination);
             yield return Arrival(agent, 9);
             AssertNear(At(16, 3), agent.transform.position);
             Assert.AreEqual(ship, agent.surface);
-            Assert.IsTrue(agent.Warp(At(0, 5)) && agent.surface == quay);
+            agent.transform.position = At(0, -5);
+            yield return null;
+            Assert.IsTrue(agent.surface == quay && !agent.hasPath && !agent.pathPending, "a finished order is not taken up again");
+            Assert.IsTrue(agent.Warp(At(14, 5)) && agent.surface == ship && agent.Warp(At(0, 5)) && agent.surface == quay);
             agent.transform.position = At(14, 9);
             yield return null;
             Assert.IsTrue(agent.isOnNavMesh && agent.surface == ship);
@@ -62,6 +68,26 @@ namespace Wayfold.Unity.Tests
             LogAssert.Expect(LogType.Warning, new Regex("has no navmesh of its type within"));
             yield return null;
             Assert.IsFalse(agent.isOnNavMesh || gangway.isAttached);
+        }
+
+        [UnityTest]
+        public IEnumerator EitherSurfaceMayGoAtAnyMomentOfACrossing()
+        {
+            WayfoldSurface[] rafts = { Raft(Vector3.zero), Raft(At(12, 0)) };
+            var gangway = Empty("Gangway", At(6, 0)).AddComponent<WayfoldLink>();
+            (gangway.startPoint, gangway.endPoint) = (At(-2, 0), At(2, 0));
+            for (int frames = 0; frames < 60; frames++)
+            {
+                WayfoldAgent agent = Agent(At(3.5f, 0));
+                (agent.speed, agent.acceleration) = (12, 200);
+                agent.SetDestination(At(9, 0));
+                for (int frame = 0; frame < frames / 2; frame++) yield return null;
+                rafts[frames % 2].enabled = false;
+                rafts[frames % 2].enabled = true;
+                yield return null;
+                Assert.IsTrue(agent.isOnNavMesh, $"after {frames / 2} frames");
+                UnityEngine.Object.DestroyImmediate(agent.gameObject);
+            }
         }
 
         [UnityTest]
@@ -113,6 +139,7 @@ namespace Wayfold.Unity.Tests
         {
             Floor();
             WayfoldSurface surface = Bake();
+            Assert.IsTrue(surface.hasNavMesh);
             byte[] bytes = surface.navMeshData.GetBytes(0);
             surface.navMeshData = WayfoldNavMeshData.FromBytes(bytes.Take(bytes.Length / 2).ToArray());
             LogAssert.Expect(LogType.Error, new Regex("WayfoldSurface \"Level\""));

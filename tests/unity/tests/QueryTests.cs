@@ -103,7 +103,8 @@ namespace Wayfold.Unity.Tests
             Paint(At(0, -10), Vector3.one * 4, 6);
             Paint(At(0, -10), Vector3.one * 8, 4);
             WayfoldSurface surface = Bake(WayfoldCollectGeometry.RenderMeshes);
-            Assert.IsTrue(!HasGround(At(-10, 0)) && !HasGround(At(-6.8f, 0)) && HasGround(At(10, 0)) && HasGround(child.transform.position + Vector3.down * 1.5f));
+            Assert.IsFalse(HasGround(At(-10, 0)) || HasGround(At(-6.8f, 0)), "on or beside the pond");
+            Assert.IsTrue(HasGround(At(10, 0)) && HasGround(child.transform.position + Vector3.down * 1.5f));
             Assert.IsTrue(WayfoldNavMesh.SamplePosition(At(0, -10), out WayfoldHit hit, 1, ~0) && hit.mask == 1 << 6);
             group.GetComponent<WayfoldModifier>().applyToChildren = false;
             Assert.IsTrue(surface.BuildNavMesh() && HasGround(At(10, 0)) && !HasGround(child.transform.position + Vector3.down * 1.5f));

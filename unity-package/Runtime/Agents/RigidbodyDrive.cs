@@ -106,13 +106,18 @@ namespace Wayfold.Unity
 
         private void Turn(Quaternion rotation)
         {
-            if (flatBody is null)
+            if (!(flatBody is null))
             {
-                body.MoveRotation(rotation);
+                flatBody.MoveRotation(rotation);
+            }
+            else if (body.freezeRotation && !body.isKinematic)
+            {
+                // Bodies are frozen so that collisions do not tip them, which must not keep them from turning.
+                body.rotation = rotation;
             }
             else
             {
-                flatBody.MoveRotation(rotation);
+                body.MoveRotation(rotation);
             }
         }
     }

@@ -33,7 +33,7 @@ namespace Wayfold.Unity
         /// </summary>
         public Vector3 destination
         {
-            get => !IsReady ? Vector3.positiveInfinity : order == Order.None || order == Order.Field ? (Vector3)handle.GetPlan().Goal : Goal;
+            get => !IsReady ? Vector3.positiveInfinity : (Vector3)handle.GetPlan().Goal;
             set => SetDestination(value);
         }
 
@@ -83,7 +83,7 @@ namespace Wayfold.Unity
             {
                 handle.CancelOrder();
                 (order, quarry, chasedId, quarrySpeed) = (Order.Chase, target, default, default);
-                (goal, goalSurface) = (target.position, null);
+                (goal, goalSurface, isPathGiven, isCutShort) = (target.position, null, false, false);
                 target.TryGetComponent(out quarryAgent);
                 FollowQuarry(0);
                 State = handle.GetState();
@@ -122,7 +122,7 @@ namespace Wayfold.Unity
             if (Require(nameof(FollowField)) && (order != Order.Field || field != flowField))
             {
                 handle.CancelOrder();
-                (order, flowField, followedId) = (Order.Field, field, default);
+                (order, flowField, followedId, isPathGiven) = (Order.Field, field, default, false);
                 FollowField();
                 State = handle.GetState();
             }
@@ -153,7 +153,7 @@ namespace Wayfold.Unity
             {
                 CompleteOffMeshLink();
                 handle.CancelOrder();
-                (order, quarry) = (Order.None, null);
+                (order, quarry, isCutShort) = (Order.None, null, false);
                 State = handle.GetState();
             }
         }
@@ -294,6 +294,12 @@ namespace Wayfold.Unity
         private void RememberOrder()
         {
             (goal, goalSurface) = (Goal, null);
+            AgentState state = handle.GetState();
+            bool isDone = state.Status == AgentStatus.Arrived || handle.GetPlan().Goal == state.Position;
+            if (isDone && (order == Order.GoTo || order == Order.Route))
+            {
+                order = Order.None;
+            }
             if (order == Order.Route && !isLooped)
             {
                 // What is left of it: the path holds the points that have not been passed.

@@ -23,7 +23,7 @@ namespace Wayfold.Unity
         public bool hasPath => isOnNavMesh && (isPathGiven || State.Status != AgentStatus.WaitingForPath) && remainingDistance > 0;
 
         /// <summary>Whether its area mask or costs have changed since the last step, which then finds a new path.</summary>
-        public bool isPathStale => filterChangedInStep == WayfoldWorld.Steps && hasPath;
+        public bool isPathStale => filterChangedInStep == WayfoldWorld.Steps && isOnNavMesh && remainingDistance > 0;
 
         /// <summary>Whether its destination can be reached. It is known at once, with no search.</summary>
         public WayfoldPathStatus pathStatus
@@ -34,9 +34,9 @@ namespace Wayfold.Unity
                 {
                     return WayfoldPathStatus.PathInvalid;
                 }
-                bool isComplete = order == Order.None || order == Order.Field
+                bool isComplete = order == Order.Field
                     ? !handle.GetPlan().IsPartial
-                    : !isCutShort && handle.World.Query.Reachable(Footing, Goal, query);
+                    : !isCutShort && handle.World.Query.Reachable(Footing, destination, query);
                 return isComplete ? WayfoldPathStatus.PathComplete : WayfoldPathStatus.PathPartial;
             }
         }
@@ -71,7 +71,7 @@ namespace Wayfold.Unity
                 }
                 handle.GetPath(corners);
                 bool goesOn = order == Order.GoTo && goalSurface != home && pathStatus == WayfoldPathStatus.PathComplete;
-                return goesOn ? Goal : (Vector3)corners[corners.Count - 1];
+                return goesOn ? destination : (Vector3)corners[corners.Count - 1];
             }
         }
 
@@ -142,6 +142,7 @@ namespace Wayfold.Unity
             {
                 handle.FinishLink();
                 Show();
+                NoticeCrossing();
                 drive?.Teleport(Placement.PositionAt(State.Position));
             }
         }

@@ -111,7 +111,7 @@ namespace Wayfold.Unity
             {
                 return false;
             }
-            order = Order.None;
+            (order, isCutShort) = (Order.None, false);
             if (!IsCurrent)
             {
                 transform.position = newPosition;
@@ -244,6 +244,11 @@ namespace Wayfold.Unity
             {
                 (goal, goalSurface) = (Goal, null);
             }
+            if (row >= 0)
+            {
+                State = handle.GetState();
+                NoticeCrossing();
+            }
             if (leaving == home)
             {
                 Detach();
@@ -279,13 +284,19 @@ namespace Wayfold.Unity
             }
         }
 
-        internal void Raise(EventKind kind)
+        /// <summary>A link may have taken it to another surface.</summary>
+        private void NoticeCrossing()
         {
-            if (State.Surface.Bits != home.Handle.Id.Bits)
+            if (State.Surface != home.Handle.Id && WayfoldWorld.SurfaceOf(State.Surface) is WayfoldSurface other)
             {
-                home = WayfoldWorld.SurfaceOf(State.Surface);
+                home = other;
                 Couple();
             }
+        }
+
+        internal void Raise(EventKind kind)
+        {
+            NoticeCrossing();
             Helpers.Raise(kind switch
             {
                 EventKind.Arrived => arrived,
@@ -301,7 +312,7 @@ namespace Wayfold.Unity
         private protected override void OnDisable()
         {
             base.OnDisable();
-            drive = null;
+            (drive, isCutShort) = (null, false);
             if (!Lifetime.IsReloading)
             {
                 (order, stopped, ownCosts, quarry, flowField) = (Order.None, false, null, null, null);

@@ -21,7 +21,7 @@ namespace Wayfold.Unity
         /// <param name="positions">Their feet.</param>
         /// <param name="model">Whose settings they get. It may be disabled, or a prefab.</param>
         public WayfoldCrowd(WayfoldSurface surface, NativeArray<Vector3> positions, WayfoldAgent model)
-            : this(surface, positions, model.MakeSettings()) { }
+            : this(surface, positions, Standalone(model.MakeSettings())) { }
 
         /// <summary>Adds an agent at each position, with settings that start from <c>AgentSettings.Default</c>.</summary>
         public WayfoldCrowd(WayfoldSurface surface, NativeArray<Vector3> positions, AgentSettings settings)
@@ -33,6 +33,12 @@ namespace Wayfold.Unity
             settings.Search.AreaMask = WayfoldNavMesh.Open(settings.Search.AreaMask);
             (this.surface, ids) = (surface.native, new AgentId[positions.Length]);
             this.surface.AddAgents(positions.ToReadOnlySpan().AsVec3(), settings, ids);
+        }
+
+        private static AgentSettings Standalone(AgentSettings settings)
+        {
+            settings.ExternalBody = false;
+            return settings;
         }
 
         /// <summary>Their ids, for the calls of <c>WayfoldWorld.native.Agents</c>.</summary>

@@ -22,6 +22,7 @@ namespace Wayfold.Unity
         [SerializeField, Range(0, 255)] private int m_Cost;
 
         private readonly List<(WayfoldGrid grid, Footprint stamp, Matrix4x4 placement)> stamps = new List<(WayfoldGrid, Footprint, Matrix4x4)>();
+        [NonSerialized] private Matrix4x4 seenTransform;
         [NonSerialized] private int version;
 
         /// <summary>Along the object's x and z, or x and y in 2D. Its scale applies.</summary>
@@ -93,9 +94,12 @@ namespace Wayfold.Unity
 
         internal override void BeforeStep(float seconds)
         {
+            Matrix4x4 now = transform.localToWorldMatrix;
+            bool hasMoved = !now.Equals(seenTransform);
+            seenTransform = now;
             foreach ((WayfoldGrid grid, _, Matrix4x4 placement) in stamps)
             {
-                if (Helpers.Shift(Relative(grid), placement) > grid.cellSize / 8)
+                if ((hasMoved || grid.Home?.HasMoved == true) && Helpers.Shift(Relative(grid), placement) > grid.cellSize / 8)
                 {
                     MarkStale();
                 }

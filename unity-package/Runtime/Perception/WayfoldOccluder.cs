@@ -46,9 +46,8 @@ namespace Wayfold.Unity
         {
             Detach();
             bool isFlat = m_UseGeometry == WayfoldCollectGeometry.CollidersAndTilemaps2D;
-            SurfaceSettings bench = SurfaceSettings.Default;
-            bench.Pose = new RigidPose(transform.position, isFlat ? Helpers.IntoXY : Quaternion.identity);
-            List<Shape> shapes = Collect(isFlat ? new FlatReader(Matrix4x4.TRS(transform.position, Helpers.IntoXY, Vector3.one)) : null);
+            Matrix4x4 toWorld = isFlat ? Matrix4x4.TRS(transform.position, Helpers.IntoXY, Vector3.one) : Matrix4x4.identity;
+            List<Shape> shapes = Collect(isFlat ? new FlatReader(toWorld) : null);
             if (shapes.Count == 0)
             {
                 Debug.LogWarning($"WayfoldOccluder \"{name}\" found no {m_UseGeometry} on its object or the descendants, so it blocks nothing.", this);
@@ -56,15 +55,18 @@ namespace Wayfold.Unity
             }
 
             // The library makes an occluder from sources, which need a surface for that moment.
-            Surface holder = WayfoldWorld.Current.AddSurface(bench);
+            Surface holder = WayfoldWorld.Current.AddSurface();
             try
             {
                 OccluderSettings settings = OccluderSettings.Default;
                 settings.Transmission = m_Transmission;
+
+                // Outlines get walls along y, so they are given in their own plane, and the whole is laid in XY.
+                shapes.ForEach(shape => shape.Placement = isFlat ? Matrix4x4.identity : shape.Placement);
                 SourceId[] sources = shapes.Select(shape => shape.AddTo(holder).Id).ToArray();
-                handle = holder.World.AddOccluderOfSources(default, sources, Affine.Identity, settings);
+                handle = holder.World.AddOccluderOfSources(default, sources, toWorld, settings);
                 place = transform.localToWorldMatrix;
-                fromFirstPlace = place.inverse;
+                fromFirstPlace = place.inverse * toWorld;
             }
             finally
             {

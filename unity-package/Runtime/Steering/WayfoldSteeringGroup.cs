@@ -178,7 +178,7 @@ namespace Wayfold.Unity
             {
                 if (member is WayfoldObstacle obstacle)
                 {
-                    Matrix4x4 placement = obstacle.Placement;
+                    Matrix4x4 placement = obstacle.SeenPlacement;
                     Vector3 across = placement.GetColumn(0), along = placement.GetColumn(2);
                     SteeringShape shape = SteeringShape.Default;
                     shape.Kind = obstacle.shape == WayfoldObstacleShape.Box ? SteeringShapeKind.Box : SteeringShapeKind.Circle;

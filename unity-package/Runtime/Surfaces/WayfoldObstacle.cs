@@ -41,6 +41,9 @@ namespace Wayfold.Unity
         private readonly List<Footing> footings = new List<Footing>();
         [NonSerialized] private Speedometer speedometer;
         [NonSerialized] private Vector3? givenVelocity;
+        [NonSerialized] private Matrix4x4 seenTransform;
+        [NonSerialized] private Matrix4x4 seenPlacement;
+        [NonSerialized] private bool isSettled;
 
         /// <summary>Its shape.</summary>
         public WayfoldObstacleShape shape { get => m_Shape; set => Set(ref m_Shape, value); }
@@ -89,6 +92,9 @@ namespace Wayfold.Unity
             }
         }
 
+        /// <summary><see cref="Placement"/> as of this step.</summary>
+        internal Matrix4x4 SeenPlacement => seenPlacement;
+
         internal override void Refresh()
         {
             // A hole that has not changed is kept, which saves a rebuild.
@@ -96,13 +102,27 @@ namespace Wayfold.Unity
             {
                 footing.IsStale = true;
             }
+            isSettled = false;
             Follow(0);
         }
 
         internal override void BeforeStep(float seconds)
         {
-            speedometer.Measure(transform.position, seconds);
+            // Most obstacles never move, and must cost next to nothing.
+            Matrix4x4 now = transform.localToWorldMatrix;
+            bool isStill = now.Equals(seenTransform) && givenVelocity == null && !WayfoldWorld.Surfaces.Exists(surface => surface.HasMoved);
+            if (isStill && isSettled)
+            {
+                return;
+            }
+            speedometer.Measure(now.GetColumn(3), seconds);
             Follow(seconds);
+            seenTransform = now;
+            isSettled = isStill && seconds > 0;
+            foreach (Footing footing in footings)
+            {
+                isSettled &= footing.Rest >= m_TimeToStationary;
+            }
             givenVelocity = null;
         }
 
@@ -114,14 +134,14 @@ namespace Wayfold.Unity
         {
             Footing[] gone = footings.ToArray();
             footings.Clear();
-            speedometer = default;
+            (speedometer, isSettled) = (default, false);
             Array.ForEach(gone, footing => footing.Clear());
         }
 
         // It stands on every surface that it comes near: surfaces for two agent types may share one floor.
         private void Follow(float seconds)
         {
-            Matrix4x4 placement = Placement;
+            Matrix4x4 placement = seenPlacement = Placement;
             foreach (WayfoldSurface surface in WayfoldWorld.Surfaces)
             {
                 Footing footing = null;

@@ -106,7 +106,16 @@ namespace Wayfold.Unity
             }
         }
 
-        private protected virtual void OnEnable() => WayfoldWorld.Enrol(this);
+        private protected virtual void OnEnable()
+        {
+            WayfoldWorld.Enrol(this);
+
+            // A brain that was there first has not heard of this agent or sensor.
+            if ((Stage == Stage.Agents || Stage == Stage.Sensors) && TryGetComponent(out WayfoldBrain brain))
+            {
+                brain.MarkStale();
+            }
+        }
 
         private protected virtual void OnDisable()
         {

@@ -79,7 +79,7 @@ namespace Wayfold.Unity
         private static void RunStep(float seconds)
         {
             Bakery.PollAll();
-            Helpers.Raise(WayfoldNavMesh.onPreUpdate == null ? null : (Action<float>)RaisePreUpdate, seconds, null);
+            Helpers.Raise(listeners => listeners?.Invoke(), WayfoldNavMesh.onPreUpdate, null);
             if ((world == null && !hasStale) || !PrepareQueries())
             {
                 return;
@@ -114,8 +114,6 @@ namespace Wayfold.Unity
             }
             Helpers.Raise(stepped, seconds, null);
         }
-
-        private static void RaisePreUpdate(float seconds) => WayfoldNavMesh.onPreUpdate();
 
         internal static void BeforePhysics(float seconds)
         {
@@ -218,8 +216,8 @@ namespace Wayfold.Unity
         {
             if (member.IsEnrolled)
             {
-                GiveTurn(member, Turn.Detach, 0);
                 rosters[(int)member.Stage].Remove(member);
+                GiveTurn(member, Turn.Detach, 0);
             }
         }
 
@@ -239,9 +237,9 @@ namespace Wayfold.Unity
         {
             for (int stage = rosters.Length - 1; stage >= 0; stage--)
             {
-                foreach (WayfoldBehaviour member in rosters[stage].Members)
+                for (int index = 0; index < rosters[stage].Members.Count; index++)
                 {
-                    if (!(member is null))
+                    if (rosters[stage].Members[index] is WayfoldBehaviour member)
                     {
                         tell(member);
                     }

@@ -86,6 +86,11 @@ namespace UnityEngine
 
         public GameObject gameObject => Alive(this).owner;
         public Transform transform => gameObject.transform;
+        public string tag => gameObject.tag;
+
+        // The editor still has these, and a member that hides one gets a warning.
+        [Obsolete("Use GetComponent.", true)]
+        public readonly Component animation, audio, camera, collider, collider2D, constantForce, hingeJoint, light, particleSystem, renderer, rigidbody, rigidbody2D;
 
         public T GetComponent<T>() => gameObject.GetComponent<T>();
         public bool TryGetComponent<T>(out T component) => gameObject.TryGetComponent(out component);
@@ -288,12 +293,17 @@ namespace UnityEngine
 
         public void SetParent(Transform parent, bool worldPositionStays)
         {
-            var (place, turn) = (position, rotation);
+            var (place, turn, size) = (position, rotation, lossyScale);
             Detach();
             above = parent;
             if (parent == null) Engine.AddRoot(owner);
             else parent.children.Add(this);
-            if (worldPositionStays) SetPositionAndRotation(place, turn);
+            if (worldPositionStays)
+            {
+                SetPositionAndRotation(place, turn);
+                localScale = Vector3.one;
+                localScale = new Vector3(size.x / lossyScale.x, size.y / lossyScale.y, size.z / lossyScale.z);
+            }
             Engine.Refresh(owner);
         }
 

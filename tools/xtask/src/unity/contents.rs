@@ -10,9 +10,6 @@ use crate::csharp;
 use crate::dist::Library;
 use crate::places::in_repository;
 
-/// Pages of the manual that go with the package.
-const PAGES: [&str; 2] = ["unity.md", "unity-porting.md"];
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     /// A folder to put in `Assets/Plugins`.
@@ -36,14 +33,15 @@ pub fn gather(form: Form, libraries: &[Library]) -> Result<Archive> {
     let mut sources = Archive::default();
     sources.add(root, &in_repository("unity-package"))?;
     sources.add(&format!("{root}/Runtime/Core"), &csharp::source_folder())?;
-    for page in PAGES {
-        sources.add(&format!("{root}/Documentation~/{page}"), &in_repository("docs").join(page))?;
-    }
+    sources.add(&format!("{root}/Documentation~"), &in_repository("docs"))?;
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         sources.add(&format!("{root}/{licence}.txt"), &in_repository(licence))?;
     }
     let mut importers = BTreeMap::new();
-    for library in libraries {
+    // Unity has no editor or desktop player for Linux on ARM.
+    let is_used =
+        |library: &&Library| library.system != "linux" || library.architecture == "x86_64";
+    for library in libraries.iter().filter(is_used) {
         let (place, importer) = meta::plugin(library)?;
         sources.add(&format!("{root}/{place}"), &library.path)?;
         ensure!(importers.insert(place.clone(), importer).is_none(), "two libraries are {place}");

@@ -19,13 +19,12 @@ const VERSIONS: [(&str, &[&str]); 2] = [
     ("2021.3", &["UNITY_2021_3_OR_NEWER"]),
 ];
 
+const RUNTIME: &str = "Runtime/Wayfold.Unity.asmdef";
+const SAMPLES: &str = "Samples~/Examples/Wayfold.Unity.Samples.asmdef";
+
 /// The package's assemblies, each after those that it refers to.
-const DEFINITIONS: [&str; 4] = [
-    "Runtime/Wayfold.Unity.asmdef",
-    "Editor/Wayfold.Unity.Editor.asmdef",
-    "Samples~/Examples/Wayfold.Unity.Samples.asmdef",
-    "Tests/Wayfold.Unity.Tests.asmdef",
-];
+const DEFINITIONS: [&str; 4] =
+    [RUNTIME, "Editor/Wayfold.Unity.Editor.asmdef", SAMPLES, "Tests/Wayfold.Unity.Tests.asmdef"];
 
 #[derive(clap::Args, Default)]
 pub struct Options {
@@ -63,8 +62,10 @@ pub fn run_some(options: &Options) -> Result<()> {
         if options.filter.is_none() {
             let folder = editor.folder.join("player");
             let player = Build { folder, defines: defines.to_vec(), ..editor };
-            let engine = player.folder.with_file_name("UnityEngine.dll");
-            player.compile_definition(&package.join(DEFINITIONS[0]), &[engine])?;
+            let engine = [player.folder.with_file_name("UnityEngine.dll")];
+            for definition in [RUNTIME, SAMPLES] {
+                player.compile_definition(&package.join(definition), &engine)?;
+            }
             if placed.exists() {
                 fs::remove_file(&placed)?;
             }

@@ -27,7 +27,11 @@ fn packaged(platforms: &[(&'static str, &'static str, &str)]) -> [Files; 2] {
     };
     package(&platforms.iter().map(library).collect::<Vec<_>>(), folder.path()).unwrap();
     let open = |name| File::open(folder.path().join(name)).unwrap();
-    let read = |entry: &mut dyn Read| std::io::read_to_string(entry).unwrap();
+    let read = |entry: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        entry.read_to_end(&mut bytes).unwrap();
+        String::from_utf8_lossy(&bytes).into_owned()
+    };
 
     let mut zip = zip::ZipArchive::new(open("wayfold-unity.zip")).unwrap();
     let zipped = (0..zip.len()).map(|index| {
@@ -99,8 +103,8 @@ fn a_library_is_enabled_for_its_own_platform_alone() {
 }
 
 #[test]
-fn an_absent_library_leaves_no_trace() {
-    for files in packaged(&PLATFORMS[1..2]) {
+fn a_library_that_is_absent_or_of_no_use_leaves_no_trace() {
+    for files in packaged(&[PLATFORMS[1], ("linux", "aarch64", "libwayfold.so")]) {
         let plugins = files.keys().filter(|path| path.contains("/Plugins/"));
         assert!(plugins.clone().all(|path| path.contains("/Plugins/Windows")));
         assert_eq!(plugins.count(), 4);
