@@ -130,7 +130,8 @@ fn each_mistake_in_a_file_is_named() {
         (b"{\"root\n\": 1}", "no closing quote"),
         (b"{\n\"note\": \"caf\xe9\"}", "line 2, column 13: this is not UTF-8"),
         (br#"{"root": {"wait": 1}, "blackboard": {"a": "nubmer"}}"#, r#"did you mean "number"?"#),
-        (br#"{"root": {"wait": 1}, "blackboard": {"a b": 1}}"#, "cannot be a key"),
+        (br#"{"root": {"wait": 1}, "blackboard": {"a": "3"}}"#, "without quotes"),
+(br#"{"root": {"wait": 1}, "blackboard": {"a b": 1}}"#, "cannot be a key"),
         (br#"{"root": {"wait": 1}, "blackboard": {"self.x": 1}}"#, "are built in"),
         (br#"{"root": {"wait": 1}, "nodes": {"spare": {"wiat": 1}}}"#, "(at nodes.spare)"),
         (

@@ -53,6 +53,12 @@ impl Compiler<'_> {
                 return Err(keys.key_fault(member, cause));
             }
             match &first.json.value {
+                Data::Text(text)
+                    if text.trim().parse::<f32>().is_ok()
+                        || ["true", "false"].contains(&&**text) =>
+                {
+                    return Err(first.fault("write a first value without quotes"));
+                }
                 Data::Text(_) => {
                     let index =
                         first.one_of("type", ValueType::ALL.iter().map(|own| own.name()))?;

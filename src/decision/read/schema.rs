@@ -38,7 +38,9 @@ fn shape(shape: Shape) -> Value {
             json!({ "type": "integer", "minimum": least, "maximum": most })
         }
         Shape::Formula(types) => formula(types),
-        Shape::Amount => json!({ "type": ["number", "string"], "minimum": 0 }),
+        Shape::Amount => {
+            json!({ "type": ["number", "string"], "minimum": 0, "maximum": LARGEST_VALUE })
+        }
         Shape::Assignments => map(formula(&ValueType::ALL)),
         Shape::List(fields) => json!({ "type": "array", "items": object(fields) }),
         Shape::Nodes(role) => {

@@ -22,7 +22,7 @@ use crate::ffi::status::wf_status;
 #[derive(Clone, Copy)]
 pub struct wf_value {
     pub value_type: wf_value_type,
-    /// For a bool: 0 or 1.
+    /// Flag: the value of a bool.
     pub truth: u32,
     pub number: f32,
     pub point: wf_vec3,

@@ -43,7 +43,7 @@ pub struct wf_brain_settings {
     pub sensor: wf_sensor,
     /// Where its chance starts, when it is added. Brains with one seed still differ. Default 0.
     pub seed: u64,
-    /// While this is not 0, no time passes for it. What it has started goes on. Default 0.
+    /// Flag: no time passes for it. What it has started goes on. Default 0.
     pub paused: u32,
     pub reserved: u32,
 }

@@ -42,8 +42,11 @@ impl wf_brain_definition {
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum wf_value_type {
+    /// True or false.
     Bool = 0,
+    /// A number within 1e9 of zero.
     Number = 1,
+    /// A position or a velocity.
     Point = 2,
     /// The id of a handle, or a number of the game's own. Zero is none.
     Id = 3,
@@ -59,7 +62,7 @@ mirror!(wf_value_type, ValueType: Bool, Number, Point, Id, Route);
 pub struct wf_key_info {
     pub name: [c_char; 64],
     pub value_type: wf_value_type,
-    /// 1 if every definition has it, at this index.
+    /// Flag: every definition has it, at this index.
     pub built_in: u32,
     pub reserved: [u32; 2],
 }

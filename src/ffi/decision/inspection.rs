@@ -19,11 +19,11 @@ use crate::ffi::status::wf_status;
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct wf_node_state {
-    /// 1 if it is running.
+    /// Flag: it is running.
     pub running: u32,
     /// For a running machine, the node that is its present state; otherwise WF_NONE.
     pub state: u32,
-    /// 1 for a child of a utility.
+    /// Flag: it is a child of a utility.
     pub has_score: u32,
     /// Its score when that last ticked, without inertia.
     pub score: f32,

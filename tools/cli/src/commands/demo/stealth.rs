@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::{Vec3, vec2, vec3};
 use serde::Serialize;
 use wayfold::Workers;
-use wayfold::bake::{Source, Winding};
+use wayfold::bake::{Role, Source, Winding};
 use wayfold::crowd::AgentSettings;
 use wayfold::debug::{Drawing, Topic};
 use wayfold::decision::{Definition, Key, Value};
@@ -15,7 +15,7 @@ use wayfold::world::{
     ActionEventKind, AgentHandle, BakeOptions, BrainHandle, BrainSettings, SensorSettings,
     SurfaceHandle, SurfaceSettings, World, WorldSettings,
 };
-use wayfold_levels::Mesh;
+use wayfold_levels::{Mesh, flatten};
 
 use crate::picture::{self, Backdrop};
 use crate::report::counted;
@@ -25,7 +25,7 @@ const INTRUDER: &str = include_str!("../../../../../examples/brains/intruder.jso
 
 /// Steps in a second.
 const RATE: u32 = 30;
-const SECONDS: u32 = 45;
+const SECONDS: u32 = 40;
 /// Metres within which the intruder notices a guard who has seen it.
 const ALARM_RANGE: f32 = 8.0;
 
@@ -44,9 +44,9 @@ const ROUTES: [&[[f32; 2]]; 3] = [
     &[[21.5, 36.5], [4.0, 36.5], [4.0, 21.0], [21.5, 21.0]],
     &[[57.0, 3.0], [40.5, 3.0], [40.5, 16.5], [57.0, 16.5]],
 ];
-const ENTRANCE: Vec3 = vec3(42.0, 0.0, 38.5);
+const ENTRANCE: Vec3 = vec3(32.0, 0.0, 38.5);
 const LOOT: Vec3 = vec3(14.0, 0.0, 17.0);
-const EXIT: Vec3 = vec3(57.0, 0.0, 37.0);
+const EXIT: Vec3 = vec3(58.0, 0.0, 34.0);
 
 /// The colour of the trail for each branch of the guard's brain, and of the intruder's trail.
 const COLOURS: [(&str, usize); 3] = [("patrol", 0), ("attack", 1), ("search", 4)];
@@ -73,13 +73,20 @@ struct Turn {
     trail: Vec<Vec3>,
 }
 
-fn depot() -> Mesh {
-    let mut mesh = Mesh::default();
-    mesh.add_floor(vec2(0.0, 0.0), vec2(60.0, 40.0), 0.0);
+/// Bakes the depot, and returns its triangles.
+fn build_depot(world: &mut World, surface: SurfaceHandle) -> Result<Mesh> {
+    let (mut floor, mut buildings) = (Mesh::default(), Mesh::default());
+    floor.add_floor(vec2(0.0, 0.0), vec2(60.0, 40.0), 0.0);
     for [left, top, right, bottom] in BUILDINGS {
-        mesh.add_box(vec3(left, -1.0, top), vec3(right, 4.0, bottom));
+        buildings.add_box(vec3(left, -1.0, top), vec3(right, 4.0, bottom));
     }
-    mesh
+    for (mesh, role) in [(&floor, Role::default()), (&buildings, Role::Unwalkable)] {
+        let source = Source::mesh(&mesh.vertices, &mesh.triangles, Winding::Standard)?;
+        world.add_source(surface, source.with_role(role)?)?;
+    }
+    world.bake(surface, BakeOptions::default())?;
+    world.add_surface_occluder(surface, OccluderSettings::default())?;
+    Ok(flatten(&[floor, buildings], 1.0))
 }
 
 fn add_thinker(
@@ -88,7 +95,10 @@ fn add_thinker(
     definition: &Definition,
     (position, senses): (Vec3, Option<SensorSettings>),
 ) -> Result<(AgentHandle, BrainHandle)> {
-    let agent = world.add_agent(surface, position, AgentSettings::default())?;
+    let mut body = AgentSettings::default();
+    // A guard who sprinted would never lose the intruder.
+    body.sprint_limit = 1.0;
+    let agent = world.add_agent(surface, position, body)?;
     let mut settings = BrainSettings::default();
     (settings.agent, settings.interval) = (Some(agent), 0.1);
     settings.sensor = senses.map(|senses| world.add_agent_sensor(agent, senses)).transpose()?;
@@ -97,17 +107,14 @@ fn add_thinker(
 
 /// Returns the report and the picture.
 pub fn run(workers: &Workers) -> Result<(Report, Vec<u8>)> {
-    let (mut settings, level) = (WorldSettings::default(), depot());
+    let mut settings = WorldSettings::default();
     settings.worker_threads = workers.count();
     let mut world = World::new(settings)?;
     let surface = world.add_surface(SurfaceSettings::default())?;
-    world
-        .add_source(surface, Source::mesh(&level.vertices, &level.triangles, Winding::Standard)?)?;
-    world.bake(surface, BakeOptions::default())?;
-    world.add_surface_occluder(surface, OccluderSettings::default())?;
+    let level = build_depot(&mut world, surface)?;
 
     let (guarding, mut senses) = (Definition::from_json(GUARD)?, SensorSettings::default());
-    (senses.sight.range, senses.attention.forget_time) = (12.0, 15.0);
+    (senses.sight.range, senses.attention.forget_time) = (10.0, 15.0);
     let mut guards = Vec::new();
     for route in ROUTES {
         let route: Vec<Vec3> = route.iter().map(|&[x, z]| vec3(x, 0.0, z)).collect();
