@@ -3543,8 +3543,11 @@ wf_status wf_think_time_get_report(const wf_think_time *think,
 
 /// What a key of a blackboard holds.
 WF_ENUM(wf_value_type) {
+    /// True or false.
     WF_VALUE_TYPE_BOOL = 0,
+    /// A number within 1e9 of zero.
     WF_VALUE_TYPE_NUMBER = 1,
+    /// A position or a velocity.
     WF_VALUE_TYPE_POINT = 2,
     /// The id of a handle, or a number of the game's own. Zero is none.
     WF_VALUE_TYPE_ID = 3,
@@ -3561,7 +3564,7 @@ typedef struct {
 typedef struct {
     char name[64];
     wf_value_type value_type;
-    /// 1 if every definition has it, at this index.
+    /// Flag: every definition has it, at this index.
     uint32_t built_in;
     uint32_t reserved[2];
 } wf_key_info;
@@ -3629,7 +3632,7 @@ typedef struct {
     wf_sensor sensor;
     /// Where its chance starts, when it is added. Brains with one seed still differ. Default 0.
     uint64_t seed;
-    /// While this is not 0, no time passes for it. What it has started goes on. Default 0.
+    /// Flag: no time passes for it. What it has started goes on. Default 0.
     uint32_t paused;
     uint32_t reserved;
 } wf_brain_settings;
@@ -3687,7 +3690,7 @@ wf_status wf_brain_restore(wf_world world,
 /// The value of any key but a route. Only the field of its type counts.
 typedef struct {
     wf_value_type value_type;
-    /// For a bool: 0 or 1.
+    /// Flag: the value of a bool.
     uint32_t truth;
     float number;
     wf_vec3 point;
@@ -3823,11 +3826,11 @@ wf_status wf_action_finish(wf_world world, wf_action action, uint32_t succeeded)
 
 /// How a node of a running brain stands.
 typedef struct {
-    /// 1 if it is running.
+    /// Flag: it is running.
     uint32_t running;
     /// For a running machine, the node that is its present state; otherwise WF_NONE.
     uint32_t state;
-    /// 1 for a child of a utility.
+    /// Flag: it is a child of a utility.
     uint32_t has_score;
     /// Its score when that last ticked, without inertia.
     float score;

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use anyhow::Result;
-use glam::{Vec3, vec2, vec3};
+use glam::{Affine3A, Vec3, vec2, vec3};
 use serde::Serialize;
 use wayfold::Workers;
 use wayfold::bake::{Role, Source, Winding};
 use wayfold::crowd::AgentSettings;
 use wayfold::debug::{Drawing, Topic};
 use wayfold::decision::{Definition, Key, Value};
-use wayfold::perception::{Appearance, OccluderSettings};
+use wayfold::perception::{Appearance, OccluderSettings, OccluderShape};
 use wayfold::world::{
     ActionEventKind, AgentHandle, BakeOptions, BrainHandle, BrainSettings, SensorSettings,
     SurfaceHandle, SurfaceSettings, World, WorldSettings,
@@ -80,12 +80,14 @@ fn build_depot(world: &mut World, surface: SurfaceHandle) -> Result<Mesh> {
     for [left, top, right, bottom] in BUILDINGS {
         buildings.add_box(vec3(left, -1.0, top), vec3(right, 4.0, bottom));
     }
-    for (mesh, role) in [(&floor, Role::default()), (&buildings, Role::Unwalkable)] {
-        let source = Source::mesh(&mesh.vertices, &mesh.triangles, Winding::Standard)?;
-        world.add_source(surface, source.with_role(role)?)?;
-    }
+    let [ground, walls] = [&floor, &buildings]
+        .map(|own| Source::mesh(&own.vertices, &own.triangles, Winding::Standard));
+    let (ground, walls) = (ground?, walls?);
+    let shape = OccluderShape::new(std::slice::from_ref(&walls))?;
+    world.add_occluder(None, &shape, Affine3A::IDENTITY, OccluderSettings::default())?;
+    world.add_source(surface, ground)?;
+    world.add_source(surface, walls.with_role(Role::Unwalkable)?)?;
     world.bake(surface, BakeOptions::default())?;
-    world.add_surface_occluder(surface, OccluderSettings::default())?;
     Ok(flatten(&[floor, buildings], 1.0))
 }
 
@@ -151,9 +153,12 @@ pub fn run(workers: &Workers) -> Result<(Report, Vec<u8>)> {
         }
     }
 
-    let turns = stories.iter().flatten().map(|turn| (turn.colour, &turn.trail[..]));
+    // Chases and searches go on top.
+    let mut turns: Vec<_> =
+        stories.iter().flatten().map(|own| (own.colour, &own.trail[..])).collect();
+    turns.sort_by_key(|&(colour, _)| colour);
     let (mesh, backdrop) = (world.pathfinder(surface, 0)?.mesh(), Backdrop::Triangles(level));
-    let lines = turns.chain([(INTRUDER_COLOUR, &trail[..])]);
+    let lines = [(INTRUDER_COLOUR, &trail[..])].into_iter().chain(turns);
     let picture = picture::draw_with_shapes(mesh, Some(&backdrop), &shapes, lines)?;
     let escaped = world.agent(intruder)?.position.distance(EXIT) < 1.0;
     let state_hash = format!("{:016x}", world.state_hash());
