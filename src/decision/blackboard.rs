@@ -173,6 +173,16 @@ built_in_keys! {
     17 NOISE_TAG "noise.tag" Number "that noise's tag.",
 }
 
+/// The slot of each built-in key, and then the first slot after them.
+pub(super) const BUILT_IN_SLOTS: [Slot; BUILT_IN_KEYS.len() + 1] = {
+    let (mut slots, mut index) = ([0; BUILT_IN_KEYS.len() + 1], 0);
+    while index < BUILT_IN_KEYS.len() {
+        slots[index + 1] = slots[index] + BUILT_IN_KEYS[index].1.size();
+        index += 1;
+    }
+    slots
+};
+
 /// A [`Key`], or the name of one.
 pub trait KeyName: Copy {
     /// The key that this is in `definition`.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::blackboard::BUILT_IN_SLOTS;
 use super::program::{KeySlot, MOST_ROUTE_POINTS, Program};
 use super::run::{Run, Scratch, deadline};
 use super::{Definition, Host, Key, KeyName, Status, Value, ValueType};
@@ -111,14 +112,14 @@ impl Brain {
             let interval = deadline(0.0, self.interval);
             self.due += interval * (libm::floor((self.memory.clock - self.due) / interval) + 1.0);
         }
-        Ok(Some(Run::new(self.definition.program(), &mut self.memory, host, scratch).tick(0)))
+        Ok(Some(Run::new(&self.definition, &mut self.memory, host, scratch).tick(0)))
     }
 
     /// Interrupts all that is running, so that the next tick starts from the root. Call it before
     /// dropping a brain whose actions the host must stop.
     pub fn interrupt<H: Host + ?Sized>(&mut self, host: &mut H) {
         let scratch = &mut Scratch::default();
-        Run::new(self.definition.program(), &mut self.memory, host, scratch).abort(0);
+        Run::new(&self.definition, &mut self.memory, host, scratch).abort(0);
     }
 
     #[inline]
@@ -162,7 +163,7 @@ impl Brain {
             Value::Point(point) => Value::Point(point.map(held)),
             other => other,
         };
-        value.write(&mut self.memory.words, self.definition.program().keys[key.0 as usize].slot);
+        value.write(&mut self.memory.words, BUILT_IN_SLOTS[key.0 as usize]);
     }
 
     /// The points of a route.

@@ -117,7 +117,14 @@ impl Definition {
     /// An action of one of its leaves, from the parts that a host has kept.
     pub(crate) fn action(&self, node: u32, verb: Verb, arguments: Arguments) -> Action<'_> {
         let request = self.0.nodes[node as usize].kind.request().expect("only leaves act");
-        request.action(node as usize, verb, arguments)
+        request.action(self, node as usize, verb, arguments)
+    }
+}
+
+/// A definition equals only its own clones.
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 

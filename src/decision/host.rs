@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use super::Definition;
+
 /// How a node or an action stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -82,6 +84,8 @@ pub struct Action<'a> {
     pub name: &'a str,
     /// The leaf's `text`, if it has one.
     pub text: &'a str,
+    /// The definition that the leaf is in.
+    pub definition: &'a Definition,
     /// The index of the leaf.
     pub node: u32,
     /// Its values.

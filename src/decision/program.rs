@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::Definition;
 use super::blackboard::ValueType;
 use super::formula::{Assignments, Formula};
 use super::host::{Action, Arguments, Status, Verb};
@@ -210,9 +211,15 @@ impl Request {
     }
 
     #[inline]
-    pub fn action(&self, node: usize, verb: Verb, arguments: Arguments) -> Action<'_> {
+    pub fn action<'a>(
+        &'a self,
+        definition: &'a Definition,
+        node: usize,
+        verb: Verb,
+        arguments: Arguments,
+    ) -> Action<'a> {
         let name = if verb == Verb::Custom { &self.name } else { verb.name() };
-        Action { verb, name, text: &self.text, node: node as u32, arguments }
+        Action { verb, name, text: &self.text, definition, node: node as u32, arguments }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::blackboard::BUILT_IN_KEYS;
+use super::blackboard::BUILT_IN_SLOTS;
 use super::program::{Kind, Program, status_word};
 use super::words::Words;
 use super::{Brain, Definition, Key, Status, Value, ValueType};
@@ -15,6 +15,7 @@ use crate::slots::{GENERATION_BITS, SLOT_BITS};
 
 const MAGIC: [u8; 8] = *b"WFBRAIN\0";
 const VERSION: u32 = 1;
+const BUILT_IN_SIZE: usize = BUILT_IN_SLOTS[BUILT_IN_SLOTS.len() - 1];
 
 impl Brain {
     /// Its blackboard, timers, chance and place in the definition. An action that was running is
@@ -34,7 +35,7 @@ impl Brain {
         writer.u64(self.memory.random.state());
         // The built-in keys go apart, so that a later release can add some.
         let words = self.lasting_words(status);
-        for part in <[&[u32]; 2]>::from(words.split_at(built_in_size())) {
+        for part in <[&[u32]; 2]>::from(words.split_at(BUILT_IN_SIZE)) {
             writer.list(part, |writer, &word| writer.u32(word));
         }
         if let Some(routes) = &self.memory.routes {
@@ -98,7 +99,7 @@ impl Brain {
             (reader.f64()?, reader.f64()?, reader.f32()?);
         self.memory.random = Random::new(reader.u64()?);
         let mut words = reader.list(Reader::u32)?;
-        words.resize(built_in_size(), 0);
+        words.resize(BUILT_IN_SIZE, 0);
         words.extend(reader.list(Reader::u32)?);
         self.memory.words = words.into();
         let times = [self.memory.clock, self.due, self.interval.into()];
@@ -150,10 +151,6 @@ impl Brain {
         }
         hash
     }
-}
-
-fn built_in_size() -> usize {
-    BUILT_IN_KEYS.iter().map(|(_, value_type)| value_type.size()).sum()
 }
 
 /// Whether every running node is in a running parent, and none has a ticket.

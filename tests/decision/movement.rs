@@ -1,10 +1,11 @@
 //! The leaves that move an agent.
 
-use wayfold::Vec3;
+use wayfold::bake::Source;
 use wayfold::crowd::AgentStatus;
 use wayfold::flow::Goal;
 use wayfold::path::PathOptions;
-use wayfold::world::{AgentHandle, BrainHandle};
+use wayfold::world::{AgentHandle, BakeOptions, BrainHandle};
+use wayfold::{Affine3A, Vec3};
 
 use crate::support::{TIME_STEP, Yard, at, definition};
 
@@ -192,4 +193,41 @@ fn a_field_is_followed_to_its_goal_and_no_further() {
     yard.run(0.5);
     yard.world.remove_field(field).unwrap();
     assert_eq!(yard.next_action(), "lost");
+}
+
+#[test]
+fn a_move_that_is_done_or_hopeless_does_not_interrupt_the_branch_after_it() {
+    for (kind, leaf) in [
+        ("sequence", r#"{"move_to": [3, 0, 5]}"#),
+        ("sequence", r#"{"chase": [6, 0, 5]}"#),
+        ("selector", r#"{"move_to": [0, 0, 30]}"#),
+        ("selector", r#"{"chase": [0, 0, 30]}"#),
+    ] {
+        let root = format!(r#"{{"reactive": true, "{kind}": [{leaf}, {{"action": "work"}}]}}"#);
+        let mut yard = Yard::new();
+        yard.add(&definition("", &root), at(0.0, 5.0));
+        assert_eq!(yard.next_action(), "work");
+        for _ in 0..90 {
+            yard.run(TIME_STEP);
+            assert_eq!(yard.world.action_events().len(), 0, "{leaf}");
+        }
+    }
+}
+
+#[test]
+fn a_hopeless_move_is_taken_up_again_when_a_way_opens() {
+    let root = r#"{"reactive": true, "selector": [
+        {"sequence": [{"move_to": [0, 0, 30]}, {"action": "won"}]}, {"action": "sulk"}]}"#;
+    let mut yard = Yard::new();
+    yard.add(&definition("", root), at(0.0, 15.0));
+    assert_eq!(yard.next_action(), "sulk");
+    let place = Affine3A::from_translation(Vec3::new(0.0, -0.5, 26.0));
+    let pier = Source::cuboid(Vec3::new(3.0, 0.5, 7.0)).unwrap().with_transform(place).unwrap();
+    yard.world.add_source(yard.surface, pier).unwrap();
+    yard.world.bake(yard.surface, BakeOptions::default()).unwrap();
+    assert_eq!(
+        [yard.next_action(), yard.next_action()],
+        ["sulk", "won"],
+        "the first is its cancellation"
+    );
 }

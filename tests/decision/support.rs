@@ -164,7 +164,7 @@ impl Yard {
         (0..(seconds / TIME_STEP).round() as u32).for_each(|_| self.world.step(TIME_STEP).unwrap());
     }
 
-    /// The name of the next action that is requested, within a minute.
+    /// The name of the next action that is requested or cancelled, within a minute.
     #[track_caller]
     pub fn next_action(&mut self) -> String {
         for _ in 0..1800 {

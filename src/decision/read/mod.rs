@@ -60,6 +60,8 @@ pub(super) fn compile(bytes: &[u8], has_places: bool) -> Result<Program> {
     for index in 0..checker.used.len() {
         if !checker.used[index] {
             checker.named_node(index)?;
+            checker.program.nodes.clear();
+            checker.program.labels.clear();
         }
     }
     Ok(compiler.finish())
@@ -196,6 +198,7 @@ impl<'a> Compiler<'a> {
                 format_args!("a brain may have {MOST_NODES} nodes, counting each \"use\" in full");
             return Err(cursor.past_limit(cause));
         }
+        self.spend(cursor)?;
         let (kind, object) = check_node(cursor, role)?;
         let own_name = object.text("name").or(object.text("action")).or(object.text("use"));
         self.program.labels.push(Label {

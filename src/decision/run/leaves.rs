@@ -16,7 +16,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         verb: Verb,
         arguments: Arguments,
     ) -> Status {
-        let action = request.action(node, verb, arguments);
+        let action = request.action(self.definition, node, verb, arguments);
         if !self.memory.words.bit(self.program.acting, node) {
             let saved = word_status(std::mem::take(&mut self.memory.words[request.ticket]));
             if saved != Status::Running || self.winding_up {

@@ -9,7 +9,7 @@ use super::formula::Formula;
 use super::planning::Search;
 use super::program::{Count, Delay, Kind, Modifiers, Program, Step, Until};
 use super::words::{Slot, Words};
-use super::{Host, Status, Value, Verb};
+use super::{Definition, Host, Status, Value, Verb};
 use crate::chance::ThinkTime;
 use crate::error::LARGEST_VALUE;
 
@@ -32,6 +32,7 @@ pub(super) fn deadline(now: f64, seconds: f32) -> f64 {
 }
 
 pub(super) struct Run<'a, H: ?Sized> {
+    definition: &'a Definition,
     program: &'a Program,
     memory: &'a mut Memory,
     host: &'a mut H,
@@ -43,14 +44,14 @@ pub(super) struct Run<'a, H: ?Sized> {
 
 impl<'a, H: Host + ?Sized> Run<'a, H> {
     pub fn new(
-        program: &'a Program,
+        definition: &'a Definition,
         memory: &'a mut Memory,
         host: &'a mut H,
         scratch: &'a mut Scratch,
     ) -> Self {
         scratch.outranked.clear();
-        let plan_steps_left = PLAN_STEPS_A_TICK;
-        Self { program, memory, host, scratch, winding_up: false, plan_steps_left }
+        let (program, plan_steps_left) = (definition.program(), PLAN_STEPS_A_TICK);
+        Self { definition, program, memory, host, scratch, winding_up: false, plan_steps_left }
     }
 
     #[inline]

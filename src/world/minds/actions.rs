@@ -80,8 +80,8 @@ impl Actions {
         self.records.check_room(1).is_ok()
     }
 
-    pub fn request(&mut self, brain: BrainHandle, definition: &Definition, action: &Action) -> u64 {
-        let Action { node, verb, arguments, .. } = *action;
+    pub fn request(&mut self, brain: BrainHandle, action: &Action) -> u64 {
+        let Action { definition, node, verb, arguments, .. } = *action;
         let (definition, status) = (definition.clone(), Status::Running);
         let record = Record { brain, definition, node, verb, arguments, status };
         // `has_room` was asked first.

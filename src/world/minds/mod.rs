@@ -3,6 +3,7 @@
 
 mod actions;
 mod facts;
+mod findings;
 mod movement;
 mod thinker;
 

@@ -2,16 +2,15 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::findings::Findings;
 use crate::crowd::{AgentState, AgentStatus};
 use crate::decision::{Action, Arguments, Status, Verb};
 use crate::error::Result;
 use crate::hash::combine;
 use crate::world::{AgentHandle, FieldHandle, QueryOptions, World};
 
-/// Seconds for which a search for a refuge is not made again.
-const REFUGE_LIFE: f32 = 0.5;
-/// Metres that a threat must move for a refuge to be chosen again.
-const THREAT_SHIFT: f32 = 1.5;
+/// Metres beyond its arrival radius at which an agent may come to rest.
+const AT_GOAL: f32 = 0.05;
 /// Metres from a refuge that count as being in it.
 const IN_REFUGE: f32 = 0.3;
 /// Metres between two bodies that count as touching.
@@ -23,7 +22,8 @@ const LOOKING_RATE: f32 = std::f32::consts::TAU / 3.0;
 #[derive(Default)]
 pub(super) struct Legs {
     movement: Option<Movement>,
-    refuges: Option<Box<[Option<Refuge>; 2]>>,
+    /// `None` until it has any.
+    pub(super) findings: Option<Box<Findings>>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,16 +42,6 @@ struct Movement {
     speed: f32,
 }
 
-/// The answer to a search for cover or for a retreat.
-#[derive(Clone, Copy)]
-struct Refuge {
-    node: u32,
-    threat: Vec3,
-    spot: Option<Vec3>,
-    /// Seconds since the search.
-    age: f32,
-}
-
 fn words(point: Vec3) -> [u32; 3] {
     point.to_array().map(f32::to_bits)
 }
@@ -59,17 +49,14 @@ fn words(point: Vec3) -> [u32; 3] {
 impl Legs {
     #[inline]
     pub fn age(&mut self, time_step: f32) {
-        let refuges = self.refuges.iter_mut().flat_map(|both| both.iter_mut().flatten());
-        refuges.for_each(|refuge| refuge.age = (refuge.age + time_step).min(REFUGE_LIFE));
+        self.findings.iter_mut().for_each(|findings| findings.age(time_step));
     }
 
     pub fn state_hash(&self) -> u64 {
         let moving = self.movement.iter().flat_map(|own| {
             [own.node, own.is_journey.into(), own.own_speed.to_bits(), own.speed.to_bits()]
         });
-        let refuges = self.refuges.iter().flat_map(|both| both.iter().flatten());
-        let spots = refuges.flat_map(|own| words(own.spot.unwrap_or(own.threat) + own.age));
-        combine(0, moving.chain(spots))
+        combine(self.findings.as_ref().map_or(0, |findings| findings.state_hash()), moving)
     }
 }
 
@@ -80,7 +67,7 @@ pub(super) struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    fn query_options(&self) -> Result<QueryOptions> {
+    pub(super) fn query_options(&self) -> Result<QueryOptions> {
         let settings = self.world.agent_settings(self.agent)?;
         let surface = Some(self.world.agent_surface(self.agent)?);
         Ok(QueryOptions { surface, agent_type: settings.agent_type, path: settings.path })
@@ -114,35 +101,18 @@ impl Walker<'_> {
         Ok(Arguments { point, velocity, number: arguments.number.max(radii + TOUCH), ..arguments })
     }
 
-    /// Where to flee or to hide. A search is dear, so its answer is kept for a moment, and for as
-    /// long as the agent is `under_way` to it and the threat stays put.
-    fn refuge(&mut self, action: &Action, position: Vec3, under_way: bool) -> Result<Option<Vec3>> {
-        let Arguments { point: threat, number: radius, .. } = action.arguments;
-        let options = self.query_options()?;
-        let is_cover = action.verb == Verb::TakeCover;
-        let kept = &mut self.legs.refuges.get_or_insert_default()[usize::from(is_cover)];
-        let holds = |own: &Refuge| {
-            let is_settled = under_way && own.threat.distance(threat) <= THREAT_SHIFT;
-            own.node == action.node && (own.age < REFUGE_LIFE || is_settled)
-        };
-        if let Some(refuge) = kept.filter(holds) {
-            return Ok(refuge.spot);
-        }
-        let spot = match is_cover {
-            true => self.world.find_cover(position, threat, radius, &options)?,
-            false => self.world.find_retreat(position, threat, radius, &options)?,
-        };
-        *kept = Some(Refuge { node: action.node, threat, spot, age: 0.0 });
-        Ok(spot)
-    }
-
     pub fn consider(&mut self, action: &Action) -> Result<Status> {
         let (state, arguments) = (self.world.agent(self.agent)?, action.arguments);
         let is_done = match action.verb {
-            Verb::MoveTo => self.is_within(&state, arguments.point, arguments.number)?,
-            Verb::Chase => {
-                let quarry = self.quarry(arguments)?;
-                self.is_within(&state, quarry.point, quarry.number)?
+            Verb::MoveTo | Verb::Chase => {
+                let Arguments { point, number, .. } = self.quarry(arguments)?;
+                // One who stands at its goal must not set out again, which would interrupt others.
+                let arrival = self.world.agent_settings(self.agent)?.arrival_radius + AT_GOAL;
+                let is_there = self.is_within(&state, point, number.max(arrival))?;
+                if !is_there && self.is_dead_end(state.position, point)? {
+                    return Ok(Status::Failure);
+                }
+                is_there
             }
             Verb::Flee if state.position.distance(arguments.point) >= arguments.number => true,
             Verb::Flee | Verb::TakeCover => match self.refuge(action, state.position, false)? {
@@ -180,6 +150,11 @@ impl Walker<'_> {
             .impose_speed(&mut movement, action.arguments.speed)
             .and_then(|()| self.steer(&mut movement, action));
         self.legs.movement = Some(movement);
+        if status == Ok(Status::Failure) && matches!(action.verb, Verb::MoveTo | Verb::Chase) {
+            let (position, goal) =
+                (self.world.agent(self.agent)?.position, self.quarry(action.arguments)?.point);
+            self.note_dead_end(position, goal);
+        }
         status
     }
 

@@ -3,7 +3,7 @@
 use super::actions::Actions;
 use super::movement::Walker;
 use super::{Mind, unless_null};
-use crate::decision::{Action, Brain, Definition, Host, Status, Verb};
+use crate::decision::{Action, Brain, Host, Status, Verb};
 use crate::world::{BrainHandle, World};
 
 /// The ticket of a movement is its node. That of an action for the game is its handle, which is
@@ -14,7 +14,6 @@ fn movement_node(ticket: u64) -> Option<u32> {
 
 pub(super) struct Thinker<'a> {
     handle: BrainHandle,
-    definition: Definition,
     actions: &'a mut Actions,
     /// `None` if it has no agent.
     walker: Option<Walker<'a>>,
@@ -30,8 +29,8 @@ impl<'a> Thinker<'a> {
     ) -> (&'a mut Brain, Self) {
         let walker =
             unless_null(mind.agent).map(|agent| Walker { world, agent, legs: &mut mind.legs });
-        let definition = mind.brain.definition().clone();
-        (&mut mind.brain, Self { handle, definition, actions, walker })
+
+        (&mut mind.brain, Self { handle, actions, walker })
     }
 
     fn walker_for(&mut self, action: &Action) -> Option<&mut Walker<'a>> {
@@ -56,7 +55,7 @@ impl Host for Thinker<'_> {
                 walker.start(action);
                 action.node.into()
             }
-            None => self.actions.request(self.handle, &self.definition, action),
+            None => self.actions.request(self.handle, action),
         }
     }
 

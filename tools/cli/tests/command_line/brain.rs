@@ -44,7 +44,7 @@ fn every_faulty_file_is_named_with_the_place_and_the_cause() {
 #[test]
 fn it_prints_the_published_schema() {
     let published: Value = include_str!("../../../../docs/brain.schema.json").parse().unwrap();
-    assert_eq!(Folder::new().run("brain --schema", 0).0.parse::<Value>().unwrap(), published);
+    assert!(Folder::new().run("brain --schema", 0).0.parse::<Value>().unwrap() == published);
 }
 
 #[test]

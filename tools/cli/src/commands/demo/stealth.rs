@@ -153,12 +153,12 @@ pub fn run(workers: &Workers) -> Result<(Report, Vec<u8>)> {
         }
     }
 
-    // Chases and searches go on top.
-    let mut turns: Vec<_> =
-        stories.iter().flatten().map(|own| (own.colour, &own.trail[..])).collect();
-    turns.sort_by_key(|&(colour, _)| colour);
+    let turns = stories.iter().flatten().map(|own| (own.colour, &own.trail[..]));
+    let mut lines: Vec<_> = turns.chain([(INTRUDER_COLOUR, &trail[..])]).collect();
+    // Patrols go underneath.
+    lines.sort_by_key(|&(colour, _)| colour);
     let (mesh, backdrop) = (world.pathfinder(surface, 0)?.mesh(), Backdrop::Triangles(level));
-    let lines = [(INTRUDER_COLOUR, &trail[..])].into_iter().chain(turns);
+
     let picture = picture::draw_with_shapes(mesh, Some(&backdrop), &shapes, lines)?;
     let escaped = world.agent(intruder)?.position.distance(EXIT) < 1.0;
     let state_hash = format!("{:016x}", world.state_hash());
