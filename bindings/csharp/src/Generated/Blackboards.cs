@@ -14,7 +14,7 @@ namespace Wayfold.Core
 
         private int truth;
 
-        /// <summary>For a bool: 0 or 1.</summary>
+        /// <summary>The value of a bool.</summary>
         public bool Truth
         {
             readonly get => truth != 0;

@@ -8,13 +8,13 @@ namespace Wayfold.Core
     /// <summary>What a key of a blackboard holds.</summary>
     public enum BrainValueType
     {
-        /// <summary>Bool.</summary>
+        /// <summary>True or false.</summary>
         Bool = 0,
 
-        /// <summary>Number.</summary>
+        /// <summary>A number within 1e9 of zero.</summary>
         Number = 1,
 
-        /// <summary>Point.</summary>
+        /// <summary>A position or a velocity.</summary>
         Point = 2,
 
         /// <summary>The id of a handle, or a number of the game's own. Zero is none.</summary>
@@ -95,7 +95,7 @@ namespace Wayfold.Core
 
         private int builtIn;
 
-        /// <summary>1 if every definition has it, at this index.</summary>
+        /// <summary>Whether every definition has it, at this index.</summary>
         public bool BuiltIn
         {
             readonly get => builtIn != 0;

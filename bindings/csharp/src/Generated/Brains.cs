@@ -40,7 +40,7 @@ namespace Wayfold.Core
         private int paused;
 
         /// <summary>
-        /// While this is not 0, no time passes for it. What it has started goes on. Default false.
+        /// Whether no time passes for it. What it has started goes on. Default false.
         /// </summary>
         public bool Paused
         {

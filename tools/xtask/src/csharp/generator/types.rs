@@ -94,7 +94,7 @@ fn field(abi: &Abi, docs: &Docs, record: &Record, field: &Variable) -> Result<St
 fn as_boolean(doc: &str) -> String {
     let doc = doc.replace("Default 1.", "Default true.").replace("Default 0.", "Default false.");
     let doc = doc.replacen("Flag:", "Whether", 1).replacen("Flag.", "Whether there is one.", 1);
-    doc.replacen("Flag ", "True ", 1).replace("Whether whether", "Whether")
+    doc.replacen("Flag ", "True ", 1).replace("Whether the value of", "The value of")
 }
 
 /// The bare id, and the type that has the methods.
