@@ -111,7 +111,7 @@ namespace Wayfold.Core
 
         private int locked;
 
-        /// <summary>Whether it never moves, and others plan round it. Default false.</summary>
+        /// <summary>If true, it never moves, and others plan round it. Default false.</summary>
         public bool Locked
         {
             readonly get => locked != 0;
@@ -121,7 +121,7 @@ namespace Wayfold.Core
         private int manualLinks;
 
         /// <summary>
-        /// Whether it waits at each link until <c>Agent.FinishLink</c>. Default false.
+        /// If true, it waits at each link until <c>Agent.FinishLink</c>. Default false.
         /// </summary>
         public bool ManualLinks
         {
@@ -132,7 +132,7 @@ namespace Wayfold.Core
         private int externalBody;
 
         /// <summary>
-        /// Whether the engine moves the body. A step only sets the velocity, and the game hands
+        /// If true, the engine moves the body. A step only sets the velocity, and the game hands
         /// the real position back with <c>AgentBatches.SetPositions</c>. Default false.
         /// </summary>
         public bool ExternalBody
@@ -144,7 +144,7 @@ namespace Wayfold.Core
         private int brakes;
 
         /// <summary>
-        /// Whether it slows down for its goal. If not, it arrives at full speed. Default true.
+        /// If true, it slows down for its goal. If not, it arrives at full speed. Default true.
         /// </summary>
         public bool Brakes
         {

@@ -81,7 +81,7 @@ namespace Wayfold.Core
 
         private int onLink;
 
-        /// <summary>Whether the agent is on a link. Without it all else is zero.</summary>
+        /// <summary>If true, the agent is on a link. Without it all else is zero.</summary>
         public bool OnLink
         {
             readonly get => onLink != 0;

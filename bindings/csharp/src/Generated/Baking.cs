@@ -107,7 +107,7 @@ namespace Wayfold.Core
         private int generateLinks;
 
         /// <summary>
-        /// Whether generate jump and drop links, within the limits below. Default false.
+        /// If true, generate jump and drop links, within the limits below. Default false.
         /// </summary>
         public bool GenerateLinks
         {

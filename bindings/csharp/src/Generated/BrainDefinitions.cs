@@ -95,7 +95,7 @@ namespace Wayfold.Core
 
         private int builtIn;
 
-        /// <summary>Whether every definition has it, at this index.</summary>
+        /// <summary>If true, every definition has it, at this index.</summary>
         public bool BuiltIn
         {
             readonly get => builtIn != 0;

@@ -40,7 +40,7 @@ namespace Wayfold.Core
         private int paused;
 
         /// <summary>
-        /// Whether no time passes for it. What it has started goes on. Default false.
+        /// If true, no time passes for it. What it has started goes on. Default false.
         /// </summary>
         public bool Paused
         {

@@ -55,7 +55,7 @@ namespace Wayfold.Core
         private int centred;
 
         /// <summary>
-        /// Whether that is within 1% of 1. If not, the pool is slower or quicker than authored.
+        /// If true, that is within 1% of 1. If not, the pool is slower or quicker than authored.
         /// </summary>
         public bool Centred
         {

@@ -71,7 +71,7 @@ namespace Wayfold.Core
         private int hasIdeal;
 
         /// <summary>
-        /// Whether the score instead loses <c>Weight</c> for each unit that the measure is off
+        /// If true, the score instead loses <c>Weight</c> for each unit that the measure is off
         /// <c>Ideal</c>.
         /// </summary>
         public bool HasIdeal

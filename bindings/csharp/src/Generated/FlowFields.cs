@@ -145,7 +145,7 @@ namespace Wayfold.Core
         private int isOutdated;
 
         /// <summary>
-        /// Whether a new goal or a change of the ground has not taken effect yet.
+        /// If true, a new goal or a change of the ground has not taken effect yet.
         /// </summary>
         public bool IsOutdated
         {
@@ -155,7 +155,7 @@ namespace Wayfold.Core
 
         private int isComplete;
 
-        /// <summary>Whether there is a field, and the budget did not run out.</summary>
+        /// <summary>If true, there is a field, and the budget did not run out.</summary>
         public bool IsComplete
         {
             readonly get => isComplete != 0;

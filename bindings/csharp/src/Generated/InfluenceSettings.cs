@@ -62,7 +62,7 @@ namespace Wayfold.Core
 
         private int drawn;
 
-        /// <summary>Whether <c>World.Draw</c> shows it. Default true.</summary>
+        /// <summary>If true, <c>World.Draw</c> shows it. Default true.</summary>
         public bool Drawn
         {
             readonly get => drawn != 0;
@@ -199,7 +199,7 @@ namespace Wayfold.Core
 
         private int lowest;
 
-        /// <summary>Whether the lowest value is best, not the highest. Default false.</summary>
+        /// <summary>If true, the lowest value is best, not the highest. Default false.</summary>
         public bool Lowest
         {
             readonly get => lowest != 0;

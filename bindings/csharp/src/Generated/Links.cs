@@ -22,7 +22,7 @@ namespace Wayfold.Core
         private int twoWay;
 
         /// <summary>
-        /// Whether it can also be crossed from the end to the start. Default true.
+        /// If true, it can also be crossed from the end to the start. Default true.
         /// </summary>
         public bool TwoWay
         {
@@ -33,7 +33,8 @@ namespace Wayfold.Core
         private int hasCost;
 
         /// <summary>
-        /// Whether <c>Cost</c> applies. By default it costs its length times the cost of its area.
+        /// If true, <c>Cost</c> applies. By default it costs its length times the cost of its
+        /// area.
         /// </summary>
         public bool HasCost
         {
@@ -52,7 +53,7 @@ namespace Wayfold.Core
 
         private int enabled;
 
-        /// <summary>Whether it can be crossed now. Default true.</summary>
+        /// <summary>If true, it can be crossed now. Default true.</summary>
         public bool Enabled
         {
             readonly get => enabled != 0;

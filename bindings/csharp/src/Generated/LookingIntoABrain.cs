@@ -11,7 +11,7 @@ namespace Wayfold.Core
     {
         private int running;
 
-        /// <summary>Whether it is running.</summary>
+        /// <summary>If true, it is running.</summary>
         public bool Running
         {
             readonly get => running != 0;
@@ -26,7 +26,7 @@ namespace Wayfold.Core
 
         private int hasScore;
 
-        /// <summary>Whether it is a child of a utility.</summary>
+        /// <summary>If true, it is a child of a utility.</summary>
         public bool HasScore
         {
             readonly get => hasScore != 0;

@@ -23,7 +23,7 @@ namespace Wayfold.Core
         private int isPending;
 
         /// <summary>
-        /// Whether it waits for a path to this goal. It may still walk an earlier one.
+        /// If true, it waits for a path to this goal. It may still walk an earlier one.
         /// </summary>
         public bool IsPending
         {
@@ -33,7 +33,7 @@ namespace Wayfold.Core
 
         private int isPartial;
 
-        /// <summary>Whether its path ends short of the goal.</summary>
+        /// <summary>If true, its path ends short of the goal.</summary>
         public bool IsPartial
         {
             readonly get => isPartial != 0;

@@ -95,7 +95,7 @@ namespace Wayfold.Core
 
         private int found;
 
-        /// <summary>Whether there is an answer. Without it all else is zero.</summary>
+        /// <summary>If true, there is an answer. Without it all else is zero.</summary>
         public bool Found
         {
             readonly get => found != 0;
@@ -104,7 +104,7 @@ namespace Wayfold.Core
 
         private int blocked;
 
-        /// <summary>Whether the position is at a wall, or at closed ground.</summary>
+        /// <summary>If true, the position is at a wall, or at closed ground.</summary>
         public bool Blocked
         {
             readonly get => blocked != 0;

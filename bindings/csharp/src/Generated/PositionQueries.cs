@@ -76,7 +76,7 @@ namespace Wayfold.Core
         private int includeStart;
 
         /// <summary>
-        /// Whether the start is a candidate too, so that one who is well placed stays. Default
+        /// If true, the start is a candidate too, so that one who is well placed stays. Default
         /// false.
         /// </summary>
         public bool IncludeStart

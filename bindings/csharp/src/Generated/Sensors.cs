@@ -122,7 +122,7 @@ namespace Wayfold.Core
         private int engineRays;
 
         /// <summary>
-        /// Whether the lines of sight that no occluder blocks go to the engine for a second test;
+        /// If true, the lines of sight that no occluder blocks go to the engine for a second test;
         /// see <c>World.GetSensorRays</c>. Default false.
         /// </summary>
         public bool EngineRays

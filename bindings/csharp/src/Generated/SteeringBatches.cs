@@ -51,7 +51,7 @@ namespace Wayfold.Core
     {
         private int hit;
 
-        /// <summary>Whether it met something.</summary>
+        /// <summary>If true, it met something.</summary>
         public bool Hit
         {
             readonly get => hit != 0;
@@ -98,7 +98,7 @@ namespace Wayfold.Core
 
         private int arrived;
 
-        /// <summary>Whether it is at its target or the end of its path.</summary>
+        /// <summary>If true, it is at its target or the end of its path.</summary>
         public bool Arrived
         {
             readonly get => arrived != 0;

@@ -17,7 +17,8 @@ namespace Wayfold.Core
         private int automaticRebuild;
 
         /// <summary>
-        /// Whether a step starts a rebuild when there are edits and none is running. Default true.
+        /// If true, a step starts a rebuild when there are edits and none is running. Default
+        /// true.
         /// </summary>
         public bool AutomaticRebuild
         {
@@ -49,7 +50,7 @@ namespace Wayfold.Core
 
         private int isOutdated;
 
-        /// <summary>Whether some edit has not taken effect yet.</summary>
+        /// <summary>If true, some edit has not taken effect yet.</summary>
         public bool IsOutdated
         {
             readonly get => isOutdated != 0;

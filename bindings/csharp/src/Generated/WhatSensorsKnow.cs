@@ -111,7 +111,7 @@ namespace Wayfold.Core
 
         private int exists;
 
-        /// <summary>Whether there is such a memory. If not, every field is zero.</summary>
+        /// <summary>If true, there is such a memory. If not, every field is zero.</summary>
         public bool Exists
         {
             readonly get => exists != 0;
@@ -120,7 +120,7 @@ namespace Wayfold.Core
 
         private int isVisible;
 
-        /// <summary>Whether some sample was in plain view at the last look.</summary>
+        /// <summary>If true, some sample was in plain view at the last look.</summary>
         public bool IsVisible
         {
             readonly get => isVisible != 0;
@@ -130,7 +130,7 @@ namespace Wayfold.Core
         private int isDetected;
 
         /// <summary>
-        /// Whether set from its "seen" event to its "lost" event. This is the one to act on: it
+        /// If true, set from its "seen" event to its "lost" event. This is the one to act on: it
         /// does not flicker.
         /// </summary>
         public bool IsDetected

@@ -93,8 +93,8 @@ fn field(abi: &Abi, docs: &Docs, record: &Record, field: &Variable) -> Result<St
 /// Rewords the comment of a flag for a `bool`.
 fn as_boolean(doc: &str) -> String {
     let doc = doc.replace("Default 1.", "Default true.").replace("Default 0.", "Default false.");
-    let doc = doc.replacen("Flag:", "Whether", 1).replacen("Flag.", "Whether there is one.", 1);
-    doc.replacen("Flag ", "True ", 1).replace("Whether the value of", "The value of")
+    let doc = doc.replacen("Flag:", "If true,", 1).replacen("Flag.", "Whether there is one.", 1);
+    doc.replacen("Flag ", "True ", 1).replace("If true, the value of", "The value of")
 }
 
 /// The bare id, and the type that has the methods.
