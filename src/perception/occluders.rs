@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use glam::{Affine3A, DAffine3, Vec3};
+use glam::{Affine3A, Vec3};
 
+use super::placed::{Entry, Placement};
 use super::shape::OccluderShape;
-use super::tree::{Extent, LEAF, Node, SLACK, WIDTH, split_at_rank, walk};
+use super::tree::{Extent, LEAF, Node, WIDTH, split_at_rank, walk};
 use crate::bake::check_transform;
-use crate::error::{Result, check_point, check_range, refuse};
+use crate::error::{Result, check_point, check_range};
 use crate::slots::{Key, Slots};
 
 /// Up to this many occluders are tested in turn, with no look at the tree.
@@ -15,10 +16,6 @@ const FEW: usize = 2;
 /// How much adding or removing an occluder spoils the tree, where a move counts one. It is sorted
 /// again when it has been spoilt by half of this for each occluder.
 const WEAR_OF_A_CHANGE: usize = 16;
-/// Faces of one occluder that a sound is followed through.
-const MOST_FACES: usize = 32;
-/// Faces nearer together than this share of a line are one face.
-const SAME_FACE: f32 = 1e-5;
 /// Muffling is summed in these parts of a halving, so that the order of the sum cannot matter.
 const MUFFLING_UNITS: f32 = 65536.0;
 
@@ -56,85 +53,6 @@ pub struct Obstruction<Id = OccluderId> {
     pub occluder: Id,
     /// The point of the line at which it does.
     pub position: Vec3,
-}
-
-/// A checked transform with its inverse.
-#[derive(Clone, Copy)]
-pub(crate) struct Placement {
-    to_world: DAffine3,
-    /// `None` for the identity.
-    to_local: Option<DAffine3>,
-}
-
-impl Placement {
-    pub fn new(to_world: DAffine3) -> Result<Self> {
-        let to_local = (to_world.matrix3.determinant() != 0.0).then(|| to_world.inverse());
-        let stretch = |matrix: &DAffine3| matrix.matrix3.abs().to_cols_array().into_iter();
-        if !to_local.is_some_and(|inverse| stretch(&inverse).all(|factor| factor <= 1e6)) {
-            refuse!(
-                InvalidArgument,
-                "the occluder's transform flattens it; every axis needs a scale of at least 0.000001"
-            );
-        }
-        Ok(Self { to_world, to_local: to_local.filter(|_| to_world != DAffine3::IDENTITY) })
-    }
-
-    fn corner(&self, extent: &Extent, index: usize) -> Vec3 {
-        self.to_world.transform_point3(extent.corner(index).as_dvec3()).as_vec3()
-    }
-}
-
-struct Entry {
-    id: OccluderId,
-    shape: OccluderShape,
-    placement: Placement,
-    settings: OccluderSettings,
-    extent: Extent,
-}
-
-impl Entry {
-    fn measure(&mut self) {
-        let around = |wall_height: Option<f32>| {
-            let own = self.shape.extent(wall_height)?;
-            let placed = Extent::around((0..8).map(|index| self.placement.corner(&own, index)));
-            Some(placed)
-        };
-        let origin = self.placement.to_world.translation.as_vec3().abs().max_element();
-        // A point, for a shape that blocks nothing.
-        self.extent = Extent::around([Vec3::ZERO]);
-        if let Some((whole, flat)) = around(None).zip(around(Some(0.0))) {
-            let slack = 4.0 * SLACK * flat.magnitude().max(origin);
-            self.extent = Extent { min: whole.min - slack, max: whole.max + slack };
-        }
-    }
-
-    #[inline]
-    fn cross(
-        &self,
-        line: [Vec3; 2],
-        mut visit: impl FnMut(f32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let local = match &self.placement.to_local {
-            Some(to_local) => line.map(|end| to_local.transform_point3(end.as_dvec3()).as_vec3()),
-            None => line,
-        };
-        self.shape.cross(local, &mut visit)
-    }
-
-    /// A wall has two faces, or one if it has no thickness.
-    fn count_walls(&self, line: [Vec3; 2]) -> usize {
-        let (mut faces, mut count) = ([0.0_f32; MOST_FACES], 0);
-        let overflow = self.cross(line, |fraction| {
-            let Some(face) = faces.get_mut(count) else { return ControlFlow::Break(()) };
-            (*face, count) = (fraction, count + 1);
-            ControlFlow::Continue(())
-        });
-        if overflow.is_break() {
-            return MOST_FACES / 2;
-        }
-        faces[..count].sort_unstable_by(f32::total_cmp);
-        faces[..count].chunk_by(|near, far| far - near < SAME_FACE).count().div_ceil(2)
-    }
 }
 
 /// Everything that blocks sight and muffles sound. A change takes effect at once.

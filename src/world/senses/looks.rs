@@ -235,6 +235,7 @@ impl Senses {
                     }
                 }
             }
+            sensor.rest();
         }
         looks.clear();
     }

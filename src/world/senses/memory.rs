@@ -266,15 +266,7 @@ impl Mind<'_> {
             }
             index += 1;
         }
-        let next_change = |trace: &Trace| match (trace.impression, trace.awareness) {
-            (Some(_), 1.0) => f64::INFINITY,
-            (None, _) if trace.is_known && !trace.is_detected => {
-                trace.time + f64::from(attention.forget_time)
-            }
-            _ => now,
-        };
         self.sensor.settled = now;
-        self.sensor.rests_until =
-            self.sensor.traces.iter().map(next_change).fold(f64::INFINITY, f64::min);
+        self.sensor.rest();
     }
 }

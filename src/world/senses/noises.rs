@@ -109,6 +109,7 @@ impl Senses {
             let mut mind = sensor.mind(handle, self.settled, bodies, &mut self.events);
             mind.learn(news);
             mind.announce(SenseEventKind::Heard, &news);
+            sensor.rest();
         }
         work
     }

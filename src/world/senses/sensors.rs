@@ -107,6 +107,18 @@ impl Sensor {
         }
     }
 
+    /// Finds how long steps can pass it by, while its traces are in the cache.
+    pub fn rest(&mut self) {
+        let Attention { forget_time, capacity, .. } = self.settings.attention;
+        let next_change = |trace: &Trace| match (trace.impression, trace.is_detected) {
+            (Some(_), true) if trace.awareness == 1.0 => f64::INFINITY,
+            (None, false) if trace.is_known => trace.time + f64::from(forget_time),
+            _ => 0.0,
+        };
+        let latest = if self.traces.len() > capacity as usize { 0.0 } else { f64::INFINITY };
+        self.rests_until = self.traces.iter().map(next_change).fold(latest, f64::min);
+    }
+
     /// Ends its rest, before a change.
     #[inline]
     pub fn wake(&mut self, now: f64) {

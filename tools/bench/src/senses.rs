@@ -107,7 +107,7 @@ pub fn run(_scenes: &Scenes, rounds: u32) -> Result<Table> {
     let bytes = [small_heap.held / COUNTS[0] as isize, large_heap.held / COUNTS[1] as isize];
     let mut table = Table::new(
         format!(
-            "Senses: people who each look and can be seen, one to {} m², on one thread, median of {rounds} rounds.\n\
+            "Senses: people who stand, look and can be seen, one to {} m², on one thread, median of {rounds} rounds.\n\
              Each sees {} others, and takes {} bytes with its share of the level. The step has no budget.",
             PLOT * PLOT,
             both(sightings, figure),
