@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::Vec3;
 
-use super::vicinity::Vicinity;
+use super::vicinity::{UsualRange, Vicinity};
 use super::view::View;
 use super::{Observer, Occluders, Target};
 use crate::error::{Error, Result, refuse};
@@ -179,7 +179,7 @@ impl SightBatch {
         }
     }
 
-    /// Returns the mean range.
+    /// Returns the usual range.
     fn prepare(&mut self, observers: &[Observer], targets: &[Target]) -> Result<f32> {
         for (what, count) in [("observers", observers.len()), ("targets", targets.len())] {
             if count > MOST_ITEMS {
@@ -199,8 +199,7 @@ impl SightBatch {
         for (index, target) in targets.iter().enumerate() {
             target.check().map_err(about("targets", index))?;
         }
-        let ranges: f32 = observers.iter().map(|observer| observer.sight.range).sum();
-        let range = ranges / observers.len().max(1) as f32;
+        let range = UsualRange::of(observers.iter().map(|observer| observer.sight.range));
         self.vicinity.refill(targets.iter().map(Vicinity::ball_round), range);
         self.sightings.clear();
         self.rays.clear();

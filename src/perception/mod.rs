@@ -42,6 +42,6 @@ pub(crate) use placed::Placement;
 pub use shape::OccluderShape;
 pub(crate) use sight::check_direction;
 pub use sight::{Appearance, MOST_SAMPLES, Observer, Sight, Target};
-pub(crate) use vicinity::Vicinity;
+pub(crate) use vicinity::{UsualRange, Vicinity};
 pub(crate) use view::View;
 pub use view::{SightReport, Verdict};

@@ -92,3 +92,23 @@ fn a_place_remembered_on_a_ship_sails_with_it() {
     let memory = world.focus(guard.sensor).unwrap().unwrap();
     assert!(memory.position.distance(pose.to_world(at(0.0, 8.0))) < 1e-3, "{memory:?}");
 }
+
+#[test]
+fn the_place_of_a_player_who_is_no_agent_sails_with_the_ship_only_if_it_is_on_board() {
+    let (mut world, ship, [guard, _]) = deck();
+    let pier = Vec3::new(0.0, -5.0, 15.0);
+    let places = [at(2.0, 6.0), pier, at(-3.0, -4.0), at(9.0, -9.0)];
+    let people = places.map(|place| world.add_target(place, Appearance::default()).unwrap());
+    // Two are seen, one is heard and one is reported.
+    world.make_noise(Noise::new(places[2]), Some(people[2])).unwrap();
+    world.inform(guard.sensor, people[3], places[3]).unwrap();
+    run(&mut world, 1.0);
+    let pose = Pose::new(Vec3::new(500.0, 3.0, 40.0), Quat::from_rotation_y(1.0)).unwrap();
+    world.set_surface_pose(ship, pose).unwrap();
+    run(&mut world, 1.0);
+    for (person, place) in people.into_iter().zip(places) {
+        let memory = world.memory(guard.sensor, person).unwrap().unwrap();
+        let expected = if place == pier { pier } else { pose.to_world(place) };
+        assert!(memory.position.distance(expected) < 1e-3, "{memory:?} is not at {expected}");
+    }
+}

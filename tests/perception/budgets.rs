@@ -258,3 +258,16 @@ fn the_engine_gets_the_rays_that_no_occluder_blocks_and_has_the_last_word() {
     watch.world.answer_sight_rays(&[false]).unwrap();
     assert_eq!(watch.run(1.0), [Forgotten]);
 }
+
+#[test]
+fn sensors_that_come_and_go_do_not_pile_up_while_the_engine_is_silent() {
+    let mut watch = Watch::of(at(0.0, 6.0));
+    watch.world.set_sense_settings(with(|own: &mut SenseSettings| own.engine_rays = true)).unwrap();
+    for _ in 0..100 {
+        let sensor = watch.world.add_sensor(Vec3::X, Vec3::Z, SensorSettings::default()).unwrap();
+        watch.run(STEP);
+        watch.world.remove_sensor(sensor).unwrap();
+    }
+    assert!(watch.world.sight_rays().len() > 0);
+    assert!(watch.world.sense_statistics().waiting_sensors <= 4);
+}

@@ -162,3 +162,26 @@ fn a_step_of_no_time_or_of_an_hour_keeps_the_events_in_order() {
     watch.put(at(0.0, -10.0));
     assert_eq!(step(&mut watch, 3600.0), [Lost, Forgotten]);
 }
+
+#[test]
+fn a_velocity_is_worked_out_at_any_frame_rate_and_ends_when_the_target_is_placed_no_more() {
+    // Frames are thirds of a step, and the thief is placed in every so many.
+    for frames_apart in [1, 3, 18] {
+        let mut watch = Watch::of(at(0.0, 5.0));
+        for frame in 1..=180 {
+            if frame % frames_apart == 0 {
+                watch.put(at(0.0, 5.0 + 3.0 * frame as f32 * STEP / 3.0));
+            }
+            if frame % 3 == 0 {
+                watch.run(STEP);
+            }
+        }
+        assert_near(watch.memory().unwrap().velocity.z, 3.0, 0.01);
+        watch.run(0.5);
+        assert_eq!(watch.memory().unwrap().velocity, Vec3::ZERO);
+
+        watch.world.place_targets(&[watch.thief], &[at(0.0, 8.0)], Some(&[Vec3::X])).unwrap();
+        watch.run(1.0);
+        assert_eq!(watch.memory().unwrap().velocity, Vec3::X);
+    }
+}

@@ -3,6 +3,8 @@
 use glam::Vec3;
 
 use crate::crowd::AgentState;
+use crate::navmesh::NavMesh;
+use crate::path::Pathfinder;
 use crate::world::agents::AgentRecord;
 use crate::world::handles::Table;
 use crate::world::surfaces::Surface;
@@ -27,6 +29,12 @@ impl From<Vec3> for Spot {
     fn from(position: Vec3) -> Self {
         Self { position, on: None }
     }
+}
+
+/// How far from a navmesh one who stands on its ground may be: 2 metres, or more where its agents
+/// are larger, as in a game that counts in pixels.
+pub(super) fn body_reach(mesh: &NavMesh) -> f32 {
+    mesh.agent_height().max(2.0 * mesh.agent_radius()).max(2.0)
 }
 
 /// An agent in world space.
@@ -65,6 +73,21 @@ impl<'a> Bodies<'a> {
             Some((surface, self.surfaces.get(surface).ok()?.pose().to_local(position)))
         });
         Spot { position, on }
+    }
+
+    /// A spot as `agent` remembers it. One that no surface carries, such as the player's, moves
+    /// with the agent's own if it is on that ground.
+    #[inline]
+    pub fn known_to(self, agent: Option<AgentHandle>, spot: Spot) -> Spot {
+        if spot.on.is_some() || agent.is_none() {
+            return spot;
+        }
+        let is_aboard = |&(surface, local): &(SurfaceHandle, Vec3)| {
+            let crowd = self.surfaces.get(surface).ok().and_then(|own| own.crowd.as_ref());
+            let mesh = crowd.and_then(|crowd| crowd.pathfinders().first()).map(Pathfinder::mesh);
+            mesh.is_some_and(|mesh| mesh.locate(local, body_reach(mesh), u32::MAX).is_some())
+        };
+        Spot { on: self.spot_near(agent, spot.position).on.filter(is_aboard), ..spot }
     }
 
     /// Where a spot is now.

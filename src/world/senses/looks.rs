@@ -8,7 +8,7 @@ use super::memory::{Impression, Sense, Trace};
 use super::sensors::Sensor;
 use super::targets::Presence;
 use crate::error::Result;
-use crate::perception::{SightRay, Target, Vicinity, View, check_answers};
+use crate::perception::{SightRay, Target, UsualRange, Vicinity, View, check_answers};
 use crate::workers::Workers;
 use crate::world::{SensorHandle, TargetHandle, World};
 
@@ -123,19 +123,24 @@ impl Senses {
         self.statistics.waiting_sensors = self.queue.len() as u32;
     }
 
-    /// Returns the mean range of all sensors.
+    /// Returns the usual range of all sensors.
     fn queue_due_sensors(&mut self, bodies: Bodies) -> f32 {
-        let (due, count, mut ranges) = (&mut self.looks.due, self.sensors.len(), 0.0);
+        let (due, count, mut ranges) =
+            (&mut self.looks.due, self.sensors.len(), UsualRange::default());
+        if self.queue.len() > count {
+            // Sensors that come and go must not pile up behind an engine that is slow to answer.
+            self.queue.retain(|&sensor| self.sensors.get(sensor).is_ok());
+        }
         self.queue.reserve(count.saturating_sub(self.queue.len()));
         due.reserve(count);
         for (handle, sensor) in self.sensors.iter_mut() {
-            ranges += sensor.settings.sight.range;
+            ranges.add(sensor.settings.sight.range);
             if sensor.next_look <= self.time {
                 sensor.next_look = f64::INFINITY;
                 due.push((0, handle));
             }
         }
-        let range = ranges / count.max(1) as f32;
+        let range = ranges.metres();
         for (rank, handle) in due.iter_mut() {
             let observer =
                 self.sensors.get(*handle).ok().and_then(|sensor| sensor.observer(bodies));
@@ -155,9 +160,9 @@ impl Senses {
         looks.rays.reserve(room.min(pairs.saturating_mul(crate::perception::MOST_SAMPLES)));
         (looks.time, looks.is_old) = (self.time, false);
         looks.targets.clear();
-        looks
-            .targets
-            .extend(self.targets.iter().filter_map(|(handle, own)| own.find(handle, bodies)));
+        looks.targets.extend(
+            self.targets.iter().filter_map(|(handle, own)| own.find(handle, bodies, self.time)),
+        );
         let balls = looks.targets.iter().map(|(target, _)| Vicinity::ball_round(target));
         looks.vicinity.refill(balls, usual_range);
     }
@@ -229,7 +234,7 @@ impl Senses {
                     if (!known || sensor.trace_of(target).is_some())
                         && (!looks.is_old || self.targets.get(target).is_ok())
                     {
-                        let news = glimpse.news(sensor, looks.time);
+                        let news = glimpse.news(sensor, bodies, looks.time);
                         sensor.mind(handle, self.settled, bodies, &mut self.events).learn(news);
                         glimpse.clear = 0;
                     }
@@ -242,7 +247,7 @@ impl Senses {
 }
 
 impl Glimpse {
-    fn news(&self, sensor: &Sensor, time: f64) -> Trace {
+    fn news(&self, sensor: &Sensor, bodies: Bodies, time: f64) -> Trace {
         let (Presence { handle, agent, spot, velocity }, distance) = (self.presence, self.distance);
         let exposure = self.clear as f32 / self.samples as f32;
         let remoteness = distance / sensor.settings.sight.range;
@@ -251,7 +256,12 @@ impl Glimpse {
         Trace {
             velocity,
             impression,
-            ..Trace::new((Some(handle), agent), spot, time, Sense::Sight)
+            ..Trace::new(
+                (Some(handle), agent),
+                bodies.known_to(sensor.agent, spot),
+                time,
+                Sense::Sight,
+            )
         }
     }
 }

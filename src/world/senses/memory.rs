@@ -31,7 +31,8 @@ pub struct Memory {
     pub target: Option<TargetHandle>,
     /// The agent that the target is on.
     pub agent: Option<AgentHandle>,
-    /// Where it was last seen or heard. For an agent, that place moves with its surface.
+    /// Where it was last seen or heard. That place moves with the surface of the target's agent,
+    /// or else with that of the sensor's agent if it is on that ground.
     pub position: Vec3,
     /// Its velocity then, if it was seen; otherwise zero.
     pub velocity: Vec3,

@@ -5,18 +5,18 @@ use std::collections::VecDeque;
 use glam::Vec3;
 
 use super::Senses;
-use super::bodies::{Bodies, Spot};
+use super::bodies::{Bodies, Spot, body_reach};
 use super::memory::{Sense, SenseEventKind, Trace};
 use super::sensors::Sensor;
 use crate::error::{Result, refuse};
 use crate::navmesh::Filter;
-use crate::perception::{Noise, Observer, Occluders, Propagation, Vicinity, walking_distance};
+use crate::perception::{
+    Noise, Observer, Occluders, Propagation, UsualRange, Vicinity, walking_distance,
+};
 use crate::world::{AgentHandle, SensorHandle, TargetHandle, World};
 
 /// Noises that may wait.
 const MOST_WAITING: usize = 1 << 16;
-/// Metres that a noise or a listener may be from a navmesh that carries it.
-const SNAP_DISTANCE: f32 = 4.0;
 /// Work for a line through all walls, and for finding two points on a navmesh.
 const WORK_OF_A_LINE: usize = 2;
 const WORK_OF_A_PATH: usize = 8;
@@ -88,8 +88,8 @@ impl Senses {
             hearing.filter_map(|(handle, own)| Some((handle, own.observer(bodies)?.eye()))),
         );
         audience.reserve(listeners.len().saturating_sub(audience.len()));
-        let ranges: f32 = queue.iter().map(|sound| sound.noise.range).sum();
-        vicinity.refill(listeners.iter().map(|&(_, ear)| (ear, 0.0)), ranges / queue.len() as f32);
+        let range = UsualRange::of(queue.iter().map(|sound| sound.noise.range));
+        vicinity.refill(listeners.iter().map(|&(_, ear)| (ear, 0.0)), range);
     }
 
     /// Returns the work.
@@ -103,7 +103,8 @@ impl Senses {
             // The noise of a maker that is gone, such as a grenade, is still heard.
             let maker = sound.maker.filter(|maker| self.targets.get(maker.target).is_ok());
             let who = (maker.map(|maker| maker.target), maker.and_then(|maker| maker.agent));
-            let trace = Trace::new(who, sound.spot, sound.time, Sense::Hearing);
+            let spot = bodies.known_to(sensor.agent, sound.spot);
+            let trace = Trace::new(who, spot, sound.time, Sense::Hearing);
             let news =
                 Trace { tag: sound.noise.tag, loudness: level, awareness: level.min(1.0), ..trace };
             let mut mind = sensor.mind(handle, self.settled, bodies, &mut self.events);
@@ -155,7 +156,7 @@ fn along_navmesh(ends: [Vec3; 2], bodies: Bodies) -> Option<(f32, u32)> {
         let pathfinder = surface.crowd.as_ref()?.pathfinders().first()?;
         let snap = |end: Vec3| {
             let (mesh, local) = (pathfinder.mesh(), surface.pose().to_local(end));
-            let at = mesh.locate(local, SNAP_DISTANCE, Filter::ALL.mask())?;
+            let at = mesh.locate(local, 2.0 * body_reach(mesh), Filter::ALL.mask())?;
             Some((at, mesh.position(at).distance(local)))
         };
         let (start, goal) = (snap(ends[0])?, snap(ends[1])?);

@@ -71,7 +71,8 @@ impl World {
     ) -> Result<()> {
         check_point("position", position)?;
         let agent = self.target_agent(target)?;
-        let spot = self.bodies().spot_near(agent, position);
+        let (bodies, own_agent) = (self.bodies(), self.sensor_agent(sensor)?);
+        let spot = bodies.known_to(own_agent, bodies.spot_near(agent, position));
         let news = Trace::new((Some(target), agent), spot, self.senses.time, Sense::Report);
         self.change_mind(sensor, |mind| mind.learn(Trace { awareness: 1.0, ..news }))
     }

@@ -8,13 +8,19 @@ use crate::error::{LARGEST_VALUE, Result, check_point, refuse};
 use crate::perception::{Appearance, Target, about};
 use crate::world::{AgentHandle, TargetHandle, World};
 
+/// A target whose velocity is worked out has stopped when it has not been placed for this many
+/// seconds, nor for twice as long as the time before.
+const STOP_TIME: f32 = 0.25;
+
 pub(super) struct TargetRecord {
     pub appearance: Appearance,
     pub agent: Option<AgentHandle>,
-    /// These three are not used on an agent.
+    /// These four are not used on an agent.
     pub position: Vec3,
     pub velocity: Vec3,
     pub placed_at: f64,
+    /// The seconds that its velocity was worked out over. Zero if the game gave it.
+    pub placed_over: f32,
 }
 
 /// A target as it is now.
@@ -27,11 +33,35 @@ pub(super) struct Presence {
 }
 
 impl TargetRecord {
+    fn place(&mut self, position: Vec3, velocity: Option<Vec3>, now: f64) {
+        let (moved, elapsed) = (position - self.position, (now - self.placed_at) as f32);
+        let (velocity, over) = match (velocity, self.placed_over) {
+            (Some(velocity), _) => (velocity, 0.0),
+            (None, _) if elapsed > 0.0 => (moved / elapsed, elapsed),
+            (None, 0.0) => (self.velocity, 0.0),
+            // A game may draw several frames for one step. They add up to one move.
+            (None, over) => (self.velocity + moved / over, over),
+        };
+        self.velocity = velocity.clamp(Vec3::splat(-LARGEST_VALUE), Vec3::splat(LARGEST_VALUE));
+        (self.position, self.placed_at, self.placed_over) = (position, now, over);
+    }
+
+    fn velocity_at(&self, now: f64) -> Vec3 {
+        let patience = f64::from(STOP_TIME.max(2.0 * self.placed_over));
+        let has_stopped = self.placed_over > 0.0 && now - self.placed_at > patience;
+        if has_stopped { Vec3::ZERO } else { self.velocity }
+    }
+
     /// `None` if its agent is gone.
-    pub fn find(&self, handle: TargetHandle, bodies: Bodies) -> Option<(Target, Presence)> {
+    pub fn find(
+        &self,
+        handle: TargetHandle,
+        bodies: Bodies,
+        now: f64,
+    ) -> Option<(Target, Presence)> {
         let (spot, velocity, up) = match self.agent {
             Some(agent) => bodies.stance(agent).map(|own| (own.spot, own.velocity, own.up))?,
-            None => (self.position.into(), self.velocity, self.appearance.up),
+            None => (self.position.into(), self.velocity_at(now), self.appearance.up),
         };
         let appearance = Appearance { up, ..self.appearance };
         let presence = Presence { handle, agent: self.agent, spot, velocity };
@@ -47,7 +77,8 @@ impl World {
     ) -> Result<TargetHandle> {
         target.check()?;
         let (Target { position, appearance }, placed_at) = (target, self.senses.time);
-        let record = TargetRecord { appearance, agent, position, velocity: Vec3::ZERO, placed_at };
+        let (velocity, placed_over) = (Vec3::ZERO, 0.0);
+        let record = TargetRecord { appearance, agent, position, velocity, placed_at, placed_over };
         self.senses.targets.insert(record)
     }
 
@@ -86,7 +117,7 @@ impl World {
 
     /// Where a target really is, and how it looks.
     pub fn target(&self, target: TargetHandle) -> Result<Target> {
-        match self.senses.targets.get(target)?.find(target, self.bodies()) {
+        match self.senses.targets.get(target)?.find(target, self.bodies(), self.senses.time) {
             Some((target, _)) => Ok(target),
             None => refuse!(InvalidHandle, "the target is stale: its agent was removed"),
         }
@@ -99,7 +130,8 @@ impl World {
     }
 
     /// Moves targets that are on no agent; none is changed if any is refused. With no
-    /// `velocities`, each is worked out from where and when the target was last placed.
+    /// `velocities`, each is worked out from where and when the target was last placed, and is
+    /// zero once it is placed no more.
     pub fn place_targets(
         &mut self,
         targets: &[TargetHandle],
@@ -116,14 +148,9 @@ impl World {
             check_point(format_args!("positions[{index}]"), positions[index])?;
             check_point(format_args!("velocities[{index}]"), given(index).unwrap_or_default())?;
         }
-        let (now, fastest) = (self.senses.time, Vec3::splat(LARGEST_VALUE));
+        let now = self.senses.time;
         for (index, &target) in targets.iter().enumerate() {
-            let target = self.senses.targets.get_mut(target)?;
-            let (moved, elapsed) =
-                (positions[index] - target.position, (now - target.placed_at) as f32);
-            let estimate = (elapsed > 0.0).then(|| (moved / elapsed).clamp(-fastest, fastest));
-            target.velocity = given(index).or(estimate).unwrap_or(target.velocity);
-            (target.position, target.placed_at) = (positions[index], now);
+            self.senses.targets.get_mut(target)?.place(positions[index], given(index), now);
         }
         Ok(())
     }
