@@ -1,13 +1,14 @@
-//! The places that a position query chooses among, in the surface's local space.
+//! The places that a position query chooses among, each in its surface's local space.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
+use super::ground::{Ground, Sheet};
 use super::query::{Generator, PositionQuery};
 use crate::error::{Result, refuse};
-use crate::geometry::Pose;
+
 use crate::geometry::plan::{Point, offset_to_segment};
 use crate::navmesh::index::PlanBox;
 use crate::navmesh::{Edge, Location, NONE, NavMesh};
@@ -24,63 +25,87 @@ const SLACK: f64 = 2.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
+    pub sheet: usize,
     pub at: Location,
     pub position: Vec3,
 }
 
 impl Candidate {
-    pub fn new(mesh: &NavMesh, at: Location) -> Self {
-        Self { at, position: mesh.position(at) }
+    fn new(sheet: usize, mesh: &NavMesh, at: Location) -> Self {
+        Self { sheet, at, position: mesh.position(at) }
+    }
+}
+
+impl Ground<'_> {
+    /// The start in the local space of each sheet.
+    pub(super) fn starts(&self) -> Vec<Vec3> {
+        let own = self.sheets[0].pathfinder.mesh().position(self.start);
+        let in_world = self.sheets[0].pose.to_world(own);
+        let others = self.sheets[1..].iter().map(|sheet| sheet.pose.to_local(in_world));
+        std::iter::once(own).chain(others).collect()
+    }
+
+    /// The nearest open point of any sheet.
+    fn snap(&self, point: Vec3, options: &PathOptions) -> Option<Candidate> {
+        let choices = self.sheets.iter().enumerate().filter_map(|(index, sheet)| {
+            let (mesh, local) = (sheet.pathfinder.mesh(), sheet.pose.to_local(point));
+            let found = Candidate::new(index, mesh, sheet.pathfinder.locate(local, options)?);
+            Some((found.position.distance_squared(local).to_bits(), found))
+        });
+        choices.min_by_key(|choice| choice.0).map(|choice| choice.1)
     }
 }
 
 /// The candidates of a checked query, nearest to the start first.
 pub(super) fn generate<Map>(
     query: &PositionQuery<Map>,
-    mesh: &NavMesh,
-    pose: &Pose,
+    ground: &mut Ground,
     options: &PathOptions,
-    start: Location,
-    can_reach: impl FnMut(Location) -> bool,
 ) -> Result<Vec<Candidate>> {
-    let (centre, step) = (pose.to_local(query.centre), mesh.layout.lattice.step);
-    let [radius, inner_radius, spacing] =
-        [query.radius, query.inner_radius, query.spacing].map(|metres| f64::from(metres) / step);
-    let rise = query.radius.max(options.snap_distance);
-    let mut sower = Sower {
-        mesh,
-        mask: options.filter.mask(),
-        can_reach,
-        reachable: BTreeMap::new(),
-        centre: centre.xz().as_dvec2() / step,
-        heights: centre.y - rise..=centre.y + rise,
-        radius,
-        inner_radius,
-        spacing,
-        spots_tried: 0.0,
-        nearby: Vec::new(),
-        found: Vec::new(),
-    };
     check_count(query.points.len() as f64)?;
-    match query.generator {
-        Generator::Grid => sower.grid()?,
-        Generator::Ring => sower.rings()?,
-        Generator::CoverSpots => sower.cover_spots()?,
-        Generator::Points => {}
+    let mut points: Vec<_> =
+        query.points.iter().filter_map(|&point| ground.snap(point, options)).collect();
+    let (mut found, starts) = (Vec::new(), ground.starts());
+    let rise = query.radius.max(options.snap_distance);
+    for (sheet, Sheet { pathfinder, pose, .. }) in ground.sheets.iter().enumerate() {
+        let (mesh, mask) = (&**pathfinder.mesh(), options.filter.mask());
+        let (centre, step) = (pose.to_local(query.centre), mesh.layout.lattice.step);
+        let [radius, inner_radius, spacing] = [query.radius, query.inner_radius, query.spacing]
+            .map(|metres| f64::from(metres) / step);
+        let mut sower = Sower {
+            sheet,
+            mesh,
+            mask,
+            can_reach: |at| ground.guide.can_reach(sheet, at),
+            reachable: BTreeMap::new(),
+            centre: centre.xz().as_dvec2() / step,
+            heights: centre.y - rise..=centre.y + rise,
+            radius,
+            inner_radius,
+            spacing,
+            spots_tried: 0.0,
+            nearby: Vec::new(),
+            found,
+        };
+        match query.generator {
+            _ if sheet > 0 && mesh.locate(centre, query.radius + rise, mask).is_none() => {}
+            Generator::Grid => sower.grid()?,
+            Generator::Ring => sower.rings()?,
+            Generator::CoverSpots => sower.cover_spots()?,
+            Generator::Points => {}
+        }
+        points.retain(|point| point.sheet != sheet || sower.is_reachable(point.at));
+        found = sower.found;
     }
-    for &point in &query.points {
-        let at = mesh.locate(pose.to_local(point), options.snap_distance, sower.mask);
-        let at = at.filter(|&at| sower.is_reachable(at));
-        sower.found.extend(at.map(|at| Candidate::new(mesh, at)));
-    }
-    let (mut found, start) = (sower.found, Candidate::new(mesh, start));
+    found.append(&mut points);
+    let start = Candidate { sheet: 0, at: ground.start, position: starts[0] };
     found.extend(query.include_start.then_some(start));
     check_count(found.len() as f64)?;
-    let key = |Candidate { at, position }: &Candidate| {
-        (position.distance_squared(start.position).to_bits(), at.point.x, at.point.z, at.polygon)
-    };
-    found.sort_unstable_by_key(key);
-    found.dedup_by_key(|candidate| candidate.position);
+    found.sort_unstable_by_key(|&Candidate { sheet, at, position }| {
+        let distance = position.distance_squared(starts[sheet]);
+        (distance.to_bits(), sheet, at.point.x, at.point.z, at.polygon)
+    });
+    found.dedup_by_key(|candidate| (candidate.sheet, candidate.position));
     Ok(found)
 }
 
@@ -97,6 +122,7 @@ fn check_count(count: f64) -> Result<()> {
 
 /// Lengths in plan view are in lattice steps.
 struct Sower<'a, CanReach> {
+    sheet: usize,
     mesh: &'a NavMesh,
     mask: u32,
     can_reach: CanReach,
@@ -161,7 +187,7 @@ impl<CanReach: FnMut(Location) -> bool> Sower<'_, CanReach> {
                 };
                 at = mesh.settle(polygon, point.as_dvec2() + shift);
             }
-            let candidate = Candidate::new(mesh, at);
+            let candidate = Candidate::new(self.sheet, mesh, at);
             if self.is_in_range(&candidate) {
                 nearby.push(((at.point - point).length_squared(), candidate));
             }
@@ -217,7 +243,7 @@ impl<CanReach: FnMut(Location) -> bool> Sower<'_, CanReach> {
             let place = start + along * (length * (spot as f64 + 0.5) / spots);
             let inside = Point::nearest(place + along.perp() * (STAND_OFF * self.spacing));
             let at = mesh.slide(mesh.settle(wall.polygon, place), inside, self.mask, |_| {});
-            let candidate = Candidate::new(mesh, at);
+            let candidate = Candidate::new(self.sheet, mesh, at);
             let patch = (place / (self.spacing / 2.0)).floor().as_ivec2();
             let facing = along.round().as_ivec2();
             let storey = (candidate.position.y / self.headroom()).round() as i32;

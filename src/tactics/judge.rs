@@ -1,14 +1,15 @@
-//! Takes the measures of one candidate at a time, in the surface's local space.
+//! Takes the measures of one candidate at a time, in its surface's local space.
 
 use glam::{Vec3, Vec3Swizzles};
 
 use super::candidates::Candidate;
 use super::criterion::{Criterion, Effort, Measure};
+use super::ground::{Ground, Walk};
 use super::query::{PositionQuery, Scenery};
 use crate::error::{LARGEST_VALUE, Result, refuse};
 use crate::geometry::Pose;
-use crate::navmesh::Location;
-use crate::path::{PathOptions, PathStatus, Pathfinder, Router};
+
+use crate::path::{PathOptions, PathStatus};
 
 /// The points of a body, as shares of its height and of its radius. The top is seen most often.
 const BODY_HEIGHTS: [f32; 3] = [1.0, 0.55, 0.15];
@@ -31,32 +32,33 @@ pub(super) enum Verdict {
     NoPath(PathStatus),
 }
 
-pub(super) struct Judge<'a, Map, S> {
+pub(super) struct Judge<'a, 'b, Map, S> {
     query: &'a PositionQuery<Map>,
-    pathfinder: &'a Pathfinder,
-    pose: Pose,
+    ground: &'a mut Ground<'b>,
     options: &'a PathOptions,
     scenery: &'a S,
-    router: &'a mut Router,
-    start: Candidate,
-    least_cost_per_metre: f32,
+    /// For each sheet: the start in its space, and the least that a metre of it costs.
+    starts: Vec<Vec3>,
+    least_rates: Vec<f32>,
+    /// Metres from the start to the nearest link to another sheet.
+    to_exit: f32,
+    /// That of the candidate in hand.
+    pose: Pose,
     /// The last path found.
-    path: Vec<Vec3>,
+    walk: Walk,
     pub rays: u32,
     pub searches: u32,
     pub expansions: u32,
 }
 
-impl<'a, Map: Copy, S: Scenery<Map>> Judge<'a, Map, S> {
+impl<'a, 'b, Map: Copy, S: Scenery<Map>> Judge<'a, 'b, Map, S> {
     pub fn new(
         query: &'a PositionQuery<Map>,
-        pathfinder: &'a Pathfinder,
-        pose: Pose,
+        ground: &'a mut Ground<'b>,
         options: &'a PathOptions,
         scenery: &'a S,
-        start: Location,
-        router: &'a mut Router,
     ) -> Result<Self> {
+        let (pose, starts) = (ground.sheets[0].pose, ground.starts());
         for (index, criterion) in query.criteria.iter().enumerate() {
             if let Measure::Direction { heading, .. } = criterion.measure
                 && (pose.rotation().conjugate() * heading).xz().try_normalize().is_none()
@@ -67,16 +69,17 @@ impl<'a, Map: Copy, S: Scenery<Map>> Judge<'a, Map, S> {
                 );
             }
         }
+        let pathfinders = ground.sheets.iter().map(|sheet| sheet.pathfinder);
         Ok(Self {
+            least_rates: pathfinders.map(|own| own.least_cost_per_metre(&options.filter)).collect(),
+            to_exit: nearest_in_plan(&ground.sheets[0].exits, starts[0]),
             query,
-            pathfinder,
-            pose,
+            ground,
             options,
             scenery,
-            router,
-            start: Candidate::new(pathfinder.mesh(), start),
-            least_cost_per_metre: pathfinder.least_cost_per_metre(&options.filter),
-            path: Vec::new(),
+            starts,
+            pose,
+            walk: Walk::default(),
             rays: 0,
             searches: 0,
             expansions: 0,
@@ -85,8 +88,9 @@ impl<'a, Map: Copy, S: Scenery<Map>> Judge<'a, Map, S> {
 
     /// Takes the tests of one effort, and bounds those that are dearer.
     pub fn test(&mut self, candidate: &Candidate, effort: Effort, earned: f32) -> Result<Verdict> {
+        self.pose = self.ground.sheets[candidate.sheet].pose;
         if effort == Effort::Search {
-            let status = self.search(candidate.at);
+            let status = self.search(candidate);
             if status != PathStatus::Complete {
                 return Ok(Verdict::NoPath(status));
             }
@@ -119,11 +123,11 @@ impl<'a, Map: Copy, S: Scenery<Map>> Judge<'a, Map, S> {
         exactly: bool,
     ) -> Result<[f32; 2]> {
         let (position, pose) = (candidate.position, self.pose);
-        let straight = || self.start.position.xz().distance(position.xz()) * (1.0 - ROUNDING);
+
         let value = match criterion.measure {
             Measure::Distance { to } => position.distance(pose.to_local(to)),
             Measure::Direction { from, heading } => {
-                let heading = (pose.rotation().conjugate() * heading).xz().normalize();
+                let heading = (pose.rotation().conjugate() * heading).xz().normalize_or_zero();
                 let offset = (position - pose.to_local(from)).xz();
                 libm::atan2f(heading.perp_dot(offset).abs(), heading.dot(offset) + 0.0).to_degrees()
             }
@@ -143,23 +147,35 @@ impl<'a, Map: Copy, S: Scenery<Map>> Judge<'a, Map, S> {
                 f32::from(u8::from(self.is_seen(pose.to_local(eye), point, f32::INFINITY)?))
             }
             Measure::PathCost if !exactly => {
-                return Ok([straight() * self.least_cost_per_metre, UNBOUNDED]);
+                let rates = [0, candidate.sheet].map(|sheet| self.least_rates[sheet]);
+                return Ok([self.least_walk(candidate, rates), UNBOUNDED]);
             }
-            Measure::PathCost => self.router.cost(self.pathfinder, &self.options.filter),
-            Measure::PathLength if !exactly => return Ok([straight(), UNBOUNDED]),
-            Measure::PathLength => {
-                self.path.windows(2).fold(0.0, |sum, leg| sum + leg[0].xz().distance(leg[1].xz()))
+            Measure::PathCost => self.walk.cost,
+            Measure::PathLength if !exactly => {
+                return Ok([self.least_walk(candidate, [1.0; 2]), UNBOUNDED]);
             }
+            Measure::PathLength => self.walk.length,
             Measure::PathClearance { from } => {
                 let from = pose.to_local(from);
-                let ends = from.distance(position).min(from.distance(self.start.position));
+                let ends = from.distance(position).min(from.distance(self.starts[candidate.sheet]));
                 if !exactly {
                     return Ok([0.0, ends]);
                 }
-                self.path.windows(2).fold(ends, |least, leg| least.min(gap(from, leg[0], leg[1])))
+                let legs = self.walk.points.windows(2);
+                legs.fold(ends, |least, leg| least.min(gap(from, leg[0], leg[1])))
             }
         };
         Ok([value; 2])
+    }
+
+    /// No path to a candidate takes less, at these rates for the start's sheet and for its own.
+    fn least_walk(&self, candidate: &Candidate, [first_rate, rate]: [f32; 2]) -> f32 {
+        let Candidate { sheet, position, .. } = *candidate;
+        let from_entry = nearest_in_plan(&self.ground.sheets[sheet].entries, position);
+        let by_links = self.to_exit * first_rate + from_entry * rate;
+        let direct = nearest_in_plan(&self.starts[..usize::from(sheet == 0)], position) * rate;
+        // Either may be NaN, where there is no such way and it costs nothing.
+        (direct.min(by_links) * (1.0 - ROUNDING)).min(UNBOUNDED)
     }
 
     /// It stops counting once the share is above `most`.
@@ -199,19 +215,22 @@ impl<'a, Map: Copy, S: Scenery<Map>> Judge<'a, Map, S> {
     }
 
     /// Finds the path to a candidate, unless the budget runs out.
-    fn search(&mut self, goal: Location) -> PathStatus {
-        let left = self.options.expansion_budget.map_or(u32::MAX, |all| all - self.expansions);
+    fn search(&mut self, goal: &Candidate) -> PathStatus {
+        let all = self.options.expansion_budget;
+        let left = all.map_or(u32::MAX, |all| all.saturating_sub(self.expansions));
         if left == 0 {
             return PathStatus::BudgetExhausted;
         }
-        let filter = &self.options.filter;
-        let status = self.router.run(self.pathfinder, self.start.at, goal, filter, left);
+        let status = self.ground.guide.walk(goal.sheet, goal.at, left, &mut self.walk);
         self.searches += 1;
-        self.expansions = self.expansions.saturating_add(self.router.expansions);
-        self.path.clear();
-        self.path.extend(self.router.points(self.pathfinder.mesh()).map(|(point, _)| point));
+        self.expansions = self.expansions.saturating_add(self.walk.expansions);
         status
     }
+}
+
+/// Infinite if there are no `others`.
+fn nearest_in_plan(others: &[Vec3], point: Vec3) -> f32 {
+    others.iter().map(|other| other.xz().distance(point.xz())).fold(f32::INFINITY, f32::min)
 }
 
 /// Metres from a point to a segment.

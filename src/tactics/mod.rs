@@ -24,6 +24,7 @@
 mod candidates;
 mod criterion;
 mod encounter;
+mod ground;
 mod influence;
 mod judge;
 mod query;
@@ -33,6 +34,7 @@ mod stamp;
 
 pub use criterion::{Criterion, Measure};
 pub use encounter::{Encounter, Tactic};
+pub(crate) use ground::{Ground, Guide, Sheet, Walk};
 pub use influence::{Combination, Extreme, InfluenceCell, InfluenceMap};
 pub use query::{
     Generator, PositionQuery, Ranking, RankingStatus, Rejection, Scenery, ScoredPosition,

@@ -11,6 +11,7 @@ use glam::Vec3;
 
 use super::candidates::generate;
 use super::criterion::{Criterion, Effort};
+use super::ground::{Ground, LocalGuide, Sheet};
 use super::judge::{Judge, Verdict};
 use crate::error::{Result, check_not_negative, check_point, check_positive, check_range, refuse};
 use crate::geometry::Pose;
@@ -130,6 +131,11 @@ pub struct Ranking {
 }
 
 impl Ranking {
+    /// The best position, if there is one.
+    pub fn position(&self) -> Option<Vec3> {
+        self.best.first().map(|best| best.position)
+    }
+
     /// The index of the criterion that rejected the most candidates; of equals, the first.
     pub fn strictest_criterion(&self) -> Option<usize> {
         let mut counts = [0_u32; MOST_CRITERIA];
@@ -203,7 +209,7 @@ impl<Map: Copy> PositionQuery<Map> {
         self.rank(pathfinder, pose, options, scenery, false)
     }
 
-    /// With `score_all`, the count and the separation are ignored.
+    /// [`Self::run`]. With `score_all`, the count and the separation are ignored.
     pub(crate) fn rank(
         &self,
         pathfinder: &Pathfinder,
@@ -217,50 +223,61 @@ impl<Map: Copy> PositionQuery<Map> {
         let Some(start) = pathfinder.locate(pose.to_local(self.start), options) else {
             return Ok(Ranking { status: RankingStatus::StartOffMesh, ..Ranking::default() });
         };
+        pathfinder.with_router(|router| {
+            let guide = &mut LocalGuide { pathfinder, router, filter: &options.filter, start };
+            let sheets = vec![Sheet { pathfinder, pose, exits: Vec::new(), entries: Vec::new() }];
+            self.rank_on(Ground { sheets, start, guide }, options, scenery, score_all)
+        })
+    }
+
+    /// As [`Self::rank`] on any ground, once the query and the options have been checked.
+    pub(crate) fn rank_on(
+        &self,
+        mut ground: Ground,
+        options: &PathOptions,
+        scenery: &impl Scenery<Map>,
+        score_all: bool,
+    ) -> Result<Ranking> {
         let (count, separation) =
             if score_all { (usize::MAX, 0.0) } else { (self.count as usize, self.separation) };
-        pathfinder.with_router(|router| {
-            let candidates = generate(self, pathfinder.mesh(), &pose, options, start, |at| {
-                router.can_reach(pathfinder, start, at, options.filter.mask())
-            })?;
-            let mut judge = Judge::new(self, pathfinder, pose, options, scenery, start, router)?;
-            let mut ranking = Ranking { candidates: candidates.len() as u32, ..Ranking::default() };
-            let next = Some(Effort::Arithmetic);
-            let unknown = |index| Contender { earned: 0.0, hope: f32::INFINITY, next, index };
-            let mut fresh = (0..candidates.len()).map(unknown);
-            let mut queue = BinaryHeap::with_capacity(candidates.len());
-            while ranking.best.len() < count
-                && let Some(leader) = fresh.next().or_else(|| queue.pop())
-            {
-                let candidate = &candidates[leader.index];
-                let position = pose.to_world(candidate.position);
-                let crowds =
-                    |taken: &ScoredPosition| taken.position.distance(position) < separation;
-                if separation > 0.0 && ranking.best.iter().any(crowds) {
-                    continue;
-                }
-                let Some(effort) = leader.next else {
-                    ranking.best.push(ScoredPosition { position, score: leader.earned });
-                    continue;
-                };
-                match judge.test(candidate, effort, leader.earned)? {
-                    Verdict::Passed { earned, hope, next } => {
-                        queue.push(Contender { earned, hope, next, ..leader });
-                    }
-                    Verdict::Failed { criterion } => {
-                        ranking.rejected.push(Rejection { position, criterion });
-                    }
-                    Verdict::NoPath(PathStatus::BudgetExhausted) => {
-                        ranking.status = RankingStatus::BudgetExhausted;
-                        // Only those that have had their search can still pass.
-                        queue.retain(|contender| contender.next.is_none());
-                    }
-                    Verdict::NoPath(_) => {}
-                }
+        let candidates = generate(self, &mut ground, options)?;
+        let poses: Vec<Pose> = ground.sheets.iter().map(|sheet| sheet.pose).collect();
+        let mut judge = Judge::new(self, &mut ground, options, scenery)?;
+        let mut ranking = Ranking { candidates: candidates.len() as u32, ..Ranking::default() };
+        let next = Some(Effort::Arithmetic);
+        let unknown = |index| Contender { earned: 0.0, hope: f32::INFINITY, next, index };
+        let mut fresh = (0..candidates.len()).map(unknown);
+        let mut queue = BinaryHeap::with_capacity(candidates.len());
+        while ranking.best.len() < count
+            && let Some(leader) = fresh.next().or_else(|| queue.pop())
+        {
+            let candidate = &candidates[leader.index];
+            let position = poses[candidate.sheet].to_world(candidate.position);
+            let crowds = |taken: &ScoredPosition| taken.position.distance(position) < separation;
+            if separation > 0.0 && ranking.best.iter().any(crowds) {
+                continue;
             }
-            let Judge { rays, searches, expansions, .. } = judge;
-            Ok(Ranking { rays, searches, expansions, ..ranking })
-        })
+            let Some(effort) = leader.next else {
+                ranking.best.push(ScoredPosition { position, score: leader.earned });
+                continue;
+            };
+            match judge.test(candidate, effort, leader.earned)? {
+                Verdict::Passed { earned, hope, next } => {
+                    queue.push(Contender { earned, hope, next, ..leader });
+                }
+                Verdict::Failed { criterion } => {
+                    ranking.rejected.push(Rejection { position, criterion });
+                }
+                Verdict::NoPath(PathStatus::BudgetExhausted) => {
+                    ranking.status = RankingStatus::BudgetExhausted;
+                    // Only those that have had their search can still pass.
+                    queue.retain(|contender| contender.next.is_none());
+                }
+                Verdict::NoPath(_) => {}
+            }
+        }
+        let Judge { rays, searches, expansions, .. } = judge;
+        Ok(Ranking { rays, searches, expansions, ..ranking })
     }
 
     pub(crate) fn check(&self) -> Result<()> {

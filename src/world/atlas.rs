@@ -129,7 +129,16 @@ impl Atlas {
     /// The path, and the first bridge on it. This is Dijkstra's search over bridges, in which
     /// each step is a search on one sheet; they all draw on the one budget.
     pub fn route(&self, start: Place, goal: Place) -> (Path<LinkHandle>, Option<usize>) {
-        let allowed = self.options.expansion_budget.unwrap_or(u32::MAX);
+        self.route_within(start, goal, self.options.expansion_budget.unwrap_or(u32::MAX))
+    }
+
+    /// [`Self::route`] with another budget.
+    pub fn route_within(
+        &self,
+        start: Place,
+        goal: Place,
+        allowed: u32,
+    ) -> (Path<LinkHandle>, Option<usize>) {
         let mut budget = allowed;
         let mut approaches: Vec<Option<Approach>> = self.bridges.iter().map(|_| None).collect();
         let mut settled = vec![false; self.bridges.len()];

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use wayfold::bake::Source;
 use wayfold::geometry::Pose;
 use wayfold::perception::{OccluderSettings, OccluderShape};
-use wayfold::tactics::{Encounter, Tactic};
+use wayfold::tactics::{Encounter, RankingStatus, Tactic};
 use wayfold::world::BakeOptions;
 
 use crate::support::*;
@@ -23,7 +23,7 @@ fn round_a_block(half: f32, height: f32) -> Scene {
 impl Scene {
     fn best(&self, encounter: Encounter, tactic: Tactic) -> Option<Vec3> {
         let ranking = self.world.find_positions(&encounter.query(tactic).unwrap(), &self.options);
-        ranking.unwrap().best.first().map(|best| best.position)
+        ranking.unwrap().position()
     }
 }
 
@@ -34,7 +34,8 @@ fn cover_is_close_behind_the_far_side_of_a_block_from_any_bearing() {
         for bearing in bearings() {
             let threat = MIDDLE + bearing * 15.0;
             let start = MIDDLE + bearing.cross(Vec3::Y) * 7.0;
-            let cover = scene.world.find_cover(start, threat, 15.0, &scene.options).unwrap();
+            let cover =
+                scene.world.find_cover(start, threat, 15.0, &scene.options).unwrap().position();
             let cover = cover.unwrap_or_else(|| panic!("no cover at {half} from {bearing}"));
             assert!(scene.is_hidden(cover, threat));
             assert!((cover - MIDDLE).abs().max_element() < half + 1.0, "{cover}");
@@ -44,7 +45,8 @@ fn cover_is_close_behind_the_far_side_of_a_block_from_any_bearing() {
                 assert!(scene.is_hidden(cover + slip * 0.15, threat), "{cover} from {threat}");
             }
             // One who has got there does not shuffle on.
-            let again = scene.world.find_cover(cover, threat, 15.0, &scene.options).unwrap();
+            let again =
+                scene.world.find_cover(cover, threat, 15.0, &scene.options).unwrap().position();
             assert!(again.unwrap().distance(cover) < 1e-3, "{cover} to {again:?}");
         }
     }
@@ -64,8 +66,9 @@ fn a_low_wall_is_cover_only_for_one_who_crouches_and_not_from_above() {
 #[test]
 fn neither_an_edge_of_the_floor_nor_a_far_shadow_nor_a_wall_beyond_the_threat_is_cover() {
     let scene = round_a_block(2.0, 3.0);
-    let cover =
-        |start, threat, radius| scene.world.find_cover(start, threat, radius, &scene.options);
+    let cover = |start, threat, radius| {
+        scene.world.find_cover(start, threat, radius, &scene.options).map(|found| found.position())
+    };
     assert!(scene.is_hidden(at(39.0, 20.0), at(5.0, 20.0)));
     assert_eq!(cover(at(36.0, 20.0), at(5.0, 20.0), 8.0), Ok(None));
     assert_eq!(cover(at(8.0, 20.0), at(13.0, 20.0), 20.0), Ok(None));
@@ -91,11 +94,17 @@ fn in_the_open_a_retreat_runs_straight_away_and_a_flank_goes_a_quarter_round() {
     let scene = Scene::new(yard(Vec2::splat(40.0), &[]));
     for (bearing, gap) in bearings().zip([0.5, 3.0, 9.0, 18.0].into_iter().cycle()) {
         let threat = MIDDLE - bearing * gap;
-        let retreat = scene.world.find_retreat(MIDDLE, threat, 10.0, &scene.options).unwrap();
+        let retreat =
+            scene.world.find_retreat(MIDDLE, threat, 10.0, &scene.options).unwrap().position();
         assert!((retreat.unwrap() - MIDDLE).dot(bearing) > 7.5, "{retreat:?} for {bearing}, {gap}");
 
         let start = MIDDLE + bearing * gap;
-        let flank = scene.world.find_flank(start, MIDDLE, 12.0, &scene.options).unwrap().unwrap();
+        let flank = scene
+            .world
+            .find_flank(start, MIDDLE, 12.0, &scene.options)
+            .unwrap()
+            .position()
+            .unwrap();
         assert_near(bearing.angle_between(flank - MIDDLE).to_degrees(), 90.0, 6.0);
         assert!((5.99..12.01).contains(&flank.distance(MIDDLE)));
         assert!(scene.clearance(start, flank, MIDDLE) > 0.649 * gap.min(9.0));
@@ -117,7 +126,10 @@ fn a_corridor_has_no_flank_by_way_of_squeezing_past_the_threat() {
         Vec2::splat(40.0),
         &[[-1.0, -1.0, 16.0, 19.0, 3.0], [24.0, -1.0, 41.0, 19.0, 3.0]],
     ));
-    assert_eq!(scene.world.find_flank(at(20.0, 8.0), MIDDLE, 10.0, &scene.options), Ok(None));
+    assert_eq!(
+        scene.world.find_flank(at(20.0, 8.0), MIDDLE, 10.0, &scene.options).unwrap().best,
+        []
+    );
 }
 
 #[test]
@@ -128,11 +140,18 @@ fn one_who_is_cornered_backs_into_the_dead_end_and_never_runs_past_the_threat() 
         let scene = Scene::new(yard(Vec2::new(60.0, width), &[]));
         let (mut position, threat) = (at(5.0, width / 2.0), at(5.0 + gap, width / 2.0));
         for _ in 0..4 {
-            let next = scene.world.find_retreat(position, threat, 25.0, &scene.options).unwrap();
+            let next = scene
+                .world
+                .find_retreat(position, threat, 25.0, &scene.options)
+                .unwrap()
+                .position();
             position = next.unwrap_or(position);
             assert!(position.x < 1.5, "{position} in a width of {width}");
         }
-        assert_eq!(scene.world.find_retreat(position, threat, 25.0, &scene.options), Ok(None));
+        assert_eq!(
+            scene.world.find_retreat(position, threat, 25.0, &scene.options).unwrap().best,
+            []
+        );
     }
 }
 
@@ -141,7 +160,8 @@ fn a_retreat_does_not_head_for_ground_that_is_only_reached_by_the_threat() {
     // Behind the wall is far from the threat and hidden, but its one gap is at the threat's back.
     let scene = Scene::new(yard(Vec2::new(30.0, 30.0), &[[-1.0, 4.0, 10.0, 5.0, 3.0]]));
     let (start, threat) = (at(3.0, 2.0), at(8.0, 2.0));
-    let retreat = scene.world.find_retreat(start, threat, 20.0, &scene.options).unwrap().unwrap();
+    let retreat =
+        scene.world.find_retreat(start, threat, 20.0, &scene.options).unwrap().position().unwrap();
     assert!(retreat.z < 4.0 && retreat.x < 3.0, "{retreat}");
 }
 
@@ -149,7 +169,8 @@ fn a_retreat_does_not_head_for_ground_that_is_only_reached_by_the_threat() {
 fn a_retreat_turns_a_corner_to_break_the_line_of_sight() {
     let scene = Scene::new(yard(Vec2::splat(40.0), &[[22.0, 22.0, 23.0, 32.0, 3.0]]));
     let threat = at(8.0, 20.0);
-    let retreat = scene.world.find_retreat(MIDDLE, threat, 12.0, &scene.options).unwrap().unwrap();
+    let retreat =
+        scene.world.find_retreat(MIDDLE, threat, 12.0, &scene.options).unwrap().position().unwrap();
     assert!(scene.is_hidden(retreat, threat) && retreat.x > 28.0, "{retreat}");
 }
 
@@ -187,7 +208,8 @@ fn cover_is_found_on_a_tile_map_in_pixels_and_for_a_point_agent() {
             options,
         );
         let (start, threat) = (at(12.0, 15.0) * tile, at(2.0, 10.0) * tile);
-        let cover = scene.world.find_cover(start, threat, 8.0 * tile, &scene.options).unwrap();
+        let cover =
+            scene.world.find_cover(start, threat, 8.0 * tile, &scene.options).unwrap().position();
         let cover = cover.unwrap().xz() / tile;
         assert!((11.0..11.6).contains(&cover.x) && (9.0..11.4).contains(&cover.y), "{cover}");
     }
@@ -198,14 +220,19 @@ fn a_threat_on_the_very_spot_or_far_off_the_mesh_gives_an_answer_and_nan_an_erro
     let scene = round_a_block(2.0, 3.0);
     let (world, start) = (&scene.world, at(10.0, 20.0));
     for threat in [start, start + Vec3::Y * 3.0, at(-1e6, 20.0)] {
-        assert!(world.find_cover(start, threat, 15.0, &scene.options).unwrap().is_some());
-        assert!(world.find_retreat(start, threat, 15.0, &scene.options).unwrap().is_some());
+        assert!(
+            world.find_cover(start, threat, 15.0, &scene.options).unwrap().position().is_some()
+        );
+        assert!(
+            world.find_retreat(start, threat, 15.0, &scene.options).unwrap().position().is_some()
+        );
         assert_eq!(
-            world.find_flank(start, threat, 8.0, &scene.options).unwrap().is_some(),
+            world.find_flank(start, threat, 8.0, &scene.options).unwrap().position().is_some(),
             threat.x > 0.0
         );
     }
-    assert_eq!(world.find_cover(at(-50.0, 0.0), start, 9.0, &scene.options), Ok(None));
+    let adrift = world.find_cover(at(-50.0, 0.0), start, 9.0, &scene.options).unwrap();
+    assert_eq!((adrift.status, adrift.position()), (RankingStatus::StartOffMesh, None));
     assert_refused(world.find_cover(start, Vec3::NAN, 9.0, &scene.options), "threat is");
     assert_refused(world.find_retreat(start, start, 0.0, &scene.options), "radius is 0");
 }

@@ -48,7 +48,8 @@ fn cover_is_really_reachable_and_really_hidden() {
     on_levels("cover_is_really_reachable_and_really_hidden", |name, scene, pairs| {
         let mut walkers = Vec::new();
         for &[start, threat] in pairs {
-            let found = scene.world.find_cover(start, threat, RADIUS, &scene.options).unwrap();
+            let found =
+                scene.world.find_cover(start, threat, RADIUS, &scene.options).unwrap().position();
             let Some(cover) = found else { continue };
             assert!(scene.is_hidden(cover, threat), "{name}: {threat} sees {cover}");
             assert!(scene.clearance(start, cover, threat) > 0.499 * start.distance(threat));
@@ -78,13 +79,15 @@ fn retreats_gain_ground_and_flanks_have_a_clear_shot() {
         for &[start, threat] in pairs {
             let gap = start.distance(threat);
             if let Some(retreat) =
-                world.find_retreat(start, threat, RADIUS, &scene.options).unwrap()
+                world.find_retreat(start, threat, RADIUS, &scene.options).unwrap().position()
             {
                 assert!(retreat.distance(threat) > gap + 0.99, "{name}: {start} to {retreat}");
                 assert!(scene.clearance(start, retreat, threat) > 0.699 * gap);
                 found[0] += 1;
             }
-            if let Some(flank) = world.find_flank(start, threat, 10.0, &scene.options).unwrap() {
+            if let Some(flank) =
+                world.find_flank(start, threat, 10.0, &scene.options).unwrap().position()
+            {
                 assert!(!scene.is_blocked(eye(threat), eye(flank)), "{name}: {flank} to {threat}");
                 let [before, after] = [start, flank].map(|point| (point - threat).with_y(0.0));
                 assert!(before.angle_between(after).to_degrees() > 59.9);

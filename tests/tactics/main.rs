@@ -1,6 +1,7 @@
 //! Chance, influence maps and position queries.
 
 mod chance;
+mod crossings;
 mod encounters;
 mod influence;
 mod influence_in_worlds;

@@ -67,8 +67,8 @@ impl Walker<'_> {
             return Ok(refuge.spot);
         }
         let spot = match is_cover {
-            true => self.world.find_cover(position, threat, radius, &options)?,
-            false => self.world.find_retreat(position, threat, radius, &options)?,
+            true => self.world.find_cover(position, threat, radius, &options)?.position(),
+            false => self.world.find_retreat(position, threat, radius, &options)?.position(),
         };
         *kept = Some(Finding { node: action.node, subject: threat, spot, age: 0.0 });
         Ok(spot)

@@ -1,5 +1,6 @@
 //! Tactics in world space.
 
+mod crossings;
 mod influence;
 mod positions;
 

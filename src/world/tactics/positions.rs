@@ -5,7 +5,10 @@ use glam::Vec3;
 use crate::error::{Result, check_point, refuse};
 use crate::geometry::Pose;
 use crate::path::Pathfinder;
-use crate::tactics::{Encounter, Measure, PositionQuery, Ranking, RankingStatus, Scenery, Tactic};
+use crate::perception::about;
+use crate::tactics::{
+    Encounter, Ground, Measure, PositionQuery, Ranking, RankingStatus, Scenery, Tactic,
+};
 use crate::world::{InfluenceHandle, QueryOptions, World};
 
 /// The size of a drawn mark, as a share of the spacing of candidates.
@@ -22,14 +25,28 @@ impl Scenery<InfluenceHandle> for World {
 }
 
 impl World {
-    /// Answers a position query on the surface at its start. Only the world's occluders block
-    /// its rays, so for cover the level must be one: see [`World::add_surface_occluder`].
+    /// Answers a position query on the surface at its start, and on those that links lead to
+    /// unless `options` names one. Only the world's occluders block its rays, so for cover the
+    /// level must be one: see [`World::add_surface_occluder`].
     pub fn find_positions(
         &self,
         query: &PositionQuery<InfluenceHandle>,
         options: &QueryOptions,
     ) -> Result<Ranking> {
         self.rank_positions(query, options, false)
+    }
+
+    /// [`World::find_positions`] for each query, in parallel. Each has an expansion budget of its
+    /// own.
+    pub fn find_positions_for_each(
+        &self,
+        queries: &[PositionQuery<InfluenceHandle>],
+        options: &QueryOptions,
+    ) -> Result<Vec<Ranking>> {
+        let answer = |(): &mut (), index: usize| {
+            self.find_positions(&queries[index], options).map_err(about("queries", index))
+        };
+        self.workers.map(queries.len(), answer).into_iter().collect()
     }
 
     /// An encounter with the sizes of the agents of the navmesh at `position`.
@@ -49,15 +66,15 @@ impl World {
         })
     }
 
-    /// The best place for [`Tactic::Cover`] within `radius`. For more than one, or to learn why
-    /// there is none, give [`Encounter::query`] to [`World::find_positions`].
+    /// The best place for [`Tactic::Cover`] within `radius`. For more than one, or to change
+    /// what is asked, give [`Encounter::query`] to [`World::find_positions`].
     pub fn find_cover(
         &self,
         position: Vec3,
         threat: Vec3,
         radius: f32,
         options: &QueryOptions,
-    ) -> Result<Option<Vec3>> {
+    ) -> Result<Ranking> {
         self.best_place(Tactic::Cover, [position, threat], radius, options)
     }
 
@@ -68,7 +85,7 @@ impl World {
         threat: Vec3,
         radius: f32,
         options: &QueryOptions,
-    ) -> Result<Option<Vec3>> {
+    ) -> Result<Ranking> {
         self.best_place(Tactic::Flank, [position, threat], radius, options)
     }
 
@@ -79,7 +96,7 @@ impl World {
         threat: Vec3,
         radius: f32,
         options: &QueryOptions,
-    ) -> Result<Option<Vec3>> {
+    ) -> Result<Ranking> {
         self.best_place(Tactic::Retreat, [position, threat], radius, options)
     }
 
@@ -106,10 +123,9 @@ impl World {
         [position, threat]: [Vec3; 2],
         radius: f32,
         options: &QueryOptions,
-    ) -> Result<Option<Vec3>> {
+    ) -> Result<Ranking> {
         let encounter = self.encounter(position, threat, radius, options)?;
-        let ranking = self.find_positions(&encounter.query(tactic)?, options)?;
-        Ok(ranking.best.first().map(|best| best.position))
+        self.find_positions(&encounter.query(tactic)?, options)
     }
 
     fn rank_positions(
@@ -130,6 +146,16 @@ impl World {
             query.check()?;
             return Ok(Ranking { status: RankingStatus::StartOffMesh, ..Ranking::default() });
         };
+        if options.surface.is_none() && !self.bridges.is_empty() {
+            query.check()?;
+            let atlas = self.atlas(options)?;
+            let rank = |ground: Ground| query.rank_on(ground, &options.path, self, score_all);
+            if let Some(ranking) =
+                atlas.locate(query.start).and_then(|start| atlas.with_ground(start, rank))
+            {
+                return ranking;
+            }
+        }
         query.rank(pathfinder, pose, &options.path, self, score_all)
     }
 
