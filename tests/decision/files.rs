@@ -245,5 +245,6 @@ fn the_manual_names_every_key_and_its_examples_load() {
 
     let pages = manual + &fs::read_to_string(in_repository("docs/brains.md")).unwrap();
     let examples = pages.split("```json").skip(1).filter_map(|rest| rest.split("```").next());
-    assert!(examples.map(|text| Definition::from_json(text).unwrap()).count() >= 5);
+    let loaded: Vec<_> = examples.map(|text| Definition::from_json(text).unwrap()).collect();
+    assert!(loaded.len() >= 5);
 }

@@ -3,8 +3,9 @@
 use wayfold::bake::Source;
 use wayfold::crowd::AgentStatus;
 use wayfold::flow::Goal;
+use wayfold::navmesh::Link;
 use wayfold::path::PathOptions;
-use wayfold::world::{AgentHandle, BakeOptions, BrainHandle};
+use wayfold::world::{AgentHandle, BakeOptions, BrainHandle, SurfaceSettings};
 use wayfold::{Affine3A, Vec3};
 
 use crate::support::{TIME_STEP, Yard, at, definition};
@@ -164,16 +165,26 @@ fn finding_no_cover_does_not_disturb_the_branch_below() {
 }
 
 #[test]
-fn an_investigator_turns_all_the_way_round() {
-    let mut yard = Yard::new();
-    let (agent, _) = attempt(&mut yard, r#"{"investigate": [3, 0, 5]}"#, at(0.0, 5.0));
-    let mut unseen = vec![Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z];
-    while yard.world.action_events().len() == 0 {
-        yard.run(TIME_STEP);
-        let heading = yard.world.agent(agent).unwrap().heading;
-        unseen.retain(|direction| direction.dot(heading) < 0.95);
+fn an_investigator_turns_all_the_way_round_and_smoothly_however_seldom_it_thinks() {
+    for interval in [0.0, 0.5] {
+        let mut yard = Yard::new();
+        let (agent, brain) = attempt(&mut yard, r#"{"investigate": [3, 0, 5]}"#, at(0.0, 5.0));
+        let mut settings = yard.world.brain_settings(brain).unwrap();
+        settings.interval = interval;
+        yard.world.set_brain_settings(brain, settings).unwrap();
+        let mut unseen = vec![Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z];
+        while yard.world.action_events().len() == 0 {
+            let before = yard.world.agent(agent).unwrap();
+            yard.run(TIME_STEP);
+            let heading = yard.world.agent(agent).unwrap().heading;
+            assert!(before.status != AgentStatus::Arrived || heading.dot(before.heading) > 0.98);
+            unseen.retain(|direction| direction.dot(heading) < 0.95);
+        }
+        assert!(
+            unseen.is_empty() && yard.position(agent).distance(at(3.0, 5.0)) < 0.2,
+            "{unseen:?}"
+        );
     }
-    assert!(unseen.is_empty() && yard.position(agent).distance(at(3.0, 5.0)) < 0.2, "{unseen:?}");
 }
 
 #[test]
@@ -195,23 +206,83 @@ fn a_field_is_followed_to_its_goal_and_no_further() {
     assert_eq!(yard.next_action(), "lost");
 }
 
+/// Runs `leaves` and then the action `work` in a reactive node, and checks that the work, once it
+/// has started, is left alone for ten seconds.
+#[track_caller]
+fn assert_work_is_undisturbed(yard: &mut Yard, kind: &str, leaves: &str, id: u64) -> AgentHandle {
+    let root = format!(r#"{{"reactive": true, "{kind}": [{leaves}, {{"action": "work"}}]}}"#);
+    let (agent, brain) = yard.add(&definition(r#""other": "id""#, &root), at(0.0, 5.0));
+    yard.world.set_brain_value(brain, "other", id).unwrap();
+    assert_eq!(yard.next_action(), "work");
+    for _ in 0..300 {
+        yard.run(TIME_STEP);
+        assert_eq!(yard.world.action_events().len(), 0, "{leaves}");
+    }
+    agent
+}
+
 #[test]
 fn a_move_that_is_done_or_hopeless_does_not_interrupt_the_branch_after_it() {
-    for (kind, leaf) in [
+    for (kind, leaves) in [
         ("sequence", r#"{"move_to": [3, 0, 5]}"#),
+        ("sequence", r#"{"move_to": [3, 0, 20.5]}"#),
+        ("sequence", r#"{"move_to": [3, 3, 5]}"#),
         ("sequence", r#"{"chase": [6, 0, 5]}"#),
+        ("sequence", r#"{"take_cover": [0, 0, -15]}"#),
+        ("sequence", r#"{"take_cover": [0, 0, 15], "distance": 14}"#),
+        ("sequence", r#"{"take_cover": [19, 0, 5], "distance": 14}"#),
+        ("sequence", r#"{"flee": [1, 0, 6]}"#),
         ("selector", r#"{"move_to": [0, 0, 30]}"#),
         ("selector", r#"{"chase": [0, 0, 30]}"#),
+        ("selector", r#"{"move_to": [0, 0, 30]}, {"move_to": [30, 0, 9]}"#),
     ] {
-        let root = format!(r#"{{"reactive": true, "{kind}": [{leaf}, {{"action": "work"}}]}}"#);
-        let mut yard = Yard::new();
-        yard.add(&definition("", &root), at(0.0, 5.0));
-        assert_eq!(yard.next_action(), "work");
-        for _ in 0..90 {
-            yard.run(TIME_STEP);
-            assert_eq!(yard.world.action_events().len(), 0, "{leaf}");
-        }
+        assert_work_is_undisturbed(&mut Yard::new(), kind, leaves, 0);
     }
+}
+
+#[test]
+fn a_goal_that_others_stand_on_is_reached_once() {
+    for leaf in [r#"{"move_to": [9, 0, 9]}"#, r#"{"follow_field": "other"}"#] {
+        let mut yard = Yard::new();
+        let field = yard.world.add_mesh_field(yard.surface, 0, PathOptions::default()).unwrap();
+        yard.world.start_field(field, &Goal::point(at(9.0, 9.0)).unwrap()).unwrap();
+        for x in 0..6 {
+            let other = yard.add_agent(at(7.0 + 1.1 * x as f32, 10.0));
+            match leaf.contains("field") {
+                true => yard.world.follow_field(other, field).unwrap(),
+                false => yard.world.go_to(other, at(9.0, 9.0)).unwrap(),
+            }
+        }
+        yard.run(5.0);
+        let agent = assert_work_is_undisturbed(&mut yard, "sequence", leaf, field.to_bits());
+        assert!((0.5..4.0).contains(&yard.position(agent).distance(at(9.0, 9.0))), "{leaf}");
+
+        yard.world.warp(agent, at(-9.0, 9.0)).unwrap();
+        assert_eq!([yard.next_action(), yard.next_action()], ["work", "work"], "it goes back");
+        assert!(yard.position(agent).distance(at(9.0, 9.0)) < 4.0, "{leaf}");
+    }
+}
+
+#[test]
+fn a_field_that_is_gone_does_not_interrupt_the_branch_after_it() {
+    let mut yard = Yard::new();
+    let field = yard.world.add_mesh_field(yard.surface, 0, PathOptions::default()).unwrap();
+    yard.world.remove_field(field).unwrap();
+    assert_work_is_undisturbed(
+        &mut yard,
+        "selector",
+        r#"{"follow_field": "other"}"#,
+        field.to_bits(),
+    );
+}
+
+#[test]
+fn a_hopeless_move_lets_the_next_branch_walk_away() {
+    let root = r#"{"reactive": true, "selector": [
+        {"move_to": [0, 0, 30]}, {"sequence": [{"move_to": [12, 0, 5]}, {"action": "home"}]}]}"#;
+    let mut yard = Yard::new();
+    yard.add(&definition("", root), at(0.0, 15.0));
+    assert_eq!(yard.next_action(), "home");
 }
 
 #[test]
@@ -230,4 +301,26 @@ fn a_hopeless_move_is_taken_up_again_when_a_way_opens() {
         ["sulk", "won"],
         "the first is its cancellation"
     );
+}
+
+#[test]
+fn moves_and_chases_cross_to_another_surface_by_the_direct_way() {
+    for leaf in ["move_to", "chase"] {
+        let mut yard = Yard::new();
+        let barge = yard.world.add_surface(SurfaceSettings::default()).unwrap();
+        let place = Affine3A::from_translation(Vec3::new(0.0, -0.5, 32.0));
+        let deck =
+            Source::cuboid(Vec3::new(20.0, 0.5, 8.0)).unwrap().with_transform(place).unwrap();
+        yard.world.add_source(barge, deck).unwrap();
+        yard.world.bake(barge, BakeOptions::default()).unwrap();
+        yard.world
+            .add_link(yard.surface, barge, Link::new(at(-10.0, 19.0), at(-10.0, 25.0)))
+            .unwrap();
+        let (agent, _) =
+            attempt(&mut yard, &format!(r#"{{"{leaf}": [15, 0, 35]}}"#), at(0.0, 10.0));
+        yard.run(2.0);
+        assert!(yard.position(agent).x < -4.0, "{leaf} must head for the plank");
+        assert_eq!(yard.next_action(), "won");
+        assert!(yard.position(agent).distance(at(15.0, 35.0)) < 1.6);
+    }
 }

@@ -59,6 +59,22 @@ fn a_step_that_fails_is_planned_round() {
 }
 
 #[test]
+fn a_planner_whose_steps_cannot_start_leaves_the_branch_below_alone() {
+    let steps = r#"{"action": "shoot", "if": "loaded", "effects": {"dead": true}},
+        {"action": "stab", "if": "has_knife", "effects": {"dead": true}}"#;
+    let top = r#"{"methods": [{"tasks": ["shoot"]}, {"tasks": ["stab"]}]}"#;
+    for planner in
+        [format!(r#""goal": "dead", "goap": [{steps}]"#), format!(r#""htn": [{top}, {steps}]"#)]
+    {
+        let root =
+            format!(r#"{{"reactive": true, "selector": [{{{planner}}}, {{"action": "hide"}}]}}"#);
+        let mut play = Play::new(KEYS, &root);
+        assert_eq!([(); 4].map(|()| play.tick()), ["+hide", "", "", ""]);
+        assert_eq!(play.set("has_knife", true).tick(), "-hide +stab");
+    }
+}
+
+#[test]
 fn what_a_step_only_expects_must_come_from_the_game() {
     let mut play = Play::new(
         KEYS,

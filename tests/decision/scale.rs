@@ -88,6 +88,22 @@ fn a_steady_step_of_a_world_of_brains_does_not_allocate() {
 }
 
 #[test]
+fn brains_add_no_allocation_to_agents_that_are_under_way() {
+    let (soldier, mut yard) = (example("soldier"), Yard::new());
+    let add = |index: usize| {
+        let x = 2.0 * index as f32 - 19.0;
+        let (_, brain) = yard.add(&soldier, at(x, 19.0));
+        yard.world.set_brain_value(brain, "goal", at(x, -19.0)).unwrap();
+        brain
+    };
+    let (brains, mut asked): (Vec<_>, _) = ((0..20).map(add).collect(), Vec::with_capacity(20));
+    (0..60).for_each(|step| play(&mut yard.world, &brains, step, &mut asked));
+    let steady =
+        measure(|| (60..120).for_each(|step| play(&mut yard.world, &brains, step, &mut asked)));
+    assert_eq!(steady.count_total, 0);
+}
+
+#[test]
 fn staggered_brains_share_the_steps_evenly_even_after_a_long_frame() {
     let counter = definition(r#""ticks": 0"#, r#"{"set": {"ticks": "ticks + 1"}}"#);
     let mut brains = vec![Brain::new(&counter, 0); 600];

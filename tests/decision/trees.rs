@@ -85,6 +85,25 @@ fn a_cooldown_counts_from_the_end_of_a_run_and_not_from_a_refusal() {
 }
 
 #[test]
+fn a_cooldown_holds_back_an_action_that_fails_as_it_starts() {
+    let root =
+        r#"{"reactive": true, "selector": [{"action": "no", "cooldown": 2}, {"action": "work"}]}"#;
+    let mut play = Play::new("", root);
+    assert_eq!(
+        [play.tick(), play.after(1.9), play.after(0.1)],
+        ["+no +work", "", "-work +no +work"]
+    );
+}
+
+#[test]
+fn a_patrol_whose_route_is_emptied_stops_even_if_it_is_to_try_again() {
+    let mut play = Play::new(r#""way": [[1,0,0]]"#, r#"{"patrol": "way", "retry": "forever"}"#);
+    assert_eq!(play.tick(), "+move_to");
+    play.brain.set_route("way", &[]).unwrap();
+    assert_eq!((play.tick(), play.status), ("-move_to".into(), Some(Running)));
+}
+
+#[test]
 fn a_time_limit_interrupts_but_keeps_a_result_that_came_in_time() {
     let root = r#"{"sequence": [{"action": "a"}, {"action": "b"}], "time_limit": 1}"#;
     let mut play = Play::new("", root);

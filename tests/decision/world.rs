@@ -80,6 +80,21 @@ fn a_noise_between_two_turns_is_heard_once() {
     assert!((0..90).all(|_| step(&mut yard.world).is_empty()));
 }
 
+#[test]
+fn giving_up_on_a_noise_forgets_nothing_else() {
+    let root = r#"{"if": "noise.heard", "set": {"noise.heard": false, "target.known": false}}"#;
+    let mut yard = Yard::new();
+    let listener = yard.add(&definition("", root), at(0.0, 5.0));
+    give_senses(&mut yard, listener, 0.0);
+    let sensor = yard.world.brain_settings(listener.1).unwrap().sensor.unwrap();
+    let thief = yard.world.add_target(at(0.0, -60.0), Appearance::default()).unwrap();
+    yard.world.inform(sensor, thief, at(9.0, 9.0)).unwrap();
+    yard.run(0.5);
+    yard.world.make_noise(Noise::new(at(3.0, 6.0)), None).unwrap();
+    yard.run(0.5);
+    assert!(yard.world.memories(sensor).unwrap().map(|memory| memory.target).eq([Some(thief)]));
+}
+
 fn bodiless(keys: &str, root: &str) -> (World, BrainHandle) {
     let mut world = World::new(WorldSettings::default()).unwrap();
     let brain = world.add_brain(&definition(keys, root), BrainSettings::default()).unwrap();

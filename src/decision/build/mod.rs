@@ -160,7 +160,6 @@ impl Node {
     }
 
     /// Adds a transition from any state of this machine.
-    #[expect(clippy::wrong_self_convention, reason = "it is named for its key")]
     pub fn from_any(self, transition: Transition) -> Self {
         Self(self.0.adding("from_any", transition.0.term()))
     }

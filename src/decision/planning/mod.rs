@@ -52,7 +52,7 @@ pub(super) struct Planner {
     writes: Vec<Slot>,
     /// The plan's length, the entries done, then four entries to a word.
     plan: Slot,
-    /// A hash of what the last search saw, if it found nothing.
+    /// A hash of what the last search that found nothing saw.
     hopeless: Slot,
     /// A bit for each operator that has failed since the planner was entered.
     pub failed: Slot,
@@ -204,14 +204,15 @@ impl Planner {
             Strategy::Goap(goal) => goap::search(self, goal, has_failed, search),
             Strategy::Htn(tasks) => htn::search(self, tasks, has_failed, search),
         };
-        words.set_wide(self.hopeless, if is_found { 0 } else { situation });
-        if is_found {
-            (words[self.plan], words[self.plan + 1]) = (search.plan.len() as u32, 0);
-            for (word, entries) in words[self.plan + 2..].iter_mut().zip(search.plan.chunks(4)) {
-                *word = entries.iter().rfold(0, |word, &entry| word << 8 | u32::from(entry));
-            }
+        if !is_found {
+            words.set_wide(self.hopeless, situation);
+            return false;
         }
-        is_found
+        (words[self.plan], words[self.plan + 1]) = (search.plan.len() as u32, 0);
+        for (word, entries) in words[self.plan + 2..].iter_mut().zip(search.plan.chunks(4)) {
+            *word = entries.iter().rfold(0, |word, &entry| word << 8 | u32::from(entry));
+        }
+        true
     }
 
     /// Forgets that a search found nothing.

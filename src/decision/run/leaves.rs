@@ -31,6 +31,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             }
             self.memory.words.set_wide(request.ticket, self.host.start(&action));
             self.memory.words.set_bit(self.program.acting, node, true);
+            self.starts += 1;
         }
         let status = self.host.poll(self.memory.words.wide(request.ticket), &action);
         if status != Status::Running {
@@ -72,6 +73,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             let points = &routes.points[patrol.route];
             let (count, word) = (points.len() as u32, memory.words[place]);
             if count == 0 {
+                self.release(node, request, true);
                 return Status::Failure;
             }
             // The point to go to, the word for the one after, and the legs that reach them all.

@@ -40,6 +40,8 @@ pub(super) struct Run<'a, H: ?Sized> {
     /// While set, what runs may end, and nothing new is entered or started.
     winding_up: bool,
     plan_steps_left: u32,
+    /// Actions started in this tick.
+    starts: u32,
 }
 
 impl<'a, H: Host + ?Sized> Run<'a, H> {
@@ -51,7 +53,16 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     ) -> Self {
         scratch.outranked.clear();
         let (program, plan_steps_left) = (definition.program(), PLAN_STEPS_A_TICK);
-        Self { definition, program, memory, host, scratch, winding_up: false, plan_steps_left }
+        Self {
+            definition,
+            program,
+            memory,
+            host,
+            scratch,
+            winding_up: false,
+            plan_steps_left,
+            starts: 0,
+        }
     }
 
     #[inline]
@@ -117,6 +128,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             self.memory.words.set_bit(self.program.running, node, true);
             self.host.entered(node as u32);
         }
+        let starts = self.starts;
         let status = match &step.modifiers {
             None => self.tick_body(node, step, entering),
             Some(modifiers) => self.tick_modified(node, step, modifiers, entering),
@@ -125,7 +137,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             return status;
         }
         // A node that could not even start has nothing to cool down from.
-        let has_run = !entering || status == Status::Success;
+        let has_run = !entering || status == Status::Success || self.starts != starts;
         let status = step.modifiers.as_ref().map_or(status, |own| own.outcome(status));
         self.leave(node, status, has_run);
         status

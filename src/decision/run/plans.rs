@@ -6,7 +6,8 @@ use crate::decision::words::Words;
 use crate::decision::{Host, Status};
 
 impl<'a, H: Host + ?Sized> Run<'a, H> {
-    /// It searches at most once in a tick.
+    /// It searches again in a tick only after a step has failed, which leaves that step out. If it
+    /// waited for the next tick, it would interrupt other branches although it has nothing to do.
     pub(super) fn tick_planner(
         &mut self,
         node: usize,
@@ -54,7 +55,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             match self.tick(step.node) {
                 Status::Running => return Status::Running,
                 ended if self.end_step(planner, ended) => return Status::Success,
-                _ => {}
+                ended => has_searched &= ended != Status::Failure,
             }
         }
     }

@@ -1,4 +1,6 @@
-//! What an agent's searches have found. They are dear, and a reactive branch asks at every tick.
+//! What an agent's moves and searches have found. A reactive branch asks at every turn, and must
+//! neither search again nor start a move that would end at once: each start interrupts the branch
+//! that runs after it.
 
 use glam::Vec3;
 
@@ -12,37 +14,82 @@ use crate::world::QueryOptions;
 const LIFE: f32 = 0.5;
 /// Metres that a threat, a goal or the agent must move for a finding not to hold.
 const SHIFT: f32 = 1.5;
+/// Metres by which a goal may move, and the agent be pushed from it, for an arrival to hold.
+const GOAL_DRIFT: f32 = 0.1;
+const NUDGE: f32 = 0.5;
 
 #[derive(Default)]
 pub(super) struct Findings {
-    /// For fleeing, and for taking cover.
-    refuges: [Option<Finding>; 2],
-    /// The last goal that it could not reach, and where it got to.
-    dead_end: Option<Finding>,
+    arrival: Option<Arrival>,
+    /// At most one for each leaf.
+    searches: Vec<Finding>,
 }
 
+/// The agent is as near to a goal as walls and others allow. It lasts while its leaf asks at
+/// every turn.
+#[derive(Clone, Copy)]
+struct Arrival {
+    node: u32,
+    goal: Vec3,
+    /// Metres that were left.
+    left: f32,
+    was_asked: bool,
+}
+
+/// A refuge from a threat; or for a move, a goal that it could not reach and where it got to.
 #[derive(Clone, Copy)]
 struct Finding {
-    /// The leaf that asked for a refuge.
     node: u32,
     /// The threat or the goal.
     subject: Vec3,
     spot: Option<Vec3>,
     /// Seconds since the search.
     age: f32,
+    /// Turns begun since it last answered a move.
+    idle_turns: u8,
 }
 
 impl Findings {
-    pub fn age(&mut self, time_step: f32) {
-        let findings = self.refuges.iter_mut().flatten().chain(&mut self.dead_end);
-        findings.for_each(|finding| finding.age = (finding.age + time_step).min(LIFE));
+    /// `is_turn` tells whether the brain is about to think.
+    #[inline]
+    pub fn age(&mut self, time_step: f32, is_turn: bool) {
+        for finding in &mut self.searches {
+            finding.age = (finding.age + time_step).min(LIFE);
+            finding.idle_turns = finding.idle_turns.saturating_add(is_turn.into());
+        }
+        self.arrival.take_if(|own| is_turn && !std::mem::take(&mut own.was_asked));
     }
 
     pub fn state_hash(&self) -> u64 {
-        let findings = self.refuges.iter().flatten().chain(&self.dead_end);
-        let numbers =
-            findings.flat_map(|own| own.spot.unwrap_or(own.subject).extend(own.age).to_array());
-        combine(0, numbers.map(f32::to_bits))
+        let searches =
+            self.searches.iter().map(|own| own.spot.unwrap_or(own.subject).extend(own.age));
+        let arrival = self.arrival.map(|own| own.goal.extend(own.left));
+        combine(0, searches.chain(arrival).flat_map(|own| own.to_array().map(f32::to_bits)))
+    }
+
+    fn of(&self, node: u32) -> Option<Finding> {
+        self.searches.iter().find(|own| own.node == node).copied()
+    }
+
+    fn forget(&mut self, node: u32) {
+        self.searches.retain(|own| own.node != node);
+    }
+
+    pub fn note(&mut self, node: u32, subject: Vec3, spot: Option<Vec3>) {
+        self.forget(node);
+        self.searches.push(Finding { node, subject, spot, age: 0.0, idle_turns: 0 });
+    }
+
+    pub fn note_arrival(&mut self, node: u32, goal: Vec3, left: f32) {
+        self.arrival = Some(Arrival { node, goal, left, was_asked: true });
+    }
+
+    /// Whether the leaf's last arrival stands, with `left` metres to go.
+    pub fn has_arrived(&mut self, node: u32, goal: Vec3, left: f32) -> bool {
+        let standing = self.arrival.as_mut().filter(|own| {
+            own.node == node && own.goal.distance(goal) <= GOAL_DRIFT && left <= own.left + NUDGE
+        });
+        standing.map(|own| own.was_asked = true).is_some()
     }
 }
 
@@ -56,45 +103,38 @@ impl Walker<'_> {
         under_way: bool,
     ) -> Result<Option<Vec3>> {
         let Arguments { point: threat, number: radius, .. } = action.arguments;
-        let options = self.query_options()?;
-        let is_cover = action.verb == Verb::TakeCover;
-        let kept = &mut self.legs.findings.get_or_insert_default().refuges[usize::from(is_cover)];
-        let holds = |own: &Finding| {
-            let is_settled = under_way && own.subject.distance(threat) <= SHIFT;
-            own.node == action.node && (own.age < LIFE || is_settled)
-        };
-        if let Some(refuge) = kept.filter(holds) {
+        let holds =
+            |own: &Finding| own.age < LIFE || (under_way && own.subject.distance(threat) <= SHIFT);
+        if let Some(refuge) = self.legs.findings.of(action.node).filter(holds) {
             return Ok(refuge.spot);
         }
-        let spot = match is_cover {
-            true => self.world.find_cover(position, threat, radius, &options)?.position(),
-            false => self.world.find_retreat(position, threat, radius, &options)?.position(),
+        let options = self.query_options()?;
+        let ranking = match action.verb {
+            Verb::TakeCover => self.world.find_cover(position, threat, radius, &options)?,
+            _ => self.world.find_retreat(position, threat, radius, &options)?,
         };
-        *kept = Some(Finding { node: action.node, subject: threat, spot, age: 0.0 });
-        Ok(spot)
+        self.legs.findings.note(action.node, threat, ranking.position());
+        Ok(ranking.position())
     }
 
-    pub(super) fn note_dead_end(&mut self, position: Vec3, goal: Vec3) {
-        let finding = Finding { node: 0, subject: goal, spot: Some(position), age: 0.0 };
-        self.legs.findings.get_or_insert_default().dead_end = Some(finding);
-    }
-
-    /// Whether it has got as near to `goal` as it can, and there is still no way on. Such a move
-    /// fails without starting, or it would interrupt the branch that took over from it for ever.
-    pub(super) fn is_dead_end(&mut self, position: Vec3, goal: Vec3) -> Result<bool> {
-        let holds = |own: &Finding| {
-            own.subject.distance(goal) <= SHIFT
-                && own.spot.is_some_and(|spot| spot.distance(position) <= SHIFT)
-        };
-        let kept = self.legs.findings.as_ref().and_then(|findings| findings.dead_end).filter(holds);
-        let Some(finding) = kept else { return Ok(false) };
-        if finding.age < LIFE && finding.subject == goal {
-            return Ok(true);
+    /// Whether the leaf has got as near to `goal` as it can, and there is still no way on. While it
+    /// asks at every turn, that holds wherever the branch that took over leads the agent.
+    pub(super) fn is_dead_end(&mut self, node: u32, position: Vec3, goal: Vec3) -> Result<bool> {
+        let Some(finding) = self.legs.findings.of(node) else { return Ok(false) };
+        let is_there = finding.spot.is_some_and(|spot| spot.distance(position) <= SHIFT);
+        if finding.subject.distance(goal) > SHIFT || (finding.idle_turns > 1 && !is_there) {
+            return Ok(false);
         }
+        let is_fresh = finding.age < LIFE && finding.subject == goal;
         let options = QueryOptions { surface: None, ..self.query_options()? };
-        let is_closed = !self.world.is_reachable(position, goal, &options)?;
-        let renewed = is_closed.then_some(Finding { age: 0.0, ..finding });
-        self.legs.findings.get_or_insert_default().dead_end = renewed;
+        let is_closed = is_fresh || !self.world.is_reachable(position, goal, &options)?;
+        self.legs.findings.forget(node);
+        let age = if is_fresh { finding.age } else { 0.0 };
+        self.legs.findings.searches.extend(is_closed.then_some(Finding {
+            age,
+            idle_turns: 0,
+            ..finding
+        }));
         Ok(is_closed)
     }
 }

@@ -9,7 +9,7 @@ mod thinker;
 
 use actions::Actions;
 use glam::Vec3;
-use movement::Legs;
+use movement::{Legs, Walker};
 use thinker::Thinker;
 
 use super::handles::Table;
@@ -103,14 +103,19 @@ impl Minds {
             if unless_null(mind.agent).is_some_and(|agent| world.agents.get(agent).is_err()) {
                 orphans.push(handle);
             } else if !mind.paused {
-                mind.legs.age(time_step);
-                let known = mind.brain.is_due(time_step).then(|| mind.learn(world)).flatten();
+                if mind.legs.is_looking() {
+                    Walker { world, agent: mind.agent, legs: &mut mind.legs }
+                        .look_around(time_step)?;
+                }
+                let is_due = mind.brain.is_due(time_step);
+                mind.legs.findings.age(time_step, is_due);
+                let known = is_due.then(|| mind.learn(world)).flatten();
                 let (brain, mut thinker) = Thinker::new(world, &mut self.actions, handle, mind);
                 brain.tick(time_step, &mut thinker, &mut self.scratch)?;
                 if let Some(memory) = known
                     && mind.brain.get(Key::TARGET_KNOWN)? == Value::Bool(false)
                 {
-                    world.forget(mind.sensor, memory.target)?;
+                    world.forget_memory(mind.sensor, &memory)?;
                 }
             }
         }
@@ -146,7 +151,7 @@ impl World {
         check_not_negative("interval", settings.interval)
     }
 
-    /// Adds a brain, which first thinks in the next step.
+    /// Adds a brain, which first thinks in the next step, or with an interval, within that time.
     pub fn add_brain(
         &mut self,
         definition: &Definition,
@@ -216,6 +221,7 @@ impl World {
         self.check_brain_settings(&settings, &old)?;
         if settings.agent != old.agent {
             self.interrupt_brain(brain)?;
+            self.minds.minds.get_mut(brain)?.legs = Legs::default();
         }
         let mind = self.minds.minds.get_mut(brain)?;
         if old.sensor.is_some() && settings.sensor.is_none() {

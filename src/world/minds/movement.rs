@@ -6,6 +6,7 @@ use super::findings::Findings;
 use crate::crowd::{AgentState, AgentStatus};
 use crate::decision::{Action, Arguments, Status, Verb};
 use crate::error::Result;
+use crate::flow::{FlowSample, FlowStatus};
 use crate::hash::combine;
 use crate::world::{AgentHandle, FieldHandle, QueryOptions, World};
 
@@ -22,8 +23,7 @@ const LOOKING_RATE: f32 = std::f32::consts::TAU / 3.0;
 #[derive(Default)]
 pub(super) struct Legs {
     movement: Option<Movement>,
-    /// `None` until it has any.
-    pub(super) findings: Option<Box<Findings>>,
+    pub(super) findings: Findings,
 }
 
 #[derive(Clone, Copy)]
@@ -31,11 +31,10 @@ struct Movement {
     /// The leaf that has the agent. Of two that run together, it is the later to start.
     node: u32,
     has_ordered: bool,
-    /// Whether the agent, once it has arrived, would set out again if its goal moved.
-    follows: bool,
-    /// Whether a chase has had to leave the agent's surface.
+    verb: Verb,
+    /// Whether a chase has found no way within the agent's surface.
     is_journey: bool,
-    /// The goal that was last given; for a field, its id; for a look, the seconds left.
+    /// The goal that was last given; for a field, its id.
     aim: [u32; 3],
     /// The agent's own top speed, and the one that the leaf has put in its place, or zero.
     own_speed: f32,
@@ -48,15 +47,15 @@ fn words(point: Vec3) -> [u32; 3] {
 
 impl Legs {
     #[inline]
-    pub fn age(&mut self, time_step: f32) {
-        self.findings.iter_mut().for_each(|findings| findings.age(time_step));
+    pub fn is_looking(&self) -> bool {
+        self.movement.is_some_and(|own| own.verb == Verb::LookAround)
     }
 
     pub fn state_hash(&self) -> u64 {
         let moving = self.movement.iter().flat_map(|own| {
             [own.node, own.is_journey.into(), own.own_speed.to_bits(), own.speed.to_bits()]
         });
-        combine(self.findings.as_ref().map_or(0, |findings| findings.state_hash()), moving)
+        combine(self.findings.state_hash(), moving)
     }
 }
 
@@ -101,27 +100,42 @@ impl Walker<'_> {
         Ok(Arguments { point, velocity, number: arguments.number.max(radii + TOUCH), ..arguments })
     }
 
+    fn sample_field(&self, id: u64, position: Vec3) -> Result<FlowSample> {
+        let mut samples = [FlowSample::default()];
+        self.world.sample_field(FieldHandle::from_bits(id), &[position], &mut samples)?;
+        Ok(samples[0])
+    }
+
+    /// The result of a move that would end at once. Starting it would interrupt other branches.
     pub fn consider(&mut self, action: &Action) -> Result<Status> {
-        let (state, arguments) = (self.world.agent(self.agent)?, action.arguments);
+        let (state, arguments, node) =
+            (self.world.agent(self.agent)?, action.arguments, action.node);
+        let has_arrived = |legs: &mut Legs, goal: Vec3| {
+            legs.findings.has_arrived(node, goal, state.position.distance(goal))
+        };
         let is_done = match action.verb {
             Verb::MoveTo | Verb::Chase => {
                 let Arguments { point, number, .. } = self.quarry(arguments)?;
-                // One who stands at its goal must not set out again, which would interrupt others.
                 let arrival = self.world.agent_settings(self.agent)?.arrival_radius + AT_GOAL;
-                let is_there = self.is_within(&state, point, number.max(arrival))?;
-                if !is_there && self.is_dead_end(state.position, point)? {
+                let is_there = has_arrived(self.legs, point)
+                    || self.is_within(&state, point, number.max(arrival))?;
+                if !is_there && self.is_dead_end(node, state.position, point)? {
                     return Ok(Status::Failure);
                 }
                 is_there
             }
             Verb::Flee if state.position.distance(arguments.point) >= arguments.number => true,
             Verb::Flee | Verb::TakeCover => match self.refuge(action, state.position, false)? {
-                Some(spot) => {
-                    action.verb == Verb::TakeCover && spot.distance(state.position) <= IN_REFUGE
+                Some(spot) if action.verb == Verb::TakeCover => {
+                    has_arrived(self.legs, spot) || spot.distance(state.position) <= IN_REFUGE
                 }
+                Some(_) => false,
                 None => return Ok(Status::Failure),
             },
-
+            Verb::FollowField => match self.sample_field(arguments.id, state.position)? {
+                FlowSample { status: FlowStatus::CutOff, .. } => return Ok(Status::Failure),
+                FlowSample { cost, .. } => self.legs.findings.has_arrived(node, Vec3::ZERO, cost),
+            },
             _ => false,
         };
         Ok(if is_done { Status::Success } else { Status::Running })
@@ -134,7 +148,7 @@ impl Walker<'_> {
         self.legs.movement = Some(Movement {
             node: action.node,
             has_ordered: false,
-            follows: matches!(action.verb, Verb::Chase | Verb::FollowField),
+            verb: action.verb,
             is_journey: false,
             aim: [0; 3],
             own_speed: 0.0,
@@ -150,12 +164,34 @@ impl Walker<'_> {
             .impose_speed(&mut movement, action.arguments.speed)
             .and_then(|()| self.steer(&mut movement, action));
         self.legs.movement = Some(movement);
-        if status == Ok(Status::Failure) && matches!(action.verb, Verb::MoveTo | Verb::Chase) {
-            let (position, goal) =
-                (self.world.agent(self.agent)?.position, self.quarry(action.arguments)?.point);
-            self.note_dead_end(position, goal);
+        if let Ok(Status::Success | Status::Failure) = status {
+            self.note_ending(action, status == Ok(Status::Success))?;
         }
         status
+    }
+
+    fn note_ending(&mut self, action: &Action, succeeded: bool) -> Result<()> {
+        let (AgentState { position, status, .. }, node) =
+            (self.world.agent(self.agent)?, action.node);
+        let has_arrived = succeeded && status == AgentStatus::Arrived;
+        let goal = match action.verb {
+            Verb::MoveTo | Verb::Chase if !succeeded => {
+                let goal = self.quarry(action.arguments)?.point;
+                self.legs.findings.note(node, goal, Some(position));
+                None
+            }
+            _ if !has_arrived => None,
+            Verb::MoveTo | Verb::Chase => Some(self.quarry(action.arguments)?.point),
+            Verb::TakeCover => self.refuge(action, position, true)?,
+            Verb::FollowField => {
+                let left = self.sample_field(action.arguments.id, position)?.cost;
+                self.legs.findings.note_arrival(node, Vec3::ZERO, left);
+                None
+            }
+            _ => None,
+        };
+        goal.inspect(|&goal| self.legs.findings.note_arrival(node, goal, position.distance(goal)));
+        Ok(())
     }
 
     fn steer(&mut self, movement: &mut Movement, action: &Action) -> Result<Status> {
@@ -186,7 +222,7 @@ impl Walker<'_> {
                     world.follow_field(agent, FieldHandle::from_bits(arguments.id))
                 })
             }
-            _ => self.look_around(movement, arguments.number),
+            _ => Ok(Status::Running),
         }
     }
 
@@ -225,13 +261,14 @@ impl Walker<'_> {
         if self.is_within(state, quarry.point, quarry.number)? {
             return Ok(Status::Success);
         }
-        if !movement.is_journey {
+        // A chase keeps to one surface. Only a plain order can cross to another.
+        let is_alone = self.world.surfaces.len() == 1;
+        if !movement.is_journey && (is_alone || self.is_on_own_surface(quarry.point)?) {
             let agent = self.agent;
             let give = |world: &mut World| world.chase_point(agent, quarry.point, quarry.velocity);
             let status =
                 self.order(movement, state, words(quarry.point + quarry.velocity), give)?;
-            // A chase keeps to one surface. Only a plain order can cross to another.
-            if status != Status::Failure || self.world.surfaces.len() == 1 {
+            if is_alone || status != Status::Failure {
                 return Ok(status);
             }
             (movement.is_journey, movement.has_ordered) = (true, false);
@@ -239,16 +276,19 @@ impl Walker<'_> {
         self.go_to(movement, state, quarry.point)
     }
 
-    fn look_around(&mut self, movement: &mut Movement, seconds_left: f32) -> Result<Status> {
-        let before =
-            if movement.has_ordered { f32::from_bits(movement.aim[0]) } else { seconds_left };
-        (movement.has_ordered, movement.aim[0]) = (true, seconds_left.to_bits());
-        let (sine, cosine) = libm::sincosf((before - seconds_left) * LOOKING_RATE);
+    fn is_on_own_surface(&self, point: Vec3) -> Result<bool> {
+        let own = self.query_options()?;
+        let nearest = self.world.nearest_point(point, &QueryOptions { surface: None, ..own })?;
+        Ok(nearest.is_none_or(|(_, surface)| Some(surface) == own.surface))
+    }
+
+    /// Called in every step, so that the agent turns smoothly however seldom its brain thinks.
+    pub fn look_around(&mut self, time_step: f32) -> Result<()> {
+        let (sine, cosine) = libm::sincosf(time_step * LOOKING_RATE);
         self.world.change_agent(self.agent, |crowd, id, _| {
             let heading = Vec2::new(cosine, sine).rotate(crowd.agent(id)?.heading.xz());
             crowd.set_heading(id, Vec3::new(heading.x, 0.0, heading.y))
-        })?;
-        Ok(Status::Running)
+        })
     }
 
     /// With zero, it gives the agent its own speed back. A speed that the game has set meanwhile
@@ -279,7 +319,8 @@ impl Walker<'_> {
         let _ = self.impose_speed(&mut movement, 0.0);
         let has_arrived =
             self.world.agent(self.agent).is_ok_and(|own| own.status == AgentStatus::Arrived);
-        if movement.follows || !has_arrived {
+        // These would set out again if their goal moved.
+        if matches!(movement.verb, Verb::Chase | Verb::FollowField) || !has_arrived {
             let _ = self.world.cancel_order(self.agent);
         }
     }

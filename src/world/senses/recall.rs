@@ -84,6 +84,15 @@ impl World {
         })
     }
 
+    /// Makes a sensor forget one memory, even that of a noise with no maker.
+    pub(in crate::world) fn forget_memory(
+        &mut self,
+        sensor: SensorHandle,
+        memory: &Memory,
+    ) -> Result<()> {
+        self.change_mind(sensor, |mind| mind.forget_where(|trace| trace.target == memory.target))
+    }
+
     fn change_mind(
         &mut self,
         handle: SensorHandle,

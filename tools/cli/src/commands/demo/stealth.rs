@@ -3,14 +3,14 @@
 use std::fmt;
 
 use anyhow::Result;
-use glam::{Affine3A, Vec3, vec2, vec3};
+use glam::{Vec3, vec2, vec3};
 use serde::Serialize;
 use wayfold::Workers;
 use wayfold::bake::{Role, Source, Winding};
 use wayfold::crowd::AgentSettings;
 use wayfold::debug::{Drawing, Topic};
 use wayfold::decision::{Definition, Key, Value};
-use wayfold::perception::{Appearance, OccluderSettings, OccluderShape};
+use wayfold::perception::{Appearance, OccluderSettings};
 use wayfold::world::{
     ActionEventKind, AgentHandle, BakeOptions, BrainHandle, BrainSettings, SensorSettings,
     SurfaceHandle, SurfaceSettings, World, WorldSettings,
@@ -80,14 +80,12 @@ fn build_depot(world: &mut World, surface: SurfaceHandle) -> Result<Mesh> {
     for [left, top, right, bottom] in BUILDINGS {
         buildings.add_box(vec3(left, -1.0, top), vec3(right, 4.0, bottom));
     }
-    let [ground, walls] = [&floor, &buildings]
-        .map(|own| Source::mesh(&own.vertices, &own.triangles, Winding::Standard));
-    let (ground, walls) = (ground?, walls?);
-    let shape = OccluderShape::new(std::slice::from_ref(&walls))?;
-    world.add_occluder(None, &shape, Affine3A::IDENTITY, OccluderSettings::default())?;
-    world.add_source(surface, ground)?;
-    world.add_source(surface, walls.with_role(Role::Unwalkable)?)?;
+    for (mesh, role) in [(&floor, Role::Solid), (&buildings, Role::Unwalkable)] {
+        let source = Source::mesh(&mesh.vertices, &mesh.triangles, Winding::Standard)?;
+        world.add_source(surface, source.with_role(role)?)?;
+    }
     world.bake(surface, BakeOptions::default())?;
+    world.add_surface_occluder(surface, OccluderSettings::default())?;
     Ok(flatten(&[floor, buildings], 1.0))
 }
 
