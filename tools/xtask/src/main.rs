@@ -5,9 +5,11 @@ mod archive;
 mod csharp;
 mod dist;
 mod godot;
+mod installers;
 mod places;
 mod process;
 mod requirement;
+mod sdk;
 mod unity;
 
 use std::ffi::OsString;
@@ -32,8 +34,13 @@ enum Task {
         #[arg(value_enum)]
         parts: Vec<Part>,
     },
-    /// Build the engine packages into dist/.
-    Dist,
+    /// Build the SDK and the engine packages into dist/.
+    Dist(dist::Options),
+    /// Test the Windows build under Wine, and the arm64 build under qemu.
+    Emulate(dist::emulation::Options),
+    /// Work with the C and C++ SDK.
+    #[command(subcommand)]
+    Sdk(sdk::Task),
     /// Work with the Godot addon.
     #[command(subcommand)]
     Godot(godot::Task),
@@ -59,6 +66,7 @@ enum Task {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Rust,
+    Sdk,
     Csharp,
     Unity,
     Godot,
@@ -67,7 +75,9 @@ enum Part {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test { parts } => test(&parts),
-        Task::Dist => dist::write_all(),
+        Task::Dist(options) => dist::write(&options),
+        Task::Emulate(options) => dist::emulation::test(&options),
+        Task::Sdk(task) => task.run(),
         Task::Godot(task) => task.run(),
         Task::Csharp(task) => task.run(),
         Task::Unity(task) => task.run(),
@@ -90,6 +100,7 @@ fn test(parts: &[Part]) -> Result<()> {
     let parts = if parts.is_empty() { Part::value_variants() } else { parts };
     parts.iter().try_for_each(|part| match part {
         Part::Rust => test_rust(),
+        Part::Sdk => sdk::test(),
         Part::Csharp => csharp::test(),
         Part::Unity => unity::test(),
         Part::Godot => godot::test(),

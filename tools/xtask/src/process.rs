@@ -26,3 +26,19 @@ pub fn run(command: &mut Command) -> Result<()> {
 pub fn succeeds(command: &mut Command) -> bool {
     command.stdin(Stdio::null()).output().is_ok_and(|output| output.status.success())
 }
+
+/// What a command prints. It must succeed.
+pub fn output(command: &mut Command) -> Result<String> {
+    let result = command.stderr(Stdio::inherit()).output();
+    let result = result.with_context(|| format!("cannot start {command:?}"))?;
+    let printed = String::from_utf8_lossy(&result.stdout).into_owned();
+    ensure!(result.status.success(), "{command:?} failed ({}):\n{printed}", result.status);
+    Ok(printed)
+}
+
+/// As [`output`], and it must print these words.
+pub fn expect(command: &mut Command, words: &str) -> Result<String> {
+    let printed = output(command)?;
+    ensure!(printed.contains(words), "{command:?} did not print `{words}`:\n{printed}");
+    Ok(printed)
+}

@@ -22,16 +22,23 @@ pub enum Requirement {
     CppCompiler,
     Recast,
     Embree,
+    CMake,
+    PkgConfig,
+    Valgrind,
+    Wine,
+    Qemu,
 }
+
+/// Where Debian keeps the C library for arm64.
+pub const ARM64_ROOT: &str = "/usr/aarch64-linux-gnu";
 
 impl Requirement {
     /// Tries it on a small program, since a compiler can be present without its libraries.
     pub fn is_met(self) -> bool {
-        let cpp_compilers = || compilers("CXX", ["c++", "g++"]);
+        let cpp_compilers = || Self::CppCompiler.compilers();
+        let runs = |program| succeeds(Command::new(program).arg("--version"));
         match self {
-            Self::CCompiler => {
-                builds(&compilers("CC", ["cc", "gcc"]), "probe.c", EMPTY_PROGRAM, &[])
-            }
+            Self::CCompiler => builds(&self.compilers(), "probe.c", EMPTY_PROGRAM, &[]),
             Self::CppCompiler => builds(&cpp_compilers(), "probe.cpp", EMPTY_PROGRAM, &[]),
             Self::Recast => builds(
                 &cpp_compilers(),
@@ -40,6 +47,33 @@ impl Requirement {
                 &["-lRecast", "-lDetourCrowd", "-lDetour"],
             ),
             Self::Embree => builds(&cpp_compilers(), "probe.cpp", EMBREE_PROGRAM, &["-lembree3"]),
+            Self::CMake => runs("cmake") && runs("make"),
+            Self::PkgConfig => runs("pkg-config"),
+            Self::Valgrind => runs("valgrind"),
+            Self::Wine => runs("wine"),
+            Self::Qemu => {
+                runs("qemu-aarch64")
+                    && std::path::Path::new(ARM64_ROOT).join("lib/libc.so.6").exists()
+            }
+        }
+    }
+
+    /// The C++ compiler for [`Self::CppCompiler`], and otherwise the C compiler.
+    pub fn compiler(self) -> Command {
+        let compilers = self.compilers();
+        let found = compilers.iter().find(|name| succeeds(invocation(name).arg("--version")));
+        invocation(found.unwrap_or(&compilers[0]))
+    }
+
+    /// The compiler that an environment variable names, or else the usual ones.
+    fn compilers(self) -> Vec<String> {
+        let (variable, usual) = match self {
+            Self::CppCompiler => ("CXX", ["c++", "g++"]),
+            _ => ("CC", ["cc", "gcc"]),
+        };
+        match env::var(variable) {
+            Ok(named) if !named.trim().is_empty() => vec![named],
+            _ => usual.map(String::from).into(),
         }
     }
 
@@ -49,6 +83,11 @@ impl Requirement {
             Self::CppCompiler => &["g++"],
             Self::Recast => &["librecast-dev"],
             Self::Embree => &["libembree-dev"],
+            Self::CMake => &["cmake", "make"],
+            Self::PkgConfig => &["pkg-config"],
+            Self::Valgrind => &["valgrind"],
+            Self::Wine => &["wine", "wine64"],
+            Self::Qemu => &["qemu-user", "libc6-arm64-cross"],
         }
     }
 }
@@ -60,6 +99,11 @@ impl fmt::Display for Requirement {
             Self::CppCompiler => "a C++ compiler (g++ or c++ on PATH, or named by CXX)",
             Self::Recast => "Recast Navigation's headers and libraries (Debian's librecast-dev)",
             Self::Embree => "Embree 3's headers and library (Debian's libembree-dev)",
+            Self::CMake => "CMake and make",
+            Self::PkgConfig => "pkg-config",
+            Self::Valgrind => "valgrind",
+            Self::Wine => "Wine",
+            Self::Qemu => "qemu-aarch64, and glibc for arm64 in /usr/aarch64-linux-gnu",
         })
     }
 }
@@ -84,14 +128,6 @@ pub fn provide(requirements: &[Requirement]) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// The compiler that an environment variable names, or else the usual ones.
-fn compilers(variable: &str, usual: [&str; 2]) -> Vec<String> {
-    match env::var(variable) {
-        Ok(named) if !named.trim().is_empty() => vec![named],
-        _ => usual.map(String::from).into(),
-    }
 }
 
 /// Whether any of the compilers compiles and links the source.

@@ -5,10 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
+use crate::installers;
 use crate::places::tool_folder;
-use crate::process::{run, succeeds};
+use crate::process::run;
 
 /// Lets a program run on whichever .NET is installed.
 const RUNTIME_CONFIGURATION: &str = r#"{ "runtimeOptions": {
@@ -150,16 +151,7 @@ fn provide(origin: &Origin) -> Result<Toolchain> {
     }
     let advice =
         format!("install {wanted}, and put `{file_name}` on PATH or name it in {variable}");
-    ensure!(
-        succeeds(Command::new("micromamba").arg("--version")),
-        "{advice}; or install micromamba, and this task will fetch it"
-    );
-    run(Command::new("micromamba")
-        .args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge"])
-        .arg("--prefix")
-        .arg(&folder)
-        .arg(origin.package))
-    .with_context(|| advice.clone())?;
+    installers::from_conda_forge(&folder, &[origin.package]).with_context(|| advice.clone())?;
     usable(installed).with_context(|| format!("{} does not work; {advice}", origin.package))
 }
 

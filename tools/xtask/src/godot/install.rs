@@ -7,9 +7,9 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::apt;
 use crate::places::tool_folder;
 use crate::process::{run, succeeds};
+use crate::{apt, installers};
 
 /// The Debian release that has Godot 4.
 const RELEASE: &str = "forky";
@@ -147,18 +147,7 @@ fn unpack(folder: &Path) -> Result<()> {
 
 /// One of gdtoolkit's programs. Another version formats differently, so PATH is not searched.
 pub fn gdtoolkit(tool: &str) -> Result<PathBuf> {
-    let folder = tool_folder(&GDTOOLKIT.replace("==", "-"));
-    let programs = folder.join(if cfg!(windows) { "Scripts" } else { "bin" });
-    if !succeeds(Command::new(programs.join(tool)).arg("--version")) {
-        let python = if cfg!(windows) { "python" } else { "python3" };
-        if !succeeds(Command::new(python).args(["-c", "import ensurepip"])) {
-            ensure!(apt::is_available(), "install Python 3 with pip, then try again");
-            apt::install(&["python3-venv"])?;
-        }
-        run(Command::new(python).args(["-m", "venv", "--clear"]).arg(&folder))?;
-        run(Command::new(programs.join("pip")).args(["install", "--quiet", GDTOOLKIT]))?;
-    }
-    Ok(programs.join(tool))
+    Ok(installers::from_pypi(&GDTOOLKIT.replace("==", "-"), &[GDTOOLKIT], tool)?.join(tool))
 }
 
 /// Runs a command on a virtual screen, where the system has such screens.

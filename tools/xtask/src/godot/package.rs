@@ -9,7 +9,7 @@ use super::install::Godot;
 use super::session::Session;
 use super::{EXTENSION, FIXED_RATE, editor, project};
 use crate::archive::Archive;
-use crate::dist::Library;
+use crate::dist::{Library, notices};
 use crate::places::in_repository;
 
 const ADDON: &str = "addons/wayfold";
@@ -34,6 +34,7 @@ pub fn package(libraries: &[Library], folder: &Path) -> Result<()> {
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         archive.add(&format!("{ADDON}/{licence}"), &in_repository(licence))?;
     }
+    notices::add(&mut archive, ADDON, "wayfold-godot")?;
     let manifest = fs::read_to_string(project().join(EXTENSION))?;
     let mut entries = Vec::new();
     for library in libraries {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::meta;
 use crate::archive::Archive;
 use crate::csharp;
-use crate::dist::Library;
+use crate::dist::{Library, notices};
 use crate::places::in_repository;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +37,7 @@ pub fn gather(form: Form, libraries: &[Library]) -> Result<Archive> {
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         sources.add(&format!("{root}/{licence}.txt"), &in_repository(licence))?;
     }
+    notices::add(&mut sources, root, "wayfold")?;
     let mut importers = BTreeMap::new();
     // Unity has no editor or desktop player for Linux on ARM.
     let is_used =
