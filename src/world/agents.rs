@@ -215,7 +215,7 @@ impl World {
     /// Where an agent is heading, and how far its search has got.
     pub fn agent_plan(&self, agent: AgentHandle) -> Result<AgentPlan> {
         let record = self.agents.get(agent)?;
-        let far_goal = record.journey.and_then(|journey| journey.goal_in(self));
+        let far_goal = record.journey.and_then(|journey| journey.far_goal_in(self));
         let awaits_way = record.awaits_way();
         self.read_agent(agent, |crowd, id, pose| {
             let local = crowd.agent_plan(id)?;

@@ -34,6 +34,11 @@ impl Journey {
         world.surfaces.get(self.surface).ok().map(|surface| surface.pose().to_world(self.goal))
     }
 
+    /// As [`Journey::goal_in`], until the agent's crowd has the goal, and so may drop it.
+    pub fn far_goal_in(&self, world: &World) -> Option<Vec3> {
+        self.goal_in(world).filter(|_| !self.is_last_leg)
+    }
+
     pub fn length_beyond(&self) -> f32 {
         self.bridge.map_or(0.0, |(_, length)| length)
     }
