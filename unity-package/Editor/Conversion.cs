@@ -52,6 +52,7 @@ namespace Wayfold.Unity.Editor
             foreach (Behaviour script in all.Where(part => part is MonoBehaviour && !IsUnitys(part.GetType())))
             {
                 Rewire(script);
+                CheckFields(script);
             }
             foreach (Component old in replacements.Keys)
             {
@@ -129,13 +130,26 @@ namespace Wayfold.Unity.Editor
                 NoteBaked(old, surface);
                 if (surface.generateLinks)
                 {
-                    Notes.Add($"\"{old.name}\" generates links. Check its Drop Height and Jump Distance, which Unity does not let scripts read.");
+                    CopyLinkLimits(old, surface);
                 }
             }
             if (Read(old, "m_AffectedAgents") is List<int> affected && (affected.Count == 0 || affected[0] != -1))
             {
                 made.enabled &= affected.Count > 0;
                 Notes.Add($"The modifier of \"{old.name}\" was for some agent types only. Wayfold's applies to all that a surface bakes.");
+            }
+        }
+
+        private void CopyLinkLimits(Behaviour old, WayfoldSurface surface)
+        {
+            object settings = old.GetType().GetMethod("GetBuildSettings", Type.EmptyTypes)?.Invoke(old, null);
+            if (settings != null && Read(settings, "ledgeDropHeight") is float drop && Read(settings, "maxJumpAcrossDistance") is float jump)
+            {
+                (surface.dropHeight, surface.jumpDistance) = (drop, jump);
+            }
+            else
+            {
+                Notes.Add($"\"{old.name}\" generates links. Check its Drop Height and Jump Distance, which could not be read.");
             }
         }
 
@@ -170,48 +184,68 @@ namespace Wayfold.Unity.Editor
             return false;
         }
 
-        /// <summary>Points a script's fields at the new components.</summary>
+        /// <summary>Points a script's references at the new components, in lists, nested classes and events too.</summary>
         private void Rewire(Behaviour script)
+        {
+            using var stored = new SerializedObject(script);
+            SerializedProperty property = stored.GetIterator();
+            for (bool enters = true; property.Next(enters); enters = property.propertyType == SerializedPropertyType.Generic)
+            {
+                if (property.propertyType == SerializedPropertyType.ObjectReference
+                    && property.objectReferenceValue is Component held && replacements.TryGetValue(held, out Behaviour made))
+                {
+                    // A field that still has the old type refuses the new component.
+                    property.objectReferenceValue = made;
+                    property.objectReferenceValue = property.objectReferenceValue == made ? made : held;
+                }
+            }
+
+            _ = hasUndo ? stored.ApplyModifiedProperties() : stored.ApplyModifiedPropertiesWithoutUndo();
+        }
+
+        /// <summary>Finds the fields whose type has not been changed yet, and those that the change has emptied.</summary>
+        private void CheckFields(Behaviour script)
         {
             for (Type type = script.GetType(); type != typeof(MonoBehaviour); type = type.BaseType)
             {
                 foreach (FieldInfo field in type.GetFields(Members | BindingFlags.DeclaredOnly))
                 {
-                    if (IsUnitys(field.FieldType.GetElementType() ?? field.FieldType))
+                    Type item = field.FieldType.GetElementType() ?? field.FieldType.GenericTypeArguments.FirstOrDefault() ?? field.FieldType;
+                    bool isStored = !field.IsNotSerialized && (field.IsPublic || field.IsDefined(typeof(SerializeField)));
+                    if (IsUnitys(item))
                     {
-                        Note($"{type.Name}.{field.Name} is still a {field.FieldType.Name}. Change the type names in that script.");
+                        Note($"{type.Name}.{field.Name} still holds a {item.Name}. Change the type names in that script.");
                     }
-                    else if (!field.IsNotSerialized && (field.IsPublic || field.IsDefined(typeof(SerializeField))) && NewValue(script, field) is Behaviour value)
+                    else if (isStored && replacements.Count > 0 && Counterparts.Values.Any(counterpart => counterpart.type == item))
                     {
-                        Record(script);
-                        field.SetValue(script, value);
-                        PrefabUtility.RecordPrefabInstancePropertyModifications(script);
+                        Refill(script, field, item);
                     }
                 }
             }
         }
 
-        private Behaviour NewValue(Behaviour script, FieldInfo field)
+        // The component beside the script is nearly always what an emptied field held.
+        private void Refill(Behaviour script, FieldInfo field, Type item)
         {
-            var held = field.GetValue(script) as Component;
-            if (held != null)
+            object value = field.GetValue(script);
+            bool isEmptied = item == field.FieldType ? value as Component == null : value is IEnumerable<Component> list && list.Any(part => part == null);
+            if (!isEmptied)
             {
-                return replacements.TryGetValue(held, out Behaviour made) && field.FieldType.IsInstanceOfType(made) ? made : null;
+                return;
             }
 
-            // Unity empties a field whose type was changed. The component beside the script is nearly always what it held.
-            if (!Counterparts.Values.Any(counterpart => counterpart.type == field.FieldType) || replacements.Count == 0)
-            {
-                return null;
-            }
             Behaviour[] fitting = replacements.Values.Where(made => made.GetType() == field.FieldType).Distinct().ToArray();
             Behaviour guess = Array.Find(fitting, made => made.gameObject == script.gameObject)
                 ?? (fitting.Length == 1 && fitting[0] is WayfoldSurface ? fitting[0] : null);
             if (guess is null)
             {
-                Note($"{script.GetType().Name}.{field.Name} is empty on \"{script.name}\". Assign it again if it held a component.");
+                Note($"{script.GetType().Name}.{field.Name} lacks a component on \"{script.name}\". Assign it again if it held one.");
+                return;
             }
-            return guess;
+
+            Record(script);
+            field.SetValue(script, guess);
+            PrefabUtility.RecordPrefabInstancePropertyModifications(script);
         }
 
         private void Retire(Behaviour old)

@@ -58,19 +58,24 @@ namespace Wayfold.Unity.Editor
             Undo.RecordObject(surface, "Change NavMesh");
             surface.navMeshData = data;
             PrefabUtility.RecordPrefabInstancePropertyModifications(surface);
+
+            // Undo marks the scene as changed only at the end of the editor's frame, too late for a build script.
+            EditorUtility.SetDirty(surface);
             SceneView.RepaintAll();
         }
+
+        private static string FolderOf(string path) => Path.GetDirectoryName(path).Replace('\\', '/');
 
         private static WayfoldNavMeshData Save(WayfoldSurface surface, WayfoldNavMeshData fresh)
         {
             string scene = surface.gameObject.scene.path;
             string folder = string.IsNullOrEmpty(scene)
                 ? "Assets"
-                : SettingsAsset.ProvideFolder(Path.GetDirectoryName(scene).Replace('\\', '/'), Path.GetFileNameWithoutExtension(scene));
+                : SettingsAsset.ProvideFolder(FolderOf(scene), Path.GetFileNameWithoutExtension(scene));
 
             // An asset is written over only if it is this surface's own, and not that of the one that it was copied from.
             WayfoldNavMeshData old = surface.navMeshData;
-            if (old != null && Path.GetDirectoryName("/" + AssetDatabase.GetAssetPath(old)).Replace('\\', '/') == "/" + folder
+            if (old != null && AssetDatabase.Contains(old) && FolderOf(AssetDatabase.GetAssetPath(old)) == folder
                 && InOpenScenes<WayfoldSurface>(surface.gameObject).Count(other => other.navMeshData == old) == 1)
             {
                 Undo.RegisterCompleteObjectUndo(old, "Bake NavMesh");

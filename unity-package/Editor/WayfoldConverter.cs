@@ -11,6 +11,9 @@ namespace Wayfold.Unity.Editor
     /// <summary>Replaces Unity's navigation components with Wayfold's.</summary>
     public static class WayfoldConverter
     {
+        /// <summary>Its bit among an object's static flags. Newer editors deprecate its name, but keep it in scenes.</summary>
+        private const int NavigationStatic = 8;
+
         /// <summary>
         /// Converts the open scenes as one step of undo, and bakes them. A scene that has agents but no
         /// surface gets one.
@@ -28,12 +31,7 @@ namespace Wayfold.Unity.Editor
             bool Has<T>() => roots.Any(root => root.GetComponentsInChildren<T>(true).Length > 0);
             if (!Has<WayfoldSurface>() && (Has<WayfoldAgent>() || NavMesh.CalculateTriangulation().indices.Length > 0))
             {
-                var holder = new GameObject("Wayfold Surface");
-                conversion.SurfacesToBake.Add(holder.AddComponent<WayfoldSurface>());
-                Undo.RegisterCreatedObjectUndo(holder, "Add Surface");
-                conversion.Notes.Add(
-                    "The scene had no NavMeshSurface, so \"Wayfold Surface\" was added. It bakes every mesh, and not only " +
-                    "Navigation Static ones: narrow it by layer if need be.");
+                AddSurface(roots, conversion);
             }
 
             // Waited for, so that the new navmeshes are part of the same step of undo.
@@ -62,6 +60,32 @@ namespace Wayfold.Unity.Editor
                 Undo.CollapseUndoOperations(group);
             }
             return conversion.Notes;
+        }
+
+        /// <summary>For a scene that was baked from the Navigation window. What was Navigation Static gets a modifier with its area.</summary>
+        private static void AddSurface(GameObject[] roots, Conversion conversion)
+        {
+            var holder = new GameObject("Wayfold Surface");
+            var surface = holder.AddComponent<WayfoldSurface>();
+            GameObject[] marked = roots.SelectMany(root => root.GetComponentsInChildren<Transform>(true)).Select(member => member.gameObject)
+                .Where(member => member.TryGetComponent(out MeshRenderer _) || member.TryGetComponent(out Terrain _))
+                .Where(member => ((int)GameObjectUtility.GetStaticEditorFlags(member) & NavigationStatic) != 0).ToArray();
+            surface.collectObjects = marked.Length > 0 ? WayfoldCollectObjects.MarkedWithModifier : WayfoldCollectObjects.All;
+            Undo.RegisterCreatedObjectUndo(holder, "Add Surface");
+            foreach (GameObject member in marked.Where(member => !member.TryGetComponent(out WayfoldModifier _)))
+            {
+                using var stored = new SerializedObject(member);
+                var modifier = (WayfoldModifier)Undo.AddComponent(member, typeof(WayfoldModifier));
+                Undo.RecordObject(modifier, "Add Modifier");
+                modifier.area = stored.FindProperty("m_NavMeshLayer")?.intValue ?? 0;
+                (modifier.overrideArea, modifier.applyToChildren) = (modifier.area != 0, false);
+            }
+
+            conversion.SurfacesToBake.Add(surface);
+            string scope = marked.Length > 0 ? "what was Navigation Static, each of which now has a modifier" : "every mesh";
+            conversion.Notes.Add(
+                $"The scene had no NavMeshSurface, so \"{holder.name}\" was added. It bakes {scope}. Check its links, and the " +
+                "agent's size in Tools > Wayfold > Settings, against the Bake tab of the Navigation window.");
         }
 
         /// <summary>Converts a prefab asset and saves it. That cannot be undone.</summary>

@@ -90,6 +90,14 @@ namespace Wayfold.Unity.Tests
             AssertNear(goals[0], found[0]);
             AssertNear(goals[1], found[1]);
             Assert.Throws<ArgumentException>(() => crowd.GetMotion(tooShort));
+
+            var field = Empty("Field", At(9, 5)).AddComponent<WayfoldFlowField>();
+            crowd.FollowField(field);
+            yield return new WaitForSeconds(4);
+            crowd.GetMotion(found);
+            Assert.IsTrue(found.ToArray().All(feet => Vector3.Distance(feet, At(9, 5)) < 1.5f));
+            field.enabled = false;
+            Assert.Throws<InvalidOperationException>(() => crowd.FollowField(field));
             surface.enabled = false;
             Assert.Throws<WayfoldException>(() => crowd.GetMotion(found));
             crowd.Dispose();

@@ -57,6 +57,9 @@ namespace Wayfold.Unity.Tests
             yield return Arrival(agent, 9);
             AssertNear(At(16, 3), agent.transform.position);
             Assert.AreEqual(ship, agent.surface);
+            agent.transform.position = At(16, -9);
+            yield return new WaitForSeconds(1);
+            AssertNear(At(16, -9), agent.transform.position);
             agent.transform.position = At(0, -5);
             yield return null;
             Assert.IsTrue(agent.surface == quay && !agent.hasPath && !agent.pathPending, "a finished order is not taken up again");
@@ -249,10 +252,13 @@ namespace Wayfold.Unity.Tests
         {
             Block(Vector3.zero, new Vector3(30, 1, 10)).transform.rotation = Quaternion.Euler(0, 0, 15);
             WayfoldSurface surface = Bake();
-            WayfoldAgent agent = Agent(new Vector3(-6, -1, 0));
+            WayfoldAgent agent = Agent(new Vector3(6, 2, 0));
             agent.gameObject.AddComponent<Rigidbody>().isKinematic = true;
+            agent.transform.position = new Vector3(-6, -1, 0);
             agent.driveRigidbody = true;
             agent.SetDestination(new Vector3(6, 2, 0));
+            yield return new WaitForSeconds(0.2f);
+            Assert.Less(agent.transform.position.x, -5, "it starts where a script put its transform");
             yield return Arrival(agent, 6);
             AssertNear(agent.destination, agent.transform.position, 0.2f);
 
@@ -260,11 +266,12 @@ namespace Wayfold.Unity.Tests
             (surface.useGeometry, surface.center) = (WayfoldCollectGeometry.CollidersAndTilemaps2D, Vector3.zero);
             Assert.IsTrue(surface.BuildNavMesh());
             agent = Agent(new Vector3(-3, -3, 2));
-            agent.gameObject.AddComponent<Rigidbody2D>();
+            agent.gameObject.AddComponent<Rigidbody2D>().freezeRotation = true;
             agent.driveRigidbody = true;
             agent.SetDestination(new Vector2(3, 3));
             yield return Arrival(agent, 5);
             AssertNear(new Vector3(3, 3, 2), agent.transform.position, 0.2f);
+            AssertNear(new Vector3(1, 1, 0).normalized, agent.transform.up);
         }
 
         [UnityTest]

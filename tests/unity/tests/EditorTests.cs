@@ -25,6 +25,11 @@ namespace Unity.AI.Navigation
         public float voxelSize { get; set; }
         public int tileSize { get; set; } = 256;
         public UnityEngine.Object navMeshData { get; set; }
+#if UNITY_2022_3_OR_NEWER
+        public bool m_GenerateLinks;
+
+        public NavMeshBuildSettings GetBuildSettings() => new NavMeshBuildSettings { ledgeDropHeight = 7, maxJumpAcrossDistance = 0.5f };
+#endif
     }
 
     public class NavMeshLink : MonoBehaviour
@@ -53,6 +58,20 @@ namespace Wayfold.Unity.Tests
         {
             public WayfoldAgent agent = null;
             public Behaviour toggled = null;
+        }
+
+        [Serializable]
+        sealed class Trigger
+        {
+            public UnityEngine.Object target;
+        }
+
+        sealed class Director : MonoBehaviour
+        {
+            public Behaviour[] toggled;
+            public List<Trigger> triggers;
+            public List<WayfoldAgent> squad;
+            public List<NavMeshAgent> unported;
         }
 
         [RequireComponent(typeof(NavMeshAgent))]
@@ -130,6 +149,91 @@ namespace Wayfold.Unity.Tests
             UnityEngine.Object.DestroyImmediate(walker.GetComponent<Unported>());
             Assert.AreEqual(0, WayfoldConverter.ConvertOpenScenes().Count);
             Assert.IsTrue(walker.GetComponent<NavMeshAgent>() == null && walker.GetComponents<WayfoldAgent>().Single().enabled);
+        }
+
+        [Test]
+        public void AnOldSceneBakesWhatWasNavigationStaticWithItsAreas()
+        {
+            GameObject land = Floor(-10, 20), pond = Floor(10, 20), player = Wall(-10, 0, 2, 2);
+            player.transform.SetParent(land.transform);
+            Empty("Walker", Vector3.zero).AddComponent<NavMeshAgent>();
+            GameObjectUtility.SetStaticEditorFlags(player, StaticEditorFlags.BatchingStatic);
+            foreach (GameObject ground in new[] { land, pond }) GameObjectUtility.SetStaticEditorFlags(ground, (StaticEditorFlags)12);
+            var stored = new SerializedObject(pond);
+            stored.FindProperty("m_NavMeshLayer").intValue = 5;
+            stored.ApplyModifiedProperties();
+            string before = DescribeScene();
+            StringAssert.Contains("Navigation Static", WayfoldConverter.ConvertOpenScenes().Single());
+            Undo.PerformUndo();
+            Assert.AreEqual(before, DescribeScene());
+
+            WayfoldConverter.ConvertOpenScenes();
+            Session.Play();
+            int MaskAt(float x) => WayfoldNavMesh.SamplePosition(At(x, 0), out WayfoldHit hit, 0.1f, ~0) ? hit.mask : 0;
+            Assert.AreEqual((1, 1 << 5), (MaskAt(-10), MaskAt(10)));
+        }
+
+        [Test]
+        public void ReferencesInListsAndNestedClassesFollowTheConversion()
+        {
+            var old = Empty("Walker", Vector3.zero).AddComponent<NavMeshAgent>();
+            var oldSurface = Level.AddComponent<NavMeshSurface>();
+            var director = Level.AddComponent<Director>();
+            (director.toggled, director.triggers) = (new Behaviour[] { director, old }, new List<Trigger> { new Trigger { target = old } });
+            (director.squad, director.unported) = (new List<WayfoldAgent> { null }, new List<NavMeshAgent> { old });
+#if UNITY_2022_3_OR_NEWER
+            oldSurface.m_GenerateLinks = true;
+#endif
+            List<string> notes = WayfoldConverter.ConvertOpenScenes();
+            WayfoldAgent made = Engine.All<WayfoldAgent>().Single();
+            Assert.IsTrue(director.toggled[0] == director && director.toggled[1] == made && director.triggers[0].target == made);
+            Assert.AreEqual(2, notes.Count);
+            StringAssert.Contains("Director.squad lacks a component", notes[0]);
+            StringAssert.Contains("Director.unported still holds a NavMeshAgent", notes[1]);
+#if UNITY_2022_3_OR_NEWER
+            Assert.AreEqual((7f, 0.5f), Engine.All<WayfoldSurface>().Select(surface => (surface.dropHeight, surface.jumpDistance)).Single());
+#endif
+            Undo.PerformUndo();
+            Assert.IsTrue(oldSurface != null && director.toggled[1] == old && director.triggers[0].target == old && director.unported[0] == old);
+        }
+
+        [Test]
+        public void AnAgentAndAnObstacleThatAreAddedInTheEditorFitTheirMesh()
+        {
+            var agent = Block(Vector3.up, Vector3.one, PrimitiveType.Capsule).AddComponent<WayfoldAgent>();
+            var obstacle = Block(Vector3.up, Vector3.one * 3, PrimitiveType.Cylinder).AddComponent<WayfoldObstacle>();
+            Assert.AreEqual((0.5f, 2f, 1f), (agent.radius, agent.height, agent.baseOffset));
+            Assert.AreEqual((new Vector3(1, 2, 1), 0f), (obstacle.size, Agent(Vector3.zero).baseOffset));
+        }
+
+        [Test]
+        public void SettingsThatAreMadeLaterApplyAndACopiedAgentTypeGetsItsOwnID()
+        {
+            WayfoldSettings.current = null;
+            Assert.AreEqual(1, WayfoldSettings.current.agentTypes.Count);
+            var settings = ScriptableObject.CreateInstance<WayfoldSettings>();
+            AssetDatabase.CreateFolder("Assets/Scenes", "Resources");
+            AssetDatabase.CreateAsset(settings, "Assets/Scenes/Resources/WayfoldSettings.asset");
+            Assert.AreEqual(settings, WayfoldSettings.current);
+
+            foreach (int copied in new[] { 0, 1 })
+            {
+                settings.agentTypes.Add(new WayfoldAgentType { id = copied });
+                Engine.Send(settings, "OnValidate");
+            }
+
+            // On the way to typing 25.
+            settings.agentTypes[1].id = 2;
+            Engine.Send(settings, "OnValidate");
+            Assert.AreEqual("0 2 2", string.Join(" ", settings.agentTypes.Select(type => type.id)));
+        }
+
+        [Test]
+        public void TheBakeButtonReplacesANavMeshThatIsNoAsset()
+        {
+            Floor();
+            WayfoldSurface surface = Bake();
+            Assert.IsTrue(WayfoldBaking.Bake(surface).Wait() && AssetDatabase.Contains(surface.navMeshData));
         }
 
         [Test]

@@ -28,7 +28,9 @@ namespace Wayfold.Unity.Tests
             catch (IOException) { return false; }
         }
 
-        static void AssertNoWorkers() => Assert.IsTrue(System.Threading.SpinWait.SpinUntil(() => Workers <= 0, 1000), "threads are left");
+        // A thread takes its name only when it first runs, and leaves the list a moment after it is joined.
+        static void AssertWorkers() => Assert.IsTrue(System.Threading.SpinWait.SpinUntil(() => Workers != 0, 10000), "there are no threads");
+        static void AssertNoWorkers() => Assert.IsTrue(System.Threading.SpinWait.SpinUntil(() => Workers <= 0, 10000), "threads are left");
 
         static WayfoldSettings SaveSettings()
         {
@@ -58,12 +60,14 @@ namespace Wayfold.Unity.Tests
                 for (int frame = 0; frame < 100; frame++) yield return null;
                 Assert.AreEqual(firstHash ??= WayfoldWorld.native.GetStateHash(), WayfoldWorld.native.GetStateHash());
                 Assert.Greater(agent.transform.position.x, -3);
-                Assert.IsTrue(Workers != 0);
+                AssertWorkers();
 
+                yield return Arrival(agent, 4);
                 agent.isStopped = true;
                 WayfoldNavMesh.SetAreaCost(0, 9);
                 WayfoldNavMesh.onPreUpdate += () => stale++;
                 WayfoldWorld.stepped += _ => stale++;
+                agent.arrived += _ => stale++;
                 World kept = WayfoldWorld.native;
                 Session.Stop();
                 Assert.Throws<ObjectDisposedException>(() => kept.Step(0.1f));
@@ -107,7 +111,8 @@ namespace Wayfold.Unity.Tests
                 int completions = 0;
                 bake.completed += _ => completions++;
                 Engine.Frame();
-                Assert.IsFalse(bake.isDone || Workers == 0);
+                Assert.IsFalse(bake.isDone);
+                AssertWorkers();
                 interrupt();
                 Assert.AreEqual((true, false, 1), (bake.isDone, bake.succeeded, completions));
                 AssertNoWorkers();
@@ -140,6 +145,28 @@ namespace Wayfold.Unity.Tests
             Assert.AreEqual(At(1, 2), agent.nextPosition);
             Assert.Throws<InvalidOperationException>(() => _ = WayfoldWorld.native);
             AssertNoWorkers();
+        }
+
+        sealed class Early : MonoBehaviour
+        {
+            void Awake()
+            {
+                GetComponent<WayfoldBrain>().SetValue("gold", 3);
+                GetComponent<WayfoldAgent>().FollowField(GetComponent<WayfoldFlowField>());
+            }
+        }
+
+        [Test]
+        public void AScriptMayUseEveryComponentFromAwake()
+        {
+            GameObject thinker = Empty("Thinker", Vector3.zero).AddComponent<Early>().gameObject;
+            thinker.AddComponent<WayfoldBrain>().definition = new TextAsset("{\"blackboard\": {\"gold\": 0}, \"root\": {\"wait\": 1}}");
+            thinker.AddComponent<WayfoldFlowField>();
+            thinker.AddComponent<WayfoldAgent>();
+            Floor();
+            Surface().bakeIfEmpty = true;
+            Session.Play();
+            Assert.AreEqual(3f, Engine.All<WayfoldBrain>().Single().GetValue("gold").Number);
         }
 
         sealed class Tidy : MonoBehaviour

@@ -122,6 +122,11 @@ namespace Wayfold.Unity.Tests
 
         static IEnumerator Trip(WayfoldAction action)
         {
+            yield return Stumble();
+        }
+
+        static IEnumerator Stumble()
+        {
             yield return null;
             throw new System.ArithmeticException("tripped");
         }

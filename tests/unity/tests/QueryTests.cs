@@ -1,6 +1,7 @@
 using System.Collections;
 using System.Linq;
 using NUnit.Framework;
+using UnityDouble;
 using UnityEngine;
 using UnityEngine.TestTools;
 using UnityEngine.Tilemaps;
@@ -158,6 +159,32 @@ namespace Wayfold.Unity.Tests
             agent.SetDestination(new Vector2(140, 24));
             yield return Arrival(agent, 6);
             AssertNear(new Vector2(140, 24), agent.transform.position, 0.5f);
+        }
+
+        [Test]
+        public void ACompositeIsSolidBetweenItsRims()
+        {
+            var walls = Level.AddComponent<CompositeCollider2D>();
+            void Square(float x, float y, float half) => Engine.AddLoop(walls,
+                new Vector2(x - half, y - half), new Vector2(x + half, y - half), new Vector2(x + half, y + half), new Vector2(x - half, y + half));
+
+            // A room in a thick wall, a hollow keep in the room, and a block that touches the wall's corner.
+            foreach (float half in new float[] { 12, 3, 16, 7 }) Square(0, 0, half);
+            Square(18, 18, 2);
+            WayfoldSurface surface = Surface(WayfoldCollectGeometry.CollidersAndTilemaps2D);
+            surface.size = Vector3.one * 50;
+            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.AreEqual("True False True False False True", string.Join(" ", new[] { 0, 5, 9, 14, 18, 22 }.Select(at => HasGround(new Vector2(at, at)))));
+        }
+
+        [Test]
+        public void OnlyTheFinestLevelOfDetailIsBaked()
+        {
+            Floor();
+            Renderer[] meshes = new[] { Wall(0, 0, 1, 1), Wall(0, 0, 8, 0.1f), Wall(0, 9, 1, 1) }.Select(part => part.GetComponent<Renderer>()).ToArray();
+            Level.AddComponent<LODGroup>().SetLODs(new[] { new LOD(0.5f, new[] { meshes[0], meshes[2] }), new LOD(0.1f, new[] { meshes[1], meshes[2], null }) });
+            Bake(WayfoldCollectGeometry.RenderMeshes);
+            Assert.IsTrue(HasGround(At(3, 0)) && !HasGround(At(0, 0)) && !HasGround(At(0, 9)));
         }
 
         [Test]

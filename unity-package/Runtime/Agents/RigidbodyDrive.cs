@@ -55,6 +55,9 @@ namespace Wayfold.Unity
             }
             else if (IsKinematic)
             {
+                // A script may have placed the transform since physics last looked, as when it spawns a unit.
+                SyncTransforms();
+
                 // It has no gravity to keep it on the ground.
                 Vector3 sinking = Vector3.Project(placement.PositionAt(feet) - Position, placement.Up);
                 Glide(Position + wanted * seconds + sinking);
@@ -92,6 +95,18 @@ namespace Wayfold.Unity
             }
         }
 
+        private void SyncTransforms()
+        {
+            if (flatBody is null)
+            {
+                Physics.SyncTransforms();
+            }
+            else
+            {
+                Physics2D.SyncTransforms();
+            }
+        }
+
         private void Glide(Vector3 position)
         {
             if (flatBody is null)
@@ -104,15 +119,22 @@ namespace Wayfold.Unity
             }
         }
 
+        // Bodies are frozen so that collisions do not tip them, which must not keep them from turning.
         private void Turn(Quaternion rotation)
         {
             if (!(flatBody is null))
             {
-                flatBody.MoveRotation(rotation);
+                if (flatBody.freezeRotation)
+                {
+                    flatBody.SetRotation(rotation);
+                }
+                else
+                {
+                    flatBody.MoveRotation(rotation);
+                }
             }
             else if (body.freezeRotation && !body.isKinematic)
             {
-                // Bodies are frozen so that collisions do not tip them, which must not keep them from turning.
                 body.rotation = rotation;
             }
             else

@@ -254,6 +254,15 @@ namespace Wayfold.Unity
             }
         }
 
+        // Added in the editor, it takes the size of its mesh. A primitive capsule would else stand half in the floor.
+        private void Reset()
+        {
+            if (this.MeshBounds() is Bounds box && box.size.y > 0)
+            {
+                (m_Radius, m_Height, m_BaseOffset) = (Mathf.Max(box.size.x, box.size.z) / 2, box.size.y, -box.min.y);
+            }
+        }
+
         private void MakeQuery()
         {
             query = WayfoldNavMesh.SettingsFor(new WayfoldQueryFilter { areaMask = m_AreaMask, agentTypeID = m_AgentTypeID });

@@ -318,5 +318,7 @@ namespace Wayfold.Unity
                 (order, stopped, ownCosts, quarry, flowField) = (Order.None, false, null, null, null);
             }
         }
+
+        private protected override void OnDestroy() => arrived = blocked = pathFailed = linkReached = linkCrossed = leftNavMesh = null;
     }
 }

@@ -47,6 +47,14 @@ namespace Wayfold.Unity
         /// <summary>Sends each agent to its goal.</summary>
         public void SetDestinations(NativeArray<Vector3> goals) => surface.World.Agents.GoTo(agents, goals.ToReadOnlySpan().AsVec3());
 
+        /// <summary>
+        /// Makes them follow a field on their surface. Call it again after the field's grid has been made anew,
+        /// as by a bake.
+        /// </summary>
+        public void FollowField(WayfoldFlowField field) => surface.World.Agents.FollowField(agents, !field.native.IsNull
+            ? field.Handle
+            : throw new InvalidOperationException($"WayfoldFlowField \"{field.name}\" is not enabled, or has no ground."));
+
         /// <summary>Tells where the game really put each agent's feet.</summary>
         public void SetPositions(NativeArray<Vector3> positions) => surface.World.Agents.SetPositions(agents, positions.ToReadOnlySpan().AsVec3());
 

@@ -113,18 +113,17 @@ namespace Wayfold.Unity
         /// <summary>Puts it in a state that <see cref="Save"/> gave for the same file.</summary>
         public void Restore(ReadOnlySpan<byte> state) => Live.Restore(state);
 
-        // Driven by hand, so that an exception fails the action and does not leave the brain waiting for ever.
+        // Driven by hand with all that it nests, so that an exception fails the action and does not leave the
+        // brain waiting for ever, and so that nothing runs on after a cancellation.
         private IEnumerator Carry(WayfoldAction action, IEnumerator routine)
         {
-            while (true)
+            var nest = new Stack<IEnumerator>();
+            for (nest.Push(routine); nest.Count > 0;)
             {
+                bool goesOn;
                 try
                 {
-                    if (!routine.MoveNext())
-                    {
-                        action.Finish();
-                        yield break;
-                    }
+                    goesOn = nest.Peek().MoveNext();
                 }
                 catch (Exception exception)
                 {
@@ -132,8 +131,22 @@ namespace Wayfold.Unity
                     action.Finish(false);
                     yield break;
                 }
-                yield return routine.Current;
+
+                if (!goesOn)
+                {
+                    nest.Pop();
+                }
+                else if (nest.Peek().Current is IEnumerator inner)
+                {
+                    nest.Push(inner);
+                }
+                else
+                {
+                    yield return nest.Peek().Current;
+                }
             }
+
+            action.Finish();
         }
 
         internal void Begin(WayfoldAction action)
@@ -216,6 +229,12 @@ namespace Wayfold.Unity
         {
             base.OnDisable();
             saved = Lifetime.IsReloading ? saved : null;
+        }
+
+        private protected override void OnDestroy()
+        {
+            handlers.Clear();
+            actionRequested = actionCancelled = null;
         }
     }
 }

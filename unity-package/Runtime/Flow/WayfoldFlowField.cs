@@ -245,5 +245,7 @@ namespace Wayfold.Unity
                 MarkStale();
             }
         }
+
+        private protected override void OnDestroy() => givenGoals = Array.Empty<Vector3>();
     }
 }

@@ -110,5 +110,7 @@ namespace Wayfold.Unity
                 Spawn(waveSize);
             }
         }
+
+        private protected override void OnDestroy() => (spawned, sinceWave) = (null, 0);
     }
 }

@@ -89,7 +89,7 @@ namespace Wayfold.Unity
                     shapes.AddRange(flats?.ReadColliders(member, false) ?? solids.Read(member, m_UseGeometry == WayfoldCollectGeometry.PhysicsColliders));
                 }
             });
-            solids.RequireAllRead();
+            solids.RequireAllRead("set Sight Blocking Layers in the settings");
             return shapes;
         }
 

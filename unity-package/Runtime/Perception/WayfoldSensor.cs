@@ -222,5 +222,7 @@ namespace Wayfold.Unity
             SenseEventKind.Forgotten => forgotten,
             _ => null,
         }, new WayfoldPercept(this, happening), this);
+
+        private protected override void OnDestroy() => seen = lost = heard = forgotten = null;
     }
 }

@@ -115,5 +115,8 @@ namespace Wayfold.Unity
                 transform.rotation = Quaternion.LookRotation(moved.Heading);
             }
         }
+
+        private protected override void OnDestroy() =>
+            (velocity, force, hasArrived, targetSpeed, threatSpeed) = (default, default, false, default, default);
     }
 }

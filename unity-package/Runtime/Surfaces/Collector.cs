@@ -49,7 +49,7 @@ namespace Wayfold.Unity
                 }
             });
 
-            solids.RequireAllRead();
+            solids.RequireAllRead("bake in the editor");
             if (surface.IsFlat && !shapes.Any(shape => shape.Role == Role.Solid))
             {
                 shapes.Insert(0, flats.ReadBox(surface));

@@ -75,35 +75,50 @@ namespace Wayfold.Unity
             return new Vector3(local.x, 0, local.z);
         }
 
-        private Shape Outline(Component owner, Matrix4x4 placement, IEnumerable<Vector2> ring) => new Shape
+        /// <summary>The first ring is the outline, and the rest are its holes.</summary>
+        private Shape Outline(Component owner, Matrix4x4 placement, params Vector2[][] rings) => new Shape
         {
             Owner = owner,
             Kind = ShapeKind.Outline,
             Placement = toWorld,
-            Ring = ring.Select(point => InPlane(placement.MultiplyPoint3x4(point))).Select(point => new Vec2(point.x, point.z)).ToArray(),
+            Rings = rings.SelectMany(ring => ring).Select(point => InPlane(placement.MultiplyPoint3x4(point))).Select(point => new Vec2(point.x, point.z)).ToArray(),
+            Indices = Array.ConvertAll(rings, ring => ring.Length),
         };
 
         private IEnumerable<Shape> ReadCollider(Collider2D collider)
         {
             // A collider with no shapes leaves the last one's in the group.
             int count = collider.GetShapes(group);
+            var loops = new List<Vector2[]>();
             for (int index = 0; index < count; index++)
             {
                 PhysicsShape2D shape = group.GetShape(index);
                 Vector2[] points = Enumerable.Range(0, shape.vertexCount).Select(vertex => group.GetShapeVertex(index, vertex)).ToArray();
                 bool isPolygon = shape.shapeType == PhysicsShapeType2D.Polygon;
+
+                // A composite gives only the rims of what it has merged, unless it is set to polygons.
+                bool isLoop = !isPolygon && collider is CompositeCollider2D && points.Length >= 3;
                 if (isPolygon)
                 {
                     yield return Outline(collider, group.localToWorldMatrix, points);
                 }
+                else if (isLoop)
+                {
+                    loops.Add(points);
+                }
 
                 // Circles, capsules, edges and rounded boxes are all lines with a radius.
-                int lines = isPolygon ? (shape.radius > 0.02f ? points.Length : 0) : Mathf.Max(points.Length - 1, 1);
+                int lines = isPolygon || isLoop ? (shape.radius > 0.02f ? points.Length : 0) : Mathf.Max(points.Length - 1, 1);
                 for (int line = 0; line < lines; line++)
                 {
                     IEnumerable<Vector2> ring = Stadium(points[line], points[(line + 1) % points.Length], Mathf.Max(shape.radius, EdgeRadius));
-                    yield return Outline(collider, group.localToWorldMatrix, ring);
+                    yield return Outline(collider, group.localToWorldMatrix, ring.ToArray());
                 }
+            }
+
+            foreach (Vector2[][] rings in Loops.Nest(loops))
+            {
+                yield return Outline(collider, group.localToWorldMatrix, rings);
             }
         }
 

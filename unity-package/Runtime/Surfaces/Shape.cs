@@ -20,8 +20,10 @@ namespace Wayfold.Unity
         public Vector3 Measures;
         public int Columns;
         public Vector3[] Points;
+
+        /// <summary>The corners of triangles, or the size of each ring.</summary>
         public int[] Indices;
-        public Vec2[] Ring;
+        public Vec2[] Rings;
         public float[] Heights;
         public byte[] Cells;
 
@@ -31,7 +33,7 @@ namespace Wayfold.Unity
             ulong sum = Mix<int>(0, stackalloc[] { (int)Kind, Area, (int)Role, Columns });
             sum = Mix<Affine>(sum, stackalloc Affine[] { Placement });
             sum = Mix<Vector3>(Mix<Vector3>(sum, stackalloc[] { Measures }), Points);
-            return Mix<byte>(Mix<float>(Mix<Vec2>(Mix<int>(sum, Indices), Ring), Heights), Cells);
+            return Mix<byte>(Mix<float>(Mix<Vec2>(Mix<int>(sum, Indices), Rings), Heights), Cells);
         }
 
         public static ulong Mix<T>(ulong sum, ReadOnlySpan<T> items) where T : unmanaged
@@ -68,7 +70,7 @@ namespace Wayfold.Unity
                     ShapeKind.Hull => AddHull(surface, settings),
                     ShapeKind.Heightfield => surface.AddHeightfieldSource(
                         Columns, Heights.Length / Columns, new Vec2(Measures.x, Measures.z), Heights, settings),
-                    ShapeKind.Outline => surface.AddOutlineSource(Ring, stackalloc[] { Ring.Length }, settings),
+                    ShapeKind.Outline => surface.AddOutlineSource(Rings, Indices, settings),
                     ShapeKind.Grid => surface.AddGridSource(Columns, Cells.Length / Columns, 1, Cells, settings),
                     _ => surface.AddMeshSource(Points.AsVec3(), Indices, settings),
                 };

@@ -14,6 +14,7 @@ namespace Wayfold.Unity
         private const float Thinnest = 1e-4f;
 
         private readonly Dictionary<Mesh, (Vector3[], int[])> meshes = new Dictionary<Mesh, (Vector3[], int[])>();
+        private readonly Dictionary<LODGroup, HashSet<Renderer>> distant = new Dictionary<LODGroup, HashSet<Renderer>>();
         private readonly List<string> unreadable = new List<string>();
         private readonly List<Shape> found = new List<Shape>();
 
@@ -32,7 +33,7 @@ namespace Wayfold.Unity
                 }
                 return found;
             }
-            if (member.TryGetComponent(out MeshRenderer renderer) && renderer.enabled && member.TryGetComponent(out MeshFilter filter))
+            if (member.TryGetComponent(out MeshRenderer renderer) && renderer.enabled && !IsDistant(renderer) && member.TryGetComponent(out MeshFilter filter))
             {
                 if (renderer.isPartOfStaticBatch)
                 {
@@ -50,14 +51,34 @@ namespace Wayfold.Unity
             return found;
         }
 
-        public void RequireAllRead()
+        /// <summary>Whether it only stands in for a finer mesh, as a billboard does for a tree.</summary>
+        private bool IsDistant(Renderer renderer)
+        {
+            var group = renderer.GetComponentInParent<LODGroup>();
+            if (group == null || !group.enabled)
+            {
+                return false;
+            }
+
+            if (!distant.TryGetValue(group, out HashSet<Renderer> coarse))
+            {
+                LOD[] levels = group.GetLODs();
+                distant[group] = coarse = new HashSet<Renderer>(levels.Skip(1).SelectMany(level => level.renderers));
+                coarse.ExceptWith(levels.Take(1).SelectMany(level => level.renderers));
+            }
+
+            return coarse.Contains(renderer);
+        }
+
+        /// <param name="lastRemedy">What else the user can do, to end the message.</param>
+        public void RequireAllRead(string lastRemedy)
         {
             if (unreadable.Count > 0)
             {
                 string more = unreadable.Count > MostNamed ? $" and {unreadable.Count - MostNamed} more" : "";
                 throw new InvalidOperationException(
                     $"Scripts cannot read {string.Join(", ", unreadable.Take(MostNamed))}{more} while the game runs. Tick Read/Write " +
-                    "in the model's import settings, use colliders, leave the object out, or bake in the editor.");
+                    $"in the model's import settings, use primitive colliders, leave the object out, or {lastRemedy}.");
             }
         }
 

@@ -95,6 +95,15 @@ namespace Wayfold.Unity
         /// <summary><see cref="Placement"/> as of this step.</summary>
         internal Matrix4x4 SeenPlacement => seenPlacement;
 
+        // Added in the editor, it takes the size of its mesh.
+        private void Reset()
+        {
+            if (this.MeshBounds() is Bounds box)
+            {
+                (m_Center, m_Size) = (box.center, box.size);
+            }
+        }
+
         internal override void Refresh()
         {
             // A hole that has not changed is kept, which saves a rebuild.

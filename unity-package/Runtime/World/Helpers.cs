@@ -36,6 +36,10 @@ namespace Wayfold.Unity
             return new Bounds(matrix.MultiplyPoint3x4(box.center), size);
         }
 
+        /// <summary>The box round the mesh that an object shows, in its own space; null if it has none.</summary>
+        public static Bounds? MeshBounds(this Component part) =>
+            part.TryGetComponent(out MeshFilter filter) && filter.sharedMesh != null ? filter.sharedMesh.bounds : (Bounds?)null;
+
         /// <summary>The furthest that any corner of a cube with sides of 1 can have moved.</summary>
         public static float Shift(Matrix4x4 now, Matrix4x4 before)
         {

@@ -22,6 +22,8 @@ namespace Wayfold.Unity
     /// A component that is part of <see cref="WayfoldWorld"/> while it is enabled in Play mode. Changes to
     /// its properties reach the library before the next step, order or query.
     /// </summary>
+    /// <remarks>It is enabled before the game's scripts wake, so they may use it from <c>Awake</c>.</remarks>
+    [DefaultExecutionOrder(-98)]
     public abstract class WayfoldBehaviour : MonoBehaviour
     {
         // A script reload keeps private fields unless they are marked, and native state must not outlive its world.
@@ -122,6 +124,9 @@ namespace Wayfold.Unity
             WayfoldWorld.Withdraw(this);
             Dismount();
         }
+
+        /// <summary>Drops what scripts gave it. With scene reload off, the same object serves in the next session.</summary>
+        private protected virtual void OnDestroy() { }
 
         private protected virtual void OnValidate() => MarkStale();
 

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using UnityEngine;
 using Wayfold.Core;
 
@@ -70,6 +71,9 @@ namespace Wayfold.Unity
         internal const string ResourceName = "WayfoldSettings";
 
         private static WayfoldSettings chosen;
+        private static WayfoldSettings standIn;
+
+        [NonSerialized] private int typeCount;
 
         /// <summary>From 1 to 16 sizes.</summary>
         public List<WayfoldAgentType> agentTypes = new List<WayfoldAgentType> { new WayfoldAgentType() };
@@ -109,21 +113,24 @@ namespace Wayfold.Unity
         {
             get
             {
-                if (chosen == null)
+                // Outside Play mode the asset may be made at any time.
+                if (chosen == null && (standIn == null || !Application.isPlaying))
                 {
                     chosen = Resources.Load<WayfoldSettings>(ResourceName);
                 }
-                if (chosen == null)
+
+                if (chosen == null && standIn == null)
                 {
-                    chosen = CreateInstance<WayfoldSettings>();
-                    chosen.hideFlags = HideFlags.DontUnloadUnusedAsset;
+                    standIn = CreateInstance<WayfoldSettings>();
+                    standIn.hideFlags = HideFlags.DontUnloadUnusedAsset;
                 }
-                return chosen;
+
+                return chosen != null ? chosen : standIn;
             }
             set
             {
                 WayfoldWorld.Close();
-                chosen = value;
+                (chosen, standIn) = (value, null);
             }
         }
 
@@ -158,5 +165,19 @@ namespace Wayfold.Unity
                 : throw new InvalidOperationException(
                     $"No agent type has the ID {agentTypeID}. Add it under Tools > Wayfold > Settings.");
         }
+
+        // The inspector adds a type by copying one, ID and all.
+        private void OnValidate()
+        {
+            int copy = agentTypes.Count == typeCount + 1 ? agentTypes.FindIndex(type => agentTypes[IndexOfAgentType(type.id)] != type) : -1;
+            if (copy >= 0)
+            {
+                agentTypes[copy].id = Enumerable.Range(1, agentTypes.Count).First(id => IndexOfAgentType(id) < 0);
+            }
+
+            typeCount = agentTypes.Count;
+        }
+
+        private void OnEnable() => typeCount = agentTypes.Count;
     }
 }

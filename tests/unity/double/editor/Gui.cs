@@ -34,14 +34,6 @@ namespace UnityEditor
         public CustomPropertyDrawer(Type type) => drawn = type;
     }
 
-    public class SerializedProperty
-    {
-        internal Object holder;
-        internal FieldInfo member;
-
-        public int intValue { get => (int)member.GetValue(holder); set => member.SetValue(holder, value); }
-    }
-
     public abstract class PropertyDrawer
     {
         public virtual void OnGUI(Rect position, SerializedProperty property, GUIContent label) { }
@@ -58,9 +50,10 @@ namespace UnityEditor
 
         public bool DrawDefaultInspector()
         {
+            using var stored = new SerializedObject(target);
             foreach (FieldInfo field in Serializer.Fields(target.GetType()).Where(field => field.FieldType == typeof(int)))
-                Session.DrawerOf(field)?.OnGUI(default, new SerializedProperty { holder = target, member = field }, new GUIContent(field.Name));
-            return false;
+                Session.DrawerOf(field)?.OnGUI(default, stored.FindProperty(field.Name), new GUIContent(field.Name));
+            return stored.ApplyModifiedProperties();
         }
     }
 

@@ -154,8 +154,21 @@ namespace UnityEditor
         public static T[] GetFiltered<T>(SelectionMode mode) => new[] { activeObject }.OfType<T>().ToArray();
     }
 
+    [Flags]
+    public enum StaticEditorFlags
+    {
+        BatchingStatic = 4,
+#if UNITY_2022_3_OR_NEWER
+        [Obsolete("Use a NavMeshModifier.")]
+#endif
+        NavigationStatic = 8,
+    }
+
     public sealed class GameObjectUtility
     {
+        public static StaticEditorFlags GetStaticEditorFlags(GameObject go) => (StaticEditorFlags)go.staticFlags;
+        public static void SetStaticEditorFlags(GameObject go, StaticEditorFlags flags) => go.staticFlags = (int)flags;
+
 #if UNITY_6000_0_OR_NEWER
         [Obsolete("Use NavMesh.GetAreaNames.")]
 #endif

@@ -43,6 +43,7 @@ namespace UnityDouble
             (Application.isPlaying, Time.time, Time.timeScale, Time.captureDeltaTime) = (true, 0, 1, 0);
             Initialise(RuntimeInitializeLoadType.SubsystemRegistration);
             Initialise(RuntimeInitializeLoadType.BeforeSceneLoad);
+            Physics.SyncTransforms();
             foreach (MonoBehaviour script in Engine.InOrder(Engine.All<MonoBehaviour>())) Engine.Refresh(script);
             Initialise(RuntimeInitializeLoadType.AfterSceneLoad);
             EditorApplication.Announce(PlayModeStateChange.EnteredPlayMode);

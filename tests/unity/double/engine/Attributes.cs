@@ -78,9 +78,4 @@ namespace UnityEngine
     {
         public MinAttribute(float min) { }
     }
-
-    public sealed class TextAreaAttribute : PropertyAttribute
-    {
-        public TextAreaAttribute(int minLines, int maxLines) { }
-    }
 }

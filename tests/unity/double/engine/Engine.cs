@@ -44,6 +44,8 @@ namespace UnityDouble
 
         public static IEnumerable<T> All<T>() => Roots.SelectMany(root => root.GetComponentsInChildren<T>(true));
 
+        public static void AddLoop(CompositeCollider2D collider, params Vector2[] corners) => collider.loops.Add(corners);
+
         public static void Frame(float seconds = 1f / 60)
         {
             float scaled = (Time.captureDeltaTime > 0 ? Time.captureDeltaTime : seconds) * Time.timeScale;
@@ -133,6 +135,8 @@ namespace UnityDouble
                 var made = (Object)Activator.CreateInstance(type, true);
                 if (made is ScriptableObject scriptable) ScriptableObjects.Add(scriptable);
                 if (made is Body body) Physics.Bodies.Add(body);
+                IsConstructing = false;
+                if (made is ScriptableObject) Send(made, "OnEnable");
                 return made;
             }
             finally { IsConstructing = false; }
@@ -180,7 +184,12 @@ namespace UnityDouble
             script.isAwake = script.isStarted = false;
         }
 
-        internal static void DestroyLater(Object target) => doomed.Add(target);
+        /// <summary>The object lasts until the end of the frame, but its own scripts are disabled at once.</summary>
+        internal static void DestroyLater(Object target)
+        {
+            doomed.Add(target);
+            foreach (MonoBehaviour script in (target as GameObject)?.GetComponents<MonoBehaviour>() ?? new[] { target }.OfType<MonoBehaviour>()) script.enabled = false;
+        }
 
         internal static void DestroyNow(Object target)
         {

@@ -103,6 +103,23 @@ namespace UnityEngine
 
     public class MeshRenderer : Renderer { }
 
+    public struct LOD
+    {
+        public Renderer[] renderers;
+
+        public LOD(float screenRelativeTransitionHeight, Renderer[] renderers) => this.renderers = renderers;
+    }
+
+    public class LODGroup : Component
+    {
+        LOD[] levels = new LOD[0];
+
+        public bool enabled { get; set; } = true;
+
+        public LOD[] GetLODs() => (LOD[])levels.Clone();
+        public void SetLODs(LOD[] lods) => levels = lods;
+    }
+
     public sealed class Terrain : Behaviour
     {
         public TerrainData terrainData { get; set; }

@@ -58,6 +58,10 @@ namespace UnityEngine.AI
         public float agentHeight { get; set; }
         public float agentSlope { get; set; }
         public float agentClimb { get; set; }
+#if UNITY_2022_3_OR_NEWER
+        public float ledgeDropHeight { get; set; }
+        public float maxJumpAcrossDistance { get; set; }
+#endif
     }
 
     public sealed class NavMeshPath

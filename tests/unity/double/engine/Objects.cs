@@ -23,6 +23,9 @@ namespace UnityEngine
     {
         internal bool destroyed;
         internal bool isAsset;
+
+        /// <summary>What the editor puts in a stored field that refers to nothing.</summary>
+        internal bool isUnassigned;
         string ownName = "";
 
         public string name
@@ -34,7 +37,7 @@ namespace UnityEngine
         public HideFlags hideFlags { get; set; }
 
         // A destroyed object equals null, and its engine members throw.
-        public static bool operator ==(Object x, Object y) => x is null || y is null ? IsNull(x) && IsNull(y) : ReferenceEquals(x, y);
+        public static bool operator ==(Object x, Object y) => x is null || y is null ? IsNull(x) && IsNull(y) : ReferenceEquals(x, y) || (x.isUnassigned && y.isUnassigned);
         public static bool operator !=(Object x, Object y) => !(x == y);
         public static implicit operator bool(Object exists) => !IsNull(exists);
         public override bool Equals(object other) => (other is null || other is Object) && this == other as Object;
@@ -63,6 +66,7 @@ namespace UnityEngine
             GameObject copy = Serializer.Clone(original as GameObject ?? (original as Component).gameObject, copies);
             copy.transform.SetPositionAndRotation(position, rotation);
             Engine.AddRoot(copy);
+            foreach (Body body in copy.GetComponentsInChildren<Body>(true)) body.Sync();
             Engine.Refresh(copy);
             return (T)copies[original];
         }
@@ -154,6 +158,7 @@ namespace UnityEngine
     {
         internal readonly List<Component> components = new List<Component>();
         internal bool isActive = true;
+        internal int staticFlags, navMeshArea;
 
         public GameObject(string name) : this(name, true) { }
 
@@ -189,7 +194,11 @@ namespace UnityEngine
             foreach (RequireComponent need in componentType.GetCustomAttributes(typeof(RequireComponent), true))
                 if (!components.Any(need.m_Type0.IsInstanceOfType)) AddComponent(need.m_Type0);
             Component component = Attach(componentType);
-            if (component is MonoBehaviour script) Engine.Refresh(script);
+            (component as Body)?.Sync();
+            if (!(component is MonoBehaviour script)) return component;
+            Serializer.Copy(script, script);
+            if (!Application.isPlaying) Engine.Send(script, "Reset");
+            Engine.Refresh(script);
             return component;
         }
 

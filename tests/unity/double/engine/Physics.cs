@@ -8,7 +8,24 @@ namespace UnityDouble
     /// <summary>What the two kinds of rigid body share in the double. Bodies fall, rest on floors and rub on them, but pass through walls.</summary>
     public abstract class Body : UnityEngine.Component
     {
-        internal UnityEngine.Vector3 motion;
+        internal UnityEngine.Vector3 motion, place;
+        internal UnityEngine.Vector3? goal;
+        UnityEngine.Vector3 seen;
+
+        /// <summary>A body has a position of its own. It takes the transform's only here, and gives its own only after a step.</summary>
+        internal void Sync()
+        {
+            if (!seen.Equals(transform.position)) place = seen = transform.position;
+        }
+
+        internal void Simulate(float seconds)
+        {
+            Sync();
+            if (goal.HasValue) (place, goal) = (goal.Value, null);
+            else Step(seconds);
+            transform.position = place;
+            seen = transform.position;
+        }
 
         internal abstract void Step(float seconds);
     }
@@ -31,6 +48,12 @@ namespace UnityEngine
         public const int DefaultRaycastLayers = ~4;
 
         internal static readonly List<Body> Bodies = new List<Body>();
+
+        public static void SyncTransforms()
+        {
+            foreach (Body body in Bodies)
+                if (!body.destroyed && body.owner != null) body.Sync();
+        }
 
         public static bool Raycast(Ray ray, out RaycastHit hitInfo) =>
             Raycast(ray.origin, ray.direction, out hitInfo, float.PositiveInfinity, DefaultRaycastLayers, QueryTriggerInteraction.UseGlobal);
@@ -74,7 +97,7 @@ namespace UnityEngine
         {
             Bodies.RemoveAll(body => body.destroyed);
             foreach (Body body in Bodies)
-                if (Engine.Roots.Any(root => body.transform.IsChildOf(root.transform))) body.Step(Time.fixedDeltaTime);
+                if (Engine.Roots.Any(root => body.transform.IsChildOf(root.transform))) body.Simulate(Time.fixedDeltaTime);
         }
     }
 
@@ -84,7 +107,7 @@ namespace UnityEngine
 
         public bool isKinematic { get; set; }
         public bool freezeRotation { get; set; }
-        public Vector3 position { get => transform.position; set => transform.position = value; }
+        public Vector3 position { get => place; set => place = value; }
         public Quaternion rotation { get => transform.rotation; set => transform.rotation = value; }
 
 #if UNITY_6000_0_OR_NEWER
@@ -94,8 +117,8 @@ namespace UnityEngine
 #endif
         public Vector3 velocity { get => motion; set => SetMotion(value); }
 
-        public void MovePosition(Vector3 position) => this.position = position;
-        public void MoveRotation(Quaternion rot) => rotation = rot;
+        public void MovePosition(Vector3 position) => goal = position;
+        public void MoveRotation(Quaternion rot) => rotation = freezeRotation && !isKinematic ? rotation : rot;
 
         void SetMotion(Vector3 value)
         {

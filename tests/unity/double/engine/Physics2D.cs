@@ -9,14 +9,14 @@ namespace UnityEngine
 
     public class Physics2D
     {
-        public static void SyncTransforms() { }
+        public static void SyncTransforms() => Physics.SyncTransforms();
     }
 
     public sealed class Rigidbody2D : UnityDouble.Body
     {
         public RigidbodyType2D bodyType { get; set; }
-        public Vector2 position { get => transform.position; set => transform.position = new Vector3(value.x, value.y, transform.position.z); }
-
+        public bool freezeRotation { get; set; }
+        public Vector2 position { get => place; set => place = AtOwnDepth(value); }
 #if UNITY_6000_0_OR_NEWER
         public Vector2 linearVelocity { get => motion; set => motion = value; }
 
@@ -24,10 +24,11 @@ namespace UnityEngine
 #endif
         public Vector2 velocity { get => motion; set => motion = value; }
 
-        public void MovePosition(Vector2 position) => this.position = position;
-        public void MoveRotation(Quaternion rotation) => transform.rotation = rotation;
-
-        internal override void Step(float seconds) => transform.position += motion * seconds;
+        public void MovePosition(Vector2 position) => goal = AtOwnDepth(position);
+        public void MoveRotation(Quaternion rotation) => SetRotation(freezeRotation ? transform.rotation : rotation);
+        public void SetRotation(Quaternion rotation) => transform.rotation = rotation;
+        internal override void Step(float seconds) => place += motion * seconds;
+        Vector3 AtOwnDepth(Vector2 point) => new Vector3(point.x, point.y, transform.position.z);
     }
 
     public struct PhysicsShape2D
@@ -101,6 +102,15 @@ namespace UnityEngine
 
         internal override void AddShapes(PhysicsShapeGroup2D group) =>
             group.Add(PhysicsShapeType2D.Circle, radius * Mathf.Max(transform.lossyScale.x, transform.lossyScale.y), new[] { InWorld(Vector2.zero) });
+    }
+
+    /// <summary>It gives closed chains of edges, as with its default geometry type. Tests set them, where Unity merges colliders.</summary>
+    public sealed class CompositeCollider2D : Collider2D
+    {
+        internal readonly List<Vector2[]> loops = new List<Vector2[]>();
+
+        internal override void AddShapes(PhysicsShapeGroup2D group) =>
+            loops.ForEach(loop => group.Add(PhysicsShapeType2D.Edges, 0, loop.Append(loop[0]).Select(InWorld)));
     }
 
     public sealed class EdgeCollider2D : Collider2D

@@ -86,8 +86,12 @@ namespace UnityEngine
             }
         }
 
-        public static Matrix4x4 TRS(Vector3 pos, Quaternion q, Vector3 s) =>
-            new Matrix4x4(q * Vector3.right * s.x, q * Vector3.up * s.y, q * Vector3.forward * s.z, pos);
+        public static Matrix4x4 TRS(Vector3 pos, Quaternion q, Vector3 s)
+        {
+            if (!(Mathf.Abs(Quaternion.Dot(q, q) - 1) < 1e-4f)) Debug.LogError("TRS was given a quaternion that is no rotation.");
+            return new Matrix4x4(q * Vector3.right * s.x, q * Vector3.up * s.y, q * Vector3.forward * s.z, pos);
+        }
+
         public static Matrix4x4 Translate(Vector3 vector) => TRS(vector, Quaternion.identity, Vector3.one);
         public static Matrix4x4 Scale(Vector3 vector) => TRS(Vector3.zero, Quaternion.identity, vector);
 

@@ -3,6 +3,7 @@ using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using UnityEngine;
 using Object = UnityEngine.Object;
 
@@ -13,6 +14,8 @@ namespace UnityDouble
     {
         const BindingFlags Own = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
+        static readonly Dictionary<(Type, bool), FieldInfo[]> known = new Dictionary<(Type, bool), FieldInfo[]>();
+
         static readonly Type[] BuiltIn =
         {
             typeof(string), typeof(Vector2), typeof(Vector3), typeof(Vector2Int), typeof(Quaternion), typeof(Matrix4x4), typeof(Color), typeof(Bounds), typeof(LayerMask),
@@ -21,7 +24,7 @@ namespace UnityDouble
         static bool IsEngines(Type type) => type.Assembly == typeof(Object).Assembly;
         static bool IsPlain(Type type) => type.IsPrimitive || type.IsEnum || BuiltIn.Contains(type);
         static bool IsList(Type type) => type.IsGenericType && type.GetGenericTypeDefinition() == typeof(List<>);
-        static Type ItemType(Type type) => type.IsArray && type.GetArrayRank() == 1 ? type.GetElementType() : IsList(type) ? type.GetGenericArguments()[0] : null;
+        internal static Type ItemType(Type type) => type.IsArray && type.GetArrayRank() == 1 ? type.GetElementType() : IsList(type) ? type.GetGenericArguments()[0] : null;
 
         static bool IsItem(Type type) =>
             IsPlain(type) || typeof(Object).IsAssignableFrom(type)
@@ -32,9 +35,11 @@ namespace UnityDouble
         public static IEnumerable<FieldInfo> AllFields(Type type) => type == null ? Enumerable.Empty<FieldInfo>() : AllFields(type.BaseType).Concat(type.GetFields(Own));
 
         /// <summary>A script reload also keeps private fields.</summary>
-        public static IEnumerable<FieldInfo> Fields(Type type, bool isReload = false) => AllFields(type).Where(field =>
-            !IsEngines(field.DeclaringType) && !field.IsNotSerialized && !field.IsInitOnly && CanHold(field.FieldType)
-            && (isReload || field.IsPublic || field.IsDefined(typeof(SerializeField))));
+        public static IEnumerable<FieldInfo> Fields(Type type, bool isReload = false) => known.TryGetValue((type, isReload), out FieldInfo[] fields)
+            ? fields
+            : known[(type, isReload)] = AllFields(type).Where(field =>
+                !IsEngines(field.DeclaringType) && !field.IsNotSerialized && !field.IsInitOnly && CanHold(field.FieldType)
+                && (isReload || field.IsPublic || field.IsDefined(typeof(SerializeField)))).ToArray();
 
         /// <summary>A copy of a hierarchy, outside the scene.</summary>
         internal static GameObject Clone(GameObject original, Dictionary<Object, Object> copies, bool fill = true)
@@ -74,11 +79,20 @@ namespace UnityDouble
             return to;
         }
 
-        // Only a reference to an Object can stay null.
+        // In the editor an empty field of a built-in type holds a dead object, which `?.`, `??` and `is` do not see through.
+        static Object Unassigned(Type type)
+        {
+            if (!IsEngines(type) || type.IsAbstract) return null;
+            var dead = (Object)RuntimeHelpers.GetUninitializedObject(type);
+            dead.destroyed = dead.isUnassigned = true;
+            return dead;
+        }
+
+        // Only a reference to a script can stay null.
         static object CopyValue(Type type, object value, Dictionary<Object, Object> copies, bool isReload)
         {
             if (IsPlain(type)) return value ?? "";
-            if (typeof(Object).IsAssignableFrom(type)) return value is Object linked ? Mapped(linked, copies) : null;
+            if (typeof(Object).IsAssignableFrom(type)) return value is Object linked ? Mapped(linked, copies) : Unassigned(type);
             if (!(ItemType(type) is Type itemType)) return CopyFields(value ?? Activator.CreateInstance(type, true), Activator.CreateInstance(type, true), copies, isReload);
             var items = (IList)value ?? new object[0];
             if (itemType.IsPrimitive && value is Array plain) return plain.Clone();

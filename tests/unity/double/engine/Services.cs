@@ -115,8 +115,6 @@ namespace UnityEngine
         public static Matrix4x4 matrix { get; set; } = Matrix4x4.identity;
 
         public static void DrawLine(Vector3 from, Vector3 to) => Engine.Lines.Add((matrix.MultiplyPoint3x4(from), matrix.MultiplyPoint3x4(to), color));
-        public static void DrawWireSphere(Vector3 center, float radius) => DrawWireCube(center, Vector3.one * (2 * radius));
-        public static void DrawCube(Vector3 center, Vector3 size) => DrawWireCube(center, size);
 
         public static void DrawWireCube(Vector3 center, Vector3 size)
         {
@@ -150,30 +148,6 @@ namespace UnityEngine
             Label(text);
             return Engine.PressedButton == text;
         }
-    }
-}
-
-namespace UnityEngine.Events
-{
-    public delegate void UnityAction();
-    public delegate void UnityAction<T0>(T0 arg0);
-
-    [Serializable]
-    public class UnityEvent
-    {
-        [NonSerialized] UnityAction listeners;
-
-        public void AddListener(UnityAction call) => listeners += call;
-        public void Invoke() => listeners?.Invoke();
-    }
-
-    [Serializable]
-    public class UnityEvent<T0>
-    {
-        [NonSerialized] UnityAction<T0> listeners;
-
-        public void AddListener(UnityAction<T0> call) => listeners += call;
-        public void Invoke(T0 arg0) => listeners?.Invoke(arg0);
     }
 }
 

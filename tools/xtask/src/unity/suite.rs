@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::contents::{self, Form};
 use crate::csharp::{Assembly, Toolchain, files_in, place_library};
@@ -13,10 +13,23 @@ use crate::dist::Profile;
 use crate::places::{in_repository, in_target};
 use crate::process::run;
 
-/// The oldest and the newest Unity that the package is for, with their scripting defines.
-const VERSIONS: [(&str, &[&str]); 2] = [
-    ("6000", &["UNITY_2021_3_OR_NEWER", "UNITY_2022_3_OR_NEWER", "UNITY_6000_0_OR_NEWER"]),
-    ("2021.3", &["UNITY_2021_3_OR_NEWER"]),
+/// The newest and the oldest Unity that the package is for.
+const VERSIONS: [Version; 2] = [
+    Version {
+        name: "6000",
+        defines: &[
+            "UNITY_2021_3_OR_NEWER",
+            "UNITY_2022_3_OR_NEWER",
+            "UNITY_6000_0_OR_NEWER",
+            "UNITY_IOS",
+        ],
+        is_linked_into_player: true,
+    },
+    Version {
+        name: "2021.3",
+        defines: &["UNITY_2021_3_OR_NEWER", "UNITY_STANDALONE"],
+        is_linked_into_player: false,
+    },
 ];
 
 const RUNTIME: &str = "Runtime/Wayfold.Unity.asmdef";
@@ -25,6 +38,14 @@ const SAMPLES: &str = "Samples~/Examples/Wayfold.Unity.Samples.asmdef";
 /// The package's assemblies, each after those that it refers to.
 const DEFINITIONS: [&str; 4] =
     [RUNTIME, "Editor/Wayfold.Unity.Editor.asmdef", SAMPLES, "Tests/Wayfold.Unity.Tests.asmdef"];
+
+struct Version {
+    name: &'static str,
+    /// With that of a build target, which the editor defines too.
+    defines: &'static [&'static str],
+    /// Whether that target's player holds the native library, and loads none.
+    is_linked_into_player: bool,
+}
 
 #[derive(clap::Args, Default)]
 pub struct Options {
@@ -51,10 +72,10 @@ pub fn run_some(options: &Options) -> Result<()> {
     };
     let ported = port_scripts(&root.join("ported"))?;
 
-    let test_version = |(version, defines): (&str, &[&str])| -> Result<()> {
+    let test_version = |&Version { name, defines, is_linked_into_player }: &Version| -> Result<()> {
         let editor = Build {
             compiler: standard.as_ref().unwrap_or(&mono),
-            folder: root.join(version),
+            folder: root.join(name),
             defines: [defines, &["UNITY_EDITOR"]].concat(),
         };
         let program = editor.compile_all(&package, &ported)?;
@@ -63,9 +84,13 @@ pub fn run_some(options: &Options) -> Result<()> {
             let folder = editor.folder.join("player");
             let player = Build { folder, defines: defines.to_vec(), ..editor };
             let engine = [player.folder.with_file_name("UnityEngine.dll")];
-            for definition in [RUNTIME, SAMPLES] {
-                player.compile_definition(&package.join(definition), &engine)?;
-            }
+            let runtime = fs::read(player.compile_definition(&package.join(RUNTIME), &engine)?)?;
+            let is_linked = runtime.windows(11).any(|bytes| bytes == b"__Internal\0");
+            ensure!(
+                is_linked == is_linked_into_player,
+                "the {name} player imports the wrong library"
+            );
+            player.compile_definition(&package.join(SAMPLES), &engine)?;
             if placed.exists() {
                 fs::remove_file(&placed)?;
             }
@@ -78,7 +103,7 @@ pub fn run_some(options: &Options) -> Result<()> {
     let versions = &VERSIONS[..if options.filter.is_some() { 1 } else { VERSIONS.len() }];
     thread::scope(|scope| {
         let runs: Vec<_> =
-            versions.iter().map(|&version| scope.spawn(move || test_version(version))).collect();
+            versions.iter().map(|version| scope.spawn(move || test_version(version))).collect();
         runs.into_iter().try_for_each(|run| run.join().unwrap_or_else(|_| bail!("a run panicked")))
     })
 }
