@@ -7,6 +7,8 @@ pub const PAPER: Vec3 = vec3(250.0, 249.0, 246.0);
 /// The lowest and the highest of the level's own geometry.
 pub const BACKDROP: [Vec3; 2] = [vec3(236.0, 234.0, 229.0), vec3(178.0, 174.0, 168.0)];
 pub const INK: Vec3 = vec3(34.0, 44.0, 58.0);
+/// What a sensor can see.
+pub const VIEW: Vec3 = vec3(255.0, 232.0, 120.0);
 pub const MARK: Color = Color::WHITE;
 
 /// From low to high. They are pale, so that lines stand out.

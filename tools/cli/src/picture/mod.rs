@@ -30,7 +30,7 @@ pub fn draw<'a>(
     backdrop: Option<&Backdrop>,
     lines: impl IntoIterator<Item = (usize, &'a [Vec3])>,
 ) -> Result<Vec<u8>> {
-    draw_with_shapes(mesh, backdrop, &Drawing::default(), lines)
+    draw_layers(mesh, backdrop, lines, |_| {})
 }
 
 /// [`draw`], with debug shapes between the navmesh and the lines.
@@ -40,6 +40,36 @@ pub fn draw_with_shapes<'a>(
     shapes: &Drawing,
     lines: impl IntoIterator<Item = (usize, &'a [Vec3])>,
 ) -> Result<Vec<u8>> {
+    let colour =
+        |[red, green, blue, opacity]: [u8; 4]| Color::from_rgba8(red, green, blue, opacity);
+    draw_layers(mesh, backdrop, lines, |canvas| {
+        for triangle in shapes.triangles() {
+            canvas.fill(&triangle.corners, colour(triangle.colour));
+        }
+        for line in shapes.lines() {
+            canvas.stroke(&line.corners, colour(line.colour), 1.5);
+        }
+    })
+}
+
+/// [`draw`], with the ground inside some outlines lit.
+pub fn draw_with_views<'a>(
+    mesh: &NavMesh,
+    backdrop: Option<&Backdrop>,
+    views: &[Vec<Vec3>],
+    lines: impl IntoIterator<Item = (usize, &'a [Vec3])>,
+) -> Result<Vec<u8>> {
+    draw_layers(mesh, backdrop, lines, |canvas| {
+        views.iter().for_each(|view| canvas.fill(view, colours::translucent(colours::VIEW, 0.6)));
+    })
+}
+
+fn draw_layers<'a>(
+    mesh: &NavMesh,
+    backdrop: Option<&Backdrop>,
+    lines: impl IntoIterator<Item = (usize, &'a [Vec3])>,
+    under_lines: impl FnOnce(&mut Canvas),
+) -> Result<Vec<u8>> {
     let mut canvas = Canvas::around(mesh)?;
     let storeys = Storeys::new(mesh, canvas.pixel_size());
     if let Some(backdrop) = backdrop {
@@ -47,14 +77,7 @@ pub fn draw_with_shapes<'a>(
     }
     ground::shade(&mut canvas, &storeys);
     ground::outline(&mut canvas, mesh, &storeys);
-    let colour =
-        |[red, green, blue, opacity]: [u8; 4]| Color::from_rgba8(red, green, blue, opacity);
-    for triangle in shapes.triangles() {
-        canvas.fill(&triangle.corners, colour(triangle.colour));
-    }
-    for line in shapes.lines() {
-        canvas.stroke(&line.corners, colour(line.colour), 1.5);
-    }
+    under_lines(&mut canvas);
     draw_lines(&mut canvas, &storeys, &lines.into_iter().take(MOST_LINES).collect::<Vec<_>>());
     canvas.to_png()
 }

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use anyhow::Result;
-use glam::{Vec3, vec2, vec3};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use serde::Serialize;
 use wayfold::Workers;
 use wayfold::bake::{Role, Source, Winding};
 use wayfold::crowd::AgentSettings;
-use wayfold::debug::{Drawing, Topic};
+
 use wayfold::decision::{Definition, Key, Value};
-use wayfold::perception::{Appearance, OccluderSettings};
+use wayfold::perception::{Appearance, Observer, OccluderSettings};
 use wayfold::world::{
     ActionEventKind, AgentHandle, BakeOptions, BrainHandle, BrainSettings, SensorSettings,
     SurfaceHandle, SurfaceSettings, World, WorldSettings,
@@ -29,6 +29,7 @@ const SECONDS: u32 = 40;
 /// Metres within which the intruder notices a guard who has seen it.
 const ALARM_RANGE: f32 = 8.0;
 
+const DEPOT: Vec2 = vec2(60.0, 40.0);
 /// The corners of each building, as x, z, x, z.
 const BUILDINGS: [[f32; 4]; 7] = [
     [8.0, 7.0, 20.0, 15.0],
@@ -51,6 +52,7 @@ const EXIT: Vec3 = vec3(58.0, 0.0, 34.0);
 /// The colour of the trail for each branch of the guard's brain, and of the intruder's trail.
 const COLOURS: [(&str, usize); 3] = [("patrol", 0), ("attack", 1), ("search", 4)];
 const INTRUDER_COLOUR: usize = 2;
+const LOOT_COLOUR: usize = 3;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -76,7 +78,7 @@ struct Turn {
 /// Bakes the depot, and returns its triangles.
 fn build_depot(world: &mut World, surface: SurfaceHandle) -> Result<Mesh> {
     let (mut floor, mut buildings) = (Mesh::default(), Mesh::default());
-    floor.add_floor(vec2(0.0, 0.0), vec2(60.0, 40.0), 0.0);
+    floor.add_floor(Vec2::ZERO, DEPOT, 0.0);
     for [left, top, right, bottom] in BUILDINGS {
         buildings.add_box(vec3(left, -1.0, top), vec3(right, 4.0, bottom));
     }
@@ -130,7 +132,7 @@ pub fn run(workers: &Workers) -> Result<(Report, Vec<u8>)> {
 
     let mut stories: Vec<Vec<Turn>> = guards.iter().map(|_| Vec::new()).collect();
     let (mut trail, mut strikes) = (Vec::new(), 0);
-    let mut shapes = Drawing::new(Topic::Cones.bit() | Topic::SightLines.bit());
+    let mut views = Vec::new();
     for step in 0..SECONDS * RATE {
         world.step(1.0 / RATE as f32)?;
         let requests = world.action_events().filter(|own| own.kind == ActionEventKind::Requested);
@@ -146,21 +148,40 @@ pub fn run(workers: &Workers) -> Result<(Report, Vec<u8>)> {
             let is_alarming = is_near && brain.get(Key::TARGET_VISIBLE)? == true.into();
             if is_alarming && world.brain(plan)?.get("alarmed")? == false.into() {
                 world.set_brain_value(plan, "alarmed", true)?;
-                world.draw(&mut shapes, 0);
+                views = guards.iter().map(|own| view(&world, own.1)).collect::<Result<_>>()?;
             }
         }
     }
 
     let turns = stories.iter().flatten().map(|own| (own.colour, &own.trail[..]));
-    let mut lines: Vec<_> = turns.chain([(INTRUDER_COLOUR, &trail[..])]).collect();
+    let mut lines: Vec<_> =
+        turns.chain([(INTRUDER_COLOUR, &trail[..]), (LOOT_COLOUR, &[LOOT])]).collect();
     // Patrols go underneath.
     lines.sort_by_key(|&(colour, _)| colour);
     let (mesh, backdrop) = (world.pathfinder(surface, 0)?.mesh(), Backdrop::Triangles(level));
 
-    let picture = picture::draw_with_shapes(mesh, Some(&backdrop), &shapes, lines)?;
+    let picture = picture::draw_with_views(mesh, Some(&backdrop), &views, lines)?;
     let escaped = world.agent(intruder)?.position.distance(EXIT) < 1.0;
     let state_hash = format!("{:016x}", world.state_hash());
     Ok((Report { seconds: SECONDS, guards: stories, strikes, escaped, state_hash }, picture))
+}
+
+/// The outline of the ground that a guard can see.
+fn view(world: &World, guard: BrainHandle) -> Result<Vec<Vec3>> {
+    const RAYS: u8 = 220;
+    let Some(sensor) = world.brain_settings(guard)?.sensor else { return Ok(Vec::new()) };
+    let Observer { position, forward, sight, .. } = world.observer(sensor)?;
+    let eye = position + Vec3::Y * sight.eye_height;
+    let mut outline = vec![eye];
+    for ray in 0..=RAYS {
+        let angle = sight.horizontal_view.to_radians() * (f32::from(ray) / f32::from(RAYS) - 0.5);
+        let end = eye + Quat::from_rotation_y(angle) * forward.normalize() * sight.range;
+        let end = world.first_obstruction(eye, end, u32::MAX)?.map_or(end, |wall| wall.position);
+        // Cut it short at the edge of the depot.
+        let room = Vec2::select(end.xz().cmpgt(eye.xz()), DEPOT - eye.xz(), eye.xz());
+        outline.push(eye.lerp(end, (room / (end - eye).xz().abs()).min_element().min(1.0)));
+    }
+    Ok(outline)
 }
 
 /// Extends a guard's trail, and starts a new one if it has taken another branch.
@@ -181,6 +202,10 @@ impl fmt::Display for Report {
         }
         let ending = if self.escaped { "escaped" } else { "is still inside" };
         writeln!(formatter, "The intruder {ending}, after {}", counted(self.strikes, "strike"))?;
-        write!(formatter, "Patrols are blue, chases red, searches orange, and the intruder green")
+        writeln!(
+            formatter,
+            "Patrols are blue, chases red, searches orange, and the intruder green"
+        )?;
+        write!(formatter, "The loot is purple, and what the guards saw at the alarm is yellow")
     }
 }
