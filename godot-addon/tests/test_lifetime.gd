@@ -107,6 +107,28 @@ func test_a_scene_can_be_reloaded_and_changed() -> void:
 	await _check_that_all_is_well()
 
 
+func test_a_baked_level_can_be_loaded_and_instantiated_on_other_threads() -> void:
+	var level: Node = add(load("res://demos/chase/chase.tscn").instantiate())
+	await baked(level.get_node("Surface"))
+	var packed: PackedScene = PackedScene.new()
+	packed.pack(level)
+	ResourceSaver.save(packed, "user://level.scn")
+	level.free()
+	ResourceLoader.load_threaded_request("user://level.scn")
+	await eventually(
+		func() -> bool:
+			var status: int = ResourceLoader.load_threaded_get_status("user://level.scn")
+			return status != ResourceLoader.THREAD_LOAD_IN_PROGRESS,
+		"the level is loaded"
+	)
+	packed = ResourceLoader.load_threaded_get("user://level.scn")
+	var thread: Thread = Thread.new()
+	thread.start(packed.instantiate)
+	level = add(thread.wait_to_finish())
+	check(level.get_node("Surface").is_baked(), "it has its navmesh at once")
+	await until(level.has_shown_itself, 30.0, "the chase is on")
+
+
 func test_handlers_may_free_anything_and_give_orders() -> void:
 	var surface: WayfoldSurface3D = add_floor_3d()
 	var first: WayfoldAgent3D = add_agent(Vector3.ZERO)
