@@ -154,6 +154,19 @@ func test_a_script_carries_an_agent_over_a_link_between_two_surfaces() -> void:
 	check_near(place_of(agent), Vector3(16, 1, 2), 0.11, "its place")
 
 
+func test_fixtures_find_their_own_among_several_surfaces() -> void:
+	await baked(add_floor_3d())
+	add(WayfoldObstacle3D.new(), {"position": Vector3(100, 0, 0), "size": Vector3(12, 2, 12)})
+	await frames(2)
+	var later: WayfoldSurface3D = add_floor_3d(30.0, {"position": Vector3(100, 0, 0)})
+	add(WayfoldAreaVolume3D.new(), {"position": Vector3(10, 0, 10)}, later)
+	await later.bake_finished
+	check_equal(later.get_area_at(Vector3(110, 0, 10)), 1, "the volume's area when the bake ends")
+	await eventually(func() -> bool: return later.get_area_at(Vector3(100, 0, 0)) < 0, "it is carved")
+	await baked(add_floor_3d(20.0, {"position": Vector3(0, 0, 100)}))
+	check_equal(later.get_area_at(Vector3(100, 0, 0)), -1, "the obstacle's area at the end")
+
+
 func test_fixtures_on_a_moving_surface_cause_no_rebuild() -> void:
 	var ship: WayfoldSurface3D = add_floor_3d()
 	for fixture: Node in [WayfoldObstacle3D.new(), WayfoldAreaVolume3D.new(), WayfoldLink3D.new()]:

@@ -81,6 +81,18 @@ func test_a_flock_keeps_together_and_apart_as_members_come_and_go() -> void:
 		check(body.position.x > 10.0, "it has come along")
 
 
+func test_a_target_is_not_steered_and_its_last_place_is_kept() -> void:
+	var settings: Dictionary = {"weight_arrive": 1.0, "weight_separation": 1.0, "target": ^"Goal"}
+	var steering: WayfoldSteering3D = add(WayfoldSteering3D.new(), settings)
+	var goal: Node3D = add(Node3D.new(), {"name": "Goal", "position": Vector3(5, 0, 0)}, steering)
+	var body: Node3D = add(Node3D.new(), {"position": Vector3(3.5, 0, 0)}, steering)
+	await frames(10)
+	check_equal(goal.position, Vector3(5, 0, 0), "the target's place")
+	goal.free()
+	await seconds(2.0)
+	check_near(body.position, Vector3(5, 0, 0), 0.11, "the body's place")
+
+
 func test_a_script_can_do_the_moving() -> void:
 	var settings: Dictionary = {"weight_wander": 1.0, "move_children": false}
 	var steering: WayfoldSteering3D = add(WayfoldSteering3D.new(), settings)

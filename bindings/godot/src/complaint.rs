@@ -1,5 +1,6 @@
 //! Errors that name the node.
 
+use glam::Vec3;
 use godot::prelude::*;
 
 /// What went wrong, as the user reads it.
@@ -76,5 +77,16 @@ impl Complaint {
     /// For configuration warnings.
     pub fn text(&self) -> Option<String> {
         self.0.clone().map(|Fault(text)| text)
+    }
+}
+
+/// Refuses at the call what the world would refuse only in the next step.
+pub fn check_points(name: &str, points: &[Vec3]) -> Outcome {
+    match points.iter().position(|point| !point.abs().cmple(Vec3::splat(1e9)).all()) {
+        Some(index) => refuse!(
+            "{name} has {} at index {index}; it must be finite and within ±1e9",
+            points[index]
+        ),
+        None => Ok(()),
     }
 }

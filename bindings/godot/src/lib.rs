@@ -24,7 +24,7 @@ use godot::prelude::*;
 
 struct Extension;
 
-// SAFETY: the library keeps to the main thread for everything that touches Godot.
+// SAFETY: nodes reach shared state only while they are in the tree, on the main thread.
 #[gdextension(entry_symbol = wayfold_godot_init)]
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {

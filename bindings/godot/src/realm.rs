@@ -73,6 +73,11 @@ fn worker_threads() -> usize {
 
 impl Realm {
     fn new(space: Space) -> Self {
+        // The bindings turn this into an error of the call that a script made.
+        assert!(
+            godot::sys::is_main_thread(),
+            "Wayfold's nodes in the tree must be called from the main thread"
+        );
         let mut settings = WorldSettings::default();
         settings.worker_threads = worker_threads();
         let world = World::new(settings).unwrap_or_else(|error| {
@@ -126,13 +131,34 @@ impl Realm {
 
     /// The surface whose navmesh is nearest, if any is near.
     pub fn surface_at(&self, position: Vec3) -> Option<SurfaceHandle> {
+        self.surface_within(SNAP_DISTANCE, position)
+    }
+
+    fn surface_within(&self, metres: f32, position: Vec3) -> Option<SurfaceHandle> {
         let mut query = QueryOptions::default();
-        query.path.snap_distance = SNAP_DISTANCE * self.space.metre();
+        query.path.snap_distance = metres * self.space.metre();
         self.world.nearest_point(position, &query).ok()?.map(|(_, surface)| surface)
     }
 
+    /// The innermost surface that a node descends from.
+    pub fn surface_above(&self, node: &Gd<Node>) -> Option<SurfaceHandle> {
+        self.surfaces
+            .iter()
+            .rev()
+            .find(|entry| entry.node.is_ancestor_of(node))
+            .map(|entry| entry.handle)
+    }
+
+    /// Changes whenever [`Realm::surface_for`] may have a better answer than before.
+    pub fn choices(&self) -> usize {
+        self.surfaces
+            .iter()
+            .filter(|entry| self.surfaces.len() > 1 && self.is_baked(entry.handle))
+            .count()
+    }
+
     /// The surface that a node at `position` belongs to: the one at `path`, or the only one, or
-    /// the nearest, or the one that it descends from, or the first. `None` while there is none, or
+    /// one that is near, or the one that it descends from, or the nearest. `None` while there is none, or
     /// while a bake may still change the answer. The surface may have no navmesh yet.
     pub fn surface_for(
         &self,
@@ -156,8 +182,8 @@ impl Realm {
         if self.surfaces.iter().any(|entry| entry.is_awaited) {
             return Ok(None);
         }
-        let ancestor = || self.surfaces.iter().rev().find(|entry| entry.node.is_ancestor_of(node));
-        Ok(self.surface_at(position).or_else(|| Some(ancestor()?.handle)).or(first))
+        let near = self.surface_at(position).or_else(|| self.surface_above(node));
+        Ok(near.or_else(|| self.surface_within(GOAL_DISTANCE, position)).or(first))
     }
 
     /// As [`Realm::surface_for`], but `None` until that surface has a navmesh.

@@ -229,7 +229,7 @@ macro_rules! agent_class {
                     (false, false) => Driver::Script,
                 };
                 let is_scripted = driver == Driver::Script;
-                let instant = INSTANT_ACCELERATION * self.max_speed.max(1.0);
+                let instant = INSTANT_ACCELERATION * self.max_speed.clamp(1.0, 1e5);
                 let gait = Gait {
                     radius: self.radius,
                     height: 2.0 * $Vector::SPACE.metre(),

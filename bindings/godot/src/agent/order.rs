@@ -8,7 +8,7 @@ use wayfold::crowd::{Formation, FormationShape};
 use wayfold::world::{AgentHandle, FieldHandle};
 
 use super::{agent_at, handle_of};
-use crate::complaint::{Outcome, name_of, refuse};
+use crate::complaint::{Outcome, check_points, name_of, refuse};
 use crate::layers::field_of;
 use crate::realm::Realm;
 use crate::runtime::Frame;
@@ -83,6 +83,7 @@ impl Order {
         if points.is_empty() {
             refuse!("the route has no points");
         }
+        check_points("the route", &points)?;
         Ok(Self::Route { points: points.into(), looped })
     }
 

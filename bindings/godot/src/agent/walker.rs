@@ -197,7 +197,11 @@ impl Walker {
         }
         let feet = position - Vec3::Y * self.tuning.lift;
         self.change(|world, agent| world.warp(agent, feet))?;
-        self.body.iter_mut().for_each(|body| body.place(position, None));
+        if let Some(body) = &mut self.body {
+            body.place(position, None);
+            // Later, since it notifies the agent, which is borrowed now.
+            body.node().call_deferred("reset_physics_interpolation", &[]);
+        }
         self.placed = None;
         Ok(())
     }

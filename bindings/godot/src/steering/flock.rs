@@ -23,6 +23,8 @@ pub struct Plan {
     pub template: Body,
     pub behaviours: Vec<Behaviour>,
     pub settings: SteeringSettings,
+    /// The target, the threat and the path, which are not steered even if they are children.
+    pub bystanders: [Option<Gd<Node>>; 3],
     pub route: Vec<Vec3>,
     pub is_looped: bool,
     pub avoids: bool,
@@ -67,7 +69,9 @@ impl Flock {
     }
 
     pub fn step(&mut self, node: &Gd<Node>, plan: &Plan, frame: &mut Frame) -> Outcome {
-        let is_active = |child: &Gd<Node>| child.can_process();
+        let is_active = |child: &Gd<Node>| {
+            child.can_process() && !plan.bystanders.iter().flatten().any(|other| other == child)
+        };
         let children = node
             .get_children()
             .iter_shared()

@@ -27,7 +27,7 @@ macro_rules! steering_class {
             /// What the bodies seek, arrive at or pursue. Without one, that is `target_position`.
             #[export]
             target: NodePath,
-            /// The target in global space, if there is no `target`.
+            /// The target in global space. It follows `target` while that is there.
             #[export]
             target_position: $Vector,
             /// What the bodies flee or evade.
@@ -217,7 +217,11 @@ macro_rules! steering_class {
                 }
                 let target = node_at(node, "target", &self.target, space)?.map(|target| target.position());
                 let threat = node_at(node, "threat", &self.threat, space)?.map(|threat| threat.position());
-                let mut template = Body::at(target.unwrap_or(self.target_position.to_world()));
+                // If the target is freed, the bodies go on to where it last was.
+                if let Some(target) = target.filter(|_| time_step > 0.0) {
+                    self.target_position = $Vector::from_world(target);
+                }
+                let mut template = Body::at(self.target_position.to_world());
                 template.threat = threat.unwrap_or_default();
                 template.target_velocity = self.flock.speedometers[0].measure(template.target, time_step);
                 template.threat_velocity = self.flock.speedometers[1].measure(template.threat, time_step);
@@ -239,6 +243,7 @@ macro_rules! steering_class {
                     template,
                     behaviours: self.behaviours(threat.is_some()),
                     settings,
+                    bystanders: [&self.target, &self.threat, &self.path].map(|path| node.get_node_or_null(path)),
                     route: route.unwrap_or_default(),
                     is_looped: self.loop_path,
                     avoids: self.avoidance_enabled,

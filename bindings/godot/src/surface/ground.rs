@@ -293,7 +293,10 @@ impl Ground {
         self.bake_error = ended.as_ref().err().map(|Fault(text)| text.clone());
         frame.emit(node, "bake_finished", Vec::new());
         let resource = WayfoldNavMesh::holding(report(node, ended)?);
-        self.loaded = Some(WayfoldNavMesh::stamp(&resource));
+        // The editor loads it as the game will, so that it shows no change that is not saved.
+        if !frame.is_editor {
+            self.loaded = Some(WayfoldNavMesh::stamp(&resource));
+        }
         self.complaints[1].note(node, Ok(()));
         Some(resource)
     }

@@ -3,7 +3,8 @@
 use glam::Vec3;
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::classes::{
-    IMultiMeshInstance2D, IMultiMeshInstance3D, MultiMeshInstance2D, MultiMeshInstance3D,
+    CanvasItem, IMultiMeshInstance2D, IMultiMeshInstance3D, MultiMeshInstance2D,
+    MultiMeshInstance3D,
 };
 use godot::prelude::*;
 
@@ -356,6 +357,10 @@ macro_rules! swarm_class {
                     offset: $affine(self.unit_transform),
                 };
                 write(&mut instances, &self.units.slots, &look, &mut self.buffer);
+                // A canvas item is culled by the box that it had when it was last drawn.
+                if let Ok(mut item) = node.try_cast::<CanvasItem>() {
+                    item.queue_redraw();
+                }
             }
 
             fn warnings(&self) -> Vec<String> {

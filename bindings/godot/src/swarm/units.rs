@@ -11,7 +11,7 @@ use wayfold::crowd::{AgentState, AgentStatus, Formation};
 use wayfold::world::{AgentHandle, SurfaceHandle};
 
 use crate::agent::{Gait, Order, Standing, form_up};
-use crate::complaint::{Complaint, Outcome, refuse};
+use crate::complaint::{Complaint, Outcome, check_points, refuse};
 use crate::realm::{Realm, with_realm, with_world};
 use crate::runtime::Frame;
 use crate::space::Space;
@@ -249,15 +249,5 @@ impl Units {
             }
         });
         [arrived, failed]
-    }
-}
-
-fn check_points(name: &str, points: &[Vec3]) -> Outcome {
-    match points.iter().position(|point| !point.abs().cmple(Vec3::splat(1e9)).all()) {
-        Some(index) => refuse!(
-            "{name} has {} at index {index}; it must be finite and within ±1e9",
-            points[index]
-        ),
-        None => Ok(()),
     }
 }
