@@ -24,12 +24,17 @@ const WARNING_PERIOD: u64 = 20;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     Surfaces,
+    Grids,
     /// What changes the ground: obstacles, links, volumes, footprints.
     Ground,
+    /// What is worked out on the ground: flow fields, influence maps.
+    Fields,
+    Targets,
     /// Agents and swarms. From here on, a node that runs while the tree is paused keeps the
     /// world's clock going.
     Bodies,
-    /// What needs the handles of agents: sensors, brains.
+    Senses,
+    /// Brains, which need the handles of all before.
     Minds,
     Drawing,
 }
@@ -210,7 +215,8 @@ fn step(tree: &Gd<SceneTree>, space: Space) {
     let Some(first) = entries.first() else { return };
     let is_editor = is_editor();
     let keeps_time = |entry: &Rc<Entry>| {
-        matches!(entry.phase, Phase::Bodies | Phase::Minds) && entry.node.can_process()
+        matches!(entry.phase, Phase::Bodies | Phase::Senses | Phase::Minds)
+            && entry.node.can_process()
     };
     let runs = !is_editor && (!tree.is_paused() || entries.iter().any(keeps_time));
     let mut frame = Frame {

@@ -1,17 +1,35 @@
-//! The nodes for flow fields, perception, tactics and brains.
+//! The nodes for flow fields, perception, tactics, chance and brains.
+
+mod brain;
+mod chance;
+mod class;
+mod flow;
+mod lease;
+mod lookup;
+mod senses;
+mod shaped;
+mod tactics;
 
 use godot::prelude::*;
 use wayfold::world::FieldHandle;
 
 use crate::runtime::Frame;
+use crate::space::Space;
 
-/// `None` unless the node is a flow field, and `Some(None)` while that is not in the world.
-pub fn field_of(_node: &Gd<Node>) -> Option<Option<FieldHandle>> {
-    None
+/// `None` if the node is no flow field, and `Some(None)` while it has no ground.
+pub fn field_of(node: &Gd<Node>) -> Option<Option<FieldHandle>> {
+    let space = Space::BOTH.into_iter().find(|&space| lookup::is::<FieldHandle>(node, space))?;
+    Some(lease::handle_of(node, space))
 }
 
 /// Called after every node's `before_step`.
-pub fn before_step(_frame: &mut Frame) {}
+pub fn before_step(frame: &mut Frame) {
+    senses::before_step(frame);
+}
 
 /// Called after every node's `after_step`, and before any signal.
-pub fn after_step(_frame: &mut Frame) {}
+pub fn after_step(frame: &mut Frame) {
+    senses::after_step(frame);
+    brain::after_step(frame);
+    lease::forget_departed(frame.space);
+}

@@ -410,7 +410,7 @@ impl WayfoldSurface2D {
         options.settings.minimum_island_area = self.minimum_island_area;
         let own = outline(&ring(self.outline.as_slice()), Role::Solid)?;
         let own = own.map(|source| source.with_transform(self.place())).transpose()?;
-        Ok(Recipe { scan: self.scan(Geometry::Colliders)?, options, own })
+        Ok(Recipe { scan: self.scan(Geometry::Both)?, options, own })
     }
 }
 

@@ -22,9 +22,11 @@ pub enum Scope {
     Children,
     Group(StringName),
     Scene,
+    /// For an occluder: its parent and all under that, less what has an occluder of its own.
+    Occluder,
 }
 
-/// Which geometry of a 3D scene counts.
+/// Which geometry counts. In 2D, `Colliders` leaves out the ground, and the rest are alike.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Geometry {
     /// Colliders, CSG and grid maps; or meshes, if there is none of those.
@@ -96,6 +98,7 @@ impl Scan {
             Scope::Children => "among its children".to_owned(),
             Scope::Group(group) => format!("in the group \"{group}\""),
             Scope::Scene => "in the scene".to_owned(),
+            Scope::Occluder => "under its parent".to_owned(),
         }
     }
 
@@ -103,6 +106,7 @@ impl Scan {
         let tree = surface.get_tree();
         match &self.scope {
             Scope::Children => vec![surface.clone()],
+            Scope::Occluder => surface.get_parent().into_iter().collect(),
             Scope::Group(group) => {
                 let is_member = |node: &Gd<Node>| node.is_in_group(group);
                 let is_topmost = |node: &Gd<Node>| {
@@ -130,7 +134,13 @@ impl Scan {
         };
         let class = |stem: &str| GString::from(&format!("{stem}{}", self.space.suffix()));
         let mut closed = MOVERS.map(class).to_vec();
-        closed.extend([class("WayfoldSurface"), "Viewport".into(), "CanvasLayer".into()]);
+        closed.extend(["Viewport".into(), "CanvasLayer".into()]);
+        let (is_for_sight, occluder) =
+            (matches!(self.scope, Scope::Occluder), class("WayfoldOccluder"));
+        closed.extend((!is_for_sight).then(|| class("WayfoldSurface")));
+        let takes_parent = |node: &Gd<Node>| {
+            is_for_sight && node.is_class(&occluder) && node.get("use_parent_geometry").booleanize()
+        };
         let (agent, ignore) = (class("WayfoldAgent"), StringName::from(IGNORE_KEY));
 
         let mut open: Vec<_> =
@@ -141,7 +151,7 @@ impl Scan {
                 closed.iter().any(|class| node.is_class(class))
                     || (node.has_meta(&ignore) && node.get_meta(&ignore).booleanize())
                     || node.is_queued_for_deletion()
-                    || children.iter().any(|child| child.is_class(&agent))
+                    || children.iter().any(|child| child.is_class(&agent) || takes_parent(child))
             };
             // An agent put straight under the level must not hide the level.
             let holds_surface = node == *surface || node.is_ancestor_of(surface);

@@ -11,7 +11,7 @@ use godot::classes::{
 use godot::prelude::*;
 use wayfold::bake::{Role, Source};
 
-use super::scan::Haul;
+use super::scan::{Geometry, Haul};
 use super::tile_map;
 use crate::complaint::Outcome;
 use crate::space::affine_2d;
@@ -44,7 +44,7 @@ fn read_polygon(polygon: &Gd<Polygon2D>, place: Affine3A, haul: &mut Haul) -> Ou
     // A polygon on a body is that body's picture.
     let is_picture = std::iter::successors(polygon.get_parent(), |node| node.get_parent())
         .any(|node| node.is_class("CollisionObject2D"));
-    if is_picture {
+    if is_picture || haul.geometry == Geometry::Colliders {
         return Ok(());
     }
     let mut points = ring(polygon.get_polygon().as_slice());

@@ -10,7 +10,7 @@ use godot::prelude::*;
 use wayfold::bake::{Role, Source};
 
 use super::import::polygons_of;
-use super::scan::{AREA_KEY, Haul, area_from};
+use super::scan::{AREA_KEY, Geometry, Haul, area_from};
 use super::shapes_2d::{outline, rectangle, ring};
 use crate::complaint::Outcome;
 use crate::space::Point;
@@ -48,7 +48,7 @@ pub fn read(layer: &Gd<TileMapLayer>, place: Affine3A, haul: &mut Haul) -> Outco
         let tile = match tiles.get(&key) {
             Some(tile) => tile,
             None => {
-                let tile = Tile::read(&set, &data, turns, mask, is_grid, haul.area)?;
+                let tile = Tile::read(&set, &data, turns, mask, is_grid, haul)?;
                 tiles.entry(key).or_insert(tile)
             }
         };
@@ -81,7 +81,7 @@ impl Tile {
         turns: i32,
         collision_mask: u32,
         is_grid: bool,
-        layer_area: u32,
+        haul: &Haul,
     ) -> Outcome<Self> {
         let whole = cell_outline(set);
         let mut ground = Vec::new();
@@ -99,6 +99,9 @@ impl Tile {
         if set.get_navigation_layers_count() == 0 {
             ground.push(whole.clone());
         }
+        if haul.geometry == Geometry::Colliders {
+            ground.clear();
+        }
         let mut obstacles = Vec::new();
         for layer in 0..set.get_physics_layers_count() {
             if set.get_physics_layer_collision_layer(layer) & collision_mask != 0 {
@@ -112,7 +115,7 @@ impl Tile {
             -1 => 0,
             layer => area_from(&data.get_custom_data_by_layer_id(layer))?,
         };
-        let mut tile = Self { area: if area == 0 { layer_area } else { area }, ..Self::default() };
+        let mut tile = Self { area: if area == 0 { haul.area } else { area }, ..Self::default() };
         for (kind, rings) in [ground, obstacles].into_iter().enumerate() {
             for ring in rings {
                 let start = ring.iter().position(|&point| point == whole[0]).unwrap_or(0);

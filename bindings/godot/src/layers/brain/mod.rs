@@ -1,0 +1,11 @@
+//! Brains, their definitions, and the actions that they ask of scripts.
+
+mod action;
+mod blackboard;
+mod definition;
+mod dispatch;
+mod label;
+mod mind;
+mod node;
+
+pub use dispatch::after_step;

@@ -1,0 +1,7 @@
+//! Cost grids, footprints and flow fields.
+
+mod cells;
+mod course;
+mod field;
+mod footprint;
+mod grid;

@@ -1,0 +1,150 @@
+//! Which node owns which handle. A node owns at most one.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use godot::prelude::*;
+use wayfold::world::{
+    BrainHandle, FieldHandle, FootprintHandle, GridHandle, InfluenceHandle, OccluderHandle,
+    SensorHandle, TargetHandle, World,
+};
+
+use crate::realm::with_world;
+use crate::space::Space;
+
+/// A handle that a kind of node owns.
+pub trait Leased: Copy {
+    /// The node's class, without its 2D or 3D.
+    const CLASS: &'static str;
+
+    fn bits(self) -> u64;
+
+    fn with_bits(bits: u64) -> Self;
+
+    fn remove(self, world: &mut World);
+}
+
+macro_rules! leased {
+    ($($Handle:ident, $class:literal, $remove:ident;)+) => {$(
+        impl Leased for $Handle {
+            const CLASS: &'static str = $class;
+
+            fn bits(self) -> u64 {
+                self.to_bits()
+            }
+
+            fn with_bits(bits: u64) -> Self {
+                Self::from_bits(bits)
+            }
+
+            fn remove(self, world: &mut World) {
+                // It may have gone with its grid or its surface.
+                world.$remove(self).ok();
+            }
+        }
+    )+};
+}
+
+leased! {
+    GridHandle, "WayfoldCostGrid", remove_grid;
+    FootprintHandle, "WayfoldFootprint", unstamp;
+    FieldHandle, "WayfoldFlowField", remove_field;
+    OccluderHandle, "WayfoldOccluder", remove_occluder;
+    SensorHandle, "WayfoldSensor", remove_sensor;
+    TargetHandle, "WayfoldTarget", remove_target;
+    InfluenceHandle, "WayfoldInfluenceMap", remove_influence_map;
+    BrainHandle, "WayfoldBrain", remove_brain;
+}
+
+#[derive(Default)]
+struct Register {
+    handles: BTreeMap<InstanceId, (&'static str, u64)>,
+    owners: BTreeMap<u64, InstanceId>,
+    /// Handles that are gone, but that the events of the next step may still name.
+    departed: Vec<u64>,
+    /// The number of times that a node without a handle has got one.
+    arrivals: u64,
+}
+
+thread_local! {
+    static REGISTERS: [RefCell<Register>; 2] = Default::default();
+}
+
+fn with_register<T>(space: Space, work: impl FnOnce(&mut Register) -> T) -> T {
+    REGISTERS.with(|registers| work(&mut registers[space as usize].borrow_mut()))
+}
+
+/// Removes its thing from the world when it is dropped, so the world must not be borrowed then.
+pub struct Lease<H: Leased> {
+    pub handle: H,
+    owner: InstanceId,
+    space: Space,
+}
+
+impl<H: Leased> Lease<H> {
+    pub fn new(handle: H, node: &Gd<Node>, space: Space) -> Self {
+        let owner = node.instance_id();
+        with_register(space, |register| {
+            let earlier = register.handles.insert(owner, (H::CLASS, handle.bits()));
+            register.arrivals += u64::from(earlier.is_none());
+            register.owners.insert(handle.bits(), owner);
+        });
+        Self { handle, owner, space }
+    }
+}
+
+impl<H: Leased> Drop for Lease<H> {
+    fn drop(&mut self) {
+        with_world(self.space, |world| self.handle.remove(world));
+        with_register(self.space, |register| {
+            // Its successor may be there already.
+            if register.handles.get(&self.owner).is_some_and(|own| own.1 == self.handle.bits()) {
+                register.handles.remove(&self.owner);
+            }
+            register.departed.push(self.handle.bits());
+        });
+    }
+}
+
+/// The handle of a node of `H`'s class.
+pub fn handle_of<H: Leased>(node: &Gd<Node>, space: Space) -> Option<H> {
+    let (class, bits) =
+        with_register(space, |register| register.handles.get(&node.instance_id()).copied())?;
+    (class == H::CLASS).then(|| H::with_bits(bits))
+}
+
+/// The bits of a node's handle, of whatever kind.
+pub fn bits_of(node: InstanceId, space: Space) -> Option<u64> {
+    with_register(space, |register| Some(register.handles.get(&node)?.1))
+}
+
+/// The id of the node that has a handle, or had it until this step.
+pub fn owner_id(bits: u64, space: Space) -> Option<InstanceId> {
+    with_register(space, |register| register.owners.get(&bits).copied())
+}
+
+pub fn owner_of(handle: impl Leased, space: Space) -> Option<Gd<Node>> {
+    Gd::try_from_instance_id(owner_id(handle.bits(), space)?).ok()
+}
+
+/// Of the nodes that have an `H`, the one that comes first in the tree.
+pub fn first_owner<H: Leased>(space: Space) -> Option<Gd<Node>> {
+    with_register(space, |register| {
+        let owners = register.handles.iter().filter(|(_, own)| own.0 == H::CLASS);
+        owners
+            .filter_map(|(&id, _)| Gd::<Node>::try_from_instance_id(id).ok())
+            .reduce(|first, next| if first.is_greater_than(&next) { next } else { first })
+    })
+}
+
+pub fn arrivals(space: Space) -> u64 {
+    with_register(space, |register| register.arrivals)
+}
+
+pub fn forget_departed(space: Space) {
+    with_register(space, |Register { owners, departed, .. }| {
+        for bits in departed.drain(..) {
+            owners.remove(&bits);
+        }
+    });
+}

@@ -1,0 +1,5 @@
+//! Influence maps and position queries.
+
+mod criterion;
+mod influence;
+mod query;
