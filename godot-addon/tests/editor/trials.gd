@@ -3,6 +3,7 @@ extends "res://tests/suite.gd"
 ## Tests of the editor's tools. They share one editor, and run in this order.
 
 const CHASE: String = "res://demos/chase/chase.tscn"
+const STEALTH: String = "res://demos/stealth/stealth.tscn"
 const TILE_MAP: String = "res://demos/tile_map/tile_map.tscn"
 
 var history: EditorUndoRedoManager
@@ -137,6 +138,40 @@ func test_warnings_come_and_go_in_the_scene_dock() -> void:
 		await eventually(
 			func() -> bool: return wanted[type] in _warning_of(type), "%s warns" % type
 		)
+
+
+func test_a_brain_shows_its_keys_and_warns_of_missing_actions() -> void:
+	var scene: Node = await _open(STEALTH)
+	var brain: WayfoldBrain3D = scene.get_node("Guard/Brain")
+	await _select(brain)
+	var rows: Array[Node] = EditorInterface.get_inspector().find_children(
+		"*", "EditorProperty", true, false
+	)
+	var shown: Array = rows.map(func(row: Node) -> String: return row.get_edited_property())
+	check("blackboard/walk" in shown and "blackboard/route" in shown, "the keys are shown")
+	await frames(40)
+	check_equal([_warning_of("Brain"), brain.get_active_path()], ["", ""], "its warning and node")
+	brain.definition.file = null
+	brain.definition.text = '{"root": {"action": "dance"}}'
+	await eventually(func() -> bool: return "_action_dance" in _warning_of("Brain"), "it warns")
+	brain.definition.text = "{"
+	await eventually(func() -> bool: return "line 1" in _warning_of("Brain"), "the error shows")
+	var packed: PackedScene = PackedScene.new()
+	packed.pack(scene)
+	check("blackboard/route" in packed._bundled.names, "a broken file loses no key")
+	add(WayfoldFootprint3D.new(), {"name": "Keep"}, scene).owner = scene
+	await eventually(func() -> bool: return "CostGrid" in _warning_of("Keep"), "a footprint warns")
+
+
+func test_a_sensors_range_is_dragged() -> void:
+	var sensor: WayfoldSensor3D = (await _open(STEALTH)).get_node("Guard/Sensor")
+	await _select(sensor)
+	var gizmo: EditorNode3DGizmo = sensor.get_gizmos()[0]
+	var camera: Camera3D = EditorInterface.get_editor_viewport_3d().get_camera_3d()
+	camera.look_at_from_position(Vector3(3, 15, 15), sensor.global_position)
+	var pointer: Vector2 = camera.unproject_position(sensor.to_global(Vector3(0, 0, -4)))
+	gizmo.get_plugin()._set_handle(gizmo, 0, false, camera, pointer)
+	check_near(sensor.sight_range, 4.0, 0.05, "the range")
 
 
 func test_each_class_has_an_icon() -> void:

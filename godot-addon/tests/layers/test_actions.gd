@@ -30,7 +30,9 @@ func _runs_methods() -> void:
 	await frames(30)
 	check_equal(_actor.diary, ["refuse", "wind up"], "the diary before half a second")
 	await seconds(1.0)
-	check_equal(_actor.diary, ["refuse", "wind up", "hit", "shout a", "wind up", "hit"], "the diary")
+	check_equal(
+		_actor.diary, ["refuse", "wind up", "hit", "shout a", "wind up", "hit"], "the diary"
+	)
 	check(brain.is_running("won"), "the last swing succeeds")
 
 

@@ -47,7 +47,9 @@ func test_ids_stand_for_fields_and_characters_from_before_the_bake() -> void:
 	var field: Node = make("WayfoldFlowField", {"position": at(6, -6)})
 	var root: Dictionary = {"sequence": [{"follow_field": "way"}, {"chase": "prey"}, IDLE]}
 	var brain: Node = make(
-		"WayfoldBrain", {"definition": define(root, {"way": "id", "prey": "id"})}, agent.get_parent()
+		"WayfoldBrain",
+		{"definition": define(root, {"way": "id", "prey": "id"})},
+		agent.get_parent()
 	)
 	brain.set_value("way", field)
 	brain.set_value("prey", prey)

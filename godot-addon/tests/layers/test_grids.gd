@@ -63,7 +63,8 @@ func test_a_grid_settles_on_the_surface_that_it_lies_over() -> void:
 func test_a_tile_map_gives_walls_holes_and_costs() -> void:
 	use("2D")
 	var layer: TileMapLayer = add(
-		TileMapLayer.new(), {"tile_set": _tiles(), "position": Vector2(5, 7), "scale": 2 * Vector2.ONE}
+		TileMapLayer.new(),
+		{"tile_set": _tiles(), "position": Vector2(5, 7), "scale": 2 * Vector2.ONE}
 	)
 	for column: int in [0, 1, 2, 3]:
 		layer.set_cell(Vector2i(column - 2, -1), 0, Vector2i(column, 0))

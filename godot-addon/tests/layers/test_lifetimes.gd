@@ -99,7 +99,8 @@ func _add_level() -> Node:
 	make("WayfoldSensor", {"name": "Sensor", "view_angle": 360.0}, guard)
 	make("WayfoldPositionQuery", {"name": "Query", "debug_enabled": true}, guard)
 	var definition: WayfoldBrainDefinition = define(
-		{"parallel": [{"action": "swing"}, {"follow_field": "way", "optional": true}]}, {"way": "id"}
+		{"parallel": [{"action": "swing"}, {"follow_field": "way", "optional": true}]},
+		{"way": "id"}
 	)
 	var brain: Node = make(
 		"WayfoldBrain", {"name": "Brain", "definition": definition, "debug_enabled": true}, guard

@@ -1,10 +1,14 @@
 @tool
 extends RefCounted
-## The points by which links, obstacles and area volumes are dragged, in 2D and 3D alike.
+## The points by which links, shapes and ranges are dragged, in 2D and 3D alike.
 ##
 ## Points are in the node's space. In 2D, x and z stand for x and y.
 
-const SHAPED: Array[String] = ["WayfoldObstacle", "WayfoldAreaVolume"]
+const SHAPED: Array[String] = [
+	"WayfoldObstacle", "WayfoldAreaVolume", "WayfoldFootprint", "WayfoldOccluder"
+]
+## The property that says how far a node reaches.
+const RANGES: Dictionary = {"WayfoldSensor": &"sight_range", "WayfoldNoise": &"max_distance"}
 const SHORTEST: float = 0.01
 
 
@@ -24,12 +28,18 @@ class Handle:
 
 
 static func has_any(node: Node) -> bool:
-	return node.get_class().left(-2) in SHAPED + ["WayfoldLink"]
+	return node.get_class().left(-2) in SHAPED + RANGES.keys() + ["WayfoldLink"]
 
 
 static func of(node: Node) -> Array[Handle]:
 	var handles: Array[Handle] = []
-	if not has_any(node):
+	if not has_any(node) or node.get(&"use_parent_geometry"):
+		return handles
+	var range_property: StringName = RANGES.get(node.get_class().left(-2), &"")
+	if range_property:
+		var front: Vector3 = Vector3.RIGHT if node is Node2D else Vector3.FORWARD
+		front *= -1.0 if node.get(&"use_model_front") else 1.0
+		handles.append(Handle.new(range_property, front * node.get(range_property), front))
 		return handles
 	if not node.get_class().left(-2) in SHAPED:
 		for end: StringName in [&"start_position", &"end_position"]:
@@ -55,8 +65,8 @@ static func of(node: Node) -> Array[Handle]:
 static func drag(node: Node, handle: Handle, to: Vector3) -> void:
 	var reach: float = maxf(to.dot(handle.axis), SHORTEST)
 	match handle.property:
-		&"radius":
-			node.radius = reach
+		&"radius", &"sight_range", &"max_distance":
+			node.set(handle.property, reach)
 		&"height":
 			node.height = 2.0 * reach
 		&"size":
