@@ -2,6 +2,8 @@
 
 use glam::{vec2, vec3};
 use wayfold::bake::{Role, Source};
+use wayfold::debug::{Drawing, Topic};
+use wayfold::geometry::Pose;
 use wayfold::path::{PathOptions, PathStatus, Pathfinder};
 use wayfold::{Vec3, Workers};
 use wayfold_levels::Mesh;
@@ -118,6 +120,28 @@ fn agents_stand_within_five_centimetres_of_terrain() {
             let point = point.with_y(height(point.x, point.z)) + offset;
             assert!((ground(&mesh, point).unwrap() - point.y).abs() < 0.05, "{point}");
         }
+    }
+}
+
+#[test]
+fn the_drawing_lies_on_hills_and_ramps_and_covers_the_ground_once() {
+    let hills = |x: f32, z: f32| libm::sinf(x / 4.0) * libm::cosf(z / 4.0);
+    let ramp = |x: f32, _: f32| (x - 12.0).clamp(0.0, 8.0) / 2.0;
+    for height in [hills as fn(f32, f32) -> f32, ramp] {
+        let mut level = Mesh::default();
+        level.add_terrain(vec2(0.0, 0.0), vec2(32.0, 32.0), 0.5, height);
+        let finder = Pathfinder::new(bake(&[source(&level)]), &Workers::none());
+        let mut drawing = Drawing::new(Topic::Ground.bit() | Topic::Walls.bit());
+        drawing.add_pathfinder(&finder, Pose::IDENTITY);
+        let triangles = drawing.triangles().iter().map(|shape| shape.corners);
+        let middles = triangles.clone().map(|[a, b, c]| (a + b + c) / 3.0);
+        let walls = drawing.lines().iter().map(|line| line.corners[0].midpoint(line.corners[1]));
+        for point in middles.chain(walls) {
+            assert!((point.y - height(point.x, point.z)).abs() < 0.1, "{point}");
+        }
+        let area: f32 = triangles.map(|[a, b, c]| (b - a).cross(c - a).y / 2.0).sum();
+        assert!((f64::from(area) - finder.mesh().walkable_area()).abs() < 0.1);
+        assert!(drawing.triangles().len() < 3000, "{}", drawing.triangles().len());
     }
 }
 

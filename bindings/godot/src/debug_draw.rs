@@ -141,7 +141,7 @@ macro_rules! debug_draw_class {
                 }
                 let (node, drawing) = (self.to_gd().upcast(), draw(frame, self.topics, self.agent_type));
                 self.line_count = drawing.lines().len() as u32;
-                self.sketch.get_or_insert_with(|| Sketch::new(&node, $space)).show(&Figure::of(&drawing));
+                self.sketch.get_or_insert_with(|| Sketch::new(&node, $space).showing_through()).show(&Figure::of(&drawing));
             }
         }
     };

@@ -12,7 +12,9 @@ use wayfold::debug::Drawing;
 use crate::space::{Point, Space, transform_2d, transform_3d};
 
 /// Metres by which a 3D sketch floats, so that it does not flicker in the ground.
-const LIFT: f32 = 0.04;
+const LIFT: f32 = 0.06;
+/// The opacity of what shows through the level.
+const GHOST: Color = Color::from_rgba(1.0, 1.0, 1.0, 0.3);
 
 /// The corners of lines, or of triangles, each with a colour.
 #[derive(Default)]
@@ -58,6 +60,17 @@ impl Figure {
     }
 }
 
+fn unlit() -> Gd<StandardMaterial3D> {
+    let mut material = StandardMaterial3D::new_gd();
+    material.set_shading_mode(ShadingMode::UNSHADED);
+    material.set_transparency(Transparency::ALPHA);
+    material.set_cull_mode(CullMode::DISABLED);
+    for flag in [Flags::ALBEDO_FROM_VERTEX_COLOR, Flags::SRGB_VERTEX_COLOR, Flags::DISABLE_FOG] {
+        material.set_flag(flag, true);
+    }
+    material
+}
+
 /// Something drawn in the world of a node, until it is dropped.
 pub struct Sketch {
     /// A canvas item in 2D, and an instance in 3D.
@@ -79,15 +92,7 @@ impl Sketch {
             server.canvas_item_set_z_index(item, RenderingServer::CANVAS_ITEM_Z_MAX);
             return Self { item, solid: None };
         }
-        let mut material = StandardMaterial3D::new_gd();
-        material.set_shading_mode(ShadingMode::UNSHADED);
-        material.set_transparency(Transparency::ALPHA);
-        material.set_cull_mode(CullMode::DISABLED);
-        for flag in [Flags::ALBEDO_FROM_VERTEX_COLOR, Flags::SRGB_VERTEX_COLOR, Flags::DISABLE_FOG]
-        {
-            material.set_flag(flag, true);
-        }
-        let mesh = ArrayMesh::new_gd();
+        let (mesh, material) = (ArrayMesh::new_gd(), unlit());
         let scenario = viewport.and_then(|viewport| Some(viewport.find_world_3d()?.get_scenario()));
         let item = server.instance_create2(mesh.get_rid(), scenario.unwrap_or(Rid::Invalid));
         server.instance_geometry_set_material_override(item, material.get_rid());
@@ -95,6 +100,18 @@ impl Sketch {
         let mut sketch = Self { item, solid: Some((mesh, material)) };
         sketch.set_transform(Affine3A::IDENTITY);
         sketch
+    }
+
+    /// Lets it show faintly through what is in front, as a path must: its legs are straight, and
+    /// cut through ramps and hills.
+    pub fn showing_through(mut self) -> Self {
+        if let Some((_, material)) = &mut self.solid {
+            let mut ghost = unlit();
+            ghost.set_flag(Flags::DISABLE_DEPTH_TEST, true);
+            ghost.set_albedo(GHOST);
+            material.set_next_pass(&ghost);
+        }
+        self
     }
 
     pub fn set_transform(&mut self, transform: Affine3A) {

@@ -328,7 +328,7 @@ macro_rules! agent_class {
                         (self.debug_path_custom_color, self.debug_path_custom_point_size, self.line_width())
                     });
                     let figure = self.walker.path_figure(style);
-                    self.sketch.get_or_insert_with(|| Sketch::new(node, $Vector::SPACE)).show(&figure);
+                    self.sketch.get_or_insert_with(|| Sketch::new(node, $Vector::SPACE).showing_through()).show(&figure);
                 } else {
                     self.sketch = None;
                 }
