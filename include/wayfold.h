@@ -2550,7 +2550,7 @@ wf_status wf_target_set_settings(wf_world world,
                                  const wf_target_settings *settings);
 
 /// Moves targets that are on no agent. `velocities` may be null: each is then worked out from
-/// where and when the target was last placed.
+/// where and when the target was last placed, and is zero once it is placed no more.
 wf_status wf_targets_place(wf_world world,
                            const wf_target *targets,
                            const wf_vec3 *positions,
@@ -2819,7 +2819,8 @@ typedef struct {
     double time;
     /// Seconds since then.
     float age;
-    /// Where it was then. For an agent, that place moves with its surface.
+    /// Where it was then. That place moves with the surface of the target's agent, or else with
+    /// that of the sensor's agent if it is on that ground.
     wf_vec3 position;
     /// Its velocity then, if it was seen; otherwise zero.
     wf_vec3 velocity;
@@ -3266,9 +3267,10 @@ wf_status wf_default_criterion(wf_criterion *criterion, uint32_t size);
 // -------------------------------------------------------------------------------------------------
 // Position queries
 //
-// Each generates candidates on the surface at its start, filters and scores them, and returns the
-// best few. Only ground that can be reached is a candidate. Cheap tests come first, and only
-// leaders take the dear ones. All searches of a query share the one expansion budget.
+// Each generates candidates, filters and scores them, and returns the best few. Only ground that
+// can be reached is a candidate: on the surface at its start, and on those that links lead to
+// unless the settings name one. Cheap tests come first, and only leaders take the dear ones. All
+// searches of a query share the one expansion budget.
 // -------------------------------------------------------------------------------------------------
 
 /// Where candidates come from. Grids and rings have one on each storey, and a point that misses
@@ -3365,6 +3367,17 @@ wf_status wf_query_positions(wf_world world,
                              uint32_t wanted,
                              wf_ranking *ranking);
 
+/// Finds the best position for each of `count` queries, in parallel. `criteria` has as many for
+/// each query, those of the first query first. A position is zero if its ranking has none.
+wf_status wf_query_position_batch(wf_world world,
+                                  const wf_position_query *queries,
+                                  uint32_t count,
+                                  const wf_criterion *criteria,
+                                  uint32_t criterion_count,
+                                  const wf_query_settings *settings,
+                                  wf_scored_position *positions,
+                                  wf_ranking *rankings);
+
 /// Scores every candidate of a query now, which is slow, for `wf_world_draw` to show in place of
 /// any earlier ones.
 wf_status wf_world_show_position_scores(wf_world world,
@@ -3439,6 +3452,17 @@ wf_status wf_query_tactic(wf_world world,
                           wf_scored_position *positions,
                           uint32_t wanted,
                           wf_ranking *ranking);
+
+/// Finds the best position for each of `count` encounters, in parallel. `criteria` has as many for
+/// each, those of the first encounter first, or none. A position is zero if its ranking has none.
+wf_status wf_query_tactic_batch(wf_world world,
+                                const wf_encounter *encounters,
+                                uint32_t count,
+                                const wf_criterion *criteria,
+                                uint32_t criterion_count,
+                                const wf_query_settings *settings,
+                                wf_scored_position *positions,
+                                wf_ranking *rankings);
 
 /// As `wf_world_show_position_scores`, for a tactic.
 wf_status wf_world_show_tactic_scores(wf_world world,

@@ -1737,6 +1737,20 @@ inline Result<Ranking> WorldRef::query_positions(
     return {code, ranking};
 }
 
+inline Result<> WorldRef::query_position_batch(
+    Span<const PositionQuery> queries, Span<const Criterion> criteria,
+    Span<ScoredPosition> positions, Span<Ranking> rankings,
+    const QuerySettings &settings) const noexcept {
+    if (positions.size() != queries.size())
+        return detail::Refusal{"wf_query_position_batch: positions and queries differ in length"};
+    if (rankings.size() != queries.size())
+        return detail::Refusal{"wf_query_position_batch: rankings and queries differ in length"};
+    const wf_status code = wf_query_position_batch(
+        id_, queries.data(), detail::length_of(queries), criteria.data(),
+        detail::length_of(criteria), &settings, positions.data(), rankings.data());
+    return Result<>(code);
+}
+
 inline Result<> WorldRef::show_position_scores(
     const PositionQuery &query, Span<const Criterion> criteria, Span<const Vec3> points,
     const QuerySettings &settings) const noexcept {
@@ -1759,6 +1773,20 @@ inline Result<Ranking> WorldRef::query_tactic(
         id_, &encounter, criteria.data(), detail::length_of(criteria), &settings, positions.data(),
         detail::length_of(positions), &ranking);
     return {code, ranking};
+}
+
+inline Result<> WorldRef::query_tactic_batch(
+    Span<const Encounter> encounters, Span<const Criterion> criteria,
+    Span<ScoredPosition> positions, Span<Ranking> rankings,
+    const QuerySettings &settings) const noexcept {
+    if (positions.size() != encounters.size())
+        return detail::Refusal{"wf_query_tactic_batch: positions and encounters differ in length"};
+    if (rankings.size() != encounters.size())
+        return detail::Refusal{"wf_query_tactic_batch: rankings and encounters differ in length"};
+    const wf_status code = wf_query_tactic_batch(
+        id_, encounters.data(), detail::length_of(encounters), criteria.data(),
+        detail::length_of(criteria), &settings, positions.data(), rankings.data());
+    return Result<>(code);
 }
 
 inline Result<> WorldRef::show_tactic_scores(

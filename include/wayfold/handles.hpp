@@ -304,7 +304,8 @@ public:
     Result<Target> add_target(Vec3 position, const TargetSettings &settings = {}) const noexcept;
 
     /// Moves targets that are on no agent. `velocities` may be null: each is then worked out from
-    /// where and when the target was last placed. Calls wf_targets_place.
+    /// where and when the target was last placed, and is zero once it is placed no more. Calls
+    /// wf_targets_place.
     Result<> targets_place(
         Span<const TargetId> targets, Span<const Vec3> positions,
         Span<const Vec3> velocities = {}) const noexcept;
@@ -371,6 +372,14 @@ public:
         const PositionQuery &query, Span<const Criterion> criteria, Span<const Vec3> points,
         Span<ScoredPosition> positions, const QuerySettings &settings = {}) const noexcept;
 
+    /// Finds the best position for each of `count` queries, in parallel. `criteria` has as many for
+    /// each query, those of the first query first. A position is zero if its ranking has none.
+    /// Calls wf_query_position_batch.
+    Result<> query_position_batch(
+        Span<const PositionQuery> queries, Span<const Criterion> criteria,
+        Span<ScoredPosition> positions, Span<Ranking> rankings,
+        const QuerySettings &settings = {}) const noexcept;
+
     /// Scores every candidate of a query now, which is slow, for `wf_world_draw` to show in place
     /// of any earlier ones. Calls wf_world_show_position_scores.
     Result<> show_position_scores(
@@ -385,6 +394,14 @@ public:
     /// walk. Calls wf_query_tactic.
     Result<Ranking> query_tactic(
         const Encounter &encounter, Span<const Criterion> criteria, Span<ScoredPosition> positions,
+        const QuerySettings &settings = {}) const noexcept;
+
+    /// Finds the best position for each of `count` encounters, in parallel. `criteria` has as many
+    /// for each, those of the first encounter first, or none. A position is zero if its ranking has
+    /// none. Calls wf_query_tactic_batch.
+    Result<> query_tactic_batch(
+        Span<const Encounter> encounters, Span<const Criterion> criteria,
+        Span<ScoredPosition> positions, Span<Ranking> rankings,
         const QuerySettings &settings = {}) const noexcept;
 
     /// As `wf_world_show_position_scores`, for a tactic. Calls wf_world_show_tactic_scores.

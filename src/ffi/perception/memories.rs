@@ -43,7 +43,8 @@ pub struct wf_memory {
     pub time: f64,
     /// Seconds since then.
     pub age: f32,
-    /// Where it was then. For an agent, that place moves with its surface.
+    /// Where it was then. That place moves with the surface of the target's agent, or else with
+    /// that of the sensor's agent if it is on that ground.
     pub position: wf_vec3,
     /// Its velocity then, if it was seen; otherwise zero.
     pub velocity: wf_vec3,

@@ -122,7 +122,7 @@ pub unsafe extern "C" fn wf_target_set_settings(
 }
 
 /// Moves targets that are on no agent. `velocities` may be null: each is then worked out from
-/// where and when the target was last placed.
+/// where and when the target was last placed, and is zero once it is placed no more.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_targets_place(
     world: wf_world,

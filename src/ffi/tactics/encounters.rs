@@ -5,7 +5,9 @@
 use safer_ffi::derive_ReprC;
 
 use super::criteria::wf_criterion;
-use super::positions::{Query, answer, wf_ranking, wf_scored_position};
+use super::positions::{
+    Query, answer, answer_each, criteria_for_each, wf_ranking, wf_scored_position,
+};
 use crate::Result;
 use crate::ffi::geometry::wf_vec3;
 use crate::ffi::guard::guard;
@@ -13,6 +15,7 @@ use crate::ffi::handles::wf_world;
 use crate::ffi::memory::{definition, definition_type, definitions, size_field, write_default};
 use crate::ffi::queries::{query_options, wf_query_settings};
 use crate::ffi::status::wf_status;
+use crate::perception::about;
 use crate::tactics::{Criterion, Tactic};
 use crate::world::{InfluenceHandle, QueryOptions, World};
 
@@ -136,6 +139,30 @@ pub unsafe extern "C" fn wf_query_tactic(
         let extra = definitions("criteria", criteria, criterion_count, Criterion::from)?;
         answer(world, settings, (positions, wanted), ranking, |world, options| {
             encounter.query(world, extra, options)
+        })
+    })
+}
+
+/// Finds the best position for each of `count` encounters, in parallel. `criteria` has as many for
+/// each, those of the first encounter first, or none. A position is zero if its ranking has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_query_tactic_batch(
+    world: wf_world,
+    encounters: *const wf_encounter,
+    count: u32,
+    criteria: *const wf_criterion,
+    criterion_count: u32,
+    settings: *const wf_query_settings,
+    positions: *mut wf_scored_position,
+    rankings: *mut wf_ranking,
+) -> wf_status {
+    guard(|| {
+        let encounters = definitions("encounters", encounters, count, |own| own)?;
+        let extra = criteria_for_each(criteria, criterion_count, count)?;
+        answer_each(world, settings, (positions, rankings, count), |world, options, index| {
+            encounters[index]
+                .query(world, extra(index), options)
+                .map_err(about("encounters", index))
         })
     })
 }

@@ -1,15 +1,16 @@
 //! Position queries
 //!
-//! Each generates candidates on the surface at its start, filters and scores them, and returns the
-//! best few. Only ground that can be reached is a candidate. Cheap tests come first, and only
-//! leaders take the dear ones. All searches of a query share the one expansion budget.
+//! Each generates candidates, filters and scores them, and returns the best few. Only ground that
+//! can be reached is a candidate: on the surface at its start, and on those that links lead to
+//! unless the settings name one. Cheap tests come first, and only leaders take the dear ones. All
+//! searches of a query share the one expansion budget.
 
 use safer_ffi::derive_ReprC;
 
 use super::criteria::wf_criterion;
 use crate::error::reserve;
 use crate::ffi::geometry::wf_vec3;
-use crate::ffi::guard::{Outcome, guard};
+use crate::ffi::guard::{Outcome, fail, guard};
 use crate::ffi::handles::wf_world;
 use crate::ffi::memory::{
     Out, definition, definition_type, definitions, size_field, twins, write_default,
@@ -81,6 +82,22 @@ impl Default for wf_position_query {
             include_start: 0,
             separation: 0.0,
             occluder_layers: u32::MAX,
+        }
+    }
+}
+
+impl From<wf_position_query> for Query {
+    fn from(own: wf_position_query) -> Self {
+        let usual = Self::new(own.start.into(), own.generator.into(), own.radius);
+        let centre = Vec3::from(own.centre);
+        Self {
+            centre: if centre == Vec3::INFINITY { usual.centre } else { centre },
+            inner_radius: own.inner_radius,
+            spacing: if own.spacing == 0.0 { usual.spacing } else { own.spacing },
+            include_start: own.include_start != 0,
+            occluder_layers: own.occluder_layers,
+            separation: own.separation,
+            ..usual
         }
     }
 }
@@ -163,21 +180,50 @@ unsafe fn position_query(
     (criteria, criterion_count): (*const wf_criterion, u32),
     (points, point_count): (*const wf_vec3, u32),
 ) -> Outcome<Query> {
-    let (own, points) = (definition("query", query)?, twins("points", points, point_count)?);
-    let mut query = Query {
-        centre: if Vec3::from(own.centre) == Vec3::INFINITY { own.start } else { own.centre }
-            .into(),
-        inner_radius: own.inner_radius,
-        points: reserve("points", points.len())?,
-        include_start: own.include_start != 0,
-        criteria: definitions("criteria", criteria, criterion_count, Criterion::from)?,
-        occluder_layers: own.occluder_layers,
-        separation: own.separation,
-        ..Query::new(own.start.into(), own.generator.into(), own.radius)
-    };
+    let own: wf_position_query = definition("query", query)?;
+    let points = twins("points", points, point_count)?;
+    let criteria = definitions("criteria", criteria, criterion_count, Criterion::from)?;
+    let mut query = Query { points: reserve("points", points.len())?, criteria, ..own.into() };
     query.points.extend_from_slice(points);
-    query.spacing = if own.spacing == 0.0 { query.spacing } else { own.spacing };
     Ok(query)
+}
+
+/// Reads a batch's criteria, as many for each of `count` queries.
+pub(super) unsafe fn criteria_for_each(
+    criteria: *const wf_criterion,
+    criterion_count: u32,
+    count: u32,
+) -> Outcome<impl Fn(usize) -> Vec<Criterion<InfluenceHandle>>> {
+    if !criterion_count.is_multiple_of(count) {
+        fail!(
+            InvalidArgument,
+            "criterion_count is {criterion_count}; it must be a multiple of count, {count}"
+        );
+    }
+    let all = definitions("criteria", criteria, criterion_count, Criterion::from)?;
+    let each = (criterion_count / count.max(1)) as usize;
+    Ok(move |index: usize| all[index * each..][..each].to_vec())
+}
+
+pub(super) unsafe fn answer_each(
+    world: wf_world,
+    settings: *const wf_query_settings,
+    (positions, rankings, count): (*mut wf_scored_position, *mut wf_ranking, u32),
+    make_query: impl Fn(&World, &QueryOptions, usize) -> Result<Query>,
+) -> Outcome {
+    let (options, positions) =
+        (query_options(settings)?, Out::many("positions", positions, count)?);
+    let rankings = Out::many("rankings", rankings, count)?;
+    let found = world.ask(|world| {
+        let mut queries = reserve("queries", count as usize)?;
+        for index in 0..count as usize {
+            queries.push(make_query(world, &options, index)?);
+        }
+        world.find_positions_for_each(&queries, &options)
+    })?;
+    let none = wf_scored_position { position: wf_vec3::default(), score: 0.0 };
+    positions.put_all(found.iter().map(|ranking| ranking.best.first().map_or(none, Into::into)))?;
+    rankings.put_all(&found)
 }
 
 pub(super) unsafe fn answer(
@@ -225,6 +271,28 @@ pub unsafe extern "C" fn wf_query_positions(
     guard(|| {
         let query = position_query(query, (criteria, criterion_count), (points, point_count))?;
         answer(world, settings, (positions, wanted), ranking, |_, _| Ok(query))
+    })
+}
+
+/// Finds the best position for each of `count` queries, in parallel. `criteria` has as many for
+/// each query, those of the first query first. A position is zero if its ranking has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_query_position_batch(
+    world: wf_world,
+    queries: *const wf_position_query,
+    count: u32,
+    criteria: *const wf_criterion,
+    criterion_count: u32,
+    settings: *const wf_query_settings,
+    positions: *mut wf_scored_position,
+    rankings: *mut wf_ranking,
+) -> wf_status {
+    guard(|| {
+        let queries = definitions("queries", queries, count, Query::from)?;
+        let criteria = criteria_for_each(criteria, criterion_count, count)?;
+        answer_each(world, settings, (positions, rankings, count), |_, _, index| {
+            Ok(Query { criteria: criteria(index), ..queries[index].clone() })
+        })
     })
 }
 

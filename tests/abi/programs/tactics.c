@@ -163,6 +163,29 @@ static void cover_flank_and_retreat_are_ready_made(void) {
     encounter.threat_facing = V(0, 0, 1);
     OK(wf_query_tactic(s.world, &encounter, NULL, 0, &settings, best, 1, &ranking));
     CHECK(ranking.position_count == 1 && distance(best[0].position, V(8.75f, 0, 8)) < 1.5);
+    // A batch gives each the answer that it would get alone.
+    wf_encounter squad[2] = {encounter, encounter};
+    wf_ranking rankings[2];
+    squad[0].position = V(-90, 0, 0);
+    OK(wf_query_tactic_batch(s.world, squad, 2, NULL, 0, &settings, best + 1, rankings));
+    CHECK(rankings[0].status == WF_RANKING_STATUS_START_OFF_MESH && !rankings[0].position_count);
+    CHECK(rankings[1].position_count == 1 && distance(best[2].position, best[0].position) == 0);
+    REFUSED(INVALID_ARGUMENT, "multiple of count",
+            wf_query_tactic_batch(s.world, squad, 2, &hidden, 1, &settings, best, rankings));
+
+    DEFAULT(position_query, query);
+    DEFAULT(criterion, nearness);
+    query.start = V(6, 0, 8);
+    query.spacing = 1;
+    nearness.measure = WF_MEASURE_DISTANCE;
+    nearness.weight = -1;
+    wf_position_query queries[2] = {query, query};
+    wf_criterion wishes[2] = {nearness, nearness};
+    wishes[0].point = V(4, 0, 8);
+    wishes[1].point = V(9, 0, 6);
+    OK(wf_query_position_batch(s.world, queries, 2, wishes, 2, &settings, best, rankings));
+    for (int i = 0; i < 2; i++) CHECK(distance(best[i].position, wishes[i].point) < 0.3);
+
     OK(wf_world_show_tactic_scores(s.world, &encounter, NULL, 0, &settings));
     CHECK(triangles_of(s, WF_TOPIC_SCORES) > 20);
     OK(wf_world_destroy(s.world));

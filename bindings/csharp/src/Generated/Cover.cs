@@ -147,5 +147,33 @@ namespace Wayfold.Core
         /// <remarks>It uses the default settings.</remarks>
         public Ranking Tactic(in Encounter encounter, ReadOnlySpan<Criterion> criteria, Span<ScoredPosition> positions)
             => Tactic(in encounter, criteria, Core.QuerySettings.Default, positions);
+
+        /// <summary>
+        /// Finds the best position for each of <c>count</c> encounters, in parallel.
+        /// <c>criteria</c> has as many for each, those of the first encounter first, or none. A
+        /// position is zero if its ranking has none.
+        /// </summary>
+        public void TacticBatch(ReadOnlySpan<Encounter> encounters, ReadOnlySpan<Criterion> criteria, in QuerySettings settings, Span<ScoredPosition> positions, Span<Ranking> rankings)
+        {
+            Require.Room(positions.Length, nameof(positions), encounters.Length, nameof(encounters));
+            Require.Room(rankings.Length, nameof(rankings), encounters.Length, nameof(encounters));
+            fixed (Encounter* encountersPointer = encounters)
+            fixed (Criterion* criteriaPointer = criteria)
+            fixed (QuerySettings* settingsPointer = &settings)
+            fixed (ScoredPosition* positionsPointer = positions)
+            fixed (Ranking* rankingsPointer = rankings)
+            {
+                Library.Check(Imports.wf_query_tactic_batch(World.Id, encountersPointer, encounters.Length, criteriaPointer, criteria.Length, settingsPointer, positionsPointer, rankingsPointer), owner);
+            }
+        }
+
+        /// <summary>
+        /// Finds the best position for each of <c>count</c> encounters, in parallel.
+        /// <c>criteria</c> has as many for each, those of the first encounter first, or none. A
+        /// position is zero if its ranking has none.
+        /// </summary>
+        /// <remarks>It uses the default settings.</remarks>
+        public void TacticBatch(ReadOnlySpan<Encounter> encounters, ReadOnlySpan<Criterion> criteria, Span<ScoredPosition> positions, Span<Ranking> rankings)
+            => TacticBatch(encounters, criteria, Core.QuerySettings.Default, positions, rankings);
     }
 }

@@ -989,6 +989,10 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_query_position_batch(WorldId world, PositionQuery* queries, int count, Criterion* criteria, int criterionCount, QuerySettings* settings, ScoredPosition* positions, Ranking* rankings);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_world_show_position_scores(WorldId world, PositionQuery* query, Criterion* criteria, int criterionCount, Vec3* points, int pointCount, QuerySettings* settings);
 
         /// <summary>See wayfold.h.</summary>
@@ -1002,6 +1006,10 @@ namespace Wayfold.Core
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_query_tactic(WorldId world, Encounter* encounter, Criterion* criteria, int criterionCount, QuerySettings* settings, ScoredPosition* positions, int wanted, Ranking* ranking);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_query_tactic_batch(WorldId world, Encounter* encounters, int count, Criterion* criteria, int criterionCount, QuerySettings* settings, ScoredPosition* positions, Ranking* rankings);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -217,5 +217,33 @@ namespace Wayfold.Core
         /// <remarks>It uses the default settings.</remarks>
         public Ranking Positions(in PositionQuery query, ReadOnlySpan<Criterion> criteria, ReadOnlySpan<Vec3> points, Span<ScoredPosition> positions)
             => Positions(in query, criteria, points, Core.QuerySettings.Default, positions);
+
+        /// <summary>
+        /// Finds the best position for each of <c>count</c> queries, in parallel. <c>criteria</c>
+        /// has as many for each query, those of the first query first. A position is zero if its
+        /// ranking has none.
+        /// </summary>
+        public void PositionBatch(ReadOnlySpan<PositionQuery> queries, ReadOnlySpan<Criterion> criteria, in QuerySettings settings, Span<ScoredPosition> positions, Span<Ranking> rankings)
+        {
+            Require.Room(positions.Length, nameof(positions), queries.Length, nameof(queries));
+            Require.Room(rankings.Length, nameof(rankings), queries.Length, nameof(queries));
+            fixed (PositionQuery* queriesPointer = queries)
+            fixed (Criterion* criteriaPointer = criteria)
+            fixed (QuerySettings* settingsPointer = &settings)
+            fixed (ScoredPosition* positionsPointer = positions)
+            fixed (Ranking* rankingsPointer = rankings)
+            {
+                Library.Check(Imports.wf_query_position_batch(World.Id, queriesPointer, queries.Length, criteriaPointer, criteria.Length, settingsPointer, positionsPointer, rankingsPointer), owner);
+            }
+        }
+
+        /// <summary>
+        /// Finds the best position for each of <c>count</c> queries, in parallel. <c>criteria</c>
+        /// has as many for each query, those of the first query first. A position is zero if its
+        /// ranking has none.
+        /// </summary>
+        /// <remarks>It uses the default settings.</remarks>
+        public void PositionBatch(ReadOnlySpan<PositionQuery> queries, ReadOnlySpan<Criterion> criteria, Span<ScoredPosition> positions, Span<Ranking> rankings)
+            => PositionBatch(queries, criteria, Core.QuerySettings.Default, positions, rankings);
     }
 }

@@ -183,7 +183,8 @@ namespace Wayfold.Core
     {
         /// <summary>
         /// Moves targets that are on no agent. <c>velocities</c> may be empty: each is then worked
-        /// out from where and when the target was last placed.
+        /// out from where and when the target was last placed, and is zero once it is placed no
+        /// more.
         /// </summary>
         public void Place(ReadOnlySpan<TargetId> targets, ReadOnlySpan<Vec3> positions, ReadOnlySpan<Vec3> velocities = default)
         {

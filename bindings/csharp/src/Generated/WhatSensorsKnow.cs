@@ -89,7 +89,10 @@ namespace Wayfold.Core
         /// <summary>Seconds since then.</summary>
         public float Age;
 
-        /// <summary>Where it was then. For an agent, that place moves with its surface.</summary>
+        /// <summary>
+        /// Where it was then. That place moves with the surface of the target's agent, or else
+        /// with that of the sensor's agent if it is on that ground.
+        /// </summary>
         public Vec3 Position;
 
         /// <summary>Its velocity then, if it was seen; otherwise zero.</summary>
