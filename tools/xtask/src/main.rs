@@ -4,6 +4,7 @@ mod apt;
 mod archive;
 mod csharp;
 mod dist;
+mod fuzz;
 mod godot;
 mod installers;
 mod places;
@@ -59,6 +60,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Install cargo-fuzz, then fuzz the parsers.
+    Fuzz(fuzz::Task),
     /// Generate include/wayfold.h again.
     Header,
 }
@@ -82,6 +85,7 @@ fn main() -> ExitCode {
         Task::Csharp(task) => task.run(),
         Task::Unity(task) => task.run(),
         Task::Lint => lint(),
+        Task::Fuzz(task) => task.run(),
         Task::Bench { arguments } => bench(&arguments),
         Task::Header => {
             run(cargo("test -p wayfold --test header").env("WAYFOLD_UPDATE_HEADER", "1"))
