@@ -33,6 +33,15 @@ macro_rules! numbers {
 numbers!(u8, u32, i32, u64, f64);
 
 impl Writer {
+    /// With no envelope, for a part of something that has one.
+    pub fn bare() -> Self {
+        Self(Vec::new())
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.0
+    }
+
     pub fn new(magic: [u8; 8], version: u32) -> Self {
         let mut writer = Self(magic.to_vec());
         writer.u32(version);
@@ -102,6 +111,15 @@ pub(crate) fn open_envelope<'a>(
 }
 
 impl<'a> Reader<'a> {
+    /// For what [`Writer::bare`] wrote.
+    pub fn bare(rest: &'a [u8], what: &'static str) -> Self {
+        Self { rest, what }
+    }
+
+    pub fn into_rest(self) -> &'a [u8] {
+        self.rest
+    }
+
     pub fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
         match self.rest.split_off(..count) {
             Some(bytes) => Ok(bytes),

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::stored::stored;
+
 /// The result of a call that can be refused.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -103,4 +105,12 @@ pub(crate) fn reserve<T>(what: &str, count: usize) -> Result<Vec<T>> {
         refuse!(LimitExceeded, "not enough memory for {count} {what}");
     }
     Ok(items)
+}
+
+stored! { struct Error { 1 kind, 2 message } }
+stored! {
+    enum ErrorKind {
+        0 InvalidArgument, 1 InvalidHandle, 2 LimitExceeded, 3 EmptyBake, 4 NotBaked, 5 OffMesh,
+        6 Cancelled, 7 InvalidData, 8 System, 9 Internal,
+    }
 }

@@ -29,6 +29,7 @@ mod groups;
 mod hash;
 mod random;
 mod slots;
+mod stored;
 mod workers;
 
 pub use error::{Error, ErrorKind, Result};

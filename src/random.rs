@@ -1,6 +1,7 @@
 //! A seeded generator that gives the same numbers on every platform and in every release.
 
 use crate::hash::mix;
+use crate::stored::stored;
 
 /// The increment of SplitMix64. It is odd, so the state visits every value.
 const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -34,3 +35,5 @@ impl Random {
         (self.next_bits() >> 11) as f64 / (1_u64 << 53) as f64
     }
 }
+
+stored! { struct Random { 1 state } }

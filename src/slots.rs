@@ -1,6 +1,7 @@
 //! Storage whose keys go stale when their item is removed.
 
 use crate::error::{Result, refuse};
+use crate::stored::{Reader, Stored, Writer, require, stored};
 
 /// Bits of a [`Key`] that hold its slot, and its generation.
 pub(crate) const SLOT_BITS: u32 = 22;
@@ -24,6 +25,21 @@ pub(crate) struct Slots<T> {
 impl<T> Slots<T> {
     pub fn new(noun: &'static str) -> Self {
         Self { items: Vec::new(), generations: Vec::new(), free: Vec::new(), count: 0, noun }
+    }
+
+    pub fn set_noun(&mut self, noun: &'static str) {
+        self.noun = noun;
+    }
+
+    /// Other items under the same keys.
+    pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Slots<U> {
+        Slots {
+            items: self.items.iter().map(|item| item.as_ref().map(&mut convert)).collect(),
+            generations: self.generations.clone(),
+            free: self.free.clone(),
+            count: self.count,
+            noun: self.noun,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -112,4 +128,52 @@ fn stale(noun: &str, key: Key) -> crate::Error {
         key.slot, key.generation
     );
     crate::Error::new(crate::ErrorKind::InvalidHandle, message)
+}
+
+stored! { struct Key { 1 slot, 2 generation } }
+
+impl<T: Stored> Stored for Slots<T> {
+    fn write(&self, writer: &mut Writer) {
+        let Self { items, generations, free, count: _, noun: _ } = self;
+        writer.count(items.len());
+        for (generation, item) in generations.iter().zip(items) {
+            generation.write(writer);
+            item.write(writer);
+        }
+        free.write(writer);
+    }
+
+    /// Its owner must then call [`Slots::set_noun`].
+    fn read(reader: &mut Reader) -> Result<Self> {
+        let (generations, items): (Vec<u32>, Vec<Option<T>>) = reader.list::<(u32, Option<T>)>()?.into_iter().unzip();
+        let free: Vec<u32> = reader.list()?;
+        let is_open =
+            |slot: usize| items[slot].is_none() && generations[slot] < 1 << GENERATION_BITS;
+        let mut sorted = free.clone();
+        sorted.sort_unstable();
+        let is_sound = items.len() <= 1 << SLOT_BITS
+            && (0..items.len())
+                .filter(|&slot| is_open(slot))
+                .eq(sorted.iter().map(|&slot| slot as usize))
+            && items
+                .iter()
+                .zip(&generations)
+                .all(|(item, &own)| item.is_none() || own < 1 << GENERATION_BITS);
+        require(is_sound, "a table does not match its free slots")?;
+        Ok(Self { count: items.iter().flatten().count(), items, generations, free, noun: "item" })
+    }
+}
+
+impl<T: Clone> Clone for Slots<T> {
+    fn clone(&self) -> Self {
+        self.map(T::clone)
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Self { items, generations, free, count, noun } = self;
+        items.clone_from(&source.items);
+        generations.clone_from(&source.generations);
+        free.clone_from(&source.free);
+        (*count, *noun) = (source.count, source.noun);
+    }
 }

@@ -34,6 +34,7 @@ const SECTIONS: &[&str] = &[
     "tactics",
     "chance",
     "decision",
+    "snapshots",
 ];
 const ENDING: &str = "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 

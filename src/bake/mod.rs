@@ -21,6 +21,7 @@ mod simplify;
 mod solid;
 mod source;
 mod spans;
+mod stored;
 mod triangulate;
 mod volumes;
 

@@ -7,6 +7,7 @@
 use super::below;
 use crate::Random;
 use crate::error::{Result, refuse, reserve};
+use crate::stored::stored;
 
 const MOST_ITEMS: u32 = 1 << 24;
 
@@ -115,4 +116,9 @@ fn foreign_state(count: usize, avoid_last: u32) -> crate::Error {
          a new one is all zeros"
     );
     crate::Error::new(crate::ErrorKind::InvalidData, message)
+}
+
+stored! {
+    struct Picker { 1 avoid_last, 2 state }
+    check |own| check_state(&own.state, own.avoid_last)
 }

@@ -67,7 +67,7 @@ pub(super) enum Progress {
     Arrived,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Agent {
     /// Valid unless the footing is [`Footing::Off`].
     pub location: Location,

@@ -1,5 +1,7 @@
 //! The flow fields that a crowd's agents follow.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use super::agent::{Agent, Footing, Order, Progress};
@@ -10,6 +12,7 @@ use crate::flow::{Field, FlowStatus, GridField, MeshField};
 use crate::navmesh::Location;
 use crate::path::{Pathfinder, Router};
 use crate::slots::{Key, Slots};
+use crate::stored::stored;
 
 /// Radii by which the way from a settled follower to its goal may change before it sets off again.
 const SETTLED_SLACK: f32 = 8.0;
@@ -18,9 +21,9 @@ const SETTLED_SLACK: f32 = 8.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FieldId(Key);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Followed {
-    pub field: Option<Field>,
+    pub field: Option<Arc<Field>>,
     /// The goal that its followers share, wherever round it they stop.
     pub rally: Vec3,
     /// Square metres that those who have arrived cover.
@@ -35,13 +38,14 @@ impl Crowd {
 
     /// Replaces a field. Followers that had settled set off again only if their goal has moved,
     /// or a building stands on them.
-    pub fn set_field(&mut self, id: FieldId, field: Field) -> Result<()> {
+    pub fn set_field(&mut self, id: FieldId, field: impl Into<Arc<Field>>) -> Result<()> {
+        let field = field.into();
         let followed = self.fields.get_mut(id.0)?;
         followed.rally = field.goals().next().unwrap_or_default();
         for (_, agent) in
             self.agents.iter_mut().filter(|(_, agent)| agent.order == Order::Field(id.0))
         {
-            agent.change_field(followed.field.as_ref(), &field);
+            agent.change_field(followed.field.as_deref(), &field);
         }
         followed.field = Some(field);
         Ok(())
@@ -136,7 +140,7 @@ impl Agent {
 
 impl Followed {
     pub fn grid(&self) -> Option<&GridField> {
-        if let Some(Field::Grid(field)) = &self.field { Some(field) } else { None }
+        if let Some(Field::Grid(field)) = self.field.as_deref() { Some(field) } else { None }
     }
 }
 
@@ -168,3 +172,6 @@ pub(super) fn read_path(
     agent.goal = basis.mesh().position(end);
     if is_current { Reading::Path(end) } else { Reading::Goal }
 }
+
+stored! { struct FieldId(_) }
+stored! { struct Followed { 1 field, 2 rally, 3 settled_area } }

@@ -19,6 +19,7 @@ mod renaming;
 mod report;
 mod right_of_way;
 mod settings;
+mod stored;
 mod walker;
 
 use glam::Vec3;

@@ -1,14 +1,15 @@
 //! The path that an agent follows, kept valid as it and its goal move.
 
-use crate::navmesh::{Location, NavMesh};
+use crate::navmesh::{Location, NONE, NavMesh};
 use crate::path::{Arrival, Bend, Corridor, Waypoint};
+use crate::stored::stored;
 
 /// Edges that an agent may stray across before it is better off with a new search.
 const MOST_STRAYS: u8 = 12;
 
 /// A path is followed a stretch at a time. Within a stretch the agent takes the shortest way
 /// through the corridor, so it never returns to a line that it was pushed off.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Plan {
     corridor: Corridor,
     /// The end of the current stretch.
@@ -293,5 +294,22 @@ impl Plan {
         self.keep_while(|waypoint| {
             renaming.location(waypoint.at).map(|at| waypoint.at = at).is_some()
         })
+    }
+}
+
+stored! { struct Plan: Clone { 1 corridor, 2 end, 3 rest, 4 anchored, 5 bend, 6 strays } }
+
+impl Plan {
+    /// Whether one that was read can be followed on this mesh.
+    pub fn fits(&self, mesh: &NavMesh) -> bool {
+        let edges = self.corridor.edges();
+        let is_passable =
+            |&id: &u32| mesh.edges.get(id as usize).is_some_and(|edge| edge.across != NONE);
+        edges.iter().all(is_passable)
+            && mesh.has_location(self.end)
+            && self.rest.iter().all(|waypoint| mesh.has_location(waypoint.at))
+            && self
+                .bend
+                .is_none_or(|bend| mesh.has_location(bend.at) && bend.edges_after <= edges.len())
     }
 }

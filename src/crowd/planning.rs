@@ -11,6 +11,7 @@ use super::settings::CrowdSettings;
 use crate::flow::Field;
 use crate::path::{PathStatus, Pathfinder, Router};
 use crate::slots::{Key, Slots};
+use crate::stored::stored;
 use crate::workers::Workers;
 
 /// Expansions that a step spends on searches in any case, if the game sets no budget.
@@ -120,8 +121,8 @@ fn search(
     Scratch { crossed, detour }: &mut Scratch,
 ) -> u32 {
     let (mesh, mut options) = (pathfinder.mesh(), agent.settings.path);
-    let reading = match agent.followed(fields).map(|followed| &followed.field) {
-        Some(Some(Field::Mesh(field))) => read_path(agent, field, pathfinder, router),
+    let reading = match agent.followed(fields).and_then(|followed| followed.field.as_deref()) {
+        Some(Field::Mesh(field)) => read_path(agent, field, pathfinder, router),
         _ => Reading::Goal,
     };
     let is_elsewhere = agent.order == Order::GoTowards;
@@ -190,3 +191,5 @@ fn search(
     }
     spent
 }
+
+stored! { struct Planner: Clone { 1 queue } scratch { batch, scratch } }

@@ -17,6 +17,8 @@ const IMPATIENT_CLAIM: u16 = 30;
 const SMALL_CLAIM: u16 = 32;
 /// Added by an agent that has precedence in a deadlock.
 const PRECEDENCE_CLAIM: u16 = 96;
+/// No claim is higher.
+pub(super) const HIGHEST_CLAIM: u16 = u8::MAX as u16 * CLAIMS_PER_PRIORITY + PRECEDENCE_CLAIM;
 /// Lost each time a claim is passed on, which bounds its reach.
 const CLAIM_DECAY: u16 = 1;
 

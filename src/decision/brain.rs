@@ -16,7 +16,7 @@ use crate::error::{LARGEST_VALUE, Result, check_not_negative, check_point, refus
 const GOLDEN_STEP: u32 = 0x9e37_79b9;
 
 /// A blackboard, and how far a [`Definition`] has got. It is plain data.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Brain {
     pub(super) definition: Definition,
     pub(super) memory: Memory,
@@ -27,7 +27,7 @@ pub struct Brain {
 }
 
 /// What a tick changes.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Memory {
     pub words: Box<[u32]>,
     /// `None` if the definition has no routes.
@@ -37,7 +37,7 @@ pub(super) struct Memory {
     pub random: Random,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Routes {
     pub points: Vec<Arc<[Vec3]>>,
     /// One for each random patrol, unless its route is empty.

@@ -9,6 +9,7 @@ use super::host::{Action, Arguments, Verb};
 use super::program::Program;
 use super::{Key, ValueType, read};
 use crate::error::{Error, Result, refuse};
+use crate::stored::stored;
 
 /// A brain as authored. It never changes, and clones share it.
 #[derive(Clone)]
@@ -133,3 +134,5 @@ impl std::fmt::Debug for Definition {
         write!(formatter, "Definition({} nodes)", self.0.nodes.len())
     }
 }
+
+stored! { struct Definition(_) }

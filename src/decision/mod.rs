@@ -43,6 +43,7 @@ mod program;
 mod read;
 mod run;
 mod save;
+mod stored;
 mod words;
 
 pub use blackboard::{Key, KeyName, Value, ValueType};

@@ -41,6 +41,9 @@ pub(super) struct Program {
     pub random_patrols: Vec<(usize, u32)>,
     /// Equal for definitions whose saved brains can be exchanged.
     pub fingerprint: u64,
+    /// What it was compiled from, for snapshots.
+    pub source: Box<[u8]>,
+    pub has_places: bool,
 }
 
 #[derive(Debug)]

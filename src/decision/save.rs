@@ -15,7 +15,7 @@ use crate::slots::{GENERATION_BITS, SLOT_BITS};
 
 const MAGIC: [u8; 8] = *b"WFBRAIN\0";
 const VERSION: u32 = 1;
-const BUILT_IN_SIZE: usize = BUILT_IN_SLOTS[BUILT_IN_SLOTS.len() - 1];
+pub(super) const BUILT_IN_SIZE: usize = BUILT_IN_SLOTS[BUILT_IN_SLOTS.len() - 1];
 
 impl Brain {
     /// Its blackboard, timers, chance and place in the definition. An action that was running is

@@ -75,6 +75,7 @@ mod orders;
 mod paths;
 mod perception;
 mod queries;
+mod snapshots;
 mod sources;
 mod status;
 mod steering;

@@ -92,6 +92,12 @@ pub extern "C" fn wf_world_step(world: wf_world, time_step: f32) -> wf_status {
     guard(|| world.change(|world| world.step(time_step)))
 }
 
+/// Reads how many steps it has taken. A restore sets that back.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_world_get_tick(world: wf_world, tick: *mut u64) -> wf_status {
+    guard(|| world.read(|world| Out::one("tick", tick)?.put(world.tick())))
+}
+
 /// Reads the work of the last step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_world_get_statistics(

@@ -4,6 +4,7 @@ use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::GridLayout;
 use crate::error::{Result, check_point, check_positive, refuse};
+use crate::stored::{require, stored};
 
 const MOST_CORNERS: usize = 4096;
 /// The share of a cell by which a shape may reach into it without covering it, so that rounding
@@ -187,4 +188,14 @@ fn polygon_in_band(corners: &[DVec2], [top, bottom]: [f64; 2], stretches: &mut V
     }
     crossings.sort_by(f64::total_cmp);
     stretches.extend(crossings.as_chunks::<2>().0);
+}
+
+stored! { struct Footprint { 1 points, 2 radius, 3 cost } check Self::check_stored }
+
+impl Footprint {
+    fn check_stored(&mut self) -> Result<()> {
+        let corners = if self.radius == 0.0 { 3..=MOST_CORNERS } else { 1..=1 };
+        require(corners.contains(&self.points.len()), "a footprint has no shape")?;
+        crate::error::check_not_negative("a footprint's radius", self.radius)
+    }
 }

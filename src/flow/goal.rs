@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Footprint, Lane};
 use crate::error::{Result, check_point, refuse};
+use crate::stored::{require, stored};
 
 const MOST_GOALS: usize = 4096;
 
@@ -61,4 +62,9 @@ impl Goal {
             lane: self.lane.as_ref().map(|lane| lane.moved(change)),
         }
     }
+}
+
+stored! {
+    struct Goal { 1 points, 2 footprint, 3 lane }
+    check |own| require((1..=MOST_GOALS).contains(&own.points.len()), "a goal has no place")
 }

@@ -7,12 +7,14 @@ use super::tiles::Tiles;
 use super::{Footprint, GridLayout};
 use crate::error::{Result, refuse, reserve};
 use crate::slots::{Key, Slots};
+use crate::stored::stored;
 
 /// Names a footprint on one [`CostGrid`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FootprintId(Key);
 
 /// The cost of a metre in each cell, from 1 to 255, or 0 where the cell is blocked.
+#[derive(Clone)]
 pub struct CostGrid {
     ground: Tiles<u8>,
     cells: Cells,
@@ -26,6 +28,7 @@ pub(crate) struct Cells {
     pub(super) costs: Tiles<u8>,
 }
 
+#[derive(Clone)]
 struct Stamp {
     footprint: Footprint,
     spans: Vec<Span>,
@@ -174,5 +177,18 @@ impl std::fmt::Debug for CostGrid {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let GridLayout { width, height, .. } = self.layout();
         write!(formatter, "CostGrid({width} by {height}, {} footprints)", self.stamps.len())
+    }
+}
+
+stored! { struct FootprintId(_) }
+stored! { struct Stamp { 1 footprint } derived { spans } }
+stored! { struct CostGrid { 1 ground, 2 cells, 3 stamps } check Self::check_stored }
+
+impl CostGrid {
+    fn check_stored(&mut self) -> Result<()> {
+        let layout = self.layout();
+        self.stamps.set_noun("footprint");
+        self.stamps.iter_mut().for_each(|(_, stamp)| stamp.spans = stamp.footprint.spans(&layout));
+        self.ground.check_stored(layout.size())
     }
 }

@@ -16,6 +16,7 @@ use super::tiles::{SIDE, Tiles};
 use super::work::Work;
 use super::{CostGrid, Goal, GridLayout, wave};
 use crate::error::{Result, check_not_negative, refuse};
+use crate::stored::stored;
 
 /// A repair that has expanded this share of the cells gives way to a new build, which is much
 /// faster for each cell. Lanes have no faster build.
@@ -253,5 +254,24 @@ impl std::fmt::Debug for GridField {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let GridLayout { width, height, .. } = self.layout();
         write!(formatter, "GridField({width} by {height}, {} goal cells)", self.seeds.cells.len())
+    }
+}
+
+stored! {
+    struct GridField { 1 grid, 2 goal, 3 options, 4 expansions }
+    derived { weights, even_weights, costs, headings, lane, seeds, is_complete }
+    built by Self::from_stored
+}
+
+impl GridField {
+    /// A repaired field equals a new one in all but the work that it took.
+    fn from_stored(
+        grid: Cells,
+        goal: Arc<Goal>,
+        options: GridFieldOptions,
+        expansions: u32,
+    ) -> Result<Self> {
+        let work = &mut Work::unwatched(options.expansion_budget);
+        Self::build(grid, goal, options, work).map(|field| Self { expansions, ..field })
     }
 }

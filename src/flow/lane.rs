@@ -14,6 +14,7 @@ use super::steps::{DEAREST_STEP, STRAIGHT, step_length};
 use super::tiles::{SIDE, Tile, Tiles, cells_between};
 use super::work::Work;
 use crate::error::{Result, check_not_negative, check_point, check_range, refuse};
+use crate::stored::{require, stored};
 
 const MOST_POINTS: usize = 4096;
 /// Cells.
@@ -211,5 +212,14 @@ impl LaneSeeds {
         let leg = &self.legs
             [self.legs.partition_point(|leg| leg.remaining < remaining).min(self.legs.len() - 1)];
         (leg, leg.start + leg.direction * (leg.remaining - remaining))
+    }
+}
+
+stored! { struct Lane { 1 route, 2 width, 3 firmness } check Self::check_stored }
+
+impl Lane {
+    fn check_stored(&mut self) -> Result<()> {
+        require((2..=MOST_POINTS).contains(&self.route.len()), "a lane has no route")?;
+        self.clone().with_width(self.width)?.with_firmness(self.firmness).map(drop)
     }
 }

@@ -10,6 +10,7 @@ use crate::error::{Result, check_point, refuse};
 use crate::geometry::plan::offset_to_segment;
 use crate::navmesh::{Location, NavMesh};
 use crate::path::{Arrival, GoalMap, GoalSearch, Lookout, PathOptions, Pathfinder, Waypoint};
+use crate::stored::stored;
 
 /// Stretches of ground that are tried, nearest first, for a goal that is not on the mesh.
 const MOST_DOORSTEPS: usize = 8;
@@ -22,6 +23,8 @@ const NEAR: f32 = 16.0;
 pub struct MeshField {
     pathfinder: Pathfinder,
     options: PathOptions,
+    /// As it was given.
+    goal: Arc<Goal>,
     map: Arc<GoalMap>,
     goals: Arc<[Vec3]>,
     is_complete: bool,
@@ -104,6 +107,7 @@ impl MeshField {
         Ok(Self {
             pathfinder,
             options,
+            goal: Arc::new(goal.clone()),
             map,
             goals: goals.into(),
             is_complete,
@@ -227,4 +231,10 @@ impl std::fmt::Debug for MeshField {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "MeshField({:?}, {} goals)", self.pathfinder.mesh(), self.goals.len())
     }
+}
+
+stored! {
+    struct MeshField { 1 pathfinder, 2 goal, 3 options }
+    derived { map, goals, is_complete, expansions }
+    built by |pathfinder, goal: Arc<Goal>, options| Self::new(&pathfinder, &goal, &options)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use super::steps::STEPS;
+use crate::stored::{require, stored};
 
 /// Cells along a tile's side.
 pub(super) const SIDE: usize = 32;
@@ -143,4 +144,18 @@ impl<T: Copy + PartialEq> Tiles<T> {
 pub(super) fn cells_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> + Clone {
     (low.y..=high.y)
         .flat_map(move |row| (low.x..=high.x).map(move |column| IVec2::new(column, row)))
+}
+
+stored! { struct Tiles<u8> { 1 size, 2 tiles, 3 outside } }
+
+impl Tiles<u8> {
+    /// Refuses costs that are not for this many cells, with nothing open beyond them.
+    pub fn check_stored(&self, cells: IVec2) -> crate::Result<()> {
+        let size: IVec2 = (cells + (SIDE as i32 - 1)) >> SHIFT;
+        let mut beyond = cells_between(IVec2::new(cells.x, 0), (size << SHIFT) - 1)
+            .chain(cells_between(IVec2::new(0, cells.y), (size << SHIFT) - 1));
+        let fits = (self.size, self.tiles.len(), self.outside)
+            == (size, size.element_product() as usize, 0);
+        require(fits && beyond.all(|cell| self.get(cell) == 0), "a grid does not match its cells")
+    }
 }

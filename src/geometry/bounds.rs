@@ -6,6 +6,7 @@ use glam::{BVec3, DAffine3, Vec3};
 
 use super::Pose;
 use crate::error::{Result, check_point, refuse};
+use crate::stored::{Reader, Stored, Writer, require};
 
 /// Marks [`Bounds`] as being in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,5 +104,19 @@ impl WorldBounds {
 impl<Space> std::fmt::Display for Bounds<Space> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "{} to {}", self.min, self.max)
+    }
+}
+
+/// The box round a source may be far larger than a stored vector.
+impl<Space> Stored for Bounds<Space> {
+    fn write(&self, writer: &mut Writer) {
+        let Self { min, max, space: _ } = self;
+        [min.to_array(), max.to_array()].write(writer);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self> {
+        let [min, max] = <[[f32; 3]; 2]>::read(reader)?.map(Vec3::from_array);
+        require(min.cmple(max).all(), "a box is inside out")?;
+        Ok(Self { min, max, space: PhantomData })
     }
 }

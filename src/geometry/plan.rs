@@ -6,6 +6,8 @@ use std::ops::{Add, Neg, Sub};
 
 use glam::{DVec2, Vec2, Vec3};
 
+use crate::stored::{Reader, Stored, Writer, require, stored};
+
 /// Coordinates stay within ± this, so differences fit `i32` and their products fit `i64`.
 pub(crate) const COORDINATE_LIMIT: i32 = 1 << 29;
 
@@ -149,5 +151,20 @@ impl Lattice {
     pub fn place(self, point: Point, height: f32) -> Vec3 {
         let plan = point.as_dvec2() * self.step;
         Vec3::new(plan.x as f32, height, plan.y as f32)
+    }
+}
+
+stored! { struct Lattice { 1 step } }
+
+impl Stored for Point {
+    fn write(&self, writer: &mut Writer) {
+        let Self { x, z } = *self;
+        [x, z].write(writer);
+    }
+
+    fn read(reader: &mut Reader) -> crate::Result<Self> {
+        let [x, z]: [i32; 2] = Stored::read(reader)?;
+        let is_near = x.unsigned_abs().max(z.unsigned_abs()) <= COORDINATE_LIMIT as u32;
+        require(is_near, "a point is out of range").map(|()| Self { x, z })
     }
 }

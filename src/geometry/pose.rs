@@ -3,6 +3,7 @@
 use glam::{DAffine3, Quat, Vec3};
 
 use crate::error::{Result, check_point, refuse};
+use crate::stored::stored;
 
 /// A position and a rotation, without scale. It maps a surface's local space to the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,4 +55,9 @@ impl Pose {
             self.position.as_dvec3(),
         )
     }
+}
+
+stored! {
+    struct Pose { 1 position, 2 rotation }
+    check |own| Self::new(own.position, own.rotation).map(drop)
 }

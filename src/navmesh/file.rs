@@ -9,7 +9,7 @@ use super::heights::{HeightBlock, HeightGrid, Heights, MOST_THINNING};
 use super::tile::{Tile, TileCoordinate, TileEdge, TilePolygon};
 use super::{Layout, NONE, NavMesh};
 use crate::bytes::{Reader, Writer, open_envelope};
-use crate::error::{Error, ErrorKind, Result, refuse};
+use crate::error::{Error, ErrorKind, LARGEST_VALUE, Result, refuse};
 use crate::geometry::plan::{COORDINATE_LIMIT, Lattice, Point};
 
 const MAGIC: [u8; 8] = *b"WAYFOLDN";
@@ -53,6 +53,13 @@ impl NavMesh {
             agent_height: reader.f32()?,
             agent_climb: reader.f32()?,
         };
+        let tiles = reader.list(|reader| read_tile(reader).map(Arc::new))?;
+        reader.finish()?;
+        Self::from_stored(layout, tiles)
+    }
+
+    /// Each tile has been checked by itself.
+    pub(super) fn from_stored(layout: Layout, tiles: Vec<Arc<Tile>>) -> Result<Self> {
         let lengths = [
             layout.step_height,
             layout.minimum_island_area,
@@ -62,12 +69,10 @@ impl NavMesh {
         ];
         if !(1e-12..=1e6).contains(&layout.lattice.step)
             || layout.tile_steps <= 0
-            || lengths.iter().any(|&length| length < 0.0)
+            || lengths.iter().any(|length| !(0.0..=LARGEST_VALUE).contains(length))
         {
             refuse!(InvalidData, "the navmesh is corrupt: its sizes are out of range");
         }
-        let tiles = reader.list(read_tile)?;
-        reader.finish()?;
         if !tiles.is_sorted_by(|first, second| first.coordinate < second.coordinate) {
             refuse!(InvalidData, "the navmesh is corrupt: its tiles are repeated or out of order");
         }
@@ -124,22 +129,23 @@ fn read_point(reader: &mut Reader) -> Result<Point> {
     Ok(point)
 }
 
-fn write_tile(writer: &mut Writer, tile: &Tile) {
-    writer.i32(tile.coordinate.x);
-    writer.i32(tile.coordinate.z);
-    writer.list(&tile.polygons, |writer, polygon| {
+pub(super) fn write_tile(writer: &mut Writer, tile: &Tile) {
+    let Tile { coordinate, polygons, edges, layers } = tile;
+    writer.i32(coordinate.x);
+    writer.i32(coordinate.z);
+    writer.list(polygons, |writer, polygon| {
         writer.u32(polygon.edge_count);
         writer.u32(polygon.layer);
         writer.u8(polygon.area);
     });
-    writer.list(&tile.edges, |writer, edge| {
+    writer.list(edges, |writer, edge| {
         write_point(writer, edge.start);
         writer.u32(edge.across);
     });
-    writer.list(&tile.layers, write_layer);
+    writer.list(layers, write_layer);
 }
 
-fn read_tile(reader: &mut Reader) -> Result<Arc<Tile>> {
+pub(super) fn read_tile(reader: &mut Reader) -> Result<Tile> {
     let tile = Tile {
         coordinate: TileCoordinate { x: reader.i32()?, z: reader.i32()? },
         polygons: reader.list(|reader| {
@@ -150,7 +156,7 @@ fn read_tile(reader: &mut Reader) -> Result<Arc<Tile>> {
         layers: reader.list(read_layer)?,
     };
     match tile.check() {
-        Ok(()) => Ok(Arc::new(tile)),
+        Ok(()) => Ok(tile),
         Err(fault) => {
             let TileCoordinate { x, z } = tile.coordinate;
             refuse!(InvalidData, "the navmesh is corrupt: in tile ({x}, {z}), {fault}")

@@ -1,6 +1,7 @@
 //! Which areas a query may enter, and what they cost.
 
 use crate::error::{Result, check_range, refuse};
+use crate::stored::stored;
 
 /// Area types are numbered from 0 up to, but not including, this.
 pub const AREA_COUNT: usize = 32;
@@ -60,4 +61,9 @@ impl Filter {
     pub(crate) fn cost(&self, area: u8) -> f32 {
         self.costs[usize::from(area) % AREA_COUNT]
     }
+}
+
+stored! {
+    struct Filter { 1 mask, 2 costs }
+    check |own| own.costs.into_iter().try_for_each(|cost| own.with_cost(0, cost).map(drop))
 }

@@ -15,6 +15,7 @@ mod ray;
 mod scatter;
 mod seams;
 mod slide;
+mod stored;
 mod streaming;
 pub(crate) mod tile;
 mod trace;

@@ -9,6 +9,7 @@ use super::{Layout, NavMesh};
 use crate::error::{Result, refuse};
 use crate::geometry::LocalBounds;
 use crate::geometry::plan::{COORDINATE_LIMIT, Point, floor_to_integer};
+use crate::stored::stored;
 
 /// A rectangle of tiles, with both corners included. Tile `[x, z]` starts `x` and `z` tile
 /// sides from the surface's origin.
@@ -155,3 +156,5 @@ impl NavMesh {
         Self::assemble(self.layout, tiles)
     }
 }
+
+stored! { struct TileRange { 1 min, 2 max } check |own| Self::new(own.min, own.max).map(drop) }

@@ -2,9 +2,10 @@
 
 use super::funnel::{Bend, first_bend};
 use crate::navmesh::{Location, NavMesh};
+use crate::stored::stored;
 
 /// The edges still to cross up to the end of one walked stretch of a path.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Corridor {
     /// Last first, so that following the corridor pops and straying from it pushes.
     edges: Vec<u32>,
@@ -115,3 +116,5 @@ impl Corridor {
         clear
     }
 }
+
+stored! { struct Corridor: Clone { 1 edges } }

@@ -16,6 +16,7 @@ mod regions;
 mod route;
 mod shortest;
 mod sight;
+mod stored;
 
 use std::sync::Arc;
 
@@ -176,6 +177,16 @@ impl Pathfinder {
             Some(earlier) => earlier.corners.clone(),
             None => Arc::new(Corners::new(&mesh, workers)),
         };
+        let routers = earlier.map_or_else(Arc::default, |earlier| earlier.routers.clone());
+        Self { routers, ..Self::with_corners(mesh, corners, links, workers) }
+    }
+
+    fn with_corners(
+        mesh: Arc<NavMesh>,
+        corners: Arc<Corners>,
+        links: Vec<Link>,
+        workers: &Workers,
+    ) -> Self {
         let enabled = Arc::new(links.iter().map(|link| link.enabled).collect());
         let links = Links::new(&mesh, &corners, links, workers);
         let tables = LinkedTables {
@@ -183,8 +194,7 @@ impl Pathfinder {
             regions: RegionCache::new(&mesh, &links),
             links,
         };
-        let routers = earlier.map_or_else(Arc::default, |earlier| earlier.routers.clone());
-        Self { mesh, corners, tables: Arc::new(tables), enabled, routers }
+        Self { mesh, corners, tables: Arc::new(tables), enabled, routers: Arc::default() }
     }
 
     /// The navmesh that it searches.

@@ -26,6 +26,7 @@ mod occluders;
 mod placed;
 mod shape;
 mod sight;
+mod stored;
 mod tree;
 mod triangles;
 mod vicinity;

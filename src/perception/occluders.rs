@@ -10,6 +10,7 @@ use super::tree::{Extent, LEAF, Node, WIDTH, split_at_rank, walk};
 use crate::bake::check_transform;
 use crate::error::{Result, check_point, check_range};
 use crate::slots::{Key, Slots};
+use crate::stored::{Reader, Stored, Writer, require, stored};
 
 /// Up to this many occluders are tested in turn, with no look at the tree.
 const FEW: usize = 2;
@@ -56,6 +57,7 @@ pub struct Obstruction<Id = OccluderId> {
 }
 
 /// Everything that blocks sight and muffles sound. A change takes effect at once.
+#[derive(Clone)]
 pub struct Occluders {
     /// Where each is in `entries`.
     places: Slots<usize>,
@@ -286,5 +288,28 @@ pub(crate) fn check_line(from: Vec3, to: Vec3) -> Result<[Vec3; 2]> {
 impl std::fmt::Debug for Occluders {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "Occluders({})", self.entries.len())
+    }
+}
+
+stored! { struct OccluderId(_) }
+
+/// The entries by key. No answer depends on the order of the tree, so that is made anew.
+impl Stored for Occluders {
+    fn write(&self, writer: &mut Writer) {
+        let Self { places, entries, nodes: _, first_twig: _, wear: _ } = self;
+        places.map(|&place| entries[place].clone()).write(writer);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self> {
+        let (by_key, mut entries) = (Slots::<Entry>::read(reader)?, Vec::new());
+        require(by_key.iter().all(|(key, entry)| entry.id.0 == key), "an occluder is misnamed")?;
+        let mut places = by_key.map(|entry| {
+            entries.push(entry.clone());
+            entries.len() - 1
+        });
+        places.set_noun("occluder");
+        let mut occluders = Self { places, entries, ..Self::default() };
+        occluders.rebuild();
+        Ok(occluders)
     }
 }

@@ -7,6 +7,7 @@ use glam::{DAffine3, Vec3};
 use super::tree::{Extent, SLACK};
 use super::{OccluderId, OccluderSettings, OccluderShape};
 use crate::error::{Result, refuse};
+use crate::stored::stored;
 
 /// Faces of one occluder that a sound is followed through.
 const MOST_FACES: usize = 32;
@@ -39,6 +40,7 @@ impl Placement {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Entry {
     pub id: OccluderId,
     pub shape: OccluderShape,
@@ -88,5 +90,25 @@ impl Entry {
         }
         faces[..count].sort_unstable_by(f32::total_cmp);
         faces[..count].chunk_by(|near, far| far - near < SAME_FACE).count().div_ceil(2)
+    }
+}
+
+stored! { struct Placement { 1 to_world } derived { to_local } built by Self::new }
+stored! {
+    struct Entry { 1 id, 2 shape, 3 placement, 4 settings }
+    derived { extent }
+    built by Self::from_stored
+}
+
+impl Entry {
+    fn from_stored(
+        id: OccluderId,
+        shape: OccluderShape,
+        placement: Placement,
+        settings: OccluderSettings,
+    ) -> Result<Self> {
+        let mut entry = Self { id, shape, placement, settings, extent: Extent::EMPTY };
+        entry.measure();
+        Ok(entry)
     }
 }

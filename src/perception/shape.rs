@@ -11,6 +11,7 @@ use crate::bake::{AgentSize, Bake, BakeSettings, Role, Source};
 use crate::error::{ErrorKind, Result, check_point, refuse, reserve};
 use crate::geometry::LocalBounds;
 use crate::navmesh::NONE;
+use crate::stored::stored;
 use crate::workers::Workers;
 
 /// Triangles in one shape.
@@ -28,9 +29,18 @@ pub struct OccluderShape(Arc<Meshes>);
 
 #[derive(Debug)]
 struct Meshes {
+    /// What the rest was made from, for snapshots.
+    sources: Vec<Source>,
     solid: Option<Mesh>,
     /// Upright strips about y = 0, which are tested against a line's shadow there.
     walls: Option<Mesh>,
+}
+
+impl Meshes {
+    fn new(sources: Vec<Source>) -> Result<Self> {
+        let (solid, walls) = (Mesh::new(&triangles(&sources)?)?, Mesh::new(&walls(&sources)?)?);
+        Ok(Self { sources, solid, walls })
+    }
 }
 
 impl OccluderShape {
@@ -41,8 +51,7 @@ impl OccluderShape {
     /// blocks at any height. With no ground among them, those that would remove it have walls round
     /// them.
     pub fn new(sources: &[Source]) -> Result<Self> {
-        let (solid, walls) = (Mesh::new(&triangles(sources)?)?, Mesh::new(&walls(sources)?)?);
-        Ok(Self(Arc::new(Meshes { solid, walls })))
+        Meshes::new(sources.to_vec()).map(|meshes| Self(Arc::new(meshes)))
     }
 
     /// A box round it, with walls drawn `wall_height` up and down. `None` if it blocks nothing.
@@ -132,3 +141,6 @@ fn walls(sources: &[Source]) -> Result<Vec<[Vec3; 3]>> {
     };
     Ok(walls.flat_map(|edge| strip(mesh.edge_ends(edge))).collect())
 }
+
+stored! { struct OccluderShape(_) }
+stored! { struct Meshes { 1 sources } derived { solid, walls } built by Self::new }

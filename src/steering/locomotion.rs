@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::error::{Result, check_not_negative, check_positive};
+use crate::stored::stored;
 
 /// How heading and travel relate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -143,3 +144,12 @@ fn accelerate(velocity: Vec2, wish: Vec2, change: f32) -> Vec2 {
     let swung = straight.normalize_or_zero() * speed.min(wished_speed);
     velocity + (swung - velocity).clamp_length_max(change)
 }
+
+stored! { enum Movement { 0 Free, 1 HeadingFirst } }
+stored! {
+    struct Locomotion {
+        1 movement, 2 max_speed, 3 max_acceleration, 4 max_yaw_rate, 5 pivot_rate,
+        6 minimum_turn_radius,
+    }
+}
+stored! { struct Motion { 1 velocity, 2 heading } }

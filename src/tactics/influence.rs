@@ -11,6 +11,7 @@ use crate::error::{
 };
 use crate::flow::{CostGrid, GridLayout};
 use crate::geometry::Pose;
+use crate::stored::{require, stored};
 
 /// Passes of one call of [`InfluenceMap::spread`].
 const MOST_PASSES: u32 = 1024;
@@ -78,7 +79,6 @@ pub struct InfluenceCell {
 /// The blocked cells of the grid are walls, and other costs make no difference. Calls that heed
 /// walls take the grid as it is then. Positions are in the grid's space, and their heights are
 /// ignored.
-#[derive(Clone)]
 pub struct InfluenceMap {
     layout: GridLayout,
     values: Vec<f32>,
@@ -310,5 +310,19 @@ impl Best {
     fn finish(self, cells: &Cells) -> Option<InfluenceCell> {
         let (index, value, _) = self.found?;
         Some(InfluenceCell { position: cells.layout.centre(cells.cell(index).as_uvec2()), value })
+    }
+}
+
+stored! {
+    struct InfluenceMap: Clone { 1 layout, 2 values }
+    scratch { reach, spreader }
+    check Self::check_stored
+}
+
+impl InfluenceMap {
+    fn check_stored(&mut self) -> Result<()> {
+        let fits = self.values.len() == self.layout.cell_count()
+            && self.values.iter().all(|value| value.abs() <= LARGEST_VALUE);
+        require(fits, "an influence map does not fit its grid")
     }
 }

@@ -10,8 +10,10 @@ use crate::error::{Result, reserve};
 const LANES: usize = 8;
 
 /// Storage with a rim of walls round the grid, so that no pass tests for its border.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Spreader {
+    /// The cells that it is laid out for.
+    size: IVec2,
     /// One for an open cell, and zero for a wall.
     open: Vec<f32>,
     before: Vec<f32>,
@@ -32,8 +34,9 @@ impl Spreader {
         let width = cells.size.x as usize;
         let stride = width + 2;
         let slots = stride * (cells.size.y as usize + 2) + LANES;
+        let is_laid_out = std::mem::replace(&mut self.size, cells.size) == cells.size;
         for storage in [&mut self.open, &mut self.before, &mut self.after] {
-            if storage.len() != slots {
+            if !is_laid_out || storage.len() != slots {
                 *storage = reserve("cells", slots)?;
                 storage.resize(slots, 0.0);
             }

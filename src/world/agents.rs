@@ -10,7 +10,9 @@ use crate::crowd::{
 };
 use crate::error::{Error, Result, check_point, refuse, reserve};
 use crate::geometry::Pose;
+use crate::stored::stored;
 
+#[derive(Clone)]
 pub(super) struct AgentRecord {
     pub surface: SurfaceHandle,
     pub id: AgentId,
@@ -27,6 +29,7 @@ impl AgentRecord {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct BlockerRecord {
     pub surface: SurfaceHandle,
     id: BlockerId,
@@ -415,3 +418,6 @@ fn blocker_in(pose: &Pose, blocker: Blocker) -> Result<Blocker> {
         ..blocker
     })
 }
+
+stored! { struct AgentRecord { 1 surface, 2 id, 3 journey, 4 awaits_review, 5 came_by } }
+stored! { struct BlockerRecord { 1 surface, 2 id } }

@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::geometry::Pose;
 use crate::navmesh::Location;
 use crate::path::{LinkCrossing, Path, PathOptions, PathStatus, Pathfinder};
+use crate::stored::{require, stored};
 
 /// One surface, as one agent type sees it.
 pub(super) struct Sheet {
@@ -36,6 +37,7 @@ pub(super) struct Bridge {
     cost: f32,
 }
 
+#[cfg_attr(test, derive(Default))]
 pub(super) struct Atlas {
     pub sheets: Vec<Sheet>,
     pub bridges: Vec<Bridge>,
@@ -271,5 +273,20 @@ impl Atlas {
         path.length += leg.length;
         path.cost += leg.cost;
         path
+    }
+}
+
+stored! { struct Sheet { 1 handle, 2 pose, 3 pathfinder, 4 built } }
+stored! { struct Place { 1 sheet, 2 at } }
+stored! { struct Bridge { 1 link, 2 from, 3 to, 4 cost } }
+stored! { struct Atlas { 1 sheets, 2 bridges, 3 options } check Self::check_stored }
+
+impl Atlas {
+    fn check_stored(&mut self) -> Result<()> {
+        let exists = |Place { sheet, at }| {
+            self.sheets.get(sheet).is_some_and(|own| own.pathfinder.mesh().has_location(at))
+        };
+        let is_sound = |own: &Bridge| exists(own.from) && exists(own.to) && own.cost >= 0.0;
+        require(self.bridges.iter().all(is_sound), "a link between surfaces is on neither")
     }
 }

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use super::LinkHandle;
 use crate::bake::{
-    AgentSize, Bake, BakeSettings, BakeVolume, Carved, LinkSettings, Obstacle, ProgressHandler,
-    Source, carve_tiles, generate_local_links,
+    AgentSize, Bake, BakeSettings, BakeVolume, Carved, LinkSettings, MOST_AGENT_SIZES, Obstacle,
+    ProgressHandler, Source, carve_tiles, generate_local_links,
 };
 use crate::crowd::{Crowd, Renaming};
 use crate::error::{Result, refuse};
 use crate::geometry::{LocalBounds, Pose};
 use crate::navmesh::{Link, NavMesh, TileRange};
 use crate::path::Pathfinder;
+use crate::stored::{require, stored};
 use crate::workers::Workers;
 
 /// The shares of a build's progress at which baking and carving are done.
@@ -111,6 +112,7 @@ impl Built {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct BuildInput {
     pub foundation: Option<Foundation>,
     pub edits: Edits,
@@ -125,7 +127,7 @@ pub(super) struct BuildInput {
 }
 
 pub(super) struct BuildOutput {
-    pub built: Built,
+    pub built: Arc<Built>,
     pub pathfinders: Vec<Pathfinder>,
     pub renamings: Vec<Option<Renaming>>,
 }
@@ -178,7 +180,14 @@ impl BuildInput {
         let tiles_rebuilt =
             carved[0].mesh.tiles.iter().filter(is_new).count().max(carved[0].tiles_carved);
         Ok(BuildOutput {
-            built: Built { recipe, bases, carved, generated_links, links: handles, tiles_rebuilt },
+            built: Arc::new(Built {
+                recipe,
+                bases,
+                carved,
+                generated_links,
+                links: handles,
+                tiles_rebuilt,
+            }),
             renamings: Crowd::renamings(&self.previous_pathfinders, &pathfinders),
             pathfinders,
         })
@@ -230,5 +239,58 @@ impl BuildInput {
             )?);
         }
         Ok((recipe, bases))
+    }
+}
+
+stored! {
+    struct BakeOptions { 1 settings, 2 sizes, 3 volume, 4 tiles, 5 links }
+    check |own| own.check()
+}
+stored! { struct Recipe { 1 options, 2 pose } }
+stored! { enum Foundation { 0 Bake(1 recipe), 1 Meshes(1 meshes, 2 recipe) } }
+stored! { enum TileEdit { 0 Load(1 agent_type, 2 part), 1 Unload(1 range) } }
+stored! { struct Edits { 1 tiles, 2 changed } }
+stored! {
+    struct Built { 1 recipe, 2 bases, 3 carved, 4 generated_links, 5 links, 6 tiles_rebuilt }
+    check Self::check_stored
+}
+stored! {
+    struct BuildInput {
+        1 foundation, 2 edits, 3 previous, 4 previous_pathfinders, 5 reshapes_ground, 6 sources,
+        7 obstacles, 8 links,
+    }
+    check Self::check_stored
+}
+
+fn check_kinds(meshes: &[Arc<NavMesh>], recipe: &Option<Recipe>) -> Result<()> {
+    let fits = (1..=MOST_AGENT_SIZES).contains(&meshes.len())
+        && recipe.as_ref().is_none_or(|recipe| recipe.options.sizes.len() == meshes.len());
+    require(fits, "navmeshes do not match their agent sizes")
+}
+
+impl Foundation {
+    pub fn check(&self) -> Result<()> {
+        if let Self::Meshes(meshes, recipe) = self { check_kinds(meshes, recipe) } else { Ok(()) }
+    }
+}
+
+impl Built {
+    fn check_stored(&mut self) -> Result<()> {
+        check_kinds(&self.bases, &self.recipe)?;
+        let is_whole = [self.carved.len(), self.generated_links.len()] == [self.bases.len(); 2];
+        require(is_whole, "a build lacks some of its parts")
+    }
+}
+
+impl BuildInput {
+    fn check_stored(&mut self) -> Result<()> {
+        self.foundation.as_ref().map_or(Ok(()), Foundation::check)?;
+        require(self.reshapes_ground || self.foundation.is_none(), "a bake lacks its sources")
+    }
+
+    /// Whether it starts from these navmeshes, as it must to take effect on their agents.
+    pub fn follows(&self, pathfinders: &[Pathfinder]) -> bool {
+        let mesh = |pathfinder: &Pathfinder| Arc::as_ptr(pathfinder.mesh());
+        self.previous_pathfinders.iter().map(mesh).eq(pathfinders.iter().map(mesh))
     }
 }

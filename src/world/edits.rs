@@ -11,11 +11,13 @@ use crate::bake::{MOST_AGENT_SIZES, Obstacle, Source};
 use crate::error::{Result, refuse};
 use crate::geometry::LocalBounds;
 use crate::navmesh::{NavMesh, TileRange};
+use crate::stored::stored;
 
 /// Beyond this many boxes of pending changes, one box round all of them takes their place.
 const MOST_CHANGED_BOXES: usize = 4096;
 
 /// Something in the local space of a surface.
+#[derive(Clone)]
 pub(super) struct Placed<T> {
     pub surface: SurfaceHandle,
     pub item: T,
@@ -247,3 +249,6 @@ impl World {
         })
     }
 }
+
+stored! { struct Placed<Source> { 1 surface, 2 item } }
+stored! { struct Placed<Obstacle> { 1 surface, 2 item } }

@@ -2,6 +2,7 @@
 
 use crate::error::{Result, refuse};
 use crate::slots::{GENERATION_BITS, Key, SLOT_BITS, Slots};
+use crate::stored::{Reader, Stored, Writer, require};
 
 /// The top six bits name the kind. They count from here, since the C ABI gives ids with a top
 /// byte below 16 to things outside any world.
@@ -166,5 +167,40 @@ impl<const KIND: u8, T> Table<KIND, T> {
 
     pub fn remove_where(&mut self, unwanted: impl Fn(&T) -> bool) {
         self.select(unwanted).into_iter().for_each(|handle| drop(self.remove(handle)));
+    }
+}
+
+impl<const KIND: u8> Stored for Handle<KIND> {
+    fn write(&self, writer: &mut Writer) {
+        self.0.write(writer);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self> {
+        u64::read(reader).map(Self)
+    }
+}
+
+impl<const KIND: u8, T: Stored> Stored for Table<KIND, T> {
+    fn write(&self, writer: &mut Writer) {
+        let Self { tag, slots } = self;
+        tag.write(writer);
+        slots.write(writer);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self> {
+        let mut table = Self { tag: u32::read(reader)?, slots: Slots::read(reader)? };
+        table.slots.set_noun(NOUNS[usize::from(KIND)]);
+        require(table.tag < 1 << TAG_BITS, "a table is of no world").map(|()| table)
+    }
+}
+
+impl<const KIND: u8, T: Clone> Clone for Table<KIND, T> {
+    fn clone(&self) -> Self {
+        Self { tag: self.tag, slots: self.slots.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.tag = source.tag;
+        self.slots.clone_from(&source.slots);
     }
 }

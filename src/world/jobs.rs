@@ -1,5 +1,6 @@
 //! Long work in the background, and the moment at which its result takes effect.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -8,11 +9,13 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use parking_lot::{Condvar, Mutex};
 
 use super::build::{BuildOutput, Edits, Foundation};
-use super::{FieldHandle, JobHandle, LinkHandle, SurfaceHandle, World, flows};
+use super::task::{Output, Task};
+use super::{FieldHandle, JobHandle, LinkHandle, SurfaceHandle, World};
 use crate::bake::ProgressHandler;
 use crate::crowd::Crowd;
 use crate::error::{Error, ErrorKind, Result, refuse};
-use crate::path::Path;
+use crate::path::{LinkCrossing, Path};
+use crate::stored::{require, stored};
 use crate::workers::Workers;
 
 /// How a job stands.
@@ -29,27 +32,43 @@ pub enum JobStatus {
     Failed(Error),
 }
 
-pub(super) enum Output {
-    Build(Box<BuildOutput>),
-    Paths(Vec<Path<LinkHandle>>),
-    Field(Box<flows::Built>),
-}
-
 /// What a job shares with the thread that runs it.
 #[derive(Default)]
 pub(crate) struct Signal {
     /// The bits of an `f32`, which for these values sort as it does.
     progress: AtomicU32,
     cancelled: AtomicBool,
-    /// Whether the work has ended, and its outcome until that is collected.
-    outcome: Mutex<(bool, Option<Result<Output>>)>,
+    /// `None` until the work has ended.
+    outcome: Mutex<Option<Result<Output>>>,
     ended: Condvar,
 }
 
 impl Signal {
+    fn start(
+        workers: &Workers,
+        work: impl FnOnce(&ProgressHandler<'_>, &Workers) -> Result<Output> + Send + 'static,
+    ) -> Arc<Self> {
+        let signal = Arc::<Self>::default();
+        let own = signal.clone();
+        workers.start(move |workers| {
+            // A panic here would abort the process. The work only reads its own copy of things, so
+            // the world is none the worse for it.
+            let outcome =
+                catch_unwind(AssertUnwindSafe(|| work(&|done| own.report(done), workers)));
+            *own.outcome.lock() =
+                Some(outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))));
+            own.ended.notify_all();
+        });
+        signal
+    }
+
+    fn start_task(workers: &Workers, task: Arc<Task>) -> Arc<Self> {
+        Self::start(workers, move |progress, workers| task.run(progress, workers))
+    }
+
     /// Blocks until the work ends. It needs no access to the world.
     pub(crate) fn wait(&self) {
-        self.ended.wait_while(&mut self.outcome.lock(), |(ended, _)| !*ended);
+        self.ended.wait_while(&mut self.outcome.lock(), |outcome| outcome.is_none());
     }
 
     fn report(&self, done: f32) -> ControlFlow<()> {
@@ -62,10 +81,15 @@ impl Signal {
     }
 }
 
+type Paths = Arc<[Path<LinkHandle>]>;
+
+#[derive(Clone)]
 pub(super) struct Job {
+    /// `None` once it is over.
+    task: Option<Arc<Task>>,
     signal: Arc<Signal>,
     /// `None` while it is running.
-    result: Option<Result<Vec<Path<LinkHandle>>>>,
+    result: Option<Result<Paths>>,
     /// The surface that it builds, and the edits to hand back if it does not take effect.
     build: Option<(SurfaceHandle, Option<Edits>)>,
     /// What the build starts from, which a rebuild that takes its place inherits.
@@ -88,36 +112,51 @@ impl Job {
     }
 
     fn has_ended(&self) -> bool {
-        self.signal.outcome.lock().0
+        self.signal.outcome.lock().is_some()
     }
 }
 
 impl World {
-    pub(super) fn start_job(
-        &mut self,
-        work: impl FnOnce(&ProgressHandler<'_>, &Workers) -> Result<Output> + Send + 'static,
-    ) -> Result<JobHandle> {
-        let signal = Arc::<Signal>::default();
-        let due = self.settings.lockstep_delay.map(|delay| self.tick + u64::from(delay));
-        let handle = self.jobs.insert(Job {
-            signal: signal.clone(),
+    pub(super) fn start_job(&mut self, task: Task) -> Result<JobHandle> {
+        self.jobs.check_room(1)?;
+        let task = Arc::new(task);
+        self.jobs.insert(Job {
+            signal: Signal::start_task(&self.workers, task.clone()),
+            task: Some(task),
             result: None,
             build: None,
             foundation: None,
             field: None,
-            due,
+            due: self.settings.lockstep_delay.map(|delay| self.tick + u64::from(delay)),
             released: false,
-        })?;
-        self.workers.start(move |workers| {
-            // A panic here would abort the process. The work only reads a snapshot, so the world
-            // is none the worse for it.
-            let outcome =
-                catch_unwind(AssertUnwindSafe(|| work(&|done| signal.report(done), workers)));
-            *signal.outcome.lock() =
-                (true, Some(outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))));
-            signal.ended.notify_all();
-        });
-        Ok(handle)
+        })
+    }
+
+    /// Lets `replace` put other jobs in place of the world's. Work that they share goes on, and
+    /// work that has been done is not done again. The rest is cancelled, or started.
+    pub(super) fn replace_jobs(&mut self, replace: impl FnOnce(&mut Self)) {
+        let work = |job: &Job| job.task.as_ref().map(|task| (Arc::as_ptr(task), job.clone()));
+        let mut before: BTreeMap<_, _> =
+            self.jobs.iter().filter_map(|(_, job)| work(job)).collect();
+        replace(self);
+        let mut unstarted = Vec::new();
+        for (_, job) in self.jobs.iter_mut() {
+            let Some(task) = job.task.clone() else { continue };
+            let is_done = job.signal.outcome.lock().as_ref().is_some_and(|outcome| {
+                !outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled)
+            });
+            if is_done {
+                continue;
+            }
+            match before.remove(&Arc::as_ptr(&task)) {
+                Some(same) => job.signal = same.signal,
+                None => unstarted.push((job, task)),
+            }
+        }
+        before.values().for_each(Job::signal_cancel);
+        for (job, task) in unstarted {
+            job.signal = Signal::start_task(&self.workers, task);
+        }
     }
 
     pub(super) fn start_build(
@@ -130,9 +169,7 @@ impl World {
         let foundation = foundation.or_else(|| self.running_build(surface)?.foundation.clone());
         self.cancel_build(surface)?;
         let input = self.build_input(surface, foundation.clone())?;
-        let handle = self.start_job(move |progress, workers| {
-            input.run(progress, workers).map(|output| Output::Build(Box::new(output)))
-        })?;
+        let handle = self.start_job(Task::Build(input))?;
         let (target, job) = (self.surfaces.get_mut(surface)?, self.jobs.get_mut(handle)?);
         (job.build, job.released) = (Some((surface, target.edits.take())), released);
         (job.foundation, target.job) = (foundation, Some(handle));
@@ -153,7 +190,7 @@ impl World {
         let input = self.build_input(surface, foundation);
         self.surfaces.get_mut(surface)?.edits = pending;
 
-        self.publish(surface, input?.run(&|_| ControlFlow::Continue(()), &self.workers)?)?;
+        self.publish(surface, &input?.run(&|_| ControlFlow::Continue(()), &self.workers)?)?;
         self.cancel_build(surface)?;
         self.surfaces.get_mut(surface)?.edits = None;
         Ok(())
@@ -170,8 +207,9 @@ impl World {
     fn publish(
         &mut self,
         handle: SurfaceHandle,
-        BuildOutput { built, mut pathfinders, renamings }: BuildOutput,
+        BuildOutput { built, pathfinders, renamings }: &BuildOutput,
     ) -> Result<()> {
+        let mut pathfinders = pathfinders.clone();
         // Links may have been switched or removed while the build ran.
         for (index, &link) in built.links.iter().enumerate() {
             let enabled = self.links.get(link).is_ok_and(|record| record.link.enabled);
@@ -181,10 +219,10 @@ impl World {
         }
         let surface = self.surfaces.get_mut(handle)?;
         match &mut surface.crowd {
-            Some(crowd) => crowd.change_pathfinders(pathfinders, &renamings)?,
+            Some(crowd) => crowd.change_pathfinders(pathfinders, renamings)?,
             None => surface.crowd = Some(Crowd::new(pathfinders, surface.settings.crowd)?),
         }
-        (surface.built, surface.failure) = (Some(Arc::new(built)), None);
+        (surface.built, surface.failure) = (Some(built.clone()), None);
         surface.version += 1;
         self.journeys_stale = true;
         Ok(())
@@ -219,14 +257,14 @@ impl World {
         };
         job.signal.wait();
         let (outcome, surface) =
-            (job.signal.outcome.lock().1.take(), job.build.as_ref().map(|build| build.0));
+            (job.signal.outcome.lock().clone(), job.build.as_ref().map(|build| build.0));
         let field = job.field;
         let result = match (outcome, surface) {
             (Some(Ok(Output::Field(built))), _) if let Some(field) = field => {
-                self.publish_field(field, handle, *built).map(|()| Vec::new())
+                self.publish_field(field, handle, built).map(|()| Paths::default())
             }
             (Some(Ok(Output::Build(output))), Some(surface)) => {
-                self.publish(surface, *output).map(|()| Vec::new())
+                self.publish(surface, &output).map(|()| Paths::default())
             }
             (Some(Ok(Output::Paths(paths))), _) => Ok(paths),
             (Some(Err(error)), _) => Err(error),
@@ -235,7 +273,7 @@ impl World {
         self.end_job(handle, result);
     }
 
-    fn end_job(&mut self, handle: JobHandle, result: Result<Vec<Path<LinkHandle>>>) {
+    fn end_job(&mut self, handle: JobHandle, result: Result<Paths>) {
         if let Some(field) = self.jobs.get_mut(handle).ok().and_then(|job| job.field.take()) {
             self.end_field_job(field, handle, result.as_ref().err());
         }
@@ -254,6 +292,7 @@ impl World {
             }
         }
         (job.result, job.foundation) = (Some(result), None);
+        (job.task, job.signal) = (None, Arc::default());
         if job.released {
             drop(self.jobs.remove(handle));
         }
@@ -334,26 +373,57 @@ fn joined(earlier: Option<Edits>, later: Option<Edits>) -> Option<Edits> {
     })
 }
 
+stored! {
+    struct Job { 1 task, 2 result, 3 build, 4 foundation, 5 field, 6 due, 7 released }
+    derived { signal }
+}
+stored! { struct Path<LinkHandle> { 1 status, 2 points, 3 links, 4 length, 5 cost, 6 expansions } }
+stored! { struct LinkCrossing<LinkHandle> { 1 point, 2 link } }
+
+impl World {
+    /// Refuses jobs, read from a snapshot, that do not match what they work for.
+    pub(super) fn check_jobs(&self) -> Result<()> {
+        let is_sound = |(handle, job): (JobHandle, &Job)| match (job.task.as_deref(), &job.build) {
+            (Some(Task::Build(input)), Some((surface, _))) => {
+                job.result.is_none()
+                    && self.surfaces.get(*surface).is_ok_and(|surface| {
+                        let present = surface.crowd.as_ref().map_or(&[][..], Crowd::pathfinders);
+                        surface.job == Some(handle) && input.follows(present)
+                    })
+            }
+            (task, build) => build.is_none() && task.is_some() == job.result.is_none(),
+        };
+        require(self.jobs.iter().all(is_sound), "a job does not match what it works for")?;
+        let mut foundations = self.jobs.iter().filter_map(|(_, job)| job.foundation.as_ref());
+        foundations.try_for_each(Foundation::check)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    
     use crate::world::WorldSettings;
+    use crate::world::atlas::Atlas;
 
     #[test]
     fn a_panic_in_a_job_fails_only_that_job() {
         for worker_threads in [0, 3] {
             let mut world =
                 World::new(WorldSettings { worker_threads, ..WorldSettings::default() }).unwrap();
-            let job = world.start_job(|_, workers| {
-                workers.map(64, |(): &mut (), index| assert!(index != 40, "on purpose"));
-                Ok(Output::Paths(Vec::new()))
-            });
-            let error = world.wait_for_job(job.unwrap()).unwrap_err();
+            let task = || Task::Paths(Atlas::default(), Vec::new());
+            let job = world.start_job(task()).unwrap();
+            world.jobs.get_mut(job).unwrap().signal =
+                Signal::start(&world.workers, |_, workers| {
+                    workers.map(64, |(): &mut (), index| assert!(index != 40, "on purpose"));
+                    Ok(Output::Paths(Paths::default()))
+                });
+            let error = world.wait_for_job(job).unwrap_err();
             assert_eq!(
                 (error.kind(), error.to_string().as_str()),
                 (ErrorKind::Internal, "internal panic: on purpose")
             );
-            let next = world.start_job(|_, _| Ok(Output::Paths(Vec::new()))).unwrap();
+            let next = world.start_job(task()).unwrap();
             assert_eq!(world.wait_for_job(next), Ok(()));
         }
     }

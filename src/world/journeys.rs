@@ -6,6 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::{AgentHandle, LinkHandle, QueryOptions, SurfaceHandle, World};
 use crate::crowd::{AgentStatus, EventKind};
 use crate::error::Result;
+use crate::stored::stored;
 
 /// Ways between surfaces that a step chooses however few agents there are.
 const FEWEST_REVIEWS: usize = 8;
@@ -201,3 +202,5 @@ impl World {
         self.choose_leg(agent)
     }
 }
+
+stored! { struct Journey { 1 surface, 2 goal, 3 planned_goal, 4 bridge, 5 is_last_leg } }

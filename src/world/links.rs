@@ -4,10 +4,12 @@ use super::{LinkHandle, SurfaceHandle, World};
 use crate::error::{Result, refuse};
 use crate::navmesh::{Link, LinkAttachment};
 use crate::path::MOST_LINKS;
+use crate::stored::stored;
 
 /// A search between surfaces may try a path for each pair of bridges on one surface.
 const MOST_BRIDGES: usize = 1024;
 
+#[derive(Clone)]
 pub(super) struct LinkRecord {
     /// Of the start and of the end.
     pub surfaces: [SurfaceHandle; 2],
@@ -114,3 +116,5 @@ impl World {
         })
     }
 }
+
+stored! { struct LinkRecord { 1 surfaces, 2 link } }

@@ -31,8 +31,10 @@ mod links;
 mod minds;
 mod queries;
 mod senses;
+mod snapshot;
 mod surfaces;
 mod tactics;
+mod task;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -53,6 +55,7 @@ use links::LinkRecord;
 pub use minds::public::*;
 pub use queries::QueryOptions;
 pub use senses::public::*;
+pub use snapshot::Snapshot;
 use surfaces::Surface;
 pub use surfaces::{SurfaceInfo, SurfaceSettings};
 pub use tactics::public::*;
@@ -61,6 +64,7 @@ use crate::bake::{Obstacle, Source};
 use crate::crowd::{Event, StepStatistics};
 use crate::debug::{Drawing, Topic};
 use crate::error::{Result, check_not_negative};
+use crate::float_mode::StandardFloatMode;
 use crate::hash::mix;
 use crate::workers::Workers;
 
@@ -140,6 +144,7 @@ impl World {
     /// `time_step` seconds, as [`crate::crowd::Crowd::step`] does.
     pub fn step(&mut self, time_step: f32) -> Result<()> {
         check_not_negative("time_step", time_step)?;
+        let _mode = StandardFloatMode::enter();
         self.tick += 1;
         self.start_automatic_rebuilds();
         self.start_automatic_repairs();
@@ -165,6 +170,11 @@ impl World {
             self.statistics.waiting += own.waiting;
         }
         self.continue_journeys()
+    }
+
+    /// The steps that it has taken. A restore sets it back.
+    pub fn tick(&self) -> u64 {
+        self.tick
     }
 
     /// What happened in the last step.

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::atlas::Atlas;
-use super::jobs::Output;
 use super::surfaces::Surface;
+use super::task::Task;
 use super::{JobHandle, LinkHandle, SurfaceHandle, World};
 use crate::bake::ProgressHandler;
 use crate::error::{Result, check_point, refuse, reserve};
@@ -238,13 +238,11 @@ impl World {
         check_pairs(pairs)?;
         let (atlas, mut own_pairs) = (self.atlas(query)?, reserve("pairs", pairs.len())?);
         own_pairs.extend_from_slice(pairs);
-        self.start_job(move |progress, workers| {
-            find_all(&atlas, &own_pairs, progress, workers).map(Output::Paths)
-        })
+        self.start_job(Task::Paths(atlas, own_pairs))
     }
 }
 
-fn find_all(
+pub(super) fn find_all(
     atlas: &Atlas,
     pairs: &[[Vec3; 2]],
     progress: &ProgressHandler<'_>,

@@ -8,6 +8,7 @@ use crate::crowd::{Crowd, CrowdSettings};
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::geometry::Pose;
 use crate::path::Pathfinder;
+use crate::stored::{check_counter, require, stored};
 
 /// How a surface behaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -175,5 +176,22 @@ impl World {
         let surface = self.surfaces.get(surface)?;
         surface.pathfinder(agent_type)?;
         Ok(&surface.built.as_ref().ok_or_else(not_baked)?.bases[agent_type as usize])
+    }
+}
+
+stored! { struct SurfaceSettings { 1 pose, 2 automatic_rebuild, 3 crowd } }
+stored! {
+    struct Surface: Clone {
+        1 settings, 2 built, 3 crowd, 4 version, 5 edits, 6 job, 7 failure, 8 agent_handles,
+    }
+    check Self::check_stored
+}
+
+impl Surface {
+    fn check_stored(&mut self) -> Result<()> {
+        let kinds = self.crowd.as_ref().map(|crowd| crowd.pathfinders().len());
+        let is_whole = kinds == self.built.as_ref().map(|built| built.bases.len());
+        require(is_whole, "a surface does not match its navmeshes")?;
+        check_counter(self.version)
     }
 }

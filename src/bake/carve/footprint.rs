@@ -8,6 +8,7 @@ use crate::geometry::plan::{COORDINATE_LIMIT, Point, side};
 use crate::navmesh::Layout;
 use crate::navmesh::heights::{CELL_SHIFT, Heights};
 use crate::navmesh::index::PlanBox;
+use crate::stored::stored;
 
 /// Steps by which a slanted outline is grown, to make up for rounding.
 const SLACK: f64 = 2.0;
@@ -193,3 +194,5 @@ fn clip(region: &[DVec2], depth: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
     }
     kept
 }
+
+stored! { struct Footprint { 1 outline, 2 lowest, 3 highest } }

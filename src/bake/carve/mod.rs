@@ -18,6 +18,7 @@ use crate::error::Result;
 use crate::navmesh::NavMesh;
 use crate::navmesh::index::PlanBox;
 use crate::navmesh::tile::Tile;
+use crate::stored::{require, stored};
 use crate::workers::Workers;
 
 /// A carved navmesh, with what is needed to carve it again cheaply.
@@ -141,4 +142,24 @@ fn overlap(first: &PlanBox, second: &PlanBox) -> bool {
         && second.min.x < first.max.x
         && first.min.z < second.max.z
         && second.min.z < first.max.z
+}
+
+stored! { struct Carved { 1 mesh, 2 tiles_carved, 3 records } }
+stored! {
+    struct Record { 1 base, 2 footprints, 3 result }
+    derived { plan_box }
+    built by Self::from_stored
+}
+
+impl Record {
+    /// The footprints are only ever compared with new ones.
+    fn from_stored(
+        base: Arc<Tile>,
+        footprints: Vec<Arc<Footprint>>,
+        result: Arc<Tile>,
+    ) -> Result<Self> {
+        require(base.coordinate == result.coordinate, "a carved tile is out of place")?;
+        let plan_box = PlanBox::around(base.edges.iter().map(|edge| edge.start));
+        Ok(Self { base, plan_box, footprints, result })
+    }
 }

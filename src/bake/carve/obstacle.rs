@@ -8,6 +8,7 @@ use glam::{Affine3A, BVec3, DAffine3, DVec3, Vec3};
 use crate::bake::source::check_transform;
 use crate::error::{Result, check_not_negative, check_point, refuse};
 use crate::geometry::LocalBounds;
+use crate::stored::{require, stored};
 
 const MOST_POINTS: usize = 4096;
 /// Each side is a corner for paths to search. Twelve stand 3.5% proud of the circle.
@@ -84,4 +85,9 @@ impl Obstacle {
     pub(super) fn placed_points(&self) -> impl Iterator<Item = DVec3> {
         self.points.iter().map(|point| self.transform.transform_point3(point.as_dvec3()))
     }
+}
+
+stored! {
+    struct Obstacle { 1 points, 2 transform }
+    check |own| require((1..=MOST_POINTS).contains(&own.points.len()), "an obstacle has no shape")
 }

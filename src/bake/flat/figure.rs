@@ -7,6 +7,7 @@ use crate::error::{LARGEST_VALUE, Result, check_positive, refuse, reserve};
 use crate::geometry::LocalBounds;
 use crate::geometry::plan::Point;
 use crate::navmesh::AREA_COUNT;
+use crate::stored::stored;
 
 const MOST_GRID_CELLS: u64 = 1 << 28;
 
@@ -164,6 +165,24 @@ impl Grid {
                     extend(run, previous, cell, here);
                 }
                 previous = cell;
+            }
+        }
+    }
+}
+
+stored! { enum Figure { 0 Rings(1 rings), 1 Grid(1 grid) } }
+stored! { struct Grid { 1 size, 2 cell_side, 3 cells } }
+
+impl Figure {
+    /// Checks one that was read.
+    pub fn to_source(&self) -> Result<Source> {
+        match self {
+            Self::Rings(rings) => {
+                let holes: Vec<&[Vec2]> = rings.iter().skip(1).map(Vec::as_slice).collect();
+                Source::outline(rings.first().map_or(&[], Vec::as_slice), &holes)
+            }
+            Self::Grid(Grid { size, cell_side, cells }) => {
+                Source::grid(size.x as u32, size.z as u32, *cell_side, cells)
             }
         }
     }

@@ -64,7 +64,7 @@ pub(super) fn compile(bytes: &[u8], has_places: bool) -> Result<Program> {
             checker.program.labels.clear();
         }
     }
-    Ok(compiler.finish())
+    Ok(Program { source: bytes.into(), has_places, ..compiler.finish() })
 }
 
 struct Compiler<'a> {

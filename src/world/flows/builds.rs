@@ -3,20 +3,58 @@
 use std::sync::Arc;
 
 use super::fields::{FieldRecord, Ground};
+use crate::bake::ProgressHandler;
 use crate::error::{Error, ErrorKind, Result, refuse};
-use crate::flow::{Field, Goal, GridField, MeshField, Work};
-use crate::world::jobs::Output;
+use crate::flow::{Cells, Field, Goal, GridField, GridFieldOptions, MeshField, Work};
+use crate::path::{PathOptions, Pathfinder};
+use crate::stored::stored;
+use crate::world::task::Task;
 use crate::world::{FieldHandle, JobHandle, World};
 
 /// What a field's job makes.
+#[derive(Clone)]
 pub(in crate::world) struct Built {
-    field: Field,
+    field: Arc<Field>,
     goal: Arc<Goal>,
     /// The state of the ground that it shows.
     shown: u64,
 }
 
+/// What a field's job works from.
+pub(in crate::world) struct FieldTask {
+    basis: Basis,
+    goal: Arc<Goal>,
+    shown: u64,
+}
+
+enum Basis {
+    /// With the field to repair, if there is one.
+    Grid(Cells, GridFieldOptions, Option<Arc<Field>>),
+    Mesh(Pathfinder, PathOptions),
+}
+
+impl FieldTask {
+    pub fn run(&self, progress: &ProgressHandler<'_>) -> Result<Built> {
+        let goal = self.goal.clone();
+        let field = match &self.basis {
+            Basis::Grid(cells, options, earlier) => {
+                let work = &mut Work::new(options.expansion_budget, progress);
+                Field::Grid(match earlier.as_deref() {
+                    Some(Field::Grid(earlier)) => earlier.repair(cells.clone(), work)?,
+                    _ => GridField::build(cells.clone(), goal.clone(), *options, work)?,
+                })
+            }
+            Basis::Mesh(pathfinder, options) => {
+                let work = &mut Work::new(options.expansion_budget, progress);
+                Field::Mesh(MeshField::build(pathfinder.clone(), &goal, *options, work)?)
+            }
+        };
+        Ok(Built { field: field.into(), goal, shown: self.shown })
+    }
+}
+
 /// A job that has not ended.
+#[derive(Clone)]
 pub(super) struct Running {
     pub handle: JobHandle,
     /// `None` for a repair.
@@ -85,39 +123,21 @@ impl World {
         &mut self,
         field: FieldHandle,
         goal: Arc<Goal>,
-        earlier: Option<Field>,
+        earlier: Option<Arc<Field>>,
         released: bool,
     ) -> Result<JobHandle> {
         let ground = self.flows.fields.get(field)?.ground;
         let (shown, new_goal) =
             (self.ground_version(ground)?, earlier.is_none().then(|| goal.clone()));
-        let output =
-            move |field: Field, goal| Output::Field(Box::new(Built { field, goal, shown }));
-        let job = match ground {
+        let basis = match ground {
             Ground::Grid(grid, options) => {
-                let cells = self.cost_grid(grid)?.cells().clone();
-                self.start_job(move |progress, _| {
-                    let work = &mut Work::new(options.expansion_budget, progress);
-                    let field = match earlier {
-                        Some(Field::Grid(earlier)) => earlier.repair(cells, work),
-                        _ => GridField::build(cells, goal.clone(), options, work),
-                    };
-                    Ok(output(Field::Grid(field?), goal))
-                })
+                Basis::Grid(self.cost_grid(grid)?.cells().clone(), options, earlier)
             }
             Ground::Mesh(surface, agent_type, options) => {
-                let pathfinder = self.pathfinder(surface, agent_type)?.clone();
-                self.start_job(move |progress, _| {
-                    let field = MeshField::build(
-                        pathfinder,
-                        &goal,
-                        options,
-                        &mut Work::new(options.expansion_budget, progress),
-                    );
-                    Ok(output(Field::Mesh(field?), goal))
-                })
+                Basis::Mesh(self.pathfinder(surface, agent_type)?.clone(), options)
             }
-        }?;
+        };
+        let job = self.start_job(Task::Field(FieldTask { basis, goal, shown }))?;
         self.jobs.get_mut(job)?.serve_field(field, released);
         let jobs = &mut self.flows.fields.get_mut(field)?.jobs;
         jobs.push(Running { handle: job, new_goal, shown });
@@ -174,3 +194,7 @@ impl World {
         }
     }
 }
+
+stored! { struct FieldTask { 1 basis, 2 goal, 3 shown } }
+stored! { enum Basis { 0 Grid(1 cells, 2 options, 3 earlier), 1 Mesh(1 pathfinder, 2 options) } }
+stored! { struct Running { 1 handle, 2 new_goal, 3 shown } }

@@ -10,6 +10,7 @@ use crate::error::{Error, Result, check_point, refuse};
 use crate::flow::{Field, FlowSample, FlowStatus, Goal, GridFieldOptions};
 use crate::geometry::Pose;
 use crate::path::PathOptions;
+use crate::stored::{check_counter, stored};
 use crate::world::{AgentHandle, FieldHandle, GridHandle, SurfaceHandle, World};
 
 /// Positions in one piece of parallel work.
@@ -21,10 +22,11 @@ pub(super) enum Ground {
     Mesh(SurfaceHandle, u32, PathOptions),
 }
 
+#[derive(Clone)]
 pub(super) struct FieldRecord {
     pub ground: Ground,
     pub surface: Option<SurfaceHandle>,
-    pub published: Option<Field>,
+    pub published: Option<Arc<Field>>,
     /// That of the published field, in its space.
     pub goal: Option<Arc<Goal>>,
     pub version: u64,
@@ -110,7 +112,8 @@ impl World {
     /// The state of a field.
     pub fn field_info(&self, field: FieldHandle) -> Result<FieldInfo> {
         let record = self.flows.fields.get(field)?;
-        let (is_complete, expansions) = record.published.as_ref().map_or((false, 0), Field::effort);
+        let (is_complete, expansions) =
+            record.published.as_deref().map_or((false, 0), Field::effort);
         let is_stale =
             record.published.is_some() && record.shown != self.ground_version(record.ground)?;
         Ok(FieldInfo {
@@ -124,14 +127,19 @@ impl World {
 
     /// The published field, in the space of its surface. A clone stays valid on any thread.
     pub fn field(&self, field: FieldHandle) -> Result<Option<&Field>> {
-        self.flows.fields.get(field).map(|record| record.published.as_ref())
+        self.flows.fields.get(field).map(|record| record.published.as_deref())
     }
 
     /// Where a field's followers stop: each goal, or the open ground used in its place.
     pub fn field_goals(&self, field: FieldHandle) -> Result<Vec<Vec3>> {
         let record = self.flows.fields.get(field)?;
         let pose = self.pose_of(record.surface)?;
-        Ok(record.published.iter().flat_map(Field::goals).map(|goal| pose.to_world(goal)).collect())
+        Ok(record
+            .published
+            .iter()
+            .flat_map(|field| field.goals())
+            .map(|goal| pose.to_world(goal))
+            .collect())
     }
 
     /// Fills `samples` with the way on from each position.
@@ -229,4 +237,13 @@ impl World {
             self.order(agent, |crowd, agent, _| crowd.follow_field(agent, id))
         })
     }
+}
+
+stored! { enum Ground { 0 Grid(1 grid, 2 options), 1 Mesh(1 surface, 2 agent_type, 3 options) } }
+stored! {
+    struct FieldRecord {
+        1 ground, 2 surface, 3 published, 4 goal, 5 version, 6 shown, 7 tried, 8 jobs, 9 failure,
+        10 in_crowd,
+    }
+    check |own| check_counter(own.version)
 }

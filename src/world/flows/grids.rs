@@ -1,20 +1,26 @@
 //! Cost grids, and footprints in world space.
 
+use std::sync::Arc;
+
 use glam::{UVec2, Vec3};
 
 use super::fields::Ground;
 use crate::error::Result;
 use crate::flow::{CostGrid, Footprint, FootprintId, Spawn, SpawnOptions};
 use crate::geometry::Pose;
+use crate::stored::{check_counter, stored};
 use crate::world::{FootprintHandle, GridHandle, SurfaceHandle, World};
 
+#[derive(Clone)]
 pub(super) struct GridRecord {
     pub surface: Option<SurfaceHandle>,
-    pub grid: CostGrid,
+    /// Snapshots share it until it changes.
+    pub grid: Arc<CostGrid>,
     /// One more with each change.
     pub version: u64,
 }
 
+#[derive(Clone)]
 pub(super) struct FootprintRecord {
     pub grid: GridHandle,
     id: FootprintId,
@@ -29,7 +35,7 @@ impl World {
         grid: CostGrid,
     ) -> Result<GridHandle> {
         surface.map(|surface| self.surfaces.get(surface)).transpose()?;
-        self.flows.grids.insert(GridRecord { surface, grid, version: 0 })
+        self.flows.grids.insert(GridRecord { surface, grid: grid.into(), version: 0 })
     }
 
     /// Removes a cost grid with its footprints and fields.
@@ -45,7 +51,7 @@ impl World {
 
     /// A cost grid, in the space that [`World::grid_pose`] places.
     pub fn cost_grid(&self, grid: GridHandle) -> Result<&CostGrid> {
-        self.flows.grids.get(grid).map(|record| &record.grid)
+        self.flows.grids.get(grid).map(|record| &*record.grid)
     }
 
     /// The pose of a grid's surface, or the identity if it has none.
@@ -70,7 +76,7 @@ impl World {
         change: impl FnOnce(&mut CostGrid, Pose) -> Result<T>,
     ) -> Result<T> {
         let (pose, record) = (self.grid_pose(grid)?, self.flows.grids.get_mut(grid)?);
-        change(&mut record.grid, pose).inspect(|_| record.version += 1)
+        change(Arc::make_mut(&mut record.grid), pose).inspect(|_| record.version += 1)
     }
 
     /// As [`CostGrid::set_costs`].
@@ -143,3 +149,9 @@ impl World {
         Ok(self.cost_grid(grid)?.footprint(id)?.moved(|point| pose.to_world(point)))
     }
 }
+
+stored! {
+    struct GridRecord { 1 surface, 2 grid, 3 version }
+    check |own| check_counter(own.version)
+}
+stored! { struct FootprintRecord { 1 grid, 2 id } }

@@ -8,7 +8,8 @@ use super::handles::Table;
 use super::{SurfaceHandle, World};
 use crate::debug::Drawing;
 use crate::hash::combine;
-pub(super) use builds::Built;
+use crate::stored::stored;
+pub(super) use builds::{Built, FieldTask};
 pub use fields::FieldInfo;
 use fields::FieldRecord;
 use grids::{FootprintRecord, GridRecord};
@@ -54,3 +55,5 @@ impl World {
         }
     }
 }
+
+stored! { struct Flows: Clone { 1 grids, 2 footprints, 3 fields } }

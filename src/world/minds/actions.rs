@@ -3,6 +3,7 @@
 use crate::decision::{Action, Arguments, Definition, Status, Verb};
 use crate::error::{Result, refuse};
 use crate::hash::combine;
+use crate::stored::{require, stored};
 use crate::world::handles::Table;
 use crate::world::{ActionHandle, BrainHandle, World};
 
@@ -30,6 +31,7 @@ pub struct ActionEvent<'a> {
     pub action: Action<'a>,
 }
 
+#[derive(Clone)]
 struct Record {
     brain: BrainHandle,
     definition: Definition,
@@ -73,6 +75,8 @@ impl Actions {
     }
 
     pub fn end_step(&mut self) {
+        // Only a forged snapshot can have left an event with no action.
+        self.events.retain(|&(handle, _)| self.records.get(handle).is_ok());
         self.published = self.events.len();
     }
 
@@ -147,5 +151,23 @@ impl World {
         }
         record.status = succeeded.into();
         Ok(())
+    }
+}
+
+stored! { enum ActionEventKind { 0 Requested, 1 Cancelled } }
+stored! {
+    struct Record { 1 brain, 2 definition, 3 node, 4 verb, 5 arguments, 6 status }
+    check |own| require(own.definition.is_leaf(own.node), "an action is of no leaf")
+}
+stored! {
+    struct Actions: Clone { 1 records, 2 events, 3 published, 4 dropped }
+    check Self::check_stored
+}
+
+impl Actions {
+    fn check_stored(&mut self) -> Result<()> {
+        let is_sound = self.published <= self.events.len()
+            && self.events.iter().all(|&(handle, _)| self.records.get(handle).is_ok());
+        require(is_sound, "an event is of no action")
     }
 }

@@ -17,6 +17,7 @@ use super::{AgentHandle, BrainHandle, SensorHandle, World};
 use crate::decision::{Brain, Definition, Key, KeyName, Scratch, Value};
 use crate::error::{Result, check_not_negative, refuse};
 use crate::hash::mix;
+use crate::stored::stored;
 
 /// What `world` exports of this module.
 pub(super) mod public {
@@ -303,5 +304,12 @@ impl World {
         }
         self.interrupt_brain(brain)?;
         self.minds.minds.get_mut(brain).map(|mind| mind.brain = restored)
+    }
+}
+
+stored! { struct Minds: Clone { 1 minds, 2 actions, 3 added } scratch { scratch } }
+stored! {
+    struct Mind: Clone {
+        1 brain, 2 agent, 3 sensor, 4 seed, 5 number, 6 paused, 7 is_senseless, 8 heard_at, 9 legs,
     }
 }

@@ -8,6 +8,7 @@ use crate::decision::{Action, Arguments, Status, Verb};
 use crate::error::Result;
 use crate::flow::{FlowSample, FlowStatus};
 use crate::hash::combine;
+use crate::stored::stored;
 use crate::world::{AgentHandle, FieldHandle, QueryOptions, World};
 
 /// Metres beyond its arrival radius at which an agent may come to rest.
@@ -20,7 +21,7 @@ const TOUCH: f32 = 0.2;
 const LOOKING_RATE: f32 = std::f32::consts::TAU / 3.0;
 
 /// A brain's hold on its agent.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Legs {
     movement: Option<Movement>,
     pub(super) findings: Findings,
@@ -324,4 +325,9 @@ impl Walker<'_> {
             let _ = self.world.cancel_order(self.agent);
         }
     }
+}
+
+stored! { struct Legs { 1 movement, 2 findings } }
+stored! {
+    struct Movement { 1 node, 2 has_ordered, 3 follows, 4 is_journey, 5 aim, 6 own_speed, 7 speed }
 }

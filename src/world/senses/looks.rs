@@ -9,6 +9,7 @@ use super::sensors::Sensor;
 use super::targets::Presence;
 use crate::error::Result;
 use crate::perception::{SightRay, Target, UsualRange, Vicinity, View, check_answers};
+use crate::stored::{require, stored};
 use crate::workers::Workers;
 use crate::world::{SensorHandle, TargetHandle, World};
 
@@ -25,6 +26,7 @@ const SPARE: usize = 1024;
 /// Sensors whose memories are read together before their looks, so that the waits overlap.
 const READ_AHEAD: usize = 16;
 
+#[derive(Clone)]
 pub(super) struct Ray {
     pub line: [Vec3; 2],
     layers: u32,
@@ -33,6 +35,7 @@ pub(super) struct Ray {
 }
 
 /// A target in a sensor's field of view.
+#[derive(Clone)]
 struct Glimpse {
     sensor: SensorHandle,
     presence: Presence,
@@ -299,5 +302,22 @@ impl World {
         looks.rays.iter_mut().zip(blocked).for_each(|(ray, blocked)| ray.is_blocked = blocked);
         looks.awaits_engine = false;
         Ok(())
+    }
+}
+
+stored! { struct Ray { 1 line, 2 layers, 3 glimpse, 4 is_blocked } }
+stored! { struct Glimpse { 1 sensor, 2 presence, 3 distance, 4 visibility, 5 samples, 6 clear } }
+stored! {
+    struct Looks: Clone { 1 time, 2 sensors, 3 glimpses, 4 rays, 5 awaits_engine, 6 is_old }
+    scratch { targets, vicinity, due }
+    check Self::check_stored
+}
+
+impl Looks {
+    fn check_stored(&mut self) -> Result<()> {
+        let has_samples = |own: &Glimpse| own.clear == 0 && own.samples > 0;
+        let is_sound = self.glimpses.iter().all(has_samples)
+            && self.rays.iter().all(|ray| (ray.glimpse as usize) < self.glimpses.len());
+        require(is_sound, "a line of sight leads to no target")
     }
 }

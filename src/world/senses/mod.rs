@@ -8,6 +8,7 @@ mod noises;
 mod occluders;
 mod recall;
 mod sensors;
+mod stored;
 mod targets;
 
 use std::collections::VecDeque;

@@ -13,6 +13,7 @@ use crate::navmesh::Filter;
 use crate::perception::{
     Noise, Observer, Occluders, Propagation, UsualRange, Vicinity, walking_distance,
 };
+use crate::stored::{require, stored};
 use crate::world::{AgentHandle, SensorHandle, TargetHandle, World};
 
 /// Noises that may wait.
@@ -217,3 +218,10 @@ impl World {
         Ok(if level > sensor.settings.hearing.threshold { level } else { 0.0 })
     }
 }
+
+stored! {
+    struct Maker { 1 target, 2 agent, 3 team }
+    check |own| require(own.team < u32::BITS, "a noise is of no team")
+}
+stored! { struct Sound { 1 noise, 2 maker, 3 spot, 4 time } }
+stored! { struct Noises: Clone { 1 queue, 2 audience } scratch { listeners, vicinity } }

@@ -10,6 +10,7 @@ use crate::perception::{
 };
 use crate::world::{OccluderHandle, SourceHandle, SurfaceHandle, World};
 
+#[derive(Clone)]
 pub(super) struct OccluderRecord {
     pub settings: OccluderSettings,
     /// What it rides on, and the pose that this had when it was last placed.
@@ -17,6 +18,7 @@ pub(super) struct OccluderRecord {
     pub form: Form,
 }
 
+#[derive(Clone)]
 pub(super) enum Form {
     /// `transform` leads to the carrier's space, if there is one.
     Shape { id: OccluderId, shape: OccluderShape, transform: DAffine3 },

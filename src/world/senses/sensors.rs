@@ -39,7 +39,7 @@ impl Default for SensorSettings {
 }
 
 impl SensorSettings {
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         self.sight.check()?;
         self.hearing.check()?;
         self.attention.check()?;

@@ -12,6 +12,7 @@ use crate::world::{AgentHandle, TargetHandle, World};
 /// seconds, nor for twice as long as the time before.
 const STOP_TIME: f32 = 0.25;
 
+#[derive(Clone)]
 pub(super) struct TargetRecord {
     pub appearance: Appearance,
     pub agent: Option<AgentHandle>,

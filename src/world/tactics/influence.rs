@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::error::{Result, check_not_negative, check_point, check_positive, check_range, refuse};
 use crate::flow::CostGrid;
 use crate::geometry::Pose;
+use crate::stored::stored;
 use crate::tactics::{Combination, Extreme, InfluenceCell, InfluenceMap, Stamp};
 use crate::world::{GridHandle, InfluenceHandle, World};
 
@@ -219,4 +220,13 @@ impl World {
 
 fn in_world(cell: InfluenceCell, pose: Pose) -> InfluenceCell {
     InfluenceCell { position: pose.to_world(cell.position), ..cell }
+}
+
+stored! {
+    struct InfluenceSettings { 1 half_life, 2 spread_speed, 3 half_distance, 4 drawn }
+    check |own| own.check()
+}
+stored! {
+    struct InfluenceRecord: Clone { 1 grid, 2 settings, 3 map, 4 travel }
+    check |own| check_range("an influence map's travel", own.travel, 0.0, 1.0)
 }

@@ -11,6 +11,7 @@ use super::handles::Table;
 use crate::debug::Drawing;
 use crate::error::Result;
 use crate::hash::combine;
+use crate::stored::stored;
 use crate::tactics::Ranking;
 
 /// What `world` exports of this module.
@@ -74,3 +75,5 @@ impl World {
         }
     }
 }
+
+stored! { struct Tactics: Clone { 1 maps } scratch { shown } }
