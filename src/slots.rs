@@ -145,7 +145,8 @@ impl<T: Stored> Stored for Slots<T> {
 
     /// Its owner must then call [`Slots::set_noun`].
     fn read(reader: &mut Reader) -> Result<Self> {
-        let (generations, items): (Vec<u32>, Vec<Option<T>>) = reader.list::<(u32, Option<T>)>()?.into_iter().unzip();
+        let (generations, items): (Vec<u32>, Vec<Option<T>>) =
+            reader.list::<(u32, Option<T>)>()?.into_iter().unzip();
         let free: Vec<u32> = reader.list()?;
         let is_open =
             |slot: usize| items[slot].is_none() && generations[slot] < 1 << GENERATION_BITS;

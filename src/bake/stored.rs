@@ -39,8 +39,10 @@ impl Source {
 
 impl TriangleMesh {
     fn from_stored(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Self> {
-        let Shape::Triangles(mesh) = Source::mesh(&vertices, &triangles, Winding::Standard)?.shape else { unreachable!("a mesh is triangles") };
-Ok(Arc::into_inner(mesh).expect("nothing else holds a new mesh"))
-
+        let Shape::Triangles(mesh) = Source::mesh(&vertices, &triangles, Winding::Standard)?.shape
+        else {
+            unreachable!("a mesh is triangles")
+        };
+        Ok(Arc::into_inner(mesh).expect("nothing else holds a new mesh"))
     }
 }

@@ -38,7 +38,7 @@ pub use settings::{AgentSettings, CrowdSettings};
 use walker::{Scratch, Surroundings, Walker};
 
 use crate::error::{LARGEST_VALUE, Result, check_not_negative, check_point, refuse};
-use crate::hash::combine;
+use crate::hash::digest;
 use crate::navmesh::NavMesh;
 use crate::path::Pathfinder;
 use crate::slots::{Key, Slots};
@@ -314,7 +314,7 @@ impl Crowd {
         let hash = self.agents.iter().fold(u64::from(self.tick), |hash, (key, agent)| {
             let state = agent.state();
             let vectors = [state.position, state.velocity, state.heading, agent.goal];
-            combine(
+            digest(
                 hash,
                 [key.slot, state.status as u32]
                     .into_iter()
@@ -323,7 +323,7 @@ impl Crowd {
         });
         self.blockers
             .iter()
-            .fold(hash, |hash, (_, blocker)| combine(hash, float_bits(blocker.position)))
+            .fold(hash, |hash, (_, blocker)| digest(hash, float_bits(blocker.position)))
     }
 
     fn mesh_of(&self, agent: &Agent) -> &NavMesh {

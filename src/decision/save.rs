@@ -10,7 +10,7 @@ use crate::Random;
 use crate::bytes::{Reader, Writer, open_envelope};
 use crate::chance::Picker;
 use crate::error::{Error, ErrorKind, Result, refuse};
-use crate::hash::{combine, mix};
+use crate::hash::{digest, mix};
 use crate::slots::{GENERATION_BITS, SLOT_BITS};
 
 const MAGIC: [u8; 8] = *b"WFBRAIN\0";
@@ -143,11 +143,11 @@ impl Brain {
             }
         }
         let wide = [self.memory.clock.to_bits(), self.due.to_bits(), self.memory.random.state()];
-        let mut hash = combine(wide.into_iter().fold(0, |hash, part| mix(hash ^ part)), words);
+        let mut hash = digest(wide.into_iter().fold(0, |hash, part| mix(hash ^ part)), words);
         if let Some(routes) = &self.memory.routes {
             let points = routes.points.iter().flat_map(|points| points.iter());
-            hash = combine(hash, points.flat_map(|point| point.to_array().map(f32::to_bits)));
-            hash = combine(hash, routes.pickers.iter().flatten().flat_map(Picker::state).copied());
+            hash = digest(hash, points.flat_map(|point| point.to_array().map(f32::to_bits)));
+            hash = digest(hash, routes.pickers.iter().flatten().flat_map(Picker::state).copied());
         }
         hash
     }

@@ -115,7 +115,8 @@ pub unsafe extern "C" fn wf_world_get_statistics(
     })
 }
 
-/// A hash of all agents, equal in two worlds that were given the same calls.
+/// A hash of the state of every layer, equal in two worlds that were given the same calls, on any
+/// platform. A later release may give another.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_world_get_state_hash(world: wf_world, hash: *mut u64) -> wf_status {
     guard(|| world.read(|world| Out::one("hash", hash)?.put(world.state_hash())))

@@ -99,10 +99,7 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     pub fn field<T: Stored>(&mut self, number: u8, record: &str) -> Result<T> {
-        match self.seek(number.into())? {
-            Some(value) => self.within(value, T::read),
-            None => Err(missing(number, record)),
-        }
+        self.newer_field(number)?.ok_or_else(|| missing(number, record))
     }
 
     pub fn end_record(&mut self) -> Result<()> {

@@ -11,6 +11,7 @@ use crate::bake::{
 use crate::crowd::{Crowd, Renaming};
 use crate::error::{Result, refuse};
 use crate::geometry::{LocalBounds, Pose};
+use crate::hash::digest;
 use crate::navmesh::{Link, NavMesh, TileRange};
 use crate::path::Pathfinder;
 use crate::stored::{require, stored};
@@ -104,6 +105,8 @@ pub(super) struct Built {
     /// The handle of each link of the pathfinders. The generated ones follow, and have none.
     pub links: Vec<LinkHandle>,
     pub tiles_rebuilt: usize,
+    /// Of the outlines of its carved navmeshes.
+    pub hash: u64,
 }
 
 impl Built {
@@ -179,6 +182,7 @@ impl BuildInput {
         };
         let tiles_rebuilt =
             carved[0].mesh.tiles.iter().filter(is_new).count().max(carved[0].tiles_carved);
+        let hash = hash_outlines(&carved);
         Ok(BuildOutput {
             built: Arc::new(Built {
                 recipe,
@@ -187,6 +191,7 @@ impl BuildInput {
                 generated_links,
                 links: handles,
                 tiles_rebuilt,
+                hash,
             }),
             renamings: Crowd::renamings(&self.previous_pathfinders, &pathfinders),
             pathfinders,
@@ -252,6 +257,7 @@ stored! { enum TileEdit { 0 Load(1 agent_type, 2 part), 1 Unload(1 range) } }
 stored! { struct Edits { 1 tiles, 2 changed } }
 stored! {
     struct Built { 1 recipe, 2 bases, 3 carved, 4 generated_links, 5 links, 6 tiles_rebuilt }
+    derived { hash }
     check Self::check_stored
 }
 stored! {
@@ -260,6 +266,11 @@ stored! {
         7 obstacles, 8 links,
     }
     check Self::check_stored
+}
+
+fn hash_outlines(carved: &[Carved]) -> u64 {
+    let edges = carved.iter().flat_map(|own| &own.mesh.edges);
+    edges.fold(0, |hash, edge| digest(hash, [edge.start.x as u32, edge.start.z as u32]))
 }
 
 fn check_kinds(meshes: &[Arc<NavMesh>], recipe: &Option<Recipe>) -> Result<()> {
@@ -277,6 +288,7 @@ impl Foundation {
 impl Built {
     fn check_stored(&mut self) -> Result<()> {
         check_kinds(&self.bases, &self.recipe)?;
+        self.hash = hash_outlines(&self.carved);
         let is_whole = [self.carved.len(), self.generated_links.len()] == [self.bases.len(); 2];
         require(is_whole, "a build lacks some of its parts")
     }

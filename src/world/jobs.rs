@@ -111,6 +111,11 @@ impl Job {
         (self.field, self.released) = (Some(field), released);
     }
 
+    /// In lockstep, when it takes effect. Otherwise nothing about it is the same on every machine.
+    pub fn state_hash(&self) -> u64 {
+        self.due.filter(|_| self.result.is_none()).map_or(0, |due| !due)
+    }
+
     fn has_ended(&self) -> bool {
         self.signal.outcome.lock().is_some()
     }
@@ -402,7 +407,7 @@ impl World {
 #[cfg(test)]
 mod tests {
     use super::*;
-    
+
     use crate::world::WorldSettings;
     use crate::world::atlas::Atlas;
 

@@ -25,6 +25,7 @@ mod edits;
 mod flows;
 mod groups;
 mod handles;
+mod hash;
 mod jobs;
 mod journeys;
 mod links;
@@ -65,7 +66,7 @@ use crate::crowd::{Event, StepStatistics};
 use crate::debug::{Drawing, Topic};
 use crate::error::{Result, check_not_negative};
 use crate::float_mode::StandardFloatMode;
-use crate::hash::mix;
+
 use crate::workers::Workers;
 
 /// How a world uses threads.
@@ -210,21 +211,6 @@ impl World {
         {
             drawing.add_arrow(Topic::Links, from, to - from);
         }
-    }
-
-    /// A hash of all agents, equal in two worlds that were given the same calls.
-    pub fn state_hash(&self) -> u64 {
-        let crowds = self.surfaces.iter().filter_map(|(_, surface)| surface.crowd.as_ref());
-        let layers = [
-            self.flows.state_hash(),
-            self.senses.state_hash(),
-            self.tactics.state_hash(),
-            self.minds.state_hash(),
-        ];
-        crowds
-            .map(|crowd| crowd.state_hash())
-            .chain(layers)
-            .fold(self.tick, |hash, part| mix(hash ^ part))
     }
 }
 

@@ -39,7 +39,7 @@ macro_rules! programs {
 }
 programs!(
     agents, baking, brains, chance, flow, formations, host, navmeshes, perception, queries,
-    refusals, steering, tactics
+    refusals, snapshots, steering, tactics
 );
 
 #[test]

@@ -8,6 +8,7 @@ use super::movement::Walker;
 use crate::decision::{Action, Arguments, Verb};
 use crate::error::Result;
 use crate::hash::combine;
+use crate::stored::stored;
 use crate::world::QueryOptions;
 
 /// Seconds for which a search is not made again.
@@ -18,7 +19,7 @@ const SHIFT: f32 = 1.5;
 const GOAL_DRIFT: f32 = 0.1;
 const NUDGE: f32 = 0.5;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Findings {
     arrival: Option<Arrival>,
     /// At most one for each leaf.
@@ -138,3 +139,7 @@ impl Walker<'_> {
         Ok(is_closed)
     }
 }
+
+stored! { struct Findings { 1 arrival, 2 searches } }
+stored! { struct Arrival { 1 node, 2 goal, 3 left, 4 was_asked } }
+stored! { struct Finding { 1 node, 2 subject, 3 spot, 4 age, 5 idle_turns } }

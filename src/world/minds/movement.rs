@@ -329,5 +329,5 @@ impl Walker<'_> {
 
 stored! { struct Legs { 1 movement, 2 findings } }
 stored! {
-    struct Movement { 1 node, 2 has_ordered, 3 follows, 4 is_journey, 5 aim, 6 own_speed, 7 speed }
+    struct Movement { 1 node, 2 has_ordered, 3 verb, 4 is_journey, 5 aim, 6 own_speed, 7 speed }
 }

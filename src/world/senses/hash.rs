@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Senses;
-use crate::hash::combine;
+use crate::hash::digest;
 use crate::slots::{GENERATION_BITS, SLOT_BITS};
 use crate::world::Handle;
 
@@ -12,7 +12,7 @@ struct Hasher(u64);
 
 impl Hasher {
     fn words(&mut self, words: impl IntoIterator<Item = u32>) {
-        self.0 = combine(self.0, words);
+        self.0 = digest(self.0, words);
     }
 
     fn long(&mut self, bits: u64) {

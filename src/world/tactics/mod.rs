@@ -10,7 +10,7 @@ use super::World;
 use super::handles::Table;
 use crate::debug::Drawing;
 use crate::error::Result;
-use crate::hash::combine;
+use crate::hash::digest_numbers;
 use crate::stored::stored;
 use crate::tactics::Ranking;
 
@@ -35,8 +35,7 @@ impl Tactics {
             let settings = &record.settings;
             let others =
                 [record.travel, settings.half_life, settings.spread_speed, settings.half_distance];
-            let numbers = record.map.values().iter().chain(&others);
-            combine(hash, numbers.map(|number| number.to_bits()))
+            digest_numbers(digest_numbers(hash, record.map.values()), &others)
         })
     }
 }

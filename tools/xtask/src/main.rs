@@ -62,6 +62,8 @@ enum Task {
     },
     /// Install cargo-fuzz, then fuzz the parsers.
     Fuzz(fuzz::Task),
+    /// Renew the golden hash, after an intended change of behaviour.
+    Golden,
     /// Generate include/wayfold.h again.
     Header,
 }
@@ -87,7 +89,8 @@ fn main() -> ExitCode {
         Task::Lint => lint(),
         Task::Fuzz(task) => task.run(),
         Task::Bench { arguments } => bench(&arguments),
-        Task::Header => {
+        Task::Golden => run(cargo("test -p wayfold --test determinism golden").env("WAYFOLD_RENEW", "golden")),
+Task::Header => {
             run(cargo("test -p wayfold --test header").env("WAYFOLD_UPDATE_HEADER", "1"))
         }
     };

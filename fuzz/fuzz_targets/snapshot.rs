@@ -1,0 +1,28 @@
+//! Stored snapshots. One that loads is restored, stepped and read.
+#![no_main]
+
+#[path = "../../tests/determinism/exercise.rs"]
+mod exercise;
+#[path = "../../tests/determinism/scene.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod scene;
+
+use wayfold::Workers;
+use wayfold::world::Snapshot;
+use wayfold_fuzz::{resealed, sow};
+
+/// Between them, these ticks have each kind of job and of pending edit.
+fn seeds() -> Vec<Vec<u8>> {
+    let mut scene = scene::Scene::new(1, 7);
+    let run_to = |tick: u64| {
+        (scene.world.tick()..tick).for_each(|_| scene.advance());
+        scene.world.snapshot().to_bytes()
+    };
+    [20, 55, 80, 135, 210, 280, 300, 360, 430, 440, 470, 500].map(run_to).into()
+}
+
+libfuzzer_sys::fuzz_target!(init: sow(seeds), |bytes: &[u8]| {
+    if let Ok(snapshot) = Snapshot::from_bytes(&resealed(bytes), &Workers::none()) {
+        exercise::exercise(&snapshot);
+    }
+});

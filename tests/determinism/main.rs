@@ -1,0 +1,19 @@
+//! Lockstep and rollback. No test here reads a file, and those named `golden` start no process.
+
+mod damage;
+mod exercise;
+mod fixture;
+mod golden;
+mod hash;
+mod rollback;
+mod scene;
+
+/// Writes a file of this test anew if `WAYFOLD_RENEW` names it, and says whether it did.
+fn renew(what: &str, file: &str, contents: impl AsRef<[u8]>) -> bool {
+    let is_wanted = std::env::var("WAYFOLD_RENEW").is_ok_and(|wanted| wanted == what);
+    if is_wanted {
+        let path = format!("{}/tests/determinism/{file}", env!("CARGO_MANIFEST_DIR"));
+        std::fs::write(path, contents).unwrap();
+    }
+    is_wanted
+}
