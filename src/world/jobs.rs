@@ -266,10 +266,10 @@ impl World {
         let field = job.field;
         let result = match (outcome, surface) {
             (Some(Ok(Output::Field(built))), _) if let Some(field) = field => {
-                self.publish_field(field, handle, built).map(|()| Paths::default())
+                self.publish_field(field, handle, built).map(|()| Paths::from([]))
             }
             (Some(Ok(Output::Build(output))), Some(surface)) => {
-                self.publish(surface, &output).map(|()| Paths::default())
+                self.publish(surface, &output).map(|()| Paths::from([]))
             }
             (Some(Ok(Output::Paths(paths))), _) => Ok(paths),
             (Some(Err(error)), _) => Err(error),
