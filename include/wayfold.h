@@ -261,10 +261,14 @@ wf_status wf_world_destroy(wf_world world);
 /// `time_step` seconds. A step over 0.1 s is taken in parts, and time beyond 1 s is dropped.
 wf_status wf_world_step(wf_world world, float time_step);
 
+/// Reads how many steps it has taken. A restore sets that back.
+wf_status wf_world_get_tick(wf_world world, uint64_t *tick);
+
 /// Reads the work of the last step.
 wf_status wf_world_get_statistics(wf_world world, wf_statistics *statistics, uint32_t size);
 
-/// A hash of all agents, equal in two worlds that were given the same calls.
+/// A hash of the state of every layer, equal in two worlds that were given the same calls, on any
+/// platform. A later release may give another.
 wf_status wf_world_get_state_hash(wf_world world, uint64_t *hash);
 
 // -------------------------------------------------------------------------------------------------
@@ -3946,6 +3950,47 @@ wf_status wf_brain_builder_set_value(wf_brain_builder builder,
 
 /// Makes a definition of what the builder holds. A fault's message has its cause and its path.
 wf_status wf_brain_builder_build(wf_brain_builder builder, wf_brain_definition *definition);
+
+// -------------------------------------------------------------------------------------------------
+// Snapshots
+//
+// A snapshot is all that a world holds, but for its threads: see docs/snapshots.md. It belongs to
+// no world, outlasts the one that it was taken of, and may be used from any thread.
+// -------------------------------------------------------------------------------------------------
+
+/// The state of a world at one moment, to go back to or to store.
+typedef struct {
+    uint64_t id;
+} wf_snapshot;
+
+/// Takes a snapshot. It does not wait for jobs, and shares navmeshes and fields with the world.
+wf_status wf_world_take_snapshot(wf_world world, wf_snapshot *snapshot);
+
+/// Takes a snapshot in place of an earlier one and in its storage, which is faster.
+wf_status wf_world_retake_snapshot(wf_world world, wf_snapshot snapshot);
+
+/// Replaces all that is in a world with what was in a snapshot, of that world or another. The
+/// handles that were valid then are valid again, and no others. The world keeps its own threads.
+wf_status wf_world_restore(wf_world world, wf_snapshot snapshot);
+
+/// Reads how many steps its world had taken.
+wf_status wf_snapshot_get_tick(wf_snapshot snapshot, uint64_t *tick);
+
+/// Writes bytes that any later release can read, on any platform. They hold the navmeshes too.
+wf_status wf_snapshot_to_bytes(wf_snapshot snapshot,
+                               uint8_t *bytes,
+                               uint32_t capacity,
+                               uint32_t *count);
+
+/// Reads stored bytes, checking all of them. Search tables and fields are built again, with the
+/// help of `worker_threads` threads, up to 256, that last for this call.
+wf_status wf_snapshot_from_bytes(const uint8_t *bytes,
+                                 uint32_t count,
+                                 uint32_t worker_threads,
+                                 wf_snapshot *snapshot);
+
+/// Frees a snapshot.
+wf_status wf_snapshot_destroy(wf_snapshot snapshot);
 
 #ifdef __cplusplus
 }

@@ -31,6 +31,12 @@ inline Result<> WorldRef::step(float time_step) const noexcept {
     return Result<>(code);
 }
 
+inline Result<uint64_t> WorldRef::get_tick() const noexcept {
+    uint64_t tick{};
+    const wf_status code = wf_world_get_tick(id_, &tick);
+    return {code, tick};
+}
+
 inline Result<Statistics> WorldRef::get_statistics() const noexcept {
     Statistics statistics{};
     const wf_status code = wf_world_get_statistics(id_, &statistics, sizeof(wf_statistics));
@@ -2152,6 +2158,54 @@ inline Result<BrainDefinition> BrainBuilderRef::build() const noexcept {
     BrainDefinitionId definition{};
     const wf_status code = wf_brain_builder_build(id_, &definition);
     return {code, BrainDefinition(definition)};
+}
+
+inline Result<Snapshot> WorldRef::take_snapshot() const noexcept {
+    SnapshotId snapshot{};
+    const wf_status code = wf_world_take_snapshot(id_, &snapshot);
+    return {code, Snapshot(snapshot)};
+}
+
+inline Result<> WorldRef::retake_snapshot(SnapshotId snapshot) const noexcept {
+    const wf_status code = wf_world_retake_snapshot(id_, snapshot);
+    return Result<>(code);
+}
+
+inline Result<> WorldRef::restore(SnapshotId snapshot) const noexcept {
+    const wf_status code = wf_world_restore(id_, snapshot);
+    return Result<>(code);
+}
+
+inline Result<uint64_t> SnapshotRef::get_tick() const noexcept {
+    uint64_t tick{};
+    const wf_status code = wf_snapshot_get_tick(id_, &tick);
+    return {code, tick};
+}
+
+inline Result<> SnapshotRef::to_bytes(std::vector<uint8_t> &bytes) const {
+    uint32_t count{};
+    wf_status code;
+    do {
+        detail::make_room(bytes, count);
+        code = wf_snapshot_to_bytes(id_, bytes.data(), detail::length_of(bytes), &count);
+    } while (code == WF_STATUS_BUFFER_TOO_SMALL);
+    bytes.resize(code == WF_STATUS_OK ? count : 0);
+    return Result<>(code);
+}
+
+inline Result<uint32_t> SnapshotRef::to_bytes(Span<uint8_t> bytes) const noexcept {
+    uint32_t count{};
+    const wf_status code = wf_snapshot_to_bytes(
+        id_, bytes.data(), detail::length_of(bytes), &count);
+    return {code, count};
+}
+
+inline Result<Snapshot> Snapshot::from_bytes(
+    Span<const uint8_t> bytes, uint32_t worker_threads) noexcept {
+    SnapshotId snapshot{};
+    const wf_status code = wf_snapshot_from_bytes(
+        bytes.data(), detail::length_of(bytes), worker_threads, &snapshot);
+    return {code, Snapshot(snapshot)};
 }
 
 } // namespace wayfold

@@ -34,6 +34,7 @@ class BrainDefinition;
 class Brain;
 class Action;
 class BrainBuilder;
+class Snapshot;
 
 /// What wf_job_poll writes.
 struct JobPollResult {
@@ -81,11 +82,14 @@ public:
     /// Calls wf_world_step.
     Result<> step(float time_step) const noexcept;
 
+    /// Reads how many steps it has taken. A restore sets that back. Calls wf_world_get_tick.
+    Result<uint64_t> get_tick() const noexcept;
+
     /// Reads the work of the last step. Calls wf_world_get_statistics.
     Result<Statistics> get_statistics() const noexcept;
 
-    /// A hash of all agents, equal in two worlds that were given the same calls. Calls
-    /// wf_world_get_state_hash.
+    /// A hash of the state of every layer, equal in two worlds that were given the same calls, on
+    /// any platform. A later release may give another. Calls wf_world_get_state_hash.
     Result<uint64_t> get_state_hash() const noexcept;
 
     /// Adds a surface with nothing on it. Calls wf_surface_add.
@@ -429,6 +433,19 @@ public:
     /// The same in fixed room, with the count that was written or is needed.
     Result<uint32_t> get_action_events(Span<ActionEvent> events) const noexcept;
 
+    /// Takes a snapshot. It does not wait for jobs, and shares navmeshes and fields with the world.
+    /// Calls wf_world_take_snapshot.
+    Result<Snapshot> take_snapshot() const noexcept;
+
+    /// Takes a snapshot in place of an earlier one and in its storage, which is faster. Calls
+    /// wf_world_retake_snapshot.
+    Result<> retake_snapshot(SnapshotId snapshot) const noexcept;
+
+    /// Replaces all that is in a world with what was in a snapshot, of that world or another. The
+    /// handles that were valid then are valid again, and no others. The world keeps its own
+    /// threads. Calls wf_world_restore.
+    Result<> restore(SnapshotId snapshot) const noexcept;
+
 private:
     friend class Owned<WorldRef>;
     void dispose() const noexcept { wf_world_destroy(id_); }
@@ -710,6 +727,37 @@ public:
 
     /// Makes an empty builder. Calls wf_brain_builder_create.
     static Result<BrainBuilder> create() noexcept;
+};
+
+/// The methods of a Snapshot, in a handle that does not own it.
+class SnapshotRef : public detail::Handle<wf_snapshot> {
+public:
+    using Handle::Handle;
+
+    /// Reads how many steps its world had taken. Calls wf_snapshot_get_tick.
+    Result<uint64_t> get_tick() const noexcept;
+
+    /// Writes bytes that any later release can read, on any platform. They hold the navmeshes too.
+    /// Calls wf_snapshot_to_bytes.
+    Result<> to_bytes(std::vector<uint8_t> &bytes) const;
+
+    /// The same in fixed room, with the count that was written or is needed.
+    Result<uint32_t> to_bytes(Span<uint8_t> bytes) const noexcept;
+
+private:
+    friend class Owned<SnapshotRef>;
+    void dispose() const noexcept { wf_snapshot_destroy(id_); }
+};
+
+/// The state of a world at one moment, to go back to or to store.
+class Snapshot : public Owned<SnapshotRef> {
+public:
+    using Owned::Owned;
+
+    /// Reads stored bytes, checking all of them. Search tables and fields are built again, with the
+    /// help of `worker_threads` threads, up to 256, that last for this call. Calls
+    /// wf_snapshot_from_bytes.
+    static Result<Snapshot> from_bytes(Span<const uint8_t> bytes, uint32_t worker_threads) noexcept;
 };
 
 /// Ground with a pose: a level, a ship's deck, a lift.

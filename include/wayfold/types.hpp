@@ -118,6 +118,7 @@ using ActionInfo = wf_action_info;
 using ActionEvent = wf_action_event;
 using NodeState = wf_node_state;
 using BrainBuilderId = wf_brain_builder;
+using SnapshotId = wf_snapshot;
 
 /// How a world uses threads.
 struct WorldSettings : wf_world_settings {
@@ -602,6 +603,13 @@ constexpr bool operator!=(wf_brain_builder a, wf_brain_builder b) noexcept { ret
 constexpr bool operator<(wf_brain_builder a, wf_brain_builder b) noexcept { return a.id < b.id; }
 template <> struct std::hash<wf_brain_builder> {
     std::size_t operator()(wf_brain_builder key) const noexcept { return hash<uint64_t>()(key.id); }
+};
+
+constexpr bool operator==(wf_snapshot a, wf_snapshot b) noexcept { return a.id == b.id; }
+constexpr bool operator!=(wf_snapshot a, wf_snapshot b) noexcept { return a.id != b.id; }
+constexpr bool operator<(wf_snapshot a, wf_snapshot b) noexcept { return a.id < b.id; }
+template <> struct std::hash<wf_snapshot> {
+    std::size_t operator()(wf_snapshot key) const noexcept { return hash<uint64_t>()(key.id); }
 };
 
 #endif

@@ -41,6 +41,10 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_get_tick(WorldId world, ulong* tick);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_world_get_statistics(WorldId world, Statistics* statistics, int size);
 
         /// <summary>See wayfold.h.</summary>
@@ -1186,5 +1190,33 @@ namespace Wayfold.Core
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_brain_builder_build(BrainBuilderId builder, BrainDefinitionId* definition);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_take_snapshot(WorldId world, SnapshotId* snapshot);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_retake_snapshot(WorldId world, SnapshotId snapshot);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_restore(WorldId world, SnapshotId snapshot);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_snapshot_get_tick(SnapshotId snapshot, ulong* tick);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_snapshot_to_bytes(SnapshotId snapshot, byte* bytes, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_snapshot_from_bytes(byte* bytes, int count, int workerThreads, SnapshotId* snapshot);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_snapshot_destroy(SnapshotId snapshot);
     }
 }

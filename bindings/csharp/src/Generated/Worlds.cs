@@ -79,6 +79,14 @@ namespace Wayfold.Core
             Library.Check(Imports.wf_world_step(Id, timeStep), this);
         }
 
+        /// <summary>Reads how many steps it has taken. A restore sets that back.</summary>
+        public ulong GetTick()
+        {
+            ulong tickValue = default;
+            Library.Check(Imports.wf_world_get_tick(Id, &tickValue), this);
+            return tickValue;
+        }
+
         /// <summary>Reads the work of the last step.</summary>
         public Statistics GetStatistics()
         {
@@ -88,7 +96,8 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// A hash of all agents, equal in two worlds that were given the same calls.
+        /// A hash of the state of every layer, equal in two worlds that were given the same calls,
+        /// on any platform. A later release may give another.
         /// </summary>
         public ulong GetStateHash()
         {
