@@ -258,15 +258,17 @@ func _undo_redo() -> UndoRedo:
 	return history.get_history_undo_redo(history.get_object_history_id(scene))
 
 
-## The tooltip of the warning sign beside a child of the scene's root.
+## The tooltip of the warning sign beside a node in the scene dock.
 func _warning_of(title: String) -> String:
 	var sign_icon: Texture2D = EditorInterface.get_editor_theme().get_icon(
 		"NodeWarning", "EditorIcons"
 	)
 	var dock: Node = get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
 	for tree: Tree in dock.find_children("*", "Tree", true, false):
-		for item: TreeItem in tree.get_root().get_children() if tree.get_root() else []:
+		var item: TreeItem = tree.get_root()
+		while item:
 			for index: int in item.get_button_count(0) if item.get_text(0) == title else 0:
 				if item.get_button(0, index) == sign_icon:
 					return item.get_button_tooltip_text(0, index).replace("\n", " ")
+			item = item.get_next_in_tree()
 	return ""

@@ -2,6 +2,7 @@ extends Node
 ## Does a brain's actions, and writes down what happens.
 
 var diary: Array[String] = []
+var pose: WeakRef
 
 
 func _action_shout(action: WayfoldAction) -> void:
@@ -22,6 +23,13 @@ func _action_swing(action: WayfoldAction) -> bool:
 	diary.append("hit")
 	await get_tree().physics_frame
 	return action.number > 0.0
+
+
+func _action_pose(action: WayfoldAction) -> void:
+	pose = weakref(action)
+	var animation: AnimationPlayer = AnimationPlayer.new()
+	add_child(animation)
+	await animation.animation_finished
 
 
 func _action_vanish() -> void:

@@ -133,6 +133,15 @@ func test_an_action_fails_when_its_handler_is_freed() -> void:
 	check_equal(brain.get_active_path(), "idle", "the active node")
 
 
+func test_a_character_that_is_freed_in_the_middle_of_an_action_leaks_nothing() -> void:
+	_add_brain({"action": "pose"})
+	await frames(3)
+	check(_actor.pose.get_ref() != null, "the action is under way")
+	var pose: WeakRef = _actor.pose
+	_actor.free()
+	check_equal(pose.get_ref(), null, "the action")
+
+
 func _add_brain(root: Dictionary, blackboard: Dictionary = {}) -> Node:
 	_actor = add(Actor.new())
 	return make("WayfoldBrain", {"name": "Brain", "definition": define(root, blackboard)}, _actor)

@@ -52,6 +52,9 @@ pub struct WayfoldAction {
     pub has_started: bool,
     /// The node whose method is doing it.
     pub handler: Option<InstanceId>,
+    /// That method's state at its first `await`. When the node is freed, Godot leaks the
+    /// variables of a state that nothing else holds, this action among them.
+    pub coroutine: Option<Gd<Object>>,
     /// Seconds that are left of a `wait`.
     pub waiting: Option<f32>,
     pub handle: ActionHandle,
@@ -133,6 +136,7 @@ impl WayfoldAction {
             stage: Stage::Running,
             has_started: false,
             handler: None,
+            coroutine: None,
             waiting: None,
             handle,
             brain,

@@ -141,7 +141,7 @@ fn start(mut action: Gd<WayfoldAction>) {
     let Some(mut state) = result.try_to::<Gd<Object>>().ok().filter(is_suspended) else {
         return WayfoldAction::finish(action, is_success(&result));
     };
-    // By its id, so that a coroutine that never ends does not keep it.
+    // By its id, or the action and the state would keep each other for ever.
     let id = action.instance_id();
     let finish = Callable::from_fn("Wayfold's action", move |results| {
         if let Ok(action) = Gd::try_from_instance_id(id) {
@@ -149,6 +149,7 @@ fn start(mut action: Gd<WayfoldAction>) {
         }
     });
     state.connect("completed", &finish);
+    action.bind_mut().coroutine = Some(state);
 }
 
 fn is_success(result: &Variant) -> bool {
