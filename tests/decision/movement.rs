@@ -277,12 +277,23 @@ fn a_field_that_is_gone_does_not_interrupt_the_branch_after_it() {
 }
 
 #[test]
-fn a_hopeless_move_lets_the_next_branch_walk_away() {
-    let root = r#"{"reactive": true, "selector": [
-        {"move_to": [0, 0, 30]}, {"sequence": [{"move_to": [12, 0, 5]}, {"action": "home"}]}]}"#;
-    let mut yard = Yard::new();
-    yard.add(&definition("", root), at(0.0, 15.0));
-    assert_eq!(yard.next_action(), "home");
+fn a_hopeless_move_gets_as_near_as_it_can_and_then_lets_the_next_branch_walk_away() {
+    for leaf in ["move_to", "chase"] {
+        let root = format!(
+            r#"{{"reactive": true, "selector": [
+            {{"{leaf}": [0, 0, 30]}}, {{"sequence": [{{"move_to": [12, 0, 5]}}, {{"action": "home"}}]}}]}}"#
+        );
+        let mut yard = Yard::new();
+        let place = Affine3A::from_translation(Vec3::new(0.0, -0.5, 30.0));
+        let island =
+            Source::cuboid(Vec3::new(5.0, 0.5, 5.0)).unwrap().with_transform(place).unwrap();
+        yard.world.add_source(yard.surface, island).unwrap();
+        yard.world.bake(yard.surface, BakeOptions::default()).unwrap();
+        let (agent, _) = yard.add(&definition("", &root), at(0.0, 12.0));
+        yard.run(2.5);
+        assert!(yard.position(agent).z > 18.0, "{leaf}");
+        assert_eq!(yard.next_action(), "home");
+    }
 }
 
 #[test]
