@@ -1,4 +1,4 @@
-//! Compiles the shim over the system's Recast, Detour, DetourCrowd and Embree.
+//! Compiles the shim over the system's Recast, Detour with its crowd and tile cache, and Embree.
 
 fn main() {
     let mut build = cc::Build::new();
@@ -9,9 +9,15 @@ fn main() {
         build.flag("-isystem").flag(format!("{prefix}/include/recastnavigation"));
     }
     build
-        .files(["shim/bake.cpp", "shim/crowd.cpp", "shim/paths.cpp", "shim/rays.cpp"])
+        .files([
+            "shim/bake.cpp",
+            "shim/crowd.cpp",
+            "shim/paths.cpp",
+            "shim/rays.cpp",
+            "shim/rebuild.cpp",
+        ])
         .compile("peer_shim");
-    for library in ["DetourCrowd", "Detour", "Recast", "embree3"] {
+    for library in ["DetourCrowd", "DetourTileCache", "Detour", "Recast", "embree3"] {
         println!("cargo::rustc-link-lib={library}");
     }
     println!("cargo::rerun-if-changed=shim");

@@ -12,11 +12,11 @@ use crate::table::{Table, both, figure, percentage, ratio};
 use crate::timing::{mean, medians, percentile, timed};
 
 /// Seconds.
-const TIME_STEP: f32 = 1.0 / 30.0;
+pub const TIME_STEP: f32 = 1.0 / 30.0;
 /// Steps that each side takes before the next has its turn.
 const TURN: u32 = 30;
 /// Metres per second above which an agent counts as moving.
-const MOVING: f32 = 0.5;
+pub const MOVING: f32 = 0.5;
 
 pub fn run(scenes: &Scenes, rounds: u32, steps: u32) -> Result<Table> {
     let mut table = Table::new(
@@ -97,7 +97,7 @@ fn measure(scene: &Scene, agents: usize, rounds: u32, steps: u32) -> Result<Vec<
 }
 
 /// A crowd with default settings that has just been given its orders.
-fn gather(pathfinder: &Pathfinder, pairs: &[[Vec3; 2]]) -> Result<Crowd> {
+pub fn gather(pathfinder: &Pathfinder, pairs: &[[Vec3; 2]]) -> Result<Crowd> {
     let mut crowd = Crowd::new(vec![pathfinder.clone()], CrowdSettings::default())?;
     for &[start, goal] in pairs {
         let agent = crowd.add_agent(start, AgentSettings::default())?;

@@ -8,6 +8,7 @@ use wayfold::bake::{AgentSize, Bake, Source};
 use wayfold::navmesh::NavMesh;
 use wayfold::path::{PathOptions, PathStatus, Pathfinder};
 use wayfold::{Random, Workers};
+use wayfold_levels::Mesh;
 
 use crate::heap::counted;
 use crate::table::{Table, figure, percentage};
@@ -47,10 +48,10 @@ pub fn run() -> Result<Table> {
 fn measure(side: f32) -> Result<Vec<String>> {
     let (workers, mut random) = (Workers::none(), Random::new(1));
     let square_kilometres = side * side / 1e6;
-    let buildings = (square_kilometres * BUILDINGS_PER_SQUARE_KILOMETRE) as usize;
+    let terrain = Terrain::new(side, &mut random);
     let ((baked, bake_time), baking) = counted(|| {
         timed(|| {
-            let sources = sources(side, buildings, &mut random)?;
+            let sources = terrain.sources()?;
             Ok(Pathfinder::new(Bake::new(&sources).run(AgentSize::default(), &workers)?, &workers))
         })
     })?;
@@ -66,7 +67,7 @@ fn measure(side: f32) -> Result<Vec<String>> {
     let complete = paths.iter().filter(|path| path.status == PathStatus::Complete).count();
     Ok(vec![
         (side / 1e3).to_string(),
-        buildings.to_string(),
+        terrain.buildings.len().to_string(),
         loaded.mesh().polygon_count().to_string(),
         figure(bake_time),
         figure(bake_time / f64::from(square_kilometres)),
@@ -80,21 +81,60 @@ fn measure(side: f32) -> Result<Vec<String>> {
 }
 
 /// Rolling ground, and turned boxes of 4 to 10 m a side scattered over it.
-fn sources(side: f32, buildings: usize, random: &mut Random) -> Result<Vec<Source>> {
-    let samples = (side / SPACING) as usize + 1;
-    let heights: Vec<f32> = (0..samples * samples)
-        .map(|index| height((index % samples) as f32 * SPACING, (index / samples) as f32 * SPACING))
-        .collect();
-    let mut sources = vec![Source::heightfield(samples, samples, Vec2::splat(SPACING), &heights)?];
-    for _ in 0..buildings {
-        let [width, tallness, depth, turn] = [(); 4].map(|()| random.next_fraction() as f32);
-        // Half of each lies below the ground, so that none floats on a slope.
-        let half_extents = vec3(2.0 + 3.0 * width, 5.0 + 5.0 * tallness, 2.0 + 3.0 * depth);
-        let turn = Quat::from_rotation_y(turn * PI);
-        let transform = Affine3A::from_rotation_translation(turn, place(side, random));
-        sources.push(Source::cuboid(half_extents)?.with_transform(transform)?);
+pub struct Terrain {
+    /// Along each side.
+    samples: usize,
+    heights: Vec<f32>,
+    /// The half extents and the place of each.
+    buildings: Vec<(Vec3, Affine3A)>,
+}
+
+impl Terrain {
+    pub fn new(side: f32, random: &mut Random) -> Self {
+        let samples = (side / SPACING) as usize + 1;
+        let heights = (0..samples * samples).map(|index| {
+            height((index % samples) as f32 * SPACING, (index / samples) as f32 * SPACING)
+        });
+        let count = (side * side / 1e6 * BUILDINGS_PER_SQUARE_KILOMETRE) as usize;
+        let buildings = (0..count).map(|_| {
+            let [width, tallness, depth, turn] = [(); 4].map(|()| random.next_fraction() as f32);
+            // Half of each lies below the ground, so that none floats on a slope.
+            let half_extents = vec3(2.0 + 3.0 * width, 5.0 + 5.0 * tallness, 2.0 + 3.0 * depth);
+            let turn = Quat::from_rotation_y(turn * PI);
+            (half_extents, Affine3A::from_rotation_translation(turn, place(side, random)))
+        });
+        Self { samples, heights: heights.collect(), buildings: buildings.collect() }
     }
-    Ok(sources)
+
+    pub fn sources(&self) -> Result<Vec<Source>> {
+        let ground =
+            Source::heightfield(self.samples, self.samples, Vec2::splat(SPACING), &self.heights);
+        let building = |&(size, place)| Source::cuboid(size)?.with_transform(place);
+        Ok(std::iter::once(ground)
+            .chain(self.buildings.iter().map(building))
+            .collect::<Result<_, _>>()?)
+    }
+
+    /// The same as one mesh.
+    pub fn triangles(&self) -> Mesh {
+        let (mut mesh, samples) = (Mesh::default(), self.samples as u32);
+        for (index, &height) in (0..).zip(&self.heights) {
+            let (column, row) = (index % samples, index / samples);
+            mesh.vertices.push(vec3(column as f32 * SPACING, height, row as f32 * SPACING));
+            if column + 1 < samples && row + 1 < samples {
+                let far = index + samples;
+                mesh.triangles.extend([[index, far, far + 1], [index, far + 1, index + 1]]);
+            }
+        }
+        for &(half_extents, place) in &self.buildings {
+            let first = mesh.vertices.len();
+            mesh.add_box(-half_extents, half_extents);
+            mesh.vertices[first..]
+                .iter_mut()
+                .for_each(|vertex| *vertex = place.transform_point3(*vertex));
+        }
+        mesh
+    }
 }
 
 fn place(side: f32, random: &mut Random) -> Vec3 {

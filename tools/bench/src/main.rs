@@ -1,5 +1,7 @@
 //! Measures Wayfold beside its peers. Run it as `cargo xtask bench`.
 
+#[cfg(feature = "rust-peers")]
+mod avoidance;
 mod bake;
 mod brains;
 mod crowd;
@@ -9,6 +11,8 @@ mod large;
 mod paths;
 mod peer;
 mod rays;
+mod rebuild;
+mod scale;
 mod scenes;
 mod senses;
 mod table;
@@ -26,12 +30,15 @@ use scenes::Scenes;
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
     /// What to measure
-    #[arg(value_enum, default_values_t = [Case::Bake, Case::Paths, Case::Crowd, Case::Flow, Case::Rays, Case::Senses, Case::Brains])]
+    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Paths, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains])]
     cases: Vec<Case>,
-    /// Rounds to take the median of [default: 3 to 9, by case]
+    /// Rounds to take the median of [default: 1 to 9, by case]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     rounds: Option<u32>,
-    /// Steps in a round of crowd, at 30 a second
+    /// Time by the main thread's CPU time, for a busy machine; figures for two threads then mean nothing
+    #[arg(long)]
+    cpu_time: bool,
+    /// Steps in a round of crowd, avoidance or scale, at 30 a second
     #[arg(long, default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
     steps: u32,
 }
@@ -40,10 +47,16 @@ struct Arguments {
 enum Case {
     /// Baking, beside Recast
     Bake,
-    /// Path queries, beside Detour
+    /// Adding a box to a baked level, beside Recast and DetourTileCache
+    Rebuild,
+    /// Path queries, beside Detour and polyanya
     Paths,
     /// Crowd steps, beside DetourCrowd
     Crowd,
+    /// Avoidance alone, beside dodgy_2d
+    Avoidance,
+    /// Crowds of 1,000 to 100,000 agents at equal density
+    Scale,
     /// Flow fields, beside Dijkstra on a binary heap
     Flow,
     /// Occlusion rays, beside Embree
@@ -57,7 +70,10 @@ enum Case {
 }
 
 fn main() -> Result<()> {
-    let Arguments { cases, rounds, steps } = Arguments::parse();
+    let Arguments { cases, rounds, cpu_time, steps } = Arguments::parse();
+    if cpu_time {
+        timing::use_cpu_time();
+    }
     let (scenes, mut output) = (Scenes::find(), io::stdout());
     if cfg!(debug_assertions) {
         writeln!(output, "This is not a release build, so Wayfold's times are too long.\n")?;
@@ -70,14 +86,20 @@ fn main() -> Result<()> {
     }
     for case in cases {
         let table = match case {
-            Case::Bake => bake::run(&scenes, rounds.unwrap_or(9))?,
-            Case::Paths => paths::run(&scenes, rounds.unwrap_or(5))?,
-            Case::Crowd => crowd::run(&scenes, rounds.unwrap_or(3), steps)?,
-            Case::Flow => flow::run(&scenes, rounds.unwrap_or(5))?,
-            Case::Rays => rays::run(&scenes, rounds.unwrap_or(5))?,
-            Case::Senses => senses::run(&scenes, rounds.unwrap_or(5))?,
-            Case::Brains => brains::run(&scenes, rounds.unwrap_or(5))?,
-            Case::Large => large::run()?,
+            Case::Bake => bake::run(&scenes, rounds.unwrap_or(9))?.to_string(),
+            Case::Paths => paths::run(&scenes, rounds.unwrap_or(5))?.to_string(),
+            Case::Crowd => crowd::run(&scenes, rounds.unwrap_or(3), steps)?.to_string(),
+            Case::Flow => flow::run(&scenes, rounds.unwrap_or(5))?.to_string(),
+            Case::Rays => rays::run(&scenes, rounds.unwrap_or(5))?.to_string(),
+            Case::Senses => senses::run(&scenes, rounds.unwrap_or(5))?.to_string(),
+            Case::Brains => brains::run(&scenes, rounds.unwrap_or(5))?.to_string(),
+            Case::Rebuild => rebuild::run(&scenes, rounds.unwrap_or(3))?,
+            #[cfg(feature = "rust-peers")]
+            Case::Avoidance => avoidance::run(rounds.unwrap_or(3), steps)?.to_string(),
+            #[cfg(not(feature = "rust-peers"))]
+            Case::Avoidance => "Avoidance needs the feature rust-peers.\n".into(),
+            Case::Scale => scale::run(rounds.unwrap_or(1), steps)?.to_string(),
+            Case::Large => large::run()?.to_string(),
         };
         writeln!(output, "{table}")?;
     }

@@ -1,8 +1,8 @@
 //! A whole path query: snapping both ends, searching and straightening.
 
 use anyhow::Result;
-use wayfold::Workers;
-use wayfold::path::{PathOptions, PathStatus};
+use wayfold::path::{PathOptions, PathStatus, Pathfinder};
+use wayfold::{Vec3, Workers};
 
 use crate::peer;
 use crate::scenes::{Scene, Scenes};
@@ -12,26 +12,46 @@ use crate::timing::{geometric_mean, mean, medians, timed};
 pub fn run(scenes: &Scenes, rounds: u32) -> Result<Table> {
     let mut table = Table::new(
         format!(
-            "Paths: mean query, median of {rounds} rounds. Paired figures are Wayfold / Detour.\n\
+            "Paths: mean query, median of {rounds} rounds. Paired figures are Wayfold / peer, which is Detour unless named.\n\
              Lengths are over the pairs that both complete."
         ),
-        &["Level", "Wayfold µs", "Detour µs", "Ratio", "Polygons", "Complete", "Mean length"],
+        &["Level", "Wayfold µs", "Peer µs", "Ratio", "Polygons", "Complete", "Mean length"],
     );
     let mut ratios = Vec::new();
     for scene in scenes.levels()? {
-        ratios.push(measure(&scene, rounds, &mut table)?);
+        ratios.push(beside_detour(&scene, rounds, &mut table)?);
     }
     table.add(["Geometric mean", "", "", &ratio(geometric_mean(&ratios))].map(String::from));
     if let Some(scene) = scenes.map("Aurora", peer::Settings::OUTLINE)? {
-        measure(&scene, rounds, &mut table)?;
+        beside_detour(&scene, rounds, &mut table)?;
+        #[cfg(feature = "rust-peers")]
+        {
+            let pathfinder = scene.bake(&Workers::none())?;
+            let search = peer::polyanya::Search::new(pathfinder.mesh())?;
+            let peer = (pathfinder.mesh().polygon_count(), |pair: &_| search.length(pair));
+            let mut scene = scene;
+            scene.name = "Aurora, beside polyanya";
+            measure(&scene, &pathfinder, peer, rounds, &mut table)?;
+        }
     }
     Ok(table)
 }
 
+fn beside_detour(scene: &Scene, rounds: u32, table: &mut Table) -> Result<f64> {
+    let (pathfinder, mesh) = (scene.bake(&Workers::none())?, scene.bake_peer()?);
+    let mut search = peer::Search::new(&mesh)?;
+    measure(scene, &pathfinder, (mesh.polygon_count(), |pair| search.length(pair)), rounds, table)
+}
+
 /// Adds a row, and returns how many times as fast Wayfold is.
-fn measure(scene: &Scene, rounds: u32, table: &mut Table) -> Result<f64> {
-    let (pathfinder, peer_mesh) = (scene.bake(&Workers::none())?, scene.bake_peer()?);
-    let (options, mut search) = (PathOptions::default(), peer::Search::new(&peer_mesh)?);
+fn measure(
+    scene: &Scene,
+    pathfinder: &Pathfinder,
+    (peer_polygons, mut peer_length): (usize, impl FnMut(&[Vec3; 2]) -> Option<f32>),
+    rounds: u32,
+    table: &mut Table,
+) -> Result<f64> {
+    let options = PathOptions::default();
     let own_lengths = || -> Result<Vec<Option<f32>>> {
         let mut lengths = Vec::with_capacity(scene.pairs.len());
         for &[start, goal] in &scene.pairs {
@@ -41,7 +61,7 @@ fn measure(scene: &Scene, rounds: u32, table: &mut Table) -> Result<f64> {
         Ok(lengths)
     };
     let mut peer_lengths =
-        || -> Result<Vec<_>> { Ok(scene.pairs.iter().map(|pair| search.length(pair)).collect()) };
+        || -> Result<Vec<_>> { Ok(scene.pairs.iter().map(&mut peer_length).collect()) };
 
     // This also warms the caches.
     let lengths = [own_lengths()?, peer_lengths()?];
@@ -55,9 +75,7 @@ fn measure(scene: &Scene, rounds: u32, table: &mut Table) -> Result<f64> {
         figure(own * 1e6 / count),
         figure(peer * 1e6 / count),
         ratio(peer / own),
-        both([pathfinder.mesh().polygon_count(), peer_mesh.polygon_count()], |count| {
-            count.to_string()
-        }),
+        both([pathfinder.mesh().polygon_count(), peer_polygons], |count| count.to_string()),
         both([0, 1], |side| percentage(lengths[side].iter().flatten().count() as f64 / count)),
         both([0, 1], |side| format!("{:.2}", mean(shared().map(|pair| pair[side].into())))),
     ]);

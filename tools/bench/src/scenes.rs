@@ -107,7 +107,12 @@ impl Scene {
         Ok(Pathfinder::new(Bake::new(&[source]).settings(settings).run(size, workers)?, workers))
     }
 
-    /// The same for Recast.
+    /// `None` for a map.
+    pub fn triangles(&self) -> Option<&Mesh> {
+        if let Shape::Triangles(mesh) = &self.shape { Some(mesh) } else { None }
+    }
+
+    /// As `bake`, for Recast.
     pub fn bake_peer(&self) -> Result<peer::NavMesh> {
         match &self.shape {
             Shape::Triangles(mesh) => peer::NavMesh::from_triangles(mesh, &self.peer_settings),

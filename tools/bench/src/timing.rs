@@ -1,15 +1,26 @@
 //! Clocks and averages. Times are in seconds.
 
 use std::hint::black_box;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::Result;
+use cpu_time::ThreadTime;
+
+static USES_CPU_TIME: AtomicBool = AtomicBool::new(false);
+
+/// From now on, counts only the time for which the calling thread runs.
+pub fn use_cpu_time() {
+    USES_CPU_TIME.store(true, Ordering::Relaxed);
+}
 
 /// What `work` makes, and how long it took. Dropping the result is not timed.
 pub fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
+    let thread_began = USES_CPU_TIME.load(Ordering::Relaxed).then(ThreadTime::now);
     let began = Instant::now();
     let made = black_box(work()?);
-    Ok((made, began.elapsed().as_secs_f64()))
+    let elapsed = thread_began.map_or_else(|| began.elapsed(), |began| began.elapsed());
+    Ok((made, elapsed.as_secs_f64()))
 }
 
 /// The median of each time that `round` gives. A round runs every side once, so that a drift in

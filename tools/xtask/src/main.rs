@@ -146,7 +146,7 @@ fn lint() -> Result<()> {
 
 fn bench(arguments: &[OsString]) -> Result<()> {
     provide(&PEERS)?;
-    run(cargo("run --release -p wayfold-bench --").args(arguments))
+    run(cargo("run --release -p wayfold-bench --features rust-peers --").args(arguments))
 }
 
 #[cfg(test)]

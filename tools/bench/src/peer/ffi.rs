@@ -37,6 +37,18 @@ unsafe extern "C" {
     pub fn peer_mesh_polygons(mesh: Handle) -> c_int;
     pub fn peer_mesh_free(mesh: Handle);
 
+    pub fn peer_editor_new(
+        settings: &Settings,
+        vertices: *const Vec3,
+        vertex_count: c_int,
+        triangles: *const [u32; 3],
+        triangle_count: c_int,
+        carves: bool,
+    ) -> Handle;
+    pub fn peer_editor_edit(editor: Handle, corners: &[Vec3; 2], is_added: bool) -> c_int;
+    pub fn peer_editor_mesh(editor: Handle) -> Handle;
+    pub fn peer_editor_free(editor: Handle);
+
     pub fn peer_search_new(mesh: Handle) -> Handle;
     pub fn peer_search_length(search: Handle, pair: &[Vec3; 2]) -> f32;
     pub fn peer_search_free(search: Handle);

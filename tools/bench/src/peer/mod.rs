@@ -1,9 +1,14 @@
-//! Recast, Detour, DetourCrowd and Embree behind safe types.
+//! The libraries that Wayfold is measured beside, behind safe types.
 
 #![allow(unsafe_code)]
 
+#[cfg(feature = "rust-peers")]
+pub mod dodgy;
+mod editor;
 mod embree;
 mod ffi;
+#[cfg(feature = "rust-peers")]
+pub mod polyanya;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +19,7 @@ use glam::Vec3;
 use wayfold::crowd::AgentSettings;
 use wayfold_levels::{Grid, Mesh};
 
+pub use editor::{Edit, Editor};
 pub use embree::RayScene;
 pub use ffi::Settings;
 
@@ -112,7 +118,14 @@ pub struct Search<'a>(Owned, PhantomData<&'a NavMesh>);
 impl<'a> Search<'a> {
     pub fn new(mesh: &'a NavMesh) -> Result<Self> {
         // SAFETY: the mesh outlives the search.
-        let handle = unsafe { ffi::peer_search_new(mesh.0.handle) };
+        unsafe { Self::on(mesh.0.handle) }
+    }
+
+    /// # Safety
+    /// `mesh` is a mesh that stays as it is for `'a`.
+    unsafe fn on(mesh: ffi::Handle) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let handle = unsafe { ffi::peer_search_new(mesh) };
         let search = Owned::new(handle, ffi::peer_search_free, "Detour could not start a search")?;
         Ok(Self(search, PhantomData))
     }

@@ -51,3 +51,20 @@ fn embree_blocks_only_the_lines_that_reach_a_block() {
         assert_eq!(RayScene::new(&block, thorough).unwrap().test(&lines), [true, false, false]);
     }
 }
+
+#[test]
+fn recast_and_the_tile_cache_follow_a_box_that_comes_and_goes() {
+    let mut yard = Mesh::default();
+    yard.add_floor(Vec2::ZERO, Vec2::splat(40.0), 0.0);
+    let block = [vec3(10.0, -1.0, 18.0), vec3(30.0, 3.0, 22.0)];
+    for edit in [Edit::Source, Edit::Obstacle] {
+        let mut editor = Editor::new(&yard, &Settings::REFERENCE, edit).unwrap();
+        let mut length_with = |is_added| {
+            editor.set_box(&block, is_added).unwrap();
+            editor.search().unwrap().length(&PAIR).unwrap()
+        };
+        // Detour's paths bend at the corners of tiles.
+        assert!((way_round(0.0)..way_round(2.0)).contains(&length_with(true)));
+        assert!((30.0..31.0).contains(&length_with(false)));
+    }
+}
