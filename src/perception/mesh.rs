@@ -4,12 +4,13 @@ use std::ops::{ControlFlow, Range};
 
 use glam::Vec3;
 
+use super::quads::{cover_of, extent_of, pair};
 use super::tree::{Extent, LEAF, MOST_LEVELS, Node, WIDTH, split_at_rank, walk};
 use super::triangles::{Pack, Projection};
 use crate::error::{Result, reserve};
 
 const BINS: usize = 16;
-/// Triangles in a leaf.
+/// Quads in a leaf.
 const LEAF_SIZE: usize = 4;
 
 #[derive(Debug)]
@@ -22,13 +23,16 @@ pub(super) struct Mesh {
 
 struct Item {
     extent: Extent,
-    triangle: u32,
+    cover: f32,
+    quad: u32,
 }
 
 /// Items that are to become one child.
 struct Group {
     items: Range<usize>,
     extent: Extent,
+    /// How much of its box its triangles fill.
+    density: f32,
 }
 
 impl Mesh {
@@ -37,12 +41,13 @@ impl Mesh {
         if triangles.is_empty() {
             return Ok(None);
         }
-        let mut items = reserve("triangles", triangles.len())?;
-        items.extend(
-            (0..)
-                .zip(triangles)
-                .map(|(triangle, &corners)| Item { extent: Extent::around(corners), triangle }),
-        );
+        let quads = pair(triangles)?;
+        let mut items = reserve("triangles", quads.len())?;
+        items.extend((0..).zip(&quads).map(|(quad, corners)| Item {
+            extent: extent_of(corners),
+            cover: cover_of(corners),
+            quad,
+        }));
         let all = Group::new(&items, 0..items.len());
         let mut mesh = Self {
             nodes: reserve("nodes", items.len() / 10 + 1)?,
@@ -58,7 +63,7 @@ impl Mesh {
                 if child.items.len() <= LEAF_SIZE {
                     mesh.nodes[node].children[lane] = LEAF | mesh.packs.len() as u32;
                     let own = items[child.items].iter();
-                    mesh.packs.push(Pack::new(own.map(|item| triangles[item.triangle as usize])));
+                    mesh.packs.push(Pack::new(own.map(|item| quads[item.quad as usize])));
                 } else {
                     mesh.nodes[node].children[lane] = mesh.nodes.len() as u32;
                     pending.push((mesh.nodes.len(), child, levels - 1));
@@ -80,16 +85,27 @@ impl Mesh {
     ) -> ControlFlow<()> {
         // Most short lines reach no leaf.
         let mut projection = None;
-        walk(&self.nodes, line, self.magnitude, |leaf| {
-            projection.get_or_insert_with(|| Projection::new(line)).cross(&self.packs[leaf], visit)
-        })
+        walk(
+            &self.nodes,
+            line,
+            self.magnitude,
+            #[inline(always)]
+            |leaf| {
+                projection
+                    .get_or_insert_with(|| Projection::new(line))
+                    .cross(&self.packs[leaf], visit)
+            },
+        )
     }
 }
 
 impl Group {
     fn new(items: &[Item], range: Range<usize>) -> Self {
-        let extents = items[range.clone()].iter().map(|item| item.extent);
-        Self { items: range, extent: extents.fold(Extent::EMPTY, Extent::join) }
+        let (extent, cover) =
+            items[range.clone()].iter().fold((Extent::EMPTY, 0.0), |(extent, cover), item| {
+                (extent.join(item.extent), cover + item.cover)
+            });
+        Self { items: range, extent, density: cover / extent.area().max(f32::MIN_POSITIVE) }
     }
 
     /// Up to [`WIDTH`] parts, each of which fits in a tree of `levels - 1` levels.
@@ -120,8 +136,8 @@ impl Group {
                 [range.start..middle, middle..range.end].map(|part| Self::new(items, part)),
             );
         }
-        // A walk takes them in order, and the largest is the likeliest to block a line.
-        parts.sort_by(|a, b| b.extent.area().total_cmp(&a.extent.area()));
+        // A walk takes them in order, and the densest is the likeliest to block a line.
+        parts.sort_by(|a, b| b.density.total_cmp(&a.density));
         parts
     }
 }
@@ -135,7 +151,11 @@ fn split_cheaply(items: &mut [Item]) -> Option<usize> {
         (((item.extent.centre()[axis] - spread.min[axis]) * scale[axis]) as usize).min(BINS - 1)
     };
     let join = |a: (Extent, usize), b: (Extent, usize)| (a.0.join(b.0), a.1 + b.1);
-    let cost = |(extent, count): (Extent, usize)| extent.area() * count.div_ceil(LEAF_SIZE) as f32;
+    // A line meets only some leaves of a box, so their number counts to the power of 3/4.
+    let cost = |(extent, count): (Extent, usize)| {
+        let root = (count.div_ceil(LEAF_SIZE) as f32).sqrt();
+        extent.area() * root * root.sqrt()
+    };
     let mut best: Option<(f32, usize, usize)> = None;
     for axis in 0..3 {
         let mut bins = [(Extent::EMPTY, 0); BINS];
@@ -163,4 +183,37 @@ fn split_cheaply(items: &mut [Item]) -> Option<usize> {
         }
     }
     Some(count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+    use crate::simd::KEEPS_TO_BASELINE;
+
+    #[test]
+    fn every_width_of_vector_visits_the_same_faces_in_the_same_order() {
+        let mut random = Random::new(1);
+        let mut point = |size: f64| {
+            Vec3::from([(); 3].map(|()| (size * random.next_fraction()).round() as f32))
+        };
+        let strip: Vec<Vec3> =
+            (0..900).map(|index| point(4.0) + Vec3::X * (index / 40) as f32).collect();
+        let mesh = Mesh::new(&strip.array_windows().copied().collect::<Vec<_>>()).unwrap().unwrap();
+        // On whole numbers, many lines graze boxes and edges or run along an axis.
+        let lines: Vec<_> =
+            (0..2000).map(|_| [point(6.0), point(6.0) * Vec3::new(4.0, 1.0, 1.0)]).collect();
+        let [baseline, widest] = [true, false].map(|keeps| {
+            KEEPS_TO_BASELINE.set(keeps);
+            let mut fractions = Vec::new();
+            for &line in &lines {
+                let _ = mesh.cross(line, &mut |fraction| {
+                    fractions.push(fraction.to_bits());
+                    ControlFlow::Continue(())
+                });
+            }
+            fractions
+        });
+        assert!(baseline.len() > 10_000 && baseline == widest);
+    }
 }

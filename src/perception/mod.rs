@@ -24,6 +24,7 @@ mod hearing;
 mod mesh;
 mod occluders;
 mod placed;
+mod quads;
 mod shape;
 mod sight;
 mod stored;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use wide::{f32x4, f32x8};
 
 /// Set in a child that is a leaf. The other bits are the leaf's number.
@@ -16,6 +16,9 @@ pub(super) const MOST_LEVELS: usize = 16;
 pub(super) const SLACK: f32 = 16.0 * f32::EPSILON;
 /// Stands in for no movement along an axis, whose inverse would give NaN on a box's face.
 const LEAST_MOVE: f32 = 1e-30;
+
+/// Lines of sight are mostly level, so a floor is met this much less often than a wall of its size.
+pub(super) const LEVEL_FACES: f32 = 0.2;
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug)]
@@ -42,11 +45,11 @@ impl Extent {
         0.5 * (self.min + self.max)
     }
 
-    /// Half its surface, to which the chance that a line meets it is proportional.
+    /// Half its surface as lines of sight see it, to which the chance of meeting it is proportional.
     #[inline]
     pub fn area(&self) -> f32 {
         let size = self.max - self.min;
-        size.x * size.y + size.y * size.z + size.z * size.x
+        size.x * size.y + size.y * size.z + LEVEL_FACES * size.z * size.x
     }
 
     /// The largest size of any of its coordinates.
@@ -103,46 +106,68 @@ impl Node {
     }
 }
 
-/// A line along one axis.
-struct Slab {
-    /// Whether it meets the high side of a box first.
-    falls: bool,
+/// A line along each axis.
+struct Slabs {
+    /// The side of a box that it meets first: 0 for the low and 1 for the high.
+    near_side: [usize; 3],
     /// Its start, moved so that the near side seems nearer and the far side further.
-    for_near: f32x8,
-    for_far: f32x8,
-    inverse: f32x8,
+    for_near: [f32; 4],
+    for_far: [f32; 4],
+    inverse: [f32; 4],
 }
 
-impl Slab {
+impl Slabs {
     #[inline(always)]
-    fn all([from, to]: [Vec3; 2], magnitude: f32) -> [Self; 3] {
-        let lanes = |Vec3 { x, y, z }: Vec3, last: f32| f32x4::from_array([x, y, z, last]);
-        let (from, to) = (lanes(from, magnitude), lanes(to, 0.0));
-        let [a, b, c, d] = from.abs().fast_max(to.abs()).to_array();
-        let slack = f32x4::splat(SLACK * Vec4::new(a, b, c, d).max_element());
+    fn new([from, to]: [Vec3; 2], magnitude: f32) -> Self {
+        let lanes = |Vec3 { x, y, z }: Vec3| f32x4::from_array([x, y, z, z]);
+        let (from, to) = (lanes(from), lanes(to));
+        let [x, y, z, _] = from.abs().fast_max(to.abs()).to_array();
+        let larger = |a: f32, b: f32| if a > b { a } else { b };
+        let slack = f32x4::splat(SLACK * larger(larger(x, y), larger(z, magnitude)));
         let offset = to - from;
-        let inverse = f32x4::ONE / offset.abs().fast_max(f32x4::splat(LEAST_MOVE)).copysign(offset);
-        let (shift, falling) = (slack.copysign(offset), offset.to_bitmask());
-        let (for_near, for_far) = (from + shift, from - shift);
-        let slab = |axis: usize| {
-            let spread = |values: f32x4| f32x8::splat(values.as_array()[axis]);
-            Self {
-                falls: falling >> axis & 1 != 0,
-                for_near: spread(for_near),
-                for_far: spread(for_far),
-                inverse: spread(inverse),
-            }
-        };
-        [slab(0), slab(1), slab(2)]
+        let signs = offset & f32x4::splat(-0.0);
+        let inverse = (f32x4::ONE / offset.abs().fast_max(f32x4::splat(LEAST_MOVE))) | signs;
+        let falling = offset.to_bitmask() as usize;
+        Self {
+            near_side: [falling & 1, falling >> 1 & 1, falling >> 2 & 1],
+            for_near: (from + (slack | signs)).to_array(),
+            for_far: (from - (slack | signs)).to_array(),
+            inverse: inverse.to_array(),
+        }
     }
 
-    /// The fractions of the line at which it enters and leaves each box.
+    /// A bit for each child whose box the line touches.
     #[inline(always)]
-    fn span(&self, sides: &[f32x8; 2]) -> (f32x8, f32x8) {
-        (
-            (sides[usize::from(self.falls)] - self.for_near) * self.inverse,
-            (sides[usize::from(!self.falls)] - self.for_far) * self.inverse,
-        )
+    fn touch(&self, node: &Node) -> u32 {
+        let fractions = |axis: usize, side: usize, start: &[f32; 4]| {
+            (node.sides[axis][side] - f32x8::splat(start[axis])) * f32x8::splat(self.inverse[axis])
+        };
+        let enter = |axis: usize| fractions(axis, self.near_side[axis], &self.for_near);
+        let leave = |axis: usize| fractions(axis, self.near_side[axis] ^ 1, &self.for_far);
+        let enter = enter(0).fast_max(enter(1)).fast_max(enter(2).fast_max(f32x8::ZERO));
+        let leave = leave(0).fast_min(leave(1)).fast_min(leave(2).fast_min(f32x8::ONE));
+        enter.simd_le(leave).to_bitmask()
+    }
+
+    /// [`Self::touch`], operation for operation. `wide` fixes its width when it is compiled, and
+    /// the compiler makes slow code of a plain loop here.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2")]
+    #[inline]
+    fn touch_with_avx2(&self, node: &Node) -> u32 {
+        use std::arch::x86_64::{
+            _CMP_LE_OQ, _mm256_cmp_ps, _mm256_max_ps as max, _mm256_min_ps as min,
+            _mm256_movemask_ps, _mm256_mul_ps, _mm256_set1_ps as splat, _mm256_sub_ps,
+        };
+        let fractions = |axis: usize, side: usize, start: &[f32; 4]| {
+            let sides = wide::bytemuck::cast(node.sides[axis][side]);
+            _mm256_mul_ps(_mm256_sub_ps(sides, splat(start[axis])), splat(self.inverse[axis]))
+        };
+        let enter = |axis: usize| fractions(axis, self.near_side[axis], &self.for_near);
+        let leave = |axis: usize| fractions(axis, self.near_side[axis] ^ 1, &self.for_far);
+        let enter = max(max(enter(0), enter(1)), max(enter(2), splat(0.0)));
+        let leave = min(min(leave(0), leave(1)), min(leave(2), splat(1.0)));
+        _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LE_OQ>(enter, leave)) as u32
     }
 }
 
@@ -153,20 +178,53 @@ pub(super) fn walk(
     nodes: &[Node],
     line: [Vec3; 2],
     magnitude: f32,
+    visit: impl FnMut(usize) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx2() {
+        #[allow(unsafe_code)]
+        // SAFETY: the processor has just been found to have AVX2.
+        return unsafe { walk_with_avx2(nodes, &line, magnitude, visit) };
+    }
+    walk_with_baseline(nodes, &line, magnitude, visit)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn walk_with_avx2(
+    nodes: &[Node],
+    line: &[Vec3; 2],
+    magnitude: f32,
+    visit: impl FnMut(usize) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let slabs = Slabs::new(*line, magnitude);
+    descend(nodes, |node| slabs.touch_with_avx2(node), visit)
+}
+
+#[cfg_attr(target_arch = "x86_64", inline(never))]
+fn walk_with_baseline(
+    nodes: &[Node],
+    line: &[Vec3; 2],
+    magnitude: f32,
+    visit: impl FnMut(usize) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let slabs = Slabs::new(*line, magnitude);
+    descend(nodes, |node| slabs.touch(node), visit)
+}
+
+#[inline(always)]
+fn descend(
+    nodes: &[Node],
+    touch: impl Fn(&Node) -> u32,
     mut visit: impl FnMut(usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let [x, y, z] = Slab::all(line, magnitude);
     // The nodes that have children still to visit: the node's number, above a bit for each child.
     let (mut stack, mut height, mut next) = ([0_u32; MOST_LEVELS], 0, 0);
     loop {
         let mut pending = 0;
         // The number of a leaf is beyond every node.
         if let Some(node) = nodes.get(next as usize) {
-            let (x, y, z) =
-                (x.span(&node.sides[0]), y.span(&node.sides[1]), z.span(&node.sides[2]));
-            let enter = x.0.fast_max(y.0).fast_max(z.0.fast_max(f32x8::ZERO));
-            let leave = x.1.fast_min(y.1).fast_min(z.1.fast_min(f32x8::ONE));
-            pending = enter.simd_le(leave).to_bitmask();
+            pending = touch(node);
         } else if next & LEAF != 0 {
             visit((next & !LEAF) as usize)?;
         }
@@ -185,4 +243,14 @@ pub(super) fn walk(
         height += usize::from(pending != 0);
         next = nodes[next as usize].children[lane];
     }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn has_avx2() -> bool {
+    #[cfg(test)]
+    if crate::simd::KEEPS_TO_BASELINE.get() {
+        return false;
+    }
+    is_x86_feature_detected!("avx2")
 }

@@ -1,4 +1,4 @@
-//! The watertight test of a line against four triangles, after Woop, Benthin and Wald (2013).
+//! The watertight test of a line against triangles, after Woop, Benthin and Wald (2013).
 //!
 //! Corners are projected along the line, so that it becomes the origin of a plane. A corner gets
 //! the same place in every triangle that has it, and the side of an edge on which the origin lies
@@ -9,19 +9,22 @@ use std::ops::ControlFlow;
 use glam::Vec3;
 use wide::f32x4;
 
+use super::quads::Quad;
+
 /// The share of a line at each end in which nothing blocks it, so that it may end on a surface.
 const END_MARGIN: f64 = 1e-4;
 
-/// Up to four triangles, by axis and then by corner. Spare lanes are NaN, which nothing hits.
+/// Up to four quads, by axis and then by corner. Spare lanes are NaN, which nothing hits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pack([[f32x4; 3]; 3]);
+#[repr(align(64))]
+pub(super) struct Pack([[f32x4; 4]; 3]);
 
 impl Pack {
-    pub fn new(triangles: impl Iterator<Item = [Vec3; 3]>) -> Self {
-        let mut pack = [[f32x4::splat(f32::NAN); 3]; 3];
-        for (lane, triangle) in triangles.enumerate() {
+    pub fn new(quads: impl Iterator<Item = Quad>) -> Self {
+        let mut pack = [[f32x4::splat(f32::NAN); 4]; 3];
+        for (lane, quad) in quads.enumerate() {
             for (axis, corners) in pack.iter_mut().enumerate() {
-                for (lanes, corner) in corners.iter_mut().zip(triangle) {
+                for (lanes, corner) in corners.iter_mut().zip(quad) {
                     lanes.as_mut_array()[lane] = corner[axis];
                 }
             }
@@ -72,21 +75,31 @@ impl Projection {
         pack: &Pack,
         visit: &mut impl FnMut(f32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (a, b, c) = (self.corner(pack, 0), self.corner(pack, 1), self.corner(pack, 2));
+        let corners = [
+            self.corner(pack, 0),
+            self.corner(pack, 1),
+            self.corner(pack, 2),
+            self.corner(pack, 3),
+        ];
+        let [a, b, c, d] = &corners;
         // Rounding can make one of these zero, but cannot give it the wrong sign.
         let side = |from: &[f32x4; 3], to: &[f32x4; 3]| from[0] * to[1] - from[1] * to[0];
-        let (u, v, w, zero) = (side(&b, &c), side(&c, &a), side(&a, &b), f32x4::ZERO);
-        let front = u.simd_ge(zero) & v.simd_ge(zero) & w.simd_ge(zero);
-        let back = u.simd_le(zero) & v.simd_le(zero) & w.simd_le(zero);
-        let mut likely = (front | back).to_bitmask();
+        let (shared, zero) = (side(c, a), f32x4::ZERO);
+        // A corner that is NaN makes both `u` and `v` so, which every processor then passes on.
+        let may_hit = |u: f32x4, v: f32x4| {
+            let front = u.fast_min(v).simd_ge(zero) & shared.simd_ge(zero);
+            (front | (u.fast_max(v).simd_le(zero) & shared.simd_le(zero))).to_bitmask()
+        };
+        let mut likely = may_hit(side(a, b), side(b, c)) | may_hit(side(a, d), side(d, c)) << 4;
         while likely != 0 {
-            let lane = likely.trailing_zeros() as usize % 4;
+            let triangle = likely.trailing_zeros() as usize;
             likely &= likely - 1;
             let exact = |[x, y, z]: &[f32x4; 3]| {
-                let value = |lanes: &f32x4| f64::from(lanes.as_array()[lane]);
+                let value = |lanes: &f32x4| f64::from(lanes.as_array()[triangle % 4]);
                 [value(x), value(y), value(z)]
             };
-            if let Some(fraction) = self.fraction([exact(&a), exact(&b), exact(&c)]) {
+            let third = &corners[1 | (triangle & 4) >> 1];
+            if let Some(fraction) = self.fraction([exact(a), exact(third), exact(c)]) {
                 visit(fraction)?;
             }
         }

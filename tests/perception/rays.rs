@@ -209,3 +209,20 @@ fn a_line_may_end_on_a_surface_run_along_it_or_have_no_length() {
         assert!(!blocked(foot, foot) && blocked(foot + Vec3::Y, foot - Vec3::Y));
     }
 }
+
+#[test]
+fn lines_through_crumpled_strips_agree_with_a_test_of_every_triangle() {
+    // Neighbours share an edge, but fold over each other, face either way, or come twice.
+    let (mut random, mut mesh) = (Random::new(5), Mesh::default());
+    mesh.vertices.extend((0..300).map(|index| random.point(3.0) + at(0.1 * index as f32, 0.0)));
+    for index in 0..298 {
+        let mut corners = [index, index + 1, index + 2];
+        corners.swap(random.below(3), random.below(3));
+        mesh.triangles.extend(std::iter::repeat_n(corners, 1 + random.below(5) / 4));
+    }
+    let lines = (0..3000).map(|index| {
+        let from = random.point(3.0) + at(0.01 * index as f32, 0.0);
+        [from, from + random.point(1.0)]
+    });
+    assert!(compare(&mesh, lines).iter().all(|&count| count > 500));
+}
