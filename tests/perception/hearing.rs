@@ -206,3 +206,21 @@ fn a_noise_raises_awareness_to_its_level_and_that_fades_whether_or_not_the_senso
         }
     }
 }
+
+#[test]
+fn in_pixels_a_noise_right_beside_a_wall_still_goes_round_it() {
+    let mut watch = Watch::new(with(|own: &mut SensorSettings| own.hearing.range = 1e3), FAR);
+    let surface = watch.world.add_surface(Default::default()).unwrap();
+    let wall = rectangle(Vec2::new(-160.0, 32.0), Vec2::new(160.0, 48.0));
+    let floor = rectangle(Vec2::splat(-320.0), Vec2::splat(320.0));
+    for source in [floor, wall.with_role(Role::RemovalVolume).unwrap()] {
+        watch.world.add_source(surface, source).unwrap();
+    }
+    let mut options = wayfold::world::BakeOptions::default();
+    (options.sizes[0].radius, options.settings.cell_size) = (8.0, 4.0);
+    watch.world.bake(surface, options).unwrap();
+    let mut noise = noise(at(0.0, 49.0), 800.0);
+    noise.propagation = Propagation::AlongNavmesh;
+    let way_round = Vec2::new(168.0, 24.0).length() + 32.0 + 168.0;
+    assert_near(heard(&mut watch, noise), 1.0 - way_round / 800.0, 0.025);
+}

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use glam::Vec3;
 use wayfold::Random;
 use wayfold::crowd::{AgentSettings, AgentStatus};
+use wayfold::tactics::{Generator, PositionQuery};
 use wayfold_levels::reference::{LEVELS, require};
 use wayfold_levels::{Level, flatten};
 
@@ -56,7 +57,7 @@ fn cover_is_really_reachable_and_really_hidden() {
             walkers.push((start, cover));
         }
         println!("{name}: cover for {} of {}", walkers.len(), pairs.len());
-        assert!(walkers.len() >= 10, "{name}: cover for only {}", walkers.len());
+        assert!(walkers.len() >= 25, "{name}: cover for only {}", walkers.len());
         for (start, cover) in walkers {
             let world = &mut scene.world;
             let agent = world.add_agent(scene.surface, start, AgentSettings::default()).unwrap();
@@ -68,6 +69,38 @@ fn cover_is_really_reachable_and_really_hidden() {
             let end = world.agent(agent).unwrap().position;
             assert!(arrived && end.distance(cover) < 0.3, "{name}: {end} is not {cover}");
             world.remove_agent(agent).unwrap();
+        }
+    });
+}
+
+#[test]
+fn where_no_cover_is_found_a_grid_finds_at_most_a_sliver() {
+    on_levels("where_no_cover_is_found_a_grid_finds_at_most_a_sliver", |name, scene, pairs| {
+        let (world, options) = (&scene.world, &scene.options);
+        for &[start, threat] in pairs {
+            let mut query = PositionQuery::new(start, Generator::Grid, RADIUS);
+            (query.spacing, query.count) = (0.9, 1024);
+            // The rules of cover: close behind something, not beyond the threat, and a safe walk.
+            let is_cover = |feet: &Vec3| {
+                let aside = (feet - threat).cross(Vec3::Y).normalize_or_zero();
+                let body = [2.0, 1.1, 0.3].into_iter().flat_map(|height| {
+                    [0.0, -0.5, 0.5].map(|side| feet + Vec3::Y * height + aside * side)
+                });
+                let mut lines = body.map(|point| (point.move_towards(eye(threat), 3.2), point));
+                let [before, after] = [start, *feet].map(|point| (point - threat).with_y(0.0));
+                lines.all(|(from, to)| world.is_occluded(from, to, u32::MAX).unwrap())
+                    && before.angle_between(after).to_degrees() <= 110.0
+                    && world.find_path(start, *feet, options).unwrap().length <= 2.0 * RADIUS
+                    && scene.clearance(start, *feet, threat) >= 0.5 * start.distance(threat)
+            };
+            if world.find_cover(start, threat, RADIUS, options).unwrap().best.is_empty() {
+                let spots = world.find_positions(&query, options).unwrap().best;
+                let missed: Vec<_> =
+                    spots.iter().map(|own| own.position).filter(is_cover).collect();
+                // Several points of the grid may be moved into one corner of the mesh.
+                let is_one_spot = missed.iter().all(|spot| spot.distance(missed[0]) < 0.1);
+                assert!(is_one_spot, "{name}: from {start}, {missed:?} hide from {threat}");
+            }
         }
     });
 }

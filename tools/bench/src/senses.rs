@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use wayfold::bake::{Source, Winding};
-use wayfold::perception::{Appearance, Noise, Observer, OccluderSettings, SightBatch, Target};
+use wayfold::geometry::Pose;
+use wayfold::perception::{Noise, Observer, OccluderSettings, SightBatch, Target};
 use wayfold::world::{
     SenseSettings, SensorSettings, SurfaceSettings, TargetHandle, World, WorldSettings,
 };
-use wayfold::{Random, Vec2, Vec3, Workers};
+use wayfold::{Quat, Random, Vec2, Vec3, Workers};
 use wayfold_levels::Mesh;
 
 use crate::heap::counted;
@@ -32,7 +33,7 @@ struct Town {
 }
 
 impl Town {
-    fn new(count: usize) -> Result<Self> {
+    fn new(count: usize, turn: Quat) -> Result<Self> {
         let side = PLOT * (count as f32).sqrt();
         let mut random = Random::new(1);
         let mut point = || Vec2::from([(); 2].map(|()| random.next_fraction() as f32));
@@ -50,6 +51,7 @@ impl Town {
             surface,
             Source::mesh(&mesh.vertices, &mesh.triangles, Winding::Standard)?,
         )?;
+        world.set_surface_pose(surface, Pose::new(Vec3::ZERO, turn)?)?;
         world.add_surface_occluder(surface, OccluderSettings::default())?;
         // With a budget, the larger town would simply do less.
         let mut unlimited = SenseSettings::default();
@@ -58,13 +60,16 @@ impl Town {
 
         let (mut observers, mut targets, mut handles) = (Vec::new(), Vec::new(), Vec::new());
         for index in 0..count as u32 {
-            let mut observer = Observer::new(level(side * point()), level(point() - 0.5));
-            observer.own_target = Some(index);
-            let mut settings = SensorSettings::default();
-            settings.own_target = Some(world.add_target(observer.position, Appearance::default())?);
+            let mut observer =
+                Observer::new(turn * level(side * point()), turn * level(point() - 0.5));
+            let (mut target, mut settings) =
+                (Target::new(observer.position), SensorSettings::default());
+            (observer.sight.up, target.appearance.up) = (turn * Vec3::Y, turn * Vec3::Y);
+            (observer.own_target, settings.sight) = (Some(index), observer.sight);
+            settings.own_target = Some(world.add_target(target.position, target.appearance)?);
             world.add_sensor(observer.position, observer.forward, settings)?;
             handles.extend(settings.own_target);
-            targets.push(Target::new(observer.position));
+            targets.push(target);
             observers.push(observer);
         }
         let mut town =
@@ -98,10 +103,15 @@ impl Town {
 }
 
 pub fn run(_scenes: &Scenes, rounds: u32) -> Result<Table> {
-    let [small, large] = COUNTS.map(|count| counted(|| Town::new(count)));
+    let [small, large] = COUNTS.map(|count| counted(|| Town::new(count, Quat::IDENTITY)));
     let ((mut small, small_heap), (mut large, large_heap)) = (small?, large?);
     let [small_look, large_look, small_step, large_step] =
         medians(rounds, || Ok([small.look()?, large.look()?, small.step()?, large.step()?]))?;
+    let [small_upright, large_upright] =
+        COUNTS.map(|count| Town::new(count, Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2)));
+    let mut upright = [small_upright?, large_upright?];
+    let [small_upright, large_upright] =
+        medians(rounds, || Ok([upright[0].step()?, upright[1].step()?]))?;
     let sightings = [&small, &large]
         .map(|town| town.batch.sightings().len() as f64 / town.targets.len() as f64);
     let bytes = [small_heap.held / COUNTS[0] as isize, large_heap.held / COUNTS[1] as isize];
@@ -118,6 +128,7 @@ pub fn run(_scenes: &Scenes, rounds: u32) -> Result<Table> {
     for (work, small, large) in [
         ("A batch in which all look", small_look, large_look),
         ("A step at 60 Hz, with looks at 10 Hz and noises", small_step, large_step),
+        ("That step in the x-y plane, as in a 2D game", small_upright, large_upright),
     ] {
         table.add([work.into(), figure(small * 1e3), figure(large * 1e3), ratio(large / small)]);
     }
