@@ -33,7 +33,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal
       - name: Check the golden hash on this machine
-        run: cargo test --release --locked --package wayfold --test snapshot golden
+        run: cargo test --release --locked --package wayfold --test determinism golden
       - run: cargo xtask dist --build-only --platforms "${{ matrix.platforms }}"
       - uses: actions/upload-artifact@v4
         with:
