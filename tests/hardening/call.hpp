@@ -5,6 +5,12 @@
 #include "argument.hpp"
 #include "stock.hpp"
 
+struct Spoiling {
+    unsigned count = 0;
+    // Only numbers, and only to extremes that may be accepted, so that they reach the algorithms.
+    bool is_subtle = false;
+};
+
 class Call {
 public:
     Function &function;
@@ -12,10 +18,13 @@ public:
     // The one that the handles are taken from.
     uint64_t world;
 
-    Call(Function &callee, uint64_t home, unsigned wrong_count, Dice &dice, Stock &stock)
+    Call(Function &callee, uint64_t home, Spoiling spoiling, Dice &dice, Stock &stock)
         : function(callee), arguments(callee.parameters.size()), world(home), dice_(dice),
-          stock_(stock), is_wrong_(arguments.size()) {
-        while (wrong_count--) is_wrong_[dice.below(arguments.size())] = true;
+          stock_(stock), is_wrong_(arguments.size()), is_subtle_(spoiling.is_subtle) {
+        std::vector<size_t> spoilable;
+        for (size_t index = 0; index < arguments.size(); index++)
+            if (!is_subtle_ || holds_numbers(function.parameters[index])) spoilable.push_back(index);
+        while (!spoilable.empty() && spoiling.count--) is_wrong_[dice.among(spoilable)] = true;
         // Values first, since they give the lengths of the rest.
         for (bool pointers : {false, true})
             for (size_t index = 0; index < arguments.size(); index++)
@@ -47,6 +56,12 @@ public:
     }
 
 private:
+    static bool holds_numbers(const Parameter &parameter) {
+        const Role role = parameter.role;
+        return parameter.kind->shape != Shape::Handle &&
+               (role == Role::Value || role == Role::Input || role == Role::Nullable || role == Role::Array);
+    }
+
     void make_value(size_t index) {
         const Parameter &parameter = function.parameters[index];
         Argument &argument = arguments[index];
@@ -68,7 +83,8 @@ private:
         const Parameter &parameter = function.parameters[index];
         Argument &argument = arguments[index];
         const Role role = parameter.role;
-        const bool spoils_pointer = is_wrong_[index] && (!parameter.is_const || dice_.one_in(8));
+        const bool spoils_pointer = 
+            is_wrong_[index] && !is_subtle_ && (!parameter.is_const || dice_.one_in(8));
         const bool spoils_contents = is_wrong_[index] && (!spoils_pointer || !parameter.is_const);
         if (role == Role::Text) {
             copy(index, text_for(dice_, function.name, parameter.name, spoils_contents) + '\0');
@@ -165,6 +181,8 @@ private:
     void spoil_leaf(Argument &argument) {
         const Leaf &leaf = dice_.among(dice_.among(argument.type->fields));
         char *const place = argument.item(dice_.below(argument.items)) + leaf.offset;
+        if (is_subtle_ && leaf.type->shape == Shape::Float)
+            return store(place, extreme_float(dice_, load<float>(place)));
         if (leaf.name == "size") {
             // It is the stride too, so the memory must grow with it.
             const uint32_t size = load<uint32_t>(place);
@@ -186,4 +204,5 @@ private:
     Dice &dice_;
     Stock &stock_;
     std::vector<bool> is_wrong_;
+    bool is_subtle_;
 };

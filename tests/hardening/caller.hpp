@@ -12,31 +12,35 @@ public:
     Caller(Model &model, Stock &stock, uint64_t seed, bool is_alone)
         : model_(model), stock_(stock), dice_{seed}, is_alone_(is_alone) {}
 
-    void make_calls(unsigned count) {
-        while (count--) {
-            Function *function = dice_.among(model_.functions);
-            // Without ground few calls succeed, so a world or surface seldom ends.
-            const bool ends_much =
-                function->name == "wf_world_destroy" || function->name == "wf_surface_remove";
-            if (dice_.one_in(10) || (ends_much && !dice_.one_in(4)))
-                function = &model_.functions_by_name.at("wf_world_step");
-            make(*function, dice_.among({0u, 0u, 1u, 1u, 1u, 2u}));
+    void make_calls(unsigned count, const std::vector<Function *> &favourites) {
+        const bool is_subtle = dice_.one_in(2);
+        for (unsigned made = 0; made < count; made++) {
+            const bool takes_favourite = !favourites.empty() && dice_.one_in(4);
+            Function *function = dice_.among(takes_favourite ? favourites : model_.functions);
+            // Things must last to meet each other, and without ground few calls succeed.
+            const bool ends_ground = function->name == "wf_world_destroy" ||
+                                     function->name == "wf_surface_remove" ||
+                                     function->name == "wf_surface_unload_tiles";
+            const bool is_too_soon = ends_ground ? made < count * 3 / 4
+                                                 : function->ends_something() && dice_.one_in(2);
+            if (is_too_soon || dice_.one_in(8)) function = &model_.functions_by_name.at("wf_world_step");
+            make(*function, {dice_.among({0u, 0u, 1u, 1u, 1u, 2u}), is_subtle});
         }
     }
 
     // A plausible call.
-    bool make(Name function) { return make(model_.functions_by_name.at(function), 0); }
+    bool make(Name function) { return make(model_.functions_by_name.at(function), {}); }
 
 private:
-    bool make(Function &function, unsigned wrong_count, uint64_t world = 0, int depth = 0) {
+    bool make(Function &function, Spoiling spoiling, uint64_t world = 0, int depth = 0) {
         if (!world) world = provide(model_.types.at("wf_world"), 0, depth);
         for (const Parameter &parameter : function.parameters)
             if (parameter.kind->shape == Shape::Handle && (parameter.is_const || !parameter.is_pointer))
                 provide(*parameter.kind, world, depth);
 
-        Call call(function, world, wrong_count, dice_, stock_);
+        Call call(function, world, spoiling, dice_, stock_);
         if (is_tracing) std::fprintf(stderr, "%s\n", call.print().c_str());
-        const uint64_t hash = is_alone_ && wrong_count ? hash_of(world) : 0;
+        const uint64_t hash = is_alone_ && spoiling.count ? hash_of(world) : 0;
         present_call = function.name.data();
         const wf_status status = call.run();
 
@@ -54,7 +58,7 @@ private:
     uint64_t provide(const Type &type, uint64_t world, int depth) {
         for (int tries = 0; tries < 3 && depth < 3 && !type.makers.empty(); tries++) {
             if (const uint64_t id = stock_.live(dice_, type, world)) return id;
-            make(*dice_.among(type.makers), 0, world ? world : UINT64_MAX, depth + 1);
+            make(*dice_.among(type.makers), {}, world ? world : UINT64_MAX, depth + 1);
         }
         return stock_.live(dice_, type, world);
     }

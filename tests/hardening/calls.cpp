@@ -12,9 +12,8 @@
 namespace {
 
 constexpr unsigned CALLS_IN_AN_EPISODE = 600;
-// What the thread pool's dependencies keep for the whole process: a table of parked threads, and
-// the queues of ended workers until later work frees them.
-constexpr long MOST_BYTES_KEPT = 256 << 10;
+// What the thread pool's dependencies keep for the whole process, however many worlds there were.
+constexpr long MOST_BYTES_KEPT = 64 << 10;
 
 void require(wf_status status) {
     char message[WF_MESSAGE_CAPACITY];
@@ -45,9 +44,42 @@ void set_stage(Model &model, Stock &stock, uint32_t workers, bool is_flat, bool 
     require(wf_surface_add(world, &surface_settings, &surface));
     require(is_flat ? wf_source_add_outline(world, surface, corners, 4, &ring, 1, &source_settings, &source)
                     : wf_source_add_cuboid(world, surface, {8, 0.5f, 8}, &source_settings, &source));
+    // A pillar, for paths to bend round.
+    source_settings.transform.origin = {10, 0, 10};
+    source_settings.role = WF_ROLE_REMOVAL_VOLUME;
+    const wf_vec2 pillar[] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
+    require(is_flat ? wf_source_add_outline(world, surface, pillar, 4, &ring, 1, &source_settings, &source)
+                    : wf_source_add_cuboid(world, surface, {1, 2, 1}, &source_settings, &source));
     require(wf_surface_bake(world, surface, &bake_settings, nullptr, 0));
     stock.add(model.types.at("wf_world"), world.id, 0);
-    stock.add(model.types.at("wf_surface"), surface.id, world.id);
+        stock.add(model.types.at("wf_surface"), surface.id, world.id);
+}
+
+// What random calls would seldom arrive at: an agent that waits on a link, and a whole brain in a
+// builder.
+void add_rarities(Model &model, Stock &stock) {
+    const wf_world world{stock.handles()[0].id};
+    const wf_surface surface{stock.handles()[1].id};
+    wf_link_settings link_settings;
+    wf_agent_settings agent_settings;
+    require(wf_default_link_settings(&link_settings, sizeof link_settings));
+    require(wf_default_agent_settings(&agent_settings, sizeof agent_settings));
+    link_settings.start = {2, 0, 2}, link_settings.end = {14, 0, 14};
+    link_settings.has_cost = agent_settings.manual_links = 1;
+    link_settings.cost = 1;
+    wf_link link;
+    wf_agent agent;
+    require(wf_link_add(world, surface, surface, &link_settings, &link));
+    require(wf_agent_add(world, surface, link_settings.start, &agent_settings, &agent));
+    require(wf_agent_go_to(world, agent, link_settings.end));
+    stock.add(model.types.at("wf_agent"), agent.id, world.id);
+
+    wf_brain_builder builder;
+    uint32_t root;
+    require(wf_brain_builder_create(&builder));
+    require(wf_brain_builder_set_object(builder, 0, "root", &root));
+    require(wf_brain_builder_set_text(builder, root, "action", "wave"));
+    stock.add(model.types.at("wf_brain_builder"), builder.id, 0);
 }
 
 // Gives every layer something to do in a step.
@@ -72,44 +104,48 @@ void clear_stage(Model &model, Stock &stock, Caller &caller) {
     }
 }
 
-void run_episode(Model &model, uint64_t seed) {
+void run_episode(Model &model, uint64_t seed, const std::vector<Function *> &favourites = {}) {
     begin_seed(seed);
     const unsigned threads = seed % 4 == 3 ? 3 : 1;
     const uint32_t workers = seed % 4 >= 2 ? 2 : 0;
     Dice dice{seed};
     Stock stock;
     set_stage(model, stock, workers, dice.one_in(3), dice.one_in(3));
+    if (dice.one_in(3)) add_rarities(model, stock);
     Caller caller(model, stock, dice.next(), workers == 0);
     populate(caller);
     std::vector<std::thread> others;
     for (unsigned thread = 1; thread < threads; thread++)
         others.emplace_back([&, own_seed = dice.next()] {
-            Caller(model, stock, own_seed, false).make_calls(CALLS_IN_AN_EPISODE / threads);
+            Caller(model, stock, own_seed, false).make_calls(CALLS_IN_AN_EPISODE / threads, {});
         });
-    caller.make_calls(CALLS_IN_AN_EPISODE / threads);
+    caller.make_calls(CALLS_IN_AN_EPISODE / threads, favourites);
     for (std::thread &other : others) other.join();
     clear_stage(model, stock, caller);
 }
 
-void expect_nothing_left(long bytes_before, long allowance) {
+// The queues of ended workers are freed by later workers, so idle pools come and go until they are.
+long expect_nothing_left(long bytes_before, long allowance) {
+    for (int tries = 0; heap_bytes - bytes_before > allowance; tries++) {
+        if (tries == 200 || allowance == 0)
+            fail("memory is left behind, in bytes:", std::to_string(heap_bytes - bytes_before).c_str());
+        wf_world_settings settings;
+        wf_world world;
+        require(wf_default_world_settings(&settings, sizeof settings));
+        settings.worker_threads = 2;
+        require(wf_world_create(&settings, &world));
+        require(wf_world_destroy(world));
+    }
     expect_one_thread();
-    const long kept = heap_bytes - bytes_before;
-    if (kept > allowance) fail("memory is left behind, in bytes:", std::to_string(kept).c_str());
+    return heap_bytes - bytes_before;
 }
 
-// Every function must have been refused, and have succeeded, or the test is too shallow.
-void report_cover(const Model &model, bool insists) {
-    unsigned successes = 0, refusals = 0;
-    std::string missed;
-    for (const Function *function : model.functions) {
-        successes += function->successes, refusals += function->refusals;
-        if (!function->successes) missed += std::string(function->name) + " never succeeded\n";
-        if (!function->refusals) missed += std::string(function->name) + " was never refused\n";
-    }
-    std::printf("%zu functions: %u calls succeeded, %u were refused\n", model.functions.size(),
-                successes, refusals);
-    if (insists && !missed.empty())
-        fail("teach tests/hardening/values.hpp what these need:", missed.c_str());
+// Those that have not both succeeded and been refused.
+std::vector<Function *> uncovered(const Model &model) {
+    std::vector<Function *> missed;
+    for (Function *function : model.functions)
+        if (!function->successes || !function->refusals) missed.push_back(function);
+    return missed;
 }
 
 void run_calls(Model &model, uint64_t first_seed, uint64_t episodes, bool insists_on_cover) {
@@ -118,12 +154,24 @@ void run_calls(Model &model, uint64_t first_seed, uint64_t episodes, bool insist
         run_episode(model, seed);
         expect_nothing_left(before, MOST_BYTES_KEPT);
     }
-    report_cover(model, insists_on_cover);
+    for (uint64_t extra = 0; insists_on_cover && !uncovered(model).empty(); extra++) {
+        if (extra == 100) {
+            std::string names;
+            for (const Function *function : uncovered(model)) names.append(function->name) += '\n';
+            fail("teach values.hpp to make these both succeed and fail:", names.c_str());
+        }
+        run_episode(model, 4 * (first_seed + episodes + extra), uncovered(model));
+    }
+    unsigned successes = 0, refusals = 0;
+    for (const Function *function : model.functions)
+        successes += function->successes, refusals += function->refusals;
+    std::printf("%zu functions: %u calls succeeded, %u were refused\n", model.functions.size(),
+                successes, refusals);
 }
 
 void run_cycles(Model &model, uint32_t workers, uint64_t count) {
     for (uint64_t seed = 0; seed < count; seed++) {
-        begin_seed(seed);
+        alarm(MOST_SECONDS);
         Stock stock;
         set_stage(model, stock, workers, seed % 10 != 0, seed % 2);
         Caller caller(model, stock, seed, false);
@@ -139,8 +187,7 @@ void run_cycles(Model &model) {
         const long before = heap_bytes;
         if (before == 0) fail("the heap is not being counted");
         run_cycles(model, workers, 1000);
-        expect_nothing_left(before, workers ? MOST_BYTES_KEPT : 0);
-        const long kept = heap_bytes - before;
+        const long kept = expect_nothing_left(before, workers ? MOST_BYTES_KEPT : 0);
         std::fprintf(stderr, "1000 worlds with %u workers: the heap changed by %ld bytes\n", workers, kept);
     }
 }

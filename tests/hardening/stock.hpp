@@ -35,7 +35,7 @@ public:
     // on them.
     uint64_t live(Dice &dice, const Type &type, uint64_t world) {
         const std::lock_guard lock(mutex_);
-        const bool takes_first = !dice.one_in(type.name == "wf_world" ? 12 : 2);
+        const bool takes_first = !dice.one_in(type.name == "wf_world" ? 30 : type.name == "wf_surface" ? 8 : 2);
         uint64_t chosen = 0;
         size_t seen = 0;
         for (const Handle &known : handles_) {

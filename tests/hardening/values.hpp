@@ -24,6 +24,10 @@ inline float wrong_float(Dice &dice, float right) {
                        FLT_MIN, 1e-20f, 1e-7f, 1e20f, 1e9f, -1e9f, 3e6f, 100.0f, right * 2});
 }
 
+inline float extreme_float(Dice &dice, float right) {
+    return dice.among({0.0f, 0.0f, 1e-42f, 1e-20f, 1e-6f, 1e-3f, 1.0f, 60.0f, 1e5f, 1e9f, 1e9f, -1e9f, -right});
+}
+
 inline uint32_t wrong_word(Dice &dice, uint32_t right) {
     return dice.among<uint32_t>({0, 1, 2, right + 1, right - 1, 31, 32, 33, 300, 65536, 0x7fffffff,
                                  0x80000000, UINT32_MAX - 1, UINT32_MAX});
