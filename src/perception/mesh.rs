@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use glam::Vec3;
 
 use super::quads::{cover_of, extent_of, pair};
-use super::tree::{Extent, LEAF, MOST_LEVELS, Node, WIDTH, split_at_rank, walk};
+use super::tree::{Extent, LEAF, Line, MOST_LEVELS, Node, WIDTH, split_at_rank, walk};
 use super::triangles::{Pack, Projection};
 use crate::error::{Result, reserve};
 
@@ -80,20 +80,22 @@ impl Mesh {
     #[inline(always)]
     pub fn cross(
         &self,
-        line: [Vec3; 2],
+        line: &Line,
         visit: &mut impl FnMut(f32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         // Most short lines reach no leaf.
-        let mut projection = None;
+        let mut projection = None::<Projection>;
         walk(
             &self.nodes,
             line,
             self.magnitude,
             #[inline(always)]
             |leaf| {
-                projection
-                    .get_or_insert_with(|| Projection::new(line))
-                    .cross(&self.packs[leaf], visit)
+                let projection = match &projection {
+                    Some(known) => known,
+                    None => projection.insert(Projection::new(line.ends())),
+                };
+                projection.cross(&self.packs[leaf], visit)
             },
         )
     }
@@ -207,7 +209,7 @@ mod tests {
             KEEPS_TO_BASELINE.set(keeps);
             let mut fractions = Vec::new();
             for &line in &lines {
-                let _ = mesh.cross(line, &mut |fraction| {
+                let _ = mesh.cross(&Line::new(line), &mut |fraction| {
                     fractions.push(fraction.to_bits());
                     ControlFlow::Continue(())
                 });

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::placed::{Entry, Placement};
 use super::shape::OccluderShape;
-use super::tree::{Extent, LEAF, Node, WIDTH, split_at_rank, walk};
+use super::tree::{Extent, LEAF, Line, Node, WIDTH, split_at_rank, walk};
 use crate::bake::check_transform;
 use crate::error::{Result, check_point, check_range};
 use crate::slots::{Key, Slots};
@@ -157,7 +157,7 @@ impl Occluders {
     /// [`Self::first_obstruction`] for a line that is known to be finite.
     pub(crate) fn first(&self, line: [Vec3; 2], layers: u32) -> Option<Obstruction> {
         let mut first: Option<(f32, OccluderId)> = None;
-        let _ = self.near(line, layers, |entry| {
+        let _ = self.near(line, layers, |entry, line| {
             entry.cross(line, |fraction| {
                 if first.is_none_or(|first| (fraction, entry.id) < first) {
                     first = Some((fraction, entry.id));
@@ -179,13 +179,14 @@ impl Occluders {
     /// [`Self::is_occluded`] for a line that is known to be finite.
     #[inline]
     pub(crate) fn blocks(&self, line: [Vec3; 2], layers: u32) -> bool {
-        self.near(line, layers, |entry| entry.cross(line, |_| ControlFlow::Break(()))).is_break()
+        self.near(line, layers, |entry, line| entry.cross(line, |_| ControlFlow::Break(())))
+            .is_break()
     }
 
     /// [`Self::transmission`] for a line that is known to be finite.
     pub(crate) fn passing(&self, line: [Vec3; 2], layers: u32) -> f32 {
         let mut muffling = 0_u64;
-        let silence = self.near(line, layers, |entry| {
+        let silence = self.near(line, layers, |entry, line| {
             match (entry.count_walls(line), entry.settings.transmission) {
                 (0, _) => {}
                 (_, 0.0) => return ControlFlow::Break(()),
@@ -210,10 +211,11 @@ impl Occluders {
         &self,
         line: [Vec3; 2],
         layers: u32,
-        mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
+        mut visit: impl FnMut(&Entry, &Line) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        let line = &Line::new(line);
         let mut offer = |place: usize| match &self.entries[place] {
-            entry if entry.settings.layers & layers != 0 => visit(entry),
+            entry if entry.settings.layers & layers != 0 => visit(entry, line),
             _ => ControlFlow::Continue(()),
         };
         match self.entries.len() {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::{DAffine3, Vec3};
 
-use super::tree::{Extent, SLACK};
+use super::tree::{Extent, Line, SLACK};
 use super::{OccluderId, OccluderSettings, OccluderShape};
 use crate::error::{Result, refuse};
 use crate::stored::stored;
@@ -64,21 +64,24 @@ impl Entry {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cross(
         &self,
-        line: [Vec3; 2],
+        line: &Line,
         mut visit: impl FnMut(f32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let local = match &self.placement.to_local {
-            Some(to_local) => line.map(|end| to_local.transform_point3(end.as_dvec3()).as_vec3()),
+            Some(to_local) => {
+                let place = |end: Vec3| to_local.transform_point3(end.as_dvec3()).as_vec3();
+                &Line::new(line.ends().map(place))
+            }
             None => line,
         };
         self.shape.cross(local, &mut visit)
     }
 
     /// A wall has two faces, or one if it has no thickness.
-    pub fn count_walls(&self, line: [Vec3; 2]) -> usize {
+    pub fn count_walls(&self, line: &Line) -> usize {
         let (mut faces, mut count) = ([0.0_f32; MOST_FACES], 0);
         let overflow = self.cross(line, |fraction| {
             let Some(face) = faces.get_mut(count) else { return ControlFlow::Break(()) };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::mesh::Mesh;
-use super::tree::Extent;
+use super::tree::{Extent, Line};
 use crate::bake::{AgentSize, Bake, BakeSettings, Role, Source};
 use crate::error::{ErrorKind, Result, check_point, refuse, reserve};
 use crate::geometry::LocalBounds;
@@ -68,14 +68,14 @@ impl OccluderShape {
     #[inline(always)]
     pub(super) fn cross(
         &self,
-        line: [Vec3; 2],
+        line: &Line,
         visit: &mut impl FnMut(f32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if let Some(solid) = &self.0.solid {
             solid.cross(line, visit)?;
         }
         match &self.0.walls {
-            Some(walls) => walls.cross(line.map(|end| end.with_y(0.0)), visit),
+            Some(walls) => walls.cross(&Line::new(line.ends().map(|end| end.with_y(0.0))), visit),
             None => ControlFlow::Continue(()),
         }
     }

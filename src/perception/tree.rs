@@ -106,6 +106,25 @@ impl Node {
     }
 }
 
+/// The ends of a line, each with its z twice. As whole vectors they pass through memory at no cost,
+/// where a load that spans two stored floats stalls until the ray before has ended.
+#[derive(Clone, Copy)]
+pub(super) struct Line([f32x4; 2]);
+
+impl Line {
+    #[inline(always)]
+    pub fn new([from, to]: [Vec3; 2]) -> Self {
+        let lanes = |Vec3 { x, y, z }: Vec3| f32x4::from_array([x, y, z, z]);
+        Self([lanes(from), lanes(to)])
+    }
+
+    #[inline(always)]
+    pub fn ends(&self) -> [Vec3; 2] {
+        let point = |lanes: &f32x4| Vec3::from_slice(lanes.as_array());
+        [point(&self.0[0]), point(&self.0[1])]
+    }
+}
+
 /// A line along each axis.
 struct Slabs {
     /// The side of a box that it meets first: 0 for the low and 1 for the high.
@@ -118,9 +137,7 @@ struct Slabs {
 
 impl Slabs {
     #[inline(always)]
-    fn new([from, to]: [Vec3; 2], magnitude: f32) -> Self {
-        let lanes = |Vec3 { x, y, z }: Vec3| f32x4::from_array([x, y, z, z]);
-        let (from, to) = (lanes(from), lanes(to));
+    fn new(&Line([from, to]): &Line, magnitude: f32) -> Self {
         let [x, y, z, _] = from.abs().fast_max(to.abs()).to_array();
         let larger = |a: f32, b: f32| if a > b { a } else { b };
         let slack = f32x4::splat(SLACK * larger(larger(x, y), larger(z, magnitude)));
@@ -176,7 +193,7 @@ impl Slabs {
 #[inline(always)]
 pub(super) fn walk(
     nodes: &[Node],
-    line: [Vec3; 2],
+    line: &Line,
     magnitude: f32,
     visit: impl FnMut(usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
@@ -184,31 +201,31 @@ pub(super) fn walk(
     if has_avx2() {
         #[allow(unsafe_code)]
         // SAFETY: the processor has just been found to have AVX2.
-        return unsafe { walk_with_avx2(nodes, &line, magnitude, visit) };
+        return unsafe { walk_with_avx2(nodes, line, magnitude, visit) };
     }
-    walk_with_baseline(nodes, &line, magnitude, visit)
+    walk_with_baseline(nodes, line, magnitude, visit)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 fn walk_with_avx2(
     nodes: &[Node],
-    line: &[Vec3; 2],
+    line: &Line,
     magnitude: f32,
     visit: impl FnMut(usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let slabs = Slabs::new(*line, magnitude);
+    let slabs = Slabs::new(line, magnitude);
     descend(nodes, |node| slabs.touch_with_avx2(node), visit)
 }
 
 #[cfg_attr(target_arch = "x86_64", inline(never))]
 fn walk_with_baseline(
     nodes: &[Node],
-    line: &[Vec3; 2],
+    line: &Line,
     magnitude: f32,
     visit: impl FnMut(usize) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let slabs = Slabs::new(*line, magnitude);
+    let slabs = Slabs::new(line, magnitude);
     descend(nodes, |node| slabs.touch(node), visit)
 }
 
