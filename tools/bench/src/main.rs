@@ -15,6 +15,7 @@ mod rebuild;
 mod scale;
 mod scenes;
 mod senses;
+mod snapshots;
 mod table;
 mod timing;
 
@@ -30,7 +31,7 @@ use scenes::Scenes;
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
     /// What to measure
-    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Paths, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains])]
+    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Paths, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots])]
     cases: Vec<Case>,
     /// Rounds to take the median of [default: 1 to 9, by case]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
@@ -65,6 +66,8 @@ enum Case {
     Senses,
     /// Behaviour trees, beside the crowd step of the same agents
     Brains,
+    /// Hashes, snapshots and restores, beside the step of the same world
+    Snapshots,
     /// Time and memory for terrains of up to 2 km square, with no peer
     Large,
 }
@@ -99,6 +102,7 @@ fn main() -> Result<()> {
             #[cfg(not(feature = "rust-peers"))]
             Case::Avoidance => "Avoidance needs the feature rust-peers.\n".into(),
             Case::Scale => scale::run(rounds.unwrap_or(1), steps)?.to_string(),
+            Case::Snapshots => snapshots::run(rounds.unwrap_or(5))?.to_string(),
             Case::Large => large::run()?.to_string(),
         };
         writeln!(output, "{table}")?;
