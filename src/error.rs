@@ -73,29 +73,35 @@ pub(crate) use refuse;
 /// The largest size, speed or coordinate accepted. Its square is still a finite `f32`.
 pub(crate) const LARGEST_VALUE: f32 = 1e9;
 
+#[inline]
 pub(crate) fn check_range(name: &str, value: f32, lowest: f32, highest: f32) -> Result<()> {
-    if !(lowest..=highest).contains(&value) {
+    #[cold]
+    fn refusal(name: &str, value: f32, lowest: f32, highest: f32) -> Result<()> {
         refuse!(InvalidArgument, "{name} is {value}; it must be from {lowest} to {highest}");
     }
-    Ok(())
+    if (lowest..=highest).contains(&value) { Ok(()) } else { refusal(name, value, lowest, highest) }
 }
 
+#[inline]
 pub(crate) fn check_not_negative(name: &str, value: f32) -> Result<()> {
     check_range(name, value, 0.0, LARGEST_VALUE)
 }
 
+#[inline]
 pub(crate) fn check_positive(name: &str, value: f32) -> Result<()> {
     check_range(name, value, 1e-6, LARGEST_VALUE)
 }
 
+#[inline]
 pub(crate) fn check_point(name: impl std::fmt::Display, point: Vec3) -> Result<()> {
-    if !point.abs().cmple(Vec3::splat(LARGEST_VALUE)).all() {
+    #[cold]
+    fn refusal(name: &dyn std::fmt::Display, point: Vec3) -> Result<()> {
         refuse!(
             InvalidArgument,
             "{name} is {point}; every coordinate must be finite and within ±{LARGEST_VALUE}"
         );
     }
-    Ok(())
+    if point.abs().cmple(Vec3::splat(LARGEST_VALUE)).all() { Ok(()) } else { refusal(&name, point) }
 }
 
 /// An empty vector with room for `count` items, or an error where the allocator would abort.

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::avoidance::{Avoider, Surroundings};
 use super::behaviour::MOST_BEHAVIOURS;
 use super::blend::Scene;
 use super::body::within_limits;
@@ -15,10 +16,13 @@ use super::{
     SteeringSettings, check_each, check_length, level,
 };
 use crate::error::{Result, check_not_negative, check_point, refuse};
+use crate::simd::vectorised;
 use crate::workers::Workers;
 
 /// Bodies in one piece of parallel work.
 const BATCH: usize = 128;
+/// Bodies that avoid side by side: enough that the compiler vectorises loops and does not unroll.
+const LANES: usize = 32;
 /// Seconds. Time beyond this in one step is dropped, as after a pause in a debugger.
 const LONGEST_STEP: f32 = 1.0;
 /// Seconds. A shorter step moves nothing.
@@ -33,6 +37,9 @@ pub struct Steering {
     paths: Paths,
     nearby: Nearby,
     forces: Vec<Vec3>,
+    /// Where each body of the last batch found its neighbours. It only saves time.
+    ranges: Vec<f32>,
+    avoiders: Vec<Avoider<LANES, 4>>,
 }
 
 impl Steering {
@@ -177,18 +184,23 @@ impl Steering {
         check_wishes(bodies, "preferred", preferred)?;
         check_length("safe", safe.len(), bodies.len())?;
         self.nearby.gather(bodies);
-        let Self { nearby, shapes, settings, .. } = &*self;
-        workers.for_each(
-            safe.chunks_mut(BATCH).enumerate(),
-            &mut Vec::new(),
-            |(), (batch, safe)| {
-                for (index, safe) in (batch * BATCH..).zip(safe) {
-                    let (body, wish) = ((index as u32, &bodies[index]), preferred[index].xz());
-                    let velocity = nearby.safe_velocity(body, wish, shapes, settings, time_step);
-                    *safe = within_limits(level(velocity));
+        self.ranges.resize(bodies.len(), 0.0);
+        let Self { nearby, shapes, settings, ranges, avoiders, .. } = self;
+        let around = Surroundings { nearby, shapes, settings, time_step };
+        let batches = safe.chunks_mut(BATCH).zip(ranges.chunks_mut(BATCH)).enumerate();
+        workers.for_each(batches, avoiders, |avoider, (batch, (safe, ranges))| {
+            let blocks = safe.chunks_mut(LANES).zip(ranges.chunks_mut(LANES));
+            for (first, (safe, ranges)) in (batch * BATCH..).step_by(LANES).zip(blocks) {
+                let wish = |lane: usize| preferred[first + lane].xz();
+                let found = vectorised(
+                    #[inline(always)]
+                    || avoider.run(around, first as u32, wish, ranges),
+                );
+                for (lane, safe) in safe.iter_mut().enumerate() {
+                    *safe = within_limits(level(found.get(lane)));
                 }
-            },
-        );
+            }
+        });
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::avoidance::Surroundings;
 use super::behaviour::MOST_BEHAVIOURS;
 use super::body::within_limits;
 use super::feelers::{Contact, Fan, MOST_FEELERS};
@@ -125,14 +126,10 @@ impl Scene<'_> {
         let push = match behaviour.kind {
             BehaviourKind::Feelers => return self.feel(index, body, range, course) - wish,
             BehaviourKind::AvoidNeighbours => {
-                let (shapes, settings) = (self.shapes, self.settings);
-                return self.nearby.safe_velocity(
-                    (index, body),
-                    wish,
-                    shapes,
-                    settings,
-                    self.time_step,
-                ) - wish.clamp_length_max(body.locomotion.max_speed);
+                let Self { nearby, shapes, settings, time_step, .. } = *self;
+                return Surroundings { nearby, shapes, settings, time_step }
+                    .safe_velocity(index, wish)
+                    - wish.clamp_length_max(body.locomotion.max_speed);
             }
             BehaviourKind::Cohesion => self
                 .nearby

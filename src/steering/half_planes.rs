@@ -4,7 +4,7 @@ use glam::Vec2;
 
 const MOST_PLANES: usize = 24;
 /// Metres per second by which a limit may be missed, so that rounding does not count.
-const TOLERANCE: f32 = 1e-5;
+pub(super) const TOLERANCE: f32 = 1e-5;
 
 /// The velocities `v` with `normal · v >= least`. The normal has unit length.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,7 +14,7 @@ pub(crate) struct HalfPlane {
 }
 
 impl HalfPlane {
-    #[inline]
+    #[inline(always)]
     pub fn excludes(&self, velocity: Vec2) -> bool {
         self.normal.dot(velocity) < self.least - TOLERANCE
     }

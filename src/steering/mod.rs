@@ -22,14 +22,18 @@
 //! ```
 
 mod assignment;
+mod avoidance;
 mod batch;
 mod behaviour;
 mod blend;
 mod body;
+mod closest;
 mod feelers;
 mod formation;
 mod goals;
 pub(crate) mod half_planes;
+mod lanes;
+mod limits;
 pub(crate) mod locomotion;
 mod nearby;
 pub(crate) mod neighbours;

@@ -1,5 +1,7 @@
 //! Finds the discs nearest to a point, from arrays sorted by grid cell.
 
+use std::ops::Range;
+
 use glam::Vec2;
 use wide::f32x4;
 
@@ -111,34 +113,37 @@ impl NeighbourGrid {
     /// zero from inside.
     #[inline]
     pub fn visit(&self, point: Vec2, range: f32, mut visitor: impl FnMut(u32, f32)) {
-        for class in
-            self.classes[..self.classes_in_use].iter().filter(|class| !class.entries.is_empty())
-        {
-            let reach = range + class.largest_radius;
-            let span = |centre: f32| {
-                let first = class.cell(centre - reach);
-                (
-                    first & (class.side - 1),
-                    class.cell(centre + reach).saturating_sub(first).min(class.side - 1),
-                )
-            };
-            let ((first_x, more_x), (first_z, more_z)) = (span(point.x), span(point.y));
-            for z in first_z..=first_z + more_z {
-                let row = (z & (class.side - 1)) * class.side;
-                let mut scan = |first: i32, last: i32| {
-                    class.scan(
-                        class.cells.span((row + first) as u32, (row + last) as u32),
-                        point,
-                        range,
-                        &mut visitor,
-                    )
-                };
-                scan(first_x, (first_x + more_x).min(class.side - 1));
-                if first_x + more_x >= class.side {
-                    scan(0, first_x + more_x - class.side);
-                }
-            }
+        for class in self.classes_in_use() {
+            class.visit_runs(point, range + class.largest_radius, |places| {
+                class.scan(places, point, range, &mut visitor)
+            });
         }
+    }
+
+    /// The index of every disc, in the order in which they are stored.
+    pub fn order(&self) -> impl Iterator<Item = u32> {
+        self.classes_in_use().flat_map(|class| class.cells.items()).copied()
+    }
+
+    /// Visits stretches of [`NeighbourGrid::order`] that hold, among others, every disc whose rim
+    /// is within `range` of `point`, however that distance is rounded.
+    #[inline(always)]
+    pub fn visit_runs(&self, point: Vec2, range: f32, mut visitor: impl FnMut(Range<usize>)) {
+        let mut before = 0;
+        for class in self.classes_in_use() {
+            class.visit_runs(
+                point,
+                (range + class.largest_radius) * 1.001 + 1e-6,
+                #[inline(always)]
+                |places| visitor(before + places.start..before + places.end),
+            );
+            before += class.entries.len();
+        }
+    }
+
+    #[inline(always)]
+    fn classes_in_use(&self) -> impl Iterator<Item = &SizeClass> {
+        self.classes[..self.classes_in_use].iter().filter(|class| !class.entries.is_empty())
     }
 }
 
@@ -146,6 +151,26 @@ impl SizeClass {
     #[inline]
     fn cell(&self, metres: f32) -> i32 {
         floor_to_integer(f64::from(metres) * self.cells_per_metre)
+    }
+
+    /// The places of the discs in the cells within `reach` of `point` along each axis.
+    #[inline(always)]
+    fn visit_runs(&self, point: Vec2, reach: f32, mut visitor: impl FnMut(Range<usize>)) {
+        let last = self.side - 1;
+        let span = |centre: f32| {
+            let first = self.cell(centre - reach);
+            (first & last, self.cell(centre + reach).saturating_sub(first).min(last))
+        };
+        let ((first_x, more_x), (first_z, more_z)) = (span(point.x), span(point.y));
+        for z in first_z..first_z + more_z + 1 {
+            let row = (z & last) * self.side;
+            let (mut from, mut to) = (first_x, first_x + more_x);
+            // Twice if the row wraps round.
+            while to >= 0 {
+                visitor(self.cells.span((row + from) as u32, (row + to.min(last)) as u32));
+                (from, to) = (0, to - self.side);
+            }
+        }
     }
 
     fn sort(&mut self, disc_at: impl Fn(u32) -> Disc) {
@@ -162,7 +187,7 @@ impl SizeClass {
     #[inline]
     fn scan(
         &self,
-        places: std::ops::Range<usize>,
+        places: Range<usize>,
         point: Vec2,
         range: f32,
         visitor: &mut impl FnMut(u32, f32),

@@ -168,6 +168,10 @@ impl Shapes {
         Ok(())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
     fn visit(&self, min: Vec2, max: Vec2, mut visitor: impl FnMut(&Solid)) {
         let (mut next, mut solid) = (0, 0);
         while let Some(node) = self.nodes.get(next) {
