@@ -1,5 +1,7 @@
 //! Stage 2: the ground on which one body fits, and the steps between cells.
 
+use std::ops::Range;
+
 use super::diagnosis::Tally;
 use super::scene::GridVolume;
 use super::settings::Body;
@@ -44,49 +46,59 @@ pub(super) struct Floors {
 }
 
 impl Floors {
+    #[inline(always)]
     pub fn build(&mut self, spans: &Spans, body: &Body, volume: &GridVolume, tally: &mut Tally) {
         (self.origin, self.side) = (spans.origin, spans.side);
         self.floors.clear();
         let side = self.side;
+        self.floors.reserve(side * side);
         self.starts.resize(side * side + 1, 0);
         let inside =
             PlanBox { min: volume.cells.min - self.origin, max: volume.cells.max - self.origin };
+        let (mut has_removed_ground, mut has_headroom) = (false, false);
+        // Local, so that their lengths stay in registers.
+        let (mut floors, starts) = (std::mem::take(&mut self.floors), &mut self.starts[..]);
         for z in 0..side {
+            let is_row_inside = (inside.min.z..=inside.max.z).contains(&(z as i32));
+            let mut before = 0..0;
             for x in 0..side {
-                let column = z * side + x;
+                let (column, first) = (z * side + x, floors.len());
                 let mut next = spans.lowest(column);
                 while let Some(span) = next {
                     next = spans.above(span);
-                    let Some(mut floor) = floor_on(span, &mut next, spans, body) else { continue };
-                    let cell = Point::new(x as i32, z as i32);
-                    let in_volume = inside.overlaps(&PlanBox { min: cell, max: cell })
-                        && (volume.lowest..=volume.highest).contains(&floor.height);
-                    if floor.area == REMOVED {
-                        tally.has_removed_ground |= in_volume;
+                    let Some(room) = room_on(span, &mut next, spans, body) else { continue };
+                    let in_volume = is_row_inside
+                        & (inside.min.x..=inside.max.x).contains(&(x as i32))
+                        & (volume.lowest..=volume.highest).contains(&room.height);
+                    if span.ground.area == REMOVED {
+                        has_removed_ground |= in_volume;
                         continue;
                     }
-                    tally.has_headroom |= in_volume;
-                    // Ground outside the volume stays as a barred floor, so the cut is not a ledge.
-                    if !in_volume {
-                        floor.area = BARRED;
-                    }
-                    floor.x = x as u16;
-                    if x > 0 {
-                        floor.links[MINUS_X] = self.link(&floor, column - 1, PLUS_X, body);
-                    }
+                    has_headroom |= in_volume;
+                    let mut links = [NONE; 4];
+                    links[MINUS_X] = room.link(&mut floors, before.clone(), PLUS_X, body);
                     if z > 0 {
-                        floor.links[MINUS_Z] = self.link(&floor, column - side, PLUS_Z, body);
+                        let behind =
+                            starts[column - side] as usize..starts[column - side + 1] as usize;
+                        links[MINUS_Z] = room.link(&mut floors, behind, PLUS_Z, body);
                     }
-                    self.floors.push(floor);
+                    // Ground outside the volume stays as a barred floor, so the cut is not a ledge.
+                    let area = if in_volume { span.ground.area } else { BARRED };
+                    let Room { height, ceiling, step } = room;
+                    floors.push(Floor { height, ceiling, step, links, x: x as u16, area });
                 }
-                self.starts[column + 1] = self.floors.len() as u32;
+                before = first..floors.len();
+                starts[column + 1] = floors.len() as u32;
             }
         }
+        self.floors = floors;
+        tally.has_removed_ground |= has_removed_ground;
+        tally.has_headroom |= has_headroom;
     }
 
     /// The floors of the columns `first..end`.
     #[inline]
-    pub fn columns(&self, first: usize, end: usize) -> std::ops::Range<usize> {
+    pub fn columns(&self, first: usize, end: usize) -> Range<usize> {
         self.starts[first] as usize..self.starts[end] as usize
     }
 
@@ -95,16 +107,33 @@ impl Floors {
     pub fn is_open(&self, floor: u32) -> bool {
         self.floors.get(floor as usize).is_some_and(|floor| floor.area != BARRED)
     }
+}
 
-    /// Finds the floor of `column` from which `floor`, which is about to be added, can be reached
-    /// in `direction`, and links it that way.
+/// What a [`Floor`] has that decides where one can step from it.
+#[derive(Clone, Copy)]
+struct Room {
+    height: i32,
+    ceiling: i32,
+    step: i32,
+}
+
+impl Room {
+    /// Finds the floor among `others` from which this one, which is about to be added, can be
+    /// reached in `direction`, and links it that way.
     #[inline(always)]
-    fn link(&mut self, floor: &Floor, column: usize, direction: usize, body: &Body) -> u32 {
-        let (id, others) = (self.floors.len() as u32, self.columns(column, column + 1));
-        for (other, other_id) in self.floors[others.clone()].iter_mut().zip(others) {
-            let fits = (floor.height - other.height).abs() <= floor.step.max(other.step)
-                && floor.ceiling.min(other.ceiling) - floor.height.max(other.height) >= body.height;
-            if fits && other.links[direction] == NONE {
+    fn link(
+        self,
+        floors: &mut [Floor],
+        others: Range<usize>,
+        direction: usize,
+        body: &Body,
+    ) -> u32 {
+        let id = floors.len() as u32;
+        for other_id in others {
+            let other = &mut floors[other_id];
+            let fits = ((self.height - other.height).abs() <= self.step.max(other.step))
+                & (self.ceiling.min(other.ceiling) - self.height.max(other.height) >= body.height);
+            if fits & (other.links[direction] == NONE) {
                 other.links[direction] = id;
                 return other_id as u32;
             }
@@ -113,16 +142,16 @@ impl Floors {
     }
 }
 
-/// The floor on `span`, if the body fits there. `next` is the span above, and is moved past those
+/// The room on `span`, if the body fits there. `next` is the span above, and is moved past those
 /// that are walked over.
 #[inline(always)]
-fn floor_on<'a>(
+fn room_on<'a>(
     span: &Span,
     next: &mut Option<&'a Span>,
     spans: &'a Spans,
     body: &Body,
-) -> Option<Floor> {
-    let Ground { height, gradient, area } = span.ground;
+) -> Option<Room> {
+    let Ground { height, gradient, .. } = span.ground;
     if gradient > body.gradient {
         return None;
     }
@@ -137,12 +166,9 @@ fn floor_on<'a>(
         *next = spans.above(low);
     }
     let ceiling = next.map_or(i32::MAX / 2, |above| above.bottom);
-    (span.top - height <= clutter && ceiling - height >= body.height).then_some(Floor {
+    (span.top - height <= clutter && ceiling - height >= body.height).then_some(Room {
         height,
         ceiling,
         step,
-        links: [NONE; 4],
-        x: 0,
-        area,
     })
 }

@@ -3,11 +3,12 @@
 //! Layers grow by whole runs along x, so two layers meet only along straight lines between rows.
 //! Those seams are joined afterwards, exactly like the borders of tiles.
 
-use super::floors::{BARRED, Floors, MINUS_X, MINUS_Z, PLUS_X, PLUS_Z};
+use super::floors::{BARRED, Floors, MINUS_Z, PLUS_X, PLUS_Z};
 use crate::geometry::plan::Point;
 use crate::navmesh::NONE;
 use crate::navmesh::heights::NO_HEIGHT;
 use crate::navmesh::index::PlanBox;
+use crate::simd::vectorised;
 
 /// Empty cells round the tile in a [`Layer`], so that neighbours need no bounds test.
 pub(super) const MARGIN: usize = 2;
@@ -17,7 +18,7 @@ pub(super) const MARGIN: usize = 2;
 struct Run {
     /// Its first cell in a [`Layer`].
     cell: u32,
-    /// Where its floors start in [`Layers::run_floors`].
+    /// Where its floors start in [`RunFloors`].
     first: u32,
     length: u32,
     placed: bool,
@@ -64,11 +65,22 @@ impl Layer {
     }
 }
 
+/// The floors of every run in turn, as arrays that can be compared with a layer in vectors.
+#[derive(Default)]
+struct RunFloors {
+    ids: Vec<u32>,
+    heights: Vec<i32>,
+    steps: Vec<i32>,
+    areas: Vec<u8>,
+    /// The links towards +z and -z.
+    links: [Vec<u32>; 2],
+}
+
 #[derive(Default)]
 pub(super) struct Layers {
     layer: Layer,
     runs: Vec<Run>,
-    run_floors: Vec<u32>,
+    run_floors: RunFloors,
     run_of_floor: Vec<u32>,
     queue: Vec<u32>,
     next_seed: usize,
@@ -91,7 +103,11 @@ impl Layers {
         }
         self.next_seed = 0;
         self.runs.clear();
-        self.run_floors.clear();
+        let RunFloors { ids, heights, steps, areas, links: [ahead, behind] } = &mut self.run_floors;
+        let (total, mut count) = (floors.floors.len(), 0);
+        let (ids, ahead, behind) = (room(ids, total), room(ahead, total), room(behind, total));
+        let (heights, steps, areas) =
+            (room(heights, total), room(steps, total), room(areas, total));
         self.run_of_floor.clear();
         self.run_of_floor.resize(floors.floors.len(), NONE);
         for z in 0..size {
@@ -101,113 +117,115 @@ impl Layers {
                     continue;
                 }
                 let x = usize::from(floors.floors[id].x) - padding;
-                let (first, run) = (self.run_floors.len() as u32, self.runs.len() as u32);
+                let (first, run) = (count as u32, self.runs.len() as u32);
                 let mut current = id as u32;
                 for _ in x..size {
                     let floor = floors.floors.get(current as usize);
                     let Some(floor) = floor.filter(|floor| floor.area != BARRED) else { break };
-                    self.run_floors.push(current);
+                    (ids[count], areas[count]) = (current, floor.area);
+                    (heights[count], steps[count]) = (floor.height, floor.step);
+                    (ahead[count], behind[count]) = (floor.links[PLUS_Z], floor.links[MINUS_Z]);
+                    count += 1;
                     self.run_of_floor[current as usize] = run;
                     current = floor.links[PLUS_X];
                 }
                 let cell = ((z + MARGIN) * side + x + MARGIN) as u32;
-                let length = self.run_floors.len() as u32 - first;
+                let length = count as u32 - first;
                 self.runs.push(Run { cell, first, length, placed: false, offered_to: NONE });
             }
         }
     }
 
     /// Grows the next layer, if any floor is left.
-    pub fn next(&mut self, floors: &Floors) -> Option<&mut Layer> {
+    pub fn next(&mut self) -> Option<&mut Layer> {
         self.layer.clear();
         let seed = (self.next_seed..self.runs.len()).find(|&run| !self.runs[run].placed)?;
         self.next_seed = seed + 1;
         self.queue.clear();
         self.queue.push(seed as u32);
         let mut next = 0;
-        while let Some(&id) = self.queue.get(next) {
-            next += 1;
-            if self.fits(self.runs[id as usize], floors) {
-                self.place(id, seed as u32, floors);
-            }
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                while let Some(&id) = self.queue.get(next) {
+                    next += 1;
+                    if self.fits(self.runs[id as usize]) {
+                        self.place(id, seed as u32);
+                    }
+                }
+            },
+        );
         Some(&mut self.layer)
     }
 
     /// A run must not overlap the layer, nor lie beside a cell that it is not linked to. Within
     /// two cells heights must be alike, since they are blended across the rim.
-    fn fits(&self, run: Run, floors: &Floors) -> bool {
+    #[inline(always)]
+    fn fits(&self, run: Run) -> bool {
         let Layer { side, floors: placed, heights, .. } = &self.layer;
-        let ids = &self.run_floors[run.first as usize..][..run.length as usize];
-        let (start, end) = (run.cell as usize, (run.cell + run.length) as usize);
-        let alike = |cell: usize, height: i32, allowed: i32| {
-            heights[cell] == NO_HEIGHT || (heights[cell] - height).abs() <= allowed
-        };
+        let (start, length) = (run.cell as usize, run.length as usize);
+        let own = run.first as usize..run.first as usize + length;
+        let RunFloors { heights: own_heights, steps, links: [ahead, behind], .. } =
+            &self.run_floors;
+        let (own_heights, steps) = (&own_heights[own.clone()], &steps[own.clone()]);
         // Each is the run's cells moved by some rows.
-        let row = |rows: usize| start + rows * side - 2 * side..end + rows * side - 2 * side;
-        let is_empty =
-            |rows: usize| placed[row(rows)].iter().fold(NONE, |all, &id| all & id) == NONE;
-        let is_linked = |rows: usize, direction: usize| {
-            is_empty(rows)
-                || ids.iter().zip(&placed[row(rows)]).all(|(&id, &beside)| {
-                    beside == NONE || beside == floors.floors[id as usize].links[direction]
-                })
+        let row =
+            |rows: usize| start + rows * side - 2 * side..start + rows * side - 2 * side + length;
+        if placed[row(2)].iter().fold(NONE, |all, &id| all & id) != NONE
+            || placed[start - 1] & placed[start + length] != NONE
+        {
+            return false;
+        }
+        let alike = |other: i32, height: i32, allowed: i32| {
+            (other == NO_HEIGHT) | (other.wrapping_sub(height).wrapping_abs() <= allowed)
         };
-        let is_alike = |rows: usize| {
-            is_empty(rows)
-                || ids.iter().zip(row(rows)).all(|(&id, cell)| {
-                    let floor = &floors.floors[id as usize];
-                    alike(cell, floor.height, 2 * floor.step)
-                })
-        };
-        let middle_fits = is_empty(2)
-            && is_linked(1, MINUS_Z)
-            && is_linked(3, PLUS_Z)
-            && is_alike(0)
-            && is_alike(4);
-        let end_fits = |direction: usize| {
-            let (id, beyond) = if direction == MINUS_X {
-                (ids[0], [start - 1, start - 2])
-            } else {
-                (ids[ids.len() - 1], [end, end + 1])
-            };
-            let floor = &floors.floors[id as usize];
-            placed[beyond[0]] == NONE
-                && (1..).zip(beyond).all(|(along, cell)| {
-                    (0..5).all(|row: usize| {
-                        alike(
-                            cell + row * side - 2 * side,
-                            floor.height,
-                            floor.step.saturating_mul(along + row.abs_diff(2) as i32),
-                        )
-                    })
-                })
-        };
-        middle_fits && end_fits(MINUS_X) && end_fits(PLUS_X)
+        let mut fits = true;
+        for (rows, links) in [(1, behind), (3, ahead)] {
+            for (&beside, &link) in placed[row(rows)].iter().zip(&links[own.clone()]) {
+                fits &= (beside == NONE) | (beside == link);
+            }
+        }
+        for rows in [0, 4] {
+            for ((&other, &height), &step) in heights[row(rows)].iter().zip(own_heights).zip(steps)
+            {
+                fits &= alike(other, height, 2 * step);
+            }
+        }
+        for (end, beyond) in
+            [(0, [start - 1, start - 2]), (length - 1, [start + length, start + length + 1])]
+        {
+            for (along, cell) in (1..).zip(beyond) {
+                for row in 0..5_usize {
+                    let allowed = steps[end].saturating_mul(along + row.abs_diff(2) as i32);
+                    fits &= alike(heights[cell + row * side - 2 * side], own_heights[end], allowed);
+                }
+            }
+        }
+        fits
     }
 
-    fn place(&mut self, id: u32, layer_id: u32, floors: &Floors) {
+    #[inline(always)]
+    fn place(&mut self, id: u32, layer_id: u32) {
         self.runs[id as usize].placed = true;
         let run = self.runs[id as usize];
         let cells = run.cell as usize..(run.cell + run.length) as usize;
-        let ids = &self.run_floors[run.first as usize..][..cells.len()];
-        self.layer.floors[cells.clone()].copy_from_slice(ids);
-        let samples =
-            self.layer.areas[cells.clone()].iter_mut().zip(&mut self.layer.heights[cells.clone()]);
+        let own = run.first as usize..(run.first + run.length) as usize;
+        let RunFloors { ids, heights, areas, links: [ahead, behind], .. } = &self.run_floors;
+        self.layer.floors[cells.clone()].copy_from_slice(&ids[own.clone()]);
+        self.layer.heights[cells.clone()].copy_from_slice(&heights[own.clone()]);
+        self.layer.areas[cells.clone()].copy_from_slice(&areas[own.clone()]);
         let mut last_seen = [NONE; 2];
-        for ((area, height), &floor_id) in samples.zip(ids) {
-            let floor = &floors.floors[floor_id as usize];
-            (*area, *height) = (floor.area, floor.height);
-            for (last, direction) in last_seen.iter_mut().zip([PLUS_Z, MINUS_Z]) {
-                let beside =
-                    self.run_of_floor.get(floor.links[direction] as usize).copied().unwrap_or(NONE);
-                if beside == std::mem::replace(last, beside) {
-                    continue;
-                }
-                if let Some(other) = self
-                    .runs
-                    .get_mut(beside as usize)
-                    .filter(|other| !other.placed && other.offered_to != layer_id)
+        for (&ahead, &behind) in ahead[own.clone()].iter().zip(&behind[own]) {
+            let run_of =
+                |floor: u32| self.run_of_floor.get(floor as usize).copied().unwrap_or(NONE);
+            let seen = [run_of(ahead), run_of(behind)];
+            if seen == std::mem::replace(&mut last_seen, seen) {
+                continue;
+            }
+            for beside in seen {
+                let other = self.runs.get_mut(beside as usize);
+                if let Some(other) =
+                    other.filter(|other| !other.placed && other.offered_to != layer_id)
                 {
                     other.offered_to = layer_id;
                     self.queue.push(beside);
@@ -216,4 +234,12 @@ impl Layers {
         }
         self.layer.runs.push(cells);
     }
+}
+
+/// The first `count` values, whatever they are.
+fn room<T: Copy + Default>(values: &mut Vec<T>, count: usize) -> &mut [T] {
+    if values.len() < count {
+        *values = vec![T::default(); count + count / 4];
+    }
+    &mut values[..count]
 }

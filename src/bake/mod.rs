@@ -1,5 +1,6 @@
 //! Turns level geometry into a navmesh, tile by tile.
 
+mod binning;
 mod carve;
 mod diagnosis;
 mod erode;
@@ -25,6 +26,7 @@ mod stored;
 mod triangulate;
 mod volumes;
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -194,15 +196,24 @@ impl<'a> Bake<'a> {
         changed: &[LocalBounds],
         sizes: &[AgentSize],
     ) -> Result<Vec<TileRange>> {
+        let tiles_near = self.tiles_near(sizes)?;
+        Ok(changed.iter().filter_map(tiles_near).collect())
+    }
+
+    /// From a box to the tiles of this bake that a change within it can affect.
+    fn tiles_near(
+        &self,
+        sizes: &[AgentSize],
+    ) -> Result<impl Fn(&LocalBounds) -> Option<TileRange>> {
         Self::check(&self.settings, sizes)?;
         // Enough for either kind of source, as far as these settings can bake it.
         let padding = self.padding(true, sizes)?.max(self.padding(false, sizes).unwrap_or(0));
         // One more cell, for a wall on a cell's border.
         let margin = Vec3::splat((padding + 1) as f32 * self.settings.cell_size);
         let tile_side = f64::from(self.settings.cell_size) * f64::from(self.settings.tile_size);
-        let ranges =
-            changed.iter().map(|bounds| TileRange::under(&bounds.grown(margin), tile_side));
-        Ok(ranges.filter_map(|range| range.intersection(&self.tiles)).collect())
+        Ok(move |bounds: &LocalBounds| {
+            TileRange::under(&bounds.grown(margin), tile_side).intersection(&self.tiles)
+        })
     }
 
     /// As [`Bake::update`], for sources in the surface's space and known tiles.
@@ -302,15 +313,15 @@ impl<'a> Bake<'a> {
             build.map_or(Some(whole), |build| build.intersection(&whole)).ok_or_else(missed)?;
 
         if selection != [TileRange::ALL] {
-            let mut affects_selection = |source: &Source| {
-                let bounds =
-                    source.bounds().map(|bounds| Bounds::around([bounds.min(), bounds.max()]));
-                let affected = self.affected_tiles(bounds.as_slice(), sizes).unwrap_or_default();
-                affected.iter().any(|range| {
-                    selection.iter().any(|selected| selected.intersection(range).is_some())
+            let tiles_near = self.tiles_near(sizes)?;
+            sources.retain(|source| {
+                let near = source
+                    .bounds()
+                    .and_then(|bounds| tiles_near(&Bounds::around([bounds.min(), bounds.max()])));
+                near.is_some_and(|near| {
+                    selection.iter().any(|range| range.intersection(&near).is_some())
                 })
-            };
-            sources.retain(&mut affects_selection);
+            });
         }
         let order = Order {
             sources: &sources,
@@ -374,7 +385,7 @@ impl<'a> Bake<'a> {
                     .flat_map(|bounds| [bounds.min(), bounds.max()]),
             )
         };
-        sources.retain(|source| source.bounds().is_some());
+        sources.retain(|source| !source.is_empty());
         if sources.is_empty() {
             return Err(empty_bake("there are no sources with triangles"));
         }
@@ -397,7 +408,7 @@ impl<'a> Bake<'a> {
 /// Whether the sources are flat. With none, the fewer limits of a flat bake apply.
 fn are_flat(sources: &[Source]) -> Result<bool> {
     let first = |is_flat: bool| {
-        sources.iter().position(|source| source.is_flat() == is_flat && source.bounds().is_some())
+        sources.iter().position(|source| source.is_flat() == is_flat && !source.is_empty())
     };
     match (first(true), first(false)) {
         (Some(flat), Some(solid)) => refuse!(
@@ -413,12 +424,17 @@ fn bake_voxels(order: &Order, workers: &Workers) -> Result<Vec<Part>> {
     let bodies = Bake::bodies(settings, sizes)?;
     let padding = pipeline::padding(&bodies);
     let scene = Scene::new(sources, volume, settings, padding as i32, selection)?;
+    // The slowest first, so that the threads finish together.
+    let mut turns: Vec<usize> = (0..scene.tiles.len()).collect();
+    turns.sort_by_cached_key(|&index| {
+        Reverse(scene.tiles[index].1.iter().map(|(_, run)| run.len()).sum::<usize>())
+    });
     let baked = progress::map_tiles(
         workers,
         scene.tiles.len(),
         order.progress,
         |pipeline: &mut Pipeline, index| {
-            let (coordinate, triangles) = &scene.tiles[index];
+            let (coordinate, triangles) = &scene.tiles[turns[index]];
             pipeline.run(&scene, *coordinate, triangles, settings, &bodies)
         },
     )?;

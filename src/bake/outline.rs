@@ -37,7 +37,13 @@ impl Outlines {
         self.visits.resize(layer.areas.len(), 0);
         self.layer_number += 1;
         for run in 0..layer.runs.len() {
-            for cell in layer.runs[run].clone() {
+            let mut cells = layer.runs[run].clone();
+            // Most runs have one area, and so only one border that faces -x.
+            let areas = &layer.areas[cells.clone()];
+            if areas.iter().fold(0, |differences, area| differences | area ^ areas[0]) == 0 {
+                cells.end = cells.start + 1;
+            }
+            for cell in cells {
                 // Every loop has some border that faces -x.
                 if layer.areas[cell] != layer.areas[cell - 1]
                     && self.visits[cell] != self.layer_number

@@ -1,8 +1,9 @@
 //! Stage 1: triangles become spans.
 
+use super::binning::TriangleRun;
 use super::diagnosis::Tally;
 use super::scan::{Facet, Scanner, to_height};
-use super::scene::{GridVolume, Scene, TriangleId};
+use super::scene::{GridVolume, Scene};
 use super::settings::Body;
 use super::source::Role;
 use super::spans::{Ground, REMOVED, Spans};
@@ -25,7 +26,8 @@ impl Rasteriser {
 
     /// Fills [`Rasteriser::spans`] for all bodies with the slope limit of this one. The triangles
     /// are in order of source.
-    pub fn run(&mut self, scene: &Scene, triangles: &[TriangleId], body: &Body) -> Tally {
+    #[inline(always)]
+    pub fn run(&mut self, scene: &Scene, triangles: &[TriangleRun], body: &Body) -> Tally {
         let mut tally = Tally::default();
         let mut volumes = Vec::new();
         for triangles in triangles.chunk_by(|first, second| first.0 == second.0) {
@@ -34,7 +36,7 @@ impl Rasteriser {
                 volumes.push((source, triangles));
                 continue;
             }
-            for &(_, index) in triangles {
+            for index in triangles.iter().flat_map(|(_, run)| run.clone()) {
                 let Some(facet) = self.scanner.facet(source.triangle(index)) else { continue };
                 let area = if source.role == Role::Unwalkable { REMOVED } else { source.area };
                 self.add_surface(&facet, area, body, &scene.volume, &mut tally);
@@ -44,7 +46,10 @@ impl Rasteriser {
             }
         }
         let Self { spans, scanner } = self;
-        scanner.scan_interiors(|column, bottom, top| spans.add(column, bottom, top, Ground::NONE));
+        scanner.scan_interiors(
+            #[inline(always)]
+            |column, bottom, top| spans.add(column, bottom, top, Ground::NONE),
+        );
         for (source, triangles) in volumes {
             tally.has_volumes = true;
             apply_volume(source, triangles, body.cell_rise, scanner, spans);
@@ -52,7 +57,7 @@ impl Rasteriser {
         tally
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_surface(
         &mut self,
         facet: &Facet,
@@ -71,15 +76,23 @@ impl Rasteriser {
             tally.count_triangle(is_gentle, faces_up);
         }
         if is_gentle {
-            scanner.scan_gentle(facet, |column, height| {
-                let ground =
-                    if faces_up { Ground { height, gradient, area } } else { Ground::NONE };
-                spans.add(column, height, height, ground);
-            });
+            scanner.scan_gentle(
+                facet,
+                #[inline(always)]
+                |column, height| {
+                    let ground =
+                        if faces_up { Ground { height, gradient, area } } else { Ground::NONE };
+                    spans.add(column, height, height, ground);
+                },
+            );
         } else {
-            scanner.scan_steep(facet, |column, bottom, top| {
-                spans.add(column, bottom, top, Ground::NONE);
-            });
+            scanner.scan_steep(
+                facet,
+                #[inline(always)]
+                |column, bottom, top| {
+                    spans.add(column, bottom, top, Ground::NONE);
+                },
+            );
         }
     }
 }

@@ -67,7 +67,7 @@ impl Scanner {
     }
 
     /// `None` for a triangle with no area.
-    #[inline]
+    #[inline(always)]
     pub fn facet(&self, exact: [DVec3; 3]) -> Option<Facet> {
         let normal = (exact[1] - exact[0]).cross(exact[2] - exact[0]);
         let snap = |corner: DVec3| {
@@ -87,19 +87,19 @@ impl Scanner {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn column(&self, x: i32, row: i32) -> usize {
         ((row + self.padding) * self.side + x + self.padding) as usize
     }
 
     /// The cell of a coordinate that is not on a cell's border, or the one just outside the tile.
-    #[inline]
+    #[inline(always)]
     fn cell(&self, coordinate: f64) -> i32 {
         round(coordinate - 0.5, self.limits)
     }
 
     /// The cells that `low..high` overlaps; `facing` is the normal's component on that axis.
-    #[inline]
+    #[inline(always)]
     fn cells(&self, low: f64, high: f64, facing: f64) -> Range<i32> {
         let (mut first, mut last) = (self.cell(low + SLIVER), self.cell(high - SLIVER));
         if last < first {
@@ -110,7 +110,7 @@ impl Scanner {
 
     /// A floor or ceiling takes the height of its plane at each cell's centre: the true surface,
     /// with no clipping per cell.
-    #[inline]
+    #[inline(always)]
     pub fn scan_gentle(&self, facet: &Facet, mut visit: impl FnMut(usize, i32)) {
         let Facet { corners, normal, heights, anchor } = *facet;
         let rows = self.cells(corners[0].z, corners[2].z, 0.0);
@@ -120,7 +120,9 @@ impl Scanner {
         let (lowest, highest) = (to_height(heights.0), to_height(heights.1));
         let limits = (f64::from(lowest), f64::from(highest));
         let (rise_x, rise_z) = (-normal.x / normal.y, -normal.z / normal.y);
-        for (row, outline) in Slicer::new(corners).rows(rows) {
+        let mut slices = Slices::new(corners, rows.start);
+        for row in rows {
+            let outline = slices.next(row);
             let (left, right) = extent(&outline, |point| point.x);
             let cells = self.cells(left, right, 0.0);
             if right - left < 2.0 * SLIVER || cells.is_empty() {
@@ -128,7 +130,9 @@ impl Scanner {
             }
             let first = self.column(cells.start, row);
             if lowest == highest {
-                (first..first + cells.len()).for_each(|column| visit(column, lowest));
+                for column in first..first + cells.len() {
+                    visit(column, lowest);
+                }
                 continue;
             }
             let row_height =
@@ -140,7 +144,7 @@ impl Scanner {
     }
 
     /// A wall takes its full range of heights within each cell.
-    #[inline]
+    #[inline(always)]
     pub fn scan_steep(&mut self, facet: &Facet, mut visit: impl FnMut(usize, i32, i32)) {
         let Facet { corners: corners @ [a, b, c], normal, heights, .. } = *facet;
         let rows = self.cells(a.z, c.z, normal.z);
@@ -156,9 +160,11 @@ impl Scanner {
             return visit(column, to_height(heights.0), to_height(heights.1));
         }
         if a.z == c.z {
-            return self.scan_row(rows.start, &corners, columns, visit);
+            return self.scan_row(rows.start, &corners, columns, &mut visit);
         }
-        for (row, outline) in Slicer::new(corners).rows(rows) {
+        let mut slices = Slices::new(corners, rows.start);
+        for row in rows {
+            let outline = slices.next(row);
             let mut x = columns.start;
             if !is_one_column {
                 let (left, right) = extent(&outline, |point| point.x);
@@ -178,12 +184,13 @@ impl Scanner {
     }
 
     /// A flat convex shape is lowest and highest on its outline, in each cell as overall.
+    #[inline(always)]
     fn scan_row(
         &mut self,
         row: i32,
         outline: &[DVec3],
         cells: Range<i32>,
-        mut visit: impl FnMut(usize, i32, i32),
+        visit: &mut impl FnMut(usize, i32, i32),
     ) {
         self.row_heights[..cells.len()].fill((f64::INFINITY, f64::NEG_INFINITY));
         let mut previous = outline[outline.len() - 1];
@@ -217,6 +224,7 @@ impl Scanner {
 
     /// Notes part of the skin of a solid for [`Scanner::scan_interiors`]. Triangles that share an
     /// edge compute it alike, so each centre is counted exactly once.
+    #[inline(always)]
     pub fn add_skin(&mut self, facet: &Facet) {
         let slicer = Slicer::new(facet.corners);
         let (padding, side, leaves) = (self.padding, self.side, facet.normal.y > 0.0);
@@ -244,10 +252,22 @@ impl Scanner {
     }
 
     /// The stretches of each cell's centre line inside the skins noted since the last call.
+    #[inline(always)]
     pub fn scan_interiors(&mut self, mut visit: impl FnMut(usize, i32, i32)) {
         for column in self.crossed_columns.drain(..) {
-            self.keys.clear();
             let mut next = std::mem::replace(&mut self.latest[column as usize], NONE);
+            // Most columns pass through one solid.
+            let last = self.crossings[next as usize];
+            if let Some(&Crossing { key, earlier: NONE }) =
+                self.crossings.get(last.earlier as usize)
+            {
+                let (low, high) = (key.min(last.key), key.max(last.key));
+                if low & 1 == 0 {
+                    visit(column as usize, low >> 1, high >> 1);
+                }
+                continue;
+            }
+            self.keys.clear();
             while let Some(crossing) = self.crossings.get(next as usize) {
                 self.keys.push(crossing.key);
                 next = crossing.earlier;
@@ -290,21 +310,31 @@ impl Slicer {
         };
         (first + self.rates[0] * (z - first.z), short)
     }
+}
 
-    /// The part in each row, as a loop in which points may repeat. The triangle must have some
-    /// extent along z.
+/// The part of a triangle in one row after another. It must have some extent along z.
+struct Slices {
+    slicer: Slicer,
+    /// The cut at the start of the next row.
+    near: (DVec3, DVec3),
+}
+
+impl Slices {
     #[inline(always)]
-    fn rows(self, rows: Range<i32>) -> impl Iterator<Item = (i32, [DVec3; 5])> {
-        let [first, middle, last] = self.corners;
-        let mut near = self.cut(greater(f64::from(rows.start), first.z));
-        rows.map(move |row| {
-            let (start, end) = (f64::from(row), f64::from(row) + 1.0);
-            let far = self.cut(lesser(end, last.z));
-            let bend = if start < middle.z && middle.z < end { middle } else { far.1 };
-            let outline = [near.0, near.1, bend, far.1, far.0];
-            near = far;
-            (row, outline)
-        })
+    fn new(corners: [DVec3; 3], first_row: i32) -> Self {
+        let slicer = Slicer::new(corners);
+        Self { near: slicer.cut(greater(f64::from(first_row), corners[0].z)), slicer }
+    }
+
+    /// A loop in which points may repeat.
+    #[inline(always)]
+    fn next(&mut self, row: i32) -> [DVec3; 5] {
+        let [_, middle, last] = self.slicer.corners;
+        let (start, end) = (f64::from(row), f64::from(row) + 1.0);
+        let far = self.slicer.cut(lesser(end, last.z));
+        let bend = if start < middle.z && middle.z < end { middle } else { far.1 };
+        let near = std::mem::replace(&mut self.near, far);
+        [near.0, near.1, bend, far.1, far.0]
     }
 }
 

@@ -1,9 +1,8 @@
-//! Brings sources into the bake's grid, checks their size, and sorts triangles into tiles.
-
-use std::collections::BTreeMap;
+//! Brings sources into the bake's grid, and checks their size.
 
 use glam::{DAffine3, DVec3, Vec3};
 
+use super::binning::{TriangleRun, sort_into_tiles};
 use super::settings::{BakeSettings, HEIGHT_LIMIT};
 use super::source::{Role, Source, TriangleMesh};
 use crate::error::{Result, refuse};
@@ -19,29 +18,28 @@ pub(super) const CELL_LIMIT: i32 = (COORDINATE_LIMIT >> CELL_SHIFT) - 2048;
 /// Cells that one bake may cover: 8 km square at the default size.
 const MOST_CELLS: f64 = (1_u64 << 30) as f64;
 pub(super) const MOST_TILES: usize = 1 << 18;
-/// Pairs of a triangle and a tile that it touches.
-const MOST_ENTRIES: u64 = 1 << 27;
 
 /// A source whose transform leads to grid space: x and z in cells, y in height units.
 pub(super) struct GridSource<'a> {
     pub mesh: &'a TriangleMesh,
     pub area: u8,
     pub role: Role,
-    to_grid: DAffine3,
+    pub to_grid: DAffine3,
     mirrored: bool,
 }
 
 impl GridSource<'_> {
     /// The corners in grid space, in standard winding.
-    #[inline]
+    #[inline(always)]
     pub fn triangle(&self, index: u32) -> [DVec3; 3] {
-        let [a, b, c] = self.mesh.triangles[index as usize]
-            .map(|vertex| self.vertex(self.mesh.vertices[vertex as usize]));
+        let ([a, b, c], vertices) = (self.mesh.triangles[index as usize], &self.mesh.vertices);
+        let (a, b, c) = (vertices[a as usize], vertices[b as usize], vertices[c as usize]);
+        let (a, b, c) = (self.vertex(a), self.vertex(b), self.vertex(c));
         if self.mirrored { [a, c, b] } else { [a, b, c] }
     }
 
-    #[inline]
-    fn vertex(&self, vertex: Vec3) -> DVec3 {
+    #[inline(always)]
+    pub fn vertex(&self, vertex: Vec3) -> DVec3 {
         self.to_grid.transform_point3(vertex.as_dvec3())
     }
 }
@@ -54,14 +52,11 @@ pub(super) struct GridVolume {
     pub highest: i32,
 }
 
-/// A source and one of its triangles.
-pub(super) type TriangleId = (u32, u32);
-
 pub(super) struct Scene<'a> {
     pub sources: Vec<GridSource<'a>>,
     pub volume: GridVolume,
     /// In order of coordinate.
-    pub tiles: Vec<(TileCoordinate, Vec<TriangleId>)>,
+    pub tiles: Vec<(TileCoordinate, Vec<TriangleRun>)>,
 }
 
 impl<'a> Scene<'a> {
@@ -116,10 +111,11 @@ impl<'a> Scene<'a> {
         };
         let [min, max] = [wanted.min, wanted.max]
             .map(|cell| DVec3::new(f64::from(cell.x), 0.0, f64::from(cell.z)));
-        let mut scene = Self { sources: sources.collect(), volume: grid_volume, tiles: Vec::new() };
-        if !(scene.covers_few_enough_cells(min, max)
-            && scene.sort_into_tiles(tile_size, padding, wanted, selection))
-        {
+        let scene = Self { sources: sources.collect(), volume: grid_volume, tiles: Vec::new() };
+        let tiles = scene
+            .covers_few_enough_cells(min, max)
+            .then(|| sort_into_tiles(&scene.sources, tile_size, padding, wanted, selection));
+        let Some(Some(tiles)) = tiles else {
             let size = max - min;
             refuse!(
                 LimitExceeded,
@@ -127,8 +123,8 @@ impl<'a> Scene<'a> {
                 size.x,
                 size.z
             );
-        }
-        Ok(scene)
+        };
+        Ok(Self { tiles, ..scene })
     }
 
     /// Allocates nothing. Small islands far apart pass, though their box is huge.
@@ -142,62 +138,5 @@ impl<'a> Scene<'a> {
             (0..source.mesh.triangles.len() as u32).map(|index| source.triangle(index))
         });
         plan_area(max - min) <= MOST_CELLS || triangles.map(covered).sum::<f64>() <= MOST_CELLS
-    }
-
-    /// Returns false if there would be too many tiles or entries.
-    fn sort_into_tiles(
-        &mut self,
-        tile_size: i32,
-        padding: i32,
-        wanted: PlanBox,
-        selection: &[TileRange],
-    ) -> bool {
-        let mut tiles: BTreeMap<TileCoordinate, Vec<TriangleId>> = BTreeMap::new();
-        let mut entries = 0;
-        let mut vertex_cells = Vec::new();
-        // One more cell, for a vertex on a cell's border.
-        let margin = Point::new(padding + 1, padding + 1);
-        let cell = |value: f64| floor_to_integer(value).clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT);
-        let tile =
-            |cell: Point| Point::new(cell.x.div_euclid(tile_size), cell.z.div_euclid(tile_size));
-        for (source_id, source) in (0..).zip(&self.sources) {
-            vertex_cells.clear();
-            vertex_cells.extend(
-                source
-                    .mesh
-                    .vertices
-                    .iter()
-                    .map(|&vertex| source.vertex(vertex))
-                    .map(|vertex| Point::new(cell(vertex.x), cell(vertex.z))),
-            );
-            for (triangle_id, triangle) in (0..).zip(&source.mesh.triangles) {
-                let cells = PlanBox::around(triangle.map(|vertex| vertex_cells[vertex as usize]));
-                let (min, max) = (
-                    (cells.min - margin).max_each(wanted.min),
-                    (cells.max + margin).min_each(wanted.max),
-                );
-                if min.x > max.x || min.z > max.z {
-                    continue;
-                }
-                let (first, last) = (tile(min), tile(max));
-                let count = (last.x - first.x + 1) as u64 * (last.z - first.z + 1) as u64;
-                entries += count;
-                if entries > MOST_ENTRIES || count.max(tiles.len() as u64) > MOST_TILES as u64 {
-                    return false;
-                }
-                for z in first.z..=last.z {
-                    for x in
-                        (first.x..=last.x).filter(|&x| TileCoordinate { x, z }.is_in(selection))
-                    {
-                        tiles
-                            .entry(TileCoordinate { x, z })
-                            .or_default()
-                            .push((source_id, triangle_id));
-                    }
-                }
-            }
-        }
-        self.tiles = tiles.into_iter().collect();
-        true
     }
 }

@@ -13,6 +13,9 @@ use crate::navmesh::check_area;
 /// Vertices, and triangles, that one source may have.
 pub(crate) const MOST_MESH_ITEMS: usize = 1 << 26;
 
+/// Triangles in a row that share a box in [`TriangleMesh::patches`].
+pub(super) const PATCH_TRIANGLES: usize = 32;
+
 /// Which side of a triangle `a, b, c` is its front. A mirroring transform is allowed for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Winding {
@@ -70,6 +73,8 @@ pub(super) struct TriangleMesh {
     pub encloses: Vec<bool>,
     /// In the mesh's own space.
     pub bounds: Bounds<Local>,
+    /// The box round each run of triangles, so that a bake of a few tiles can pass over the rest.
+    pub patches: Vec<Bounds<Local>>,
 }
 
 impl Source {
@@ -109,10 +114,15 @@ impl Source {
 
     /// The triangles must be valid and in [`Winding::Standard`].
     pub(super) fn from_triangles(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
-        let bounds =
-            Bounds::around(triangles.as_flattened().iter().map(|&index| vertices[index as usize]));
+        let patches: Vec<Bounds<Local>> = triangles
+            .chunks(PATCH_TRIANGLES)
+            .map(|patch| {
+                Bounds::around(patch.as_flattened().iter().map(|&index| vertices[index as usize]))
+            })
+            .collect();
+        let bounds = Bounds::around(patches.iter().flat_map(|patch| [patch.min(), patch.max()]));
         let encloses = find_solids(&vertices, &triangles);
-        let mesh = Arc::new(TriangleMesh { vertices, triangles, encloses, bounds });
+        let mesh = Arc::new(TriangleMesh { vertices, triangles, encloses, bounds, patches });
         Self::from_shape(Shape::Triangles(mesh))
     }
 
@@ -120,7 +130,6 @@ impl Source {
         Self { shape, transform: DAffine3::IDENTITY, area: 0, role: Role::Solid }
     }
 
-    /// `None` for a flat source.
     /// The vertices and triangles in its own space; `None` for a flat source.
     pub(crate) fn triangles(&self) -> Option<(&[Vec3], &[[u32; 3]])> {
         self.triangle_mesh().map(|mesh| (&mesh.vertices[..], &mesh.triangles[..]))
@@ -139,6 +148,10 @@ impl Source {
             Shape::Triangles(mesh) => Some(mesh),
             Shape::Flat { .. } => None,
         }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.triangle_mesh().is_some_and(|mesh| mesh.triangles.is_empty())
     }
 
     /// Whether it is an outline or a grid, which is baked exactly.

@@ -71,6 +71,8 @@ impl Spans {
     pub fn reset(&mut self, origin: Point, side: usize) {
         (self.origin, self.side) = (origin, side);
         self.spans.clear();
+        // Untouched room is free, and growing would copy.
+        self.spans.reserve(2 * side * side);
         self.lowest.clear();
         self.lowest.resize(side * side, NONE);
     }

@@ -1,7 +1,8 @@
 //! Lets a volume change the area of the ground inside it, or remove that ground.
 
+use super::binning::TriangleRun;
 use super::scan::Scanner;
-use super::scene::{GridSource, TriangleId};
+use super::scene::GridSource;
 use super::settings::UNITS_PER_CELL_HEIGHT;
 use super::source::Role;
 use super::spans::{REMOVED, Spans};
@@ -13,7 +14,7 @@ const SLACK: i32 = UNITS_PER_CELL_HEIGHT;
 /// it touches, so it blocks however thin it is, and no later volume brings that ground back.
 pub(super) fn apply_volume(
     source: &GridSource,
-    triangles: &[TriangleId],
+    triangles: &[TriangleRun],
     cell_rise: f32,
     scanner: &mut Scanner,
     spans: &mut Spans,
@@ -32,7 +33,7 @@ pub(super) fn apply_volume(
             }
         });
     };
-    for &(_, index) in triangles {
+    for index in triangles.iter().flat_map(|(_, run)| run.clone()) {
         let Some(facet) = scanner.facet(source.triangle(index)) else { continue };
         scanner.add_skin(&facet);
         if removes {

@@ -62,6 +62,7 @@ impl HeightBlock {
 
 impl Heights {
     /// Compresses `size[0]` by `size[1]` samples, given in rows `stride` apart.
+    #[inline(always)]
     pub fn from_samples(
         origin: Point,
         unit: f32,
@@ -74,7 +75,7 @@ impl Heights {
             origin,
             unit,
             columns: columns as u32,
-            blocks: Vec::new(),
+            blocks: Vec::with_capacity(columns * rows),
             samples: Vec::new(),
         };
         let (mut lowest, mut highest) = (i32::MAX, NO_HEIGHT);
@@ -82,8 +83,12 @@ impl Heights {
             let (x, z) = (block % columns * BLOCK_CELLS, block / columns * BLOCK_CELLS);
             let width = BLOCK_SIDE.min(size[0] - x);
             let mut values = [NO_HEIGHT; BLOCK_SAMPLES];
-            for (row, values) in (z..size[1]).zip(values.chunks_mut(BLOCK_SIDE)) {
-                values[..width].copy_from_slice(&heights[row * stride + x..][..width]);
+            for (row, values) in (z..size[1]).zip(values.as_chunks_mut::<BLOCK_SIDE>().0) {
+                let samples = &heights[row * stride + x..][..width];
+                match samples.first_chunk() {
+                    Some(whole) => *values = *whole,
+                    None => values[..width].copy_from_slice(samples),
+                }
             }
             let (low, high) = grid.push_block(&values);
             (lowest, highest) = (lowest.min(low), highest.max(high));
@@ -109,6 +114,7 @@ impl Heights {
 
 impl HeightGrid {
     /// Returns the block's lowest and highest sample.
+    #[inline(always)]
     fn push_block(&mut self, values: &[i32; BLOCK_SAMPLES]) -> (i32, i32) {
         let high = values.iter().fold(NO_HEIGHT, |high, &value| high.max(value));
         let low = values.iter().fold(i32::MAX, |low, &value| {
@@ -125,13 +131,14 @@ impl HeightGrid {
                 block.shift += 1;
             }
             block.first_sample = self.samples.len() as u32;
-            let half = (1 << block.shift) / 2;
-            let can_thin = |&thinning: &u8| can_thin(values, low, thinning);
-            block.thinning = (1..=MOST_THINNING).rev().find(can_thin).unwrap_or(0);
-            let quantise = |&value: &i32| ((value.max(low) - low + half) >> block.shift) as u8;
-            for row in values.chunks(BLOCK_SIDE).step_by(1 << block.thinning) {
-                self.samples.extend(row.iter().step_by(1 << block.thinning).map(quantise));
-            }
+            let (samples, shift) = (&mut self.samples, block.shift);
+            block.thinning = if can_thin::<MOST_THINNING>(values, low) {
+                add_samples::<MOST_THINNING>(samples, values, low, shift)
+            } else if can_thin::<1>(values, low) {
+                add_samples::<1>(samples, values, low, shift)
+            } else {
+                add_samples::<0>(samples, values, low, shift)
+            };
         }
         self.blocks.push(block);
         (low, high)
@@ -167,28 +174,54 @@ impl HeightGrid {
     }
 }
 
+/// Returns the thinning.
+#[inline(always)]
+fn add_samples<const THINNING: u8>(
+    samples: &mut Vec<u8>,
+    values: &[i32; BLOCK_SAMPLES],
+    low: i32,
+    shift: u8,
+) -> u8 {
+    let (side, half) = ((BLOCK_CELLS >> THINNING) + 1, (1 << shift) / 2);
+    let mut kept = [0; BLOCK_SAMPLES];
+    for z in 0..side {
+        for x in 0..side {
+            let value = values[(z * BLOCK_SIDE + x) << THINNING];
+            kept[z * side + x] = ((value.max(low) - low + half) >> shift) as u8;
+        }
+    }
+    samples.extend_from_slice(&kept[..side * side]);
+    THINNING
+}
+
 /// Whether every sample is close to the blend of those that would be kept. A missing sample is
 /// stored as `low`.
-fn can_thin(values: &[i32; BLOCK_SAMPLES], low: i32, thinning: u8) -> bool {
-    let spacing = 1 << thinning;
+#[inline(always)]
+fn can_thin<const THINNING: u8>(values: &[i32; BLOCK_SAMPLES], low: i32) -> bool {
+    let spacing = 1 << THINNING;
     // The kept sample before, and the weights of it and of the one after.
     let between = |index: usize| {
-        let before = index.min(BLOCK_CELLS - 1) >> thinning << thinning;
+        let before = index.min(BLOCK_CELLS - 1) >> THINNING << THINNING;
         (before, (before + spacing - index) as i64, (index - before) as i64)
     };
     let kept = |index: usize| i64::from(values[index].max(low));
-    (0..BLOCK_SIDE).all(|z| {
+    for z in 0..BLOCK_SIDE {
         let (row, near, far) = between(z);
         let blend_rows = |x: usize| {
             kept(row * BLOCK_SIDE + x) * near + kept((row + spacing) * BLOCK_SIDE + x) * far
         };
-        (0..BLOCK_SIDE).all(|x| {
+        let mut is_close = true;
+        for x in 0..BLOCK_SIDE {
             let (value, (column, left, right)) = (values[z * BLOCK_SIDE + x], between(x));
             let blend = blend_rows(column) * left + blend_rows(column + spacing) * right;
-            let error = blend - (i64::from(value) << (2 * thinning));
-            value == NO_HEIGHT || error.abs() <= THINNING_ERROR << (2 * thinning)
-        })
-    })
+            let error = blend - (i64::from(value) << (2 * THINNING));
+            is_close &= (value == NO_HEIGHT) | (error.abs() <= THINNING_ERROR << (2 * THINNING));
+        }
+        if !is_close {
+            return false;
+        }
+    }
+    true
 }
 
 fn fan_height(corners: &[(Point, f32)], point: Point) -> f32 {

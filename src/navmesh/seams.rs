@@ -59,15 +59,22 @@ pub(super) fn find_contacts(tiles: &[Arc<Tile>], step_height: f32) -> Vec<Contac
     }
     // Where storeys lie so close that two could match, the nearer one wins.
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut taken: Vec<Vec<(i32, i32)>> = vec![Vec::new(); seams.len()];
-    let mut contacts = Vec::new();
+    // For each seam, the last stretch taken from it; each of those names the one before.
+    let mut latest = vec![usize::MAX; seams.len()];
+    let mut taken: Vec<(i32, i32, usize)> = Vec::with_capacity(2 * candidates.len());
+    let mut contacts = Vec::with_capacity(2 * candidates.len());
     for (_, sides, low, high) in candidates {
-        if sides.iter().any(|&side| taken[side].iter().any(|&(from, to)| from < high && low < to)) {
+        let is_taken = |&side: &usize| {
+            std::iter::successors(taken.get(latest[side]), |stretch| taken.get(stretch.2))
+                .any(|&(from, to, _)| from < high && low < to)
+        };
+        if sides.iter().any(is_taken) {
             continue;
         }
         let pair = contacts.len() as u32 / 2;
         for side in sides {
-            taken[side].push((low, high));
+            taken.push((low, high, latest[side]));
+            latest[side] = taken.len() - 1;
             let seam = &seams[side];
             let (from, to) = if seam.rising { (low, high) } else { (high, low) };
             contacts.push(Contact {
@@ -86,26 +93,30 @@ pub(super) fn find_contacts(tiles: &[Arc<Tile>], step_height: f32) -> Vec<Contac
 }
 
 fn collect_seams(tiles: &[Arc<Tile>]) -> Vec<Seam> {
-    let sides = tiles
-        .iter()
-        .enumerate()
-        .flat_map(|(index, tile)| tile.sides().map(move |side| (index, side)));
-    let mut seams = Vec::new();
-    for (edge, (tile, side)) in sides.enumerate().filter(|(_, (_, side))| side.across == SEAM) {
-        let (line, from, to) = match side.start.x == side.end.x {
-            true => ((true, side.start.x), side.start.z, side.end.z),
-            false => ((false, side.start.z), side.start.x, side.end.x),
-        };
-        let layer = tiles[tile].polygons[side.polygon].layer as usize;
-        seams.push(Seam {
-            line,
-            low: from.min(to),
-            high: from.max(to),
-            rising: from < to,
-            edge: edge as u32,
-            tile,
-            layer,
-        });
+    let (mut seams, mut first) = (Vec::new(), 0);
+    for (index, tile) in tiles.iter().enumerate() {
+        let mut rest = &tile.edges[..];
+        for polygon in &tile.polygons {
+            let edges;
+            (edges, rest) = rest.split_at(polygon.edge_count as usize);
+            for (place, edge) in edges.iter().enumerate().filter(|(_, edge)| edge.across == SEAM) {
+                let (start, end) = (edge.start, edges.get(place + 1).unwrap_or(&edges[0]).start);
+                let (line, from, to) = match start.x == end.x {
+                    true => ((true, start.x), start.z, end.z),
+                    false => ((false, start.z), start.x, end.x),
+                };
+                seams.push(Seam {
+                    line,
+                    low: from.min(to),
+                    high: from.max(to),
+                    rising: from < to,
+                    edge: (first + place) as u32,
+                    tile: index,
+                    layer: polygon.layer as usize,
+                });
+            }
+            first += edges.len();
+        }
     }
     seams.sort_by_key(|seam| (seam.line, seam.low));
     seams

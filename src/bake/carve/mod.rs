@@ -66,7 +66,7 @@ pub fn carve(base: &NavMesh, obstacles: &[Obstacle], workers: &Workers) -> Resul
 /// As [`carve`], and with the same result, but cuts only the tiles whose base or obstacles differ
 /// from `earlier`. A tile that does not change keeps its `Arc`, and so does the whole mesh.
 pub(crate) fn carve_tiles(
-    base: &NavMesh,
+    base: &Arc<NavMesh>,
     obstacles: &[Obstacle],
     earlier: Option<&Carved>,
     progress: Option<&ProgressHandler<'_>>,
@@ -79,6 +79,7 @@ pub(crate) fn carve_tiles(
         && known.iter().zip(&records).all(|(old, new)| Arc::ptr_eq(&old.result, &new.result));
     let mesh = match earlier {
         Some(earlier) if unchanged => earlier.mesh.clone(),
+        _ if records.iter().all(|record| Arc::ptr_eq(&record.base, &record.result)) => base.clone(),
         _ => Arc::new(assemble(base, &records)),
     };
     Ok(Carved { mesh, tiles_carved, records })

@@ -20,7 +20,7 @@ fn block(x: f32, y: f32, z: f32) -> Obstacle {
 }
 
 /// Also checks that the result equals a fresh carve.
-fn again(base: &NavMesh, obstacles: &[Obstacle], earlier: Option<&Carved>) -> Carved {
+fn again(base: &Arc<NavMesh>, obstacles: &[Obstacle], earlier: Option<&Carved>) -> Carved {
     let carved = carve_tiles(base, obstacles, earlier, None, &Workers::none()).unwrap();
     assert!(carved.mesh.to_bytes() == carve(base, obstacles, &Workers::none()).unwrap().to_bytes());
     carved
@@ -32,18 +32,19 @@ fn shared_tiles(first: &NavMesh, second: &NavMesh) -> usize {
 
 #[test]
 fn only_tiles_whose_obstacles_changed_are_cut_again() {
-    let base = floor();
+    let base = Arc::new(floor());
     let first = again(&base, &[block(32.0, 0.0, 32.0), block(80.0, 0.0, 80.0)], None);
     assert_eq!((first.tiles_carved, shared_tiles(&first.mesh, &base)), (5, 11));
     let moved = again(&base, &[block(110.0, 0.0, 80.0), block(32.0, 0.0, 32.0)], Some(&first));
     assert_eq!((moved.tiles_carved, shared_tiles(&moved.mesh, &first.mesh)), (1, 14));
     let cleared = again(&base, &[], Some(&moved));
     assert_eq!((cleared.tiles_carved, shared_tiles(&cleared.mesh, &base)), (0, 16));
+    assert!(Arc::ptr_eq(&cleared.mesh, &base), "with nothing cut, nothing is assembled");
 }
 
 #[test]
 fn an_obstacle_that_takes_nothing_keeps_the_same_mesh() {
-    let base = floor();
+    let base = Arc::new(floor());
     let first = again(&base, &[block(9.0, 0.0, 9.0)], None);
     let second = again(&base, &[block(9.0, 0.0, 9.0), block(15.0, 50.0, 9.0)], Some(&first));
     assert!(Arc::ptr_eq(&first.mesh, &second.mesh));
@@ -51,13 +52,13 @@ fn an_obstacle_that_takes_nothing_keeps_the_same_mesh() {
 
 #[test]
 fn only_tiles_whose_base_changed_are_cut_again() {
-    let (base, obstacles) = (floor(), [block(32.0, 0.0, 32.0)]);
+    let (base, obstacles) = (Arc::new(floor()), [block(32.0, 0.0, 32.0)]);
     let corner = TileRange::new([0, 0], [0, 0]).unwrap();
     let first = again(&base, &obstacles, None);
-    let unloaded = again(&base.without_tiles(corner), &obstacles, Some(&first));
+    let unloaded = again(&Arc::new(base.without_tiles(corner)), &obstacles, Some(&first));
     assert_eq!((unloaded.tiles_carved, shared_tiles(&unloaded.mesh, &first.mesh)), (0, 15));
     let rebaked = NavMesh::merge(&[&base, &floor().only_tiles(corner)]).unwrap();
-    let second = again(&rebaked, &obstacles, Some(&first));
+    let second = again(&Arc::new(rebaked), &obstacles, Some(&first));
     assert_eq!((second.tiles_carved, shared_tiles(&second.mesh, &first.mesh)), (1, 15));
 }
 
