@@ -162,7 +162,9 @@ func test_fixtures_find_their_own_among_several_surfaces() -> void:
 	add(WayfoldAreaVolume3D.new(), {"position": Vector3(10, 0, 10)}, later)
 	await later.bake_finished
 	check_equal(later.get_area_at(Vector3(110, 0, 10)), 1, "the volume's area when the bake ends")
-	await eventually(func() -> bool: return later.get_area_at(Vector3(100, 0, 0)) < 0, "it is carved")
+	await eventually(
+		func() -> bool: return later.get_area_at(Vector3(100, 0, 0)) < 0, "it is carved"
+	)
 	await baked(add_floor_3d(20.0, {"position": Vector3(0, 0, 100)}))
 	check_equal(later.get_area_at(Vector3(100, 0, 0)), -1, "the obstacle's area at the end")
 

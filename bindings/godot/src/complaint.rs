@@ -59,7 +59,7 @@ pub fn report<T>(node: &Gd<Node>, outcome: Outcome<T>) -> Option<T> {
 
 /// A fault that may come up in every frame. It is printed once, and again only after it has
 /// changed or been mended.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Complaint(Option<Fault>);
 
 impl Complaint {

@@ -11,6 +11,7 @@ mod debug_draw;
 mod fixtures;
 mod layers;
 mod realm;
+mod rollback;
 mod runtime;
 mod sketch;
 mod space;

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::Vec3;
 use godot::classes::ProjectSettings;
@@ -15,6 +16,7 @@ use crate::complaint::{Outcome, refuse};
 use crate::space::Space;
 
 const THREADS_SETTING: &str = "wayfold/worker_threads";
+const LOCKSTEP_SETTING: &str = "wayfold/lockstep_delay";
 const MOST_DEFAULT_THREADS: usize = 4;
 /// Metres from a navmesh within which a point counts as belonging to it.
 const SNAP_DISTANCE: f32 = 4.0;
@@ -30,6 +32,8 @@ pub struct Realm {
     pub link_owners: BTreeMap<LinkHandle, InstanceId>,
     /// Goes up when a surface comes, goes, or gets another navmesh or other costs.
     pub revision: u64,
+    /// Differs after a surface comes, goes, bakes or loads, and between any two realms.
+    pub level: u64,
     /// Searches that agents have made in this frame ahead of their turn.
     pub early_searches: u32,
 }
@@ -59,13 +63,23 @@ pub fn with_world<T>(space: Space, work: impl FnOnce(&mut World) -> T) -> T {
     with_realm(space, |realm| work(&mut realm.world))
 }
 
-pub fn drop_all() {
-    REALMS.with(|realms| realms.iter().for_each(|realm| drop(realm.take())));
+/// Joins its threads. The next call that needs a realm makes a new one.
+pub fn end(space: Space) {
+    drop(REALMS.with(|realms| realms[space as usize].take()));
+}
+
+fn new_level() -> u64 {
+    static LEVELS: AtomicU64 = AtomicU64::new(0);
+    LEVELS.fetch_add(1, Ordering::Relaxed)
+}
+
+/// `None` if it is negative or not set.
+fn setting<T: TryFrom<i64>>(name: &str) -> Option<T> {
+    ProjectSettings::singleton().get_setting(name).try_to::<i64>().ok()?.try_into().ok()
 }
 
 fn worker_threads() -> usize {
-    let chosen = ProjectSettings::singleton().get_setting(THREADS_SETTING).try_to::<i64>();
-    chosen.ok().and_then(|count| usize::try_from(count).ok()).unwrap_or_else(|| {
+    setting(THREADS_SETTING).unwrap_or_else(|| {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         (cores - 1).clamp(1, MOST_DEFAULT_THREADS)
     })
@@ -80,6 +94,7 @@ impl Realm {
         );
         let mut settings = WorldSettings::default();
         settings.worker_threads = worker_threads();
+        settings.lockstep_delay = setting(LOCKSTEP_SETTING);
         let world = World::new(settings).unwrap_or_else(|error| {
             godot_error!("{THREADS_SETTING}: {error}. Wayfold runs on the main thread alone.");
             World::new(WorldSettings::default()).expect("a world without threads is never refused")
@@ -90,8 +105,14 @@ impl Realm {
             surfaces: Vec::new(),
             link_owners: BTreeMap::new(),
             revision: 1,
+            level: new_level(),
             early_searches: 0,
         }
+    }
+
+    /// Makes the states that were saved until now unfit to be restored.
+    pub fn begin_level(&mut self) {
+        self.level = new_level();
     }
 
     pub fn surface(&self, handle: SurfaceHandle) -> Option<&SurfaceEntry> {

@@ -3,7 +3,7 @@
 //! The step hangs on the tree's `physics_frame` signal, so it needs no node of its own, and comes
 //! before every `_physics_process`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -15,6 +15,7 @@ use wayfold::debug::Drawing;
 
 use crate::layers;
 use crate::realm::{self, with_realm};
+use crate::rollback::{Past, takes_own_steps};
 use crate::space::Space;
 
 /// Physics frames between two looks at the warnings of the nodes in the editor.
@@ -23,6 +24,8 @@ const WARNING_PERIOD: u64 = 20;
 /// The order in which nodes are called, both before and after the step.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
+    /// World nodes, which may take the steps themselves.
+    Clock,
     Surfaces,
     Grids,
     /// What changes the ground: obstacles, links, volumes, footprints.
@@ -48,6 +51,15 @@ pub trait Member {
     /// Tells the scene what has changed in the world.
     fn after_step(&mut self, _frame: &mut Frame) {}
 
+    /// What it knows of the world, for a saved state.
+    fn past(&self) -> Past {
+        Past::of(())
+    }
+
+    /// Goes back with the world. With `None` it was not there, and its handles now mean nothing or
+    /// name the things of others: it must drop them and remove nothing.
+    fn rewind(&mut self, _past: Option<&Past>, _frame: &mut Frame) {}
+
     /// Adds to the debug drawing what the world does not know of.
     fn draw(&self, _drawing: &mut Drawing) {}
 
@@ -65,13 +77,61 @@ pub struct Frame {
     pub is_editor: bool,
     /// Whether outlines are drawn: in the editor, and with **Debug > Visible Navigation**.
     pub shows_shapes: bool,
-    /// Physics frames since the engine started.
+    /// Goes up by one with each step of its space, and never goes back.
     pub number: u64,
     entries: Rc<[Rc<Entry>]>,
     calls: Vec<Box<dyn FnOnce()>>,
 }
 
 impl Frame {
+    pub fn new(space: Space, time_step: f32) -> Self {
+        let (entries, is_editor) = (entries_of(space), is_editor());
+        let tree = entries.first().map(|entry| entry.node.get_tree());
+        Self {
+            space,
+            time_step,
+            is_editor,
+            shows_shapes: is_editor || tree.is_some_and(|tree| tree.is_debugging_navigation_hint()),
+            number: STEPS.with(|steps| steps[space as usize].get()),
+            entries,
+            calls: Vec::new(),
+        }
+    }
+
+    /// Takes the step. It runs scripts.
+    pub fn step(mut self) {
+        let (entries, space) = (self.entries.clone(), self.space);
+        STEPS.with(|steps| steps[space as usize].set(self.number + 1));
+        visit_all(&entries, &mut |member| member.before_step(&mut self));
+        layers::before_step(&mut self);
+        let stepped = with_realm(space, |realm| {
+            realm.early_searches = 0;
+            realm.world.step(self.time_step)
+        });
+        if let Err(error) = stepped {
+            godot_error!("Wayfold's {} step failed: {error}", space.suffix());
+        }
+        visit_all(&entries, &mut |member| member.after_step(&mut self));
+        layers::after_step(&mut self);
+
+        if self.is_editor && self.number.is_multiple_of(WARNING_PERIOD) {
+            entries.iter().for_each(|entry| refresh_warnings(entry));
+        }
+        self.finish();
+    }
+
+    /// Emits the signals, and runs what else was put off.
+    pub fn finish(self) {
+        self.calls.into_iter().for_each(|call| call());
+    }
+
+    /// Visits every member with the id of its node.
+    pub fn visit_each(&mut self, visit: &mut dyn FnMut(InstanceId, &mut dyn Member, &mut Self)) {
+        for entry in self.entries.clone().iter().filter(|entry| entry.node.is_instance_valid()) {
+            (entry.visit)(&mut |member| visit(entry.node.instance_id(), member, self));
+        }
+    }
+
     /// Whether time passes for the world but not for this node.
     pub fn freezes(&self, node: &Gd<Node>) -> bool {
         self.time_step > 0.0 && !node.can_process()
@@ -107,7 +167,8 @@ struct Entry {
     node: Gd<Node>,
     phase: Phase,
     visit: Box<dyn Fn(Visit)>,
-    warnings: RefCell<Vec<String>>,
+    /// As of the last look, if there has been one.
+    warnings: RefCell<Option<Vec<String>>>,
 }
 
 #[derive(Default)]
@@ -120,6 +181,7 @@ struct Roll {
 
 thread_local! {
     static ROLLS: [RefCell<Roll>; 2] = Default::default();
+    static STEPS: [Cell<u64>; 2] = Default::default();
     static TREE: RefCell<Option<InstanceId>> = const { RefCell::new(None) };
 }
 
@@ -147,6 +209,9 @@ impl Seat {
 
     fn enrol(entry: Entry, space: Space) -> Self {
         connect(entry.node.get_tree());
+        if ROLLS.with(|rolls| rolls[space as usize].borrow().entries.is_empty()) {
+            end_scene(space);
+        }
         ROLLS.with(|rolls| {
             let mut roll = rolls[space as usize].borrow_mut();
             roll.tickets += 1;
@@ -181,7 +246,7 @@ pub fn packed_warnings(member: &dyn Member) -> PackedStringArray {
 /// Joins the worlds' threads, which must not outlive the library.
 pub fn shut_down() {
     ROLLS.with(|rolls| rolls.iter().for_each(|roll| drop(roll.take())));
-    realm::drop_all();
+    Space::BOTH.into_iter().for_each(realm::end);
 }
 
 /// Takes the steps. The tree holds it as metadata, so it lives as long as the tree does.
@@ -194,7 +259,7 @@ impl InternalWayfoldClock {
     #[func]
     fn tick(&self) {
         if let Some(Ok(tree)) = Engine::singleton().get_main_loop().map(Gd::try_cast) {
-            Space::BOTH.into_iter().for_each(|space| step(&tree, space));
+            Space::BOTH.into_iter().for_each(|space| tick(&tree, space));
         }
     }
 }
@@ -207,44 +272,34 @@ fn connect(mut tree: Gd<SceneTree>) {
     }
 }
 
-fn step(tree: &Gd<SceneTree>, space: Space) {
-    let entries = ROLLS.with(|rolls| {
+fn entries_of(space: Space) -> Rc<[Rc<Entry>]> {
+    ROLLS.with(|rolls| {
         let Roll { entries, list, .. } = &mut *rolls[space as usize].borrow_mut();
         list.get_or_insert_with(|| entries.values().cloned().collect()).clone()
-    });
-    let Some(first) = entries.first() else { return };
-    let is_editor = is_editor();
+    })
+}
+
+/// With no node left, the next scene gets a new world, and so runs alike whatever came before.
+fn end_scene(space: Space) {
+    if !layers::has_leases(space) {
+        realm::end(space);
+    }
+}
+
+fn tick(tree: &Gd<SceneTree>, space: Space) {
+    let entries = entries_of(space);
+    let Some(first) = entries.first() else { return end_scene(space) };
+    let mut clocks = entries.iter().take_while(|entry| entry.phase == Phase::Clock);
+    if clocks.any(|entry| takes_own_steps(&entry.node)) {
+        return;
+    }
     let keeps_time = |entry: &Rc<Entry>| {
         matches!(entry.phase, Phase::Bodies | Phase::Senses | Phase::Minds)
             && entry.node.can_process()
     };
-    let runs = !is_editor && (!tree.is_paused() || entries.iter().any(keeps_time));
-    let mut frame = Frame {
-        space,
-        time_step: if runs { first.node.get_physics_process_delta_time() as f32 } else { 0.0 },
-        is_editor,
-        shows_shapes: is_editor || tree.is_debugging_navigation_hint(),
-        number: Engine::singleton().get_physics_frames(),
-        entries: entries.clone(),
-        calls: Vec::new(),
-    };
-
-    visit_all(&entries, &mut |member| member.before_step(&mut frame));
-    layers::before_step(&mut frame);
-    let stepped = with_realm(space, |realm| {
-        realm.early_searches = 0;
-        realm.world.step(frame.time_step)
-    });
-    if let Err(error) = stepped {
-        godot_error!("Wayfold's {} step failed: {error}", space.suffix());
-    }
-    visit_all(&entries, &mut |member| member.after_step(&mut frame));
-    layers::after_step(&mut frame);
-
-    if is_editor && frame.number.is_multiple_of(WARNING_PERIOD) {
-        entries.iter().for_each(|entry| refresh_warnings(entry));
-    }
-    frame.calls.into_iter().for_each(|call| call());
+    let runs = !is_editor() && (!tree.is_paused() || entries.iter().any(keeps_time));
+    let time_step = if runs { first.node.get_physics_process_delta_time() as f32 } else { 0.0 };
+    Frame::new(space, time_step).step();
 }
 
 fn visit_all(entries: &[Rc<Entry>], visit: Visit) {
@@ -256,7 +311,7 @@ fn visit_all(entries: &[Rc<Entry>], visit: Visit) {
 fn refresh_warnings(entry: &Entry) {
     (entry.visit)(&mut |member| {
         let warnings = member.warnings();
-        if entry.warnings.replace(warnings.clone()) != warnings {
+        if entry.warnings.replace(Some(warnings.clone())) != Some(warnings) {
             entry.node.clone().call_deferred("update_configuration_warnings", &[]);
         }
     });

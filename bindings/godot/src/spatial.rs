@@ -68,6 +68,15 @@ impl Spatial {
         }
     }
 
+    /// Its transform under its parent, for [`Spatial::put_back`].
+    pub fn stance(&self) -> Variant {
+        self.node().get("transform")
+    }
+
+    pub fn put_back(&self, stance: &Variant) {
+        self.node().set("transform", stance);
+    }
+
     /// The way its front points, at any length.
     pub fn heading(&self, model_front: bool) -> Vec3 {
         let transform = self.transform();

@@ -5,7 +5,10 @@ extends EditorPlugin
 const BakeBar: GDScript = preload("editor/bake_bar.gd")
 const Gizmos: GDScript = preload("editor/gizmos.gd")
 const CanvasHandles: GDScript = preload("editor/canvas_handles.gd")
-const THREADS_SETTING: String = "wayfold/worker_threads"
+## The project's settings, with their ranges. The default of each is -1.
+const SETTINGS: Dictionary = {
+	"wayfold/worker_threads": "-1,64", "wayfold/lockstep_delay": "-1,600,1,or_greater"
+}
 
 var _bar_2d: BakeBar
 var _bar_3d: BakeBar
@@ -58,18 +61,11 @@ func _forward_canvas_gui_input(event: InputEvent) -> bool:
 
 
 func _add_settings() -> void:
-	if not ProjectSettings.has_setting(THREADS_SETTING):
-		ProjectSettings.set_setting(THREADS_SETTING, -1)
-	ProjectSettings.set_initial_value(THREADS_SETTING, -1)
-	ProjectSettings.set_as_basic(THREADS_SETTING, true)
-	(
-		ProjectSettings
-		. add_property_info(
-			{
-				"name": THREADS_SETTING,
-				"type": TYPE_INT,
-				"hint": PROPERTY_HINT_RANGE,
-				"hint_string": "-1,64",
-			}
-		)
-	)
+	for setting: String in SETTINGS:
+		if not ProjectSettings.has_setting(setting):
+			ProjectSettings.set_setting(setting, -1)
+		ProjectSettings.set_initial_value(setting, -1)
+		ProjectSettings.set_as_basic(setting, true)
+		var info: Dictionary = {"name": setting, "type": TYPE_INT, "hint": PROPERTY_HINT_RANGE}
+		info.hint_string = SETTINGS[setting]
+		ProjectSettings.add_property_info(info)

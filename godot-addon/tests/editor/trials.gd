@@ -140,6 +140,17 @@ func test_warnings_come_and_go_in_the_scene_dock() -> void:
 		)
 
 
+func test_an_agent_warns_if_its_parent_would_sink() -> void:
+	var scene: Node = await _open(CHASE)
+	var body: Node = add(MeshInstance3D.new(), {"mesh": CapsuleMesh.new()}, scene)
+	var agent: Node = add(WayfoldAgent3D.new(), {"name": "Wader", "move_parent": true}, body)
+	body.owner = scene
+	agent.owner = scene
+	await eventually(func() -> bool: return "-1.00" in _warning_of("Wader"), "it warns of sinking")
+	agent.path_height_offset = -1.0
+	await eventually(func() -> bool: return _warning_of("Wader").is_empty(), "the warning goes")
+
+
 func test_a_brain_shows_its_keys_and_warns_of_missing_actions() -> void:
 	var scene: Node = await _open(STEALTH)
 	var brain: WayfoldBrain3D = scene.get_node("Guard/Brain")

@@ -14,7 +14,8 @@ func test_reactions_come_at_the_stated_rate_and_repeat_from_a_state() -> void:
 	check_equal(chosen.count(1), 0, "the turns of the unwilling")
 	chance.state = state
 	check(range(4000).map(roll) == chosen, "the same state gives the same turns")
-	check(WayfoldChance.new().state != WayfoldChance.new().state, "new ones differ")
+	var fresh: int = WayfoldChance.new().state
+	check(WayfoldChance.new().state != fresh, "new ones differ")
 	expect_error("WayfoldChance: ")
 	check_equal(chance.choose_reactor([2.0]), -1, "the choice from a bad chance")
 

@@ -8,6 +8,7 @@ mod order;
 mod signals;
 mod walker;
 
+use godot::classes::GeometryInstance3D;
 use godot::prelude::*;
 use wayfold::world::AgentHandle;
 
@@ -36,7 +37,22 @@ pub fn agent_at(node: &Gd<Node>) -> Option<Gd<Node>> {
     std::iter::once(node.clone()).chain(node.get_children().iter_shared()).find(is_agent)
 }
 
-fn warnings(node: &Gd<Node>, space: Space, moves_parent: bool, surface: &NodePath) -> Vec<String> {
+/// Metres by which a parent's mesh may reach into the ground without a warning.
+const DEEPEST_FEET: f32 = 0.25;
+
+/// How far the meshes of a node and of its children reach below its origin.
+fn depth_of(parent: &Spatial) -> f32 {
+    let nodes =
+        parent.node().get_children().iter_shared().chain([parent.node()]).collect::<Vec<_>>();
+    let meshes = nodes.into_iter().filter_map(|node| node.try_cast::<GeometryInstance3D>().ok());
+    let bottom =
+        |mesh: Gd<GeometryInstance3D>| (mesh.get_global_transform() * mesh.get_aabb()).position.y;
+    meshes.map(|mesh| parent.position().y - bottom(mesh)).fold(0.0, f32::max)
+}
+
+/// `lift` is `None` unless it moves its parent.
+fn warnings(node: &Gd<Node>, space: Space, lift: Option<f32>, surface: &NodePath) -> Vec<String> {
+    let moves_parent = lift.is_some();
     let suffix = space.suffix();
     let Some(parent) = Spatial::parent_of(node, space) else {
         return vec![format!(
@@ -52,6 +68,14 @@ fn warnings(node: &Gd<Node>, space: Space, moves_parent: bool, surface: &NodePat
         warnings.push(
             "Move Parent would move the surface. Put the agent under its own body.".to_owned(),
         );
+    }
+    if let Some(lift) = lift.filter(|_| space == Space::Three && node.is_inside_tree())
+        && let depth = depth_of(&parent)
+        && depth > lift + DEEPEST_FEET
+    {
+        warnings.push(format!(
+            "Its parent would sink into the ground. Set Path Height Offset to -{depth:.2}."
+        ));
     }
     let found = with_realm(space, |realm| realm.surface_for(node, surface, parent.position()));
     warnings.extend(found.err().map(|fault| fault.0));

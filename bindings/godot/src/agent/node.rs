@@ -7,6 +7,7 @@ use super::methods::agent_methods;
 use super::walker::{Driver, Tuning, Walker};
 use super::{Gait, Named, Order};
 use crate::complaint::{Outcome, report};
+use crate::rollback::{Held, Past};
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
 use crate::sketch::Sketch;
 use crate::space::{Point, Space};
@@ -268,7 +269,7 @@ macro_rules! agent_class {
                 if self.walker.handle.is_none() && self.walker.body.is_some() {
                     self.tune();
                     // The step reports what is wrong.
-                    self.walker.join(&self.node(), &self.surface, 1).ok();
+                    self.walker.join(&self.node(), &self.surface).ok();
                 }
                 &mut self.walker
             }
@@ -334,8 +335,22 @@ macro_rules! agent_class {
                 }
             }
 
+            fn past(&self) -> Past {
+                let state = (self.walker.past(), self.named_order.clone(), self.target_position);
+                Past::of(state).holding(self.walker.handle.map(Held::Agent))
+            }
+
+            fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {
+                let state = Past::state(past).map(|(walker, named_order, target)| {
+                    (self.named_order, self.target_position) = (named_order, target);
+                    walker
+                });
+                self.walker.rewind(state);
+            }
+
             fn warnings(&self) -> Vec<String> {
-                super::warnings(&self.node(), $Vector::SPACE, self.move_parent, &self.surface)
+                let lift = self.move_parent.then(|| self.with_own(Tuning::default()).lift);
+                super::warnings(&self.node(), $Vector::SPACE, lift, &self.surface)
             }
         }
     };

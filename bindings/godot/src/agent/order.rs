@@ -121,6 +121,7 @@ impl Order {
 }
 
 /// An order that a property gives by a path, which can be followed only once the scene is whole.
+#[derive(Clone)]
 pub enum Named {
     Chase(NodePath),
     Field(NodePath),
@@ -152,7 +153,7 @@ impl Named {
 }
 
 /// An order that keeps up with the node that it is about. Several agents may share one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Standing {
     pub order: Order,
     /// The frame in which it was last brought up to date, and whether it changed then.

@@ -14,7 +14,7 @@ use crate::space::Space;
 use crate::spatial::{Facing, Spatial};
 
 /// Frames between looks for another surface while an agent is off its own.
-const STRAY_PERIOD: u64 = 15;
+const STRAY_PERIOD: u32 = 15;
 
 /// Seconds for which an agent waits for a surface to be added before it says so.
 const PATIENCE: f32 = 3.0;
@@ -64,6 +64,7 @@ pub struct Trip {
     pub anchor: Option<Anchor>,
 }
 
+#[derive(Clone)]
 pub struct Walker {
     pub space: Space,
     pub tuning: Tuning,
@@ -73,6 +74,8 @@ pub struct Walker {
     is_character: bool,
     pub can_process: bool,
     time_lost: f32,
+    /// Steps for which it has been off its navmesh.
+    stray_steps: u32,
     /// The one in effect.
     pub agent_type: u32,
     pub state: AgentState,
@@ -102,6 +105,7 @@ impl Walker {
             is_character: false,
             can_process: true,
             time_lost: 0.0,
+            stray_steps: 0,
             agent_type: 0,
             state: AgentState::default(),
             standing: Standing::default(),
@@ -130,6 +134,29 @@ impl Walker {
         }
         (self.applied, self.placed, self.state) = (None, None, AgentState::default());
         self.order_is_due = self.trip.is_under_way || self.standing.is_ongoing();
+    }
+
+    /// A copy for a saved state, with the parent's transform if the agent moves it.
+    pub fn past(&self) -> (Self, Option<Variant>) {
+        let moved = self.body.as_ref().filter(|_| self.tuning.driver == Driver::Agent);
+        (Self { body: None, ..self.clone() }, moved.map(Spatial::stance))
+    }
+
+    pub fn rewind(&mut self, past: Option<(Self, Option<Variant>)>) {
+        let Some((past, stance)) = past else {
+            self.handle = None;
+            return self.detach();
+        };
+        let now = std::mem::replace(self, past);
+        (self.body, self.is_character) = (now.body, now.is_character);
+        (self.can_process, self.complaints) = (now.can_process, now.complaints);
+        if self.costs != now.costs {
+            self.set_costs(&now.costs);
+        }
+        if let Some((body, stance)) = self.body.as_ref().zip(stance) {
+            body.put_back(&stance);
+            body.show_velocity(self.state.velocity);
+        }
     }
 
     pub fn set_costs(&mut self, costs: &[f32]) {
@@ -208,7 +235,9 @@ impl Walker {
 
     pub fn before_step(&mut self, node: &Gd<Node>, surface: &NodePath, frame: &Frame) {
         self.tuning.gait.is_frozen = frame.time_step > 0.0 && !self.can_process;
-        let outcome = self.join(node, surface, frame.number).map_err(Gait::explain);
+        let is_off = self.state.status == AgentStatus::OffMesh;
+        self.stray_steps = if is_off { self.stray_steps % STRAY_PERIOD + 1 } else { 0 };
+        let outcome = self.join(node, surface).map_err(Gait::explain);
         let outcome = outcome.and_then(|()| self.check_patience(frame));
         self.complaints[0].note(node, outcome);
         if self.standing.refresh(frame) {
@@ -238,7 +267,7 @@ impl Walker {
     }
 
     /// Puts it in the world if it can, and brings its settings and position up to date.
-    pub fn join(&mut self, node: &Gd<Node>, path: &NodePath, frame: u64) -> Outcome {
+    pub fn join(&mut self, node: &Gd<Node>, path: &NodePath) -> Outcome {
         let Some(body) = &self.body else {
             refuse!("its parent must be a Node{}", self.space.suffix());
         };
@@ -251,8 +280,7 @@ impl Walker {
         let is_where_put = self.placed.is_some_and(|placed| placed.2 == body.local_position());
         let moved_to =
             if self.tuning.driver == Driver::Agent && is_where_put { None } else { self.feet() };
-        let is_stray =
-            self.state.status == AgentStatus::OffMesh && frame.is_multiple_of(STRAY_PERIOD);
+        let is_stray = self.stray_steps == 1;
         let position = moved_to.unwrap_or(self.state.position);
         let keeps_surface = with_realm(self.space, |realm| {
             let surface = realm.world.agent_surface(self.handle?).ok()?;

@@ -1,6 +1,6 @@
 //! Which node owns which handle. A node owns at most one.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use godot::prelude::*;
@@ -56,9 +56,16 @@ leased! {
     BrainHandle, "WayfoldBrain", remove_brain;
 }
 
-#[derive(Default)]
-struct Register {
-    handles: BTreeMap<InstanceId, (&'static str, u64)>,
+#[derive(Clone, Copy)]
+struct Holding {
+    class: &'static str,
+    bits: u64,
+    remove: fn(u64, &mut World),
+}
+
+#[derive(Clone, Default)]
+pub struct Register {
+    handles: BTreeMap<InstanceId, Holding>,
     owners: BTreeMap<u64, InstanceId>,
     /// Handles that are gone, but that the events of the next step may still name.
     departed: Vec<u64>,
@@ -68,6 +75,44 @@ struct Register {
 
 thread_local! {
     static REGISTERS: [RefCell<Register>; 2] = Default::default();
+    static IS_KEEPING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Leases that `work` drops remove nothing: they are copies in a saved state, or of another time.
+pub fn keeping_leases(work: impl FnOnce()) {
+    struct Reset(bool);
+    impl Drop for Reset {
+        fn drop(&mut self) {
+            IS_KEEPING.set(self.0);
+        }
+    }
+    let _reset = Reset(IS_KEEPING.replace(true));
+    work();
+}
+
+pub fn has_leases(space: Space) -> bool {
+    with_register(space, |register| !register.handles.is_empty())
+}
+
+impl Register {
+    pub fn copy(space: Space) -> Self {
+        with_register(space, |register| register.clone())
+    }
+
+    /// Takes effect for a world that has been restored, and removes the things of nodes that are
+    /// gone. `is_back` is `None` for a node that was out of the tree, as only a brain can be.
+    pub fn restore(&self, is_back: &dyn Fn(InstanceId) -> Option<bool>, space: Space) {
+        with_register(space, |register| {
+            let now = std::mem::replace(register, self.clone());
+            let is_kept = |id: InstanceId, bits: u64| {
+                is_back(id).unwrap_or(now.handles.get(&id).is_some_and(|own| own.bits == bits))
+            };
+            for (_, gone) in register.handles.extract_if(.., |&id, own| !is_kept(id, own.bits)) {
+                with_world(space, |world| (gone.remove)(gone.bits, world));
+                register.departed.push(gone.bits);
+            }
+        });
+    }
 }
 
 fn with_register<T>(space: Space, work: impl FnOnce(&mut Register) -> T) -> T {
@@ -75,6 +120,8 @@ fn with_register<T>(space: Space, work: impl FnOnce(&mut Register) -> T) -> T {
 }
 
 /// Removes its thing from the world when it is dropped, so the world must not be borrowed then.
+/// A clone must be dropped within [`keeping_leases`].
+#[derive(Clone)]
 pub struct Lease<H: Leased> {
     pub handle: H,
     owner: InstanceId,
@@ -85,20 +132,30 @@ impl<H: Leased> Lease<H> {
     pub fn new(handle: H, node: &Gd<Node>, space: Space) -> Self {
         let owner = node.instance_id();
         with_register(space, |register| {
-            let earlier = register.handles.insert(owner, (H::CLASS, handle.bits()));
+            let remove = |bits, world: &mut World| H::with_bits(bits).remove(world);
+            let holding = Holding { class: H::CLASS, bits: handle.bits(), remove };
+            let earlier = register.handles.insert(owner, holding);
             register.arrivals += u64::from(earlier.is_none());
             register.owners.insert(handle.bits(), owner);
         });
         Self { handle, owner, space }
     }
+
+    /// False if the world has gone back to before it was made, and may have given its handle to another.
+    pub fn is_valid(&self) -> bool {
+        owner_id(self.handle.bits(), self.space) == Some(self.owner)
+    }
 }
 
 impl<H: Leased> Drop for Lease<H> {
     fn drop(&mut self) {
+        if IS_KEEPING.get() || !self.is_valid() {
+            return;
+        }
         with_world(self.space, |world| self.handle.remove(world));
         with_register(self.space, |register| {
             // Its successor may be there already.
-            if register.handles.get(&self.owner).is_some_and(|own| own.1 == self.handle.bits()) {
+            if register.handles.get(&self.owner).is_some_and(|own| own.bits == self.handle.bits()) {
                 register.handles.remove(&self.owner);
             }
             register.departed.push(self.handle.bits());
@@ -108,14 +165,14 @@ impl<H: Leased> Drop for Lease<H> {
 
 /// The handle of a node of `H`'s class.
 pub fn handle_of<H: Leased>(node: &Gd<Node>, space: Space) -> Option<H> {
-    let (class, bits) =
+    let Holding { class, bits, .. } =
         with_register(space, |register| register.handles.get(&node.instance_id()).copied())?;
     (class == H::CLASS).then(|| H::with_bits(bits))
 }
 
 /// The bits of a node's handle, of whatever kind.
 pub fn bits_of(node: InstanceId, space: Space) -> Option<u64> {
-    with_register(space, |register| Some(register.handles.get(&node)?.1))
+    with_register(space, |register| Some(register.handles.get(&node)?.bits))
 }
 
 /// The id of the node that has a handle, or had it until this step.
@@ -130,7 +187,7 @@ pub fn owner_of(handle: impl Leased, space: Space) -> Option<Gd<Node>> {
 /// Of the nodes that have an `H`, the one that comes first in the tree.
 pub fn first_owner<H: Leased>(space: Space) -> Option<Gd<Node>> {
     with_register(space, |register| {
-        let owners = register.handles.iter().filter(|(_, own)| own.0 == H::CLASS);
+        let owners = register.handles.iter().filter(|(_, own)| own.class == H::CLASS);
         owners
             .filter_map(|(&id, _)| Gd::<Node>::try_from_instance_id(id).ok())
             .reduce(|first, next| if first.is_greater_than(&next) { next } else { first })

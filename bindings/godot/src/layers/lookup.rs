@@ -100,7 +100,7 @@ pub fn own_target(node: &Gd<Node>, space: Space) -> Option<Gd<Node>> {
 }
 
 /// Keeps the answer to a search for as long as that node is in the tree.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lookup {
     found: Option<InstanceId>,
     /// Calls until the next search, and the arrivals as of the last.

@@ -15,6 +15,25 @@ use wayfold::world::FieldHandle;
 
 use crate::runtime::Frame;
 use crate::space::Space;
+pub use lease::{has_leases, keeping_leases};
+
+/// What a saved state keeps of these layers besides their nodes.
+pub struct Saved {
+    register: lease::Register,
+    actions: Vec<brain::SavedAction>,
+}
+
+impl Saved {
+    pub fn take(space: Space) -> Self {
+        Self { register: lease::Register::copy(space), actions: brain::save_actions(space) }
+    }
+
+    /// `is_back` says whether a node that was in the tree still is.
+    pub fn restore(&self, is_back: &dyn Fn(InstanceId) -> Option<bool>, frame: &mut Frame) {
+        self.register.restore(is_back, frame.space);
+        brain::restore_actions(&self.actions, frame);
+    }
+}
 
 /// `None` if the node is no flow field, and `Some(None)` while it has no ground.
 pub fn field_of(node: &Gd<Node>) -> Option<Option<FieldHandle>> {

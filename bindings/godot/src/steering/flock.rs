@@ -13,6 +13,7 @@ use wayfold::steering::{
 use super::rays::cast;
 use crate::complaint::{Outcome, refuse};
 use crate::realm::with_world;
+use crate::rollback::Past;
 use crate::runtime::Frame;
 use crate::space::Space;
 use crate::spatial::{Facing, Spatial, Speedometer};
@@ -50,6 +51,17 @@ pub struct Flock {
     pub speedometers: [Speedometer; 2],
 }
 
+/// What a saved state keeps of a flock.
+#[derive(Clone, Default)]
+struct Moment {
+    ids: Vec<InstanceId>,
+    bodies: Vec<Body>,
+    results: Vec<Steered>,
+    speedometers: [Speedometer; 2],
+    /// Of the children that it moves.
+    stances: Vec<(InstanceId, Variant)>,
+}
+
 /// The node at a path that may be empty.
 pub fn node_at(
     node: &Gd<Node>,
@@ -66,6 +78,26 @@ pub fn node_at(
 impl Flock {
     pub fn velocity_of(&self, child: InstanceId) -> Option<Vec3> {
         self.ids.iter().position(|&id| id == child).map(|index| self.bodies[index].velocity)
+    }
+
+    pub fn past(&self, moves: bool, space: Space) -> Past {
+        let stance = |&id: &InstanceId| Some((id, Spatial::find(id, space)?.stance()));
+        Past::of(Moment {
+            ids: self.ids.clone(),
+            bodies: self.bodies.clone(),
+            results: self.results.clone(),
+            speedometers: self.speedometers,
+            stances: self.ids.iter().filter(|_| moves).filter_map(stance).collect(),
+        })
+    }
+
+    pub fn rewind(&mut self, past: Option<&Past>, space: Space) {
+        let past: Moment = Past::state(past).unwrap_or_default();
+        (self.ids, self.bodies, self.results) = (past.ids, past.bodies, past.results);
+        (self.speedometers, self.has_forces) = (past.speedometers, false);
+        for (id, stance) in past.stances {
+            Spatial::find(id, space).inspect(|child| child.put_back(&stance));
+        }
     }
 
     pub fn step(&mut self, node: &Gd<Node>, plan: &Plan, frame: &mut Frame) -> Outcome {

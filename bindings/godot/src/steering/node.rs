@@ -8,6 +8,7 @@ use wayfold::steering::{Behaviour, BehaviourKind, Body, SteeringSettings};
 use super::flock::{Flock, Plan, node_at};
 use crate::agent::Gait;
 use crate::complaint::{Complaint, Fault, Outcome, refuse, report};
+use crate::rollback::Past;
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
 use crate::space::{Point, Space};
 
@@ -286,6 +287,14 @@ macro_rules! steering_class {
 
             fn draw(&self, drawing: &mut Drawing) {
                 self.flock.draw(drawing);
+            }
+
+            fn past(&self) -> Past {
+                self.flock.past(self.move_children, $Vector::SPACE)
+            }
+
+            fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {
+                self.flock.rewind(past, $Vector::SPACE);
             }
 
             fn warnings(&self) -> Vec<String> {

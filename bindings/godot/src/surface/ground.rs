@@ -14,7 +14,8 @@ use wayfold::world::{
 use super::Scan;
 use super::resource::{Baked, WayfoldNavMesh};
 use crate::complaint::{Complaint, Fault, Outcome, refuse, report};
-use crate::realm::{SurfaceEntry, priced, with_realm, with_world};
+use crate::realm::{Realm, SurfaceEntry, priced, with_realm, with_world};
+use crate::rollback::Past;
 use crate::runtime::Frame;
 use crate::sketch::{Figure, Sketch};
 use crate::space::{Space, affine_of, pose_of};
@@ -117,6 +118,7 @@ impl Ground {
                 is_awaited: false,
             });
             realm.revision += 1;
+            realm.begin_level();
             Ok(handle)
         });
         self.handle = report(node, added);
@@ -130,6 +132,7 @@ impl Ground {
             with_realm(self.space, |realm| {
                 realm.surfaces.retain(|entry| entry.handle != handle);
                 realm.revision += 1;
+                realm.begin_level();
                 realm.world.remove_surface(handle).ok();
             });
         }
@@ -146,6 +149,7 @@ impl Ground {
         self.is_new = false;
         if let Stage::Running(job, _) = std::mem::take(&mut self.stage) {
             with_world(self.space, |world| world.cancel_job(job).and(world.release_job(job)).ok());
+            with_realm(self.space, Realm::begin_level);
             self.end_trial();
         }
     }
@@ -209,6 +213,7 @@ impl Ground {
         if matches!(self.stage, Stage::Running(..)) {
             self.cancel_bake();
         }
+        with_realm(self.space, Realm::begin_level);
         with_world(self.space, |world| {
             self.settled = Gathered::default();
             self.give_sources(world, Gathered::default())?;
@@ -272,6 +277,9 @@ impl Ground {
         frame: &mut Frame,
     ) -> Resource {
         let handle = self.handle?;
+        if recipe.is_some() {
+            with_realm(self.space, Realm::begin_level);
+        }
         let started = recipe.map_or(Ok(()), |recipe| self.start(node, handle, recipe?));
         let ended = started.and_then(|()| self.poll(handle)).transpose();
         let info = with_world(self.space, |world| world.surface_info(handle)).ok()?;
@@ -287,6 +295,7 @@ impl Ground {
             return None;
         };
         self.stage = Stage::Idle;
+        with_realm(self.space, Realm::begin_level);
         self.end_trial();
         let ended =
             ended.map_err(|fault| Fault(format!("the bake failed: {}", fault.renaming(&NAMES).0)));
@@ -341,6 +350,19 @@ impl Ground {
                 links: links.map(|link| moved(link, to_local)).collect(),
             }))
         })
+    }
+
+    pub fn past(&self) -> Past {
+        Past::of((self.version, self.costs.clone()))
+    }
+
+    pub fn rewind(&mut self, node: &Gd<Node>, past: Option<&Past>, frame: &mut Frame) {
+        let Some((version, costs)) = Past::state::<(u64, Vec<f32>)>(past) else { return };
+        self.costs = costs;
+        if std::mem::replace(&mut self.version, version) != version {
+            self.overlay = None;
+            frame.emit(node, "navmesh_changed", Vec::new());
+        }
     }
 
     pub fn draw_overlay(&mut self, node: &Gd<Node>, is_shown: bool) {

@@ -16,6 +16,7 @@ use super::resource::{Baked, WayfoldNavMesh};
 use super::shapes_2d::{outline, ring};
 use super::{Geometry, Scan, Scope};
 use crate::complaint::{Outcome, refuse, report};
+use crate::rollback::Past;
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
 use crate::space::{Point, Space, affine_2d, affine_3d, affine_of, pose_of};
 
@@ -272,6 +273,14 @@ macro_rules! surface_class {
                     false => self.show_in_game || frame.shows_shapes,
                 };
                 self.ground.draw_overlay(&node, is_shown && self.to_gd().is_visible_in_tree());
+            }
+
+            fn past(&self) -> Past {
+                self.ground.past()
+            }
+
+            fn rewind(&mut self, past: Option<&Past>, frame: &mut Frame) {
+                self.ground.rewind(&self.node(), past, frame);
             }
 
             fn warnings(&self) -> Vec<String> {

@@ -12,6 +12,7 @@ use super::instances::{Look, write};
 use super::units::{Unit, Units};
 use crate::agent::{Gait, Named, Order, formation as formation_from, status_number};
 use crate::complaint::{Complaint, Outcome, report};
+use crate::rollback::Past;
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
 use crate::space::{Point, affine_2d, affine_3d, unpack};
 
@@ -281,6 +282,22 @@ macro_rules! swarm_class {
                 report(&self.node(), outcome).unwrap_or_default()
             }
 
+            fn show_units(&mut self) {
+                let Some(mut instances) = self.base().get_multimesh() else { return };
+                let look = Look {
+                    space: $Vector::SPACE,
+                    to_local: $affine(self.base().get_global_transform()).inverse(),
+                    turns: self.turn_units,
+                    model_front: [$(self.$model_front,)? false][0],
+                    offset: $affine(self.unit_transform),
+                };
+                write(&mut instances, &self.units.slots, &look, &mut self.buffer);
+                // A canvas item is culled by the box that it had when it was last drawn.
+                if let Ok(mut item) = self.node().try_cast::<CanvasItem>() {
+                    item.queue_redraw();
+                }
+            }
+
             fn order_all(&mut self, order: Outcome<Order>) {
                 self.named_order = None;
                 let outcome = order.and_then(|order| self.units.order(None, order));
@@ -348,19 +365,16 @@ macro_rules! swarm_class {
                         }
                     }
                 }
-                let Some(mut instances) = self.base().get_multimesh() else { return };
-                let look = Look {
-                    space: $Vector::SPACE,
-                    to_local: $affine(self.base().get_global_transform()).inverse(),
-                    turns: self.turn_units,
-                    model_front: [$(self.$model_front,)? false][0],
-                    offset: $affine(self.unit_transform),
-                };
-                write(&mut instances, &self.units.slots, &look, &mut self.buffer);
-                // A canvas item is culled by the box that it had when it was last drawn.
-                if let Ok(mut item) = node.try_cast::<CanvasItem>() {
-                    item.queue_redraw();
-                }
+                self.show_units();
+            }
+
+            fn past(&self) -> Past {
+                self.units.past(self.named_order.clone())
+            }
+
+            fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {
+                self.units.rewind(past, &mut self.named_order);
+                self.show_units();
             }
 
             fn warnings(&self) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -10,14 +10,16 @@ use godot::prelude::*;
 use wayfold::crowd::{AgentState, AgentStatus, Formation};
 use wayfold::world::{AgentHandle, SurfaceHandle};
 
-use crate::agent::{Gait, Order, Standing, form_up};
+use crate::agent::{Gait, Named, Order, Standing, form_up};
 use crate::complaint::{Complaint, Outcome, check_points, refuse};
 use crate::realm::{Realm, with_realm, with_world};
+use crate::rollback::{Held, Past};
 use crate::runtime::Frame;
 use crate::space::Space;
 
 const MOST_UNITS: usize = 1 << 20;
 
+#[derive(Clone)]
 pub struct Unit {
     pub handle: Option<AgentHandle>,
     pub state: AgentState,
@@ -28,6 +30,8 @@ pub struct Unit {
     order_is_due: bool,
 }
 
+/// A clone shares its orders with the original.
+#[derive(Clone)]
 pub struct Units {
     space: Space,
     /// By id.
@@ -117,6 +121,30 @@ impl Units {
             unit.handle
                 .take()
                 .and_then(|agent| with_world(self.space, |world| world.remove_agent(agent).ok()));
+        }
+    }
+
+    /// Gives it orders of its own, which its units share as they did.
+    fn unshared(mut self) -> Self {
+        // The originals are kept, so that no copy gets the address of one.
+        let mut copies = BTreeMap::new();
+        let orders = self.slots.iter_mut().flatten().map(|unit| &mut unit.standing);
+        for order in orders.chain([&mut self.common]) {
+            let copy = || (order.clone(), Rc::new(RefCell::clone(order)));
+            *order = copies.entry(Rc::as_ptr(order)).or_insert_with(copy).1.clone();
+        }
+        self
+    }
+
+    pub fn past(&self, named_order: Option<Named>) -> Past {
+        let agents = self.slots.iter().flatten().filter_map(|unit| unit.handle);
+        Past::of((self.clone().unshared(), named_order)).holding(agents.map(Held::Agent))
+    }
+
+    pub fn rewind(&mut self, past: Option<&Past>, named_order: &mut Option<Named>) {
+        match Past::state::<(Self, Option<Named>)>(past) {
+            Some((units, named)) => (*self, *named_order) = (units.unshared(), named),
+            None => self.slots.iter_mut().flatten().for_each(|unit| unit.handle = None),
         }
     }
 

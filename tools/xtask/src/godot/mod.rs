@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::dist::{Library, Profile, build};
 use crate::places::in_repository;
@@ -81,9 +81,9 @@ impl Task {
 
 pub fn test() -> Result<()> {
     let (godot, library) = set_up()?;
-    test_nodes(&godot, None)?;
-    editor::test(&godot)?;
-    package::test_with(&godot, library)
+    // Each Godot keeps one core busy.
+    let in_editor = || editor::test(&godot).and(package::test_with(&godot, library));
+    together(|| test_nodes(&godot, None), in_editor).map(drop)
 }
 
 pub fn lint() -> Result<()> {
@@ -102,7 +102,21 @@ fn gdtoolkit(tool: &str) -> Result<Command> {
 }
 
 fn set_up() -> Result<(Godot, Library)> {
-    Ok((Godot::provide()?, prepare(Profile::Development)?))
+    together(Godot::provide, || prepare(Profile::Development))
+}
+
+/// Runs both at once. An error has the faults of both.
+fn together<A: Send, B>(
+    first: impl FnOnce() -> Result<A> + Send,
+    second: impl FnOnce() -> Result<B>,
+) -> Result<(A, B)> {
+    std::thread::scope(|scope| {
+        let (first, second) = (scope.spawn(first), second());
+        match (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second) {
+            (Err(first), Err(second)) => bail!("{first:#}\n{second:#}"),
+            (first, second) => Ok((first?, second?)),
+        }
+    })
 }
 
 /// Builds the library and puts it into the demo project.

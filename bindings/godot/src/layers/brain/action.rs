@@ -57,6 +57,8 @@ pub struct WayfoldAction {
     pub coroutine: Option<Gd<Object>>,
     /// Seconds that are left of a `wait`.
     pub waiting: Option<f32>,
+    /// The number of waits that it has begun.
+    pub waits: u32,
     pub handle: ActionHandle,
     /// Who asks, in the world and in the tree.
     pub brain: (BrainHandle, InstanceId),
@@ -105,7 +107,7 @@ impl WayfoldAction {
         if !self.is_running() {
             return false.to_variant();
         }
-        self.waiting = Some(seconds.max(0.0));
+        (self.waiting, self.waits) = (Some(seconds.max(0.0)), self.waits.wrapping_add(1));
         Signal::from_object_signal(&self.to_gd(), "wait_ended").to_variant()
     }
 
@@ -138,6 +140,7 @@ impl WayfoldAction {
             handler: None,
             coroutine: None,
             waiting: None,
+            waits: 0,
             handle,
             brain,
             space,

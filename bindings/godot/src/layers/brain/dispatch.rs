@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use godot::prelude::*;
-use wayfold::world::{ActionEventKind, ActionHandle};
+use wayfold::world::{ActionEventKind, ActionHandle, BrainHandle};
 
 use super::action::{Stage, WayfoldAction};
 use super::node::{handlers_of, with_mind};
@@ -51,6 +51,71 @@ pub fn after_step(frame: &mut Frame) {
         });
         running.retain(|_, action| action.bind().is_running());
         running.values().for_each(|action| advance(action.clone(), frame));
+    });
+}
+
+/// An action that was running when a state was saved.
+#[derive(Clone, Copy)]
+pub struct SavedAction {
+    object: InstanceId,
+    handle: ActionHandle,
+    brain: (BrainHandle, InstanceId),
+    waits: u32,
+    waiting: Option<f32>,
+}
+
+impl SavedAction {
+    /// Whether the action is in the wait that was saved, which then has as long left as it had.
+    fn rewinds(&self, action: &mut Gd<WayfoldAction>) -> bool {
+        let mut own = action.bind_mut();
+        let is_same = own.is_running()
+            && (own.waits, own.waiting.is_some()) == (self.waits, self.waiting.is_some());
+        if is_same {
+            own.waiting = self.waiting;
+        }
+        is_same
+    }
+}
+
+pub fn save_actions(space: Space) -> Vec<SavedAction> {
+    let save = |action: &Gd<WayfoldAction>| {
+        let WayfoldAction { handle, brain, waits, waiting, .. } = *action.bind();
+        SavedAction { object: action.instance_id(), handle, brain, waits, waiting }
+    };
+    with_running(space, |running| {
+        running.values().filter(|action| action.bind().is_running()).map(save).collect()
+    })
+}
+
+/// A script cannot be wound back, so an action that has got further is asked for again.
+pub fn restore_actions(saved: &[SavedAction], frame: &mut Frame) {
+    let space = frame.space;
+    with_running(space, |running| {
+        for (handle, mut action) in std::mem::take(running) {
+            let own = saved.iter().find(|saved| saved.object == action.instance_id());
+            if own.is_some_and(|own| own.rewinds(&mut action)) {
+                running.insert(handle, action);
+            } else if let Some(action) = cancel(action) {
+                frame.defer(move || announce_cancellation(action));
+            }
+        }
+        for &saved in saved {
+            let SavedAction { handle, brain, .. } = saved;
+            if running.contains_key(&handle) {
+                continue;
+            }
+            let Ok(mut action) = with_world(space, |world| {
+                world.action(handle).map(|action| WayfoldAction::new(&action, handle, brain, space))
+            }) else {
+                continue;
+            };
+            running.insert(handle, action.clone());
+            advance(action.clone(), frame);
+            frame.defer(move || {
+                start(action.clone());
+                saved.rewinds(&mut action);
+            });
+        }
     });
 }
 

@@ -4,6 +4,7 @@ use godot::classes::base_material_3d::BillboardMode;
 use godot::classes::label_3d::DrawFlags;
 use godot::classes::node::InternalMode;
 use godot::classes::{Label, Label3D, RenderingServer};
+use godot::global::VerticalAlignment;
 use godot::prelude::*;
 
 use crate::space::{Point, Space};
@@ -56,5 +57,6 @@ fn new_label(space: Space) -> Gd<Node> {
     label.set_draw_flag(DrawFlags::DISABLE_DEPTH_TEST, true);
     label.set_draw_flag(DrawFlags::FIXED_SIZE, true);
     label.set_pixel_size(PIXEL_SIZE);
+    label.set_vertical_alignment(VerticalAlignment::BOTTOM);
     label.upcast()
 }

@@ -19,6 +19,7 @@ use crate::space::Space;
 
 pub type Resource = Option<Gd<WayfoldBrainDefinition>>;
 
+#[derive(Clone)]
 pub struct Mind {
     space: Space,
     brain: Option<(Lease<BrainHandle>, Stamp)>,
@@ -39,7 +40,7 @@ impl Mind {
     }
 
     pub fn handle(&self) -> Option<BrainHandle> {
-        self.brain.as_ref().map(|(lease, _)| lease.handle)
+        self.brain.as_ref().filter(|(lease, _)| lease.is_valid()).map(|(lease, _)| lease.handle)
     }
 
     pub fn inspect<T>(&self, look: impl FnOnce(&Brain) -> T) -> Option<T> {

@@ -8,4 +8,4 @@ mod label;
 mod mind;
 mod node;
 
-pub use dispatch::after_step;
+pub use dispatch::{SavedAction, after_step, restore_actions, save_actions};

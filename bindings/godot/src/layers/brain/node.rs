@@ -17,6 +17,7 @@ use crate::layers::class::{Presence, takes_part};
 use crate::layers::lease::handle_of;
 use crate::layers::lookup::{Lookup, named, owner_under};
 use crate::realm::with_world;
+use crate::rollback::Past;
 use crate::runtime::{Frame, Member};
 use crate::space::{Point, Space};
 
@@ -314,6 +315,18 @@ macro_rules! brain_class {
                             label::show(&mut node, text.as_deref(), Self::SPACE);
                         }
                     });
+                }
+            }
+
+            fn past(&self) -> Past {
+                Past::of((self.mind.clone(), self.needs_agent, self.announced))
+            }
+
+            fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {
+                type State = (Mind, bool, Option<(BrainHandle, u32)>);
+                // One that was out of the tree may have been in the world all the same.
+                if let Some(state) = Past::state::<State>(past) {
+                    (self.mind, self.needs_agent, self.announced) = state;
                 }
             }
 

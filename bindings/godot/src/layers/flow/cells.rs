@@ -44,7 +44,7 @@ impl PartialEq for Costs {
 }
 
 /// All that calls for new cells when it changes.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Inputs {
     origin: Origin,
     surface: Option<SurfaceHandle>,
@@ -54,7 +54,7 @@ struct Inputs {
     place: Option<Affine3A>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cells {
     lease: Option<Lease<GridHandle>>,
     surface: Option<SurfaceHandle>,

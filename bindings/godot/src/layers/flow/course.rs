@@ -54,6 +54,7 @@ impl Ground {
 }
 
 /// Where it leads, in the space of its ground.
+#[derive(Clone)]
 struct Aim {
     /// Empty for the end of the lane.
     points: Vec<Vec3>,
@@ -87,7 +88,7 @@ impl Aim {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Course {
     field: Option<(Lease<FieldHandle>, Ground)>,
     /// The last aim, and whether the world took it.

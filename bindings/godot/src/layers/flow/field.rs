@@ -7,6 +7,7 @@ use super::course::{Course, Plan};
 use crate::complaint::Outcome;
 use crate::layers::class::{Presence, takes_part};
 use crate::realm::with_world;
+use crate::rollback::Past;
 use crate::runtime::{Frame, Member};
 use crate::space::{Point, affine_of, unpack};
 
@@ -219,6 +220,17 @@ macro_rules! field_class {
                 if let Some((sketch, pose)) = sketch.and_then(|sketch| Some((sketch, self.course.pose(space)?))) {
                     sketch.set_transform(affine_of(pose));
                 }
+            }
+
+            fn past(&self) -> Past {
+                Past::of((self.course.clone(), self.announced.0))
+            }
+
+            fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {
+                let state: Option<(Course, Option<(u64, u64)>)> = Past::state(past);
+                let (course, built) = state.unwrap_or_default();
+                self.course = course;
+                self.announced = (built, self.announced.1 + u64::from(built != self.announced.0));
             }
 
             fn warnings(&self) -> Vec<String> {

@@ -13,6 +13,7 @@ use crate::layers::lease::Lease;
 use crate::layers::lookup::{Lookup, missing_grid};
 use crate::layers::shaped::with_shape;
 use crate::realm::with_world;
+use crate::rollback::rewinds;
 use crate::runtime::{Frame, Member};
 use crate::space::{Point, Space, affine_of};
 use crate::spatial::Spatial;
@@ -20,6 +21,7 @@ use crate::spatial::Spatial;
 const COLOUR: Color = Color::from_rgb(0.95, 0.8, 0.3);
 
 /// What the world has been given. Each change has a new handle, by which fields notice it.
+#[derive(Clone)]
 struct Stamped {
     lease: Lease<FootprintHandle>,
     given: (GridHandle, Outline, u8),
@@ -27,7 +29,7 @@ struct Stamped {
     place: Affine3A,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stamp {
     stamped: Option<Stamped>,
     grid: Lookup,
@@ -150,6 +152,8 @@ macro_rules! footprint_class {
         }
 
         impl Member for $Class {
+            rewinds!(stamp);
+
             fn before_step(&mut self, frame: &mut Frame) {
                 let (node, outcome) = (self.node(), self.update());
                 self.presence.complaint.note(&node, outcome);

@@ -10,6 +10,7 @@ use crate::complaint::{Outcome, refuse};
 use crate::layers::class::{Presence, figure_of, takes_part};
 use crate::layers::lookup::has_surface;
 use crate::realm::with_world;
+use crate::rollback::rewinds;
 use crate::runtime::{Frame, Member};
 use crate::sketch::Figure;
 use crate::space::{Point, Space};
@@ -183,6 +184,8 @@ macro_rules! grid_class {
         }
 
         impl Member for $Class {
+            rewinds!(cells);
+
             fn before_step(&mut self, frame: &mut Frame) {
                 self.refresh();
                 let node = self.node();

@@ -12,6 +12,7 @@ use crate::layers::class::{Presence, takes_part};
 use crate::layers::lease::Lease;
 use crate::layers::shaped::with_shape;
 use crate::realm::with_world;
+use crate::rollback::rewinds;
 use crate::runtime::{Frame, Member};
 use crate::space::{Point, Space};
 use crate::spatial::Spatial;
@@ -54,7 +55,7 @@ impl Form {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Screen {
     shape: Option<(Form, Outcome<(OccluderShape, Affine3A)>)>,
     /// With the transform and the settings that the world has.
@@ -170,6 +171,8 @@ macro_rules! occluder_class {
         }
 
         impl Member for $Class {
+            rewinds!(screen);
+
             fn before_step(&mut self, frame: &mut Frame) {
                 if frame.is_editor && self.screen.placed.is_none() && frame.number.is_multiple_of(RETRY_PERIOD) {
                     self.rebuild();

@@ -14,6 +14,7 @@ use crate::layers::class::{Presence, figure_of, takes_part};
 use crate::layers::lease::{Lease, handle_of};
 use crate::layers::lookup::{Lookup, own_target};
 use crate::realm::with_world;
+use crate::rollback::rewinds;
 use crate::runtime::{Frame, Member};
 use crate::space::{Point, Space};
 
@@ -318,6 +319,8 @@ macro_rules! sensor_class {
         }
 
         impl Member for $Class {
+            rewinds!(lease);
+
             fn before_step(&mut self, frame: &mut Frame) {
                 let node = self.node();
                 let is_awake = self.enabled && !frame.is_editor && !frame.freezes(&node);

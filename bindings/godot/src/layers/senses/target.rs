@@ -9,6 +9,7 @@ use crate::complaint::{Outcome, refuse};
 use crate::layers::class::{Presence, takes_part};
 use crate::layers::lease::Lease;
 use crate::realm::with_world;
+use crate::rollback::rewinds;
 use crate::runtime::{Frame, Member};
 use crate::sketch::Figure;
 use crate::space::Space;
@@ -130,6 +131,8 @@ macro_rules! target_class {
         }
 
         impl Member for $Class {
+            rewinds!(lease);
+
             fn before_step(&mut self, frame: &mut Frame) {
                 let (node, outcome) = (self.node(), self.update());
                 self.presence.complaint.note(&node, outcome.clone().map(drop));

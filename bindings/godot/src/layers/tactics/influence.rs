@@ -13,6 +13,7 @@ use crate::layers::class::{Presence, choose, figure_of, takes_part};
 use crate::layers::lease::Lease;
 use crate::layers::lookup::{Lookup, missing_grid};
 use crate::realm::with_world;
+use crate::rollback::rewinds;
 use crate::runtime::{Frame, Member};
 use crate::sketch::Figure;
 use crate::space::{Point, Space, unpack};
@@ -29,7 +30,7 @@ const COMBINATIONS: [Combination; 5] = [
 /// Physics frames between two drawings.
 const DRAWING_PERIOD: u64 = 6;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Sheet {
     map: Option<(Lease<InfluenceHandle>, GridHandle)>,
     grid: Lookup,
@@ -321,6 +322,8 @@ macro_rules! influence_class {
         }
 
         impl Member for $Class {
+            rewinds!(sheet);
+
             fn before_step(&mut self, frame: &mut Frame) {
                 let node = self.node();
                 self.is_frozen = frame.freezes(&node);
