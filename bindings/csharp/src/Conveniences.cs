@@ -130,6 +130,18 @@ namespace Wayfold.Core
         }
     }
 
+    public sealed partial class Snapshot
+    {
+        /// <summary>Its bytes, in a new array.</summary>
+        public byte[] ToBytes()
+        {
+            TryToBytes(default, out int count);
+            var bytes = new byte[count];
+            TryToBytes(bytes, out _);
+            return bytes;
+        }
+    }
+
     public partial struct TileRange
     {
         /// <summary>Makes a range, with both corners included.</summary>
