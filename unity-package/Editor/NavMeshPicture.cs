@@ -15,7 +15,7 @@ namespace Wayfold.Unity.Editor
 
         private static readonly Dictionary<WayfoldSurface, NavMeshPicture> pictures = new Dictionary<WayfoldSurface, NavMeshPicture>();
 
-        private readonly Triangles triangles = new Triangles();
+        private readonly ResultList<DebugLine> rims = new ResultList<DebugLine>();
         private readonly List<(int area, Mesh mesh)> parts = new List<(int, Mesh)>();
         private List<BakedMesh> source;
         private ulong version;
@@ -51,20 +51,25 @@ namespace Wayfold.Unity.Editor
             }
         }
 
+        // One polygon may span a hill, so its corners would not do. The library drapes what a world holds over its heights.
         private void Read(WayfoldSurface surface, BakedMesh baked)
         {
             int type = WayfoldSettings.current.IndexOfAgentType(baked.agentTypeID);
-            using (Navmesh mesh = surface.IsLoaded && type >= 0 ? surface.Handle.GetCarvedNavmesh(type) : Navmesh.FromBytes(baked.bytes))
-            {
-                triangles.Add(mesh, Matrix4x4.identity);
-            }
-            foreach (int area in triangles.Areas.Distinct())
+            using Navmesh navmesh = surface.IsLoaded && type >= 0 ? surface.Handle.GetCarvedNavmesh(type) : Navmesh.FromBytes(baked.bytes);
+            using World easel = WayfoldWorld.Create(false);
+            easel.AddSurface().SetNavmeshes(new[] { navmesh });
+            var drawn = new ResultList<DebugTriangle>();
+            easel.Draw(1 << (int)Topic.Ground | 1 << (int)Topic.Walls, 0, rims, drawn);
+            DebugTriangle[] triangles = drawn.ToArray();
+            var areas = new int[triangles.Length];
+            easel.Query.Areas(System.Array.ConvertAll(triangles, one => (one.A + one.B + one.C) * (1f / 3)), QuerySettings.Default, areas);
+            foreach (IGrouping<int, DebugTriangle> part in Enumerable.Range(0, areas.Length).GroupBy(index => areas[index], index => triangles[index]))
             {
                 var mesh = new Mesh { hideFlags = HideFlags.HideAndDontSave, indexFormat = IndexFormat.UInt32 };
-                mesh.SetVertices(triangles.Vertices);
-                mesh.SetTriangles(triangles.Indices.Where((_, index) => triangles.Areas[index / 3] == area).ToList(), 0);
+                mesh.SetVertices(part.SelectMany(one => new Vector3[] { one.A, one.B, one.C }).ToList());
+                mesh.SetTriangles(Enumerable.Range(0, 3 * part.Count()).ToList(), 0);
                 mesh.RecalculateNormals();
-                parts.Add((area, mesh));
+                parts.Add((part.Key, mesh));
             }
         }
 
@@ -78,10 +83,11 @@ namespace Wayfold.Unity.Editor
                 Gizmos.DrawMesh(mesh);
             }
             Gizmos.color = new Color(0, 0.2f, 0.4f);
-            for (int index = 0; index < triangles.Rims.Count; index += 2)
+            foreach (DebugLine rim in rims)
             {
-                Gizmos.DrawLine(triangles.Vertices[triangles.Rims[index]], triangles.Vertices[triangles.Rims[index + 1]]);
+                Gizmos.DrawLine(rim.Start, rim.End);
             }
+
             Gizmos.color = ColourOf(WayfoldNavMesh.Jump);
             source[0].links.ForEach(link => Sketch.Arrow(link.start, link.end, link.twoWay));
             Gizmos.matrix = Matrix4x4.identity;

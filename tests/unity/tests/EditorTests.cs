@@ -276,6 +276,29 @@ namespace Wayfold.Unity.Tests
         }
 
         [Test]
+        public void TheGizmoOfANavMeshFacesUpAndLiesOnAHill()
+        {
+            float HeightAt(float x) => 2 + 2 * Mathf.Sin(x / 4);
+            var heights = new float[33, 33];
+            for (int index = 0; index < heights.Length; index++) heights[index / 33, index % 33] = HeightAt(index % 33) / 4;
+            var data = new TerrainData { size = new Vector3(32, 4, 32) };
+            data.SetHeights(0, 0, heights);
+            Level.AddComponent<TerrainCollider>().terrainData = data;
+            Engine.MeshesDrawn.Clear();
+            Session.DrawGizmos(Bake());
+            Vector3[] corners = Engine.MeshesDrawn.Single().vertices;
+            float area = 0;
+            for (int first = 0; first < corners.Length; first += 3)
+            {
+                Vector3 middle = (corners[first] + corners[first + 1] + corners[first + 2]) / 3;
+                Assert.AreEqual(HeightAt(middle.x), middle.y, 0.15);
+                area += Vector3.Cross(corners[first + 1] - corners[first], corners[first + 2] - corners[first]).y / 2;
+            }
+
+            Assert.AreEqual(31 * 31, area, 25);
+        }
+
+        [Test]
         public void AFailedBakeSaysWhy()
         {
             Floor();
@@ -320,14 +343,14 @@ namespace Wayfold.Unity.Tests
                 mode();
                 for (int frame = 0; frame < 3 && Application.isPlaying; frame++) Engine.Frame();
                 Engine.Lines.Clear();
-                Engine.MeshesDrawn = 0;
+                Engine.MeshesDrawn.Clear();
                 foreach (MonoBehaviour component in Engine.All<MonoBehaviour>().ToArray())
                 {
                     Assert.IsTrue(component.GetType().IsDefined(typeof(AddComponentMenu), false));
                     Session.Inspect(component);
                     Session.DrawGizmos(component);
                 }
-                Assert.IsTrue(Engine.Lines.Count > 100 && Engine.MeshesDrawn == 1 && Gizmos.matrix.Equals(Matrix4x4.identity));
+                Assert.IsTrue(Engine.Lines.Count > 100 && Engine.MeshesDrawn.Count == 1 && Gizmos.matrix.Equals(Matrix4x4.identity));
             }
         }
     }

@@ -22,7 +22,7 @@ namespace UnityDouble
         public static readonly List<(LogType type, string text)> Log = new List<(LogType, string)>();
         public static readonly List<(Vector3 from, Vector3 to, Color color)> Lines = new List<(Vector3, Vector3, Color)>();
         public static readonly List<string> Shown = new List<string>();
-        public static int MeshesDrawn;
+        public static readonly List<Mesh> MeshesDrawn = new List<Mesh>();
         public static string PressedButton;
 
         /// <summary>Where on the screen the mouse goes down in the next frame.</summary>

@@ -126,7 +126,7 @@ namespace UnityEngine
         public static void DrawMesh(Mesh mesh)
         {
             if (!Object.Alive(mesh).hasNormals) Debug.LogError("Gizmos.DrawMesh needs positions and normals.");
-            Engine.MeshesDrawn++;
+            Engine.MeshesDrawn.Add(mesh);
         }
     }
 
