@@ -98,6 +98,25 @@ namespace Wayfold.Unity.Tests
         }
 
         [UnityTest]
+        public IEnumerator GoesBackToASnapshotInWhichAnotherStillLived()
+        {
+            Floor();
+            Bake();
+            WayfoldAgent doomed = Agent(At(0, 5)), agent = Agent(At(-5, 0));
+            agent.SetDestination(At(5, 0));
+            yield return new WaitForSeconds(1);
+            Vector3 then = agent.transform.position;
+            using WayfoldSnapshot snapshot = WayfoldWorld.TakeSnapshot();
+            Object.Destroy(doomed.gameObject);
+            agent.Warp(At(0, -9));
+            yield return null;
+            WayfoldWorld.Restore(snapshot);
+            AssertNear(then, agent.transform.position, 0.001f);
+            yield return Arrival(agent, 5);
+            AssertNear(At(5, 0), agent.transform.position);
+        }
+
+        [UnityTest]
         public IEnumerator DrivesARigidbodyRoundAWall()
         {
             Floor();

@@ -15,12 +15,16 @@ namespace Wayfold.Unity
 
         private readonly World world;
         private readonly List<WayfoldAgent> agents = new List<WayfoldAgent>();
+        private readonly List<WayfoldAgent> seated = new List<WayfoldAgent>();
         private readonly Dictionary<ulong, WayfoldAgent> byId = new Dictionary<ulong, WayfoldAgent>();
         private readonly ResultList<WorldEvent> events = new ResultList<WorldEvent>();
         private AgentId[] ids = new AgentId[FirstCapacity];
         private NativeArray<AgentState> states = new NativeArray<AgentState>(FirstCapacity, Allocator.Persistent);
         private NativeArray<Placement> placements = new NativeArray<Placement>(FirstCapacity, Allocator.Persistent);
         private TransformAccessArray transforms = new TransformAccessArray(FirstCapacity);
+
+        /// <summary>During a restore, whose rows may hold destroyed agents, the transforms are still those of <see cref="seated"/>.</summary>
+        private bool isAdrift;
 
         public AgentTable(World world) => this.world = world;
 
@@ -41,7 +45,11 @@ namespace Wayfold.Unity
             }
             agent.row = agents.Count;
             agents.Add(agent);
-            transforms.Add(agent.transform);
+            if (!isAdrift)
+            {
+                transforms.Add(agent.transform);
+            }
+
             (ids[agent.row], placements[agent.row], byId[id.Bits]) = (id, default, agent);
         }
 
@@ -52,8 +60,47 @@ namespace Wayfold.Unity
             (agents[row], ids[row], states[row], placements[row]) = (agents[last], ids[last], states[last], placements[last]);
             agents[row].row = row;
             agents.RemoveAt(last);
-            transforms.RemoveAtSwapBack(row);
             agent.row = -1;
+            if (!isAdrift)
+            {
+                transforms.RemoveAtSwapBack(row);
+            }
+        }
+
+        /// <summary>After reading, call <see cref="Seat"/>. The arrays never shrink, so the rows fit.</summary>
+        public void Keep(Ledger ledger)
+        {
+            isAdrift = ledger.IsReading;
+            for (int row = 0; row < agents.Count && isAdrift; row++)
+            {
+                seated.Add(agents[row]);
+            }
+
+            int count = ledger.KeepList(agents).KeepMap(byId).Pass(agents.Count);
+            ledger.KeepItems(ids.AsSpan(0, count)).KeepItems(states.ToSpan().Slice(0, count)).KeepItems(placements.ToSpan().Slice(0, count));
+        }
+
+        /// <summary>Gives each row its agent's transform. Mostly they all have it already.</summary>
+        public void Seat()
+        {
+            int same = 0;
+            while (same < agents.Count && same < seated.Count && ReferenceEquals(agents[same], seated[same]))
+            {
+                same++;
+            }
+
+            for (int row = seated.Count - 1; row >= same; row--)
+            {
+                transforms.RemoveAtSwapBack(row);
+            }
+
+            for (int row = same; row < agents.Count; row++)
+            {
+                transforms.Add(agents[row].transform);
+            }
+
+            seated.Clear();
+            isAdrift = false;
         }
 
         private static void Grow<T>(ref NativeArray<T> array) where T : struct

@@ -13,8 +13,15 @@ namespace Wayfold.Unity
     /// </summary>
     public sealed class WayfoldCrowd : IDisposable
     {
+        /// <summary>Those whose agents the world may hold.</summary>
+        private static readonly List<WayfoldCrowd> present = new List<WayfoldCrowd>();
+
         private readonly Surface surface;
-        private AgentId[] ids;
+        private readonly AgentId[] ids;
+        private bool isDisposed;
+
+        /// <summary>A restore has gone back to before it was made, so its ids may now be those of others.</summary>
+        private bool isUndone;
 
         /// <summary>Adds an agent at each position.</summary>
         /// <param name="surface">It must have a navmesh.</param>
@@ -33,6 +40,7 @@ namespace Wayfold.Unity
             settings.Search.AreaMask = WayfoldNavMesh.Open(settings.Search.AreaMask);
             (this.surface, ids) = (surface.native, new AgentId[positions.Length]);
             this.surface.AddAgents(positions.ToReadOnlySpan().AsVec3(), settings, ids);
+            present.Add(this);
         }
 
         private static AgentSettings Standalone(AgentSettings settings)
@@ -42,7 +50,7 @@ namespace Wayfold.Unity
         }
 
         /// <summary>Their ids, for the calls of <c>WayfoldWorld.native.Agents</c>.</summary>
-        public ReadOnlySpan<AgentId> agents => ids ?? throw new ObjectDisposedException(nameof(WayfoldCrowd));
+        public ReadOnlySpan<AgentId> agents => isDisposed || isUndone ? throw new ObjectDisposedException(nameof(WayfoldCrowd)) : ids;
 
         /// <summary>Sends each agent to its goal.</summary>
         public void SetDestinations(NativeArray<Vector3> goals) => surface.World.Agents.GoTo(agents, goals.ToReadOnlySpan().AsVec3());
@@ -75,13 +83,28 @@ namespace Wayfold.Unity
         /// <summary>Removes those that are left. It is safe after their surface or the world has gone.</summary>
         public void Dispose()
         {
-            AgentId[] gone = Helpers.Take(ref ids);
-            if (gone == null || surface.World.IsDisposed)
+            isDisposed = true;
+            if (present.Remove(this))
             {
-                return;
+                var living = new HashSet<AgentId>(surface.World.GetAgents(new ResultList<AgentId>()).ToArray());
+                surface.World.Agents.Remove(Array.FindAll(ids, living.Contains));
             }
-            var living = new HashSet<AgentId>(surface.World.GetAgents(new ResultList<AgentId>()).ToArray());
-            surface.World.Agents.Remove(Array.FindAll(gone, living.Contains));
         }
+
+        internal static void Keep(Ledger ledger)
+        {
+            present.ForEach(crowd => crowd.isUndone = true);
+            ledger.KeepList(present);
+            for (int index = present.Count - 1; index >= 0; index--)
+            {
+                present[index].isUndone = false;
+                if (present[index].isDisposed)
+                {
+                    present[index].Dispose();
+                }
+            }
+        }
+
+        internal static void Close() => present.Clear();
     }
 }

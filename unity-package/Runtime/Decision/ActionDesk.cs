@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using UnityEngine;
@@ -14,6 +15,7 @@ namespace Wayfold.Unity
         public static readonly Dictionary<ulong, (WayfoldAction action, Coroutine routine)> Running = new Dictionary<ulong, (WayfoldAction, Coroutine)>();
 
         private static readonly Dictionary<TextAsset, BrainDefinition> definitions = new Dictionary<TextAsset, BrainDefinition>();
+        private static readonly List<WayfoldAction> affected = new List<WayfoldAction>();
         private static readonly ResultList<ActionEvent> events = new ResultList<ActionEvent>();
 
         /// <summary>A file is read once, however many brains run it.</summary>
@@ -36,9 +38,7 @@ namespace Wayfold.Unity
                 }
                 else if (happening.Kind == ActionEventKind.Requested && Brains.TryGetValue(happening.Info.Brain.Bits, out WayfoldBrain brain))
                 {
-                    var action = new WayfoldAction(brain, happening.Info);
-                    Running[action.Key] = (action, null);
-                    brain.Begin(action);
+                    Begin(new WayfoldAction(brain, happening.Info));
                 }
             }
         }
@@ -50,6 +50,66 @@ namespace Wayfold.Unity
             {
                 Cancel(key);
             }
+        }
+
+        /// <summary>Lists those that are running, for a snapshot.</summary>
+        public static void List(Dictionary<ulong, WayfoldAction> actions)
+        {
+            actions.Clear();
+            foreach ((WayfoldAction action, _) in Running.Values)
+            {
+                actions.Add(action.Key, action);
+            }
+        }
+
+        /// <summary>Cancels those that have begun since a snapshot.</summary>
+        public static void CancelAllBut(Dictionary<ulong, WayfoldAction> kept)
+        {
+            foreach ((WayfoldAction action, _) in Running.Values)
+            {
+                if (!kept.TryGetValue(action.Key, out WayfoldAction then) || then.Serial != action.Serial)
+                {
+                    affected.Add(action);
+                }
+            }
+
+            ActOnAffected(action => Cancel(action.Key));
+        }
+
+        /// <summary>Asks again for those of a snapshot that have ended since, as the brain waits for them again.</summary>
+        public static void Resume(Dictionary<ulong, WayfoldAction> kept)
+        {
+            foreach (WayfoldAction action in kept.Values)
+            {
+                if (!action.isRunning)
+                {
+                    affected.Add(action);
+                }
+            }
+
+            ActOnAffected(action =>
+            {
+                if (Brains.ContainsKey(action.BrainKey))
+                {
+                    Begin(action);
+                }
+            });
+        }
+
+        private static void ActOnAffected(Action<WayfoldAction> act)
+        {
+            if (affected.Count > 0)
+            {
+                WayfoldAction[] inOrder = affected.OrderBy(action => action.Serial).ToArray();
+                affected.Clear();
+                Array.ForEach(inOrder, act);
+            }
+        }
+
+        private static void Begin(WayfoldAction action)
+        {
+            Running[action.Key] = (action, null);
+            action.brain.Begin(action);
         }
 
         private static void Cancel(ulong key)

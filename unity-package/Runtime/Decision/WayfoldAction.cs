@@ -6,9 +6,11 @@ namespace Wayfold.Unity
     /// <summary>One run of an action that a brain has asked the game for. Arguments that its leaf does not give are zero.</summary>
     public readonly struct WayfoldAction
     {
+        private static long count;
+
         private readonly ActionInfo info;
 
-        internal WayfoldAction(WayfoldBrain brain, in ActionInfo info) => (this.brain, this.info) = (brain, info);
+        internal WayfoldAction(WayfoldBrain brain, in ActionInfo info) => (this.brain, this.info, Serial) = (brain, info, ++count);
 
         /// <summary>Who asks.</summary>
         public WayfoldBrain brain { get; }
@@ -39,17 +41,22 @@ namespace Wayfold.Unity
         }
 
         /// <summary>Whether the brain still waits for it.</summary>
-        public bool isRunning => ActionDesk.Running.ContainsKey(Key);
+        public bool isRunning => ActionDesk.Running.TryGetValue(Key, out (WayfoldAction action, Coroutine) entry) && entry.action.Serial == Serial;
 
         /// <summary>All its arguments, as of the brain's last thought while it runs.</summary>
         public ActionInfo details => isRunning ? new BrainAction(WayfoldWorld.Current, info.Action).GetInfo() : info;
 
         internal ulong Key => info.Action.Bits;
 
+        internal ulong BrainKey => info.Brain.Bits;
+
+        /// <summary>After a restore the library gives out the same keys again, but this is never repeated.</summary>
+        internal long Serial { get; }
+
         /// <summary>Ends it. That does nothing if it has ended or been cancelled.</summary>
         public void Finish(bool succeeded = true)
         {
-            if (ActionDesk.Running.Remove(Key))
+            if (isRunning && ActionDesk.Running.Remove(Key))
             {
                 new BrainAction(WayfoldWorld.Current, info.Action).Finish(succeeded);
             }

@@ -178,6 +178,10 @@ namespace Wayfold.Unity
             Helpers.Raise(actionCancelled, action, this);
         }
 
+        internal override void Keep(Ledger ledger) =>
+            ledger.Keep(ref m_Definition).Keep(ref m_Interval).Keep(ref m_Seed).Keep(ref m_Paused).Keep(ref saved)
+                .Keep(ref running).Keep(ref handle);
+
         internal override void Refresh()
         {
             if (running != m_Definition)

@@ -139,6 +139,13 @@ namespace Wayfold.Unity
 
         private Vector3 ToLocal(Vector3 point) => home is null ? point : home.ToLocal(point);
 
+        internal override void Keep(Ledger ledger) =>
+            ledger.Keep(ref m_Grid).Keep(ref m_Clearance).Keep(ref m_Surface).Keep(ref m_AgentTypeID)
+                .Keep(ref m_AreaMask).Keep(ref m_Goal).Keep(ref m_MoveThreshold).KeepArray(ref m_Lane)
+                .Keep(ref m_LaneWidth).Keep(ref m_LaneFirmness).Keep(ref givenGoals).Keep(ref handle)
+                .Keep(ref usedGrid).Keep(ref home).Keep(ref recipe).KeepArray(ref builtPoints).Keep(ref builtCount)
+                .Keep(ref footprintVersion).Keep(ref reportedFailure);
+
         internal override void Refresh()
         {
             WayfoldGrid wanted = m_Grid != null ? m_Grid : TryGetComponent(out WayfoldGrid own) ? own : null;
@@ -232,7 +239,7 @@ namespace Wayfold.Unity
 
         internal override void LeaveSurface(WayfoldSurface leaving)
         {
-            if (leaving == home)
+            if (ReferenceEquals(leaving, home))
             {
                 Detach();
             }

@@ -58,6 +58,10 @@ namespace Wayfold.Unity
             return index < 0 ? default : stamps[index].stamp;
         }
 
+        internal override void Keep(Ledger ledger) =>
+            ledger.Keep(ref m_Size).Keep(ref m_Round).Keep(ref m_Margin).Keep(ref m_Cost).KeepList(stamps)
+                .Keep(ref seenTransform).Keep(ref version);
+
         internal override void Refresh()
         {
             Detach();

@@ -52,6 +52,10 @@ namespace Wayfold.Unity
         /// <summary>The surface that it moves with, or null.</summary>
         internal WayfoldSurface Home => home;
 
+        internal override void Keep(Ledger ledger) =>
+            ledger.Keep(ref m_CellSize).Keep(ref m_FromNavMesh).Keep(ref m_Surface).Keep(ref m_AgentTypeID)
+                .Keep(ref m_AreaMask).Keep(ref m_CellCount).Keep(ref handle).Keep(ref home).Keep(ref baked);
+
         internal override void Refresh()
         {
             Detach();
@@ -91,7 +95,7 @@ namespace Wayfold.Unity
 
         internal override void LeaveSurface(WayfoldSurface leaving)
         {
-            if (leaving == home)
+            if (ReferenceEquals(leaving, home))
             {
                 Detach();
             }

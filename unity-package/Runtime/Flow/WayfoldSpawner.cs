@@ -97,6 +97,10 @@ namespace Wayfold.Unity
             return transform.Front(isFlat);
         }
 
+        internal override void Keep(Ledger ledger) =>
+            ledger.Keep(ref prefab).Keep(ref field).Keep(ref margin).Keep(ref waveSize).Keep(ref interval)
+                .Keep(ref sinceWave);
+
         internal override void Refresh() { }
 
         internal override void Detach() { }

@@ -11,7 +11,7 @@ namespace Wayfold.Unity
         public static readonly Dictionary<ulong, WayfoldSensor> Sensors = new Dictionary<ulong, WayfoldSensor>();
         public static readonly Dictionary<ulong, WayfoldTarget> Targets = new Dictionary<ulong, WayfoldTarget>();
 
-        private static readonly Queue<(ulong id, int step)> retired = new Queue<(ulong, int)>();
+        private static readonly List<(ulong id, int step)> retired = new List<(ulong, int)>();
         private static readonly ResultList<SenseEvent> events = new ResultList<SenseEvent>();
         private static readonly ResultList<SensorRay> rays = new ResultList<SensorRay>();
         private static readonly RaycastHit[] hits = new RaycastHit[32];
@@ -35,8 +35,10 @@ namespace Wayfold.Unity
             retired.Clear();
         }
 
+        public static void Keep(Ledger ledger) => ledger.KeepMap(Sensors).KeepMap(Targets).KeepList(retired);
+
         /// <summary>It stays known for the next step, in which sensors lose it.</summary>
-        public static void Retire(TargetId target) => retired.Enqueue((target.Bits, WayfoldWorld.Steps));
+        public static void Retire(TargetId target) => retired.Add((target.Bits, WayfoldWorld.Steps));
 
         public static void AnswerRays(World world)
         {
@@ -81,10 +83,13 @@ namespace Wayfold.Unity
                     sensor.Raise(happening);
                 }
             }
-            while (retired.Count > 0 && retired.Peek().step < WayfoldWorld.Steps)
+            int count = 0;
+            while (count < retired.Count && retired[count].step < WayfoldWorld.Steps)
             {
-                Targets.Remove(retired.Dequeue().id);
+                Targets.Remove(retired[count++].id);
             }
+
+            retired.RemoveRange(0, count);
         }
     }
 }

@@ -42,6 +42,10 @@ namespace Wayfold.Unity
         public static bool Linecast(Vector3 start, Vector3 end) =>
             WayfoldWorld.Prepare() && !WayfoldWorld.Current.Query.Obstruction(start, end, ~0).Occluder.IsNull;
 
+        internal override void Keep(Ledger ledger) =>
+            ledger.Keep(ref m_UseGeometry).Keep(ref m_LayerMask).Keep(ref m_Transmission).Keep(ref handle)
+                .Keep(ref fromFirstPlace).Keep(ref place);
+
         internal override void Refresh()
         {
             Detach();

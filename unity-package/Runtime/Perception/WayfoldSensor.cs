@@ -152,6 +152,12 @@ namespace Wayfold.Unity
 
         private bool Knows(WayfoldTarget target) => !native.IsNull && !target.native.IsNull;
 
+        internal override void Keep(Ledger ledger) =>
+            ledger.Keep(ref m_Teams).Keep(ref m_Interval).Keep(ref m_Range).Keep(ref m_CloseRange)
+                .Keep(ref m_FieldOfView).Keep(ref m_VerticalFieldOfView).Keep(ref m_EyeHeight).Keep(ref m_Head)
+                .Keep(ref m_HearingRange).Keep(ref m_HearingThreshold).Keep(ref m_RiseTime).Keep(ref m_FadeTime)
+                .Keep(ref m_ForgetTime).Keep(ref handle).Keep(ref carrier).Keep(ref isAimed);
+
         internal override void Refresh()
         {
             bool isFlat = WayfoldWorld.IsFlat;

@@ -43,6 +43,10 @@ namespace Wayfold.Unity
         /// <summary>The component of an id from a memory or a brain, or null.</summary>
         public static WayfoldTarget Find(TargetId id) => SenseDesk.Targets.TryGetValue(id.Bits, out WayfoldTarget target) ? target : null;
 
+        internal override void Keep(Ledger ledger) =>
+            ledger.Keep(ref m_Team).Keep(ref m_Visibility).Keep(ref m_Height).Keep(ref m_BaseOffset).Keep(ref handle)
+                .Keep(ref isCarried);
+
         internal override void Refresh()
         {
             bool isFlat = WayfoldWorld.IsFlat;

@@ -194,6 +194,8 @@ namespace Wayfold.Unity
             }
         }
 
+        internal static void Keep(Ledger ledger) => ledger.Keep(ref horizon).Keep(ref pathBudget).KeepArray(ref costs).Keep(ref defaults);
+
         internal static void ForgetSettings() => (costs, defaults) = (null, null);
 
         internal static void EndSession() => (onPreUpdate, horizon, pathBudget) = (null, DefaultHorizon, 0);

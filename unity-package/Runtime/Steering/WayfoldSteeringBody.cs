@@ -67,6 +67,27 @@ namespace Wayfold.Unity
 
         internal override Stage Stage => Stage.Fixtures;
 
+        internal override void Keep(Ledger ledger)
+        {
+            ledger.Keep(ref m_Group).Keep(ref target).Keep(ref threat).Keep(ref radius).Keep(ref height)
+                .Keep(ref speed).Keep(ref acceleration).Keep(ref angularSpeed).Keep(ref movement)
+                .Keep(ref turningRadius).Keep(ref stoppingDistance).Keep(ref updatePosition).Keep(ref updateRotation)
+                .Keep(ref state).Keep(ref targetSpeed).Keep(ref threatSpeed);
+            (velocity, force, hasArrived) = ledger.Pass((velocity, force, hasArrived));
+            WayfoldSteeringGroup then = ledger.Pass(joined);
+            if (!ReferenceEquals(then, joined))
+            {
+                Detach();
+                (joined = then)?.Bodies.Add(this);
+            }
+
+            (Vector3 position, Quaternion rotation) = ledger.Pass(ledger.IsReading ? default : (transform.position, transform.rotation));
+            if (ledger.IsReading && IsLive)
+            {
+                transform.SetPositionAndRotation(updatePosition ? position : transform.position, updateRotation ? rotation : transform.rotation);
+            }
+        }
+
         internal override void Refresh()
         {
             WayfoldSteeringGroup wanted = m_Group != null ? m_Group : GetComponentInParent<WayfoldSteeringGroup>();

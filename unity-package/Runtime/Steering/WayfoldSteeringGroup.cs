@@ -92,6 +92,24 @@ namespace Wayfold.Unity
             MarkStale();
         }
 
+        internal override void Keep(Ledger ledger)
+        {
+            ledger.Keep(ref rules).KeepList(rules).Keep(ref target).Keep(ref threat).Keep(ref avoidCollisions)
+                .Keep(ref feelerLayers).Keep(ref feelerHeight).Keep(ref seed).Keep(ref m_Blend).Keep(ref m_FeelerCount)
+                .Keep(ref m_FeelerAngle).Keep(ref m_FeelerLength).Keep(ref m_Path).Keep(ref m_LoopPath)
+                .KeepList(Bodies);
+            foreach (WayfoldSteeringRule rule in rules)
+            {
+                ledger.Keep(ref rule.kind).Keep(ref rule.weight).Keep(ref rule.range);
+            }
+
+            // Its native side is no part of the world.
+            if (ledger.IsReading)
+            {
+                MarkStale();
+            }
+        }
+
         internal override void Refresh()
         {
             SteeringSettings settings = SteeringSettings.Default;

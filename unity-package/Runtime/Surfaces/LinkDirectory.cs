@@ -54,6 +54,8 @@ namespace Wayfold.Unity
             return link;
         }
 
+        public static void Keep(Ledger ledger) => ledger.KeepMap(known);
+
         public static void Forget(Link link) => known.Remove(link.Id.Bits);
 
         public static void Remove(Link link)

@@ -115,6 +115,12 @@ namespace Wayfold.Unity
             return query;
         }
 
+        internal override void Keep(Ledger ledger) =>
+            ledger.Keep(ref m_AgentTypeID).Keep(ref m_StartPoint).Keep(ref m_EndPoint).Keep(ref m_StartTransform)
+                .Keep(ref m_EndTransform).Keep(ref m_Width).Keep(ref m_CostModifier).Keep(ref m_Bidirectional)
+                .Keep(ref m_AutoUpdatePosition).Keep(ref m_Area).Keep(ref m_Activated).KeepList(lanes)
+                .Keep(ref startSurface).Keep(ref endSurface).Keep(ref localStart).Keep(ref localEnd);
+
         internal override void Refresh()
         {
             Detach();

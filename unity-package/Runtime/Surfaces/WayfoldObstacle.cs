@@ -104,6 +104,18 @@ namespace Wayfold.Unity
             }
         }
 
+        internal override void Keep(Ledger ledger)
+        {
+            ledger.Keep(ref m_Shape).Keep(ref m_Center).Keep(ref m_Size).Keep(ref m_Carve).Keep(ref m_MoveThreshold)
+                .Keep(ref m_CarveOnlyStationary).Keep(ref m_TimeToStationary).KeepList(footings).Keep(ref speedometer)
+                .Keep(ref givenVelocity).Keep(ref seenTransform).Keep(ref seenPlacement).Keep(ref isSettled);
+            foreach (Footing footing in footings)
+            {
+                ledger.KeepList(footing.Blockers).Keep(ref footing.Hole).Keep(ref footing.Shape)
+                    .Keep(ref footing.Anchor).Keep(ref footing.Rest).Keep(ref footing.IsNew).Keep(ref footing.IsStale);
+            }
+        }
+
         internal override void Refresh()
         {
             // A hole that has not changed is kept, which saves a rebuild.

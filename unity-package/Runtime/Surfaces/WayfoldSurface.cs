@@ -140,6 +140,18 @@ namespace Wayfold.Unity
             return !inBackground || !handle.GetInfo().IsOutdated;
         }
 
+        internal override void Keep(Ledger ledger)
+        {
+            ledger.Keep(ref m_BakeIfEmpty).Keep(ref m_NavMeshData).KeepMap(generatedLinks).Keep(ref handle)
+                .Keep(ref loaded).Keep(ref ownData).Keep(ref origin).Keep(ref rotation).Keep(ref lastStepToWorld)
+                .Keep(ref motionPerSecond).Keep(ref reach).Keep(ref loadStep).Keep(ref movedInStep)
+                .Keep(ref hasFirstChanges).Keep(ref isRemoved).Keep(ref reportedFailure);
+            if (!(m_NavMeshData is null))
+            {
+                m_NavMeshData.Meshes = ledger.Pass(m_NavMeshData.Meshes);
+            }
+        }
+
         internal override void Refresh()
         {
             if (m_NavMeshData == null && m_BakeIfEmpty && !isRemoved)

@@ -84,6 +84,10 @@ namespace Wayfold.Unity
             return cell.Found;
         }
 
+        internal override void Keep(Ledger ledger) =>
+            ledger.Keep(ref m_Grid).Keep(ref m_HalfLife).Keep(ref m_SpreadSpeed).Keep(ref m_HalfDistance)
+                .Keep(ref handle).Keep(ref usedGrid);
+
         internal override void Refresh()
         {
             WayfoldGrid wanted = m_Grid != null ? m_Grid : GetComponentInParent<WayfoldGrid>();

@@ -18,6 +18,9 @@ namespace Wayfold.Unity
 
         internal override Stage Stage => Stage.Minds;
 
+        internal override void Keep(Ledger ledger) =>
+            ledger.Keep(ref map).Keep(ref radius).Keep(ref strength);
+
         internal override void Refresh() { }
 
         internal override void Detach() { }

@@ -25,6 +25,15 @@ namespace Wayfold.Unity
             (member.slot, hasGaps) = (-1, true);
         }
 
+        public void Clear()
+        {
+            Members.Clear();
+            while (Stale.Count > 0)
+            {
+                Stale.Dequeue().isQueued = false;
+            }
+        }
+
         public void CloseGaps()
         {
             if (!hasGaps)

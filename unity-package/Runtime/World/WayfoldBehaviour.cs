@@ -29,6 +29,7 @@ namespace Wayfold.Unity
         // A script reload keeps private fields unless they are marked, and native state must not outlive its world.
         [NonSerialized] internal int slot = -1;
         [NonSerialized] internal bool isQueued;
+        [NonSerialized] internal bool isRecalled;
         [NonSerialized] private List<WayfoldBehaviour> riders;
         [NonSerialized] private List<WayfoldBehaviour> hosts;
 
@@ -38,11 +39,19 @@ namespace Wayfold.Unity
 
         internal bool IsEnrolled => slot >= 0;
 
+        private protected bool IsLive => this != null && isActiveAndEnabled;
+
         /// <summary>Makes its native side, or brings that up to date. It may have to wait for a navmesh.</summary>
         internal abstract void Refresh();
 
         /// <summary>Frees its native side, if it has one.</summary>
         internal abstract void Detach();
+
+        /// <summary>
+        /// Writes every field that a step depends on to a snapshot, or reads them back. When it reads, its object
+        /// may have been disabled or destroyed.
+        /// </summary>
+        internal abstract void Keep(Ledger ledger);
 
         /// <summary>Called before a surface goes, and everything on it.</summary>
         internal virtual void LeaveSurface(WayfoldSurface leaving) { }
@@ -71,6 +80,12 @@ namespace Wayfold.Unity
         /// <summary>Call it before the native side goes, and after it has come.</summary>
         private protected void UnseatRiders()
         {
+            // In an order that does not depend on their history, which a restore does not bring back.
+            if (riders?.Count > 1)
+            {
+                riders.Sort((first, second) => (first.Stage, first.slot).CompareTo((second.Stage, second.slot)));
+            }
+
             while (riders?.Count > 0)
             {
                 WayfoldBehaviour rider = riders[riders.Count - 1];
@@ -80,7 +95,7 @@ namespace Wayfold.Unity
             }
         }
 
-        private void Dismount()
+        internal void Dismount()
         {
             for (int index = 0; index < hosts?.Count; index++)
             {
@@ -88,6 +103,26 @@ namespace Wayfold.Unity
             }
             hosts?.Clear();
         }
+
+        internal void KeepHosts(Ledger ledger)
+        {
+            for (int index = 0, count = ledger.Pass(hosts?.Count ?? 0); index < count; index++)
+            {
+                Ride(ledger.Pass(ledger.IsReading ? null : hosts[index]));
+            }
+        }
+
+        /// <summary>Joins the world after a restore, unless a listener has disabled it meanwhile.</summary>
+        internal void Return()
+        {
+            if (IsLive)
+            {
+                OnEnable();
+            }
+        }
+
+        /// <summary>Leaves the world that a restore has put it back in.</summary>
+        internal void Depart() => OnDisable();
 
         /// <summary>The component of a type on the same object, which it then rides; null if that is not enabled.</summary>
         private protected T RideSibling<T>() where T : WayfoldBehaviour

@@ -9,7 +9,7 @@ namespace Wayfold.Unity
     /// The one world that all components share. It opens when it is first needed in Play mode, takes one
     /// native step a frame, and closes when Play mode ends or scripts reload. Use it from the main thread.
     /// </summary>
-    public static class WayfoldWorld
+    public static partial class WayfoldWorld
     {
         private static readonly Roster[] rosters = MakeRosters();
         private static World world;
@@ -17,6 +17,9 @@ namespace Wayfold.Unity
         private static bool isPreparing;
         private static bool isStepping;
         private static bool lacksLibrary;
+
+        /// <summary>A step or a restore has begun, and the components have not all caught up with it.</summary>
+        private static bool isMidway;
 
         private enum Turn { Refresh, Detach, BeforeStep, AfterStep, BeforePhysics }
 
@@ -61,9 +64,9 @@ namespace Wayfold.Unity
             {
                 throw new ArgumentOutOfRangeException(nameof(seconds), seconds, "It must be finite and not negative.");
             }
-            if (isStepping)
+            if (isStepping || isMidway)
             {
-                throw new InvalidOperationException("A step cannot be taken from within a step.");
+                throw new InvalidOperationException("A step cannot be taken from within a step or a restore.");
             }
             isStepping = true;
             try
@@ -72,7 +75,7 @@ namespace Wayfold.Unity
             }
             finally
             {
-                isStepping = false;
+                isStepping = isMidway = false;
             }
         }
 
@@ -87,6 +90,7 @@ namespace Wayfold.Unity
 
             // The game's listeners may close the world under us.
             World stepping = world;
+            isMidway = true;
             foreach (Roster roster in rosters)
             {
                 roster.CloseGaps();
@@ -112,6 +116,7 @@ namespace Wayfold.Unity
             {
                 GiveTurns(roster, Turn.AfterStep, seconds);
             }
+            isMidway = false;
             Helpers.Raise(stepped, seconds, null);
         }
 
@@ -305,6 +310,7 @@ namespace Wayfold.Unity
                 Tell(member => member.MarkStale());
                 SenseDesk.Close();
                 ActionDesk.Close();
+                WayfoldCrowd.Close();
                 Agents.Dispose();
                 Agents = null;
                 Helpers.Take(ref world).Dispose();

@@ -84,7 +84,7 @@ namespace UnityDouble
             Application.DropListeners();
             EditorApplication.DropListeners();
 
-            foreach (Type type in types.Where(type => !type.ContainsGenericParameters && !type.Name.StartsWith("<")))
+            foreach (Type type in types.Where(type => !type.Name.StartsWith("<") && CanStartAfresh(type)))
             {
                 foreach (FieldInfo field in type.GetFields(Statics).Where(field => !field.IsLiteral && !field.IsInitOnly)) field.SetValue(null, null);
                 type.TypeInitializer?.Invoke(null, null);
@@ -136,6 +136,10 @@ namespace UnityDouble
         internal static PropertyDrawer DrawerOf(FieldInfo field) => types
             .Where(type => type.GetCustomAttribute<CustomPropertyDrawer>() is CustomPropertyDrawer drawer && field.IsDefined(drawer.drawn))
             .Select(type => (PropertyDrawer)Activator.CreateInstance(type)).SingleOrDefault();
+
+        // Reflection cannot find the statics of a generic class, so those of the class round it must stay in step with them.
+        static bool CanStartAfresh(Type type) => !type.ContainsGenericParameters && !type.GetNestedTypes(BindingFlags.NonPublic)
+            .Any(nested => nested.ContainsGenericParameters && !nested.Name.StartsWith("<") && nested.GetFields(Statics).Length > 0);
 
         static void SetRoots(GameObject[] roots)
         {
