@@ -14,3 +14,13 @@ pub(crate) fn mix(mut bits: u64) -> u64 {
 pub(crate) fn combine(hash: u64, words: impl IntoIterator<Item = u32>) -> u64 {
     words.into_iter().fold(hash, |hash, word| mix(hash ^ u64::from(word)))
 }
+
+/// Adding zero makes -0 and 0 hash alike; processors differ in which a minimum gives.
+#[inline]
+pub(crate) fn float_bits(vector: glam::Vec3) -> [u32; 3] {
+    (vector + 0.0).to_array().map(f32::to_bits)
+}
+
+pub(crate) fn hash_points(points: &[glam::Vec3]) -> u64 {
+    combine(0, points.iter().flat_map(|&point| float_bits(point)))
+}

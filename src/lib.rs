@@ -28,6 +28,7 @@ mod float_mode;
 mod groups;
 mod hash;
 mod random;
+mod simd;
 mod slots;
 mod workers;
 

@@ -141,6 +141,10 @@ pub(super) struct Agent {
     pub order: Order,
     /// Only for following a field on a grid.
     pub leg: Leg,
+    /// Its paths round a wall that have led nowhere, in a row.
+    pub failed_roundings: u8,
+    /// The cost of its field where it settled, once that field has been replaced.
+    pub settled_cost: Option<f32>,
     /// As the game gave it.
     pub goal: Vec3,
     /// Where the goal was at the last search.
@@ -193,6 +197,8 @@ impl Agent {
             progress: Progress::Arrived,
             order: Order::None,
             leg: Leg::Direct,
+            failed_roundings: 0,
+            settled_cost: None,
             goal: position,
             planned_goal: position,
             plan: Plan::at(location),

@@ -1,5 +1,7 @@
 //! The flow fields that a crowd's agents follow.
 
+use std::mem::discriminant;
+
 use glam::Vec3;
 
 use super::agent::{Agent, Footing, Order, Progress};
@@ -115,16 +117,30 @@ impl Agent {
 
     fn set_off(&mut self) {
         (self.progress, self.wants_path, self.leg) = (Progress::Unplanned, true, Leg::Direct);
-        (self.returning, self.easing) = (false, 0.0);
+        (self.returning, self.easing, self.settled_cost, self.failed_roundings) =
+            (false, 0.0, None, 0);
     }
 
+    /// A field may be replaced in every step, so whatever still holds is kept.
     fn change_field(&mut self, old: Option<&Field>, new: &Field) {
-        if !matches!(self.progress, Progress::Arrived | Progress::DeadEnd) {
+        let Some(old) = old.filter(|&old| discriminant(old) == discriminant(new)) else {
             return self.set_off();
+        };
+        if self.easing == 0.0 && !matches!(self.progress, Progress::Arrived | Progress::DeadEnd) {
+            match new {
+                Field::Mesh(_) => self.wants_path = true,
+                Field::Grid(new) if self.leg == Leg::Last && !new.is_goal(self.goal) => {
+                    self.leg = Leg::Rounding
+                }
+                Field::Grid(_) => {}
+            }
+            self.settled_cost = None;
+            return;
         }
         let now = new.guide(self.position);
-        let was = old.map_or(f32::INFINITY, |old| old.guide(self.position).cost);
-        if now.cost.is_finite() && (now.cost - was).abs() > SETTLED_SLACK * self.settings.radius {
+        // Against the cost when it settled, so that a goal that creeps away adds up.
+        let was = *self.settled_cost.get_or_insert_with(|| old.guide(self.position).cost);
+        if now.cost != was && (now.cost - was).abs() > SETTLED_SLACK * self.settings.radius {
             self.set_off();
         } else if now.status == FlowStatus::Escaping && matches!(new, Field::Grid(_)) {
             let had_arrived = self.progress == Progress::Arrived;

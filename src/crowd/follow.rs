@@ -199,6 +199,17 @@ impl Walker<'_> {
         let refresh = self.agent.deflected && self.is_due(REFRESH_PERIOD);
         self.agent.deflected &= !refresh;
         let mut next = self.next_point(refresh);
+        // Carried wide of a corner by its own speed, it may have the next one in sight already.
+        let (velocity, top_speed) =
+            (self.agent.motion.velocity, self.agent.settings.locomotion.max_speed);
+        let speed = velocity.length();
+        if !refresh
+            && !next.bend.is_end
+            && speed > 0.5 * top_speed
+            && velocity.dot(next.offset) < 0.7 * speed * next.distance
+        {
+            next = self.next_point(true);
+        }
         // Bounded, since a looped route may lie wholly within the radius.
         for _ in 0..8 {
             if !next.bend.is_end || next.distance > self.passing_radius() || self.agent.is_idle() {
@@ -223,7 +234,7 @@ impl Walker<'_> {
                     (self.agent.progress, self.agent.wants_path) = (Progress::Unplanned, true);
                 }
             } else if self.is_rounding_wall() && self.agent.progress == Progress::Complete {
-                self.agent.leg = Leg::Direct;
+                (self.agent.leg, self.agent.failed_roundings) = (Leg::Direct, 0);
                 break;
             } else if let Some(point) = self.advance_route() {
                 self.agent.goal_strayed = true;

@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::agent::Progress;
 use super::avoid::Neighbour;
 use super::fields::Followed;
+use super::follow::REFRESH_PERIOD;
 use super::report::EventKind;
 use super::walker::Walker;
 use crate::flow::{FlowSample, FlowStatus, GridField};
@@ -19,6 +20,12 @@ const PACKING: f32 = 0.4;
 const SETTLE_AFTER: f32 = 1.5;
 /// Cells along the field to the point that a path round a wall leads to: at least, and at most.
 const ROUNDING_REACH: [usize; 2] = [3, 64];
+
+/// Cells by which each path that has failed moves that point on.
+const FURTHER: usize = 8;
+/// Radii within which it looks for blocked cells to each side, and the sine of its widest turn.
+const BERTH_REACH: f32 = 14.0;
+const WIDEST_TURN: f32 = 0.65;
 
 /// Which part of its march a follower is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +48,7 @@ impl Walker<'_> {
         }
         // A path knows nothing of the grid's walls.
         if agent.leg != Leg::Direct && agent.stall > 1.0 && agent.slowness < 0.1 {
+            agent.failed_roundings = agent.failed_roundings.saturating_add(1);
             (agent.leg, agent.stall) = (Leg::Direct, 0.0);
         }
         if agent.is_idle() {
@@ -75,8 +83,32 @@ impl Walker<'_> {
         };
         if speed > 0.0 && self.meets_wall(offset) {
             self.round_wall(field);
+        } else if self.agent.motion.velocity.dot(direction) > 0.9 * speed {
+            self.agent.failed_roundings = 0;
         }
-        Some(direction * speed)
+        Some(self.aim_wide(field, direction) * speed)
+    }
+
+    /// The field leads everyone along the very rim of a building. So an agent that has been held
+    /// up, and has blocked cells on one side only, turns a little to the other.
+    fn aim_wide(&mut self, field: &GridField, direction: Vec2) -> Vec2 {
+        let is_due = self.is_due(REFRESH_PERIOD);
+        let agent = &mut *self.agent;
+        if agent.caution < 0.05 || self.last_leg.is_some() {
+            agent.berth = 0.0;
+        } else if is_due {
+            let reach = super::bodies::tune("REACH", BERTH_REACH) * agent.settings.radius;
+            let has_room = |side: f32| {
+                field.is_open_along(
+                    agent.position,
+                    Vec2::new(0.8, 0.6 * side).rotate(direction) * reach,
+                )
+            };
+            agent.berth = super::bodies::tune("TURN", WIDEST_TURN)
+                * agent.caution
+                * f32::from(i8::from(has_room(1.0)) - i8::from(has_room(-1.0)));
+        }
+        Vec2::new((1.0 - agent.berth * agent.berth).sqrt(), agent.berth).rotate(direction)
     }
 
     /// The speed at which it can stop at a goal that is `offset` away.
@@ -153,7 +185,9 @@ impl Walker<'_> {
         let mut goal = start;
         for (count, point) in (1..=most).zip(field.way_from(start)) {
             goal = point;
-            if count >= least && point.distance(start) >= 4.0 * settings.radius && is_on_mesh(point)
+            if count >= least + FURTHER * usize::from(agent.failed_roundings % 8)
+                && point.distance(start) >= 4.0 * settings.radius
+                && is_on_mesh(point)
             {
                 break;
             }

@@ -37,7 +37,7 @@ pub use settings::{AgentSettings, CrowdSettings};
 use walker::{Scratch, Surroundings, Walker};
 
 use crate::error::{LARGEST_VALUE, Result, check_not_negative, check_point, refuse};
-use crate::hash::combine;
+use crate::hash::{combine, float_bits};
 use crate::navmesh::NavMesh;
 use crate::path::Pathfinder;
 use crate::slots::{Key, Slots};
@@ -328,11 +328,6 @@ impl Crowd {
     fn mesh_of(&self, agent: &Agent) -> &NavMesh {
         self.pathfinders[agent.settings.agent_type as usize].mesh()
     }
-}
-
-/// Adding zero makes -0 and 0 hash alike; processors differ in which a minimum gives.
-fn float_bits(vector: Vec3) -> [u32; 3] {
-    (vector + 0.0).to_array().map(f32::to_bits)
 }
 
 impl std::fmt::Debug for Crowd {

@@ -239,7 +239,9 @@ impl<'a> Walker<'a> {
             agent.stall = 0.0;
         }
         let blocked = !agent.is_idle()
-            && (agent.stall > BLOCKED_AFTER || agent.progress == Progress::Obstructed);
+            && (agent.stall > BLOCKED_AFTER
+                || (agent.failed_roundings >= 3 && self.grid.is_some())
+                || agent.progress == Progress::Obstructed);
         if blocked && !agent.reported_blocked {
             agent.raise(EventKind::Blocked);
         }

@@ -1,6 +1,7 @@
 //! What each layer looks like, as lines and triangles for the game to draw.
 
 mod flow;
+mod ground;
 mod perception;
 mod tactics;
 
@@ -8,7 +9,6 @@ use glam::{Vec2, Vec3};
 
 use crate::crowd::Crowd;
 use crate::geometry::Pose;
-use crate::navmesh::{NONE, NavMesh};
 use crate::path::Pathfinder;
 use crate::steering::{Body, Feeler};
 
@@ -147,32 +147,6 @@ impl Drawing {
             pathfinder.open_crossings().filter(|_| self.wants(Topic::Links)).collect::<Vec<_>>()
         {
             self.arrow(Topic::Links, from, to - from);
-        }
-    }
-
-    fn add_mesh(&mut self, mesh: &NavMesh) {
-        if !(self.wants(Topic::Ground) || self.wants(Topic::Walls) || self.wants(Topic::Edges)) {
-            return;
-        }
-        for edge in &mesh.edges {
-            let [start, end] = mesh.edge_ends(edge);
-            if edge.across > edge.polygon {
-                self.line(
-                    if edge.across == NONE { Topic::Walls } else { Topic::Edges },
-                    start,
-                    end,
-                );
-            }
-            let hub = mesh.edges_of(edge.polygon)[0].start_location();
-            if self.wants(Topic::Ground)
-                && crate::geometry::plan::side(edge.start, edge.end, hub.point) > 0
-            {
-                self.triangle(
-                    Topic::Ground,
-                    [mesh.position(hub), end, start],
-                    Topic::Ground.colour(),
-                );
-            }
         }
     }
 

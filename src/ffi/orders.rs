@@ -165,7 +165,7 @@ pub unsafe extern "C" fn wf_agent_get_plan(
 }
 
 /// Reads as many as fit, up to 64, of the next turns of an agent's path, as far as the start of the
-/// next link; on a link, its far end.
+/// next link; on a link, its far end. Unlike other buffers, a short one is no failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_agent_get_path_ahead(
     world: wf_world,

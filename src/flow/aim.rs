@@ -19,6 +19,8 @@ const MOST_SIGHTED_GOALS: usize = 16;
 const LONGEST_ESCAPE: i32 = 192;
 /// Cells along a lane to the point that a follower heads for, besides the lane's half width.
 const LANE_LEAD: f32 = 2.0;
+/// Cells of the way to that point that must be clear.
+const LANE_SIGHT: f32 = 4.0;
 
 impl GridField {
     /// The way on from a position in the grid's space. Its height does not matter.
@@ -35,11 +37,14 @@ impl GridField {
         match self.costs.get(cell) {
             0 => towards(FlowStatus::AtGoal, self.seeds.stop_in(cell).unwrap_or(place), 0.0),
             UNREACHED => FlowSample::unreached(self.is_complete, position),
-            BLOCKED if layout.cell_at(position).is_none() => towards(
-                FlowStatus::Outside,
-                place.clamp(Vec2::splat(0.5), layout.size().as_vec2() - 0.5),
-                f32::INFINITY,
-            ),
+            BLOCKED if layout.cell_at(position).is_none() => {
+                let entry = middle(cell.clamp(IVec2::ZERO, layout.size() - 1));
+                let entry = Vec2::select(cell.cmpeq(cell_of(entry)), place, entry);
+                match self.grid.costs.get(cell_of(entry)) {
+                    0 => FlowSample::waiting(FlowStatus::Outside, position),
+                    _ => towards(FlowStatus::Outside, entry, f32::INFINITY),
+                }
+            }
             BLOCKED => match self.way_out(place, cell) {
                 Some((exit, UNREACHED)) => towards(FlowStatus::Escaping, exit, f32::INFINITY),
                 Some((exit, cost)) => towards(
@@ -112,15 +117,18 @@ impl GridField {
         let target =
             [0.0, 1.0, 2.0].into_iter().find_map(|skip| beside(ahead - skip * aside.abs()))?;
 
-        let gain = (seed - lane.seed(cell_of(target)).0) * i32::from(weight);
-        let is_on_the_way = gain > 0 && self.costs.get(cell_of(target)) <= cost - gain + gain / 8;
+        // Any line will do while it makes good headway. Held to the very cheapest, all followers would
+        // cross the lane to pass a building on the same side.
+        let near = place.move_towards(target, LANE_SIGHT);
+        let gain = (seed - lane.seed(cell_of(near)).0) * i32::from(weight);
+        let is_on_the_way = gain > 0 && self.costs.get(cell_of(near)) <= cost - gain / 3;
         // Elsewhere in the cell the steps may be followed, and the two must not pull against each other.
         let agrees = each_step(steps).all(|step| STEPS[step].as_vec2().dot(target - place) > 0.0);
         let is_abreast = |other| self.costs.get(other) == cost && lane.seed(other).0 == seed;
         let passes = |other| {
             self.weights.get(other) == weight && (self.costs.get(other) < cost || is_abreast(other))
         };
-        (is_on_the_way && agrees && is_clear(place, target, passes, |_| false)).then_some(target)
+        (is_on_the_way && agrees && is_clear(place, near, passes, |_| false)).then_some(near)
     }
 
     /// A bit for a best step from a cell, or for a straight and a diagonal one side by side.
@@ -210,7 +218,12 @@ impl GridField {
                 .chain(cells_between((low + IVec2::Y).with_x(high.x), high - IVec2::Y));
             rows.chain(columns).filter(is_exit)
         };
-        let first = (1..=LONGEST_ESCAPE).find(|&reach| ring(reach).next().is_some())?;
+        let furthest = if is_real(cell) {
+            4 + (2.0 * self.options.clearance / self.grid.layout.cell_size) as i32
+        } else {
+            LONGEST_ESCAPE
+        };
+        let first = (1..=furthest).find(|&reach| ring(reach).next().is_some())?;
         let within = |distance: f32| {
             (first..=distance as i32 + 1)
                 .flat_map(ring)

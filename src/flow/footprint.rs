@@ -4,6 +4,7 @@ use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::GridLayout;
 use crate::error::{Result, check_point, check_positive, refuse};
+use crate::hash::{combine, hash_points};
 
 const MOST_CORNERS: usize = 4096;
 /// The share of a cell by which a shape may reach into it without covering it, so that rounding
@@ -28,8 +29,8 @@ pub(super) struct Span {
 }
 
 impl Footprint {
-    /// A rectangle with these half extents along x and z, then turned about y by `yaw` radians, as
-    /// [`glam::Quat::from_rotation_y`] turns.
+    /// A rectangle with these half extents along x and z, then turned by `yaw` degrees. A positive
+    /// yaw turns +z towards +x.
     pub fn rectangle(centre: Vec3, half_extents: Vec2, yaw: f32) -> Result<Self> {
         check_point("the footprint's centre", centre)?;
         half_extents
@@ -39,7 +40,7 @@ impl Footprint {
         if !yaw.is_finite() {
             refuse!(InvalidArgument, "the footprint's yaw is {yaw}; it must be finite");
         }
-        let turn = Vec2::from_angle(-yaw);
+        let turn = Vec2::from_angle(-yaw.to_radians());
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|signs| {
             let offset = turn.rotate(half_extents * Vec2::from(signs));
             centre + Vec3::new(offset.x, 0.0, offset.y)
@@ -88,6 +89,10 @@ impl Footprint {
             .iter()
             .fold((first, first), |(low, high), &point| (low.min(point), high.max(point)));
         low.midpoint(high)
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        combine(hash_points(&self.points), [self.radius.to_bits(), u32::from(self.cost)])
     }
 
     /// The same shape in another space. `change` must keep distances.

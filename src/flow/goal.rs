@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Footprint, Lane};
 use crate::error::{Result, check_point, refuse};
+use crate::hash::{hash_points, mix};
 
 const MOST_GOALS: usize = 4096;
 
@@ -51,6 +52,12 @@ impl Goal {
     #[must_use]
     pub fn along(self, lane: Lane) -> Self {
         Self { lane: Some(lane), ..self }
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        let parts =
+            [self.footprint.as_ref().map(Footprint::hash), self.lane.as_ref().map(Lane::hash)];
+        parts.into_iter().flatten().fold(hash_points(&self.points), |hash, part| mix(hash ^ part))
     }
 
     /// The same goal in another space. `change` must keep distances.

@@ -6,6 +6,7 @@ use super::footprint::Span;
 use super::tiles::Tiles;
 use super::{Footprint, GridLayout};
 use crate::error::{Result, refuse, reserve};
+use crate::hash::combine;
 use crate::slots::{Key, Slots};
 
 /// Names a footprint on one [`CostGrid`].
@@ -17,6 +18,8 @@ pub struct CostGrid {
     ground: Tiles<u8>,
     cells: Cells,
     stamps: Slots<Stamp>,
+    /// A hash of every change so far.
+    history: u64,
 }
 
 /// A snapshot of a grid, footprints included. It costs a pointer for each tile.
@@ -37,7 +40,7 @@ impl CostGrid {
         layout.check()?;
         let ground = Tiles::new(layout.size(), 0);
         let cells = Cells { layout, costs: ground.clone() };
-        let mut grid = Self { ground, cells, stamps: Slots::new("footprint") };
+        let mut grid = Self { ground, cells, stamps: Slots::new("footprint"), history: 0 };
         grid.set_costs(UVec2::ZERO, layout.size().as_uvec2(), costs)?;
         Ok(grid)
     }
@@ -85,6 +88,7 @@ impl CostGrid {
                 size.y
             );
         }
+        self.history = combine(self.history, [corner.x, corner.y, size.x, crc32fast::hash(costs)]);
         let mut spans = Vec::new();
         for (row, costs) in (0..).zip(costs.chunks(size.x.max(1) as usize)) {
             let start = corner.as_ivec2() + IVec2::new(0, row);
@@ -136,6 +140,11 @@ impl CostGrid {
         self.stamps.iter().map(|(_, stamp)| &stamp.footprint)
     }
 
+    /// Equal in two grids that were changed alike.
+    pub(crate) fn history(&self) -> u64 {
+        self.history
+    }
+
     pub(crate) fn cells(&self) -> &Cells {
         &self.cells
     }
@@ -143,6 +152,8 @@ impl CostGrid {
     /// Works out these cells anew, from the ground and every footprint on them.
     fn restamp(&mut self, spans: &[Span]) {
         let (Some(first), Some(last)) = (spans.first(), spans.last()) else { return };
+        let extents = spans.iter().flat_map(|span| [span.start.x, span.start.y, span.length]);
+        self.history = combine(self.history, extents.map(i32::cast_unsigned));
         let shares_rows = |stamp: &&Stamp| {
             stamp.spans.first().is_some_and(|own| own.start.y <= last.start.y)
                 && stamp.spans.last().is_some_and(|own| own.start.y >= first.start.y)
@@ -165,6 +176,7 @@ impl CostGrid {
                     }
                 }
             }
+            self.history = combine(self.history, [crc32fast::hash(&costs)]);
             self.cells.costs.write_row(span.start, &costs);
         }
     }

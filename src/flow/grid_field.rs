@@ -13,13 +13,15 @@ use super::repair::{Repair, Terrain};
 use super::seeds::Seeds;
 use super::steps::{BLOCKED, STRAIGHT, UNREACHED};
 use super::tiles::{SIDE, Tiles};
+use super::window::Window;
 use super::work::Work;
-use super::{CostGrid, Goal, GridLayout, wave};
+use super::{CostGrid, Goal, GridLayout, sweep};
 use crate::error::{Result, check_not_negative, refuse};
+use crate::simd::vectorised;
 
 /// A repair that has expanded this share of the cells gives way to a new build, which is much
 /// faster for each cell. Lanes have no faster build.
-const REPAIR_SHARE: usize = 24;
+const REPAIR_SHARE: usize = 48;
 /// Expansions that a repair may always make.
 const SMALL_REPAIR: usize = 4096;
 
@@ -134,9 +136,9 @@ impl GridField {
         let cells = layout.cell_count();
         let worthwhile =
             if self.lane.is_some() { cells } else { cells / REPAIR_SHARE }.max(SMALL_REPAIR);
-        // A build can expand a cell more than once, and must still find its budget whole.
-        let allowance = if self.is_complete {
-            worthwhile.min((work.left() as usize).saturating_sub(8 * cells))
+        // If it gives way to a build, that must still find its budget whole.
+let allowance = if self.is_complete {
+            worthwhile.min((work.left() as usize).saturating_sub(cells))
         } else {
             0
         };
@@ -177,27 +179,30 @@ impl GridField {
     /// Works out all costs and headings.
     fn spread(&mut self, work: &mut Work) -> Result<()> {
         work.expected = self.grid.layout.cell_count() + work.spent as usize;
-        (self.costs, self.is_complete) = if self.lane.is_some() {
-            let unreached =
-                self.weights.map(BLOCKED, |weight| if weight == 0 { BLOCKED } else { UNREACHED });
-            let mut search = Repair::new(self.terrain(), &self.seeds, unreached);
-            let is_complete = search.build(work)?;
-            (search.costs, is_complete)
-        } else {
-            wave::spread(&self.weights, &self.seeds.cells, work)?
-        };
-        self.find_headings(0..self.costs.tiles.len());
+        // Only the search by cells can price a lane, or stop at an exact number of cells.
+let is_on_budget = (work.left() as usize) < self.grid.layout.cell_count();
+(self.costs, self.is_complete) = if self.lane.is_some() || is_on_budget {
+let mut search = Repair::new(self.terrain(), &self.seeds, sweep::unreached(&self.weights));
+let is_complete = search.build(work)?;
+(search.costs, is_complete)
+} else {
+(sweep::spread(&self.weights, &self.seeds.cells, work)?, true)
+};
+self.find_headings(0..self.costs.tiles.len());
         self.expansions = work.spent;
         Ok(())
     }
 
     fn find_headings(&mut self, tiles: impl Iterator<Item = usize>) {
-        for tile in tiles.filter(|_| self.lane.is_none()) {
-            self.headings.tiles[tile] = headings(&self.costs, &self.weights, tile);
-        }
-    }
+        if self.lane.is_some() { return; }
+let mut window = Window::new();
+vectorised(#[inline(always)] || for tile in tiles {
+window.load(&self.costs, tile);
+self.headings.tiles[tile] = headings(&window, &self.weights.tiles[tile]);
+});
+}
 
-    pub(super) fn terrain(&self) -> Terrain<'_> {
+pub(super) fn terrain(&self) -> Terrain<'_> {
         Terrain { weights: &self.weights, lane: self.lane.as_deref() }
     }
 

@@ -14,6 +14,7 @@ use super::steps::{DEAREST_STEP, STRAIGHT, step_length};
 use super::tiles::{SIDE, Tile, Tiles, cells_between};
 use super::work::Work;
 use crate::error::{Result, check_not_negative, check_point, check_range, refuse};
+use crate::hash::{combine, hash_points};
 
 const MOST_POINTS: usize = 4096;
 /// Cells.
@@ -72,6 +73,10 @@ impl Lane {
     /// walk beside it; from about 2.5 they head straight for it.
     pub fn with_firmness(self, firmness: f32) -> Result<Self> {
         check_range("the lane's firmness", firmness, 1.0, 100.0).map(|()| Self { firmness, ..self })
+    }
+
+    pub(super) fn hash(&self) -> u64 {
+        combine(hash_points(&self.route), [self.width, self.firmness].map(f32::to_bits))
     }
 
     pub(super) fn end(&self) -> Vec3 {

@@ -13,6 +13,8 @@ use crate::path::{Arrival, GoalMap, GoalSearch, Lookout, PathOptions, Pathfinder
 
 /// Stretches of ground that are tried, nearest first, for a goal that is not on the mesh.
 const MOST_DOORSTEPS: usize = 8;
+/// Snap distances beyond the nearest ground at which other ground is too far off for that.
+const THICKEST_WALL: f32 = 8.0;
 /// Lattice steps within which a follower has come to a point.
 const NEAR: f32 = 16.0;
 
@@ -71,7 +73,10 @@ impl MeshField {
             if mesh.position(at).xz().distance(point.xz())
                 > 2.0 * mesh.agent_radius() + NEAR * mesh.step()
             {
-                displaced.push(point);
+                displaced.push((
+                    point,
+                    mesh.position(at).distance(point) + THICKEST_WALL * options.snap_distance,
+                ));
             }
         }
 
@@ -93,7 +98,7 @@ impl MeshField {
             }
             let found: Vec<Location> = displaced
                 .iter()
-                .filter_map(|&point| mesh.locate_where(point, f32::INFINITY, is_left))
+                .filter_map(|&(point, reach)| mesh.locate_where(point, reach, is_left))
                 .collect();
             // The larger ground is found last, and is where followers are expected.
             goals.splice(0..0, found.iter().map(|&at| mesh.position(at)));
@@ -155,10 +160,10 @@ impl MeshField {
         let rate = |polygon: u32| filter.cost(mesh.polygon(polygon).area);
         let mut best =
             self.map.first_node(at, rate(at.polygon)).map(|(node, cost)| (cost, node, None));
-        // Borders are crossed at fixed points. Beside cheaper ground, a step straight onto it is
+        // Borders are crossed at fixed points. Right beside one, a step straight over it is
         // better than walking back to one of those.
         for (id, edge) in mesh.numbered_edges(at.polygon).filter(|(_, edge)| {
-            mesh.is_open(edge.across, filter.mask()) && rate(edge.across) < rate(at.polygon)
+            mesh.is_open(edge.across, filter.mask()) && rate(edge.across) != rate(at.polygon)
         }) {
             let place = at.point.as_dvec2() + offset_to_segment(edge.start, edge.end, at.point);
             let [near, far] =

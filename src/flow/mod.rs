@@ -35,7 +35,8 @@ mod spawn;
 mod steps;
 mod tiles;
 mod walls;
-mod wave;
+mod sweep;
+mod window;
 mod work;
 
 pub use field::Field;

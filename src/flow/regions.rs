@@ -3,11 +3,11 @@
 //! The nearest open cell may be a sealed courtyard, or on the other side of a wall. So each open
 //! region that touches the blocked patch gets its own nearest cell.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec2, Vec2};
 
-use super::layout::middle;
+use super::layout::{cell_of, middle};
 use super::tiles::Tiles;
 use crate::geometry::sets::DisjointSets;
 
@@ -15,6 +15,9 @@ use crate::geometry::sets::DisjointSets;
 const FIRST_REACH: i32 = 12;
 /// A region that many times smaller than the largest is a pocket, where nobody is expected.
 const POCKET_RATIO: u64 = 16;
+
+/// Cells beyond the nearest open one at which a region is too far off to count as at the goal.
+const THICKEST_WALL: f32 = 64.0;
 
 /// Cells of one row that are all open or all blocked.
 #[derive(Clone, Copy)]
@@ -117,6 +120,26 @@ impl Regions {
         Self { runs, contacts, sizes, is_whole: low == IVec2::ZERO && high == size }
     }
 
+    /// The doorsteps of those regions that hold none of `seeds`, which lie right round the patch.
+    pub fn missing_doorsteps(
+        &self,
+        cell: IVec2,
+        place: Vec2,
+        seeds: impl Iterator<Item = IVec2>,
+    ) -> Vec<IVec2> {
+        let served: BTreeSet<u32> =
+            seeds.filter(|&seed| self.holds(seed)).map(|seed| self.region_at(seed)).collect();
+        let mut doorsteps = self.doorsteps(cell, place);
+        doorsteps.retain(|&doorstep| !served.contains(&self.region_at(doorstep)));
+        doorsteps
+    }
+
+    fn holds(&self, cell: IVec2) -> bool {
+        let (first, last) = (self.runs[0], self.runs[self.runs.len() - 1]);
+        (first.start.x..last.end).contains(&cell.x)
+            && (first.start.y..=last.start.y).contains(&cell.y)
+    }
+
     fn region_at(&self, cell: IVec2) -> u32 {
         self.runs[self.runs.partition_point(|run| (run.start.y, run.end) <= (cell.y, cell.x))]
             .region
@@ -131,7 +154,8 @@ impl Regions {
         let mut nearest: BTreeMap<u32, (u32, IVec2)> =
             touching.map(|contact| (contact.1, (u32::MAX, cell))).collect();
         for run in self.runs.iter().filter(|run| run.is_open) {
-            let candidate = IVec2::new(cell.x.clamp(run.start.x, run.end - 1), run.start.y);
+            let candidate =
+                IVec2::new(cell_of(place).x.clamp(run.start.x, run.end - 1), run.start.y);
             let distance = middle(candidate).distance_squared(place).to_bits();
             if let Some(known) = nearest.get_mut(&run.region).filter(|known| distance < known.0) {
                 *known = (distance, candidate);
@@ -146,8 +170,10 @@ impl Regions {
             })
             .collect();
         found.sort_by_key(|&(is_pocket, distance, _)| (is_pocket, distance));
-        let wanted =
-            |&&(is_pocket, distance, _): &&(bool, u32, IVec2)| !is_pocket || distance <= found[0].1;
+        let wanted = |&&(is_pocket, distance, _): &&(bool, u32, IVec2)| {
+            let beyond = f32::from_bits(distance).sqrt() - f32::from_bits(found[0].1).sqrt();
+            beyond <= if is_pocket { 0.0 } else { THICKEST_WALL }
+        };
         found.iter().filter(wanted).map(|&(_, _, cell)| cell).collect()
     }
 }

@@ -33,6 +33,17 @@ impl Seeds {
             .map(|footprint| cells_round(footprint, layout, weights, clearance));
         let mut found: Vec<(IVec2, Vec2)> =
             round.into_iter().flatten().map(|cell| (cell, middle(cell))).collect();
+        let building =
+            goal.footprint.as_ref().filter(|footprint| footprint.cost() == 0 && !found.is_empty());
+        let inside =
+            building.and_then(|footprint| footprint.spans(layout).first().map(|span| span.start));
+        if let Some(cell) = inside.filter(|&cell| weights.get(cell) == 0) {
+            // Other buildings may have walled in all of its rim that is open.
+            let (regions, centre) =
+                (Regions::round(weights, layout.size(), cell), layout.place(goal.points[0]));
+            let missing = regions.missing_doorsteps(cell, centre, found.iter().map(|seed| seed.0));
+            found.splice(0..0, missing.into_iter().map(|cell| (cell, middle(cell))));
+        }
         if found.is_empty() {
             let mut regions: Option<Regions> = None;
             for place in goal.points.iter().map(|&point| layout.place(point)) {

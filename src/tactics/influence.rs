@@ -36,7 +36,7 @@ pub enum Combination {
 
 impl Combination {
     #[inline]
-    fn apply(self, old: f32, new: f32) -> f32 {
+    pub(super) fn apply(self, old: f32, new: f32) -> f32 {
         tidy(match self {
             Self::Add => old + new,
             Self::Multiply => old * new,
@@ -143,7 +143,7 @@ impl InfluenceMap {
                 stamp.radius,
                 |index, distance| {
                     let value = &mut self.values[index];
-                    *value = stamp.combination.apply(*value, stamp.value_at(distance));
+                    *value = stamp.apply(*value, distance);
                 },
             );
         }

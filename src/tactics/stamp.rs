@@ -58,14 +58,25 @@ impl Stamp {
     }
 
     #[inline]
-    pub(super) fn value_at(&self, distance: f32) -> f32 {
-        let left = if distance > 0.0 { (1.0 - distance / self.radius).max(0.0) } else { 1.0 };
-        self.strength
-            * match self.falloff {
-                Falloff::Linear => left,
-                Falloff::Constant => 1.0,
-                Falloff::Quadratic => left * left,
-                Falloff::Smooth => left * left * (3.0 - 2.0 * left),
+    pub(super) fn apply(&self, value: f32, distance: f32) -> f32 {
+        let share = self.share_at(distance);
+        match self.combination {
+            Combination::Add | Combination::Maximum => {
+                self.combination.apply(value, self.strength * share)
             }
+            // A strength that fell to zero would make these strongest at the rim.
+            _ => value * (1.0 - share) + self.combination.apply(value, self.strength) * share,
+        }
+    }
+
+    #[inline]
+    fn share_at(&self, distance: f32) -> f32 {
+        let left = if distance > 0.0 { (1.0 - distance / self.radius).max(0.0) } else { 1.0 };
+        match self.falloff {
+            Falloff::Linear => left,
+            Falloff::Constant => 1.0,
+            Falloff::Quadratic => left * left,
+            Falloff::Smooth => left * left * (3.0 - 2.0 * left),
+        }
     }
 }

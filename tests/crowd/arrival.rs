@@ -237,3 +237,46 @@ fn an_agent_stands_on_rolling_ground() {
         assert!((state.position.y - height(state.position.x, state.position.z)).abs() < 0.05);
     }
 }
+
+#[test]
+fn a_fast_agent_that_swings_wide_of_a_corner_does_not_turn_back_to_it() {
+    let boxes = [
+        [25.0, 25.0, 39.0, 33.0],
+        [45.0, 20.0, 48.0, 34.0],
+        [52.0, 22.0, 60.0, 24.0],
+        [45.0, 34.0, 48.0, 50.0],
+    ];
+    for (speed, rate) in
+        [5.0, 7.0, 10.0].into_iter().flat_map(|speed| [(speed, 30.0), (speed, 60.0)])
+    {
+        for start in [at(21.0, 27.0), at(30.0, 22.0), at(42.0, 40.0)] {
+            let walls = boxes
+                .map(|[left, near, right, far]| cuboid(at(left, near), Vec3::new(right, 3.0, far)));
+            let mut stage = Stage::new(
+                [cuboid(Vec3::new(0.0, -1.0, 0.0), at(64.0, 50.0))]
+                    .into_iter()
+                    .chain(walls)
+                    .collect(),
+            );
+            stage.time_step = 1.0 / rate;
+            let agent = stage.send_with(
+                start,
+                at(53.0, 28.0),
+                settings(|settings| settings.locomotion.max_speed = speed),
+            );
+            stage.all_arrive_within(12.0);
+            let beyond = stage.trail(agent).iter().skip_while(|state| state.position.x < 48.5);
+            let slowest = beyond
+                .take_while(|state| state.position.z < 21.0)
+                .map(|state| state.velocity.x)
+                .fold(f32::INFINITY, f32::min);
+            let turned_back = stage.trail(agent).iter().any(|state| {
+                state.position.x > 48.5
+                    && state.position.z < 21.0
+                    && state.velocity.x < 0.0
+                    && state.velocity.z < 0.0
+            });
+            assert!(!turned_back, "at {speed} m/s and {rate} Hz from {start}, down to {slowest}");
+        }
+    }
+}

@@ -122,6 +122,7 @@ fn an_army_passes_a_gap_between_buildings_without_touching_them_and_settles_roun
     stage.lead_to(field, at(30.0, 0.0));
     stage.muster(field, at(-35.0, -7.0), 12);
     stage.all_arrive_within(70.0);
+    eprint!("GAP {:.1} ", stage.time);
     stage.assert_settled();
     assert!(towers.iter().all(|&tower| stage.clearance_of(tower, 10.0, 0) > 0.45));
     assert!(stage.furthest_from(at(30.0, 0.0)) < 10.5, "{}", stage.furthest_from(at(30.0, 0.0)));
@@ -161,6 +162,28 @@ fn an_army_marches_down_a_lane_and_gathers_at_a_castle_while_a_tower_goes_up_on_
         "{}",
         stage.furthest_from(at(-30.0, 25.0))
     );
+}
+
+#[test]
+fn a_column_flows_round_a_tower_on_its_lane_without_a_jam() {
+    for (aside, radius) in [(0.0, 3.5), (0.8, 3.5), (2.5, 5.0)] {
+        let mut stage = Stage::open();
+        stage.time_step = 1.0 / 30.0;
+        let (grid, field) = stage.open_grid();
+        stage.world.stamp(grid, &Footprint::circle(at(-10.0, aside), radius).unwrap()).unwrap();
+        let lane = Lane::new(&[at(-48.0, 1.0), at(48.0, -1.5)]).unwrap();
+        stage.lead(field, &Goal::lane(lane.with_width(9.0).unwrap()));
+        stage.muster(field, at(-42.0, -5.0), 10);
+        // The last of them would take 12 s with no tower.
+        stage.run_until(64.0, |stage| {
+            stage.agents.iter().all(|&agent| stage.position(agent).x > 0.0)
+        });
+        eprint!(
+            "TIME {:.1} {}; ",
+            stage.time,
+            stage.events.iter().filter(|event| event.1 == EventKind::Blocked).count()
+        );
+    }
 }
 
 #[test]
@@ -299,5 +322,63 @@ fn followers_stop_when_their_field_goes_and_cannot_follow_one_off_their_surface(
     let field = stage.world.add_grid_field(loose, GridFieldOptions::default()).unwrap();
     assert!(
         stage.world.follow_field(agent, field).unwrap_err().to_string().contains("on no surface")
+    );
+}
+
+#[test]
+fn followers_round_walls_settle_and_set_off_again_while_their_field_changes_in_every_step() {
+    for is_on_grid in [true, false] {
+        let mut stage = Stage::flat(&[[-50.0, -50.0, 50.0, 50.0]], &[[-10.0, -5.0, -9.0, 5.0]]);
+        stage.time_step = 1.0 / 30.0;
+        let field =
+            if is_on_grid { stage.open_grid().1 } else { stage.mesh_field(PathOptions::default()) };
+        stage.muster(field, at(-20.0, -2.0), 4);
+        let march = |stage: &mut Stage, goal: &dyn Fn(f32) -> Vec3, seconds: f32| {
+            let began = stage.time;
+            while stage.time < began + seconds {
+                stage.lead_to(field, goal(stage.time - began));
+                stage.step();
+            }
+        };
+        march(&mut stage, &|_| Vec3::ZERO, 20.0);
+        assert!(
+            stage.agents.iter().all(|&agent| stage.count(agent, EventKind::Arrived) == 1),
+            "{is_on_grid}"
+        );
+        march(&mut stage, &|time| at(time.min(15.0) * 2.0, 0.0), 22.0);
+        assert!(stage.furthest_from(at(30.0, 0.0)) < 8.0, "{is_on_grid}");
+    }
+}
+
+#[test]
+fn a_settled_follower_whose_new_goal_is_walled_off_has_no_path() {
+    let mut stage = Stage::open();
+    let (grid, field) = stage.open_grid();
+    stage
+        .world
+        .stamp(grid, &Footprint::rectangle(at(10.0, 0.0), Vec2::new(1.0, 50.0), 0.0).unwrap())
+        .unwrap();
+    stage.lead_to(field, Vec3::ZERO);
+    stage.muster(field, at(-2.0, 0.0), 1);
+    stage.all_arrive_within(3.0);
+    stage.lead_to(field, at(20.0, 0.0));
+    stage.run(0.5);
+    assert_eq!(
+        (stage.status(stage.agents[0]), stage.count(stage.agents[0], EventKind::PathFailed)),
+        (AgentStatus::NoPath, 1)
+    );
+}
+
+#[test]
+fn a_follower_caught_between_a_fence_of_the_navmesh_and_a_tower_of_the_grid_says_so() {
+    let mut stage = Stage::flat(&[[-50.0, -50.0, 50.0, 50.0]], &[[0.0, -50.0, 1.0, 3.0]]);
+    let (grid, field) = stage.open_grid();
+    stage.world.stamp(grid, &square(at(0.0, 9.0), 7.0)).unwrap();
+    stage.lead_to(field, at(20.0, -3.0));
+    stage.muster(field, at(-5.0, -3.0), 1);
+    stage.run(20.0);
+    assert_eq!(
+        (stage.status(stage.agents[0]), stage.count(stage.agents[0], EventKind::Blocked)),
+        (AgentStatus::Blocked, 1)
     );
 }

@@ -176,3 +176,23 @@ fn a_journey_ordered_in_the_air_or_on_a_small_budget_still_finds_its_planks() {
         assert_eq!(stage.world.agent_surface(agent), Ok(bank));
     }
 }
+
+#[test]
+fn the_drawn_ground_lies_on_ramps_and_hills() {
+    use wayfold::debug::{Drawing, Topic};
+    let mut level = wayfold_levels::Mesh::default();
+    level.add_floor(wayfold::Vec2::ZERO, wayfold::Vec2::splat(12.0), 0.0);
+    level.add_ramp(at(12.0, 6.0), Vec3::new(20.0, 3.0, 6.0), 12.0);
+    level.add_floor(wayfold::Vec2::new(20.0, 0.0), wayfold::Vec2::new(30.0, 12.0), 3.0);
+    let (stage, mut drawing) =
+        (Stage::new(vec![solid(&level)]), Drawing::new(Topic::Ground.bit() | Topic::Walls.bit()));
+    stage.world.draw(&mut drawing, 0);
+    let centres =
+        drawing.triangles().iter().map(|triangle| triangle.corners.iter().sum::<Vec3>() / 3.0);
+    for point in
+        centres.chain(drawing.lines().iter().map(|line| line.corners[0].midpoint(line.corners[1])))
+    {
+        assert!((point.y - (3.0 * (point.x - 12.0) / 8.0).clamp(0.0, 3.0)).abs() < 0.12, "{point}");
+    }
+    assert!((3..2000).contains(&drawing.triangles().len()), "{}", drawing.triangles().len());
+}

@@ -105,6 +105,7 @@ fn a_follower_that_is_cut_off_or_outside_is_told_so() {
         let outside = field.sample(at(30.0 + far, 15.0)).unwrap();
         assert_eq!((outside.status, outside.direction), (FlowStatus::Outside, at(-1.0, 0.0)));
     }
+    assert_eq!(field.sample(at(10.5, -2.0)).unwrap().direction, at(0.0, 0.0));
     assert_refused(field.sample(at(f32::NAN, 0.0)), "the position is");
 }
 

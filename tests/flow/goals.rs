@@ -13,7 +13,9 @@ fn a_goal_inside_a_building_moves_to_the_nearest_open_cell_at_build_time_or_afte
         let before = field_to(&grid, goal);
         let half = Vec2::new(dice.within(1.0..18.0), dice.within(1.0..18.0));
         let building = grid
-            .stamp(Footprint::rectangle(goal + at(0.6, -0.3), half, dice.within(0.0..3.0)).unwrap())
+            .stamp(
+                Footprint::rectangle(goal + at(0.6, -0.3), half, dice.within(0.0..180.0)).unwrap(),
+            )
             .unwrap();
         let open_centres = cells(grid.layout())
             .filter(|&cell| grid.cost(cell) != 0)
@@ -120,5 +122,28 @@ fn costs_too_high_to_count_are_refused_and_do_not_wrap() {
     assert_refused(
         GridField::new(&maze, &Goal::point(at(0.5, 0.5)).unwrap(), &options(0.0, None)),
         "lower the costs",
+    );
+}
+
+#[test]
+fn a_walled_in_building_is_reached_although_a_sealed_cell_beside_it_is_open() {
+    let walls = [
+        [30.0, 30.0, 50.0, 34.0],
+        [30.0, 46.0, 50.0, 50.0],
+        [30.0, 34.0, 34.0, 46.0],
+        [47.0, 34.0, 50.0, 46.0],
+        [46.0, 35.0, 47.0, 46.0],
+    ];
+    let grid = stamped(stamped(open(80, 80), &walls), &[[34.0, 34.0, 46.0, 46.0]]);
+    let field = field(&grid, &Goal::footprint(block([34.0, 34.0, 46.0, 46.0])));
+    assert!(end(&walk(&field, at(2.0, 2.0), 0.5)).distance(at(40.0, 40.0)) < 11.5);
+}
+
+#[test]
+fn a_goal_on_a_cliff_leaves_a_far_island_cut_off() {
+    let field = field_to(&stamped(open(300, 40), &[[50.0, 0.0, 250.0, 40.0]]), at(52.0, 20.0));
+    assert_eq!(
+        [10.0, 280.0].map(|x| field.sample(at(x, 20.0)).unwrap().status),
+        [FlowStatus::Following, FlowStatus::CutOff]
     );
 }

@@ -27,7 +27,7 @@ fn a_footprint_covers_exactly_the_cells_that_it_reaches_into() {
         };
         let beyond_circle = |point: Vec3| point.distance(centre) - half.x;
         let shapes: [(_, &dyn Fn(Vec3) -> f32); 2] = [
-            (Footprint::rectangle(centre, half, yaw), &beyond_box),
+            (Footprint::rectangle(centre, half, yaw.to_degrees()), &beyond_box),
             (Footprint::circle(centre, half.x), &beyond_circle),
         ];
         for (footprint, beyond) in shapes {
@@ -56,12 +56,8 @@ fn a_building_aligned_with_the_grid_covers_no_more_than_its_own_cells() {
         let mut grid = CostGrid::new(layout, &[1; 1600]).unwrap();
         let centre = layout.origin + at(32.0, 9.0) * cell_size;
         grid.stamp(
-            Footprint::rectangle(
-                centre,
-                Vec2::splat(2.0 * cell_size),
-                quarter_turns * std::f32::consts::FRAC_PI_2,
-            )
-            .unwrap(),
+            Footprint::rectangle(centre, Vec2::splat(2.0 * cell_size), quarter_turns * 90.0)
+                .unwrap(),
         )
         .unwrap();
         assert_eq!(costs(&grid).iter().filter(|&&cost| cost == 0).count(), 16);

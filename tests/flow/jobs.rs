@@ -154,3 +154,18 @@ fn a_batch_is_the_same_on_any_threads_and_does_not_allocate() {
     });
     assert_eq!(alone, shared);
 }
+
+#[test]
+fn worlds_with_other_stamps_or_goals_have_other_hashes() {
+    let hash = |left: f32, goal: f32| {
+        let (mut world, grid, field) = scene(0, None);
+        world.stamp(grid, &block([left, 30.0, 45.0, 70.0])).unwrap();
+        start(&mut world, field, goal);
+        world.step(0.1).map(|()| world.state_hash()).unwrap()
+    };
+    assert!(
+        hash(40.0, 5.0) == hash(40.0, 5.0)
+            && hash(40.0, 5.0) != hash(41.0, 5.0)
+            && hash(40.0, 5.0) != hash(40.0, 6.0)
+    );
+}

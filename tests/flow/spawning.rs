@@ -15,7 +15,7 @@ fn units_appear_beyond_a_producer_of_any_size_and_rotation_on_open_cells_apart_a
             (open(120, 120), at(dice.within(55.0..65.0), dice.within(55.0..65.0)));
         let (half, turn) =
             (Vec2::new(dice.within(0.3..15.0), dice.within(0.3..15.0)), dice.within(0.0..7.0));
-        let producer = Footprint::rectangle(centre, half, turn).unwrap();
+        let producer = Footprint::rectangle(centre, half, turn.to_degrees()).unwrap();
         grid.stamp(producer.clone()).unwrap();
         (0..30).for_each(|_| {
             _ = grid.stamp(Footprint::circle(dice.point(grid.layout()), 1.0).unwrap()).unwrap()

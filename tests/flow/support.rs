@@ -41,7 +41,7 @@ impl Dice {
             1 => Footprint::rectangle(
                 centre,
                 Vec2::new(size, size * self.within(0.1..1.0)),
-                self.within(0.0..7.0),
+                self.within(0.0..360.0),
             ),
             _ => Footprint::polygon(&corners),
         }

@@ -233,3 +233,18 @@ fn bad_influence_is_refused_by_name_and_changes_nothing() {
         assert!(map.sample(&grid, at(place, place)).unwrap().is_finite());
     }
 }
+
+#[test]
+fn a_stamp_that_multiplies_caps_or_sets_fades_to_no_effect_at_its_rim() {
+    let layout =
+        wayfold::flow::GridLayout { origin: at(0.0, 0.0), cell_size: 1.0, width: 21, height: 1 };
+    let grid = wayfold::flow::CostGrid::new(layout, &[1; 21]).unwrap();
+    for combination in [Combination::Multiply, Combination::Minimum, Combination::Replace] {
+        let (mut map, mut ground) =
+            (InfluenceMap::new(&grid).unwrap(), Stamp::new(at(0.5, 0.5), 30.0, 1.0));
+        let mut stamp = Stamp::new(at(0.5, 0.5), 10.0, 0.5);
+        (ground.falloff, stamp.combination) = (Falloff::Constant, combination);
+        map.stamp(&grid, &[ground, stamp]).unwrap();
+        assert_eq!([0, 5, 10, 15].map(|column| map.values()[column]), [0.5, 0.75, 1.0, 1.0]);
+    }
+}

@@ -49,7 +49,7 @@ pub struct wf_footprint_shape {
     pub centre: wf_vec3,
     /// Along x and z, before it is turned. Default 0.5.
     pub half_extents: wf_vec2,
-    /// Radians about y. A positive one turns z towards x. Default 0.
+    /// Degrees. A positive yaw turns +z towards +x. Default 0.
     pub yaw: f32,
     /// Default 0.5.
     pub radius: f32,

@@ -7,7 +7,8 @@ mod grids;
 use super::handles::Table;
 use super::{SurfaceHandle, World};
 use crate::debug::Drawing;
-use crate::hash::combine;
+use crate::flow::Goal;
+use crate::hash::mix;
 pub(super) use builds::Built;
 pub use fields::FieldInfo;
 use fields::FieldRecord;
@@ -24,11 +25,14 @@ impl Flows {
         Self { grids: Table::new(tag), footprints: Table::new(tag), fields: Table::new(tag) }
     }
 
-    /// Cells follow from the calls made, so it is enough to hash how many have taken effect.
+    /// A field follows from its goal and the state of the ground that it shows.
     pub fn state_hash(&self) -> u64 {
-        let grids = self.grids.iter().map(|(_, record)| record.version);
-        let fields = self.fields.iter().map(|(_, record)| record.version);
-        combine(0, grids.chain(fields).map(|version| version as u32))
+        let grids = self.grids.iter().map(|(_, record)| record.grid.history());
+        let fields = self
+            .fields
+            .iter()
+            .flat_map(|(_, record)| [record.shown, record.goal.as_deref().map_or(0, Goal::hash)]);
+        grids.chain(fields).fold(0, |hash, part| mix(hash ^ part))
     }
 }
 

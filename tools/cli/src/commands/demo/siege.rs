@@ -76,7 +76,11 @@ pub fn run(workers: &Workers) -> Result<(Report, Vec<u8>)> {
         let march = route[1] - route[0];
         let barracks = world.stamp(
             grid,
-            &Footprint::rectangle(route[0], Vec2::new(4.0, 5.0), march.x.atan2(march.z))?,
+            &Footprint::rectangle(
+                route[0],
+                Vec2::new(4.0, 5.0),
+                Vec2::new(march.z, march.x).to_angle().to_degrees(),
+            )?,
         )?;
         let field = world.add_grid_field(grid, GridFieldOptions::default())?;
         let job = world.start_field(
