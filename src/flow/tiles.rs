@@ -126,12 +126,6 @@ impl<T: Copy + PartialEq> Tiles<T> {
             .map(|(tile, _)| tile)
     }
 
-    /// The same cells with other values.
-    pub fn map<U>(&self, outside: U, convert: impl Fn(T) -> U + Copy) -> Tiles<U> {
-        let tiles = self.tiles.iter().map(|tile| Arc::new(tile.map(|row| row.map(convert))));
-        Tiles { size: self.size, tiles: tiles.collect(), outside }
-    }
-
     /// The cells of a tile.
     pub fn cells_of(&self, tile: usize) -> impl Iterator<Item = IVec2> + use<T> {
         let corner = self.corner(tile);

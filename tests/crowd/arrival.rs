@@ -7,7 +7,7 @@ use wayfold::steering::Movement;
 use wayfold::world::QueryOptions;
 use wayfold::{Random, Vec2, Vec3};
 
-use crate::stage::{Stage, at, rectangle, settings};
+use crate::stage::{Stage, at, cuboid, rectangle, settings};
 
 fn zigzag() -> Stage {
     let walls: Vec<[f32; 4]> = (0..5)
