@@ -225,13 +225,11 @@ impl Walker<'_> {
         {
             let other = &bodies[neighbour.index as usize];
             if other.kind == Kind::Moving && neighbour.offset.dot(self.agent.course) > 0.0 {
-                counterflow = counterflow.max(
-                    if other.course.dot(self.agent.course) < -0.2 && !own.marches_with(other) {
-                        1.0
-                    } else {
-                        other.counterflow * 0.9
-                    },
-                );
+                counterflow = counterflow.max(if other.course.dot(self.agent.course) < -0.2 {
+                    1.0
+                } else {
+                    other.counterflow * 0.9
+                });
             }
             if own.kind == Kind::Moving && other.kind == Kind::Idle && neighbour.gap < own.radius {
                 let is_mate = other.has_reached(self.agent.goal, own.radius);

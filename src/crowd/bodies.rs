@@ -72,8 +72,7 @@ pub(super) struct Body {
     pub avoided_layers: u32,
     pub claim: u16,
     pub kind: Kind,
-    /// One more than the slot of the field that it follows, or zero.
-    pub field: u16,
+
     /// The goal at which it has arrived, if it has.
     pub reached_goal: Option<Vec2>,
 }
@@ -103,11 +102,6 @@ impl Body {
             avoided_layers: settings.avoided_layers,
             claim: claim_of(agent, kind),
             kind,
-            field: if let Order::Field(key) = agent.order {
-                (key.slot as u16).wrapping_add(1)
-            } else {
-                0
-            },
             reached_goal: at_goal.then(|| agent.goal.xz()),
         }
     }
@@ -134,12 +128,6 @@ impl Body {
     /// Whether it has arrived at the goal of an agent of this radius.
     pub fn has_reached(&self, goal: Vec3, radius: f32) -> bool {
         self.reached_goal.is_some_and(|own| own.distance(goal.xz()) < radius.max(self.radius))
-    }
-
-    /// Whether both follow one field. They may press in from opposite sides, but are one stream.
-    #[inline]
-    pub fn marches_with(&self, other: &Self) -> bool {
-        self.field != 0 && self.field == other.field && tune("MATE", 1.0) > 0.0
     }
 
     /// Whether paths have to go round it.

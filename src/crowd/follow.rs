@@ -206,7 +206,8 @@ impl Walker<'_> {
         if !refresh
             && !next.bend.is_end
             && speed > 0.5 * top_speed
-            && velocity.dot(next.offset) < 0.7 * speed * next.distance
+            && self.agent.caution < 0.05
+            && velocity.dot(next.offset) < super::bodies::tune("BACK", 0.0) * speed * next.distance
         {
             next = self.next_point(true);
         }

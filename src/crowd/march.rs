@@ -104,9 +104,19 @@ impl Walker<'_> {
                     Vec2::new(0.8, 0.6 * side).rotate(direction) * reach,
                 )
             };
-            agent.berth = super::bodies::tune("TURN", WIDEST_TURN)
-                * agent.caution
-                * f32::from(i8::from(has_room(1.0)) - i8::from(has_room(-1.0)));
+            let room = f32::from(i8::from(has_room(1.0)) - i8::from(has_room(-1.0)));
+            let near = self
+                .scratch
+                .neighbours
+                .iter()
+                .filter(|neighbour| neighbour.gap < 2.0 * agent.settings.radius);
+            let pressure: f32 = near
+                .map(|neighbour| neighbour.offset.perp_dot(direction) / neighbour.distance)
+                .sum();
+            let turn = super::bodies::tune("TURN", WIDEST_TURN) * room
+                + super::bodies::tune("SPREAD", 0.0) * pressure;
+            let most = super::bodies::tune("MOST", 0.8);
+            agent.berth = agent.caution * turn.clamp(-most, most);
         }
         Vec2::new((1.0 - agent.berth * agent.berth).sqrt(), agent.berth).rotate(direction)
     }

@@ -137,7 +137,7 @@ impl GridField {
         let worthwhile =
             if self.lane.is_some() { cells } else { cells / REPAIR_SHARE }.max(SMALL_REPAIR);
         // If it gives way to a build, that must still find its budget whole.
-let allowance = if self.is_complete {
+        let allowance = if self.is_complete {
             worthwhile.min((work.left() as usize).saturating_sub(cells))
         } else {
             0
@@ -180,29 +180,37 @@ let allowance = if self.is_complete {
     fn spread(&mut self, work: &mut Work) -> Result<()> {
         work.expected = self.grid.layout.cell_count() + work.spent as usize;
         // Only the search by cells can price a lane, or stop at an exact number of cells.
-let is_on_budget = (work.left() as usize) < self.grid.layout.cell_count();
-(self.costs, self.is_complete) = if self.lane.is_some() || is_on_budget {
-let mut search = Repair::new(self.terrain(), &self.seeds, sweep::unreached(&self.weights));
-let is_complete = search.build(work)?;
-(search.costs, is_complete)
-} else {
-(sweep::spread(&self.weights, &self.seeds.cells, work)?, true)
-};
-self.find_headings(0..self.costs.tiles.len());
+        let is_on_budget = (work.left() as usize) < self.grid.layout.cell_count();
+        (self.costs, self.is_complete) = if self.lane.is_some() || is_on_budget {
+            let mut search =
+                Repair::new(self.terrain(), &self.seeds, sweep::unreached(&self.weights));
+            let is_complete = search.build(work)?;
+            (search.costs, is_complete)
+        } else {
+            (sweep::spread(&self.weights, &self.seeds.cells, work)?, true)
+        };
+        self.find_headings(0..self.costs.tiles.len());
         self.expansions = work.spent;
         Ok(())
     }
 
     fn find_headings(&mut self, tiles: impl Iterator<Item = usize>) {
-        if self.lane.is_some() { return; }
-let mut window = Window::new();
-vectorised(#[inline(always)] || for tile in tiles {
-window.load(&self.costs, tile);
-self.headings.tiles[tile] = headings(&window, &self.weights.tiles[tile]);
-});
-}
+        if self.lane.is_some() {
+            return;
+        }
+        let mut window = Window::new();
+        vectorised(
+            #[inline(always)]
+            || {
+                for tile in tiles {
+                    window.load(&self.costs, tile);
+                    self.headings.tiles[tile] = headings(&window, &self.weights.tiles[tile]);
+                }
+            },
+        );
+    }
 
-pub(super) fn terrain(&self) -> Terrain<'_> {
+    pub(super) fn terrain(&self) -> Terrain<'_> {
         Terrain { weights: &self.weights, lane: self.lane.as_deref() }
     }
 

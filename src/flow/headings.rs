@@ -3,8 +3,6 @@
 
 use std::sync::Arc;
 
-
-
 use super::steps::{BLOCKED, DIAGONAL, STEPS, STRAIGHT, UNREACHED};
 use super::tiles::{SIDE, Tile};
 use super::window::{FIRST, Window};
@@ -12,14 +10,14 @@ use super::window::{FIRST, Window};
 /// A bit for each such step, for each cell of one tile.
 #[inline(always)]
 pub(super) fn headings(window: &Window, weights: &Tile<u8>) -> Arc<Tile<u8>> {
-let mut headings = [[0; SIDE]; SIDE];
+    let mut headings = [[0; SIDE]; SIDE];
     for ((headings, rows), weights) in
         headings.iter_mut().zip(window.0.array_windows::<3>()).zip(weights)
     {
         // Free of branches, so that it is vectorised.
         for column in 0..SIDE {
-            let around =
-                STEPS.map(|step| rows[(1 + step.y) as usize][column + (FIRST as i32 + step.x) as usize]);
+            let around = STEPS
+                .map(|step| rows[(1 + step.y) as usize][column + (FIRST as i32 + step.x) as usize]);
             let (own, weight) = (rows[1][FIRST + column], u16::from(weights[column]));
             let after = [STRAIGHT, DIAGONAL]
                 .map(|length| own.wrapping_sub(i32::from(weight * length as u16)));

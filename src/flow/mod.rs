@@ -33,9 +33,9 @@ mod sample;
 mod seeds;
 mod spawn;
 mod steps;
+mod sweep;
 mod tiles;
 mod walls;
-mod sweep;
 mod window;
 mod work;
 

@@ -237,7 +237,8 @@ fn relax(line: &mut Line, beside: &Line, weights: &[u8; SIDE]) -> bool {
     for column in 0..SIDE {
         let (place, weight) = (FIRST + column, u32::from(weights[column]));
         let (left, own, right) = (line[place - 1], line[place], line[place + 1]);
-        let diagonal = |from: i32, past: i32| (from as u32 + weight * DIAGONAL as u32) | closed(past);
+        let diagonal =
+            |from: i32, past: i32| (from as u32 + weight * DIAGONAL as u32) | closed(past);
         let by_diagonal = diagonal(beside[place - 1], left).min(diagonal(beside[place + 1], right))
             | closed(beside[place]);
         straight[column] = if weight == 0 { 1 << 31 } else { weight * STRAIGHT as u32 };

@@ -1,6 +1,5 @@
 //! The corners that shortest paths bend round, and the straight lines between them.
 
-use super::dead_ends::DeadEnds;
 use super::sight::{Observer, Sight, Wedge};
 use crate::geometry::plan::Point;
 use crate::groups::Groups;
@@ -88,10 +87,16 @@ impl Corner {
     /// How a path that comes in `direction` passes the corner. `None` if it runs into it.
     #[inline]
     pub fn hand(&self, direction: Point) -> Option<Hand> {
-        match self.tangents.contains(direction) {
-            true => Some(Hand::Right),
-            false => self.tangents.contains(-direction).then_some(Hand::Left),
-        }
+        let [on_right, on_left] = self.can_pass(direction);
+        if on_right { Some(Hand::Right) } else { on_left.then_some(Hand::Left) }
+    }
+
+    /// Whether a path that comes in `direction` can pass it on each [`Hand`].
+    #[inline]
+    pub fn can_pass(&self, direction: Point) -> [bool; 2] {
+        let (right, left) =
+            (self.tangents.right.cross(direction), direction.cross(self.tangents.left));
+        [(right | left) >= 0, right.max(left) <= 0]
     }
 
     /// Whether it is the tip of a wall of no thickness that lies along `direction`. Such a tip
@@ -108,9 +113,9 @@ pub(super) struct Corners {
     pub points: Vec<Point>,
     /// An edge that starts at the vertex.
     pub spokes: Vec<u32>,
-    /// The lines that leave each [`Passage`].
+    /// The lines that leave each [`Passage`], the sharpest turn first. So the taut ones come first.
     pub tangents: Groups<Tangent>,
-    pub dead_ends: DeadEnds,
+
     /// In order, the vertices that the ground winds more than once round, as a spiral stair does
     /// round a post of no thickness. Tangents cannot describe them, so if there are any, paths
     /// are searched for without tables.
@@ -129,19 +134,18 @@ impl Corners {
             spirals: find_spirals(mesh),
             spokes,
             tangents: Groups::default(),
-            dead_ends: DeadEnds::default(),
         };
         let count = table.points.len();
-        let batches = workers.map(count.div_ceil(BATCH), |sight: &mut Sight, batch| {
-            let mut found = Vec::new();
-            for vertex in batch * BATCH..count.min((batch + 1) * BATCH) {
-                table.find_tangents(mesh, vertex as u32, sight, &mut found);
-            }
-            found
-        });
+        let batches =
+            workers.map(count.div_ceil(BATCH), |(sight, seen): &mut (Sight, Vec<_>), batch| {
+                let mut found = Vec::new();
+                for vertex in batch * BATCH..count.min((batch + 1) * BATCH) {
+                    table.find_tangents(mesh, vertex as u32, sight, seen, &mut found);
+                }
+                found
+            });
         table.tangents = Groups::new(2 * count, batches.iter().flatten().copied());
-        drop(batches);
-        table.dead_ends = DeadEnds::new(&table);
+
         table
     }
 
@@ -183,22 +187,33 @@ impl Corners {
         mesh: &NavMesh,
         vertex: u32,
         sight: &mut Sight,
+        seen: &mut Vec<(Point, Tangent)>,
         found: &mut Vec<(u32, Tangent)>,
     ) {
         let Some(corner) = self.corners[vertex as usize] else { return };
         let at = self.location(mesh, vertex);
         sight.stand_at(mesh, at, u32::MAX);
-        let mut tangents = Vec::new();
+
         for hand in Hand::BOTH {
             let mut collect = Vertices(|spoke: &Edge| {
                 let (is_corner, tangent) = self.tangent_from(at.point, spoke);
-                tangents.extend(tangent);
+                seen.extend(tangent.map(|tangent| (spoke.start - at.point, tangent)));
                 is_corner
             });
-            sight.look(mesh, at.point, &corner.tangents(hand), &mut { u32::MAX }, &mut collect);
-            tangents.sort_unstable_by_key(|tangent| tangent.to);
-            tangents.dedup_by_key(|tangent| tangent.to);
-            found.extend(tangents.drain(..).map(|tangent| (Passage::new(vertex, hand).0, tangent)));
+            let wedge = corner.tangents(hand);
+            sight.look(mesh, at.point, &wedge, &mut { u32::MAX }, &mut collect);
+            let (sharpest, sign) =
+                if hand == Hand::Right { (wedge.right, 1) } else { (wedge.left, -1) };
+            // The two sides of a half turn are in line, and are told apart by the sharpest one.
+            let rank = |&(direction, tangent): &(Point, Tangent)| {
+                (direction.dot(sharpest) < 0, tangent.to)
+            };
+            seen.sort_unstable_by(|one, other| {
+                (sign * other.0.cross(one.0)).cmp(&0).then_with(|| rank(one).cmp(&rank(other)))
+            });
+            seen.dedup_by_key(|(_, tangent)| tangent.to);
+            found
+                .extend(seen.drain(..).map(|(_, tangent)| (Passage::new(vertex, hand).0, tangent)));
         }
     }
 }

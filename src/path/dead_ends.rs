@@ -1,135 +1,111 @@
-//! Tangents after which every taut path soon ends. Such a tangent only matters if the goal lies
-//! at one of those ends, and most tangents on a large map are of this kind.
+//! Tangents after which every taut path soon ends. Most tangents on a large map are of this kind.
+//!
+//! Once a path has taken one, it takes no other kind. So the search from the start leaves them
+//! out, and a search back from the goal, which takes only them, comes to meet it.
 
-use super::corners::{Corners, Passage};
+use std::ops::Range;
+
+use super::corners::{Corners, Hand, Passage};
+use super::links::Links;
 use crate::geometry::plan::Point;
 
-/// With fewer tangents than this, marking the ways to the goal costs more than it saves.
-const FEWEST_TANGENTS: usize = 4096;
-/// Passes over the table. Each finds dead ends at least one tangent longer.
-const MOST_PASSES: usize = 32;
+/// Passes over the corners. Each finds dead ends at least one tangent longer.
+const MOST_PASSES: usize = 64;
 
-const DEAD_END: u8 = 1;
-/// Walked the other way, it is a dead end.
-const REVERSE_DEAD_END: u8 = 2;
+/// Which end of a path a search spreads from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Start,
+    Goal,
+}
 
-/// Flags by tangent; empty if the table is too small to prune.
-#[derive(Default)]
-pub(super) struct DeadEnds(Vec<u8>);
+pub(super) struct DeadEnds {
+    /// By side, a bit for each tangent that its search takes.
+    taken: [Vec<u64>; 2],
+    /// By passage of a corner, a bit for each side whose search can go on from it.
+    sides: Vec<u8>,
+}
 
 impl DeadEnds {
-    pub fn new(corners: &Corners) -> Self {
+    pub fn new(corners: &Corners, links: &Links) -> Self {
         let (table, tangents) = (&corners.tangents, corners.tangents.items());
-        if tangents.len() < FEWEST_TANGENTS {
-            return Self::default();
-        }
-        let all = || {
-            (0..2 * corners.points.len() as u32)
-                .flat_map(|from| table.span(from, from).map(move |index| (Passage(from), index)))
+        let passages = 0..2 * corners.points.len() as u32;
+        let direction = |from: u32, index: usize| {
+            corners.direction(Passage(from).node(), tangents[index].to.node())
         };
-        let mut flags = vec![0; tangents.len()];
-        // How many of the tangents from each one's far end are known not to lead on.
-        let mut ruled_out = vec![0_u16; tangents.len()];
+        let has_links = |passage: u32| !links.tangents.get(passage).is_empty();
+        // Each passage's tangents, from the first that may lead on. That one turns the most, so
+        // if it is not taut, no other is.
+        let mut open: Vec<Range<usize>> = passages.clone().map(|at| table.span(at, at)).collect();
+        let leads_on = |open: &[Range<usize>], at: Passage, incoming: Point| {
+            let sharpest = open[at.0 as usize].clone().next();
+            sharpest.is_some_and(|index| at.hand().is_taut(incoming, direction(at.0, index)))
+                || has_links(at.0)
+                || corners.is_edge_on(at.node(), incoming)
+        };
         for _ in 0..MOST_PASSES {
             let mut found = false;
-            for (from, index) in all() {
-                let (to, onward) =
-                    (tangents[index].to, table.span(tangents[index].to.0, tangents[index].to.0));
-                let incoming = corners.direction(from.node(), to.node());
-                if flags[index] != 0 || corners.is_edge_on(to.node(), incoming) {
-                    continue;
-                }
-                let leads_on = |&next: &usize| {
-                    flags[next] == 0
-                        && to.hand().is_taut(
-                            incoming,
-                            corners.direction(to.node(), tangents[next].to.node()),
-                        )
-                };
-                match onward.clone().skip(usize::from(ruled_out[index])).find(leads_on) {
-                    Some(next) => {
-                        ruled_out[index] = u16::try_from(next - onward.start).unwrap_or(u16::MAX)
-                    }
-                    None => (flags[index], found) = (DEAD_END, true),
+            for from in passages.clone() {
+                while let Some(index) = open[from as usize].clone().next()
+                    && !leads_on(&open, tangents[index].to, direction(from, index))
+                {
+                    (open[from as usize].start, found) = (index + 1, true);
                 }
             }
             if !found {
                 break;
             }
         }
-        for (from, index) in all() {
-            let back = Passage::new(tangents[index].to.node(), tangents[index].to.hand().other()).0;
-            let reverse = table
-                .get(back)
-                .binary_search_by_key(&Passage::new(from.node(), from.hand().other()), |tangent| {
-                    tangent.to
-                });
-            // Without a reverse to ask, marking too much is the safe side.
-            if reverse
-                .ok()
-                .is_none_or(|place| flags[table.span(back, back).start + place] & DEAD_END != 0)
-            {
-                flags[index] |= REVERSE_DEAD_END;
-            }
-        }
-        Self(flags)
-    }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    #[inline]
-    pub fn contains(&self, tangent: usize) -> bool {
-        self.0[tangent] & DEAD_END != 0
-    }
-}
-
-/// Walks back from a goal to find the corners through which dead ends lead to it.
-#[derive(Default)]
-pub(super) struct Approaches {
-    /// Corners reached, and the direction in which.
-    pending: Vec<(Passage, Point)>,
-    /// A bit for each tangent walked, and those tangents.
-    is_walked: Vec<u64>,
-    walked: Vec<u32>,
-}
-
-impl Approaches {
-    pub fn clear(&mut self) {
-        self.pending.clear();
-    }
-
-    /// Notes a corner that the goal sees in `direction`.
-    pub fn add(&mut self, passage: Passage, direction: Point) {
-        self.pending.push((passage, direction));
-    }
-
-    pub fn mark(&mut self, corners: &Corners, mut mark: impl FnMut(u32)) {
-        let (table, flags) = (&corners.tangents, &corners.dead_ends.0);
-        self.walked.drain(..).for_each(|index| self.is_walked[index as usize / 64] = 0);
-        self.is_walked.resize(flags.len().div_ceil(64), 0);
-        while let Some((at, incoming)) = self.pending.pop() {
-            mark(at.node());
-            for hand in corners.hands(at, incoming) {
-                let passage = Passage::new(at.node(), hand).0;
-                for index in table
-                    .span(passage, passage)
-                    .filter(|&index| flags[index] & REVERSE_DEAD_END != 0)
-                {
-                    let (word, bit, to) = (
-                        &mut self.is_walked[index / 64],
-                        1 << (index % 64),
-                        table.items()[index].to,
-                    );
-                    let outgoing = corners.direction(at.node(), to.node());
-                    if *word & bit == 0 && hand.is_taut(incoming, outgoing) {
-                        *word |= bit;
-                        self.walked.push(index as u32);
-                        self.pending.push((to, outgoing));
-                    }
+        let mut taken = [(); 2].map(|()| vec![0; tangents.len().div_ceil(64)]);
+        let mut sides = vec![0; passages.len()];
+        for from in passages {
+            let back = Passage::new(Passage(from).node(), Passage(from).hand().other());
+            sides[from as usize] = u8::from(has_links(from)) << Side::Start as u8;
+            for index in table.span(from, from) {
+                let outgoing = direction(from, index);
+                let is_taken = [
+                    leads_on(&open, tangents[index].to, outgoing),
+                    !leads_on(&open, back, -outgoing),
+                ];
+                for (side, is_taken) in is_taken.into_iter().enumerate() {
+                    taken[side][index / 64] |= u64::from(is_taken) << (index % 64);
+                    sides[from as usize] |= u8::from(is_taken) << side;
                 }
             }
         }
+        // A wall of no thickness may be passed on the other hand than the one that was seen.
+        for (corner, sides) in corners.corners.iter().zip(sides.as_chunks_mut().0) {
+            if corner.is_some_and(|corner| corner.is_edge_on(corner.tangents(Hand::Right).right)) {
+                let [right, left] = *sides;
+                *sides = [right | left; 2];
+            }
+        }
+        Self { taken, sides }
+    }
+
+    /// Whether the search from `side` has anywhere to go from a corner or a link's end.
+    #[inline]
+    pub fn goes_on(&self, side: Side, at: Passage) -> bool {
+        self.sides
+            .get(at.0 as usize)
+            .map_or(side == Side::Start, |sides| sides >> side as u8 & 1 != 0)
+    }
+
+    /// Those of these tangents that the search from `side` takes, in order.
+    #[inline]
+    pub fn taken(&self, side: Side, span: Range<usize>) -> impl Iterator<Item = usize> {
+        let (words, mut next) = (&self.taken[side as usize], span.start);
+        std::iter::from_fn(move || {
+            while next < span.end {
+                let rest = words[next / 64] >> (next % 64);
+                if rest != 0 {
+                    next += rest.trailing_zeros() as usize + 1;
+                    return (next <= span.end).then_some(next - 1);
+                }
+                next += 64 - next % 64;
+            }
+            None
+        })
     }
 }

@@ -9,6 +9,8 @@ mod goal_map;
 mod landmarks;
 mod legs;
 mod links;
+mod lookout;
+mod pockets;
 mod posts;
 mod queue;
 mod refract;
@@ -25,9 +27,11 @@ use wide::f32x8;
 
 use corners::Corners;
 pub(crate) use corridor::Corridor;
+use dead_ends::DeadEnds;
 pub(crate) use funnel::Bend;
 pub(crate) use goal_map::{GoalMap, GoalSearch, Lookout};
 use links::Links;
+use pockets::Pockets;
 pub(crate) use posts::{Post, Posts};
 use regions::RegionCache;
 pub(crate) use route::{Arrival, Router, Waypoint};
@@ -143,6 +147,8 @@ pub struct Pathfinder {
 struct LinkedTables {
     links: Links,
     landmarks: Vec<f32x8>,
+    dead_ends: DeadEnds,
+    pockets: Pockets,
     regions: RegionCache,
 }
 
@@ -180,6 +186,8 @@ impl Pathfinder {
         let links = Links::new(&mesh, &corners, links, workers);
         let tables = LinkedTables {
             landmarks: landmarks::measure_landmarks(&mesh, &corners, &links),
+            dead_ends: DeadEnds::new(&corners, &links),
+            pockets: Pockets::new(&mesh, &links),
             regions: RegionCache::new(&mesh, &links),
             links,
         };

@@ -1,54 +1,78 @@
 //! The exactly shortest path over ground of one cost: A* over corners and link ends.
 //!
-//! Only the start and the goal look round; every other line comes from the tables.
+//! Only the start and the goal look round; every other line comes from the tables. The search
+//! spreads from both, in one queue: from the goal only back up the dead ends that lead to it.
 
 use wide::f32x8;
 
-use super::Pathfinder;
 use super::corners::{Hand, Passage, Tangent};
-use super::dead_ends::Approaches;
+use super::dead_ends::Side;
 use super::landmarks::Estimate;
-use super::links::Targets;
+use super::lookout::{Outlook, View};
 use super::queue::Queue;
 use super::route::{Query, Waypoint};
-use super::sight::{Observer, Sight, Wedge};
-use crate::geometry::plan::{Point, offset_to_segment};
-use crate::navmesh::{Edge, Location, NONE};
+use super::sight::Sight;
+use crate::geometry::plan::Point;
+use crate::navmesh::NONE;
 
 /// Polygons that an end may look through before the ground counts as wide open. From then on it
 /// looks only where a path within a growing limit could run.
 const OPEN_GROUND: u32 = 6000;
 
-#[derive(Clone, Copy, Default)]
+const SIDES: [Side; 2] = [Side::Start, Side::Goal];
+
+/// The arrays are by [`Side`].
+#[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Node {
-    /// The search in which the fields up to `settled` were last set.
+    /// The search in which the other fields were last set.
     search: u32,
-    cost: f32,
-    estimate: f32,
-    parent: u32,
-    hand: Hand,
+    costs: [f32; 2],
+    parents: [u32; 2],
+    hands: [Hand; 2],
+    settled: [bool; 2],
     by_link: bool,
-    settled: bool,
-    /// The last search whose goal saw this node, and how far away it was.
-    seen_by_goal: u32,
-    goal_distance: f32,
-    /// The last search whose goal lay at the end of a dead end through this node.
-    on_approach: u32,
+}
+
+impl Node {
+    const UNSEEN: Self = Self {
+        search: 0,
+        costs: [f32::INFINITY; 2],
+        parents: [NONE; 2],
+        hands: [Hand::Right; 2],
+        settled: [false; 2],
+        by_link: false,
+    };
 }
 
 /// Costs here are in lattice steps of walking.
 #[derive(Default)]
 pub(super) struct ShortestSearch {
+    sight: Sight,
+    /// By [`Side`].
+    views: [View; 2],
+    graph: Graph,
+}
+
+#[derive(Default)]
+struct Graph {
     nodes: Vec<Node>,
     search: u32,
+    /// Of nodes, each doubled and with its side added.
     queue: Queue,
-    sight: Sight,
-    first_legs: Vec<Tangent>,
-    approaches: Approaches,
-    /// The cheapest complete path so far and its last node; [`NONE`] for the straight line.
+    /// The cheapest complete path so far and where its sides meet; [`NONE`] for the straight line.
     best: (f32, u32),
     /// The node with the least estimate, for a path that runs out of budget.
     nearest: (f32, u32),
+}
+
+/// What the search from one side needs to know.
+struct Front<'a> {
+    query: &'a Query<'a>,
+    side: Side,
+    origin: Point,
+    target: Point,
+    estimate: Estimate,
 }
 
 enum Attempt {
@@ -73,33 +97,42 @@ impl ShortestSearch {
         let rates = (rates.0 / ground_cost, rates.1 / ground_cost);
         let straight = start.point.distance(goal.point);
         let in_sight = pathfinder.mesh.walk_between(start, goal, u32::MAX, |_| {});
-        (self.best, self.nearest) =
-            ((if in_sight { straight } else { f32::INFINITY }, NONE), (f32::INFINITY, NONE));
+        let straight_line = (if in_sight { straight } else { f32::INFINITY }, NONE);
+        (self.graph.best, self.graph.nearest) = (straight_line, (f32::INFINITY, NONE));
 
-        let straight_line = self.best;
         let mut limit = f32::INFINITY;
         let mut complete = in_sight && rates.0 >= 1.0;
         while !complete {
-            self.best = straight_line;
+            self.graph.best = straight_line;
             match self.attempt(query, ground_cost, rates, limit, budget) {
-                Attempt::Finished if self.best.0.is_finite() => complete = true,
+                Attempt::Finished if self.graph.best.0.is_finite() => complete = true,
                 Attempt::Finished | Attempt::OutOfBudget => break,
                 Attempt::Limited if limit.is_infinite() => limit = straight * 1.02 + 4096.0,
                 Attempt::Limited => {
-                    limit = (limit + 3.0 * (limit - straight)).min(self.best.0 * 1.0001)
+                    limit = (limit + 3.0 * (limit - straight)).min(self.graph.best.0 * 1.0001)
                 }
             }
         }
 
+        let Graph { nodes, best, nearest, .. } = &self.graph;
+        let chain = |from: u32, side: Side| {
+            std::iter::successors(Some(from), move |&node| {
+                nodes.get(node as usize).map(|state| state.parents[side as usize])
+            })
+            .take_while(|&node| node != NONE)
+        };
         waypoints.clear();
-        waypoints.extend(complete.then_some(Waypoint::walk(goal)));
-        let mut node = if complete { self.best.1 } else { self.nearest.1 };
-        while let Some(state) = self.nodes.get(node as usize) {
-            waypoints.push(pathfinder.waypoint(node, state.by_link));
-            node = state.parent;
-        }
+        waypoints.extend(
+            chain(if complete { best.1 } else { nearest.1 }, Side::Start)
+                .map(|node| pathfinder.waypoint(node, nodes[node as usize].by_link)),
+        );
         waypoints.push(Waypoint::walk(start));
         waypoints.reverse();
+        if complete {
+            let onward = chain(best.1, Side::Goal).skip(1);
+            waypoints.extend(onward.map(|node| pathfinder.waypoint(node, false)));
+            waypoints.push(Waypoint::walk(goal));
+        }
         complete
     }
 
@@ -112,153 +145,76 @@ impl ShortestSearch {
         budget: &mut u32,
     ) -> Attempt {
         let Query { pathfinder, start, goal, .. } = *query;
-        let (mesh, corners, links, landmarks) = (
-            &*pathfinder.mesh,
-            &*pathfinder.corners,
-            &pathfinder.tables.links,
-            &pathfinder.tables.landmarks,
-        );
-        self.begin(links.node_count());
-        let mut limited = false;
+        let (Self { sight, views, graph }, ends) = (self, [start, goal]);
+        graph.begin(pathfinder.tables.links.node_count());
         let mut stopped = None;
-        let mut in_sight = false;
-
-        let mut first_legs = std::mem::take(&mut self.first_legs);
-        first_legs.clear();
-        let mut goal_distances = f32x8::splat(f32::INFINITY);
-        let mut look = |sight: &mut Sight,
-                        from: Location,
-                        towards: Location,
-                        found: &mut dyn FnMut(u32, f32, Option<Hand>)| {
-            let mut lookout = Lookout {
-                pathfinder,
-                eye: from.point,
-                towards,
-                rate: rates.0,
-                limit,
-                limited: &mut limited,
-                in_sight: &mut in_sight,
-                found,
-            };
+        for (view, [from, towards]) in views.iter_mut().zip([ends, [goal, start]]) {
             let granted = if limit.is_infinite() { OPEN_GROUND.min(*budget) } else { *budget };
             let mut allowance = granted;
-            sight.stand_at(mesh, from, u32::MAX);
-            let finished = stopped.is_none()
-                && sight.look(mesh, from.point, &Wedge::ALL, &mut allowance, &mut lookout);
+            let outlook = Outlook { pathfinder, from, towards, rate: rates.0, limit };
+            let is_finished = view.look(outlook, sight, &mut allowance);
             *budget -= granted - allowance;
-            if !finished {
+            // A straight walk can miss the goal by taking the wrong side of a wall of no thickness.
+            if view.sees_other_end {
+                graph.best = (start.point.distance(goal.point), NONE);
+            }
+            if !is_finished {
                 stopped = Some(if *budget == 0 { Attempt::OutOfBudget } else { Attempt::Limited });
+                break;
             }
-        };
-        look(&mut self.sight, start, goal, &mut |node, length, hand| {
-            first_legs.extend(hand.map(|hand| Tangent { to: Passage::new(node, hand), length }));
-        });
-        // A link can lead on from any dead end.
-        let prunes = !corners.dead_ends.is_empty() && links.ends.is_empty();
-        self.approaches.clear();
-        look(&mut self.sight, goal, start, &mut |node, length, hand| {
-            goal_distances = goal_distances.fast_min(landmarks[node as usize] + length);
-            if let Some(hand) = hand {
-                if prunes {
-                    self.approaches
-                        .add(Passage::new(node, hand), corners.points[node as usize] - goal.point);
-                }
-                let state = &mut self.nodes[node as usize];
-                (state.seen_by_goal, state.goal_distance) = (self.search, length);
-            }
-        });
-        // A straight walk can miss the goal by taking the wrong side of a wall of no thickness.
-        if in_sight {
-            self.best = (start.point.distance(goal.point), NONE);
         }
-        // Sight skips a vertex under the eye, which may be a landmark.
-        for edge in mesh.edges_of(goal.polygon).iter().filter(|edge| edge.start == goal.point) {
-            goal_distances = goal_distances.fast_min(landmarks[edge.vertex as usize]);
-        }
-        let informed = stopped.is_none() && goal_distances.is_finite().all();
-        let estimate = match informed {
-            true => Estimate { lowest: goal_distances, highest: goal_distances, rates },
-            false => Estimate { lowest: f32x8::ZERO, highest: f32x8::ZERO, rates: (rates.0, 0.0) },
-        };
-        self.nearest = (
-            if informed { f32::INFINITY } else { start.point.distance(goal.point) * rates.0 },
-            NONE,
-        );
-        for leg in &first_legs {
-            self.offer(query, &estimate, leg.to, leg.length, NONE, false);
-        }
-        self.first_legs = first_legs;
-        if let Some(stopped) = stopped {
-            return stopped;
-        }
-        self.approaches.mark(corners, |node| self.nodes[node as usize].on_approach = self.search);
 
-        while let Some((priority, node)) =
-            self.queue.pop().filter(|&(priority, _)| priority < self.best.0)
+        let fronts = SIDES.map(|side| {
+            // Every path ends in one of the far end's legs, so these distances serve as its own.
+            let far_legs = if stopped.is_none() { &views[side as usize ^ 1].legs[..] } else { &[] };
+            let distances = far_legs.iter().fold(f32x8::splat(f32::INFINITY), |least, leg| {
+                least.fast_min(pathfinder.tables.landmarks[leg.to.node() as usize] + leg.length)
+            });
+            let (distances, rates) = match distances.is_finite().all() {
+                true => (distances, rates),
+                false => (f32x8::ZERO, (rates.0, 0.0)),
+            };
+            Front {
+                query,
+                side,
+                origin: ends[side as usize].point,
+                target: ends[side as usize ^ 1].point,
+                estimate: Estimate { lowest: distances, highest: distances, rates },
+            }
+        });
+        let is_informed = stopped.is_none() && !views[Side::Goal as usize].legs.is_empty();
+        let from_start = start.point.distance(goal.point) * rates.0;
+        graph.nearest = (if is_informed { f32::INFINITY } else { from_start }, NONE);
+        for (front, view) in fronts.iter().zip(&*views) {
+            view.legs.iter().for_each(|leg| graph.offer(front, leg.to, leg.length, NONE, false));
+            if let Some(stopped) = stopped {
+                return stopped;
+            }
+        }
+
+        while let Some((priority, entry)) =
+            graph.queue.pop().filter(|&(priority, _)| priority < graph.best.0)
         {
             if priority > limit {
                 return Attempt::Limited;
             }
-            let state = self.nodes[node as usize];
-            if state.settled {
+            let (node, side) = (entry / 2, entry as usize % 2);
+            if std::mem::replace(&mut graph.nodes[node as usize].settled[side], true) {
                 continue;
             }
             let Some(rest) = budget.checked_sub(1) else { return Attempt::OutOfBudget };
             *budget = rest;
-            self.nodes[node as usize].settled = true;
-            if state.seen_by_goal == self.search && state.cost + state.goal_distance < self.best.0 {
-                self.best = (state.cost + state.goal_distance, node);
-            }
-            let passage = Passage::new(node, state.hand).0;
-            if let Some(end) = node.checked_sub(links.first_node) {
-                if pathfinder.can_enter(end, query.filter.mask()) {
-                    let cost = links.cost(mesh, end, query.filter) / (ground_cost * mesh.step());
-                    self.offer(
-                        query,
-                        &estimate,
-                        links.passage(end ^ 1),
-                        state.cost + cost,
-                        node,
-                        true,
-                    );
-                }
-                // A walk never bends at a link's end without crossing.
-                for tangent in links.tangents.get(passage).iter().filter(|_| state.by_link) {
-                    self.offer(
-                        query,
-                        &estimate,
-                        tangent.to,
-                        state.cost + tangent.length,
-                        node,
-                        false,
-                    );
-                }
-                continue;
-            }
-            let point = corners.points[node as usize];
-            let incoming = point
-                - if state.parent == NONE { start.point } else { pathfinder.point(state.parent) };
-            for hand in corners.hands(Passage(passage), incoming) {
-                let passage = Passage::new(node, hand).0;
-                for index in corners.tangents.span(passage, passage) {
-                    let Tangent { to, length } = corners.tangents.items()[index];
-                    let is_useless = prunes
-                        && corners.dead_ends.contains(index)
-                        && self.nodes[to.node() as usize].on_approach != self.search;
-                    if !is_useless && hand.is_taut(incoming, corners.direction(node, to.node())) {
-                        self.offer(query, &estimate, to, state.cost + length, node, false);
-                    }
-                }
-                for &Tangent { to, length } in links.tangents.get(passage) {
-                    if hand.is_taut(incoming, pathfinder.point(to.node()) - point) {
-                        self.offer(query, &estimate, to, state.cost + length, node, false);
-                    }
-                }
+            match node.checked_sub(pathfinder.tables.links.first_node) {
+                Some(end) => graph.expand_link_end(&fronts[side], end, ground_cost),
+                None => graph.expand_corner(&fronts[side], node),
             }
         }
-        if limited && self.best.0 > limit { Attempt::Limited } else { Attempt::Finished }
+        let is_limited = views.iter().any(|view| view.is_limited);
+        if is_limited && graph.best.0 > limit { Attempt::Limited } else { Attempt::Finished }
     }
+}
 
+impl Graph {
     fn begin(&mut self, node_count: usize) {
         self.queue.clear();
         if self.search == u32::MAX {
@@ -267,94 +223,74 @@ impl ShortestSearch {
         }
         self.search += 1;
         if self.nodes.len() < node_count {
-            self.nodes.resize(node_count, Node::default());
+            self.nodes.resize(node_count, Node::UNSEEN);
+        }
+    }
+
+    fn expand_link_end(&mut self, front: &Front, end: u32, ground_cost: f32) {
+        let Query { pathfinder, filter, .. } = *front.query;
+        let (mesh, links) = (&*pathfinder.mesh, &pathfinder.tables.links);
+        let at = links.passage(end);
+        let Node { costs: [cost, _], by_link, .. } = self.nodes[at.node() as usize];
+        if pathfinder.can_enter(end, filter.mask()) {
+            let crossing = links.cost(mesh, end, filter) / (ground_cost * mesh.step());
+            self.offer(front, links.passage(end ^ 1), cost + crossing, at.node(), true);
+        }
+        // A walk never bends at a link's end without crossing.
+        for tangent in links.tangents.get(at.0).iter().filter(|_| by_link) {
+            self.offer(front, tangent.to, cost + tangent.length, at.node(), false);
         }
     }
 
     #[inline]
-    fn offer(
-        &mut self,
-        query: &Query,
-        estimate: &Estimate,
-        to: Passage,
-        cost: f32,
-        parent: u32,
-        by_link: bool,
-    ) {
-        let node = to.node();
+    fn expand_corner(&mut self, front: &Front, node: u32) {
+        let (pathfinder, side) = (front.query.pathfinder, front.side as usize);
+        let (corners, tables) = (&*pathfinder.corners, &*pathfinder.tables);
+        let (state, point) = (self.nodes[node as usize], corners.points[node as usize]);
+        let (cost, parent) = (state.costs[side], state.parents[side]);
+        let incoming = point - if parent == NONE { front.origin } else { pathfinder.point(parent) };
+        for hand in corners.hands(Passage::new(node, state.hands[side]), incoming) {
+            let passage = Passage::new(node, hand).0;
+            for index in tables.dead_ends.taken(front.side, corners.tangents.span(passage, passage))
+            {
+                let Tangent { to, length } = corners.tangents.items()[index];
+                if !hand.is_taut(incoming, corners.points[to.node() as usize] - point) {
+                    break;
+                }
+                self.offer(front, to, cost + length, node, false);
+            }
+            for &Tangent { to, length } in tables.links.tangents.get(passage) {
+                let outgoing = pathfinder.point(to.node()) - point;
+                if front.side == Side::Start && hand.is_taut(incoming, outgoing) {
+                    self.offer(front, to, cost + length, node, false);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, front: &Front, to: Passage, cost: f32, parent: u32, by_link: bool) {
+        let (pathfinder, node, side) = (front.query.pathfinder, to.node(), front.side as usize);
         let state = &mut self.nodes[node as usize];
         if state.search != self.search {
-            let straight = query.pathfinder.point(node).distance(query.goal.point);
-            state.estimate =
-                estimate.at(query.pathfinder.tables.landmarks[node as usize], straight);
-            (state.search, state.settled) = (self.search, false);
-            if state.estimate < self.nearest.0 {
-                self.nearest = (state.estimate, node);
-            }
-        } else if state.settled || cost >= state.cost {
+            *state = Node { search: self.search, ..Node::UNSEEN };
+        } else if state.settled[side] || cost >= state.costs[side] {
             return;
         }
-        (state.cost, state.parent, state.hand, state.by_link) = (cost, parent, to.hand(), by_link);
-        self.queue.push(cost + state.estimate, node);
-    }
-}
-
-/// Reports each corner and link end in sight, its distance, and the hand if it can be passed.
-struct Lookout<'a> {
-    pathfinder: &'a Pathfinder,
-    eye: Point,
-    /// The other end of the path.
-    towards: Location,
-    /// The least cost of a step towards it.
-    rate: f32,
-    limit: f32,
-    limited: &'a mut bool,
-    /// Set if the other end is seen.
-    in_sight: &'a mut bool,
-    found: &'a mut dyn FnMut(u32, f32, Option<Hand>),
-}
-
-impl Observer for Lookout<'_> {
-    #[inline]
-    fn vertex(&mut self, spoke: &Edge) -> bool {
-        if spoke.start == self.towards.point {
-            let edges = self.pathfinder.mesh.edges_of(self.towards.polygon);
-            *self.in_sight |= edges.iter().any(|edge| edge.vertex == spoke.vertex);
+        (state.costs[side], state.parents[side], state.hands[side]) = (cost, parent, to.hand());
+        if cost + state.costs[side ^ 1] < self.best.0 {
+            self.best = (cost + state.costs[side ^ 1], node);
         }
-        let Some(corner) = &self.pathfinder.corners.corners[spoke.vertex as usize] else {
-            return false;
-        };
-        (self.found)(
-            spoke.vertex,
-            self.eye.distance(spoke.start),
-            corner.hand(spoke.start - self.eye),
-        );
-        true
-    }
-
-    #[inline]
-    fn polygon(&mut self, polygon: u32, wedge: &Wedge) {
-        if polygon == self.towards.polygon {
-            *self.in_sight |= wedge.contains(self.towards.point - self.eye);
+        let straight = pathfinder.point(node).distance(front.target);
+        let estimate = front.estimate.at(pathfinder.tables.landmarks[node as usize], straight);
+        if front.side == Side::Start {
+            state.by_link = by_link;
+            if estimate < self.nearest.0 {
+                self.nearest = (estimate, node);
+            }
         }
-        let found =
-            |tangent: Tangent| (self.found)(tangent.to.node(), tangent.length, Some(Hand::Right));
-        Targets {
-            corners: &self.pathfinder.corners,
-            links: &self.pathfinder.tables.links,
-            eye: self.eye,
-            found,
+        if cost + estimate < self.best.0 && pathfinder.tables.dead_ends.goes_on(front.side, to) {
+            self.queue.push(cost + estimate, node * 2 + side as u32);
         }
-        .polygon(polygon, wedge);
-    }
-
-    #[inline]
-    fn passes(&mut self, _: u32, edge: &Edge, _: &Wedge) -> bool {
-        let distance =
-            |point: Point| offset_to_segment(edge.start, edge.end, point).length() as f32;
-        let passes = self.limit.is_infinite()
-            || distance(self.eye) + self.rate * distance(self.towards.point) <= self.limit;
-        *self.limited |= !passes;
-        passes
     }
 }
