@@ -261,10 +261,14 @@ wf_status wf_world_destroy(wf_world world);
 /// `time_step` seconds. A step over 0.1 s is taken in parts, and time beyond 1 s is dropped.
 wf_status wf_world_step(wf_world world, float time_step);
 
+/// Reads how many steps it has taken. A restore sets that back.
+wf_status wf_world_get_tick(wf_world world, uint64_t *tick);
+
 /// Reads the work of the last step.
 wf_status wf_world_get_statistics(wf_world world, wf_statistics *statistics, uint32_t size);
 
-/// A hash of all agents, equal in two worlds that were given the same calls.
+/// A hash of the state of every layer, equal in two worlds that were given the same calls, on any
+/// platform. A later release may give another.
 wf_status wf_world_get_state_hash(wf_world world, uint64_t *hash);
 
 // -------------------------------------------------------------------------------------------------
@@ -2550,7 +2554,7 @@ wf_status wf_target_set_settings(wf_world world,
                                  const wf_target_settings *settings);
 
 /// Moves targets that are on no agent. `velocities` may be null: each is then worked out from
-/// where and when the target was last placed.
+/// where and when the target was last placed, and is zero once it is placed no more.
 wf_status wf_targets_place(wf_world world,
                            const wf_target *targets,
                            const wf_vec3 *positions,
@@ -2819,7 +2823,8 @@ typedef struct {
     double time;
     /// Seconds since then.
     float age;
-    /// Where it was then. For an agent, that place moves with its surface.
+    /// Where it was then. That place moves with the surface of the target's agent, or else with
+    /// that of the sensor's agent if it is on that ground.
     wf_vec3 position;
     /// Its velocity then, if it was seen; otherwise zero.
     wf_vec3 velocity;
@@ -3266,9 +3271,10 @@ wf_status wf_default_criterion(wf_criterion *criterion, uint32_t size);
 // -------------------------------------------------------------------------------------------------
 // Position queries
 //
-// Each generates candidates on the surface at its start, filters and scores them, and returns the
-// best few. Only ground that can be reached is a candidate. Cheap tests come first, and only
-// leaders take the dear ones. All searches of a query share the one expansion budget.
+// Each generates candidates, filters and scores them, and returns the best few. Only ground that
+// can be reached is a candidate: on the surface at its start, and on those that links lead to
+// unless the settings name one. Cheap tests come first, and only leaders take the dear ones. All
+// searches of a query share the one expansion budget.
 // -------------------------------------------------------------------------------------------------
 
 /// Where candidates come from. Grids and rings have one on each storey, and a point that misses
@@ -3365,6 +3371,17 @@ wf_status wf_query_positions(wf_world world,
                              uint32_t wanted,
                              wf_ranking *ranking);
 
+/// Finds the best position for each of `count` queries, in parallel. `criteria` has as many for
+/// each query, those of the first query first. A position is zero if its ranking has none.
+wf_status wf_query_position_batch(wf_world world,
+                                  const wf_position_query *queries,
+                                  uint32_t count,
+                                  const wf_criterion *criteria,
+                                  uint32_t criterion_count,
+                                  const wf_query_settings *settings,
+                                  wf_scored_position *positions,
+                                  wf_ranking *rankings);
+
 /// Scores every candidate of a query now, which is slow, for `wf_world_draw` to show in place of
 /// any earlier ones.
 wf_status wf_world_show_position_scores(wf_world world,
@@ -3439,6 +3456,17 @@ wf_status wf_query_tactic(wf_world world,
                           wf_scored_position *positions,
                           uint32_t wanted,
                           wf_ranking *ranking);
+
+/// Finds the best position for each of `count` encounters, in parallel. `criteria` has as many for
+/// each, those of the first encounter first, or none. A position is zero if its ranking has none.
+wf_status wf_query_tactic_batch(wf_world world,
+                                const wf_encounter *encounters,
+                                uint32_t count,
+                                const wf_criterion *criteria,
+                                uint32_t criterion_count,
+                                const wf_query_settings *settings,
+                                wf_scored_position *positions,
+                                wf_ranking *rankings);
 
 /// As `wf_world_show_position_scores`, for a tactic.
 wf_status wf_world_show_tactic_scores(wf_world world,
@@ -3922,6 +3950,47 @@ wf_status wf_brain_builder_set_value(wf_brain_builder builder,
 
 /// Makes a definition of what the builder holds. A fault's message has its cause and its path.
 wf_status wf_brain_builder_build(wf_brain_builder builder, wf_brain_definition *definition);
+
+// -------------------------------------------------------------------------------------------------
+// Snapshots
+//
+// A snapshot is all that a world holds, but for its threads: see docs/snapshots.md. It belongs to
+// no world, outlasts the one that it was taken of, and may be used from any thread.
+// -------------------------------------------------------------------------------------------------
+
+/// The state of a world at one moment, to go back to or to store.
+typedef struct {
+    uint64_t id;
+} wf_snapshot;
+
+/// Takes a snapshot. It does not wait for jobs, and shares navmeshes and fields with the world.
+wf_status wf_world_take_snapshot(wf_world world, wf_snapshot *snapshot);
+
+/// Takes a snapshot in place of an earlier one and in its storage, which is faster.
+wf_status wf_world_retake_snapshot(wf_world world, wf_snapshot snapshot);
+
+/// Replaces all that is in a world with what was in a snapshot, of that world or another. The
+/// handles that were valid then are valid again, and no others. The world keeps its own threads.
+wf_status wf_world_restore(wf_world world, wf_snapshot snapshot);
+
+/// Reads how many steps its world had taken.
+wf_status wf_snapshot_get_tick(wf_snapshot snapshot, uint64_t *tick);
+
+/// Writes bytes that any later release can read, on any platform. They hold the navmeshes too.
+wf_status wf_snapshot_to_bytes(wf_snapshot snapshot,
+                               uint8_t *bytes,
+                               uint32_t capacity,
+                               uint32_t *count);
+
+/// Reads stored bytes, checking all of them. Search tables and fields are built again, with the
+/// help of `worker_threads` threads, up to 256, that last for this call.
+wf_status wf_snapshot_from_bytes(const uint8_t *bytes,
+                                 uint32_t count,
+                                 uint32_t worker_threads,
+                                 wf_snapshot *snapshot);
+
+/// Frees a snapshot.
+wf_status wf_snapshot_destroy(wf_snapshot snapshot);
 
 #ifdef __cplusplus
 }

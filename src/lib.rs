@@ -30,6 +30,7 @@ mod hash;
 mod random;
 mod simd;
 mod slots;
+mod stored;
 mod workers;
 
 pub use error::{Error, ErrorKind, Result};

@@ -9,6 +9,7 @@ use glam::{Vec2, Vec3};
 
 use crate::crowd::Crowd;
 use crate::geometry::Pose;
+
 use crate::path::Pathfinder;
 use crate::steering::{Body, Feeler};
 

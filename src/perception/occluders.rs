@@ -6,10 +6,11 @@ use glam::{Affine3A, Vec3};
 
 use super::placed::{Entry, Placement};
 use super::shape::OccluderShape;
-use super::tree::{Extent, LEAF, Node, WIDTH, split_at_rank, walk};
+use super::tree::{Extent, LEAF, Line, Node, WIDTH, split_at_rank, walk};
 use crate::bake::check_transform;
 use crate::error::{Result, check_point, check_range};
 use crate::slots::{Key, Slots};
+use crate::stored::{Reader, Stored, Writer, require, stored};
 
 /// Up to this many occluders are tested in turn, with no look at the tree.
 const FEW: usize = 2;
@@ -56,6 +57,7 @@ pub struct Obstruction<Id = OccluderId> {
 }
 
 /// Everything that blocks sight and muffles sound. A change takes effect at once.
+#[derive(Clone)]
 pub struct Occluders {
     /// Where each is in `entries`.
     places: Slots<usize>,
@@ -155,7 +157,7 @@ impl Occluders {
     /// [`Self::first_obstruction`] for a line that is known to be finite.
     pub(crate) fn first(&self, line: [Vec3; 2], layers: u32) -> Option<Obstruction> {
         let mut first: Option<(f32, OccluderId)> = None;
-        let _ = self.near(line, layers, |entry| {
+        let _ = self.near(line, layers, |entry, line| {
             entry.cross(line, |fraction| {
                 if first.is_none_or(|first| (fraction, entry.id) < first) {
                     first = Some((fraction, entry.id));
@@ -177,13 +179,14 @@ impl Occluders {
     /// [`Self::is_occluded`] for a line that is known to be finite.
     #[inline]
     pub(crate) fn blocks(&self, line: [Vec3; 2], layers: u32) -> bool {
-        self.near(line, layers, |entry| entry.cross(line, |_| ControlFlow::Break(()))).is_break()
+        self.near(line, layers, |entry, line| entry.cross(line, |_| ControlFlow::Break(())))
+            .is_break()
     }
 
     /// [`Self::transmission`] for a line that is known to be finite.
     pub(crate) fn passing(&self, line: [Vec3; 2], layers: u32) -> f32 {
         let mut muffling = 0_u64;
-        let silence = self.near(line, layers, |entry| {
+        let silence = self.near(line, layers, |entry, line| {
             match (entry.count_walls(line), entry.settings.transmission) {
                 (0, _) => {}
                 (_, 0.0) => return ControlFlow::Break(()),
@@ -208,10 +211,11 @@ impl Occluders {
         &self,
         line: [Vec3; 2],
         layers: u32,
-        mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
+        mut visit: impl FnMut(&Entry, &Line) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        let line = &Line::new(line);
         let mut offer = |place: usize| match &self.entries[place] {
-            entry if entry.settings.layers & layers != 0 => visit(entry),
+            entry if entry.settings.layers & layers != 0 => visit(entry, line),
             _ => ControlFlow::Continue(()),
         };
         match self.entries.len() {
@@ -286,5 +290,28 @@ pub(crate) fn check_line(from: Vec3, to: Vec3) -> Result<[Vec3; 2]> {
 impl std::fmt::Debug for Occluders {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "Occluders({})", self.entries.len())
+    }
+}
+
+stored! { struct OccluderId(_) }
+
+/// The entries by key. No answer depends on the order of the tree, so that is made anew.
+impl Stored for Occluders {
+    fn write(&self, writer: &mut Writer) {
+        let Self { places, entries, nodes: _, first_twig: _, wear: _ } = self;
+        places.map(|&place| entries[place].clone()).write(writer);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self> {
+        let (by_key, mut entries) = (Slots::<Entry>::read(reader)?, Vec::new());
+        require(by_key.iter().all(|(key, entry)| entry.id.0 == key), "an occluder is misnamed")?;
+        let mut places = by_key.map(|entry| {
+            entries.push(entry.clone());
+            entries.len() - 1
+        });
+        places.set_noun("occluder");
+        let mut occluders = Self { places, entries, ..Self::default() };
+        occluders.rebuild();
+        Ok(occluders)
     }
 }

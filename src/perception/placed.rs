@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 
 use glam::{DAffine3, Vec3};
 
-use super::tree::{Extent, SLACK};
+use super::tree::{Extent, Line, SLACK};
 use super::{OccluderId, OccluderSettings, OccluderShape};
 use crate::error::{Result, refuse};
+use crate::stored::stored;
 
 /// Faces of one occluder that a sound is followed through.
 const MOST_FACES: usize = 32;
@@ -39,6 +40,7 @@ impl Placement {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Entry {
     pub id: OccluderId,
     pub shape: OccluderShape,
@@ -62,21 +64,24 @@ impl Entry {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cross(
         &self,
-        line: [Vec3; 2],
+        line: &Line,
         mut visit: impl FnMut(f32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let local = match &self.placement.to_local {
-            Some(to_local) => line.map(|end| to_local.transform_point3(end.as_dvec3()).as_vec3()),
+            Some(to_local) => {
+                let place = |end: Vec3| to_local.transform_point3(end.as_dvec3()).as_vec3();
+                &Line::new(line.ends().map(place))
+            }
             None => line,
         };
         self.shape.cross(local, &mut visit)
     }
 
     /// A wall has two faces, or one if it has no thickness.
-    pub fn count_walls(&self, line: [Vec3; 2]) -> usize {
+    pub fn count_walls(&self, line: &Line) -> usize {
         let (mut faces, mut count) = ([0.0_f32; MOST_FACES], 0);
         let overflow = self.cross(line, |fraction| {
             let Some(face) = faces.get_mut(count) else { return ControlFlow::Break(()) };
@@ -88,5 +93,25 @@ impl Entry {
         }
         faces[..count].sort_unstable_by(f32::total_cmp);
         faces[..count].chunk_by(|near, far| far - near < SAME_FACE).count().div_ceil(2)
+    }
+}
+
+stored! { struct Placement { 1 to_world } derived { to_local } built by Self::new }
+stored! {
+    struct Entry { 1 id, 2 shape, 3 placement, 4 settings }
+    derived { extent }
+    built by Self::from_stored
+}
+
+impl Entry {
+    fn from_stored(
+        id: OccluderId,
+        shape: OccluderShape,
+        placement: Placement,
+        settings: OccluderSettings,
+    ) -> Result<Self> {
+        let mut entry = Self { id, shape, placement, settings, extent: Extent::EMPTY };
+        entry.measure();
+        Ok(entry)
     }
 }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::mesh::Mesh;
-use super::tree::Extent;
+use super::tree::{Extent, Line};
 use crate::bake::{AgentSize, Bake, BakeSettings, Role, Source};
 use crate::error::{ErrorKind, Result, check_point, refuse, reserve};
 use crate::geometry::LocalBounds;
 use crate::navmesh::NONE;
+use crate::stored::stored;
 use crate::workers::Workers;
 
 /// Triangles in one shape.
@@ -28,9 +29,18 @@ pub struct OccluderShape(Arc<Meshes>);
 
 #[derive(Debug)]
 struct Meshes {
+    /// What the rest was made from, for snapshots.
+    sources: Vec<Source>,
     solid: Option<Mesh>,
     /// Upright strips about y = 0, which are tested against a line's shadow there.
     walls: Option<Mesh>,
+}
+
+impl Meshes {
+    fn new(sources: Vec<Source>) -> Result<Self> {
+        let (solid, walls) = (Mesh::new(&triangles(&sources)?)?, Mesh::new(&walls(&sources)?)?);
+        Ok(Self { sources, solid, walls })
+    }
 }
 
 impl OccluderShape {
@@ -41,8 +51,7 @@ impl OccluderShape {
     /// blocks at any height. With no ground among them, those that would remove it have walls round
     /// them.
     pub fn new(sources: &[Source]) -> Result<Self> {
-        let (solid, walls) = (Mesh::new(&triangles(sources)?)?, Mesh::new(&walls(sources)?)?);
-        Ok(Self(Arc::new(Meshes { solid, walls })))
+        Meshes::new(sources.to_vec()).map(|meshes| Self(Arc::new(meshes)))
     }
 
     /// A box round it, with walls drawn `wall_height` up and down. `None` if it blocks nothing.
@@ -59,14 +68,14 @@ impl OccluderShape {
     #[inline(always)]
     pub(super) fn cross(
         &self,
-        line: [Vec3; 2],
+        line: &Line,
         visit: &mut impl FnMut(f32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if let Some(solid) = &self.0.solid {
             solid.cross(line, visit)?;
         }
         match &self.0.walls {
-            Some(walls) => walls.cross(line.map(|end| end.with_y(0.0)), visit),
+            Some(walls) => walls.cross(&Line::new(line.ends().map(|end| end.with_y(0.0))), visit),
             None => ControlFlow::Continue(()),
         }
     }
@@ -132,3 +141,6 @@ fn walls(sources: &[Source]) -> Result<Vec<[Vec3; 3]>> {
     };
     Ok(walls.flat_map(|edge| strip(mesh.edge_ends(edge))).collect())
 }
+
+stored! { struct OccluderShape(_) }
+stored! { struct Meshes { 1 sources } derived { solid, walls } built by Self::new }

@@ -6,6 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::{AgentHandle, LinkHandle, QueryOptions, SurfaceHandle, World};
 use crate::crowd::{AgentStatus, EventKind};
 use crate::error::Result;
+use crate::stored::stored;
 
 /// Ways between surfaces that a step chooses however few agents there are.
 const FEWEST_REVIEWS: usize = 8;
@@ -32,6 +33,11 @@ impl Journey {
     /// The goal in world space, unless its surface is gone.
     pub fn goal_in(&self, world: &World) -> Option<Vec3> {
         world.surfaces.get(self.surface).ok().map(|surface| surface.pose().to_world(self.goal))
+    }
+
+    /// As [`Journey::goal_in`], until the agent's crowd has the goal, and so may drop it.
+    pub fn far_goal_in(&self, world: &World) -> Option<Vec3> {
+        self.goal_in(world).filter(|_| !self.is_last_leg)
     }
 
     pub fn length_beyond(&self) -> f32 {
@@ -196,3 +202,5 @@ impl World {
         self.choose_leg(agent)
     }
 }
+
+stored! { struct Journey { 1 surface, 2 goal, 3 planned_goal, 4 bridge, 5 is_last_leg } }

@@ -25,14 +25,17 @@ mod edits;
 mod flows;
 mod groups;
 mod handles;
+mod hash;
 mod jobs;
 mod journeys;
 mod links;
 mod minds;
 mod queries;
 mod senses;
+mod snapshot;
 mod surfaces;
 mod tactics;
+mod task;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -53,6 +56,7 @@ use links::LinkRecord;
 pub use minds::public::*;
 pub use queries::QueryOptions;
 pub use senses::public::*;
+pub use snapshot::Snapshot;
 use surfaces::Surface;
 pub use surfaces::{SurfaceInfo, SurfaceSettings};
 pub use tactics::public::*;
@@ -61,7 +65,8 @@ use crate::bake::{Obstacle, Source};
 use crate::crowd::{Event, StepStatistics};
 use crate::debug::{Drawing, Topic};
 use crate::error::{Result, check_not_negative};
-use crate::hash::mix;
+use crate::float_mode::StandardFloatMode;
+
 use crate::workers::Workers;
 
 /// How a world uses threads.
@@ -140,6 +145,7 @@ impl World {
     /// `time_step` seconds, as [`crate::crowd::Crowd::step`] does.
     pub fn step(&mut self, time_step: f32) -> Result<()> {
         check_not_negative("time_step", time_step)?;
+        let _mode = StandardFloatMode::enter();
         self.tick += 1;
         self.start_automatic_rebuilds();
         self.start_automatic_repairs();
@@ -165,6 +171,11 @@ impl World {
             self.statistics.waiting += own.waiting;
         }
         self.continue_journeys()
+    }
+
+    /// The steps that it has taken. A restore sets it back.
+    pub fn tick(&self) -> u64 {
+        self.tick
     }
 
     /// What happened in the last step.
@@ -200,21 +211,6 @@ impl World {
         {
             drawing.add_arrow(Topic::Links, from, to - from);
         }
-    }
-
-    /// A hash of all agents, equal in two worlds that were given the same calls.
-    pub fn state_hash(&self) -> u64 {
-        let crowds = self.surfaces.iter().filter_map(|(_, surface)| surface.crowd.as_ref());
-        let layers = [
-            self.flows.state_hash(),
-            self.senses.state_hash(),
-            self.tactics.state_hash(),
-            self.minds.state_hash(),
-        ];
-        crowds
-            .map(|crowd| crowd.state_hash())
-            .chain(layers)
-            .fold(self.tick, |hash, part| mix(hash ^ part))
     }
 }
 

@@ -11,6 +11,7 @@ mod debug_draw;
 mod fixtures;
 mod layers;
 mod realm;
+mod rollback;
 mod runtime;
 mod sketch;
 mod space;
@@ -24,7 +25,7 @@ use godot::prelude::*;
 
 struct Extension;
 
-// SAFETY: the library keeps to the main thread for everything that touches Godot.
+// SAFETY: nodes reach shared state only while they are in the tree, on the main thread.
 #[gdextension(entry_symbol = wayfold_godot_init)]
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {

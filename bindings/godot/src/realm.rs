@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::Vec3;
 use godot::classes::ProjectSettings;
@@ -15,6 +16,7 @@ use crate::complaint::{Outcome, refuse};
 use crate::space::Space;
 
 const THREADS_SETTING: &str = "wayfold/worker_threads";
+const LOCKSTEP_SETTING: &str = "wayfold/lockstep_delay";
 const MOST_DEFAULT_THREADS: usize = 4;
 /// Metres from a navmesh within which a point counts as belonging to it.
 const SNAP_DISTANCE: f32 = 4.0;
@@ -30,6 +32,8 @@ pub struct Realm {
     pub link_owners: BTreeMap<LinkHandle, InstanceId>,
     /// Goes up when a surface comes, goes, or gets another navmesh or other costs.
     pub revision: u64,
+    /// Differs after a surface comes, goes, bakes or loads, and between any two realms.
+    pub level: u64,
     /// Searches that agents have made in this frame ahead of their turn.
     pub early_searches: u32,
 }
@@ -59,13 +63,23 @@ pub fn with_world<T>(space: Space, work: impl FnOnce(&mut World) -> T) -> T {
     with_realm(space, |realm| work(&mut realm.world))
 }
 
-pub fn drop_all() {
-    REALMS.with(|realms| realms.iter().for_each(|realm| drop(realm.take())));
+/// Joins its threads. The next call that needs a realm makes a new one.
+pub fn end(space: Space) {
+    drop(REALMS.with(|realms| realms[space as usize].take()));
+}
+
+fn new_level() -> u64 {
+    static LEVELS: AtomicU64 = AtomicU64::new(0);
+    LEVELS.fetch_add(1, Ordering::Relaxed)
+}
+
+/// `None` if it is negative or not set.
+fn setting<T: TryFrom<i64>>(name: &str) -> Option<T> {
+    ProjectSettings::singleton().get_setting(name).try_to::<i64>().ok()?.try_into().ok()
 }
 
 fn worker_threads() -> usize {
-    let chosen = ProjectSettings::singleton().get_setting(THREADS_SETTING).try_to::<i64>();
-    chosen.ok().and_then(|count| usize::try_from(count).ok()).unwrap_or_else(|| {
+    setting(THREADS_SETTING).unwrap_or_else(|| {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         (cores - 1).clamp(1, MOST_DEFAULT_THREADS)
     })
@@ -73,8 +87,14 @@ fn worker_threads() -> usize {
 
 impl Realm {
     fn new(space: Space) -> Self {
+        // The bindings turn this into an error of the call that a script made.
+        assert!(
+            godot::sys::is_main_thread(),
+            "Wayfold's nodes in the tree must be called from the main thread"
+        );
         let mut settings = WorldSettings::default();
         settings.worker_threads = worker_threads();
+        settings.lockstep_delay = setting(LOCKSTEP_SETTING);
         let world = World::new(settings).unwrap_or_else(|error| {
             godot_error!("{THREADS_SETTING}: {error}. Wayfold runs on the main thread alone.");
             World::new(WorldSettings::default()).expect("a world without threads is never refused")
@@ -85,8 +105,14 @@ impl Realm {
             surfaces: Vec::new(),
             link_owners: BTreeMap::new(),
             revision: 1,
+            level: new_level(),
             early_searches: 0,
         }
+    }
+
+    /// Makes the states that were saved until now unfit to be restored.
+    pub fn begin_level(&mut self) {
+        self.level = new_level();
     }
 
     pub fn surface(&self, handle: SurfaceHandle) -> Option<&SurfaceEntry> {
@@ -126,13 +152,34 @@ impl Realm {
 
     /// The surface whose navmesh is nearest, if any is near.
     pub fn surface_at(&self, position: Vec3) -> Option<SurfaceHandle> {
+        self.surface_within(SNAP_DISTANCE, position)
+    }
+
+    fn surface_within(&self, metres: f32, position: Vec3) -> Option<SurfaceHandle> {
         let mut query = QueryOptions::default();
-        query.path.snap_distance = SNAP_DISTANCE * self.space.metre();
+        query.path.snap_distance = metres * self.space.metre();
         self.world.nearest_point(position, &query).ok()?.map(|(_, surface)| surface)
     }
 
+    /// The innermost surface that a node descends from.
+    pub fn surface_above(&self, node: &Gd<Node>) -> Option<SurfaceHandle> {
+        self.surfaces
+            .iter()
+            .rev()
+            .find(|entry| entry.node.is_ancestor_of(node))
+            .map(|entry| entry.handle)
+    }
+
+    /// Changes whenever [`Realm::surface_for`] may have a better answer than before.
+    pub fn choices(&self) -> usize {
+        self.surfaces
+            .iter()
+            .filter(|entry| self.surfaces.len() > 1 && self.is_baked(entry.handle))
+            .count()
+    }
+
     /// The surface that a node at `position` belongs to: the one at `path`, or the only one, or
-    /// the nearest, or the one that it descends from, or the first. `None` while there is none, or
+    /// one that is near, or the one that it descends from, or the nearest. `None` while there is none, or
     /// while a bake may still change the answer. The surface may have no navmesh yet.
     pub fn surface_for(
         &self,
@@ -156,8 +203,8 @@ impl Realm {
         if self.surfaces.iter().any(|entry| entry.is_awaited) {
             return Ok(None);
         }
-        let ancestor = || self.surfaces.iter().rev().find(|entry| entry.node.is_ancestor_of(node));
-        Ok(self.surface_at(position).or_else(|| Some(ancestor()?.handle)).or(first))
+        let near = self.surface_at(position).or_else(|| self.surface_above(node));
+        Ok(near.or_else(|| self.surface_within(GOAL_DISTANCE, position)).or(first))
     }
 
     /// As [`Realm::surface_for`], but `None` until that surface has a navmesh.

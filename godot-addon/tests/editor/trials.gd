@@ -3,6 +3,7 @@ extends "res://tests/suite.gd"
 ## Tests of the editor's tools. They share one editor, and run in this order.
 
 const CHASE: String = "res://demos/chase/chase.tscn"
+const STEALTH: String = "res://demos/stealth/stealth.tscn"
 const TILE_MAP: String = "res://demos/tile_map/tile_map.tscn"
 
 var history: EditorUndoRedoManager
@@ -139,6 +140,51 @@ func test_warnings_come_and_go_in_the_scene_dock() -> void:
 		)
 
 
+func test_an_agent_warns_if_its_parent_would_sink() -> void:
+	var scene: Node = await _open(CHASE)
+	var body: Node = add(MeshInstance3D.new(), {"mesh": CapsuleMesh.new()}, scene)
+	var agent: Node = add(WayfoldAgent3D.new(), {"name": "Wader", "move_parent": true}, body)
+	body.owner = scene
+	agent.owner = scene
+	await eventually(func() -> bool: return "-1.00" in _warning_of("Wader"), "it warns of sinking")
+	agent.path_height_offset = -1.0
+	await eventually(func() -> bool: return _warning_of("Wader").is_empty(), "the warning goes")
+
+
+func test_a_brain_shows_its_keys_and_warns_of_missing_actions() -> void:
+	var scene: Node = await _open(STEALTH)
+	var brain: WayfoldBrain3D = scene.get_node("Guard/Brain")
+	await _select(brain)
+	var rows: Array[Node] = EditorInterface.get_inspector().find_children(
+		"*", "EditorProperty", true, false
+	)
+	var shown: Array = rows.map(func(row: Node) -> String: return row.get_edited_property())
+	check("blackboard/walk" in shown and "blackboard/route" in shown, "the keys are shown")
+	await frames(40)
+	check_equal([_warning_of("Brain"), brain.get_active_path()], ["", ""], "its warning and node")
+	brain.definition.file = null
+	brain.definition.text = '{"root": {"action": "dance"}}'
+	await eventually(func() -> bool: return "_action_dance" in _warning_of("Brain"), "it warns")
+	brain.definition.text = "{"
+	await eventually(func() -> bool: return "line 1" in _warning_of("Brain"), "the error shows")
+	var packed: PackedScene = PackedScene.new()
+	packed.pack(scene)
+	check("blackboard/route" in packed._bundled.names, "a broken file loses no key")
+	add(WayfoldFootprint3D.new(), {"name": "Keep"}, scene).owner = scene
+	await eventually(func() -> bool: return "CostGrid" in _warning_of("Keep"), "a footprint warns")
+
+
+func test_a_sensors_range_is_dragged() -> void:
+	var sensor: WayfoldSensor3D = (await _open(STEALTH)).get_node("Guard/Sensor")
+	await _select(sensor)
+	var gizmo: EditorNode3DGizmo = sensor.get_gizmos()[0]
+	var camera: Camera3D = EditorInterface.get_editor_viewport_3d().get_camera_3d()
+	camera.look_at_from_position(Vector3(3, 15, 15), sensor.global_position)
+	var pointer: Vector2 = camera.unproject_position(sensor.to_global(Vector3(0, 0, -4)))
+	gizmo.get_plugin()._set_handle(gizmo, 0, false, camera, pointer)
+	check_near(sensor.sight_range, 4.0, 0.05, "the range")
+
+
 func test_each_class_has_an_icon() -> void:
 	var manifest: ConfigFile = ConfigFile.new()
 	manifest.load("res://addons/wayfold/wayfold.gdextension")
@@ -223,15 +269,17 @@ func _undo_redo() -> UndoRedo:
 	return history.get_history_undo_redo(history.get_object_history_id(scene))
 
 
-## The tooltip of the warning sign beside a child of the scene's root.
+## The tooltip of the warning sign beside a node in the scene dock.
 func _warning_of(title: String) -> String:
 	var sign_icon: Texture2D = EditorInterface.get_editor_theme().get_icon(
 		"NodeWarning", "EditorIcons"
 	)
 	var dock: Node = get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
 	for tree: Tree in dock.find_children("*", "Tree", true, false):
-		for item: TreeItem in tree.get_root().get_children() if tree.get_root() else []:
+		var item: TreeItem = tree.get_root()
+		while item:
 			for index: int in item.get_button_count(0) if item.get_text(0) == title else 0:
 				if item.get_button(0, index) == sign_icon:
 					return item.get_button_tooltip_text(0, index).replace("\n", " ")
+			item = item.get_next_in_tree()
 	return ""

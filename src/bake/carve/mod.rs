@@ -18,6 +18,7 @@ use crate::error::Result;
 use crate::navmesh::NavMesh;
 use crate::navmesh::index::PlanBox;
 use crate::navmesh::tile::Tile;
+use crate::stored::{require, stored};
 use crate::workers::Workers;
 
 /// A carved navmesh, with what is needed to carve it again cheaply.
@@ -65,7 +66,7 @@ pub fn carve(base: &NavMesh, obstacles: &[Obstacle], workers: &Workers) -> Resul
 /// As [`carve`], and with the same result, but cuts only the tiles whose base or obstacles differ
 /// from `earlier`. A tile that does not change keeps its `Arc`, and so does the whole mesh.
 pub(crate) fn carve_tiles(
-    base: &NavMesh,
+    base: &Arc<NavMesh>,
     obstacles: &[Obstacle],
     earlier: Option<&Carved>,
     progress: Option<&ProgressHandler<'_>>,
@@ -78,6 +79,7 @@ pub(crate) fn carve_tiles(
         && known.iter().zip(&records).all(|(old, new)| Arc::ptr_eq(&old.result, &new.result));
     let mesh = match earlier {
         Some(earlier) if unchanged => earlier.mesh.clone(),
+        _ if records.iter().all(|record| Arc::ptr_eq(&record.base, &record.result)) => base.clone(),
         _ => Arc::new(assemble(base, &records)),
     };
     Ok(Carved { mesh, tiles_carved, records })
@@ -141,4 +143,24 @@ fn overlap(first: &PlanBox, second: &PlanBox) -> bool {
         && second.min.x < first.max.x
         && first.min.z < second.max.z
         && second.min.z < first.max.z
+}
+
+stored! { struct Carved { 1 mesh, 2 tiles_carved, 3 records } }
+stored! {
+    struct Record { 1 base, 2 footprints, 3 result }
+    derived { plan_box }
+    built by Self::from_stored
+}
+
+impl Record {
+    /// The footprints are only ever compared with new ones.
+    fn from_stored(
+        base: Arc<Tile>,
+        footprints: Vec<Arc<Footprint>>,
+        result: Arc<Tile>,
+    ) -> Result<Self> {
+        require(base.coordinate == result.coordinate, "a carved tile is out of place")?;
+        let plan_box = PlanBox::around(base.edges.iter().map(|edge| edge.start));
+        Ok(Self { base, plan_box, footprints, result })
+    }
 }

@@ -9,7 +9,8 @@ use super::{SurfaceHandle, World};
 use crate::debug::Drawing;
 use crate::flow::Goal;
 use crate::hash::mix;
-pub(super) use builds::Built;
+use crate::stored::stored;
+pub(super) use builds::{Built, FieldTask};
 pub use fields::FieldInfo;
 use fields::FieldRecord;
 use grids::{FootprintRecord, GridRecord};
@@ -58,3 +59,5 @@ impl World {
         }
     }
 }
+
+stored! { struct Flows: Clone { 1 grids, 2 footprints, 3 fields } }

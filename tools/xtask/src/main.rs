@@ -4,10 +4,13 @@ mod apt;
 mod archive;
 mod csharp;
 mod dist;
+mod fuzz;
 mod godot;
+mod installers;
 mod places;
 mod process;
 mod requirement;
+mod sdk;
 mod unity;
 
 use std::ffi::OsString;
@@ -32,8 +35,13 @@ enum Task {
         #[arg(value_enum)]
         parts: Vec<Part>,
     },
-    /// Build the engine packages into dist/.
-    Dist,
+    /// Build the SDK and the engine packages into dist/.
+    Dist(dist::Options),
+    /// Test the Windows build under Wine, and the arm64 build under qemu.
+    Emulate(dist::emulation::Options),
+    /// Work with the C and C++ SDK.
+    #[command(subcommand)]
+    Sdk(sdk::Task),
     /// Work with the Godot addon.
     #[command(subcommand)]
     Godot(godot::Task),
@@ -52,6 +60,10 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Install cargo-fuzz, then fuzz the parsers.
+    Fuzz(fuzz::Task),
+    /// Renew the golden hash, after an intended change of behaviour.
+    Golden,
     /// Generate include/wayfold.h again.
     Header,
 }
@@ -59,6 +71,7 @@ enum Task {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Rust,
+    Sdk,
     Csharp,
     Unity,
     Godot,
@@ -67,13 +80,17 @@ enum Part {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test { parts } => test(&parts),
-        Task::Dist => dist::write_all(),
+        Task::Dist(options) => dist::write(&options),
+        Task::Emulate(options) => dist::emulation::test(&options),
+        Task::Sdk(task) => task.run(),
         Task::Godot(task) => task.run(),
         Task::Csharp(task) => task.run(),
         Task::Unity(task) => task.run(),
         Task::Lint => lint(),
+        Task::Fuzz(task) => task.run(),
         Task::Bench { arguments } => bench(&arguments),
-        Task::Header => {
+        Task::Golden => run(cargo("test -p wayfold --test determinism golden").env("WAYFOLD_RENEW", "golden")),
+Task::Header => {
             run(cargo("test -p wayfold --test header").env("WAYFOLD_UPDATE_HEADER", "1"))
         }
     };
@@ -90,6 +107,7 @@ fn test(parts: &[Part]) -> Result<()> {
     let parts = if parts.is_empty() { Part::value_variants() } else { parts };
     parts.iter().try_for_each(|part| match part {
         Part::Rust => test_rust(),
+        Part::Sdk => sdk::test(),
         Part::Csharp => csharp::test(),
         Part::Unity => unity::test(),
         Part::Godot => godot::test(),
@@ -128,7 +146,7 @@ fn lint() -> Result<()> {
 
 fn bench(arguments: &[OsString]) -> Result<()> {
     provide(&PEERS)?;
-    run(cargo("run --release -p wayfold-bench --").args(arguments))
+    run(cargo("run --release -p wayfold-bench --features rust-peers --").args(arguments))
 }
 
 #[cfg(test)]

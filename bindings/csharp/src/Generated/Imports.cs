@@ -41,6 +41,10 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_get_tick(WorldId world, ulong* tick);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_world_get_statistics(WorldId world, Statistics* statistics, int size);
 
         /// <summary>See wayfold.h.</summary>
@@ -989,6 +993,10 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_query_position_batch(WorldId world, PositionQuery* queries, int count, Criterion* criteria, int criterionCount, QuerySettings* settings, ScoredPosition* positions, Ranking* rankings);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_world_show_position_scores(WorldId world, PositionQuery* query, Criterion* criteria, int criterionCount, Vec3* points, int pointCount, QuerySettings* settings);
 
         /// <summary>See wayfold.h.</summary>
@@ -1002,6 +1010,10 @@ namespace Wayfold.Core
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_query_tactic(WorldId world, Encounter* encounter, Criterion* criteria, int criterionCount, QuerySettings* settings, ScoredPosition* positions, int wanted, Ranking* ranking);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_query_tactic_batch(WorldId world, Encounter* encounters, int count, Criterion* criteria, int criterionCount, QuerySettings* settings, ScoredPosition* positions, Ranking* rankings);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1178,5 +1190,33 @@ namespace Wayfold.Core
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_brain_builder_build(BrainBuilderId builder, BrainDefinitionId* definition);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_take_snapshot(WorldId world, SnapshotId* snapshot);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_retake_snapshot(WorldId world, SnapshotId snapshot);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_world_restore(WorldId world, SnapshotId snapshot);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_snapshot_get_tick(SnapshotId snapshot, ulong* tick);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_snapshot_to_bytes(SnapshotId snapshot, byte* bytes, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_snapshot_from_bytes(byte* bytes, int count, int workerThreads, SnapshotId* snapshot);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_snapshot_destroy(SnapshotId snapshot);
     }
 }

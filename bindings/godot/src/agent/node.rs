@@ -7,6 +7,7 @@ use super::methods::agent_methods;
 use super::walker::{Driver, Tuning, Walker};
 use super::{Gait, Named, Order};
 use crate::complaint::{Outcome, report};
+use crate::rollback::{Held, Past};
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
 use crate::sketch::Sketch;
 use crate::space::{Point, Space};
@@ -229,7 +230,7 @@ macro_rules! agent_class {
                     (false, false) => Driver::Script,
                 };
                 let is_scripted = driver == Driver::Script;
-                let instant = INSTANT_ACCELERATION * self.max_speed.max(1.0);
+                let instant = INSTANT_ACCELERATION * self.max_speed.clamp(1.0, 1e5);
                 let gait = Gait {
                     radius: self.radius,
                     height: 2.0 * $Vector::SPACE.metre(),
@@ -268,7 +269,7 @@ macro_rules! agent_class {
                 if self.walker.handle.is_none() && self.walker.body.is_some() {
                     self.tune();
                     // The step reports what is wrong.
-                    self.walker.join(&self.node(), &self.surface, 1).ok();
+                    self.walker.join(&self.node(), &self.surface).ok();
                 }
                 &mut self.walker
             }
@@ -328,14 +329,28 @@ macro_rules! agent_class {
                         (self.debug_path_custom_color, self.debug_path_custom_point_size, self.line_width())
                     });
                     let figure = self.walker.path_figure(style);
-                    self.sketch.get_or_insert_with(|| Sketch::new(node, $Vector::SPACE)).show(&figure);
+                    self.sketch.get_or_insert_with(|| Sketch::new(node, $Vector::SPACE).showing_through()).show(&figure);
                 } else {
                     self.sketch = None;
                 }
             }
 
+            fn past(&self) -> Past {
+                let state = (self.walker.past(), self.named_order.clone(), self.target_position);
+                Past::of(state).holding(self.walker.handle.map(Held::Agent))
+            }
+
+            fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {
+                let state = Past::state(past).map(|(walker, named_order, target)| {
+                    (self.named_order, self.target_position) = (named_order, target);
+                    walker
+                });
+                self.walker.rewind(state);
+            }
+
             fn warnings(&self) -> Vec<String> {
-                super::warnings(&self.node(), $Vector::SPACE, self.move_parent, &self.surface)
+                let lift = self.move_parent.then(|| self.with_own(Tuning::default()).lift);
+                super::warnings(&self.node(), $Vector::SPACE, lift, &self.surface)
             }
         }
     };

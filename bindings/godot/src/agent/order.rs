@@ -8,7 +8,7 @@ use wayfold::crowd::{Formation, FormationShape};
 use wayfold::world::{AgentHandle, FieldHandle};
 
 use super::{agent_at, handle_of};
-use crate::complaint::{Outcome, name_of, refuse};
+use crate::complaint::{Outcome, check_points, name_of, refuse};
 use crate::layers::field_of;
 use crate::realm::Realm;
 use crate::runtime::Frame;
@@ -83,6 +83,7 @@ impl Order {
         if points.is_empty() {
             refuse!("the route has no points");
         }
+        check_points("the route", &points)?;
         Ok(Self::Route { points: points.into(), looped })
     }
 
@@ -120,6 +121,7 @@ impl Order {
 }
 
 /// An order that a property gives by a path, which can be followed only once the scene is whole.
+#[derive(Clone)]
 pub enum Named {
     Chase(NodePath),
     Field(NodePath),
@@ -151,7 +153,7 @@ impl Named {
 }
 
 /// An order that keeps up with the node that it is about. Several agents may share one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Standing {
     pub order: Order,
     /// The frame in which it was last brought up to date, and whether it changed then.

@@ -16,6 +16,7 @@ use super::resource::{Baked, WayfoldNavMesh};
 use super::shapes_2d::{outline, ring};
 use super::{Geometry, Scan, Scope};
 use crate::complaint::{Outcome, refuse, report};
+use crate::rollback::Past;
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
 use crate::space::{Point, Space, affine_2d, affine_3d, affine_of, pose_of};
 
@@ -274,6 +275,14 @@ macro_rules! surface_class {
                 self.ground.draw_overlay(&node, is_shown && self.to_gd().is_visible_in_tree());
             }
 
+            fn past(&self) -> Past {
+                self.ground.past()
+            }
+
+            fn rewind(&mut self, past: Option<&Past>, frame: &mut Frame) {
+                self.ground.rewind(&self.node(), past, frame);
+            }
+
             fn warnings(&self) -> Vec<String> {
                 let mut warnings = self.ground.warnings();
                 if self.navmesh.is_none() && !self.bake_on_start {
@@ -410,7 +419,7 @@ impl WayfoldSurface2D {
         options.settings.minimum_island_area = self.minimum_island_area;
         let own = outline(&ring(self.outline.as_slice()), Role::Solid)?;
         let own = own.map(|source| source.with_transform(self.place())).transpose()?;
-        Ok(Recipe { scan: self.scan(Geometry::Colliders)?, options, own })
+        Ok(Recipe { scan: self.scan(Geometry::Both)?, options, own })
     }
 }
 
