@@ -34,9 +34,10 @@ mod seeds;
 mod spawn;
 mod steps;
 mod stored;
+mod sweep;
 mod tiles;
 mod walls;
-mod wave;
+mod window;
 mod work;
 
 pub use field::Field;
