@@ -26,3 +26,12 @@ libfuzzer_sys::fuzz_target!(init: sow(seeds), |bytes: &[u8]| {
         exercise::exercise(&snapshot);
     }
 });
+
+// Most of libFuzzer's own mutations change a length, and are refused at once.
+libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
+    if seed.is_multiple_of(4) {
+        return libfuzzer_sys::fuzzer_mutate(bytes, size, most);
+    }
+    exercise::forge(&mut bytes[..size], &mut wayfold::Random::new(seed.into()));
+    size.min(most)
+});

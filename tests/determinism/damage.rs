@@ -3,7 +3,7 @@
 use wayfold::world::Snapshot;
 use wayfold::{ErrorKind, Random, Workers};
 
-use crate::exercise::exercise;
+use crate::exercise::{exercise, forge};
 
 const STORED: &[u8] = include_bytes!("version-1.snapshot");
 
@@ -46,12 +46,11 @@ fn bytes_that_are_cut_short_under_a_right_checksum_are_refused() {
 /// `cargo xtask fuzz snapshot` does this for longer.
 #[test]
 fn forged_bytes_are_refused_or_give_a_world_that_runs() {
-    let rounds = std::env::var("WAYFOLD_FORGERIES").map_or(400, |rounds| rounds.parse().unwrap());
+    let rounds = 300;
     let (mut random, mut accepted) = (Random::new(10), 0);
     for _ in 0..rounds {
-        let (mut bytes, bits) = (STORED.to_vec(), random.next_bits());
-        let place = 24 + (bits >> 16) as usize % (bytes.len() - 24);
-        bytes[place] = [0, 0xff, bytes[place] ^ 1, (bits >> 8) as u8][bits as usize % 4];
+        let mut bytes = STORED.to_vec();
+        forge(&mut bytes[24..], &mut random);
         reseal(&mut bytes);
         if let Ok(snapshot) = Snapshot::from_bytes(&bytes, &Workers::none()) {
             exercise(&snapshot);

@@ -1,8 +1,32 @@
-//! Uses a world of which nothing is known, as one that was read from forged bytes.
+//! Forges snapshots, and uses the worlds that come of them. The fuzzer does the same.
 
-use wayfold::Vec3;
 use wayfold::debug::Drawing;
 use wayfold::world::{Snapshot, World, WorldSettings};
+use wayfold::{Random, Vec3};
+
+const NUMBERS: [f32; 12] =
+    [0.0, -1.0, 1e-40, 1e-6, 0.5, 30.0, 1e4, 1e9, -1e9, 9e14, f32::MAX, f32::INFINITY];
+
+/// Puts an awkward value into something that looks like a field, so that the rest can still be read.
+pub fn forge(bytes: &mut [u8], random: &mut Random) {
+    let mut below = |count: usize| random.next_bits() as usize % count.max(1);
+    let field_at = |start: usize| {
+        let &[number @ 1..64, length @ 1..128] = bytes.get(start..start + 2)? else { return None };
+        let value = start + 2..start + 2 + usize::from(length);
+        [0, number + 1].contains(bytes.get(value.end)?).then_some(value)
+    };
+    let Some(value) = (below(bytes.len())..bytes.len()).find_map(field_at) else { return };
+    let (value, number) = (&mut bytes[value], NUMBERS[below(NUMBERS.len())]);
+    // An option or a list leads with one byte, and then its words follow.
+    let word = value.len() % 4 + 4 * below(value.len() / 4);
+    match below(6) {
+        0 if value.len() == 8 => value.copy_from_slice(&f64::from(number).to_le_bytes()),
+        0..3 if value.len() >= 4 => value[word..word + 4].copy_from_slice(&number.to_le_bytes()),
+        3 => value.fill([0, 0xff][below(2)]),
+        4 => value[0] = below(8) as u8,
+        _ => value[below(value.len())] ^= 1 << below(8),
+    }
+}
 
 /// Any call may be refused, but none may panic or hang.
 pub fn exercise(snapshot: &Snapshot) {

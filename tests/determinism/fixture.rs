@@ -2,11 +2,38 @@
 
 use std::fmt::Write;
 
-use wayfold::Workers;
-use wayfold::world::{Snapshot, World};
+use wayfold::bake::Obstacle;
+use wayfold::crowd::AgentSettings;
+use wayfold::navmesh::TileRange;
+use wayfold::perception::Noise;
+use wayfold::world::{BakeOptions, QueryOptions, Snapshot, World};
+use wayfold::{Affine3A, Result, Workers};
 
 use crate::renew;
-use crate::scene::{Cast, LENGTH, Scene, empty_world};
+use crate::scene::{Cast, LENGTH, Scene, at, empty_world};
+
+/// Tick 300, with as many kinds of record as can be had at once.
+fn varied_scene() -> Result<Scene> {
+    let mut scene = Scene::new(1, 7);
+    (0..299).for_each(|_| scene.advance());
+    let (town, raft) = (scene.the("town"), scene.the("raft"));
+    scene.world.add_agent(town, at(-20.0, 0.0), AgentSettings::default())?;
+    scene.advance();
+    let (player, sensor) = (scene.the("player"), scene.all("sensors")[0]);
+    let (world, pairs) = (&mut scene.world, [[at(3.0, 3.0), at(39.0, 14.0)]]);
+    world.forget(sensor, None)?;
+    world.make_noise(Noise::new(at(20.0, 5.0)), Some(player))?;
+    let done = world.start_paths(&pairs, &QueryOptions::default())?;
+    world.wait_for_job(done)?;
+    let cancelled = world.start_paths(&pairs, &QueryOptions::default())?;
+    world.cancel_job(cancelled)?;
+    let barrel = Affine3A::from_translation(at(40.0, 15.0));
+    world.add_obstacle(raft, Obstacle::cylinder(0.1, 1.0)?.with_transform(barrel)?)?;
+    world.rebuild(raft)?;
+    world.start_bake(raft, BakeOptions::default())?;
+    world.unload_tiles(raft, TileRange::new([5, 5], [6, 6])?)?;
+    Ok(scene)
+}
 
 /// What any release must find in it.
 fn describe(world: &World) -> String {
@@ -33,8 +60,7 @@ fn a_snapshot_of_version_1_opens_and_plays_on() {
     let mut stored = include_bytes!("version-1.snapshot").to_vec();
     let mut notes = include_str!("version-1.txt").replace('\r', "");
     if std::env::var("WAYFOLD_RENEW").is_ok_and(|what| what == "fixture") {
-        let mut scene = Scene::new(1, 7);
-        (0..300).for_each(|_| scene.advance());
+        let scene = varied_scene().unwrap();
         stored = scene.world.snapshot().to_bytes();
         notes = serde_json::to_string(&scene.cast).unwrap() + "\n" + &describe(&scene.world);
         assert!(renew("fixture", "version-1.snapshot", &stored));

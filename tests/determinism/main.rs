@@ -1,4 +1,5 @@
-//! Lockstep and rollback. No test here reads a file, and those named `golden` start no process.
+//! Lockstep and rollback. `golden` and `fixture` need no file and no other process, so they run
+//! under an emulator.
 
 mod damage;
 mod exercise;
