@@ -33,8 +33,9 @@ struct Threads(Vec<JoinHandle<()>>);
 
 impl Drop for Threads {
     fn drop(&mut self) {
-        let current = std::thread::current().id();
-        for thread in self.0.drain(..).filter(|thread| thread.thread().id() != current) {
+        // Asked on a host's thread, `current` would leave a block there for leak checkers to report.
+        let current = rayon::current_thread_index().map(|_| std::thread::current().id());
+        for thread in self.0.drain(..).filter(|thread| Some(thread.thread().id()) != current) {
             // Tasks catch their own panics, so there is nothing to report.
             let _ = thread.join();
         }

@@ -69,7 +69,7 @@ private:
         uint32_t number;
         switch (parameter.role) {
         case Role::Count: number = plausible_count(dice_, parameter.name); break;
-        case Role::Capacity: number = dice_.among({0u, 2u, 64u, 2048u, 2048u, 2048u}); break;
+        case Role::Capacity: number = plausible_capacity(dice_, *function.parameters[index - 1].kind); break;
         case Role::Size: number = uint32_t(function.parameters[index - 1].kind->size); break;
         default:
             fill(argument.data(), *parameter.kind, parameter.name, 0);

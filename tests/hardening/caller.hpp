@@ -20,6 +20,7 @@ public:
             // Things must last to meet each other, and without ground few calls succeed.
             const bool ends_ground = function->name == "wf_world_destroy" ||
                                      function->name == "wf_surface_remove" ||
+                                     function->name == "wf_world_restore" ||
                                      function->name == "wf_surface_unload_tiles";
             const bool is_too_soon = ends_ground ? made < count * 3 / 4
                                                  : function->ends_something() && dice_.one_in(2);
@@ -123,7 +124,7 @@ private:
         });
         for (size_t index = 0; index < parameters.size(); index++)
             if (parameters[index].role == Role::Buffer && Name(parameters[index].name) == "bytes")
-                stock_.keep_bytes({call.arguments[index].data(), call.word(index + 2)});
+                stock_.keep_bytes(call.function.name, {call.arguments[index].data(), call.word(index + 2)});
         if (call.function.ends_something()) {
             const Argument &ended = call.arguments[parameters.size() > 1];
             for (size_t item = 0; item < ended.items; item++)

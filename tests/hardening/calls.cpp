@@ -18,7 +18,7 @@ constexpr long MOST_BYTES_KEPT = 64 << 10;
 void require(wf_status status) {
     char message[WF_MESSAGE_CAPACITY];
     wf_last_error(message, sizeof message, nullptr);
-    if (status != WF_STATUS_OK) fail("the stage was refused", message);
+    if (status != WF_STATUS_OK) fail("a right call was refused", message);
 }
 
 // A world with baked ground, exact or from voxels.
@@ -91,6 +91,25 @@ void populate(Caller &caller) {
         caller.make(function);
 }
 
+// Whatever the calls have done to a world, it must come back from its bytes with the same hash.
+void check_snapshot(wf_world world) {
+    wf_snapshot taken, read;
+    uint64_t hash, restored_hash;
+    present_call = "the last snapshot";
+    if (wf_world_get_state_hash(world, &hash) == WF_STATUS_INVALID_HANDLE) return;
+    require(wf_world_take_snapshot(world, &taken));
+    uint32_t count = 0;
+    if (wf_snapshot_to_bytes(taken, nullptr, 0, &count) != WF_STATUS_BUFFER_TOO_SMALL) fail("has no size");
+    std::vector<uint8_t> bytes(count);
+    require(wf_snapshot_to_bytes(taken, bytes.data(), count, &count));
+    require(wf_snapshot_from_bytes(bytes.data(), count, 0, &read));
+    require(wf_world_restore(world, read));
+    require(wf_world_get_state_hash(world, &restored_hash));
+    if (restored_hash != hash) fail("comes back with another hash");
+    require(wf_snapshot_destroy(taken));
+    require(wf_snapshot_destroy(read));
+}
+
 // Destroys everything while jobs are running.
 void clear_stage(Model &model, Stock &stock, Caller &caller) {
     for (Name function : {"wf_query_start_paths", "wf_surface_start_bake", "wf_field_start_to_points"})
@@ -121,6 +140,7 @@ void run_episode(Model &model, uint64_t seed, const std::vector<Function *> &fav
         });
     caller.make_calls(CALLS_IN_AN_EPISODE / threads, favourites);
     for (std::thread &other : others) other.join();
+    check_snapshot({stock.handles()[0].id});
     clear_stage(model, stock, caller);
 }
 

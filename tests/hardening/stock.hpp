@@ -64,20 +64,25 @@ public:
     // Only once the other threads have finished.
     const std::vector<Handle> &handles() const { return handles_; }
 
-    void keep_bytes(std::string bytes) {
+    void keep_bytes(Name function, std::string bytes) {
         const std::lock_guard lock(mutex_);
-        files_.push_back(std::move(bytes));
+        files_.emplace_back(function, std::move(bytes));
     }
 
-    // A brain definition, or something that a call has saved.
+    // A brain definition, or something that a call has saved: mostly of the kind that is wanted.
     std::string bytes(Dice &dice, Name function) {
         const std::lock_guard lock(mutex_);
         const bool wants_json = ends_with(function, "json") != dice.one_in(10);
-        return wants_json || files_.empty() ? BRAIN : dice.among(files_);
+        if (wants_json || files_.empty()) return BRAIN;
+        for (int tries = 0;; tries++) {
+            const auto &[writer, bytes] = dice.among(files_);
+            if (tries == 4 || writer.substr(0, 8) == function.substr(0, 8)) return bytes;
+        }
     }
 
 private:
     std::mutex mutex_;
     std::vector<Handle> handles_;
-    std::vector<std::string> files_;
+    // Each with the function that wrote it.
+    std::vector<std::pair<Name, std::string>> files_;
 };

@@ -50,6 +50,10 @@ inline uint32_t plausible_count(Dice &dice, Name name) {
     return dice.one_in(3) ? 1 : dice.below(5);
 }
 
+inline uint32_t plausible_capacity(Dice &dice, const Type &item) {
+    return dice.one_in(2) ? dice.among({0u, 2u, 64u}) : item.size == 1 ? 1u << 17 : 2048u;
+}
+
 // `item` is its index in an array.
 inline uint32_t plausible_word(Dice &dice, Name name, size_t item) {
     for (Name side : {"columns", "rows", "width", "height", "ring_sizes", "path_sizes"})
@@ -57,6 +61,7 @@ inline uint32_t plausible_word(Dice &dice, Name name, size_t item) {
     if (name == "indices") return uint32_t("021032"[item % 6] - '0');
     if (name == "polygon_sizes") return 3;
     if (name == "topics" || name == "layers") return UINT32_MAX;
+    
     if (name == "key") return dice.below(24);
     if (name == "planner") return dice.below(8);
     if (name == "agent_type" || name == "state" || name == "reserved") return 0;

@@ -89,8 +89,10 @@ fn main() -> ExitCode {
         Task::Lint => lint(),
         Task::Fuzz(task) => task.run(),
         Task::Bench { arguments } => bench(&arguments),
-        Task::Golden => run(cargo("test -p wayfold --test determinism golden").env("WAYFOLD_RENEW", "golden")),
-Task::Header => {
+        Task::Golden => {
+            run(cargo("test -p wayfold --test determinism golden").env("WAYFOLD_RENEW", "golden"))
+        }
+        Task::Header => {
             run(cargo("test -p wayfold --test header").env("WAYFOLD_UPDATE_HEADER", "1"))
         }
     };

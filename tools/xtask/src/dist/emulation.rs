@@ -15,7 +15,8 @@ use crate::requirement::{ARM64_ROOT, Requirement, provide};
 use crate::sdk::CROWD_ENDING;
 
 /// The tests of the golden hash, and of a snapshot that another machine stored.
-const GOLDEN_TEST: [&str; 7] = ["--package", "wayfold", "--test", "determinism", "--", "golden", "fixture"];
+const GOLDEN_TEST: [&str; 7] =
+    ["--package", "wayfold", "--test", "determinism", "--", "golden", "fixture"];
 
 #[derive(clap::Args)]
 pub struct Options {

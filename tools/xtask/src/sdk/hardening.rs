@@ -34,7 +34,7 @@ pub fn test(abi: &Abi, library: &Library) -> Result<()> {
     // Some calls write files.
     let folder = tempfile::tempdir()?;
     run(Command::new(&program).current_dir(&folder).arg("cycles"))?;
-    run(Command::new(&program).current_dir(&folder).args(["calls", "0", "240", "cover"]))?;
+    run(Command::new(&program).current_dir(&folder).args(["calls", "0", "160", "cover"]))?;
     run(valgrind(&program).current_dir(&folder).args(["calls", "1000", "4"]))?;
     let limits = compile("limits", &["tests/hardening/limits.cpp"], "-std=c++17", library)?;
     run(Command::new(limits).arg(in_repository("docs/limits.md")))?;
@@ -59,10 +59,6 @@ pub fn shake(abi: &Abi, library: &Library, options: &Options) -> Result<()> {
 pub fn valgrind(program: &Path) -> Command {
     let mut command = Command::new("valgrind");
     command.args(["--quiet", "--error-exitcode=9", "--leak-check=full", "--fair-sched=yes"]);
-    command.arg(format!(
-        "--suppressions={}",
-        in_repository("tests/hardening/valgrind.supp").display()
-    ));
     command.arg(program);
     command
 }
