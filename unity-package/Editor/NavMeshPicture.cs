@@ -63,7 +63,8 @@ namespace Wayfold.Unity.Editor
             DebugTriangle[] triangles = drawn.ToArray();
             var areas = new int[triangles.Length];
             easel.Query.Areas(System.Array.ConvertAll(triangles, one => (one.A + one.B + one.C) * (1f / 3)), QuerySettings.Default, areas);
-            foreach (IGrouping<int, DebugTriangle> part in Enumerable.Range(0, areas.Length).GroupBy(index => areas[index], index => triangles[index]))
+            IEnumerable<int> walkable = Enumerable.Range(0, areas.Length).Where(index => areas[index] != WayfoldNavMesh.NotWalkable);
+            foreach (IGrouping<int, DebugTriangle> part in walkable.GroupBy(index => areas[index], index => triangles[index]))
             {
                 var mesh = new Mesh { hideFlags = HideFlags.HideAndDontSave, indexFormat = IndexFormat.UInt32 };
                 mesh.SetVertices(part.SelectMany(one => new Vector3[] { one.A, one.B, one.C }).ToList());

@@ -224,6 +224,10 @@ namespace Wayfold.Unity.Tests
             Assert.Greater(Mathf.Abs(body.transform.position.x), 3.3f);
             yield return Until(() => body.hasArrived, 9);
             AssertNear(At(8, 8), body.transform.position, 0.3f);
+            group.rules.RemoveAt(1);
+            group.SetPath(default, false);
+            yield return new WaitForSeconds(1);
+            AssertNear(At(8, 8), body.transform.position, 0.6f);
         }
     }
 }

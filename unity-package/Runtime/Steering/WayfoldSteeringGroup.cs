@@ -84,7 +84,7 @@ namespace Wayfold.Unity
 
         internal override Stage Stage => Stage.Fields;
 
-        /// <summary>Sets the points of the rule that follows a path. Bodies start it from its first point.</summary>
+        /// <summary>Sets the points of the rule that follows a path. Bodies start it from its first point. With none, the rule does nothing.</summary>
         public void SetPath(ReadOnlySpan<Vector3> points, bool loop)
         {
             (m_Path, m_LoopPath) = (points.ToArray(), loop);
@@ -116,10 +116,9 @@ namespace Wayfold.Unity
             (settings.Blend, settings.FeelerCount, settings.FeelerAngle, settings.FeelerLength) = (m_Blend, m_FeelerCount, m_FeelerAngle, m_FeelerLength);
             steering ??= Steering.Create(0);
             steering.SetSettings(settings);
-            if (m_Path.Length > 0)
-            {
-                steering.SetPaths(m_Path.AsVec3(), stackalloc[] { m_Path.Length }, stackalloc[] { m_LoopPath ? 1 : 0 });
-            }
+            Span<int> sizes = stackalloc[] { m_Path.Length }, looped = stackalloc[] { m_LoopPath ? 1 : 0 };
+            int count = m_Path.Length > 0 ? 1 : 0;
+            steering.SetPaths(m_Path.AsVec3(), sizes.Slice(0, count), looped.Slice(0, count));
         }
 
         internal override void Detach()
@@ -172,6 +171,12 @@ namespace Wayfold.Unity
             {
                 WayfoldSteeringRule rule = rules[index];
                 (list[index].Kind, list[index].Weight, list[index].Range) = (rule.kind, rule.weight, rule.range > 0 ? rule.range : Constants.DefaultRange);
+
+                // The library would refuse the whole batch.
+                if (rule.kind == SteeringBehaviourKind.FollowPath && m_Path.Length == 0)
+                {
+                    (list[index].Kind, list[index].Weight) = (SteeringBehaviourKind.Seek, 0);
+                }
             }
             return list;
         }
