@@ -75,8 +75,38 @@ mod register {
     }
 }
 
+#[cfg(all(target_arch = "arm", target_os = "android"))]
+mod register {
+    use std::arch::asm;
+
+    pub type Mode = u32;
+    /// FPSCR with traps off, round to nearest, and subnormals kept.
+    pub const STANDARD: Mode = 0;
+
+    pub fn is_standard(mode: Mode) -> bool {
+        // The top five bits and the low byte only record comparisons and past exceptions.
+        mode & 0x07ff_ff00 == STANDARD
+    }
+
+    pub fn read() -> Mode {
+        let mode: Mode;
+        // SAFETY: reads a register that user code may read.
+        unsafe { asm!("vmrs {}, fpscr", out(reg) mode, options(nostack)) };
+        mode
+    }
+
+    pub fn write(mode: Mode) {
+        // SAFETY: writes the default, or a value that was read from this register.
+        unsafe { asm!("vmsr fpscr, {}", in(reg) mode, options(nostack)) };
+    }
+}
+
 /// Other processors keep the host's mode.
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(not(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    all(target_arch = "arm", target_os = "android")
+)))]
 mod register {
     pub type Mode = ();
     pub const STANDARD: Mode = ();

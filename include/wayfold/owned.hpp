@@ -3,6 +3,7 @@
 #ifndef WAYFOLD_OWNED_HPP
 #define WAYFOLD_OWNED_HPP
 
+#include <cstring>
 #include <utility>
 
 #include "../wayfold.h"
@@ -36,7 +37,9 @@ public:
     Owned(Owned &&other) noexcept : Handle(other.detach()) {}
     Owned &operator=(Owned &&other) noexcept {
         const Handle taken = other.detach();
-        reset();
+        // After a rollback, a replay makes the same handle again, which must not be ended.
+        const Handle &held = *this;
+        if (std::memcmp(&held, &taken, sizeof taken) != 0) reset();
         Handle::operator=(taken);
         return *this;
     }

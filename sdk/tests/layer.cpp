@@ -59,6 +59,17 @@ void an_owned_handle_may_outlive_its_world() {
     CHECK(navmesh.get_info()->walkable_area > 250);
 }
 
+void an_owner_keeps_what_a_replay_makes_again() {
+    const World world = World::create().value();
+    const Surface surface = add_yard(world);
+    const Snapshot before = world.take_snapshot().value();
+    Owned<Agent> owner(surface.add_agent({2, 0, 2}).value());
+    const Agent first = owner;
+    CHECK(world.restore(before) && !first.get_state());
+    owner = Owned<Agent>(surface.add_agent({2, 0, 2}).value());
+    CHECK(owner.id().id == first.id().id && owner.get_state());
+}
+
 void a_failure_has_a_status_a_message_and_a_harmless_value() {
     const World world = World::create().value();
     const Surface surface = add_yard(world);
@@ -156,6 +167,7 @@ int main() {
     CHECK(is_library_compatible());
     an_owner_destroys_its_thing_once();
     an_owned_handle_may_outlive_its_world();
+    an_owner_keeps_what_a_replay_makes_again();
     a_failure_has_a_status_a_message_and_a_harmless_value();
     arrays_of_different_lengths_are_refused();
     a_vector_grows_and_a_span_reports_what_it_needs();

@@ -41,15 +41,17 @@ pub(super) fn sort_into_tiles(
                 bins.add(Some(tiles), (source_id, first..end))?;
                 continue;
             }
-            let (mut start, mut shared) = (first, None);
+            let (mut start, mut shared, mut alike) = (first, None, PlanBox::EMPTY);
             for (index, triangle) in (first..).zip(triangles) {
                 let corner =
                     |place: usize| source.vertex(source.mesh.vertices[triangle[place] as usize]);
                 let (a, b, c) = (corner(0), corner(1), corner(2));
-                let tiles = bins.tiles_under(PlanBox {
-                    min: cell(a.min(b).min(c)),
-                    max: cell(a.max(b).max(c)),
-                });
+                let cells = PlanBox { min: cell(a.min(b).min(c)), max: cell(a.max(b).max(c)) };
+                if alike.contains(&cells) {
+                    continue;
+                }
+                let tiles = bins.tiles_under(cells);
+                alike = tiles.map_or(PlanBox::EMPTY, |tiles| bins.cells_only_in(tiles));
                 if tiles != shared {
                     bins.add(shared, (source_id, start..index))?;
                     (start, shared) = (index, tiles);
@@ -99,6 +101,20 @@ impl Bins<'_> {
             Point::new(cell.x.div_euclid(self.tile_size), cell.z.div_euclid(self.tile_size))
         };
         (min.x <= max.x && min.z <= max.z).then(|| PlanBox { min: tile(min), max: tile(max) })
+    }
+
+    /// The wanted cells that affect only this tile, if it is one.
+    fn cells_only_in(&self, tiles: PlanBox) -> PlanBox {
+        if tiles.min != tiles.max {
+            return PlanBox::EMPTY;
+        }
+        let corner = |offset: i32| {
+            Point::new(tiles.min.x * self.tile_size + offset, tiles.min.z * self.tile_size + offset)
+        };
+        PlanBox {
+            min: corner(self.padding + 1).max_each(self.wanted.min),
+            max: corner(self.tile_size - self.padding - 2).min_each(self.wanted.max),
+        }
     }
 
     /// `None` past a limit.

@@ -435,6 +435,11 @@ fn bake_voxels(order: &Order, workers: &Workers) -> Result<Vec<Part>> {
         order.progress,
         |pipeline: &mut Pipeline, index| {
             let (coordinate, triangles) = &scene.tiles[turns[index]];
+            if index == 0 {
+                // Meanwhile the other threads rasterise their first tiles.
+                let solid = scene.sources.iter().filter(|source| source.role != Role::Hollow);
+                solid.for_each(|source| _ = source.mesh.encloses());
+            }
             pipeline.run(&scene, *coordinate, triangles, settings, &bodies)
         },
     )?;

@@ -40,8 +40,15 @@ impl Rasteriser {
                 let Some(facet) = self.scanner.facet(source.triangle(index)) else { continue };
                 let area = if source.role == Role::Unwalkable { REMOVED } else { source.area };
                 self.add_surface(&facet, area, body, &scene.volume, &mut tally);
-                if source.mesh.encloses[index as usize] && source.role != Role::Hollow {
-                    self.scanner.add_skin(&facet);
+            }
+            if source.role != Role::Hollow {
+                // After the surfaces, since another thread may still be finding the solids.
+                let encloses = source.mesh.encloses();
+                let indices = triangles.iter().flat_map(|(_, run)| run.clone());
+                for index in indices.filter(|&index| encloses[index as usize]) {
+                    if let Some(facet) = self.scanner.facet(source.triangle(index)) {
+                        self.scanner.add_skin(&facet);
+                    }
                 }
             }
         }

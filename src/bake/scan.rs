@@ -52,8 +52,6 @@ pub(super) struct Scanner {
     latest: Vec<u32>,
     crossed_columns: Vec<u32>,
     keys: Vec<i32>,
-    /// The lowest and highest point of a steep triangle in each cell of one row.
-    row_heights: Vec<(f64, f64)>,
 }
 
 impl Scanner {
@@ -62,7 +60,7 @@ impl Scanner {
         self.origin = DVec3::new(f64::from(first_cell.x), 0.0, f64::from(first_cell.z));
         (self.padding, self.side) = (padding as i32, side as i32);
         self.limits = (-1.0 - padding as f64, (size + padding) as f64);
-        self.row_heights.resize(side, (0.0, 0.0));
+
         self.latest.resize(side * side, NONE);
     }
 
@@ -145,7 +143,7 @@ impl Scanner {
 
     /// A wall takes its full range of heights within each cell.
     #[inline(always)]
-    pub fn scan_steep(&mut self, facet: &Facet, mut visit: impl FnMut(usize, i32, i32)) {
+    pub fn scan_steep(&self, facet: &Facet, mut visit: impl FnMut(usize, i32, i32)) {
         let Facet { corners: corners @ [a, b, c], normal, heights, .. } = *facet;
         let rows = self.cells(a.z, c.z, normal.z);
         let (left, right) = range_of(a.x, b.x, c.x);
@@ -183,42 +181,54 @@ impl Scanner {
         }
     }
 
-    /// A flat convex shape is lowest and highest on its outline, in each cell as overall.
+    /// A flat convex shape is lowest and highest on its outline, in each cell as overall. Every
+    /// edge is tried on a few cells at once, since which cells it spans cannot be predicted.
     #[inline(always)]
-    fn scan_row(
-        &mut self,
+    #[allow(clippy::needless_range_loop)]
+    fn scan_row<const CORNERS: usize>(
+        &self,
         row: i32,
-        outline: &[DVec3],
+        outline: &[DVec3; CORNERS],
         cells: Range<i32>,
         visit: &mut impl FnMut(usize, i32, i32),
     ) {
-        self.row_heights[..cells.len()].fill((f64::INFINITY, f64::NEG_INFINITY));
-        let mut previous = outline[outline.len() - 1];
-        for &point in outline {
-            let (left, right) =
-                if previous.x <= point.x { (previous, point) } else { (point, previous) };
-            previous = point;
+        const LANES: usize = 4;
+        let mut edges = [RowEdge::default(); CORNERS];
+        for (index, edge) in edges.iter_mut().enumerate() {
+            let (from, to) = (outline[(index + CORNERS - 1) % CORNERS], outline[index]);
+            let (left, right) = (lesser(from.x, to.x), greater(from.x, to.x));
+            let (left_height, right_height) =
+                if from.x <= to.x { (from.y, to.y) } else { (to.y, from.y) };
+            let first = self.cell(left + SLIVER);
             // An edge across the row adds nothing to the ends of its neighbours.
-            if left.x == right.x {
-                continue;
-            }
-            let rise = (right.y - left.y) / (right.x - left.x);
-            let height_at =
-                |x: i32| left.y + rise * (greater(left.x, lesser(f64::from(x), right.x)) - left.x);
-            let own = self.cells(left.x, right.x, 0.0);
-            let first = own.start.max(cells.start);
-            let mut before = height_at(first);
-            for x in first..own.end.min(cells.end) {
-                let after = height_at(x + 1);
-                let (bottom, top) = &mut self.row_heights[(x - cells.start) as usize];
-                *bottom = lesser(*bottom, lesser(before, after));
-                *top = greater(*top, greater(before, after));
-                before = after;
-            }
+            let last = if left == right { first - 1 } else { self.cell(right - SLIVER).max(first) };
+            let rise = (right_height - left_height) / (right - left);
+            *edge = RowEdge { left, right, left_height, rise, cells: [first.into(), last.into()] };
         }
-        let first = self.column(cells.start, row);
-        for (&(bottom, top), column) in self.row_heights[..cells.len()].iter().zip(first..) {
-            visit(column, to_height(bottom), to_height(top));
+        let mut first = cells.start;
+        while first < cells.end {
+            let (mut bottoms, mut tops) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
+            for edge in &edges {
+                for lane in 0..LANES {
+                    let x = f64::from(first) + lane as f64;
+                    let (before, after) = (edge.height_at(x), edge.height_at(x + 1.0));
+                    let is_spanned = (edge.cells[0] <= x) & (x <= edge.cells[1]);
+                    let (low, high) = (lesser(before, after), greater(before, after));
+                    bottoms[lane] =
+                        lesser(bottoms[lane], if is_spanned { low } else { f64::INFINITY });
+                    tops[lane] =
+                        greater(tops[lane], if is_spanned { high } else { f64::NEG_INFINITY });
+                }
+            }
+            let (mut low, mut high) = ([0; LANES], [0; LANES]);
+            for lane in 0..LANES {
+                (low[lane], high[lane]) = (to_height(bottoms[lane]), to_height(tops[lane]));
+            }
+            let column = self.column(first, row);
+            for lane in 0..LANES.min((cells.end - first) as usize) {
+                visit(column + lane, low[lane], high[lane]);
+            }
+            first += LANES as i32;
         }
     }
 
@@ -282,6 +292,24 @@ impl Scanner {
             }
         }
         self.crossings.clear();
+    }
+}
+
+/// An edge of the part of a wall that lies in one row.
+#[derive(Clone, Copy, Default)]
+struct RowEdge {
+    left: f64,
+    right: f64,
+    left_height: f64,
+    rise: f64,
+    /// The first and the last that it spans.
+    cells: [f64; 2],
+}
+
+impl RowEdge {
+    #[inline(always)]
+    fn height_at(&self, x: f64) -> f64 {
+        self.left_height + self.rise * (greater(self.left, lesser(x, self.right)) - self.left)
     }
 }
 

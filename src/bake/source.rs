@@ -1,6 +1,6 @@
 //! The geometry that a bake reads.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, DAffine3, Vec3};
 
@@ -69,12 +69,19 @@ pub enum Role {
 pub(super) struct TriangleMesh {
     pub vertices: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
-    /// Whether each triangle is part of the skin of a solid.
-    pub encloses: Vec<bool>,
+    /// Found by the first bake, which has threads for it.
+    pub encloses: OnceLock<Vec<bool>>,
     /// In the mesh's own space.
     pub bounds: Bounds<Local>,
     /// The box round each run of triangles, so that a bake of a few tiles can pass over the rest.
     pub patches: Vec<Bounds<Local>>,
+}
+
+impl TriangleMesh {
+    /// Whether each triangle is part of the skin of a solid.
+    pub fn encloses(&self) -> &[bool] {
+        self.encloses.get_or_init(|| find_solids(&self.vertices, &self.triangles))
+    }
 }
 
 impl Source {
@@ -121,7 +128,7 @@ impl Source {
             })
             .collect();
         let bounds = Bounds::around(patches.iter().flat_map(|patch| [patch.min(), patch.max()]));
-        let encloses = find_solids(&vertices, &triangles);
+        let encloses = OnceLock::new();
         let mesh = Arc::new(TriangleMesh { vertices, triangles, encloses, bounds, patches });
         Self::from_shape(Shape::Triangles(mesh))
     }
@@ -172,7 +179,7 @@ impl Source {
     /// Sets what it does. A volume of triangles must be closed and face outward.
     pub fn with_role(self, role: Role) -> Result<Self> {
         let is_volume = matches!(role, Role::AreaVolume | Role::RemovalVolume);
-        if is_volume && self.triangle_mesh().is_some_and(|mesh| mesh.encloses.contains(&false)) {
+        if is_volume && self.triangle_mesh().is_some_and(|mesh| mesh.encloses().contains(&false)) {
             refuse!(InvalidArgument, "a volume must be a closed shape that faces outward");
         }
         Ok(Self { role, ..self })

@@ -46,6 +46,10 @@ pub(super) struct Span {
 }
 
 impl Span {
+    /// What an empty column holds: far above every real height.
+    const ABSENT: Self =
+        Self { bottom: i32::MAX, top: i32::MAX, ground: Ground::NONE, above: NONE };
+
     #[inline]
     fn absorb(&mut self, bottom: i32, top: i32, ground: Ground) {
         self.bottom = self.bottom.min(bottom);
@@ -62,8 +66,7 @@ pub(super) struct Spans {
     pub origin: Point,
     /// Columns along each side.
     pub side: usize,
-    /// The lowest span of each column, in rows along x.
-    lowest: Vec<u32>,
+    /// The lowest span of each column, in rows along x, and then all the others.
     spans: Vec<Span>,
 }
 
@@ -72,38 +75,43 @@ impl Spans {
         (self.origin, self.side) = (origin, side);
         self.spans.clear();
         // Untouched room is free, and growing would copy.
-        self.spans.reserve(2 * side * side);
-        self.lowest.clear();
-        self.lowest.resize(side * side, NONE);
+        self.spans.reserve(3 * side * side);
+        self.spans.resize(side * side, Span::ABSENT);
     }
 
     /// Adds a stretch, merging it with those within a cell height of it.
     #[inline(always)]
     pub fn add(&mut self, column: usize, bottom: i32, top: i32, ground: Ground) {
-        let (mut below, mut current) = (NONE, self.lowest[column]);
-        while let Some(span) = self.spans.get_mut(current as usize) {
+        let (mut current, new) = (column, self.spans.len() as u32);
+        loop {
+            let span = &mut self.spans[current];
             if span.bottom > top + UNITS_PER_CELL_HEIGHT {
-                break;
+                if span.bottom == Span::ABSENT.bottom {
+                    *span = Span { bottom, top, ground, above: NONE };
+                } else {
+                    let raised = std::mem::replace(span, Span { bottom, top, ground, above: new });
+                    self.spans.push(raised);
+                }
+                return;
             }
             if span.top + UNITS_PER_CELL_HEIGHT >= bottom {
                 let grows = top > span.top;
                 span.absorb(bottom, top, ground);
-                if grows && span.above != NONE {
-                    self.absorb_above(current as usize);
+                if grows & (span.above != NONE) {
+                    self.absorb_above(current);
                 }
                 return;
             }
-            (below, current) = (current, span.above);
+            if span.above == NONE {
+                span.above = new;
+                return self.spans.push(Span { bottom, top, ground, above: NONE });
+            }
+            current = span.above as usize;
         }
-        let id = self.spans.len() as u32;
-        match self.spans.get_mut(below as usize) {
-            Some(span) => span.above = id,
-            None => self.lowest[column] = id,
-        }
-        self.spans.push(Span { bottom, top, ground, above: current });
     }
 
     /// Merges a span that has grown with those that it now reaches.
+    #[inline(always)]
     fn absorb_above(&mut self, id: usize) {
         let reach = self.spans[id].top + UNITS_PER_CELL_HEIGHT;
         while let Some(&above) = self.above(&self.spans[id]).filter(|above| above.bottom <= reach) {
@@ -113,7 +121,7 @@ impl Spans {
     }
 
     pub fn for_each_ground(&mut self, column: usize, mut visit: impl FnMut(&mut Ground)) {
-        let mut current = self.lowest[column];
+        let mut current = column as u32;
         while let Some(span) = self.spans.get_mut(current as usize) {
             if span.ground.gradient.is_finite() {
                 visit(&mut span.ground);
@@ -124,7 +132,7 @@ impl Spans {
 
     #[inline]
     pub fn lowest(&self, column: usize) -> Option<&Span> {
-        self.spans.get(self.lowest[column] as usize)
+        Some(&self.spans[column]).filter(|span| span.bottom != Span::ABSENT.bottom)
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::index::PolygonIndex;
 use super::seams::find_contacts;
-use super::tile::{SEAM, Tile, WALL};
+use super::tile::{SEAM, Tile, TilePolygon};
 use super::{Edge, Layout, NONE, NavMesh, Polygon};
 use crate::geometry::plan::Point;
 use crate::geometry::sets::DisjointSets;
@@ -36,60 +36,66 @@ fn stitch(tiles: &[Arc<Tile>], step_height: f32) -> (Vec<Polygon>, Vec<Edge>, Ve
     let mut edges: Vec<Edge> = Vec::with_capacity(stored_edges + contacts.len());
     let mut unfinished = Vec::new();
     let mut first_of_pair = vec![NONE; contacts.len() / 2];
-    let mut contacts = contacts.iter().peekable();
-    let mut placed = Vec::with_capacity(stored_edges);
+    let mut contacts = &contacts[..];
+    // Where each edge of one tile went, and the edges of the tiles before it.
+    let (mut placed, mut first_stored) = (Vec::new(), 0);
 
-    for (tile_index, tile) in tiles.iter().enumerate() {
-        let (first_polygon, first_stored) = (polygons.len(), placed.len());
-        for side in tile.sides() {
-            let polygon = (first_polygon + side.polygon) as u32;
-            if polygon as usize == polygons.len() {
-                let stored = tile.polygons[side.polygon];
-                let (first_edge, tile) = (edges.len() as u32, tile_index as u32);
-                polygons.push(Polygon {
-                    first_edge,
-                    edge_count: 0,
-                    tile,
-                    layer: stored.layer,
-                    island: 0,
-                    area: stored.area,
-                });
-            }
-            let stored = placed.len() as u32;
-            placed.push(edges.len() as u32);
-            let mut push = |start: Point, end: Point, twin: u32| {
-                let id = edges.len() as u32;
-                let across = edges.get_mut(twin as usize).map_or(NONE, |other| {
-                    (other.twin, other.across) = (id, polygon);
-                    other.polygon
-                });
-                edges.push(Edge { start, end, polygon, across, twin, vertex: NONE });
-                polygons[polygon as usize].edge_count += 1;
-                id
-            };
-            let mut reached = side.start;
-            while let Some(contact) = contacts.next_if(|contact| contact.edge == stored) {
-                if contact.start != reached {
-                    push(reached, contact.start, NONE);
+    for (tile_index, tile) in (0..).zip(tiles) {
+        placed.clear();
+        for (stored, outline) in tile.outlines() {
+            let (polygon, first_edge) = (polygons.len() as u32, edges.len() as u32);
+            for (place, side) in outline.iter().enumerate() {
+                let end = outline.get(place + 1).unwrap_or(&outline[0]).start;
+                let stored_id = (first_stored + placed.len()) as u32;
+                placed.push(edges.len() as u32);
+                let mut reached = side.start;
+                if side.across == SEAM {
+                    while let Some((contact, rest)) = contacts.split_first()
+                        && contact.edge == stored_id
+                    {
+                        if contact.start != reached {
+                            push_edge(&mut edges, polygon, [reached, contact.start], NONE);
+                        }
+                        let twin = &mut first_of_pair[contact.pair as usize];
+                        *twin = push_edge(&mut edges, polygon, [contact.start, contact.end], *twin);
+                        (reached, contacts) = (contact.end, rest);
+                    }
+                    if reached == side.start {
+                        unfinished.push(polygon);
+                    }
                 }
-                let twin = &mut first_of_pair[contact.pair as usize];
-                *twin = push(contact.start, contact.end, *twin);
-                reached = contact.end;
+                if reached != end {
+                    // The later edge of a pair ties both together. A wall or seam has no place.
+                    let earlier = placed.get(side.across as usize).copied();
+                    push_edge(&mut edges, polygon, [reached, end], earlier.unwrap_or(NONE));
+                }
             }
-            if side.across == SEAM && reached == side.start {
-                unfinished.push(polygon);
-            }
-            if reached != side.end {
-                // The later edge of a pair ties both together.
-                let earlier = match side.across {
-                    WALL | SEAM => None,
-                    twin => placed.get(first_stored + twin as usize).copied(),
-                };
-                push(reached, side.end, earlier.unwrap_or(NONE));
-            }
+            let (edge_count, TilePolygon { layer, area, .. }) =
+                (edges.len() as u32 - first_edge, *stored);
+            polygons.push(Polygon {
+                first_edge,
+                edge_count,
+                tile: tile_index,
+                layer,
+                island: 0,
+                area,
+            });
         }
+        first_stored += tile.edges.len();
     }
     (polygons, edges, unfinished)
+}
+
+/// Returns its id. `twin` is an edge that is already there, or [`NONE`].
+#[inline(always)]
+fn push_edge(edges: &mut Vec<Edge>, polygon: u32, [start, end]: [Point; 2], twin: u32) -> u32 {
+    let id = edges.len() as u32;
+    let across = edges.get_mut(twin as usize).map_or(NONE, |other| {
+        (other.twin, other.across) = (id, polygon);
+        other.polygon
+    });
+    edges.push(Edge { start, end, polygon, across, twin, vertex: NONE });
+    id
 }
 
 /// Names each island by its lowest polygon.
@@ -152,15 +158,24 @@ fn renumber(kept: impl Iterator<Item = bool>) -> Vec<u32> {
 /// A vertex is a fan of polygons that join round a point. Storeys that stack, and ground that
 /// touches only at a corner, share a position but not a vertex.
 fn label_vertices(polygons: &[Polygon], edges: &mut [Edge]) -> u32 {
-    let mut fans = DisjointSets::new(edges.len());
-    for (id, edge) in edges.iter().enumerate().filter(|(_, edge)| edge.twin != NONE) {
-        fans.join(id as u32, polygons[edge.across as usize].next(edge.twin));
-    }
     let mut count = 0;
-    for id in 0..edges.len() {
-        let root = fans.root(id as u32) as usize;
-        edges[id].vertex = if root == id { count } else { edges[root].vertex };
-        count += u32::from(root == id);
+    for first in 0..edges.len() as u32 {
+        if edges[first as usize].vertex != NONE {
+            continue;
+        }
+        // One way round as far as a wall, and then the other way.
+        let mut id = first;
+        while let Some(edge) = edges.get_mut(id as usize).filter(|edge| edge.vertex == NONE) {
+            edge.vertex = count;
+            id = polygons.get(edge.across as usize).map_or(NONE, |across| across.next(edge.twin));
+        }
+        let mut back = if id == NONE { first } else { NONE };
+        while let Some(edge) = edges.get_mut(back as usize) {
+            edge.vertex = count;
+            let arriving = polygons[edge.polygon as usize].previous(back);
+            back = edges[arriving as usize].twin;
+        }
+        count += 1;
     }
     count
 }

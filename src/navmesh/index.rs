@@ -99,10 +99,11 @@ impl PolygonIndex {
             shift: (mean_area.sqrt() as u32).max(1).ilog2(),
             side: (2 * boxes.len().isqrt()).next_power_of_two() as i32,
         };
-        let entries = boxes.iter().zip(0..).flat_map(|(&plan_box, polygon)| {
-            table.buckets(plan_box).map(move |bucket| (bucket, polygon))
-        });
-        let buckets = Groups::new((table.side * table.side) as usize, entries);
+        let mut entries = Vec::with_capacity(4 * boxes.len());
+        for (&plan_box, polygon) in boxes.iter().zip(0..) {
+            table.buckets(plan_box).for_each(|bucket| entries.push((bucket, polygon)));
+        }
+        let buckets = Groups::new((table.side * table.side) as usize, entries.iter().copied());
         Self { table, buckets, boxes, extent, by_area: OnceLock::new() }
     }
 

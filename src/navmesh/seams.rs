@@ -95,10 +95,7 @@ pub(super) fn find_contacts(tiles: &[Arc<Tile>], step_height: f32) -> Vec<Contac
 fn collect_seams(tiles: &[Arc<Tile>]) -> Vec<Seam> {
     let (mut seams, mut first) = (Vec::new(), 0);
     for (index, tile) in tiles.iter().enumerate() {
-        let mut rest = &tile.edges[..];
-        for polygon in &tile.polygons {
-            let edges;
-            (edges, rest) = rest.split_at(polygon.edge_count as usize);
+        for (polygon, edges) in tile.outlines() {
             for (place, edge) in edges.iter().enumerate().filter(|(_, edge)| edge.across == SEAM) {
                 let (start, end) = (edge.start, edges.get(place + 1).unwrap_or(&edges[0]).start);
                 let (line, from, to) = match start.x == end.x {

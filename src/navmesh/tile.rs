@@ -52,12 +52,19 @@ pub(crate) struct TileSide {
 }
 
 impl Tile {
+    /// Every polygon with its edges.
+    pub fn outlines(&self) -> impl Iterator<Item = (&TilePolygon, &[TileEdge])> {
+        let mut rest = &self.edges[..];
+        self.polygons.iter().map(move |polygon| {
+            let edges;
+            (edges, rest) = rest.split_at(polygon.edge_count as usize);
+            (polygon, edges)
+        })
+    }
+
     /// Every edge, in the order of [`Tile::edges`].
     pub fn sides(&self) -> impl Iterator<Item = TileSide> {
-        let mut first = 0;
-        self.polygons.iter().enumerate().flat_map(move |(polygon, shape)| {
-            let edges = &self.edges[first..first + shape.edge_count as usize];
-            first += edges.len();
+        self.outlines().enumerate().flat_map(move |(polygon, (_, edges))| {
             edges.iter().zip(edges.iter().cycle().skip(1)).map(move |(edge, next)| TileSide {
                 polygon,
                 start: edge.start,

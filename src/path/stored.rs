@@ -26,7 +26,7 @@ stored! { struct Bend { 1 at, 2 edges_after, 3 is_end, 4 turns_left } }
 impl Stored for Pathfinder {
     fn write(&self, writer: &mut Writer) {
         let Self { mesh, corners, tables, enabled, routers: _ } = self;
-        let LinkedTables { links, landmarks: _, regions: _ } = &**tables;
+        let LinkedTables { links, landmarks: _, regions: _, dead_ends: _, pockets: _ } = &**tables;
         writer.shared(tables, |writer| {
             writer.shared(corners, |writer| mesh.write(writer));
             links.links.write(writer);

@@ -11,19 +11,17 @@ mod places;
 mod process;
 mod requirement;
 mod sdk;
+mod testing;
 mod unity;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, ValueEnum};
+use clap::Parser;
 
 use process::{cargo, run};
-use requirement::{Requirement, provide};
-
-const PEERS: [Requirement; 3] =
-    [Requirement::CppCompiler, Requirement::Recast, Requirement::Embree];
+use requirement::{PEERS, provide};
 
 /// Development tasks for Wayfold.
 #[derive(Parser)]
@@ -33,7 +31,7 @@ enum Task {
     Test {
         /// Only these parts
         #[arg(value_enum)]
-        parts: Vec<Part>,
+        parts: Vec<testing::Part>,
     },
     /// Build the SDK and the engine packages into dist/.
     Dist(dist::Options),
@@ -68,18 +66,9 @@ enum Task {
     Header,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Part {
-    Rust,
-    Sdk,
-    Csharp,
-    Unity,
-    Godot,
-}
-
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
-        Task::Test { parts } => test(&parts),
+        Task::Test { parts } => testing::test(&parts),
         Task::Dist(options) => dist::write(&options),
         Task::Emulate(options) => dist::emulation::test(&options),
         Task::Sdk(task) => task.run(),
@@ -103,40 +92,6 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
-}
-
-fn test(parts: &[Part]) -> Result<()> {
-    let parts = if parts.is_empty() { Part::value_variants() } else { parts };
-    parts.iter().try_for_each(|part| match part {
-        Part::Rust => test_rust(),
-        Part::Sdk => sdk::test(),
-        Part::Csharp => csharp::test(),
-        Part::Unity => unity::test(),
-        Part::Godot => godot::test(),
-    })
-}
-
-fn test_rust() -> Result<()> {
-    let with_bench = apt::is_available() || PEERS.iter().all(|peer| peer.is_met());
-    let mut requirements = vec![Requirement::CCompiler];
-    let mut tests = cargo("test --workspace --exclude wayfold-godot --locked");
-    if with_bench {
-        requirements.extend(PEERS);
-    } else {
-        tests.args(["--exclude", "wayfold-bench"]);
-    }
-    provide(&requirements)?;
-    // The C example links the library files, which `cargo test` alone does not put in place.
-    run(&mut cargo("build -p wayfold --locked"))?;
-    let outcome = run(&mut tests);
-    if !with_bench {
-        // Said last, so that the test output does not bury it.
-        let [compiler, recast, embree] = PEERS;
-        eprintln!(
-            "skipped: wayfold-bench was not tested. It needs {compiler}, {recast} and {embree}."
-        );
-    }
-    outcome
 }
 
 fn lint() -> Result<()> {

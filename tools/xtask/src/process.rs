@@ -3,7 +3,7 @@
 use std::env;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 /// The cargo that started this program, with arguments given as words between spaces.
 pub fn cargo(arguments: &str) -> Command {
@@ -41,4 +41,18 @@ pub fn expect(command: &mut Command, words: &str) -> Result<String> {
     let printed = output(command)?;
     ensure!(printed.contains(words), "{command:?} did not print `{words}`:\n{printed}");
     Ok(printed)
+}
+
+/// Runs both at once. An error has the faults of both.
+pub fn together<A: Send, B>(
+    first: impl FnOnce() -> Result<A> + Send,
+    second: impl FnOnce() -> Result<B>,
+) -> Result<(A, B)> {
+    std::thread::scope(|scope| {
+        let (first, second) = (scope.spawn(first), second());
+        match (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second) {
+            (Err(first), Err(second)) => bail!("{first:#}\n{second:#}"),
+            (first, second) => Ok((first?, second?)),
+        }
+    })
 }

@@ -29,6 +29,10 @@ pub enum Requirement {
     Qemu,
 }
 
+/// What the benchmark program is built with.
+pub const PEERS: [Requirement; 3] =
+    [Requirement::CppCompiler, Requirement::Recast, Requirement::Embree];
+
 /// Where Debian keeps the C library for arm64.
 pub const ARM64_ROOT: &str = "/usr/aarch64-linux-gnu";
 

@@ -53,6 +53,6 @@ fn every_army_of_the_siege_reaches_the_castle_on_any_number_of_threads() {
     let [alone, shared] =
         [1, 3].map(|threads| Folder::new().json(&format!("demo siege --threads {threads}")));
     // Three builds, each repaired for six towers; the first two also for the later barracks.
-assert!(alone["arrived"] == 450 && alone["field_updates"] == 3 + 3 * 6 + 2, "{alone}");
+    assert!(alone["arrived"] == 450 && alone["field_updates"] == 3 + 3 * 6 + 2, "{alone}");
     assert_eq!(alone["state_hash"], shared["state_hash"]);
 }

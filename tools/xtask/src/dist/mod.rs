@@ -9,6 +9,7 @@ mod universal;
 
 use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -69,13 +70,24 @@ pub struct Options {
     pack_only: bool,
 }
 
+static ARE_DEVELOPMENT_BUILDS_KEPT: AtomicBool = AtomicBool::new(false);
+
+/// Says that the development libraries are up to date, so that [`build`] takes them as they are.
+pub fn keep_development_builds() {
+    ARE_DEVELOPMENT_BUILDS_KEPT.store(true, Ordering::Relaxed);
+}
+
 /// Builds the shared library of a package for this machine.
 pub fn build(package: &str, profile: Profile) -> Result<Library> {
     let (name, folder) = match profile {
         Profile::Development => ("dev", "debug"),
         Profile::Release => ("release", "release"),
     };
-    run(&mut cargo(&format!("build -p {package} --profile {name} --locked")))?;
+    let is_kept = ARE_DEVELOPMENT_BUILDS_KEPT.load(Ordering::Relaxed)
+        || std::env::var_os("WAYFOLD_NO_BUILD").is_some();
+    if !(is_kept && matches!(profile, Profile::Development)) {
+        run(&mut cargo(&format!("build -p {package} --profile {name} --locked")))?;
+    }
     let file = Platform::HOST.shared_library(package);
     Ok(Library { system: OS, architecture: ARCH, path: in_target(folder).join(file) })
 }

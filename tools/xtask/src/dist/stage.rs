@@ -38,16 +38,31 @@ pub(super) fn build(platform: &Platform, product: Product) -> Result<Library> {
     }
     // A program records the library's own name, which must not be a path on this machine.
     let linking = match platform.system {
-        "windows" => None,
-        "macos" | "ios" => Some(format!("-install_name,@rpath/{file}")),
-        "android" => Some(format!("-soname,{file},-z,max-page-size=16384")),
-        _ => Some(format!("-soname,{file}")),
+        "windows" if platform.is_msvc() || platform.triple.is_none() => None,
+        "windows" => Some(list_exports(product)?.display().to_string()),
+        // The padding leaves room for a signature, and for a longer name.
+        "macos" | "ios" => {
+            Some(format!("-Wl,-install_name,@rpath/{file},-headerpad_max_install_names"))
+        }
+        "android" => Some(format!("-Wl,-soname,{file},-z,max-page-size=16384")),
+        _ => Some(format!("-Wl,-soname,{file}")),
     };
-    run(cargo.arg("--").args(linking.map(|flags| format!("-Clink-arg=-Wl,{flags}"))))?;
+    run(cargo.arg("--").args(linking.map(|flags| format!("-Clink-arg={flags}"))))?;
 
     let path = in_target(platform.triple.unwrap_or_default()).join("release").join(file);
     let built = Library { path, ..library(platform, product) };
     copy(&built, product, &folder(platform.system, platform.architecture))
+}
+
+/// Writes a module definition for a DLL. Zig does not get Rust's own, and would export every symbol.
+fn list_exports(product: Product) -> Result<PathBuf> {
+    let names = match product {
+        Product::Core => Abi::read()?.functions().map(|it| format!("{}\n", it.name)).collect(),
+        Product::Godot => "wayfold_godot_init\n".to_owned(),
+    };
+    let path = in_target(format!("{}-exports.def", product.package()));
+    fs::write(&path, format!("EXPORTS\n{names}"))?;
+    Ok(path)
 }
 
 /// Copies a shared library into a folder, and with the C library its static and import libraries.

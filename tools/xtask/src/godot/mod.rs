@@ -10,11 +10,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use crate::dist::{Library, Profile, build};
 use crate::places::in_repository;
-use crate::process::run;
+use crate::process::{run, together};
 use install::Godot;
 pub use package::package;
 use session::Session;
@@ -86,6 +86,11 @@ pub fn test() -> Result<()> {
     together(|| test_nodes(&godot, None), in_editor).map(drop)
 }
 
+/// Installs Godot and the linter ahead of their use.
+pub fn install_tools() -> Result<()> {
+    Godot::provide().and(install::gdtoolkit("gdlint")).map(drop)
+}
+
 pub fn lint() -> Result<()> {
     run(gdtoolkit("gdformat")?.args(["--check", "."]))?;
     run(gdtoolkit("gdlint")?.arg("."))
@@ -103,20 +108,6 @@ fn gdtoolkit(tool: &str) -> Result<Command> {
 
 fn set_up() -> Result<(Godot, Library)> {
     together(Godot::provide, || prepare(Profile::Development))
-}
-
-/// Runs both at once. An error has the faults of both.
-fn together<A: Send, B>(
-    first: impl FnOnce() -> Result<A> + Send,
-    second: impl FnOnce() -> Result<B>,
-) -> Result<(A, B)> {
-    std::thread::scope(|scope| {
-        let (first, second) = (scope.spawn(first), second());
-        match (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second) {
-            (Err(first), Err(second)) => bail!("{first:#}\n{second:#}"),
-            (first, second) => Ok((first?, second?)),
-        }
-    })
 }
 
 /// Builds the library and puts it into the demo project.

@@ -77,6 +77,15 @@ impl Task {
     }
 }
 
+/// All that the tests need on this system.
+pub fn requirements() -> Vec<Requirement> {
+    let mut requirements = vec![Requirement::CppCompiler];
+    if cfg!(target_os = "linux") {
+        requirements.extend([Requirement::CMake, Requirement::PkgConfig, Requirement::Valgrind]);
+    }
+    requirements
+}
+
 pub fn test() -> Result<()> {
     test_some(Suite::value_variants())
 }

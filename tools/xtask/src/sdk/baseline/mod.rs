@@ -20,23 +20,31 @@ const PREAMBLE: &str =
 /// Facts by `KIND NAME`.
 type Facts = BTreeMap<String, String>;
 
+/// Fails too if the baseline lags, since it would not guard what the header has gained.
 pub fn check(abi: &Abi) -> Result<()> {
+    let baseline = read_unbroken(abi)?;
+    ensure!(baseline == facts(abi)?, "{FILE} is out of date: run `cargo xtask sdk baseline`");
+    Ok(())
+}
+
+fn read_unbroken(abi: &Abi) -> Result<Facts> {
     let text =
         fs::read_to_string(in_repository(FILE)).with_context(|| format!("cannot read {FILE}"))?;
-    let breaks = breaks(&parse(&text)?, abi)?;
+    let baseline = parse(&text)?;
+    let breaks = breaks(&baseline, abi)?;
     ensure!(
         breaks.is_empty(),
         "this would break programs built against an earlier wayfold.h:\n  {}\nUndo it, or raise \
          WF_ABI_MAJOR and run `cargo xtask sdk baseline --reset`",
         breaks.join("\n  ")
     );
-    Ok(())
+    Ok(baseline)
 }
 
 /// Adds what the header has gained. Only with `reset` can anything be lost.
 pub fn write(abi: &Abi, reset: bool) -> Result<()> {
     if !reset {
-        check(abi)?;
+        read_unbroken(abi)?;
     }
     Ok(fs::write(in_repository(FILE), print(&facts(abi)?))?)
 }

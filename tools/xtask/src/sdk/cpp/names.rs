@@ -81,7 +81,8 @@ pub fn bare(name: &str) -> &str {
 }
 
 pub fn plain(kind: &str) -> String {
-    pascal(bare(kind))
+    // windows.h has a function called Polygon, which `using namespace wayfold` would clash with.
+    pascal(if kind == "wf_polygon" { "navmesh_polygon" } else { bare(kind) })
 }
 
 /// The copyable class with the methods of a handle.
