@@ -1429,7 +1429,7 @@ wf_status wf_agent_stop_driving(wf_world world, wf_agent agent);
 wf_status wf_agent_get_plan(wf_world world, wf_agent agent, wf_agent_plan *plan, uint32_t size);
 
 /// Reads as many as fit, up to 64, of the next turns of an agent's path, as far as the start of the
-/// next link; on a link, its far end.
+/// next link; on a link, its far end. Unlike other buffers, a short one is no failure.
 wf_status wf_agent_get_path_ahead(wf_world world,
                                   wf_agent agent,
                                   wf_vec3 *points,
@@ -2050,7 +2050,7 @@ typedef struct {
     wf_vec3 centre;
     /// Along x and z, before it is turned. Default 0.5.
     wf_vec2 half_extents;
-    /// Radians about y. A positive one turns z towards x. Default 0.
+    /// Degrees. A positive yaw turns +z towards +x. Default 0.
     float yaw;
     /// Default 0.5.
     float radius;

@@ -29,3 +29,17 @@ pub(crate) fn vectorised<T>(kernel: impl FnOnce() -> T) -> T {
     }
     kernel()
 }
+
+/// Asks for the cache lines that hold the ends of `value`, ahead of its use.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    let first = std::ptr::from_ref(value).cast::<i8>();
+    for _byte in [first, first.wrapping_add(size_of::<T>().saturating_sub(1))] {
+        #[cfg(target_arch = "x86_64")]
+        #[allow(unsafe_code)]
+        // SAFETY: it is only a hint, and every x86-64 processor has it.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_byte);
+        }
+    }
+}

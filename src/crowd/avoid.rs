@@ -89,14 +89,11 @@ impl Walker<'_> {
         let horizon = self.around.settings.avoidance_horizon
             * if own.kind == Kind::Idle { IDLE_HORIZON } else { 1.3 };
         let range = (own.radius + speed * horizon).min(self.agent.sight_range).max(contact_range);
-        let mut nearest = Nearest::<LANES>::EMPTY;
-        if own.avoided_layers != 0 {
-            bodies.grid.visit(own.position.xz(), range, |index, distance| {
-                if index != self.slot && own.avoids(&bodies.all[index as usize]) {
-                    nearest.offer(index, distance);
-                }
-            });
-        }
+        let is_avoided = |index: u32| own.avoids(&bodies.all[index as usize]);
+        let nearest = match own.avoided_layers {
+            0 => Nearest::<LANES>::EMPTY,
+            _ => bodies.grid.nearest(own.position.xz(), range, self.slot, is_avoided),
+        };
         // In a throng the nearest few are close by, so next time a small search will do.
         self.agent.sight_range = nearest.furthest().map_or(range * 1.5, |furthest| furthest * 1.15);
         let mut found = nearest.indices();

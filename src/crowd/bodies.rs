@@ -72,7 +72,6 @@ pub(super) struct Body {
     pub avoided_layers: u32,
     pub claim: u16,
     pub kind: Kind,
-
     /// The goal at which it has arrived, if it has.
     pub reached_goal: Option<Vec2>,
 }
@@ -225,8 +224,4 @@ impl Bodies {
             6.0 * usual_radius,
         );
     }
-}
-
-pub(super) fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
 }

@@ -202,12 +202,11 @@ impl Walker<'_> {
         // Carried wide of a corner by its own speed, it may have the next one in sight already.
         let (velocity, top_speed) =
             (self.agent.motion.velocity, self.agent.settings.locomotion.max_speed);
-        let speed = velocity.length();
         if !refresh
             && !next.bend.is_end
-            && speed > 0.5 * top_speed
+            && velocity.dot(next.offset) < 0.0
+            && velocity.length() > 0.5 * top_speed
             && self.agent.caution < 0.05
-            && velocity.dot(next.offset) < super::bodies::tune("BACK", 0.0) * speed * next.distance
         {
             next = self.next_point(true);
         }

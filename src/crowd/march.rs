@@ -23,9 +23,12 @@ const ROUNDING_REACH: [usize; 2] = [3, 64];
 
 /// Cells by which each path that has failed moves that point on.
 const FURTHER: usize = 8;
-/// Radii within which it looks for blocked cells to each side, and the sine of its widest turn.
+/// Radii within which it looks for blocked cells to each side.
 const BERTH_REACH: f32 = 14.0;
-const WIDEST_TURN: f32 = 0.65;
+/// Sines of the turn away from blocked cells, away from each body at its side, and in all.
+const TURN_FROM_CELLS: f32 = 0.8;
+const TURN_FROM_BODIES: f32 = 0.35;
+const WIDEST_TURN: f32 = 0.9;
 
 /// Which part of its march a follower is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,14 +93,14 @@ impl Walker<'_> {
     }
 
     /// The field leads everyone along the very rim of a building. So an agent that has been held
-    /// up, and has blocked cells on one side only, turns a little to the other.
+    /// up turns away from the side that has blocked cells, and from the side that has more bodies.
     fn aim_wide(&mut self, field: &GridField, direction: Vec2) -> Vec2 {
         let is_due = self.is_due(REFRESH_PERIOD);
         let agent = &mut *self.agent;
         if agent.caution < 0.05 || self.last_leg.is_some() {
             agent.berth = 0.0;
         } else if is_due {
-            let reach = super::bodies::tune("REACH", BERTH_REACH) * agent.settings.radius;
+            let reach = BERTH_REACH * agent.settings.radius;
             let has_room = |side: f32| {
                 field.is_open_along(
                     agent.position,
@@ -113,10 +116,8 @@ impl Walker<'_> {
             let pressure: f32 = near
                 .map(|neighbour| neighbour.offset.perp_dot(direction) / neighbour.distance)
                 .sum();
-            let turn = super::bodies::tune("TURN", WIDEST_TURN) * room
-                + super::bodies::tune("SPREAD", 0.0) * pressure;
-            let most = super::bodies::tune("MOST", 0.8);
-            agent.berth = agent.caution * turn.clamp(-most, most);
+            let turn = TURN_FROM_CELLS * room + TURN_FROM_BODIES * pressure;
+            agent.berth = agent.caution * turn.clamp(-WIDEST_TURN, WIDEST_TURN);
         }
         Vec2::new((1.0 - agent.berth * agent.berth).sqrt(), agent.berth).rotate(direction)
     }

@@ -269,9 +269,12 @@ impl Crowd {
             self.agents.slots_mut().chunks_mut(BATCH).enumerate(),
             &mut self.scratch,
             |scratch, (batch, agents)| {
-                for (slot, agent) in ((batch * BATCH) as u32..).zip(agents) {
-                    if let Some(agent) = agent {
-                        Walker::new(agent, slot, &around, scratch).step();
+                for index in 0..agents.len() {
+                    if let Some(Some(next)) = agents.get(index + 1) {
+                        around.prefetch_for(next);
+                    }
+                    if let Some(agent) = &mut agents[index] {
+                        Walker::new(agent, (batch * BATCH + index) as u32, &around, scratch).step();
                     }
                 }
             },

@@ -106,7 +106,18 @@ impl Walker<'_> {
             return if can_arrive { self.arrive() } else { 0.0 };
         }
         // It aims a little inside the radius, so as to cross it rather than creep up to it.
-        cruise.min(locomotion.stopping_speed((distance - 0.9 * arrival_radius).max(0.0), time_step))
+        let room = distance - 0.9 * arrival_radius - self.skid(next).min(0.5 * distance);
+        cruise.min(locomotion.stopping_speed(room.max(0.0), time_step))
+    }
+
+    /// Metres of braking that a free body loses while it turns its velocity towards its goal.
+    fn skid(&self, next: Aim) -> f32 {
+        let (locomotion, velocity) = (&self.agent.settings.locomotion, self.agent.motion.velocity);
+        if locomotion.movement != Movement::Free || !next.bend.is_end || next.distance == 0.0 {
+            return 0.0;
+        }
+        let sideways = velocity.perp_dot(next.offset).abs() / next.distance;
+        0.5 * velocity.length() * sideways / locomotion.max_acceleration
     }
 
     /// The speed at which a free body can still turn onto its next point rather than circle it.

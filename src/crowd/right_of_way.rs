@@ -60,7 +60,10 @@ pub(super) fn insistent_claim(agent: &Agent) -> u16 {
 pub(super) fn claim_of(agent: &Agent, kind: Kind) -> u16 {
     let raise = match kind {
         Kind::Moving if agent.precedence > 0.0 => PRECEDENCE_CLAIM,
-        Kind::Moving if agent.slowness > IMPATIENCE => IMPATIENT_CLAIM,
+        // Idlers that are wedged together insist as well, and would hold it up for good.
+        Kind::Moving if agent.slowness > IMPATIENCE => {
+            IMPATIENT_CLAIM + u16::from(agent.stall > 0.5 * LONGEST_STALL)
+        }
         _ => 0,
     };
     (u16::from(agent.settings.priority) * CLAIMS_PER_PRIORITY + raise).max(agent.borrowed_claim)

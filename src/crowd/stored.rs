@@ -91,7 +91,7 @@ impl Crowd {
 impl Agent {
     fn check_stored(&mut self) -> Result<()> {
         // Rounding may take a share a hair beyond its range.
-        let shares = [self.slowness, self.caution, self.berth, self.counterflow];
+        let shares = [self.slowness, self.caution, self.berth.abs(), self.counterflow];
         let times = [self.braking, self.easing, self.precedence, self.lingering, self.stall];
         let has_order = match &self.order {
             Order::Route { points, next, .. } => *next < points.len(),

@@ -12,6 +12,7 @@ use crate::flow::GridField;
 use crate::geometry::plan::Point;
 use crate::navmesh::{Flood, NavMesh};
 use crate::path::Pathfinder;
+use crate::simd::prefetch;
 use crate::slots::Slots;
 use crate::steering::Movement;
 use crate::steering::half_planes::HalfPlanes;
@@ -37,6 +38,21 @@ pub(super) struct Surroundings<'a> {
     /// Seconds into the round of withdrawals.
     pub clock: f32,
     pub time_step: f32,
+}
+
+impl Surroundings<'_> {
+    /// Agents that are next to each other in memory stand far apart, so what each reads is cold.
+    #[inline]
+    pub fn prefetch_for(&self, agent: &Agent) {
+        // The last body stands in for no neighbour, which saves a branch.
+        let (bodies, last) = (&self.bodies.all, self.bodies.all.len() - 1);
+        agent.neighbours.iter().for_each(|&index| prefetch(&bodies[last.min(index as usize)]));
+        if agent.footing == Footing::Mesh {
+            let mesh = self.pathfinders[agent.settings.agent_type as usize].mesh();
+            let edges = mesh.edges_of(agent.location.polygon);
+            edges.first().into_iter().chain(edges.last()).for_each(prefetch);
+        }
+    }
 }
 
 /// Storage that one thread reuses from agent to agent.

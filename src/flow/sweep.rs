@@ -302,7 +302,8 @@ mod tests {
             };
             let costs: Vec<u8> = (0..layout.cell_count()).map(|_| cost()).collect();
             let grid = CostGrid::new(layout, &costs).unwrap();
-            let goal = Goal::point(layout.centre(UVec2::new(side - 1, 31))).unwrap();
+            let goal =
+                Goal::point(layout.centre(UVec2::new(side - 1, 31.min(159 - side)))).unwrap();
             let budget = layout.cell_count() as u32 - 1;
             let [wide, narrow, by_cells] = [(false, None), (true, None), (false, Some(budget))]
                 .map(|(keeps_to_baseline, expansion_budget)| {

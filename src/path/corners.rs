@@ -115,7 +115,6 @@ pub(super) struct Corners {
     pub spokes: Vec<u32>,
     /// The lines that leave each [`Passage`], the sharpest turn first. So the taut ones come first.
     pub tangents: Groups<Tangent>,
-
     /// In order, the vertices that the ground winds more than once round, as a spiral stair does
     /// round a post of no thickness. Tangents cannot describe them, so if there are any, paths
     /// are searched for without tables.

@@ -3,6 +3,8 @@
 //! Only the start and the goal look round; every other line comes from the tables. The search
 //! spreads from both, in one queue: from the goal only back up the dead ends that lead to it.
 
+use std::ops::Range;
+
 use wide::f32x8;
 
 use super::corners::{Hand, Passage, Tangent};
@@ -18,6 +20,9 @@ use crate::navmesh::NONE;
 /// Polygons that an end may look through before the ground counts as wide open. From then on it
 /// looks only where a path within a growing limit could run.
 const OPEN_GROUND: u32 = 6000;
+
+/// Corners by which a path that has run out of budget may be made longer.
+const MOST_PRESSED_CORNERS: usize = 16;
 
 const SIDES: [Side; 2] = [Side::Start, Side::Goal];
 
@@ -202,11 +207,16 @@ impl ShortestSearch {
             if std::mem::replace(&mut graph.nodes[node as usize].settled[side], true) {
                 continue;
             }
-            let Some(rest) = budget.checked_sub(1) else { return Attempt::OutOfBudget };
+            let Some(rest) = budget.checked_sub(1) else {
+                graph.press_on(&fronts[Side::Start as usize]);
+                return Attempt::OutOfBudget;
+            };
             *budget = rest;
             match node.checked_sub(pathfinder.tables.links.first_node) {
                 Some(end) => graph.expand_link_end(&fronts[side], end, ground_cost),
-                None => graph.expand_corner(&fronts[side], node),
+                None => graph.expand_corner(&fronts[side], node, |span| {
+                    pathfinder.tables.dead_ends.taken(SIDES[side], span)
+                }),
             }
         }
         let is_limited = views.iter().any(|view| view.is_limited);
@@ -242,8 +252,28 @@ impl Graph {
         }
     }
 
+    /// The search from the start leaves dead ends to the goal's, so when it is cut short it may have
+    /// got nowhere. This follows any tangents from its best corner for as long as they lead nearer.
+    fn press_on(&mut self, front: &Front) {
+        for _ in 0..MOST_PRESSED_CORNERS {
+            let node = self.nearest.1;
+            if node < front.query.pathfinder.tables.links.first_node {
+                self.expand_corner(front, node, |span| span);
+            }
+            if self.nearest.1 == node {
+                return;
+            }
+        }
+    }
+
+    /// `choose` picks from a range of tangents those to follow.
     #[inline]
-    fn expand_corner(&mut self, front: &Front, node: u32) {
+    fn expand_corner<Chosen: Iterator<Item = usize>>(
+        &mut self,
+        front: &Front,
+        node: u32,
+        choose: impl Fn(Range<usize>) -> Chosen,
+    ) {
         let (pathfinder, side) = (front.query.pathfinder, front.side as usize);
         let (corners, tables) = (&*pathfinder.corners, &*pathfinder.tables);
         let (state, point) = (self.nodes[node as usize], corners.points[node as usize]);
@@ -251,8 +281,7 @@ impl Graph {
         let incoming = point - if parent == NONE { front.origin } else { pathfinder.point(parent) };
         for hand in corners.hands(Passage::new(node, state.hands[side]), incoming) {
             let passage = Passage::new(node, hand).0;
-            for index in tables.dead_ends.taken(front.side, corners.tangents.span(passage, passage))
-            {
+            for index in choose(corners.tangents.span(passage, passage)) {
                 let Tangent { to, length } = corners.tangents.items()[index];
                 if !hand.is_taut(incoming, corners.points[to.node() as usize] - point) {
                     break;

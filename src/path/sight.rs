@@ -63,6 +63,7 @@ pub(super) trait Observer {
 struct Cone {
     /// The edge by which it enters a polygon, as that polygon has it.
     entry: u32,
+    polygon: u32,
     wedge: Wedge,
     /// Whether vertices exactly on the right side, and on the left, are hidden.
     hidden: [bool; 2],
@@ -120,24 +121,32 @@ impl Sight {
                 } else if let Some(wedge) =
                     whole.clipped(limit).filter(|wedge| observer.passes(id, edge, wedge))
                 {
-                    self.cones.push(Cone { entry: edge.twin, wedge, hidden: [false; 2] });
+                    let (entry, polygon) = (edge.twin, edge.across);
+                    self.cones.push(Cone { entry, polygon, wedge, hidden: [false; 2] });
                 }
             }
         }
-        while let Some(cone) = self.cones.pop() {
+        let mut onward = None;
+        while let Some(cone) = onward.or_else(|| self.cones.pop()) {
             let Some(rest) = allowance.checked_sub(1) else { return false };
             *allowance = rest;
-            self.advance(mesh, eye, cone, observer);
+            onward = self.advance(mesh, eye, cone, observer);
         }
         true
     }
 
-    /// After the entry, a polygon's edges sweep across the cone from right to left.
-    #[inline]
-    fn advance(&mut self, mesh: &NavMesh, eye: Point, cone: Cone, observer: &mut impl Observer) {
-        let polygon_id = mesh.edge(cone.entry).polygon;
-        let polygon = mesh.polygon(polygon_id);
-        observer.polygon(polygon_id, &cone.wedge);
+    /// After the entry, a polygon's edges sweep across the cone from right to left. The cone through
+    /// the last of them is returned, and the others are stacked.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        mesh: &NavMesh,
+        eye: Point,
+        cone: Cone,
+        observer: &mut impl Observer,
+    ) -> Option<Cone> {
+        let polygon = mesh.polygon(cone.polygon);
+        observer.polygon(cone.polygon, &cone.wedge);
         let (mut right, mut right_hidden) = (cone.wedge.right, cone.hidden[0]);
         let mut id = polygon.next(cone.entry);
         while id != cone.entry {
@@ -165,17 +174,17 @@ impl Sight {
                 }
             }
             let wedge = Wedge { right, left };
-            if edge.twin != NONE && observer.passes(id, edge, &wedge) {
-                self.cones.push(Cone {
-                    entry: edge.twin,
-                    wedge,
-                    hidden: [right_hidden, left_hidden],
-                });
-            }
+            let passes = edge.twin != NONE && observer.passes(id, edge, &wedge);
+            let hidden = [right_hidden, left_hidden];
+            let onward = Cone { entry: edge.twin, polygon: edge.across, wedge, hidden };
             if before_left <= 0 {
-                return;
+                return passes.then_some(onward);
+            }
+            if passes {
+                self.cones.push(onward);
             }
             (right, right_hidden, id) = (left, left_hidden, next);
         }
+        None
     }
 }

@@ -32,7 +32,11 @@ impl<const MOST: usize> Nearest<MOST> {
     /// Without branches, since which disc is nearer cannot be predicted.
     #[inline]
     pub fn offer(&mut self, index: u32, distance: f32) {
-        let mut key = u64::from(distance.to_bits()) << 32 | u64::from(index);
+        self.offer_key(key_of(index, distance));
+    }
+
+    #[inline]
+    fn offer_key(&mut self, mut key: u64) {
         for kept in &mut self.keys {
             (*kept, key) = (key.min(*kept), key.max(*kept));
         }
@@ -49,6 +53,12 @@ impl<const MOST: usize> Nearest<MOST> {
     pub fn furthest(&self) -> Option<f32> {
         (self.count == MOST).then(|| f32::from_bits((self.keys[MOST - 1] >> 32) as u32))
     }
+}
+
+/// The sign of a zero distance is dropped, since it differs between processors.
+#[inline]
+fn key_of(index: u32, distance: f32) -> u64 {
+    u64::from(distance.abs().to_bits()) << 32 | u64::from(index)
 }
 
 #[derive(Default)]
@@ -71,6 +81,7 @@ struct SizeClass {
     x: Vec<f32>,
     z: Vec<f32>,
     radii: Vec<f32>,
+    indices: Vec<u32>,
 }
 
 impl NeighbourGrid {
@@ -118,6 +129,58 @@ impl NeighbourGrid {
                 class.scan(places, point, range, &mut visitor)
             });
         }
+    }
+
+    /// The nearest of the discs that [`NeighbourGrid::visit`] would give and `counts` accepts, but
+    /// for the disc `own`.
+    #[inline]
+    pub fn nearest<const MOST: usize>(
+        &self,
+        point: Vec2,
+        range: f32,
+        own: u32,
+        counts: impl Fn(u32) -> bool,
+    ) -> Nearest<MOST> {
+        // Asking costs a trip to memory and nearly all count, so at first only the nearest are asked.
+        let mut nearest = self.nearest_of_all(point, range, own);
+        if !nearest.indices().fold(true, |all, index| all & counts(index)) {
+            nearest = Nearest::EMPTY;
+            self.visit(point, range, |index, distance| {
+                if index != own && counts(index) {
+                    nearest.offer(index, distance);
+                }
+            });
+        }
+        nearest
+    }
+
+    /// It lists the discs in range with no branch, since which those are cannot be predicted.
+    #[inline]
+    fn nearest_of_all<const MOST: usize>(
+        &self,
+        point: Vec2,
+        range: f32,
+        own: u32,
+    ) -> Nearest<MOST> {
+        const ROOM: usize = 32;
+        let (mut nearest, mut keys, mut count) = (Nearest::EMPTY, [0; ROOM], 0);
+        for class in self.classes_in_use() {
+            class.visit_runs(point, range + class.largest_radius, |places| {
+                for first in places.clone().step_by(4) {
+                    if count > ROOM - 4 {
+                        let listed = &keys[..std::mem::take(&mut count)];
+                        listed.iter().for_each(|&key| nearest.offer_key(key));
+                    }
+                    let (distances, hits) = class.measure(first..places.end, point, range);
+                    for (lane, &index) in class.indices[first..first + 4].iter().enumerate() {
+                        keys[count % ROOM] = key_of(index, distances[lane]);
+                        count += usize::from((hits >> lane & 1 != 0) & (index != own));
+                    }
+                }
+            });
+        }
+        keys[..count].iter().for_each(|&key| nearest.offer_key(key));
+        nearest
     }
 
     /// The index of every disc, in the order in which they are stored.
@@ -178,6 +241,8 @@ impl SizeClass {
         for values in [&mut self.x, &mut self.z, &mut self.radii] {
             values.resize(self.entries.len() + 3, 0.0);
         }
+        self.indices.clear();
+        self.indices.extend(self.cells.items().iter().chain(&[0; 3]));
         for (place, &index) in self.cells.items().iter().enumerate() {
             let Disc { centre, radius } = disc_at(index);
             (self.x[place], self.z[place], self.radii[place]) = (centre.x, centre.y, radius);
@@ -193,19 +258,25 @@ impl SizeClass {
         visitor: &mut impl FnMut(u32, f32),
     ) {
         for first in places.clone().step_by(4) {
-            let load = |values: &[f32]| {
-                f32x4::from_array(values[first..first + 4].try_into().unwrap_or_default())
-            };
-            let (x, z) = (load(&self.x) - point.x, load(&self.z) - point.y);
-            let distances = ((x * x + z * z).sqrt() - load(&self.radii)).fast_max(f32x4::ZERO);
-            let mut hits = distances.simd_le(f32x4::splat(range)).to_bitmask()
-                & ((1 << (places.end - first).min(4)) - 1);
+            let (distances, mut hits) = self.measure(first..places.end, point, range);
             while hits != 0 {
                 let lane = hits.trailing_zeros() as usize;
                 hits &= hits - 1;
                 // The sign of a zero from `fast_max` differs between processors.
-                visitor(self.cells.items()[first + lane], distances.as_array()[lane].abs());
+                visitor(self.indices[first + lane], distances[lane].abs());
             }
         }
+    }
+
+    /// The distances to the rims of the first four of these discs, and a bit for each in range.
+    #[inline(always)]
+    fn measure(&self, places: Range<usize>, point: Vec2, range: f32) -> ([f32; 4], u32) {
+        let load = |values: &[f32]| {
+            f32x4::from_array(values[places.start..places.start + 4].try_into().unwrap_or_default())
+        };
+        let (x, z) = (load(&self.x) - point.x, load(&self.z) - point.y);
+        let distances = ((x * x + z * z).sqrt() - load(&self.radii)).fast_max(f32x4::ZERO);
+        let hits = distances.simd_le(f32x4::splat(range)).to_bitmask();
+        (distances.to_array(), hits & ((1 << places.len().min(4)) - 1))
     }
 }

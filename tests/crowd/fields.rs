@@ -175,14 +175,11 @@ fn a_column_flows_round_a_tower_on_its_lane_without_a_jam() {
         stage.lead(field, &Goal::lane(lane.with_width(9.0).unwrap()));
         stage.muster(field, at(-42.0, -5.0), 10);
         // The last of them would take 12 s with no tower.
-        stage.run_until(64.0, |stage| {
+        stage.run_until(32.0, |stage| {
             stage.agents.iter().all(|&agent| stage.position(agent).x > 0.0)
         });
-        eprint!(
-            "TIME {:.1} {}; ",
-            stage.time,
-            stage.events.iter().filter(|event| event.1 == EventKind::Blocked).count()
-        );
+        let blocked = stage.events.iter().filter(|event| event.1 == EventKind::Blocked).count();
+        assert!(blocked <= 5, "{blocked} of 100 were blocked by a tower of radius {radius}");
     }
 }
 

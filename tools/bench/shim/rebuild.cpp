@@ -238,6 +238,15 @@ extern "C" int peer_editor_edit(PeerEditor* editor, const float* corners, bool i
     return editor->edit(corners, corners + 3, is_added);
 }
 
-extern "C" PeerMesh* peer_editor_mesh(PeerEditor* editor) noexcept { return editor->mesh.get(); }
+// A search is sized by the polygons, which edits do not count.
+extern "C" PeerMesh* peer_editor_mesh(PeerEditor* editor) noexcept {
+    const dtNavMesh& navmesh = editor->mesh->navmesh;
+    editor->mesh->polygons = 0;
+    for (int index = 0; index < navmesh.getMaxTiles(); ++index) {
+        const dtMeshHeader* header = navmesh.getTile(index)->header;
+        editor->mesh->polygons += header ? header->polyCount : 0;
+    }
+    return editor->mesh.get();
+}
 
 extern "C" void peer_editor_free(PeerEditor* editor) noexcept { delete editor; }

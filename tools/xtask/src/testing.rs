@@ -50,9 +50,8 @@ pub fn test(parts: &[Part]) -> Result<()> {
 
 fn test_all(packages: &str, with_bench: bool) -> Result<()> {
     provide(&[for_rust(with_bench), sdk::requirements()].concat())?;
-    let install = || {
-        csharp::Toolchain::mono().and(csharp::Toolchain::dotnet()).and(godot::install_tools())
-    };
+    let install =
+        || csharp::Toolchain::mono().and(csharp::Toolchain::dotnet()).and(godot::install_tools());
     together(install, || build(packages))?;
     // Another choice of packages gives the dependencies other features, and builds all again.
     dist::keep_development_builds();

@@ -60,7 +60,8 @@ fn list_exports(product: Product) -> Result<PathBuf> {
         Product::Core => Abi::read()?.functions().map(|it| format!("{}\n", it.name)).collect(),
         Product::Godot => "wayfold_godot_init\n".to_owned(),
     };
-    let path = in_target(format!("{}-exports.def", product.package()));
+    fs::create_dir_all(in_target("dist"))?;
+    let path = in_target(format!("dist/{}-exports.def", product.package()));
     fs::write(&path, format!("EXPORTS\n{names}"))?;
     Ok(path)
 }
