@@ -1,8 +1,10 @@
-//! Navmeshes, paths and crowds for games.
+//! Navmeshes, paths, crowds, senses and decisions for games.
 //!
 //! [`world::World`] owns everything and works in world space; the C ABI is a thin layer over it.
 //! Each layer is also usable alone, in a surface's local space: [`bake`] makes a
-//! [`navmesh::NavMesh`], [`path`] searches it, and [`crowd`] walks agents across it.
+//! [`navmesh::NavMesh`], [`path`] searches it, and [`crowd`] walks agents across it. [`flow`] leads
+//! armies and [`steering`] bodies that have no navmesh. [`perception`] sees and hears, [`tactics`]
+//! chooses places, and [`decision`] and [`chance`] choose what to do.
 //!
 //! Y is up. Lengths are in the level's own unit, called metres here. The same calls give the
 //! same bits on any number of threads.

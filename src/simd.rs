@@ -1,4 +1,4 @@
-//! Runs a kernel with the widest vectors that the processor has.
+//! Runs a kernel with the widest vectors that the processor has, and hints at what it will read.
 //!
 //! A kernel is ordinary code that the compiler vectorises. Rust never fuses or reorders
 //! floating-point operations, so every width gives the same bits.
@@ -30,11 +30,11 @@ pub(crate) fn vectorised<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }
 
-/// Asks for the cache lines that hold the ends of `value`, ahead of its use.
+/// Asks for the cache lines that hold `value`, ahead of its use.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
     let first = std::ptr::from_ref(value).cast::<i8>();
-    for _byte in [first, first.wrapping_add(size_of::<T>().saturating_sub(1))] {
+    for _byte in (0..size_of::<T>()).step_by(64).map(|offset| first.wrapping_add(offset)) {
         #[cfg(target_arch = "x86_64")]
         #[allow(unsafe_code)]
         // SAFETY: it is only a hint, and every x86-64 processor has it.

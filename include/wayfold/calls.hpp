@@ -387,7 +387,7 @@ inline Result<NavmeshInfo> NavmeshRef::get_info() const noexcept {
 }
 
 inline Result<> NavmeshRef::get_polygons(
-    std::vector<Polygon> &polygons, std::vector<Corner> &corners) const {
+    std::vector<NavmeshPolygon> &polygons, std::vector<Corner> &corners) const {
     uint32_t polygon_count{};
     uint32_t corner_count{};
     wf_status code;
@@ -404,7 +404,7 @@ inline Result<> NavmeshRef::get_polygons(
 }
 
 inline Result<NavmeshGetPolygonsResult> NavmeshRef::get_polygons(
-    Span<Polygon> polygons, Span<Corner> corners) const noexcept {
+    Span<NavmeshPolygon> polygons, Span<Corner> corners) const noexcept {
     uint32_t polygon_count{};
     uint32_t corner_count{};
     const wf_status code = wf_navmesh_get_polygons(

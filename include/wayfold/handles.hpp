@@ -487,11 +487,12 @@ public:
     Result<NavmeshInfo> get_info() const noexcept;
 
     /// Reads every polygon, with its corners. Calls wf_navmesh_get_polygons.
-    Result<> get_polygons(std::vector<Polygon> &polygons, std::vector<Corner> &corners) const;
+    Result<> get_polygons(
+        std::vector<NavmeshPolygon> &polygons, std::vector<Corner> &corners) const;
 
     /// The same in fixed room, with the count that was written or is needed.
     Result<NavmeshGetPolygonsResult> get_polygons(
-        Span<Polygon> polygons, Span<Corner> corners) const noexcept;
+        Span<NavmeshPolygon> polygons, Span<Corner> corners) const noexcept;
 
 private:
     friend class Owned<NavmeshRef>;
@@ -1075,7 +1076,8 @@ public:
     Result<AgentPlan> get_plan() const noexcept;
 
     /// Reads as many as fit, up to 64, of the next turns of an agent's path, as far as the start of
-    /// the next link; on a link, its far end. Calls wf_agent_get_path_ahead.
+    /// the next link; on a link, its far end. Unlike other buffers, a short one is no failure.
+    /// Calls wf_agent_get_path_ahead.
     Result<> get_path_ahead(std::vector<Vec3> &points) const;
 
     /// The same in fixed room, with the count that was written or is needed.

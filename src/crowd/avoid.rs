@@ -4,6 +4,8 @@
 //! each of two bodies close only half of the gap between them in a step; standing still always
 //! satisfies those, so bodies do not overlap however the first layer fares.
 
+use std::hint::select_unpredictable;
+
 use glam::{Vec2, Vec3Swizzles};
 
 use super::bodies::{Body, Kind};
@@ -221,13 +223,12 @@ impl Walker<'_> {
             self.scratch.neighbours.iter().filter(|neighbour| Some(neighbour.index) != chased)
         {
             let other = &bodies[neighbour.index as usize];
-            if other.kind == Kind::Moving && neighbour.offset.dot(self.agent.course) > 0.0 {
-                counterflow = counterflow.max(if other.course.dot(self.agent.course) < -0.2 {
-                    1.0
-                } else {
-                    other.counterflow * 0.9
-                });
-            }
+            // With no branch, since who is ahead and who comes the other way cannot be predicted.
+            let is_ahead =
+                (other.kind == Kind::Moving) & (neighbour.offset.dot(self.agent.course) > 0.0);
+            let is_oncoming = other.course.dot(self.agent.course) < -0.2;
+            let flow = select_unpredictable(is_oncoming, 1.0, other.counterflow * 0.9);
+            counterflow = counterflow.max(select_unpredictable(is_ahead, flow, 0.0));
             if own.kind == Kind::Moving && other.kind == Kind::Idle && neighbour.gap < own.radius {
                 let is_mate = other.has_reached(self.agent.goal, own.radius);
                 meets_heap |= is_mate;
@@ -286,10 +287,9 @@ impl Walker<'_> {
             .zip(claims)
         {
             *limit = plane;
-            if plane.excludes(wish) {
-                is_clear = false;
-                self.agent.borrowed_claim = self.agent.borrowed_claim.max(claim);
-            }
+            let excludes = plane.excludes(wish);
+            is_clear &= !excludes;
+            self.agent.borrowed_claim = self.agent.borrowed_claim.max(claim * u16::from(excludes));
         }
         if is_clear || self.agent.precedence > 0.0 {
             return wish;

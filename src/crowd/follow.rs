@@ -138,7 +138,8 @@ impl Walker<'_> {
 
     /// Moves a goal that lies in a blocker's ring out of it.
     fn clear_goal(&mut self) {
-        if !self.agent.plan.is_last_stretch() || self.agent.is_chasing() {
+        let has_blockers = self.around.bodies.still_blockers != 0;
+        if !has_blockers || !self.agent.plan.is_last_stretch() || self.agent.is_chasing() {
             return;
         }
         for index in 0..self.scratch.neighbours.len() {

@@ -41,6 +41,7 @@ use crate::error::{LARGEST_VALUE, Result, check_not_negative, check_point, refus
 use crate::hash::{digest, float_bits};
 use crate::navmesh::NavMesh;
 use crate::path::Pathfinder;
+use crate::simd::prefetch;
 use crate::slots::{Key, Slots};
 pub use crate::steering::{Formation, FormationShape};
 use crate::workers::Workers;
@@ -270,9 +271,8 @@ impl Crowd {
             &mut self.scratch,
             |scratch, (batch, agents)| {
                 for index in 0..agents.len() {
-                    if let Some(Some(next)) = agents.get(index + 1) {
-                        around.prefetch_for(next);
-                    }
+                    // An agent is too long for the processor to see the pattern by itself.
+                    agents.get(index + 2).into_iter().for_each(prefetch);
                     if let Some(agent) = &mut agents[index] {
                         Walker::new(agent, (batch * BATCH + index) as u32, &around, scratch).step();
                     }

@@ -138,13 +138,9 @@ impl Walker<'_> {
         }
         let radius = agent.settings.radius;
         let shares_goal = |body: &Body| body.has_reached(agent.goal, radius);
-        let mut touching = self
-            .scratch
-            .neighbours
-            .iter()
-            .filter(|neighbour| neighbour.gap < radius)
-            .map(|neighbour| &bodies.all[neighbour.index as usize]);
-        let is_shared = touching.any(shares_goal);
+        let is_shared = self.scratch.neighbours.iter().any(|neighbour| {
+            shares_goal(&bodies.all[neighbour.index as usize]) && neighbour.gap < radius
+        });
         let is_given_up = agent.time_wasted() > 2.0 * GIVE_UP_AFTER;
         let is_near =
             next.bend.is_end && next.distance < agent.settings.arrival_radius + 3.0 * radius;

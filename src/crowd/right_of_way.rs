@@ -157,17 +157,19 @@ impl Walker<'_> {
         let is_in_a_heap = self.is_in_a_heap();
         let personal_space = own.radius * if is_in_a_heap { 0.1 } else { 0.5 };
         let (mut retreat, mut claim) = (Vec2::ZERO, 0);
-        for neighbour in
-            self.scratch.neighbours.iter().filter(|neighbour| neighbour.gap < personal_space)
-        {
+        for neighbour in &self.scratch.neighbours {
             let other = &self.around.bodies.all[neighbour.index as usize];
-            let away = neighbour.offset / -neighbour.distance;
             let has_precedence = other.claim % CLAIMS_PER_PRIORITY > SMALL_CLAIM;
-            let insists = other.claim > own.claim
-                && other.kind != Kind::Fixed
-                && (has_precedence || own.kind == Kind::Idle);
+            // The rarest condition comes first, so that the branch is predicted.
+            let insists = (has_precedence || own.kind == Kind::Idle)
+                && other.claim > own.claim
+                && other.kind != Kind::Fixed;
+            if !(insists && neighbour.gap < personal_space) {
+                continue;
+            }
+            let away = neighbour.offset / -neighbour.distance;
             let pressure = other.intent.dot(away);
-            if insists && pressure > 0.1 * other.intent.length() {
+            if pressure > 0.1 * other.intent.length() {
                 // An idler steps out of the way as well, rather than be pushed along it.
                 let across = other.intent.perp().normalize_or_zero();
                 let aside = across
@@ -179,7 +181,8 @@ impl Walker<'_> {
                 claim = claim.max(other.claim.saturating_sub(CLAIM_DECAY));
             }
         }
-        let direction = match retreat.try_normalize().filter(|_| self.agent.precedence <= 0.0) {
+        let is_pressed = retreat != Vec2::ZERO && self.agent.precedence <= 0.0;
+        let direction = match is_pressed.then(|| retreat.try_normalize()).flatten() {
             Some(direction) => direction,
             None => is_in_a_heap.then_some(Vec2::ZERO)?,
         };

@@ -12,7 +12,6 @@ use crate::flow::GridField;
 use crate::geometry::plan::Point;
 use crate::navmesh::{Flood, NavMesh};
 use crate::path::Pathfinder;
-use crate::simd::prefetch;
 use crate::slots::Slots;
 use crate::steering::Movement;
 use crate::steering::half_planes::HalfPlanes;
@@ -38,21 +37,6 @@ pub(super) struct Surroundings<'a> {
     /// Seconds into the round of withdrawals.
     pub clock: f32,
     pub time_step: f32,
-}
-
-impl Surroundings<'_> {
-    /// Agents that are next to each other in memory stand far apart, so what each reads is cold.
-    #[inline]
-    pub fn prefetch_for(&self, agent: &Agent) {
-        // The last body stands in for no neighbour, which saves a branch.
-        let (bodies, last) = (&self.bodies.all, self.bodies.all.len() - 1);
-        agent.neighbours.iter().for_each(|&index| prefetch(&bodies[last.min(index as usize)]));
-        if agent.footing == Footing::Mesh {
-            let mesh = self.pathfinders[agent.settings.agent_type as usize].mesh();
-            let edges = mesh.edges_of(agent.location.polygon);
-            edges.first().into_iter().chain(edges.last()).for_each(prefetch);
-        }
-    }
 }
 
 /// Storage that one thread reuses from agent to agent.
@@ -238,11 +222,13 @@ impl<'a> Walker<'a> {
             if self.scratch.neighbours.is_empty() { 0.0 } else { (1.0 - headway).min(1.0) };
         agent.slowness += (held_up - agent.slowness) * (time_step / SLOWNESS_MEMORY).min(1.0);
         // In a column it keeps its place abreast of the others before it is held up at all.
-        let marches_along = |neighbour: &&Neighbour| {
-            neighbour.gap < 2.0 * agent.settings.radius
-                && self.around.bodies.all[neighbour.index as usize].course.dot(agent.course) > 0.9
+        let marches_along = |neighbour: &Neighbour| {
+            let course = self.around.bodies.all[neighbour.index as usize].course;
+            u32::from(
+                (neighbour.gap < 2.0 * agent.settings.radius) & (course.dot(agent.course) > 0.9),
+            )
         };
-        let is_in_column = self.scratch.neighbours.iter().filter(marches_along).count() >= 5;
+        let is_in_column = self.scratch.neighbours.iter().map(marches_along).sum::<u32>() >= 5;
         let wary = (2.5 * agent.slowness - 0.2).clamp(if is_in_column { 0.4 } else { 0.0 }, 1.0);
         agent.caution = wary.max(agent.caution - time_step / CAUTION_MEMORY);
         agent.lingering = if agent.slowness > 0.3 { agent.lingering + time_step } else { 0.0 };

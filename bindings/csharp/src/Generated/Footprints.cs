@@ -37,7 +37,7 @@ namespace Wayfold.Core
         /// <summary>Along x and z, before it is turned. Default 0.5.</summary>
         public Vec2 HalfExtents;
 
-        /// <summary>Radians about y. A positive one turns z towards x. Default 0.</summary>
+        /// <summary>Degrees. A positive yaw turns +z towards +x. Default 0.</summary>
         public float Yaw;
 
         /// <summary>Default 0.5.</summary>

@@ -83,8 +83,7 @@ pub fn build(package: &str, profile: Profile) -> Result<Library> {
         Profile::Development => ("dev", "debug"),
         Profile::Release => ("release", "release"),
     };
-    let is_kept = ARE_DEVELOPMENT_BUILDS_KEPT.load(Ordering::Relaxed)
-        || std::env::var_os("WAYFOLD_NO_BUILD").is_some();
+    let is_kept = ARE_DEVELOPMENT_BUILDS_KEPT.load(Ordering::Relaxed);
     if !(is_kept && matches!(profile, Profile::Development)) {
         run(&mut cargo(&format!("build -p {package} --profile {name} --locked")))?;
     }
