@@ -152,7 +152,11 @@ fn search(
     let budget = options.expansion_budget.unwrap_or(u32::MAX);
     let mut status = match reading {
         Reading::Path(end) if end == goal => PathStatus::Complete,
-        _ => router.run(pathfinder, agent.location, goal, &options.filter, budget),
+        _ => {
+            let status = router.run(pathfinder, agent.location, goal, &options.filter, budget);
+            // The point nearest to a goal that is out of reach takes further searches too.
+            if router.is_cut_short { PathStatus::BudgetExhausted } else { status }
+        }
     };
     let (mut spent, mut is_obstructed) = (router.expansions, false);
     match has_blockers.then(|| detour.run(agent, pathfinder, router, bodies, &mut spent)).flatten()

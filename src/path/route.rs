@@ -61,6 +61,8 @@ pub(crate) struct Router {
     /// From the start to as far as the path got.
     pub waypoints: Vec<Waypoint>,
     pub expansions: u32,
+    /// Whether the budget ended the last search, even one for a goal that cannot be reached.
+    pub is_cut_short: bool,
     /// The cost of a metre, if it is the same all along the path.
     even_cost: Option<f32>,
 }
@@ -94,8 +96,9 @@ impl Router {
             &mut remaining,
         );
         self.expansions = budget - remaining;
+        self.is_cut_short = !complete && remaining == 0;
         match (status, complete) {
-            (PathStatus::Complete, false) if remaining == 0 => PathStatus::BudgetExhausted,
+            (PathStatus::Complete, false) if self.is_cut_short => PathStatus::BudgetExhausted,
             (_, false) => PathStatus::Unreachable,
             _ => status,
         }

@@ -110,7 +110,9 @@ impl ShortestSearch {
         while !complete {
             self.graph.best = straight_line;
             match self.attempt(query, ground_cost, rates, limit, budget) {
-                Attempt::Finished if self.graph.best.0.is_finite() => complete = true,
+                Attempt::Finished | Attempt::OutOfBudget if self.graph.best.0.is_finite() => {
+                    complete = true
+                }
                 Attempt::Finished | Attempt::OutOfBudget => break,
                 Attempt::Limited if limit.is_infinite() => limit = straight * 1.02 + 4096.0,
                 Attempt::Limited => {
@@ -193,6 +195,9 @@ impl ShortestSearch {
         for (front, view) in fronts.iter().zip(&*views) {
             view.legs.iter().for_each(|leg| graph.offer(front, leg.to, leg.length, NONE, false));
             if let Some(stopped) = stopped {
+                if matches!(stopped, Attempt::OutOfBudget) {
+                    graph.press_on(front);
+                }
                 return stopped;
             }
         }

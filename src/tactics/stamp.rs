@@ -65,7 +65,9 @@ impl Stamp {
                 self.combination.apply(value, self.strength * share)
             }
             // A strength that fell to zero would make these strongest at the rim.
-            _ => value * (1.0 - share) + self.combination.apply(value, self.strength) * share,
+            _ => super::influence::tidy(
+                value * (1.0 - share) + self.combination.apply(value, self.strength) * share,
+            ),
         }
     }
 

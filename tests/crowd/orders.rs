@@ -275,6 +275,21 @@ fn an_expansion_budget_holds_for_agents_and_they_still_arrive() {
 }
 
 #[test]
+fn an_agent_with_a_budget_walks_all_the_way_towards_a_goal_that_it_cannot_reach() {
+    let walls: Vec<[f32; 4]> = (0..30)
+        .map(|index| (4.0 + 4.0 * index as f32, (index % 2) as f32 * 3.0))
+        .map(|(x, z)| [x, z, x + 1.0, z + 5.0])
+        .collect();
+    let mut stage = Stage::flat(&[[0.0, 0.0, 130.0, 8.0], [135.0, 0.0, 140.0, 8.0]], &walls);
+    let limited = settings(|settings| settings.path.expansion_budget = Some(50));
+    let agent = stage.send_with(at(1.0, 1.0), at(138.0, 4.0), limited);
+    stage.run(90.0);
+    assert!(stage.position(agent).distance(at(129.5, 4.0)) < 0.2, "{}", stage.position(agent));
+    assert_eq!(stage.status(agent), AgentStatus::NoPath);
+    assert_eq!(stage.count(agent, EventKind::PathFailed), 1);
+}
+
+#[test]
 fn debug_shapes_show_only_what_is_asked_for() {
     let mut stage = with_wall();
     let agent = stage.send(at(-20.0, 5.0), at(20.0, 5.0));

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::Vec3;
 use wayfold::Workers;
-use wayfold::navmesh::Filter;
+use wayfold::navmesh::{Filter, Link};
 use wayfold::path::{PathOptions, PathStatus, Pathfinder};
 
 use crate::exact::seeds;
@@ -144,6 +144,16 @@ fn a_budget_is_never_exceeded_and_running_out_is_not_unreachable() {
         }
     }
     assert!(exhausted > 500);
+}
+
+#[test]
+fn a_goal_in_plain_sight_needs_no_budget_though_a_teleporter_might_be_quicker() {
+    let mut teleporter = Link::new(at(13.0, 5.0), at(509.0, 5.0));
+    teleporter.cost = Some(0.0);
+    let finder = MAZE.with_links(&[teleporter], &Workers::none()).unwrap();
+    let ends = [at(29.0, 21.0), at(29.0, 23.0)];
+    let path = finder.find_path(ends[0], ends[1], &limited(PathOptions::default(), 1)).unwrap();
+    assert_eq!((path.status, path.points), (PathStatus::Complete, ends.into()));
 }
 
 #[test]
