@@ -29,7 +29,7 @@ pub(super) const STEPS: [IVec2; 8] = [
 
 #[inline]
 pub(super) const fn step_length(step: usize) -> i32 {
-    if step % 2 == 0 { STRAIGHT } else { DIAGONAL }
+    if step.is_multiple_of(2) { STRAIGHT } else { DIAGONAL }
 }
 
 /// Of the steps that lead to open cells, those that cut no corner. Both have a bit for each step.

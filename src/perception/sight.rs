@@ -111,6 +111,13 @@ impl Appearance {
         check_direction("up", self.up)
     }
 
+    /// Samples that are not used are not checked, so they may hold what no snapshot can.
+    pub(crate) fn tidied(mut self) -> Self {
+        let is_wild = |sample: &&mut Vec2| !sample.abs().cmple(Vec2::splat(LARGEST_VALUE)).all();
+        self.samples.iter_mut().filter(is_wild).for_each(|sample| *sample = Vec2::ZERO);
+        self
+    }
+
     #[inline]
     pub(crate) fn used_samples(&self) -> &[Vec2] {
         &self.samples[..self.sample_count as usize]

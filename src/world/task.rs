@@ -15,7 +15,6 @@ use crate::path::Path;
 use crate::stored::stored;
 use crate::workers::Workers;
 
-#[expect(clippy::large_enum_variant, reason = "a task is always behind a pointer")]
 pub(super) enum Task {
     Build(BuildInput),
     /// A path for each start and goal.

@@ -5,6 +5,7 @@ use std::process::Command;
 use wayfold::bake::{Obstacle, Source};
 use wayfold::crowd::AgentSettings;
 use wayfold::flow::{CostGrid, Goal, GridFieldOptions, GridLayout};
+use wayfold::perception::Appearance;
 use wayfold::world::{
     BakeOptions, JobStatus, Snapshot, SurfaceHandle, SurfaceSettings, World, WorldSettings,
 };
@@ -217,6 +218,18 @@ fn outside_lockstep_a_job_of_a_snapshot_takes_effect_in_each_world_that_restores
         assert_eq!(world.surface_info(surface).unwrap().version, 1);
         assert_eq!(world.wait_for_job(job), Ok(()));
         assert_eq!(world.surface_info(surface).unwrap().version, 2);
+    }
+}
+
+#[test]
+fn rubbish_in_the_unused_samples_of_a_target_does_not_spoil_a_snapshot() {
+    let (mut world, mut appearance) = (empty_world(0), Appearance::default());
+    (appearance.samples[5].x, appearance.samples[7].y) = (f32::NAN, f32::MAX);
+    let targets = [appearance, Appearance::default()].map(|it| world.add_target(Vec3::ZERO, it));
+    world.set_appearance(*targets[1].as_ref().unwrap(), appearance).unwrap();
+    world.restore(&Snapshot::from_bytes(&world.snapshot().to_bytes(), &Workers::none()).unwrap());
+    for target in targets {
+        assert_eq!(world.target(target.unwrap()).unwrap().appearance, Appearance::default());
     }
 }
 

@@ -248,7 +248,8 @@ impl Scene {
         if tick.is_multiple_of(13) {
             for action in self.cast.remove("actions").into_iter().flatten() {
                 // It is stale if its brain has moved on.
-                let _ = self.world.finish_action(Handle::from_bits(action), tick % 5 != 0);
+                let _ =
+                    self.world.finish_action(Handle::from_bits(action), !tick.is_multiple_of(5));
             }
         }
 

@@ -77,7 +77,8 @@ impl World {
         target: Target,
     ) -> Result<TargetHandle> {
         target.check()?;
-        let (Target { position, appearance }, placed_at) = (target, self.senses.time);
+        let (position, appearance) = (target.position, target.appearance.tidied());
+        let placed_at = self.senses.time;
         let (velocity, placed_over) = (Vec3::ZERO, 0.0);
         let record = TargetRecord { appearance, agent, position, velocity, placed_at, placed_over };
         self.senses.targets.insert(record)
@@ -127,7 +128,7 @@ impl World {
     /// Changes how a target looks, as when it crouches or steps into shadow.
     pub fn set_appearance(&mut self, target: TargetHandle, appearance: Appearance) -> Result<()> {
         appearance.check()?;
-        self.senses.targets.get_mut(target).map(|target| target.appearance = appearance)
+        self.senses.targets.get_mut(target).map(|target| target.appearance = appearance.tidied())
     }
 
     /// Moves targets that are on no agent; none is changed if any is refused. With no

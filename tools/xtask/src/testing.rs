@@ -55,10 +55,9 @@ fn test_all(packages: &str, with_bench: bool) -> Result<()> {
     together(install, || build(packages))?;
     // Another choice of packages gives the dependencies other features, and builds all again.
     dist::keep_development_builds();
-    test_rust(packages)?;
-    // Each of these keeps about one core busy.
-    together(sdk::test, || csharp::test().and_then(|()| unity::test()))?;
-    godot::test()
+    // Most of these keep only one core busy.
+    let native = || test_rust(packages).and(sdk::test());
+    together(native, || csharp::test().and(unity::test()).and(godot::test())).map(drop)
 }
 
 fn for_rust(with_bench: bool) -> Vec<Requirement> {
