@@ -158,7 +158,7 @@ macro_rules! surface_class {
             /// Whether a path leads all the way. It takes no search.
             #[func]
             fn is_reachable(&self, from: $Vector, to: $Vector, #[opt(default = 0)] agent_type: u32) -> bool {
-                let answer = self.queries(agent_type).is_reachable(from.to_world(), to.to_world());
+                let answer = self.queries(agent_type).can_reach(from.to_world(), to.to_world());
                 report(&self.node(), answer).unwrap_or(false)
             }
 

@@ -33,7 +33,7 @@ impl Queries {
         self.ask(|world, query| Ok(world.find_path(from, to, &anywhere(query))?.points))
     }
 
-    pub fn is_reachable(self, from: Vec3, to: Vec3) -> Outcome<bool> {
+    pub fn can_reach(self, from: Vec3, to: Vec3) -> Outcome<bool> {
         let reach = wayfold::path::PathOptions::default().snap_distance * self.space.metre();
         self.ask(|world, mut query| {
             query.path.snap_distance = reach;
