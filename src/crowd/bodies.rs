@@ -8,6 +8,7 @@ use crate::error::{Result, check_not_negative, check_point, check_positive};
 use crate::geometry::plan::{Lattice, Point};
 use crate::hash::combine;
 use crate::navmesh::{Location, NavMesh};
+use crate::simd::prefetch;
 use crate::slots::Slots;
 use crate::steering::neighbours::{Disc, NeighbourGrid};
 
@@ -197,12 +198,12 @@ impl Bodies {
         lattice: Lattice,
     ) {
         self.all.clear();
-        self.all.extend(
-            agents
-                .slots_mut()
-                .iter()
-                .map(|agent| agent.as_ref().map_or_else(Body::default, Body::of_agent)),
-        );
+        let agents = &*agents.slots_mut();
+        self.all.extend(agents.iter().enumerate().map(|(slot, agent)| {
+            // An agent is too long for the processor to see the pattern by itself.
+            agents.get(slot + 8).into_iter().for_each(prefetch);
+            agent.as_ref().map_or_else(Body::default, Body::of_agent)
+        }));
         // The geometric mean, from the floats' bits: it follows the many, not the few giants.
         let radii = self
             .all

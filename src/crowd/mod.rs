@@ -18,6 +18,7 @@ mod portrait;
 mod renaming;
 mod report;
 mod right_of_way;
+mod rota;
 mod settings;
 mod stored;
 mod walker;
@@ -34,20 +35,18 @@ pub(crate) use renaming::Renaming;
 pub use report::{
     AgentPlan, AgentState, AgentStatus, Event, EventKind, LinkProgress, StepStatistics,
 };
+use rota::Rota;
 pub use settings::{AgentSettings, CrowdSettings};
-use walker::{Scratch, Surroundings, Walker};
+use walker::Surroundings;
 
 use crate::error::{LARGEST_VALUE, Result, check_not_negative, check_point, refuse};
 use crate::hash::{digest, float_bits};
 use crate::navmesh::NavMesh;
 use crate::path::Pathfinder;
-use crate::simd::prefetch;
 use crate::slots::{Key, Slots};
 pub use crate::steering::{Formation, FormationShape};
 use crate::workers::Workers;
 
-/// Agents in one piece of parallel work.
-const BATCH: usize = 128;
 /// Seconds. A longer step is taken in parts.
 const LONGEST_PART: f32 = 0.1001;
 /// Seconds. Time beyond this in one step is dropped, as after a pause in a debugger.
@@ -86,7 +85,7 @@ pub struct Crowd {
     has_removals: bool,
     planner: Planner,
     bodies: Bodies,
-    scratch: Vec<Scratch>,
+    rota: Rota,
     crossed: Vec<u32>,
 }
 
@@ -109,7 +108,7 @@ impl Crowd {
             has_removals: false,
             planner: Planner::default(),
             bodies: Bodies::default(),
-            scratch: Vec::new(),
+            rota: Rota::default(),
             crossed: Vec::new(),
         })
     }
@@ -266,19 +265,7 @@ impl Crowd {
             clock: self.clock,
             time_step,
         };
-        workers.for_each(
-            self.agents.slots_mut().chunks_mut(BATCH).enumerate(),
-            &mut self.scratch,
-            |scratch, (batch, agents)| {
-                for index in 0..agents.len() {
-                    // An agent is too long for the processor to see the pattern by itself.
-                    agents.get(index + 2).into_iter().for_each(prefetch);
-                    if let Some(agent) = &mut agents[index] {
-                        Walker::new(agent, (batch * BATCH + index) as u32, &around, scratch).step();
-                    }
-                }
-            },
-        );
+        self.rota.step(self.agents.slots_mut(), &around, workers);
         for (_, blocker) in self.blockers.iter_mut() {
             blocker.position = (blocker.position + blocker.velocity * time_step)
                 .clamp(Vec3::splat(-LARGEST_VALUE), Vec3::splat(LARGEST_VALUE));

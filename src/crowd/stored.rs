@@ -17,7 +17,7 @@ stored! {
         1 pathfinders, 2 settings, 3 agents, 4 blockers, 5 fields, 6 ground_version, 7 tick,
         8 clock, 9 events, 10 statistics, 11 has_removals, 12 planner,
     }
-    scratch { bodies, scratch, crossed }
+    scratch { bodies, rota, crossed }
     check Self::check_stored
 }
 stored! {
