@@ -223,7 +223,7 @@ fn outside_lockstep_a_job_of_a_snapshot_takes_effect_in_each_world_that_restores
 
 #[test]
 fn rubbish_in_the_unused_samples_of_a_target_does_not_spoil_a_snapshot() {
-    let (mut world, mut appearance) = (empty_world(0), Appearance::default());
+    let (mut world, mut appearance) = (empty_world(1), Appearance::default());
     (appearance.samples[5].x, appearance.samples[7].y) = (f32::NAN, f32::MAX);
     let targets = [appearance, Appearance::default()].map(|it| world.add_target(Vec3::ZERO, it));
     world.set_appearance(*targets[1].as_ref().unwrap(), appearance).unwrap();
