@@ -56,8 +56,8 @@ fn test_all(packages: &str, with_bench: bool) -> Result<()> {
     // Another choice of packages gives the dependencies other features, and builds all again.
     dist::keep_development_builds();
     // Most of these keep only one core busy.
-    let native = || test_rust(packages).and(sdk::test());
-    together(native, || csharp::test().and(unity::test()).and(godot::test())).map(drop)
+    let wrappers = || sdk::test().and(csharp::test()).and(unity::test()).and(godot::test());
+    together(|| test_rust(packages), wrappers).map(drop)
 }
 
 fn for_rust(with_bench: bool) -> Vec<Requirement> {
