@@ -13,6 +13,7 @@ use godot::obj::bounds::DeclUser;
 use godot::prelude::*;
 use wayfold::debug::Drawing;
 
+use crate::agent::Whereabouts;
 use crate::layers;
 use crate::realm::{self, with_realm};
 use crate::rollback::{Past, takes_own_steps};
@@ -79,8 +80,15 @@ pub struct Frame {
     pub shows_shapes: bool,
     /// Goes up by one with each step of its space, and never goes back.
     pub number: u64,
+    pub quarries: Whereabouts,
     entries: Rc<[Rc<Entry>]>,
-    calls: Vec<Box<dyn FnOnce()>>,
+    calls: Vec<Call>,
+}
+
+/// What a frame has put off.
+enum Call {
+    Signal(Gd<Node>, &'static str, Vec<Variant>),
+    Other(Box<dyn FnOnce()>),
 }
 
 impl Frame {
@@ -93,6 +101,7 @@ impl Frame {
             is_editor,
             shows_shapes: is_editor || tree.is_some_and(|tree| tree.is_debugging_navigation_hint()),
             number: STEPS.with(|steps| steps[space as usize].get()),
+            quarries: Whereabouts::default(),
             entries,
             calls: Vec::new(),
         }
@@ -122,12 +131,24 @@ impl Frame {
 
     /// Emits the signals, and runs what else was put off.
     pub fn finish(self) {
-        self.calls.into_iter().for_each(|call| call());
+        // Making a name costs as much as emitting its signal.
+        let mut names = BTreeMap::new();
+        for call in self.calls {
+            match call {
+                Call::Signal(mut node, signal, arguments) => {
+                    if node.is_instance_valid() && node.is_inside_tree() {
+                        let name = names.entry(signal).or_insert_with(|| StringName::from(signal));
+                        node.emit_signal(&*name, &arguments);
+                    }
+                }
+                Call::Other(call) => call(),
+            }
+        }
     }
 
     /// Visits every member with the id of its node.
     pub fn visit_each(&mut self, visit: &mut dyn FnMut(InstanceId, &mut dyn Member, &mut Self)) {
-        for entry in self.entries.clone().iter().filter(|entry| entry.node.is_instance_valid()) {
+        for entry in self.entries.clone().iter().filter(|entry| entry.is_seated.get()) {
             (entry.visit)(&mut |member| visit(entry.node.instance_id(), member, self));
         }
     }
@@ -139,12 +160,7 @@ impl Frame {
 
     /// Emits a signal after the step, unless an earlier handler has removed the node.
     pub fn emit(&mut self, node: &Gd<Node>, signal: &'static str, arguments: Vec<Variant>) {
-        let mut node = node.clone();
-        self.defer(move || {
-            if node.is_instance_valid() && node.is_inside_tree() {
-                node.emit_signal(signal, &arguments);
-            }
-        });
+        self.calls.push(Call::Signal(node.clone(), signal, arguments));
     }
 
     /// Visits the members of the phases before this one.
@@ -157,18 +173,20 @@ impl Frame {
 
     /// Runs something after the step, when nothing is borrowed and scripts may be called.
     pub fn defer(&mut self, call: impl FnOnce() + 'static) {
-        self.calls.push(Box::new(call));
+        self.calls.push(Call::Other(Box::new(call)));
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(&mut dyn Member);
+pub type Visit<'a> = &'a mut dyn FnMut(&mut dyn Member);
 
-struct Entry {
+struct Entry<Lend: ?Sized = dyn Fn(Visit)> {
     node: Gd<Node>,
     phase: Phase,
-    visit: Box<dyn Fn(Visit)>,
+    /// A frame keeps its list of entries even when a node leaves.
+    is_seated: Cell<bool>,
     /// As of the last look, if there has been one.
     warnings: RefCell<Option<Vec<String>>>,
+    visit: Lend,
 }
 
 #[derive(Default)]
@@ -189,7 +207,6 @@ thread_local! {
 pub struct Seat {
     space: Space,
     key: (Phase, u64),
-    node: Gd<Node>,
 }
 
 impl Seat {
@@ -199,27 +216,34 @@ impl Seat {
     {
         let node = member.clone().upcast();
         let member = RefCell::new(member);
-        let visit = Box::new(move |visit: Visit| visit(&mut *member.borrow_mut().bind_mut()));
-        Self::enrol(Entry { node, phase, visit, warnings: RefCell::default() }, space)
+        Self::lending(node, space, phase, move |visit| visit(&mut *member.borrow_mut().bind_mut()))
     }
 
-    pub fn node(&self) -> &Gd<Node> {
-        &self.node
-    }
-
-    fn enrol(entry: Entry, space: Space) -> Self {
-        connect(entry.node.get_tree());
+    /// For a node that is not the member itself. `lend` passes the member to the visit.
+    pub fn lending(
+        node: Gd<Node>,
+        space: Space,
+        phase: Phase,
+        lend: impl Fn(Visit) + 'static,
+    ) -> Self {
+        connect(node.get_tree());
         if ROLLS.with(|rolls| rolls[space as usize].borrow().entries.is_empty()) {
             end_scene(space);
         }
+        let entry = Entry {
+            node,
+            phase,
+            is_seated: Cell::new(true),
+            warnings: RefCell::default(),
+            visit: lend,
+        };
         ROLLS.with(|rolls| {
             let mut roll = rolls[space as usize].borrow_mut();
             roll.tickets += 1;
-            let key = (entry.phase, roll.tickets);
-            let node = entry.node.clone();
+            let key = (phase, roll.tickets);
             roll.entries.insert(key, Rc::new(entry));
             roll.list = None;
-            Self { space, key, node }
+            Self { space, key }
         })
     }
 }
@@ -228,7 +252,7 @@ impl Drop for Seat {
     fn drop(&mut self) {
         ROLLS.with(|rolls| {
             let mut roll = rolls[self.space as usize].borrow_mut();
-            roll.entries.remove(&self.key);
+            roll.entries.remove(&self.key).inspect(|entry| entry.is_seated.set(false));
             roll.list = None;
         });
     }
@@ -303,7 +327,7 @@ fn tick(tree: &Gd<SceneTree>, space: Space) {
 }
 
 fn visit_all(entries: &[Rc<Entry>], visit: Visit) {
-    for entry in entries.iter().filter(|entry| entry.node.is_instance_valid()) {
+    for entry in entries.iter().filter(|entry| entry.is_seated.get()) {
         (entry.visit)(visit);
     }
 }

@@ -32,6 +32,22 @@ pub struct Waypoint {
     is_skipped: bool,
     /// To where the body was sent.
     distance: f32,
+    /// A place, and how far the body can move from it before a waypoint may be near.
+    pub clearing: Option<(Vec3, f32)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct PathStyle {
+    pub colour: Color,
+    /// Of the cross on each point.
+    pub mark_size: f32,
+    pub line_width: Option<f32>,
+}
+
+impl Default for PathStyle {
+    fn default() -> Self {
+        Self { colour: colour(Topic::Paths.colour()), mark_size: 4.0, line_width: None }
+    }
 }
 
 impl Walker {
@@ -65,10 +81,11 @@ impl Walker {
         self.trip.anchor.map(|anchor| realm.pose(anchor.surface).to_world(anchor.local))
     }
 
-    fn ahead(&self, realm: &Realm) -> ([Vec3; 2], usize) {
+    /// The next one or two points of the path, and how many there are.
+    fn ahead(&self, realm: &Realm, wants_two: bool) -> ([Vec3; 2], usize) {
         let mut points = [Vec3::ZERO; 2];
-        let count =
-            realm.world.path_ahead(self.handle.unwrap_or_default(), &mut points).unwrap_or(0);
+        let wanted = &mut points[..1 + usize::from(wants_two)];
+        let count = realm.world.path_ahead(self.handle.unwrap_or_default(), wanted).unwrap_or(0);
         (points, count)
     }
 
@@ -93,8 +110,9 @@ impl Walker {
             if self.is_stopped && status != AgentStatus::OnLink {
                 return None;
             }
-            if is_on_way && let (points, count @ 1..) = self.ahead(realm) {
-                let skips = self.waypoint.is_skipped && count > 1 && self.is_waypoint(points[0]);
+            if is_on_way && let (points, count @ 1..) = self.ahead(realm, self.waypoint.is_skipped)
+            {
+                let skips = count > 1 && self.is_waypoint(points[0]);
                 let corner = points[usize::from(skips)];
                 let is_on_foot = self.space == Space::Three && status != AgentStatus::OnLink;
                 return is_on_foot
@@ -139,19 +157,31 @@ impl Walker {
 
     /// Returns the waypoint that the body has just come near to, if there is one.
     pub fn pass_waypoint(&mut self, realm: &Realm) -> Option<Vec3> {
-        let ((points, count), position) = (self.ahead(realm), self.state.position);
-        if count == 0 || !self.is_within(position, points[0], self.tuning.waypoint_distance) {
-            self.waypoint = Waypoint::default();
+        let (position, reach) = (self.state.position, self.tuning.waypoint_distance);
+        if self.waypoint.clearing.is_some_and(|(place, room)| place.distance(position) < room) {
             return None;
         }
+        let ([next, _], count) = self.ahead(realm, false);
+        if count == 0 || !self.is_within(position, next, reach) {
+            // A push aside can bring up a nearer one, so it never goes far without a look.
+            let room = (position.xz().distance(next.xz()) - reach).min(0.5 * reach);
+            let clearing = (count > 0).then_some((position, room));
+            self.waypoint = Waypoint { clearing, ..Waypoint::default() };
+            return None;
+        }
+        let (points, count) = self.ahead(realm, true);
         let is_new = !self.is_waypoint(points[0]);
         let distance_to =
             |is_skipped: bool| points[usize::from(is_skipped && count > 1)].distance(position);
         let Waypoint { is_skipped, distance, .. } = self.waypoint;
         let is_stuck = distance_to(is_skipped) > distance - 1e-4 * self.space.metre();
         let is_skipped = !is_new && is_skipped != is_stuck;
-        self.waypoint =
-            Waypoint { position: Some(points[0]), is_skipped, distance: distance_to(is_skipped) };
+        self.waypoint = Waypoint {
+            position: Some(points[0]),
+            is_skipped,
+            distance: distance_to(is_skipped),
+            clearing: None,
+        };
         is_new.then(|| self.lifted(points[0]))
     }
 
@@ -171,11 +201,11 @@ impl Walker {
         points.into_iter().map(|point| self.lifted(point)).collect()
     }
 
-    /// The path with a cross on each point. A style is a colour, a size of cross and a width.
-    pub fn path_figure(&self, style: Option<(Color, f32, Option<f32>)>) -> Figure {
-        let (colour, size, width) = style.unwrap_or((colour(Topic::Paths.colour()), 4.0, None));
+    /// The path with a cross on each point.
+    pub fn path_figure(&self, style: PathStyle) -> Figure {
+        let PathStyle { colour, mark_size: size, line_width } = style;
         let (path, mut figure) = (self.path(), Figure::default());
-        figure.line_width = width;
+        figure.line_width = line_width;
         figure.add_polyline(&path, colour);
         for &point in path.iter().skip(1) {
             for arm in [Vec3::X, Vec3::Z].map(|axis| axis * size * self.space.metre() / 40.0) {

@@ -90,47 +90,46 @@ macro_rules! agent_methods {
 
             #[func]
             fn get_target_position(&self) -> $Vector {
-                self.walker
-                    .standing
-                    .order
-                    .target()
-                    .map_or(self.target_position, $Vector::from_world)
+                let runner = self.shared.lock();
+                $Vector::from_world(runner.walker.standing.order.target().unwrap_or(runner.target))
             }
 
             #[func]
             fn set_target_position(&mut self, position: $Vector) {
                 let goal = super::methods::finite("target_position", position.to_world());
-                if goal.is_ok() {
-                    self.target_position = position;
+                if let Ok(goal) = goal {
+                    self.shared.lock().target = goal;
                 }
                 self.order(goal.map(Order::GoTo));
             }
 
             #[func]
             fn set_chase_target(&mut self, path: NodePath) {
-                Named::note(&mut self.named_order, &mut self.chase_target, path, Named::Chase);
+                let due = &mut self.shared.lock().named_order;
+                Named::note(due, &mut self.chase_target, path, Named::Chase);
             }
 
             #[func]
             fn set_flow_field(&mut self, path: NodePath) {
-                Named::note(&mut self.named_order, &mut self.flow_field, path, Named::Field);
+                let due = &mut self.shared.lock().named_order;
+                Named::note(due, &mut self.flow_field, path, Named::Field);
             }
 
             #[func]
             fn get_velocity(&self) -> $Vector {
-                $Vector::from_world(self.walker.wish)
+                $Vector::from_world(self.walker().wish)
             }
 
             #[func]
             fn set_velocity(&mut self, velocity: $Vector) {
                 let wish = super::methods::finite("velocity", velocity.to_world());
-                self.walker.wish = wish
+                self.walker().wish = wish
                     .unwrap_or_else(|fault| report(&self.node(), Err(fault)).unwrap_or_default());
             }
 
             #[func]
             fn set_area_costs(&mut self, costs: PackedFloat32Array) {
-                self.walker.set_costs(costs.as_slice());
+                self.walker().set_costs(costs.as_slice());
                 self.area_costs = costs;
             }
 
@@ -142,20 +141,20 @@ macro_rules! agent_methods {
 
             /// The point to move the parent towards. Without a path it is where the parent is.
             #[func]
-            fn get_next_path_position(&mut self) -> $Vector {
+            fn get_next_path_position(&self) -> $Vector {
                 $Vector::from_world(self.ready_walker().next_position().unwrap_or_default())
             }
 
             /// Whether it has no target, has reached it, or is as near as it can get.
             #[func]
             fn is_navigation_finished(&self) -> bool {
-                !self.walker.trip.is_under_way
+                !self.walker().trip.is_under_way
             }
 
             /// Whether it has come within `target_desired_distance` of its target.
             #[func]
             fn is_target_reached(&self) -> bool {
-                self.walker.trip.has_reached
+                self.walker().trip.has_reached
             }
 
             /// Whether `get_final_position` is within `target_desired_distance` of the target.
@@ -174,7 +173,7 @@ macro_rules! agent_methods {
             #[func]
             fn distance_to_target(&self) -> f32 {
                 let target = self.get_target_position().to_world();
-                self.walker.body.as_ref().map_or(0.0, |body| body.position().distance(target))
+                self.walker().body.as_ref().map_or(0.0, |body| body.position().distance(target))
             }
 
             /// The way that it has left to go, starting where it stands.
@@ -223,57 +222,59 @@ macro_rules! agent_methods {
             #[func]
             fn set_navigation_layer_value(&mut self, layer_number: i32, value: bool) {
                 let bit = super::methods::layer_bit(&self.node(), layer_number);
-                self.navigation_layers = if value {
-                    self.navigation_layers | bit
-                } else {
-                    self.navigation_layers & !bit
-                };
+                self.navigation_layers.set(super::methods::with_bit(
+                    *self.navigation_layers,
+                    bit,
+                    value,
+                ));
             }
 
             /// One bit of `navigation_layers`, numbered from 1 to 32.
             #[func]
             fn get_navigation_layer_value(&self, layer_number: i32) -> bool {
-                self.navigation_layers & super::methods::layer_bit(&self.node(), layer_number) != 0
+                *self.navigation_layers & super::methods::layer_bit(&self.node(), layer_number) != 0
             }
 
             /// Sets one bit of `avoidance_layers`, numbered from 1 to 32.
             #[func]
             fn set_avoidance_layer_value(&mut self, layer_number: i32, value: bool) {
                 let bit = super::methods::layer_bit(&self.node(), layer_number);
-                self.avoidance_layers =
-                    if value { self.avoidance_layers | bit } else { self.avoidance_layers & !bit };
+                self.avoidance_layers.set(super::methods::with_bit(
+                    *self.avoidance_layers,
+                    bit,
+                    value,
+                ));
             }
 
             /// One bit of `avoidance_layers`, numbered from 1 to 32.
             #[func]
             fn get_avoidance_layer_value(&self, layer_number: i32) -> bool {
-                self.avoidance_layers & super::methods::layer_bit(&self.node(), layer_number) != 0
+                *self.avoidance_layers & super::methods::layer_bit(&self.node(), layer_number) != 0
             }
 
             /// Sets one bit of `avoidance_mask`, numbered from 1 to 32.
             #[func]
             fn set_avoidance_mask_value(&mut self, mask_number: i32, value: bool) {
                 let bit = super::methods::layer_bit(&self.node(), mask_number);
-                self.avoidance_mask =
-                    if value { self.avoidance_mask | bit } else { self.avoidance_mask & !bit };
+                self.avoidance_mask.set(super::methods::with_bit(*self.avoidance_mask, bit, value));
             }
 
             /// One bit of `avoidance_mask`, numbered from 1 to 32.
             #[func]
             fn get_avoidance_mask_value(&self, mask_number: i32) -> bool {
-                self.avoidance_mask & super::methods::layer_bit(&self.node(), mask_number) != 0
+                *self.avoidance_mask & super::methods::layer_bit(&self.node(), mask_number) != 0
             }
 
             /// What it is doing, and so why it stands still: one of the `STATUS_` constants.
             #[func]
             fn get_status(&self) -> i32 {
-                super::status_number(self.walker.status())
+                super::status_number(self.walker().status())
             }
 
             /// The velocity that it had in the last physics frame, relative to its surface.
             #[func]
             fn get_current_velocity(&self) -> $Vector {
-                $Vector::from_world(self.walker.state.velocity)
+                $Vector::from_world(self.walker().state.velocity)
             }
 
             /// Chases a node until it gets another order or the node is gone. A chaser does not
@@ -304,13 +305,13 @@ macro_rules! agent_methods {
             /// Brakes and waits. It keeps its order, and takes new ones, until `resume`.
             #[func]
             fn stop(&mut self) {
-                self.walker.set_stopped(true);
+                self.walker().set_stopped(true);
             }
 
             /// Goes on after `stop`.
             #[func]
             fn resume(&mut self) {
-                self.walker.set_stopped(false);
+                self.walker().set_stopped(false);
             }
 
             /// Puts the parent at a global position, at rest. An open order goes on from there.
@@ -331,7 +332,7 @@ macro_rules! agent_methods {
             /// With `manual_links`: says that the parent has crossed the link.
             #[func]
             fn finish_link(&mut self) {
-                report(&self.node(), self.walker.end_link());
+                report(&self.node(), self.walker().end_link());
             }
 
             /// Sends agents to the slots of a formation round `goal`, and returns the slot of each.
@@ -350,12 +351,13 @@ macro_rules! agent_methods {
                 let Some(first) = agents.first().map(|agent| agent.bind().node()) else {
                     return $Points::new();
                 };
-                let radius = agents.iter().map(|agent| agent.bind().radius).fold(0.0, f32::max);
-                let member = |agent: &mut Gd<$Class>| {
-                    let mut agent = agent.bind_mut();
-                    (agent.ready_walker().handle, agent.walker.feet().unwrap_or_default())
+                let radius = agents.iter().map(|agent| *agent.bind().radius).fold(0.0, f32::max);
+                let member = |agent: &Gd<$Class>| {
+                    let agent = agent.bind();
+                    let walker = agent.ready_walker();
+                    (walker.handle, walker.feet().unwrap_or_default())
                 };
-                let members: Vec<_> = agents.iter_mut().map(member).collect();
+                let members: Vec<_> = agents.iter().map(member).collect();
                 let slots =
                     super::formation(formation, spacing, width, radius).and_then(|formation| {
                         super::form_up(
@@ -382,6 +384,10 @@ pub fn layer_bit(node: &Gd<Node>, number: i32) -> u32 {
     let bit = (1..=32).contains(&number).then(|| 1 << (number - 1));
     let fault = || Fault(format!("the layer number is {number}; it must be from 1 to 32"));
     report(node, bit.ok_or_else(fault)).unwrap_or(0)
+}
+
+pub fn with_bit(bits: u32, bit: u32, is_set: bool) -> u32 {
+    if is_set { bits | bit } else { bits & !bit }
 }
 
 pub fn finite(name: &str, value: Vec3) -> Outcome<Vec3> {

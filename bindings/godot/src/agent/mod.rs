@@ -5,6 +5,7 @@ mod guide;
 mod methods;
 mod node;
 mod order;
+mod runner;
 mod signals;
 mod walker;
 
@@ -17,15 +18,15 @@ use crate::space::Space;
 use crate::spatial::Spatial;
 pub use gait::{Gait, status_number};
 use node::{WayfoldAgent2D, WayfoldAgent3D};
-pub use order::{Named, Order, Standing, formation};
+pub use order::{Named, Order, Standing, Whereabouts, formation};
 pub use walker::form_up;
 
 /// The handle of a `WayfoldAgent2D` or `WayfoldAgent3D` that stands on a surface. It changes when
 /// the agent joins another. The agent must not be borrowed.
 pub fn handle_of(node: &Gd<Node>) -> Option<AgentHandle> {
     match_class! { node.clone(),
-        agent @ WayfoldAgent2D => agent.bind().walker.handle,
-        agent @ WayfoldAgent3D => agent.bind().walker.handle,
+        agent @ WayfoldAgent2D => agent.bind().shared.lock().walker.handle,
+        agent @ WayfoldAgent3D => agent.bind().shared.lock().walker.handle,
         _ => None,
     }
 }

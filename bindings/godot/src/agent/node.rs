@@ -1,15 +1,18 @@
 //! `WayfoldAgent2D` and `WayfoldAgent3D`: their properties.
 
+use std::rc::Rc;
+
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+use parking_lot::{MappedMutexGuard, MutexGuard};
 
+use super::guide::PathStyle;
 use super::methods::agent_methods;
+use super::runner::{Runner, Shared, Watched};
 use super::walker::{Driver, Tuning, Walker};
 use super::{Gait, Named, Order};
 use crate::complaint::{Outcome, report};
-use crate::rollback::{Held, Past};
-use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
-use crate::sketch::Sketch;
+use crate::runtime::{Phase, Seat, Visit, packed_warnings};
 use crate::space::{Point, Space};
 
 /// A script's velocity takes effect within a step, as it does with Godot's own agents.
@@ -27,15 +30,15 @@ macro_rules! agent_class {
             /// Whether it moves its parent along the navmesh. If a script moves the parent, the
             /// agent goes on from there. Nothing collides: for that, see `auto_velocity`.
             #[export]
-            move_parent: bool,
+            move_parent: Watched<bool>,
             /// With `move_parent`: whether it turns its parent to face the way that it goes.
             #[export]
-            #[init(val = $Vector::SPACE == Space::Three)]
-            turn_parent: bool,
+            #[init(val = Watched::new($Vector::SPACE == Space::Three))]
+            turn_parent: Watched<bool>,
             /// Without `move_parent`: whether it chooses its own velocity, and emits that with
             /// `velocity_computed` for a script to move a physics body by.
             #[export]
-            auto_velocity: bool,
+            auto_velocity: Watched<bool>,
             /// A node that it chases from the start, as with `chase`.
             #[export]
             #[var(set)]
@@ -46,79 +49,79 @@ macro_rules! agent_class {
             flow_field: NodePath,
             /// Where it is to go, in global space. Setting it in every frame is cheap.
             #[var(get, set)]
-            target_position: $Vector,
+            target_position: PhantomVar<$Vector>,
             /// Its top speed.
             #[export(range = (0.0, 100.0, 0.01, or_greater))]
-            #[init(val = $Vector::SPACE.pick(100.0, 10.0))]
-            max_speed: f32,
+            #[init(val = Watched::new($Vector::SPACE.pick(100.0, 10.0)))]
+            max_speed: Watched<f32>,
             /// What other agents keep clear of. Its distance from walls comes from the bake.
             #[export(range = (0.0, 100.0, 0.01, or_greater))]
-            #[init(val = $Vector::SPACE.pick(10.0, 0.5))]
-            radius: f32,
+            #[init(val = Watched::new($Vector::SPACE.pick(10.0, 0.5)))]
+            radius: Watched<f32>,
             $($own)*
             /// How near to its target it stops.
             #[export_group(name = "Pathfinding")]
             #[export(range = (0.0, 100.0, 0.01, or_greater))]
-            #[init(val = $Vector::SPACE.pick(10.0, 1.0))]
-            target_desired_distance: f32,
+            #[init(val = Watched::new($Vector::SPACE.pick(10.0, 1.0)))]
+            target_desired_distance: Watched<f32>,
             /// How near to a point of the path counts as having reached it.
             #[export(range = (0.0, 100.0, 0.01, or_greater))]
-            #[init(val = $Vector::SPACE.pick(20.0, 1.0))]
-            path_desired_distance: f32,
+            #[init(val = Watched::new($Vector::SPACE.pick(20.0, 1.0)))]
+            path_desired_distance: Watched<f32>,
             /// The area types that it may enter: layer 1 is area 0, layer 2 is area 1, and so on.
             #[export($area_layers)]
-            #[init(val = u32::MAX)]
-            navigation_layers: u32,
+            #[init(val = Watched::new(u32::MAX))]
+            navigation_layers: Watched<u32>,
             /// Its own cost of each area type. Those not listed cost what the surface says.
             #[export]
             #[var(set)]
             area_costs: PackedFloat32Array,
             /// The surface that it joins on entering the tree. By default the nearest.
             #[export]
-            surface: NodePath,
+            surface: Watched<NodePath>,
             /// Which of the surface's navmeshes it uses; -1 for the narrowest that fits its radius.
             #[export(range = (-1.0, 15.0))]
-            #[init(val = -1)]
-            agent_type: i32,
+            #[init(val = Watched::new(-1))]
+            agent_type: Watched<i32>,
             /// Whether it waits at each link until a script has carried the parent across and
             /// called `finish_link`.
             #[export]
-            manual_links: bool,
+            manual_links: Watched<bool>,
             /// The keys that the details of signals have: 1 for `type`, 2 for `rid`, 4 for `owner`.
             #[export(flags = (Types = 1, RIDs = 2, Owners = 4))]
-            #[init(val = 7)]
-            path_metadata_flags: u32,
+            #[init(val = Watched::new(7))]
+            path_metadata_flags: Watched<u32>,
             /// How fast it speeds up and brakes, with `move_parent` or `auto_velocity`.
             #[export_group(name = "Movement")]
             #[export(range = (0.01, 1000.0, 0.01, or_greater))]
-            #[init(val = 20.0 * $Vector::SPACE.metre())]
-            acceleration: f32,
+            #[init(val = Watched::new(20.0 * $Vector::SPACE.metre()))]
+            acceleration: Watched<f32>,
             /// The most that it turns in a second, in degrees.
             #[export(range = (1.0, 3600.0, 0.1, or_greater))]
-            #[init(val = 720.0)]
-            max_turn_rate: f32,
+            #[init(val = Watched::new(720.0))]
+            max_turn_rate: Watched<f32>,
             /// Above 0, it goes only the way that it faces, and turns in arcs of this radius.
             #[export(range = (0.0, 100.0, 0.01, or_greater))]
-            turn_radius: f32,
+            turn_radius: Watched<f32>,
             /// With a `turn_radius`: the degrees that it can turn in a second however slow it is.
             #[export(range = (0.0, 3600.0, 0.1, or_greater))]
-            #[init(val = 90.0)]
-            pivot_rate: f32,
+            #[init(val = Watched::new(90.0))]
+            pivot_rate: Watched<f32>,
             /// In a chase it goes at least this many times as fast as its target.
             #[export(range = (0.0, 4.0, 0.01, or_greater))]
-            #[init(val = 1.15)]
-            chase_speed_ratio: f32,
+            #[init(val = Watched::new(1.15))]
+            chase_speed_ratio: Watched<f32>,
             /// But no more than this many times its `max_speed`.
             #[export(range = (1.0, 4.0, 0.01, or_greater))]
-            #[init(val = 1.5)]
-            chase_speed_limit: f32,
+            #[init(val = Watched::new(1.5))]
+            chase_speed_limit: Watched<f32>,
             /// A locked agent never moves, and others plan their way round it.
             #[export]
-            locked: bool,
+            locked: Watched<bool>,
             /// Whether it and other agents keep clear of each other.
             #[export_group(name = "Avoidance")]
             #[export]
-            avoidance_enabled: bool,
+            avoidance_enabled: Watched<bool>,
             /// The velocity that a script wants. With `avoidance_enabled`, `velocity_computed`
             /// answers with the nearest one that is safe.
             #[var(get, set)]
@@ -126,32 +129,32 @@ macro_rules! agent_class {
             /// The avoidance layers that it is on.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = 1)]
-            avoidance_layers: u32,
+            #[init(val = Watched::new(1))]
+            avoidance_layers: Watched<u32>,
             /// The avoidance layers that it keeps clear of.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = 1)]
-            avoidance_mask: u32,
+            #[init(val = Watched::new(1))]
+            avoidance_mask: Watched<u32>,
             /// From 0 to 1. Agents give way to those with a higher priority.
             #[export(range = (0.0, 1.0, 0.01))]
-            #[init(val = 1.0)]
-            avoidance_priority: f32,
+            #[init(val = Watched::new(1.0))]
+            avoidance_priority: Watched<f32>,
             /// Whether its path is drawn.
             #[export_group(name = "Debug")]
             #[export]
-            debug_enabled: bool,
+            debug_enabled: Watched<bool>,
             /// Whether the path has its own color and sizes.
             #[export]
-            debug_use_custom: bool,
+            debug_use_custom: Watched<bool>,
             /// With `debug_use_custom`: the color of the path.
             #[export]
-            #[init(val = Color::WHITE)]
-            debug_path_custom_color: Color,
+            #[init(val = Watched::new(Color::WHITE))]
+            debug_path_custom_color: Watched<Color>,
             /// With `debug_use_custom`: the size of the marks on the path's points.
             #[export(range = (0.0, 50.0, 0.01, or_greater))]
-            #[init(val = 4.0)]
-            debug_path_custom_point_size: f32,
+            #[init(val = Watched::new(4.0))]
+            debug_path_custom_point_size: Watched<f32>,
             /// No effect: an agent that is pushed aside takes the shortest way from there.
             #[export(storage)]
             #[init(val = $Vector::SPACE.pick(100.0, 5.0))]
@@ -197,10 +200,8 @@ macro_rules! agent_class {
             #[export(storage)]
             time_horizon_obstacles: f32,
             navigation_map: Option<Rid>,
-            #[init(val = Walker::new($Vector::SPACE))]
-            pub(super) walker: Walker,
-            named_order: Option<Named>,
-            sketch: Option<Sketch>,
+            #[init(val = Shared::new($Vector::SPACE))]
+            pub(super) shared: Rc<Shared>,
             seat: Option<Seat>,
             base: Base<Node>,
         }
@@ -212,66 +213,105 @@ macro_rules! agent_class {
                 self.to_gd().upcast()
             }
 
-            /// Takes an order, in place of any that a property has named.
-            fn order(&mut self, order: Outcome<Order>) {
-                match order {
-                    Ok(order) => {
-                        self.named_order = None;
-                        self.walker.order(order);
-                    }
-                    Err(fault) => drop(report::<()>(&self.node(), Err(fault))),
-                }
+            fn walker(&self) -> MappedMutexGuard<'_, Walker> {
+                MutexGuard::map(self.shared.lock(), |runner| &mut runner.walker)
             }
 
-            fn tune(&mut self) {
-                let driver = match (self.move_parent, self.auto_velocity) {
+            fn order(&self, order: Outcome<Order>) {
+                self.shared.lock().order(&self.node(), order);
+            }
+
+            /// The runner, with the properties as they are now.
+            fn tuned(&self) -> MutexGuard<'_, Runner> {
+                let (own, mut runner) = (&self.shared, self.shared.lock());
+                if own.is_stale() {
+                    own.set_stale(false);
+                    runner.walker.tuning = self.with_own(self.tuning(runner.walker.tuning.gait));
+                    runner.node.get_or_insert_with(|| self.node());
+                    runner.surface = self.surface.read(own);
+                    runner.path_style = self.debug_enabled.read(own).then(|| self.path_style());
+                }
+                runner
+            }
+
+            fn tuning(&self, old: Gait) -> Tuning {
+                let own = &self.shared;
+                let driver = match (self.move_parent.read(own), self.auto_velocity.read(own)) {
                     (true, _) => Driver::Agent,
                     (false, true) => Driver::ScriptAtVelocity,
                     (false, false) => Driver::Script,
                 };
-                let is_scripted = driver == Driver::Script;
-                let instant = INSTANT_ACCELERATION * self.max_speed.clamp(1.0, 1e5);
+                let (max_speed, script_ends_links) = (self.max_speed.read(own), self.manual_links.read(own));
                 let gait = Gait {
-                    radius: self.radius,
+                    radius: self.radius.read(own),
                     height: 2.0 * $Vector::SPACE.metre(),
-                    max_speed: self.max_speed,
-                    acceleration: if is_scripted { instant } else { self.acceleration },
-                    max_turn_rate: self.max_turn_rate,
-                    pivot_rate: self.pivot_rate,
-                    turn_radius: self.turn_radius,
-                    arrival_radius: self.target_desired_distance,
-                    chase_speed_ratio: self.chase_speed_ratio,
-                    chase_speed_limit: self.chase_speed_limit,
-                    agent_type: self.agent_type,
-                    open_areas: self.navigation_layers,
-                    avoids: self.avoidance_enabled,
-                    avoidance_layers: self.avoidance_layers,
-                    avoidance_mask: self.avoidance_mask,
-                    priority: self.avoidance_priority,
-                    locked: self.locked,
-                    manual_links: self.manual_links || !self.move_parent,
-                    external_body: !self.move_parent,
-                    is_frozen: self.walker.tuning.gait.is_frozen,
+                    max_speed,
+                    acceleration: match driver {
+                        Driver::Script => INSTANT_ACCELERATION * max_speed.clamp(1.0, 1e5),
+                        _ => self.acceleration.read(own),
+                    },
+                    max_turn_rate: self.max_turn_rate.read(own),
+                    pivot_rate: self.pivot_rate.read(own),
+                    turn_radius: self.turn_radius.read(own),
+                    arrival_radius: self.target_desired_distance.read(own),
+                    chase_speed_ratio: self.chase_speed_ratio.read(own),
+                    chase_speed_limit: self.chase_speed_limit.read(own),
+                    agent_type: self.agent_type.read(own),
+                    open_areas: self.navigation_layers.read(own),
+                    avoids: self.avoidance_enabled.read(own),
+                    avoidance_layers: self.avoidance_layers.read(own),
+                    avoidance_mask: self.avoidance_mask.read(own),
+                    priority: self.avoidance_priority.read(own),
+                    locked: self.locked.read(own),
+                    manual_links: script_ends_links || driver != Driver::Agent,
+                    external_body: driver != Driver::Agent,
+                    is_frozen: old.is_frozen,
                 };
-                self.walker.tuning = self.with_own(Tuning {
+                Tuning {
                     gait,
                     driver,
-                    turns_parent: self.turn_parent,
-                    waypoint_distance: self.path_desired_distance,
-                    script_ends_links: self.manual_links,
-                    metadata: self.path_metadata_flags,
+                    turns_parent: self.turn_parent.read(own),
+                    waypoint_distance: self.path_desired_distance.read(own),
+                    script_ends_links,
+                    metadata: self.path_metadata_flags.read(own),
                     ..Tuning::default()
-                });
+                }
+            }
+
+            fn path_style(&self) -> PathStyle {
+                match self.debug_use_custom.read(&self.shared) {
+                    true => PathStyle {
+                        colour: self.debug_path_custom_color.read(&self.shared),
+                        mark_size: self.debug_path_custom_point_size.read(&self.shared),
+                        line_width: self.line_width(),
+                    },
+                    false => PathStyle::default(),
+                }
             }
 
             /// The walker, in the world already if a script asks before the first step.
-            fn ready_walker(&mut self) -> &mut Walker {
-                if self.walker.handle.is_none() && self.walker.body.is_some() {
-                    self.tune();
-                    // The step reports what is wrong.
-                    self.walker.join(&self.node(), &self.surface).ok();
+            fn ready_walker(&self) -> MappedMutexGuard<'_, Walker> {
+                MutexGuard::map(self.tuned(), |Runner { walker, surface, .. }| {
+                    if walker.handle.is_none() && walker.body.is_some() {
+                        // The step reports what is wrong.
+                        walker.join(&self.node(), surface).ok();
+                    }
+                    walker
+                })
+            }
+
+            fn take_seat(&mut self) {
+                let (node, shared) = (self.to_gd(), self.shared.clone());
+                let lend = move |visit: Visit| {
+                    if shared.is_stale() {
+                        drop(node.bind().tuned());
+                    }
+                    visit(&mut *shared.lock());
+                };
+                self.seat = Some(Seat::lending(self.node(), $Vector::SPACE, Phase::Bodies, lend));
+                if !crate::runtime::is_editor() {
+                    self.walker().enter(&self.node());
                 }
-                &mut self.walker
             }
         }
 
@@ -279,78 +319,25 @@ macro_rules! agent_class {
         impl INode for $Class {
             fn on_notification(&mut self, what: NodeNotification) {
                 match what {
-                    NodeNotification::ENTER_TREE => {
-                        self.seat = Some(Seat::take(self.to_gd(), $Vector::SPACE, Phase::Bodies));
-                        if !crate::runtime::is_editor() {
-                            self.walker.enter(&self.node());
-                        }
-                    }
+                    NodeNotification::ENTER_TREE => self.take_seat(),
                     NodeNotification::PAUSED
                     | NodeNotification::UNPAUSED
                     | NodeNotification::DISABLED
                     | NodeNotification::ENABLED
                         if self.seat.is_some() =>
                     {
-                        self.walker.can_process = self.to_gd().can_process();
+                        self.walker().can_process = self.to_gd().can_process();
                     }
                     NodeNotification::EXIT_TREE => {
-                        self.walker.detach();
-                        (self.seat, self.sketch, self.walker.body) = (None, None, None);
+                        self.shared.lock().leave_tree();
+                        self.seat = None;
                     }
                     _ => {}
                 }
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
-                packed_warnings(self)
-            }
-        }
-
-        impl Member for $Class {
-            fn before_step(&mut self, frame: &mut Frame) {
-                if frame.is_editor {
-                    return;
-                }
-                if let Some(named) = self.named_order.take() {
-                    let order = named.resolve(&self.node(), $Vector::SPACE);
-                    self.order(order);
-                }
-                self.tune();
-                if let Some(seat) = &self.seat {
-                    self.walker.before_step(seat.node(), &self.surface, frame);
-                }
-            }
-
-            fn after_step(&mut self, frame: &mut Frame) {
-                let Some(node) = self.seat.as_ref().map(Seat::node) else { return };
-                self.walker.after_step(node, frame);
-                if self.debug_enabled && !frame.is_editor {
-                    let style = self.debug_use_custom.then(|| {
-                        (self.debug_path_custom_color, self.debug_path_custom_point_size, self.line_width())
-                    });
-                    let figure = self.walker.path_figure(style);
-                    self.sketch.get_or_insert_with(|| Sketch::new(node, $Vector::SPACE).showing_through()).show(&figure);
-                } else {
-                    self.sketch = None;
-                }
-            }
-
-            fn past(&self) -> Past {
-                let state = (self.walker.past(), self.named_order.clone(), self.target_position);
-                Past::of(state).holding(self.walker.handle.map(Held::Agent))
-            }
-
-            fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {
-                let state = Past::state(past).map(|(walker, named_order, target)| {
-                    (self.named_order, self.target_position) = (named_order, target);
-                    walker
-                });
-                self.walker.rewind(state);
-            }
-
-            fn warnings(&self) -> Vec<String> {
-                let lift = self.move_parent.then(|| self.with_own(Tuning::default()).lift);
-                super::warnings(&self.node(), $Vector::SPACE, lift, &self.surface)
+                packed_warnings(&*self.tuned())
             }
         }
     };
@@ -359,26 +346,26 @@ macro_rules! agent_class {
 agent_class!(WayfoldAgent2D, Vector2, PackedVector2Array, flags_2d_navigation, {
     /// With `debug_use_custom`: the width of the path's line, or -1 for the thinnest.
     #[export(range = (-1.0, 50.0, 0.01, or_greater))]
-    #[init(val = -1.0)]
-    debug_path_custom_line_width: f32,
+    #[init(val = Watched::new(-1.0))]
+    debug_path_custom_line_width: Watched<f32>,
 });
 
 agent_class!(WayfoldAgent3D, Vector3, PackedVector3Array, flags_3d_navigation, {
     /// Agents further apart in height than this ignore each other.
     #[export(range = (0.01, 100.0, 0.01, or_greater))]
-    #[init(val = 1.0)]
-    height: f32,
+    #[init(val = Watched::new(1.0))]
+    height: Watched<f32>,
     /// It is subtracted from the height of each point of the path. With `move_parent`, -1 holds
     /// the parent's origin 1 above the ground.
     #[export(range = (-10.0, 10.0, 0.01, or_greater, or_less))]
-    path_height_offset: f32,
+    path_height_offset: Watched<f32>,
     /// With `turn_parent`: whether the parent's front is +Z, as that of imported models is.
     #[export]
-    use_model_front: bool,
+    use_model_front: Watched<bool>,
     /// Whether `velocity_computed` keeps the vertical part of `velocity`.
     #[export]
-    #[init(val = true)]
-    keep_y_velocity: bool,
+    #[init(val = Watched::new(true))]
+    keep_y_velocity: Watched<bool>,
     /// No effect: agents avoid each other on the ground.
     #[export(storage)]
     use_3d_avoidance: bool,
@@ -390,17 +377,17 @@ impl WayfoldAgent2D {
     }
 
     fn line_width(&self) -> Option<f32> {
-        Some(self.debug_path_custom_line_width)
+        Some(self.debug_path_custom_line_width.read(&self.shared))
     }
 }
 
 impl WayfoldAgent3D {
     fn with_own(&self, tuning: Tuning) -> Tuning {
         Tuning {
-            gait: Gait { height: self.height, ..tuning.gait },
-            lift: -self.path_height_offset,
-            model_front: self.use_model_front,
-            keeps_vertical_velocity: self.keep_y_velocity,
+            gait: Gait { height: self.height.read(&self.shared), ..tuning.gait },
+            lift: -self.path_height_offset.read(&self.shared),
+            model_front: self.use_model_front.read(&self.shared),
+            keeps_vertical_velocity: self.keep_y_velocity.read(&self.shared),
             ..tuning
         }
     }

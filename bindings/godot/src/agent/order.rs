@@ -1,5 +1,7 @@
 //! Orders, which are kept until there is an agent in the world to give them to.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -198,12 +200,24 @@ impl Standing {
     }
 }
 
+/// The quarries that have been looked up in one frame, since a horde often has the same.
+#[derive(Default)]
+pub struct Whereabouts(RefCell<BTreeMap<BodyAndAgent, Option<Sighting>>>);
+
+type BodyAndAgent = (InstanceId, Option<InstanceId>);
+type Sighting = (Vec3, Option<AgentHandle>);
+
 impl Quarry {
     /// `None` if it is gone.
     fn track(&mut self, frame: &Frame) -> Option<()> {
-        self.position = Spatial::find(self.body, frame.space)?.position();
+        let look = || {
+            let handle = self.agent.and_then(|id| handle_of(&Gd::try_from_instance_id(id).ok()?));
+            Some((Spatial::find(self.body, frame.space)?.position(), handle))
+        };
+        let mut known = frame.quarries.0.borrow_mut();
+        (self.position, self.handle) =
+            (*known.entry((self.body, self.agent)).or_insert_with(look))?;
         self.velocity = self.speedometer.measure(self.position, frame.time_step);
-        self.handle = self.agent.and_then(|id| handle_of(&Gd::try_from_instance_id(id).ok()?));
         Some(())
     }
 }

@@ -150,6 +150,9 @@ impl Walker {
         let now = std::mem::replace(self, past);
         (self.body, self.is_character) = (now.body, now.is_character);
         (self.can_process, self.complaints) = (now.can_process, now.complaints);
+        // Properties do not go back.
+        let is_frozen = self.tuning.gait.is_frozen;
+        self.tuning = Tuning { gait: Gait { is_frozen, ..now.tuning.gait }, ..now.tuning };
         if self.costs != now.costs {
             self.set_costs(&now.costs);
         }
@@ -167,6 +170,7 @@ impl Walker {
         let is_under_way = !matches!(order, Order::None);
         (self.standing, self.order_is_due) = (Standing::new(order), true);
         self.trip = Trip { is_under_way, path_is_news: is_under_way, ..Trip::default() };
+        self.waypoint.clearing = None;
     }
 
     /// Where the parent stands, less the lift.
