@@ -121,8 +121,27 @@ pub(super) struct Corners {
     pub spirals: Vec<u32>,
 }
 
+/// The vertices that a taut path can reach from each corner in one straight line; some twice.
+/// They are several times as many as the tangents, so they are kept only while tables are made.
+pub(super) struct Sightings(Vec<Groups<u32>>);
+
+impl Sightings {
+    #[inline]
+    pub fn from(&self, vertex: u32) -> &[u32] {
+        self.0[vertex as usize / BATCH].get(vertex % BATCH as u32)
+    }
+}
+
+/// Storage that one thread reuses from corner to corner.
+#[derive(Default)]
+struct Scratch {
+    sight: Sight,
+    vertices: Vec<u32>,
+    tangents: Vec<(Point, Tangent)>,
+}
+
 impl Corners {
-    pub fn new(mesh: &NavMesh, workers: &Workers) -> Self {
+    pub fn new(mesh: &NavMesh, workers: &Workers) -> (Self, Sightings) {
         let mut spokes = vec![NONE; mesh.vertex_count as usize];
         for (id, edge) in (0..).zip(&mesh.edges) {
             spokes[edge.vertex as usize] = id;
@@ -134,18 +153,29 @@ impl Corners {
             spokes,
             tangents: Groups::default(),
         };
-        let count = table.points.len();
-        let batches =
-            workers.map(count.div_ceil(BATCH), |(sight, seen): &mut (Sight, Vec<_>), batch| {
-                let mut found = Vec::new();
-                for vertex in batch * BATCH..count.min((batch + 1) * BATCH) {
-                    table.find_tangents(mesh, vertex as u32, sight, seen, &mut found);
-                }
-                found
-            });
-        table.tangents = Groups::new(2 * count, batches.iter().flatten().copied());
+        let (tangents, sightings) = table.survey(mesh, workers);
+        table.tangents = Groups::concat(&tangents);
+        (table, sightings)
+    }
 
-        table
+    /// What [`Corners::new`] returned beside it.
+    pub fn sightings(&self, mesh: &NavMesh, workers: &Workers) -> Sightings {
+        self.survey(mesh, workers).1
+    }
+
+    /// Looks round from every corner. The tangents are in batches.
+    fn survey(&self, mesh: &NavMesh, workers: &Workers) -> (Vec<Groups<Tangent>>, Sightings) {
+        let count = self.points.len();
+        let batches = workers.map(count.div_ceil(BATCH), |scratch: &mut Scratch, batch| {
+            let (mut tangents, mut vertices) = (Groups::default(), Groups::default());
+            for vertex in batch * BATCH..count.min((batch + 1) * BATCH) {
+                self.look_round(mesh, vertex as u32, scratch, &mut tangents);
+                vertices.push(scratch.vertices.drain(..));
+            }
+            (tangents, vertices)
+        });
+        let (tangents, vertices) = batches.into_iter().unzip();
+        (tangents, Sightings(vertices))
     }
 
     #[inline]
@@ -181,15 +211,17 @@ impl Corners {
         (true, corner.hand(spoke.start - eye).map(tangent))
     }
 
-    fn find_tangents(
+    /// Adds a list to `found` for each hand, and leaves the vertices that it saw in the scratch.
+    fn look_round(
         &self,
         mesh: &NavMesh,
         vertex: u32,
-        sight: &mut Sight,
-        seen: &mut Vec<(Point, Tangent)>,
-        found: &mut Vec<(u32, Tangent)>,
+        Scratch { sight, vertices, tangents: seen }: &mut Scratch,
+        found: &mut Groups<Tangent>,
     ) {
-        let Some(corner) = self.corners[vertex as usize] else { return };
+        let Some(corner) = self.corners[vertex as usize] else {
+            return Hand::BOTH.into_iter().for_each(|_| found.push(std::iter::empty()));
+        };
         let at = self.location(mesh, vertex);
         sight.stand_at(mesh, at, u32::MAX);
 
@@ -197,6 +229,7 @@ impl Corners {
             let mut collect = Vertices(|spoke: &Edge| {
                 let (is_corner, tangent) = self.tangent_from(at.point, spoke);
                 seen.extend(tangent.map(|tangent| (spoke.start - at.point, tangent)));
+                vertices.push(spoke.vertex);
                 is_corner
             });
             let wedge = corner.tangents(hand);
@@ -211,8 +244,7 @@ impl Corners {
                 (sign * other.0.cross(one.0)).cmp(&0).then_with(|| rank(one).cmp(&rank(other)))
             });
             seen.dedup_by_key(|(_, tangent)| tangent.to);
-            found
-                .extend(seen.drain(..).map(|(_, tangent)| (Passage::new(vertex, hand).0, tangent)));
+            found.push(seen.drain(..).map(|(_, tangent)| tangent));
         }
     }
 }

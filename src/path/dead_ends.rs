@@ -26,6 +26,16 @@ pub(super) struct DeadEnds {
     sides: Vec<u8>,
 }
 
+/// What decides whether a path can go on from a passage.
+#[derive(Clone, Copy)]
+struct Gate {
+    /// The direction of the first tangent that may lead on. That one turns the most, so if it is
+    /// not taut, no other is.
+    sharpest: Option<Point>,
+    /// Whether there may be other ways on: to links, or round a wall of no thickness.
+    is_odd: bool,
+}
+
 impl DeadEnds {
     pub fn new(corners: &Corners, links: &Links) -> Self {
         let (table, tangents) = (&corners.tangents, corners.tangents.items());
@@ -34,24 +44,36 @@ impl DeadEnds {
             corners.direction(Passage(from).node(), tangents[index].to.node())
         };
         let has_links = |passage: u32| !links.tangents.get(passage).is_empty();
-        // Each passage's tangents, from the first that may lead on. That one turns the most, so
-        // if it is not taut, no other is.
-        let mut open: Vec<Range<usize>> = passages.clone().map(|at| table.span(at, at)).collect();
-        let leads_on = |open: &[Range<usize>], at: Passage, incoming: Point| {
-            let sharpest = open[at.0 as usize].clone().next();
-            sharpest.is_some_and(|index| at.hand().is_taut(incoming, direction(at.0, index)))
-                || has_links(at.0)
-                || corners.is_edge_on(at.node(), incoming)
+        let is_thin_tip = |vertex: u32| {
+            let corner = corners.corners[vertex as usize];
+            corner.is_some_and(|corner| corner.is_edge_on(corner.tangents(Hand::Right).right))
         };
+        let gate_at = |from: u32, index: usize, end: usize| Gate {
+            sharpest: (index < end).then(|| direction(from, index)),
+            is_odd: has_links(from) || is_thin_tip(Passage(from).node()),
+        };
+        let leads_on = |gates: &[Gate], at: Passage, incoming: Point| {
+            let Gate { sharpest, is_odd } = gates[at.0 as usize];
+            sharpest.is_some_and(|outgoing| at.hand().is_taut(incoming, outgoing))
+                || (is_odd && (has_links(at.0) || corners.is_edge_on(at.node(), incoming)))
+        };
+        // Each passage's tangents, from the first that may lead on.
+        let mut open: Vec<(u32, Range<usize>)> =
+            passages.clone().map(|at| (at, table.span(at, at))).collect();
+        let mut gates: Vec<Gate> =
+            open.iter().map(|(from, span)| gate_at(*from, span.start, span.end)).collect();
         for _ in 0..MOST_PASSES {
             let mut found = false;
-            for from in passages.clone() {
-                while let Some(index) = open[from as usize].clone().next()
-                    && !leads_on(&open, tangents[index].to, direction(from, index))
+            open.retain_mut(|(from, span)| {
+                while let Some(outgoing) = gates[*from as usize].sharpest
+                    && !leads_on(&gates, tangents[span.start].to, outgoing)
                 {
-                    (open[from as usize].start, found) = (index + 1, true);
+                    (span.start, found) = (span.start + 1, true);
+                    gates[*from as usize].sharpest =
+                        (span.start < span.end).then(|| direction(*from, span.start));
                 }
-            }
+                span.start < span.end
+            });
             if !found {
                 break;
             }
@@ -65,8 +87,8 @@ impl DeadEnds {
             for index in table.span(from, from) {
                 let outgoing = direction(from, index);
                 let is_taken = [
-                    leads_on(&open, tangents[index].to, outgoing),
-                    !leads_on(&open, back, -outgoing),
+                    leads_on(&gates, tangents[index].to, outgoing),
+                    !leads_on(&gates, back, -outgoing),
                 ];
                 for (side, is_taken) in is_taken.into_iter().enumerate() {
                     taken[side][index / 64] |= u64::from(is_taken) << (index % 64);
@@ -75,8 +97,8 @@ impl DeadEnds {
             }
         }
         // A wall of no thickness may be passed on the other hand than the one that was seen.
-        for (corner, sides) in corners.corners.iter().zip(sides.as_chunks_mut().0) {
-            if corner.is_some_and(|corner| corner.is_edge_on(corner.tangents(Hand::Right).right)) {
+        for (vertex, sides) in (0..).zip(sides.as_chunks_mut().0) {
+            if is_thin_tip(vertex) {
                 let [right, left] = *sides;
                 *sides = [right | left; 2];
             }

@@ -26,7 +26,7 @@ use glam::{Vec3, Vec3Swizzles};
 use parking_lot::Mutex;
 use wide::f32x8;
 
-use corners::Corners;
+use corners::{Corners, Sightings};
 pub(crate) use corridor::Corridor;
 use dead_ends::DeadEnds;
 pub(crate) use funnel::Bend;
@@ -179,24 +179,29 @@ impl Pathfinder {
         links: Vec<Link>,
         workers: &Workers,
     ) -> Self {
-        let corners = match earlier.filter(|earlier| Arc::ptr_eq(&earlier.mesh, &mesh)) {
-            Some(earlier) => earlier.corners.clone(),
-            None => Arc::new(Corners::new(&mesh, workers)),
+        let (corners, sightings) = match earlier.filter(|earlier| Arc::ptr_eq(&earlier.mesh, &mesh))
+        {
+            Some(earlier) => (earlier.corners.clone(), earlier.corners.sightings(&mesh, workers)),
+            None => {
+                let (corners, sightings) = Corners::new(&mesh, workers);
+                (Arc::new(corners), sightings)
+            }
         };
         let routers = earlier.map_or_else(Arc::default, |earlier| earlier.routers.clone());
-        Self { routers, ..Self::with_corners(mesh, corners, links, workers) }
+        Self { routers, ..Self::with_corners(mesh, corners, &sightings, links, workers) }
     }
 
     fn with_corners(
         mesh: Arc<NavMesh>,
         corners: Arc<Corners>,
+        sightings: &Sightings,
         links: Vec<Link>,
         workers: &Workers,
     ) -> Self {
         let enabled = Arc::new(links.iter().map(|link| link.enabled).collect());
         let links = Links::new(&mesh, &corners, links, workers);
         let tables = LinkedTables {
-            landmarks: landmarks::measure_landmarks(&mesh, &corners, &links),
+            landmarks: landmarks::measure_landmarks(&mesh, &corners, sightings, &links),
             dead_ends: DeadEnds::new(&corners, &links),
             pockets: Pockets::new(&mesh, &links),
             regions: RegionCache::new(&mesh, &links),

@@ -36,14 +36,14 @@ impl Stored for Pathfinder {
 
     fn read(reader: &mut Reader) -> Result<Self> {
         let linked = reader.shared(|reader| {
-            let (mesh, corners) = reader.shared(|reader| {
+            let (mesh, corners, sightings) = reader.shared(|reader| {
                 let mesh = Arc::<NavMesh>::read(reader)?;
-                let corners = Arc::new(Corners::new(&mesh, reader.workers));
-                Ok((mesh, corners))
+                let (corners, sightings) = Corners::new(&mesh, reader.workers);
+                Ok((mesh, Arc::new(corners), Arc::new(sightings)))
             })?;
             let links: Vec<Link> = reader.list()?;
             require(links.len() <= MOST_LINKS, "a navmesh has too many links")?;
-            Ok(Self::with_corners(mesh, corners, links, reader.workers))
+            Ok(Self::with_corners(mesh, corners, &sightings, links, reader.workers))
         })?;
         let enabled = Arc::<Vec<bool>>::read(reader)?;
         require(enabled.len() == linked.enabled.len(), "links do not match their switches")?;
