@@ -199,11 +199,15 @@ impl GridField {
         if self.lane.is_some() {
             return;
         }
-        let mut window = Window::new();
+        let (mut window, closed) = (Window::new(), Arc::new([[0; SIDE]; SIDE]));
         vectorised(
             #[inline(always)]
             || {
                 for tile in tiles {
+                    if self.weights.tiles[tile] == closed {
+                        self.headings.tiles[tile] = closed.clone();
+                        continue;
+                    }
                     window.load(&self.costs, tile);
                     self.headings.tiles[tile] = headings(&window, &self.weights.tiles[tile]);
                 }

@@ -181,13 +181,13 @@ impl Search {
     /// Returns how many cells have been reached for the first time.
     #[inline(always)]
     fn store(&mut self, window: &Window, tile: usize, mut changed: u32) -> u32 {
-        let (costs, mut reached) = (Arc::make_mut(&mut self.costs.tiles[tile]), [0; 8]);
+        let (costs, mut reached) = (Arc::make_mut(&mut self.costs.tiles[tile]), [0; SIDE]);
         while changed != 0 {
             let row = changed.trailing_zeros() as usize % SIDE;
             changed &= changed - 1;
             let new = &window.0[row + 1][FIRST..][..SIDE];
-            for (column, (&old, &new)) in costs[row].iter().zip(new).enumerate() {
-                reached[column % 8] += u32::from((old == UNREACHED) & (new != UNREACHED));
+            for ((reached, &old), &new) in reached.iter_mut().zip(&costs[row]).zip(new) {
+                *reached += u32::from((old == UNREACHED) & (new != UNREACHED));
             }
             costs[row].copy_from_slice(new);
         }
