@@ -258,9 +258,15 @@ impl Agent {
         }
         let from = self.location;
         let target = mesh.layout.lattice.snap(position);
-        let slid = mesh.slide(from, target, mask, |edge| self.plan.cross(mesh, edge));
+        // A game may tell the same position more than once in a frame.
+        let (slid, reached) = if target == from.point {
+            (from, self.position)
+        } else {
+            let slid = mesh.slide(from, target, mask, |edge| self.plan.cross(mesh, edge));
+            (slid, mesh.position(slid))
+        };
         // A slide that ends elsewhere may have been stopped by a wall that the body is beyond.
-        let miss = mesh.position(slid).distance(position);
+        let miss = reached.distance(position);
         let is_nearest = || {
             mesh.locate(position, reach, mask).is_some_and(|nearest| {
                 miss <= mesh.position(nearest).distance(position) + 0.5 * self.settings.radius
@@ -269,8 +275,7 @@ impl Agent {
         if miss > reach || (slid.point != target && !is_nearest()) {
             return self.place(mesh, position);
         }
-        self.stand_at(mesh, slid);
-        self.deflected = true;
+        (self.location, self.position, self.deflected) = (slid, reached, true);
         if self.is_idle() && !self.stopped && !self.settings.external_body {
             self.plan.reset(slid);
         }

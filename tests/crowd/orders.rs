@@ -255,13 +255,17 @@ fn unreachable_goals_are_reported_once_and_approached() {
     assert!(stage.position(cut_off).distance(at(19.5, 5.0)) < 0.11 && stage.walked(nowhere) == 0.0);
 }
 
-#[test]
-fn an_expansion_budget_holds_for_agents_and_they_still_arrive() {
-    let walls: Vec<[f32; 4]> = (0..30)
+/// Walls on alternate sides of a corridor 130 m long and 8 m wide.
+fn slalom() -> Vec<[f32; 4]> {
+    (0..30)
         .map(|index| (4.0 + 4.0 * index as f32, (index % 2) as f32 * 3.0))
         .map(|(x, z)| [x, z, x + 1.0, z + 5.0])
-        .collect();
-    let mut stage = Stage::flat(&[[0.0, 0.0, 130.0, 8.0]], &walls);
+        .collect()
+}
+
+#[test]
+fn an_expansion_budget_holds_for_agents_and_they_still_arrive() {
+    let mut stage = Stage::flat(&[[0.0, 0.0, 130.0, 8.0]], &slalom());
     stage.send_with(
         at(1.0, 1.0),
         at(128.0, 1.0),
@@ -276,11 +280,7 @@ fn an_expansion_budget_holds_for_agents_and_they_still_arrive() {
 
 #[test]
 fn an_agent_with_a_budget_walks_all_the_way_towards_a_goal_that_it_cannot_reach() {
-    let walls: Vec<[f32; 4]> = (0..30)
-        .map(|index| (4.0 + 4.0 * index as f32, (index % 2) as f32 * 3.0))
-        .map(|(x, z)| [x, z, x + 1.0, z + 5.0])
-        .collect();
-    let mut stage = Stage::flat(&[[0.0, 0.0, 130.0, 8.0], [135.0, 0.0, 140.0, 8.0]], &walls);
+    let mut stage = Stage::flat(&[[0.0, 0.0, 130.0, 8.0], [135.0, 0.0, 140.0, 8.0]], &slalom());
     let limited = settings(|settings| settings.path.expansion_budget = Some(50));
     let agent = stage.send_with(at(1.0, 1.0), at(138.0, 4.0), limited);
     stage.run(90.0);
