@@ -4,6 +4,19 @@ extends "res://tests/suite.gd"
 const KINDS: Array[String] = ["Obstacle", "AreaVolume", "Link", "Swarm", "Steering", "DebugDraw"]
 
 
+class Watcher:
+	extends Node3D
+
+	var on_move: Callable = func() -> void: pass
+
+	func _init() -> void:
+		set_notify_local_transform(true)
+
+	func _notification(what: int) -> void:
+		if what == NOTIFICATION_LOCAL_TRANSFORM_CHANGED:
+			on_move.call()
+
+
 func test_pause_holds_agents_and_they_go_on_at_speed() -> void:
 	await baked(add_floor_3d(40.0))
 	var agent: WayfoldAgent3D = add_agent(Vector3(-15, 0, 0))
@@ -147,6 +160,29 @@ func test_handlers_may_free_anything_and_give_orders() -> void:
 	surface.bake()
 	var id: int = surface.get_instance_id()
 	await eventually(func() -> bool: return not is_instance_id_valid(id), "the surface goes")
+
+
+func test_a_body_that_is_notified_of_its_moves_may_call_its_mover_and_leave() -> void:
+	await baked(add_floor_3d())
+	var walker: Watcher = add(Watcher.new())
+	var agent: WayfoldAgent3D = add(WayfoldAgent3D.new(), {"move_parent": true}, walker)
+	walker.on_move = func() -> void:
+		agent.max_speed = 2.0
+		agent.target_position = Vector3(8, 0, 0)
+		if walker.position.x > 2.0 and walker.is_inside_tree():
+			remove_child(walker)
+	agent.warp(Vector3(1, 0, 0))
+	check_equal(agent.max_speed, 2.0, "the speed that the warp led to")
+	await until(func() -> bool: return not walker.is_inside_tree(), 2.0, "it leaves")
+	walker.on_move = func() -> void: pass
+	add_child(walker)
+	await until(agent.is_target_reached, 4.0, "it goes on when it is back")
+
+	var steering: WayfoldSteering3D = add(WayfoldSteering3D.new(), {"target_position": Vector3.ONE})
+	var steered: Watcher = add(Watcher.new(), {}, steering)
+	steered.on_move = func() -> void: steering.max_speed = 1.0
+	await frames(2)
+	check_equal(steering.max_speed, 1.0, "the speed that a steered child set")
 
 
 func test_a_script_on_an_agent_may_override_its_callbacks() -> void:

@@ -234,3 +234,32 @@ func test_an_agent_moves_to_the_surface_that_it_is_put_on() -> void:
 	await walk(agent, Vector3(104, 0, 0), 2.0)
 	agent.get_parent().position = Vector3.ZERO
 	await walk(agent, Vector3(4, 0, 0), 2.5)
+
+
+func test_an_agent_moves_to_the_surface_that_it_is_told_to() -> void:
+	var narrow: WayfoldSurface3D = add_floor_3d(6.0)
+	var wide: WayfoldSurface3D = add_floor_3d(20.0)
+	var agent: WayfoldAgent3D = add_agent(Vector3.ZERO, {"surface": narrow.get_path()})
+	await baked(narrow)
+	await baked(wide)
+	agent.surface = wide.get_path()
+	await walk(agent, Vector3(8, 0, 0), 3.0)
+	wide.position.z = 3.0
+	await frames(2)
+	check_near(place_of(agent), Vector3(8, 0, 3), 0.11, "its place on the surface that moved")
+
+
+func test_properties_that_are_set_on_the_way_take_effect() -> void:
+	await baked(add_floor_3d())
+	var agent: WayfoldAgent3D = add_agent(Vector3(-8, 0, 0))
+	agent.target_position = Vector3(8, 0, 0)
+	await seconds(0.5)
+	agent.max_speed = 1.0
+	agent.set_indexed(^"path_height_offset", -1.0)
+	await seconds(0.5)
+	check_near(agent.get_current_velocity().length(), 1.0, 0.01, "its speed")
+	check_near(place_of(agent).y, 1.0, 0.01, "its height")
+	agent.move_parent = false
+	var place: Vector3 = place_of(agent)
+	await seconds(0.5)
+	check_equal(place_of(agent), place, "its place")

@@ -287,6 +287,18 @@ func test_layer_values_are_bits_counted_from_one() -> void:
 	agent.set_navigation_layer_value(33, true)
 
 
+func test_every_mask_takes_the_low_bits_of_any_integer() -> void:
+	for type: String in ClassDB.get_class_list():
+		if not type.begins_with("Wayfold") or not ClassDB.is_parent_class(type, &"Node"):
+			continue
+		var node: Node = ClassDB.instantiate(type)
+		for property: Dictionary in ClassDB.class_get_property_list(type, true):
+			if property.name.ends_with("_mask") or property.name.ends_with("_layers"):
+				node.set(property.name, ~2)
+				check_equal(node.get(property.name), 0xfffffffd, "%s.%s" % [type, property.name])
+		node.free()
+
+
 func _add_level() -> WayfoldSurface3D:
 	var surface: WayfoldSurface3D = add_floor_3d()
 	add_box(surface, Vector3(0, 1, 0), Vector3(1, 2, 12))

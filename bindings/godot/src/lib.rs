@@ -10,6 +10,7 @@ mod complaint;
 mod debug_draw;
 mod fixtures;
 mod layers;
+mod mask;
 mod realm;
 mod rollback;
 mod runtime;

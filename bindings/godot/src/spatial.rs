@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3};
 use godot::classes::{CharacterBody2D, CharacterBody3D, Path2D, Path3D};
 use godot::prelude::*;
 
+use crate::runtime::Frame;
 use crate::space::{Point, Space, affine_2d, affine_3d, unpack};
 
 /// Its calls need the node to be alive and in the tree.
@@ -19,6 +20,14 @@ pub struct Facing {
     pub heading: Vec3,
     /// Whether its front is +Z, as that of imported models is. In 2D the front is +X.
     pub model_front: bool,
+}
+
+/// A move that waits until nothing is borrowed, since a node may be notified of its own moves.
+#[derive(Clone)]
+pub struct Placement {
+    pub body: Spatial,
+    pub position: Vec3,
+    pub facing: Option<Facing>,
 }
 
 impl Spatial {
@@ -73,8 +82,14 @@ impl Spatial {
         self.node().get("transform")
     }
 
-    pub fn put_back(&self, stance: &Variant) {
-        self.node().set("transform", stance);
+    /// It waits for the end of the frame's work, as a [`Placement`] does.
+    pub fn put_back(&self, stance: Variant, frame: &mut Frame) {
+        let mut node = self.node();
+        frame.defer(move || {
+            if node.is_instance_valid() {
+                node.set("transform", &stance);
+            }
+        });
     }
 
     /// The way its front points, at any length.

@@ -63,7 +63,7 @@ macro_rules! agent_methods {
             /// It has come within `target_desired_distance` of its target. `navigation_finished` follows.
             #[signal]
             fn target_reached();
-            /// It has come within `path_desired_distance` of a point of its path. The details have
+            /// It has come within `path_desired_distance` of its next point. The details have
             /// `position`, `type`, `rid` and `owner`.
             #[signal]
             fn waypoint_reached(details: VarDictionary);
@@ -222,47 +222,40 @@ macro_rules! agent_methods {
             #[func]
             fn set_navigation_layer_value(&mut self, layer_number: i32, value: bool) {
                 let bit = super::methods::layer_bit(&self.node(), layer_number);
-                self.navigation_layers.set(super::methods::with_bit(
-                    *self.navigation_layers,
-                    bit,
-                    value,
-                ));
+                self.navigation_layers.set(self.navigation_layers.with(bit, value));
             }
 
             /// One bit of `navigation_layers`, numbered from 1 to 32.
             #[func]
             fn get_navigation_layer_value(&self, layer_number: i32) -> bool {
-                *self.navigation_layers & super::methods::layer_bit(&self.node(), layer_number) != 0
+                self.navigation_layers.0 & super::methods::layer_bit(&self.node(), layer_number)
+                    != 0
             }
 
             /// Sets one bit of `avoidance_layers`, numbered from 1 to 32.
             #[func]
             fn set_avoidance_layer_value(&mut self, layer_number: i32, value: bool) {
                 let bit = super::methods::layer_bit(&self.node(), layer_number);
-                self.avoidance_layers.set(super::methods::with_bit(
-                    *self.avoidance_layers,
-                    bit,
-                    value,
-                ));
+                self.avoidance_layers.set(self.avoidance_layers.with(bit, value));
             }
 
             /// One bit of `avoidance_layers`, numbered from 1 to 32.
             #[func]
             fn get_avoidance_layer_value(&self, layer_number: i32) -> bool {
-                *self.avoidance_layers & super::methods::layer_bit(&self.node(), layer_number) != 0
+                self.avoidance_layers.0 & super::methods::layer_bit(&self.node(), layer_number) != 0
             }
 
             /// Sets one bit of `avoidance_mask`, numbered from 1 to 32.
             #[func]
             fn set_avoidance_mask_value(&mut self, mask_number: i32, value: bool) {
                 let bit = super::methods::layer_bit(&self.node(), mask_number);
-                self.avoidance_mask.set(super::methods::with_bit(*self.avoidance_mask, bit, value));
+                self.avoidance_mask.set(self.avoidance_mask.with(bit, value));
             }
 
             /// One bit of `avoidance_mask`, numbered from 1 to 32.
             #[func]
             fn get_avoidance_mask_value(&self, mask_number: i32) -> bool {
-                *self.avoidance_mask & super::methods::layer_bit(&self.node(), mask_number) != 0
+                self.avoidance_mask.0 & super::methods::layer_bit(&self.node(), mask_number) != 0
             }
 
             /// What it is doing, and so why it stands still: one of the `STATUS_` constants.
@@ -315,9 +308,14 @@ macro_rules! agent_methods {
             }
 
             /// Puts the parent at a global position, at rest. An open order goes on from there.
-            #[func]
-            fn warp(&mut self, position: $Vector) {
-                report(&self.node(), self.ready_walker().warp(position.to_world()));
+            #[func(gd_self)]
+            fn warp(this: Gd<Self>, position: $Vector) {
+                let (outcome, shared) = {
+                    let agent = this.bind();
+                    (agent.ready_walker().warp(position.to_world()), agent.shared.clone())
+                };
+                report(&this.upcast(), outcome);
+                shared.place_parent();
             }
 
             /// Adds a velocity that fades, as a blow would. It stays on the navmesh.
@@ -384,10 +382,6 @@ pub fn layer_bit(node: &Gd<Node>, number: i32) -> u32 {
     let bit = (1..=32).contains(&number).then(|| 1 << (number - 1));
     let fault = || Fault(format!("the layer number is {number}; it must be from 1 to 32"));
     report(node, bit.ok_or_else(fault)).unwrap_or(0)
-}
-
-pub fn with_bit(bits: u32, bit: u32, is_set: bool) -> u32 {
-    if is_set { bits | bit } else { bits & !bit }
 }
 
 pub fn finite(name: &str, value: Vec3) -> Outcome<Vec3> {

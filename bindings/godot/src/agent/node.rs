@@ -12,6 +12,7 @@ use super::runner::{Runner, Shared, Watched};
 use super::walker::{Driver, Tuning, Walker};
 use super::{Gait, Named, Order};
 use crate::complaint::{Outcome, report};
+use crate::mask::Mask;
 use crate::runtime::{Phase, Seat, Visit, packed_warnings};
 use crate::space::{Point, Space};
 
@@ -70,13 +71,13 @@ macro_rules! agent_class {
             path_desired_distance: Watched<f32>,
             /// The area types that it may enter: layer 1 is area 0, layer 2 is area 1, and so on.
             #[export($area_layers)]
-            #[init(val = Watched::new(u32::MAX))]
-            navigation_layers: Watched<u32>,
+            #[init(val = Watched::new(Mask::ALL))]
+            navigation_layers: Watched<Mask>,
             /// Its own cost of each area type. Those not listed cost what the surface says.
             #[export]
             #[var(set)]
             area_costs: PackedFloat32Array,
-            /// The surface that it joins on entering the tree. By default the nearest.
+            /// The surface that it joins. By default the nearest.
             #[export]
             surface: Watched<NodePath>,
             /// Which of the surface's navmeshes it uses; -1 for the narrowest that fits its radius.
@@ -129,13 +130,13 @@ macro_rules! agent_class {
             /// The avoidance layers that it is on.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = Watched::new(1))]
-            avoidance_layers: Watched<u32>,
+            #[init(val = Watched::new(Mask(1)))]
+            avoidance_layers: Watched<Mask>,
             /// The avoidance layers that it keeps clear of.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = Watched::new(1))]
-            avoidance_mask: Watched<u32>,
+            #[init(val = Watched::new(Mask(1)))]
+            avoidance_mask: Watched<Mask>,
             /// From 0 to 1. Agents give way to those with a higher priority.
             #[export(range = (0.0, 1.0, 0.01))]
             #[init(val = Watched::new(1.0))]
@@ -228,7 +229,7 @@ macro_rules! agent_class {
                     own.set_stale(false);
                     runner.walker.tuning = self.with_own(self.tuning(runner.walker.tuning.gait));
                     runner.node.get_or_insert_with(|| self.node());
-                    runner.surface = self.surface.read(own);
+                    runner.choose_surface(self.surface.read(own));
                     runner.path_style = self.debug_enabled.read(own).then(|| self.path_style());
                 }
                 runner
@@ -257,10 +258,10 @@ macro_rules! agent_class {
                     chase_speed_ratio: self.chase_speed_ratio.read(own),
                     chase_speed_limit: self.chase_speed_limit.read(own),
                     agent_type: self.agent_type.read(own),
-                    open_areas: self.navigation_layers.read(own),
+                    open_areas: self.navigation_layers.read(own).0,
                     avoids: self.avoidance_enabled.read(own),
-                    avoidance_layers: self.avoidance_layers.read(own),
-                    avoidance_mask: self.avoidance_mask.read(own),
+                    avoidance_layers: self.avoidance_layers.read(own).0,
+                    avoidance_mask: self.avoidance_mask.read(own).0,
                     priority: self.avoidance_priority.read(own),
                     locked: self.locked.read(own),
                     manual_links: script_ends_links || driver != Driver::Agent,
@@ -307,6 +308,7 @@ macro_rules! agent_class {
                         drop(node.bind().tuned());
                     }
                     visit(&mut *shared.lock());
+                    shared.place_parent();
                 };
                 self.seat = Some(Seat::lending(self.node(), $Vector::SPACE, Phase::Bodies, lend));
                 if !crate::runtime::is_editor() {

@@ -21,6 +21,7 @@ use crate::rollback::{Held, Past};
 use crate::runtime::{Frame, Member};
 use crate::sketch::Sketch;
 use crate::space::Space;
+use crate::spatial::Placement;
 
 pub struct Runner {
     pub walker: Walker,
@@ -42,6 +43,13 @@ impl Runner {
             self.named_order = None;
             self.walker.order(order);
         }
+    }
+
+    pub fn choose_surface(&mut self, path: NodePath) {
+        if path != self.surface && self.walker.handle.is_some() {
+            self.walker.detach();
+        }
+        self.surface = path;
     }
 
     pub fn leave_tree(&mut self) {
@@ -82,12 +90,12 @@ impl Member for Runner {
         Past::of(state).holding(self.walker.handle.map(Held::Agent))
     }
 
-    fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {
+    fn rewind(&mut self, past: Option<&Past>, frame: &mut Frame) {
         let state = Past::state(past).map(|(walker, named_order, target)| {
             (self.named_order, self.target) = (named_order, target);
             walker
         });
-        self.walker.rewind(state);
+        self.walker.rewind(state, frame);
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -122,6 +130,15 @@ impl Shared {
     /// Waiting could be for this very thread. The bindings turn the panic into an error of the call.
     pub fn lock(&self) -> MutexGuard<'_, Runner> {
         self.runner.try_lock().expect("an agent was called from within its own step")
+    }
+
+    /// Makes the move that is due, if any. It is unlocked then, for the parent's script may run.
+    pub fn place_parent(&self) {
+        let placement = self.lock().walker.placement.take();
+        if let Some(Placement { mut body, position, facing }) = placement {
+            body.place(position, facing);
+            self.lock().walker.note_placed();
+        }
     }
 
     pub fn is_stale(&self) -> bool {

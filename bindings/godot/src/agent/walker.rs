@@ -11,7 +11,7 @@ use crate::complaint::{Complaint, Outcome, refuse};
 use crate::realm::{Realm, with_realm, with_world};
 use crate::runtime::Frame;
 use crate::space::Space;
-use crate::spatial::{Facing, Spatial};
+use crate::spatial::{Facing, Placement, Spatial};
 
 /// Frames between looks for another surface while an agent is off its own.
 const STRAY_PERIOD: u32 = 15;
@@ -91,6 +91,7 @@ pub struct Walker {
     applied: Option<(Gait, u64, SurfaceHandle)>,
     /// Where it put the parent: the state, and the position that the parent then reported.
     placed: Option<(Vec3, Vec3, Vec3)>,
+    pub placement: Option<Placement>,
     /// About its settings, and about its order.
     pub complaints: [Complaint; 2],
 }
@@ -117,6 +118,7 @@ impl Walker {
             costs: Vec::new(),
             applied: None,
             placed: None,
+            placement: None,
             complaints: Default::default(),
         }
     }
@@ -142,7 +144,7 @@ impl Walker {
         (Self { body: None, ..self.clone() }, moved.map(Spatial::stance))
     }
 
-    pub fn rewind(&mut self, past: Option<(Self, Option<Variant>)>) {
+    pub fn rewind(&mut self, past: Option<(Self, Option<Variant>)>, frame: &mut Frame) {
         let Some((past, stance)) = past else {
             self.handle = None;
             return self.detach();
@@ -157,7 +159,7 @@ impl Walker {
             self.set_costs(&now.costs);
         }
         if let Some((body, stance)) = self.body.as_ref().zip(stance) {
-            body.put_back(&stance);
+            body.put_back(stance, frame);
             body.show_velocity(self.state.velocity);
         }
     }
@@ -228,9 +230,8 @@ impl Walker {
         }
         let feet = position - Vec3::Y * self.tuning.lift;
         self.change(|world, agent| world.warp(agent, feet))?;
-        if let Some(body) = &mut self.body {
-            body.place(position, None);
-            // Later, since it notifies the agent, which is borrowed now.
+        if let Some(body) = &self.body {
+            self.placement = Some(Placement { body: body.clone(), position, facing: None });
             body.node().call_deferred("reset_physics_interpolation", &[]);
         }
         self.placed = None;
@@ -380,7 +381,7 @@ impl Walker {
     fn move_parent(&mut self) {
         let AgentState { position, heading, velocity, status, .. } = self.state;
         let position = position + Vec3::Y * self.tuning.lift;
-        let Some(body) = &mut self.body else { return };
+        let Some(body) = &self.body else { return };
         if self.is_character {
             body.show_velocity(velocity);
         }
@@ -391,8 +392,16 @@ impl Walker {
             return;
         }
         let facing = Facing { heading, model_front: self.tuning.model_front };
-        body.place(position, self.tuning.turns_parent.then_some(facing));
-        self.placed = Some((position, heading, body.local_position()));
+        let facing = self.tuning.turns_parent.then_some(facing);
+        self.placement = Some(Placement { body: body.clone(), position, facing });
+        self.placed = Some((position, heading, Vec3::NAN));
+    }
+
+    /// Call it once the placement is made.
+    pub fn note_placed(&mut self) {
+        if let Some((placed, body)) = self.placed.as_mut().zip(self.body.as_ref()) {
+            placed.2 = body.local_position();
+        }
     }
 }
 

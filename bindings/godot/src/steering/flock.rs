@@ -51,6 +51,26 @@ pub struct Flock {
     pub speedometers: [Speedometer; 2],
 }
 
+/// Where a step wants the children.
+pub struct Moves {
+    ids: Vec<InstanceId>,
+    bodies: Vec<Body>,
+}
+
+impl Moves {
+    /// The scripts of children that are notified of their moves run in it.
+    pub fn make(&mut self, plan: &Plan, space: Space) {
+        for (&id, body) in self.ids.iter().zip(&mut self.bodies) {
+            let Some(mut child) = Spatial::find(id, space) else { continue };
+            if let Some(velocity) = child.slide(body.velocity) {
+                (body.position, body.velocity) = (child.position(), velocity);
+            }
+            let facing = Facing { heading: body.heading, model_front: plan.model_front };
+            child.place(body.position, plan.turns.then_some(facing));
+        }
+    }
+}
+
 /// What a saved state keeps of a flock.
 #[derive(Clone, Default)]
 struct Moment {
@@ -91,12 +111,12 @@ impl Flock {
         })
     }
 
-    pub fn rewind(&mut self, past: Option<&Past>, space: Space) {
+    pub fn rewind(&mut self, past: Option<&Past>, frame: &mut Frame) {
         let past: Moment = Past::state(past).unwrap_or_default();
         (self.ids, self.bodies, self.results) = (past.ids, past.bodies, past.results);
         (self.speedometers, self.has_forces) = (past.speedometers, false);
         for (id, stance) in past.stances {
-            Spatial::find(id, space).inspect(|child| child.put_back(&stance));
+            Spatial::find(id, frame.space).inspect(|child| child.put_back(stance, frame));
         }
     }
 
@@ -114,20 +134,23 @@ impl Flock {
         self.has_forces = false;
         self.steer(&children, plan, frame)?;
         self.has_forces = !plan.behaviours.is_empty();
-        for (index, mut child) in children.into_iter().enumerate() {
-            let body = &mut self.bodies[index];
-            if plan.moves {
-                if let Some(velocity) = child.slide(body.velocity) {
-                    (body.position, body.velocity) = (child.position(), velocity);
-                }
-                let facing = Facing { heading: body.heading, model_front: plan.model_front };
-                child.place(body.position, plan.turns.then_some(facing));
-            }
+        for (index, child) in children.iter().enumerate() {
             if self.results[index].arrived && !had_arrived[index] {
                 frame.emit(node, "arrived", vec![child.node().to_variant()]);
             }
         }
         Ok(())
+    }
+
+    pub fn moves(&self) -> Moves {
+        Moves { ids: self.ids.clone(), bodies: self.bodies.clone() }
+    }
+
+    /// Goes on from where the physics has let the children go.
+    pub fn note_moved(&mut self, moves: Moves) {
+        if moves.ids == self.ids {
+            self.bodies = moves.bodies;
+        }
     }
 
     /// Makes a body for each child, which goes on from the last step's. Returns which had arrived.

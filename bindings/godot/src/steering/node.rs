@@ -8,6 +8,7 @@ use wayfold::steering::{Behaviour, BehaviourKind, Body, SteeringSettings};
 use super::flock::{Flock, Plan, node_at};
 use crate::agent::Gait;
 use crate::complaint::{Complaint, Fault, Outcome, refuse, report};
+use crate::mask::Mask;
 use crate::rollback::Past;
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
 use crate::space::{Point, Space};
@@ -145,8 +146,8 @@ macro_rules! steering_class {
             /// The physics layers that feelers meet.
             #[export_group(name = "Feelers", prefix = "feeler_")]
             #[export($layers)]
-            #[init(val = 1)]
-            feeler_mask: u32,
+            #[init(val = Mask(1))]
+            feeler_mask: Mask,
             /// The rays that each body casts, from 1 to 9.
             #[export(range = (1.0, 9.0))]
             #[init(val = 7)]
@@ -251,9 +252,22 @@ macro_rules! steering_class {
                     moves: self.move_children,
                     turns: self.turn_children,
                     model_front: [$(self.$model_front,)? false][0],
-                    feeler_mask: self.feeler_mask,
+                    feeler_mask: self.feeler_mask.0,
                     feeler_height: [$(self.$feeler_height,)? 0.0][0],
                 })
+            }
+
+            fn step(&mut self, node: &Gd<Node>, plan: &Plan, frame: &mut Frame) -> Outcome {
+                self.flock.step(node, plan, frame)?;
+                if plan.moves {
+                    let mut moves = self.flock.moves();
+                    // While this is held, scripts may call the node.
+                    let lent = self.base_mut();
+                    moves.make(plan, frame.space);
+                    drop(lent);
+                    self.flock.note_moved(moves);
+                }
+                Ok(())
             }
         }
 
@@ -280,7 +294,7 @@ macro_rules! steering_class {
                 let runs = frame.time_step > 0.0 && node.can_process();
                 if runs || frame.is_editor {
                     let plan = self.plan(&node, frame.time_step);
-                    let outcome = plan.and_then(|plan| if runs { self.flock.step(&node, &plan, frame) } else { Ok(()) });
+                    let outcome = plan.and_then(|plan| if runs { self.step(&node, &plan, frame) } else { Ok(()) });
                     self.complaint.note(&node, outcome.map_err(Gait::explain));
                 }
             }
@@ -293,8 +307,8 @@ macro_rules! steering_class {
                 self.flock.past(self.move_children, $Vector::SPACE)
             }
 
-            fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {
-                self.flock.rewind(past, $Vector::SPACE);
+            fn rewind(&mut self, past: Option<&Past>, frame: &mut Frame) {
+                self.flock.rewind(past, frame);
             }
 
             fn warnings(&self) -> Vec<String> {

@@ -16,6 +16,7 @@ use super::resource::{Baked, WayfoldNavMesh};
 use super::shapes_2d::{outline, ring};
 use super::{Geometry, Scan, Scope};
 use crate::complaint::{Outcome, refuse, report};
+use crate::mask::Mask;
 use crate::rollback::Past;
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
 use crate::space::{Point, Space, affine_2d, affine_3d, affine_of, pose_of};
@@ -64,8 +65,8 @@ macro_rules! surface_class {
             source_group: StringName,
             /// The physics layers whose colliders are baked.
             #[export($layers)]
-            #[init(val = u32::MAX)]
-            collision_mask: u32,
+            #[init(val = Mask::ALL)]
+            collision_mask: Mask,
             $($own)*
             #[init(val = Ground::new($Vector::SPACE))]
             ground: Ground,
@@ -231,7 +232,7 @@ macro_rules! surface_class {
                     Self::SOURCE_SCENE => Scope::Scene,
                     other => refuse!("source is {other}; it must be one of the SOURCE_ constants"),
                 };
-                Ok(Scan { space: $Vector::SPACE, scope, geometry, collision_mask: self.collision_mask })
+                Ok(Scan { space: $Vector::SPACE, scope, geometry, collision_mask: self.collision_mask.0 })
             }
         }
 

@@ -12,6 +12,7 @@ use super::instances::{Look, write};
 use super::units::{Unit, Units};
 use crate::agent::{Gait, Named, Order, formation as formation_from, status_number};
 use crate::complaint::{Complaint, Outcome, report};
+use crate::mask::Mask;
 use crate::rollback::Past;
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
 use crate::space::{Point, affine_2d, affine_3d, unpack};
@@ -65,8 +66,8 @@ macro_rules! swarm_class {
             target_desired_distance: f32,
             /// The area types that units may enter: layer 1 is area 0, and so on.
             #[export($area_layers)]
-            #[init(val = u32::MAX)]
-            navigation_layers: u32,
+            #[init(val = Mask::ALL)]
+            navigation_layers: Mask,
             /// Its own cost of each area type. Those not listed cost what the surface says.
             #[export]
             area_costs: PackedFloat32Array,
@@ -97,13 +98,13 @@ macro_rules! swarm_class {
             /// The avoidance layers that units are on.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = 1)]
-            avoidance_layers: u32,
+            #[init(val = Mask(1))]
+            avoidance_layers: Mask,
             /// The avoidance layers that units keep clear of.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = 1)]
-            avoidance_mask: u32,
+            #[init(val = Mask(1))]
+            avoidance_mask: Mask,
             /// From 0 to 1. Units give way to those with a higher priority.
             #[export(range = (0.0, 1.0, 0.01))]
             #[init(val = 0.5)]
@@ -337,10 +338,10 @@ macro_rules! swarm_class {
                     turn_radius: self.turn_radius,
                     arrival_radius: self.target_desired_distance,
                     agent_type: self.agent_type,
-                    open_areas: self.navigation_layers,
+                    open_areas: self.navigation_layers.0,
                     avoids: self.avoidance_enabled,
-                    avoidance_layers: self.avoidance_layers,
-                    avoidance_mask: self.avoidance_mask,
+                    avoidance_layers: self.avoidance_layers.0,
+                    avoidance_mask: self.avoidance_mask.0,
                     priority: self.avoidance_priority,
                     is_frozen: frame.freezes(&node),
                     ..Gait::default()

@@ -6,6 +6,7 @@ use wayfold::flow::{FlowSample, FlowStatus};
 use super::course::{Course, Plan};
 use crate::complaint::Outcome;
 use crate::layers::class::{Presence, takes_part};
+use crate::mask::Mask;
 use crate::realm::with_world;
 use crate::rollback::Past;
 use crate::runtime::{Frame, Member};
@@ -81,8 +82,8 @@ macro_rules! field_class {
             agent_type: u32,
             /// The area types that it leads through: layer 1 is area 0, and so on.
             #[export($area_layers)]
-            #[init(val = u32::MAX)]
-            navigation_layers: u32,
+            #[init(val = Mask::ALL)]
+            navigation_layers: Mask,
             course: Course,
             /// The handle and the version of the field that signals have told of, and their number.
             announced: (Option<(u64, u64)>, u64),
@@ -185,7 +186,7 @@ macro_rules! field_class {
                     clearance: self.clearance,
                     surface: &self.surface,
                     agent_type: self.agent_type,
-                    open_areas: self.navigation_layers,
+                    open_areas: self.navigation_layers.0,
                     targets: &self.targets,
                     group: &self.target_group,
                     lane: &self.lane,

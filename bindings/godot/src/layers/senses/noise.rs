@@ -9,6 +9,7 @@ use crate::complaint::Outcome;
 use crate::layers::class::{Presence, choose, takes_part};
 use crate::layers::lease::handle_of;
 use crate::layers::lookup::{Lookup, own_target};
+use crate::mask::Mask;
 use crate::realm::with_world;
 use crate::runtime::{Frame, Member};
 use crate::sketch::Figure;
@@ -62,13 +63,13 @@ macro_rules! noise_class {
             /// A sensor hears it if its `noise_mask` shares a layer with this.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = 1)]
-            noise_layers: u32,
+            #[init(val = Mask(1))]
+            noise_layers: Mask,
             /// The layers of the occluders that muffle it.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = u32::MAX)]
-            occluder_mask: u32,
+            #[init(val = Mask::ALL)]
+            occluder_mask: Mask,
             own: Lookup,
             presence: Presence,
             base: Base<$Base>,
@@ -115,7 +116,7 @@ macro_rules! noise_class {
                 noise.height = Self::SPACE.pick(0.0, noise.height);
                 (noise.loudness, noise.range, noise.tag) =
                     (self.loudness, self.max_distance, self.tag);
-                (noise.layers, noise.occluder_layers) = (self.noise_layers, self.occluder_mask);
+                (noise.layers, noise.occluder_layers) = (self.noise_layers.0, self.occluder_mask.0);
                 noise.falloff = choose(
                     "falloff",
                     self.falloff,

@@ -11,6 +11,7 @@ use crate::fixtures::Outline;
 use crate::layers::class::{Presence, takes_part};
 use crate::layers::lease::Lease;
 use crate::layers::shaped::with_shape;
+use crate::mask::Mask;
 use crate::realm::with_world;
 use crate::rollback::rewinds;
 use crate::runtime::{Frame, Member};
@@ -118,8 +119,8 @@ macro_rules! occluder_class {
                 use_parent_geometry: bool,
                 /// The physics layers of the colliders that it takes.
                 #[export($physics_layers)]
-                #[init(val = u32::MAX)]
-                collision_mask: u32,
+                #[init(val = Mask::ALL)]
+                collision_mask: Mask,
                 /// The share of a noise that passes each of its walls.
                 #[export(range = (0.0, 1.0, 0.01))]
                 #[init(val = 0.5)]
@@ -128,8 +129,8 @@ macro_rules! occluder_class {
                 /// shares a layer with this.
                 #[export]
                 #[var(hint = LAYERS_AVOIDANCE)]
-                #[init(val = 1)]
-                occluder_layers: u32,
+                #[init(val = Mask(1))]
+                occluder_layers: Mask,
                 screen: Screen,
             },
             $Base, $Vector $(, $height)?
@@ -145,8 +146,8 @@ macro_rules! occluder_class {
 
             /// Whether any occluder on these layers lies between two global positions.
             #[func]
-            fn is_occluded(from: $Vector, to: $Vector, #[opt(default = u32::MAX)] occluder_mask: u32) -> bool {
-                let answer = with_world(Self::SPACE, |world| world.is_occluded(from.to_world(), to.to_world(), occluder_mask));
+            fn is_occluded(from: $Vector, to: $Vector, #[opt(default = -1)] occluder_mask: i64) -> bool {
+                let answer = with_world(Self::SPACE, |world| world.is_occluded(from.to_world(), to.to_world(), Mask::from_godot(occluder_mask).0));
                 answer.map_err(|error| godot_error!("{}.is_occluded: {error}", stringify!($Class))).unwrap_or(false)
             }
         }
@@ -156,10 +157,10 @@ macro_rules! occluder_class {
         impl $Class {
             fn update(&mut self) -> Outcome {
                 let mut settings = OccluderSettings::default();
-                settings.layers = if self.enabled { self.occluder_layers } else { 0 };
+                settings.layers = if self.enabled { self.occluder_layers.0 } else { 0 };
                 settings.transmission = self.transmission;
                 let form = match self.use_parent_geometry {
-                    true => Form::Parent(self.collision_mask),
+                    true => Form::Parent(self.collision_mask.0),
                     false => Form::Own(self.outline()),
                 };
                 self.screen.update(&self.spatial()?, form, settings, Self::SPACE)

@@ -13,6 +13,7 @@ use crate::complaint::Outcome;
 use crate::layers::class::{Presence, figure_of, takes_part};
 use crate::layers::lease::{Lease, handle_of};
 use crate::layers::lookup::{Lookup, own_target};
+use crate::mask::Mask;
 use crate::realm::with_world;
 use crate::rollback::rewinds;
 use crate::runtime::{Frame, Member};
@@ -76,8 +77,8 @@ macro_rules! sensor_class {
             /// The teams that it sees and hears: layer 1 is team 0, and so on.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = u32::MAX)]
-            team_mask: u32,
+            #[init(val = Mask::ALL)]
+            team_mask: Mask,
             /// The target that it neither sees nor hears. By default that of the physics body or
             /// the agent's parent that this node is under.
             #[export]
@@ -112,18 +113,18 @@ macro_rules! sensor_class {
             /// Each line of sight then costs a physics ray. For many sensors, clear this and use
             /// occluders.
             #[export($physics_layers)]
-            #[init(val = 1)]
-            collision_mask: u32,
+            #[init(val = Mask(1))]
+            collision_mask: Mask,
             /// The layers of the occluders that block its view.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = u32::MAX)]
-            occluder_mask: u32,
+            #[init(val = Mask::ALL)]
+            occluder_mask: Mask,
             /// The layers of the targets that it sees.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = u32::MAX)]
-            target_mask: u32,
+            #[init(val = Mask::ALL)]
+            target_mask: Mask,
             /// Seconds from one look to the next.
             #[export(range = (0.0, 2.0, 0.01, or_greater))]
             #[init(val = 0.1)]
@@ -140,8 +141,8 @@ macro_rules! sensor_class {
             /// The layers of the noises that it hears.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = u32::MAX)]
-            noise_mask: u32,
+            #[init(val = Mask::ALL)]
+            noise_mask: Mask,
             /// Seconds in which awareness goes from 0 to 1, for a target close by and in full
             /// view. It takes twice as long at the end of the range.
             #[export_group(name = "Awareness")]
@@ -282,10 +283,10 @@ macro_rules! sensor_class {
                 (sight.range, sight.close_range) = (self.sight_range, self.close_range);
                 sight.horizontal_view = self.view_angle;
                 (sight.vertical_view, sight.eye_height) = [$((self.$vertical_view, self.$eye_height),)? (180.0, 0.0)][0];
-                (sight.teams, hearing.teams) = (self.team_mask, self.team_mask);
-                (sight.target_layers, sight.occluder_layers) = (self.target_mask, self.occluder_mask);
+                (sight.teams, hearing.teams) = (self.team_mask.0, self.team_mask.0);
+                (sight.target_layers, sight.occluder_layers) = (self.target_mask.0, self.occluder_mask.0);
                 (hearing.range, hearing.threshold) = (self.hearing_range, self.hearing_threshold);
-                hearing.noise_layers = self.noise_mask;
+                hearing.noise_layers = self.noise_mask.0;
                 (attention.rise_time, attention.fade_time) = (self.notice_time, self.fade_time);
                 (attention.detect_threshold, attention.lose_threshold) = (self.detect_threshold, self.lose_threshold);
                 (attention.forget_time, attention.capacity) = (self.forget_time, self.memory_size);
@@ -326,7 +327,7 @@ macro_rules! sensor_class {
                 let is_awake = self.enabled && !frame.is_editor && !frame.freezes(&node);
                 let outcome = self.update(is_awake);
                 self.presence.complaint.note(&node, outcome.clone().map(drop));
-                self.lease.iter().for_each(|lease| physics::request(lease.handle, self.collision_mask));
+                self.lease.iter().for_each(|lease| physics::request(lease.handle, self.collision_mask.0));
                 let is_shown = frame.shows_shapes && self.base().is_visible_in_tree();
                 let figure = || figure_of(Topic::Cones.bit(), |drawing| drawing.add_sightings(outcome.clone().ok().as_slice(), &[], &[]));
                 self.presence.show(&node, frame.space, None, is_shown.then_some(&figure));

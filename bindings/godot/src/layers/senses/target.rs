@@ -8,6 +8,7 @@ use wayfold::world::TargetHandle;
 use crate::complaint::{Outcome, refuse};
 use crate::layers::class::{Presence, takes_part};
 use crate::layers::lease::Lease;
+use crate::mask::Mask;
 use crate::realm::with_world;
 use crate::rollback::rewinds;
 use crate::runtime::{Frame, Member};
@@ -92,8 +93,8 @@ macro_rules! target_class {
             /// A sensor sees it if its `target_mask` shares a layer with this.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = 1)]
-            target_layers: u32,
+            #[init(val = Mask(1))]
+            target_layers: Mask,
             lease: Option<Lease<TargetHandle>>,
             presence: Presence,
             base: Base<$Base>,
@@ -105,7 +106,7 @@ macro_rules! target_class {
             fn appearance(&self, place: &Spatial) -> Outcome<Appearance> {
                 let samples = samples(self.radius, [$(Some(self.$height),)? None][0])?;
                 let mut appearance = Appearance::default();
-                (appearance.team, appearance.layers) = (self.team, self.target_layers);
+                (appearance.team, appearance.layers) = (self.team, self.target_layers.0);
                 appearance.visibility = self.visibility;
                 appearance.up = Vec3::from(place.transform().y_axis).normalize_or(Vec3::Y);
                 appearance.samples[..samples.len()].copy_from_slice(&samples);

@@ -11,6 +11,7 @@ use crate::complaint::{Fault, Outcome, refuse};
 use crate::layers::class::{Presence, choose, figure_of, takes_part};
 use crate::layers::lease::first_owner;
 use crate::layers::lookup::{class_of, named_place};
+use crate::mask::Mask;
 use crate::realm::{with_realm, with_world};
 use crate::runtime::{Frame, Member};
 use crate::space::{Point, Space};
@@ -165,13 +166,13 @@ macro_rules! query_class {
             agent_type: u32,
             /// The area types that it may stand on and cross: layer 1 is area 0, and so on.
             #[export($area_layers)]
-            #[init(val = u32::MAX)]
-            navigation_layers: u32,
+            #[init(val = Mask::ALL)]
+            navigation_layers: Mask,
             /// The layers of the occluders that hide a place.
             #[export]
             #[var(hint = LAYERS_AVOIDANCE)]
-            #[init(val = u32::MAX)]
-            occluder_mask: u32,
+            #[init(val = Mask::ALL)]
+            occluder_mask: Mask,
             answer: Answer,
             presence: Presence,
             base: Base<$Base>,
@@ -287,7 +288,7 @@ macro_rules! query_class {
             fn run(&mut self, tactic: i32, threat: Option<Vec3>, count: u32) -> Outcome<Vec<Vec3>> {
                 self.answer = Answer { number: self.answer.number + 1, ..Answer::default() };
                 let (place, tactic) = (self.spatial()?, choose("tactic", tactic, &TACTICS)?);
-                let Some(options) = options(&place, self.agent_type, self.navigation_layers, Self::SPACE)? else {
+                let Some(options) = options(&place, self.agent_type, self.navigation_layers.0, Self::SPACE)? else {
                     return Ok(Vec::new());
                 };
                 let encounter = self.encounter(place.position(), threat, &options)?;
@@ -295,7 +296,7 @@ macro_rules! query_class {
                     Some(tactic) => encounter.query(tactic)?,
                     None => self.custom(&encounter)?,
                 };
-                (query.count, query.separation, query.occluder_layers) = (count, self.separation, self.occluder_mask);
+                (query.count, query.separation, query.occluder_layers) = (count, self.separation, self.occluder_mask.0);
                 query.points.extend(group_points(&place.node(), &self.candidate_group, Self::SPACE));
                 let indices = add_criteria(&mut query, &self.criteria, (&place.node(), &encounter), Self::SPACE)?;
                 let ranking = with_world(Self::SPACE, |world| world.find_positions(&query, &options))?;
