@@ -54,6 +54,7 @@ impl Neighbour {
 
 impl Walker<'_> {
     /// Fills the scratch list with the nearest bodies that the agent avoids.
+    #[inline(always)]
     pub fn find_neighbours(&mut self) {
         let (own, bodies) = (self.body, self.around.bodies);
         let period = ((SEARCH_INTERVAL / self.around.time_step) as u32).max(1);
@@ -83,6 +84,7 @@ impl Walker<'_> {
     }
 
     /// The result must serve for `lifetime` seconds.
+    #[inline(always)]
     fn search_neighbours(&mut self, lifetime: f32) {
         let (own, bodies) = (self.body, self.around.bodies);
         let speed = self.agent.settings.locomotion.max_speed.max(own.velocity.length());
@@ -113,6 +115,7 @@ impl Walker<'_> {
     }
 
     /// Updates the agent's motion, and returns the velocity to move at, shove included.
+    #[inline(always)]
     pub fn avoid(&mut self, wish: Vec2) -> Vec2 {
         let locomotion = self.agent.settings.locomotion;
         let time_step = self.around.time_step;
@@ -179,6 +182,7 @@ impl Walker<'_> {
 
     /// Looking ahead is most of a step's work, and its answer changes slowly. So at cruising
     /// speed an agent does it only now and then; contact limits still hold in every step.
+    #[inline(always)]
     fn keeps_last_intent(&self, wish: Vec2) -> bool {
         let period = ((LOOK_AHEAD_INTERVAL / self.around.time_step) as u32).max(1);
         let cruise = 0.9 * self.agent.settings.locomotion.max_speed;
@@ -212,6 +216,7 @@ impl Walker<'_> {
         (at.point.distance(contact.point) * mesh.step() / self.around.time_step).min(speed)
     }
 
+    #[inline(always)]
     fn look_ahead(&mut self, wish: Vec2, top_speed: f32, knows_walls: &mut bool) -> Vec2 {
         let (own, bodies, chased) = (self.body, &self.around.bodies.all, self.chased());
         let squeeze = self.squeeze();
@@ -313,6 +318,7 @@ impl Walker<'_> {
     }
 
     /// Sets the scratch planes to the contact limits. Returns the velocity that ends overlaps.
+    #[inline(always)]
     fn limit_contacts(&mut self, top_speed: f32) -> Vec2 {
         let (own, time_step, chased) = (self.body, self.around.time_step, self.chased());
         let stride = (top_speed + self.agent.shove.length()) * time_step;

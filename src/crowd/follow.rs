@@ -29,6 +29,7 @@ pub(super) struct Aim {
 }
 
 impl Walker<'_> {
+    #[inline(always)]
     pub fn follow_order(&mut self) -> Vec2 {
         let chased = self.track_target();
         self.clear_goal();
@@ -62,6 +63,7 @@ impl Walker<'_> {
 
     /// Shortest paths all touch the same corner, which would make a bottleneck of open ground.
     /// So an agent that has been held up aims wide of it, as far as there is room.
+    #[inline(always)]
     fn give_berth(&mut self, next: Aim) -> Vec2 {
         let outward = if next.bend.turns_left { -next.offset.perp() } else { next.offset.perp() };
         let turned = |sine: f32| next.offset * (1.0 - sine * sine).sqrt() + outward * sine;
@@ -98,6 +100,7 @@ impl Walker<'_> {
     }
 
     /// Asks for a search if blockers have come into its way, or have changed since they closed it.
+    #[inline(always)]
     fn watch_blockers(&mut self, next: Aim) {
         let (agent, bodies) = (&mut *self.agent, self.around.bodies);
         agent.detour_delay = (agent.detour_delay - self.around.time_step).max(0.0);
@@ -123,6 +126,7 @@ impl Walker<'_> {
     }
 
     /// For a chase, the distance between centres that counts as caught, and the target's speed.
+    #[inline(always)]
     fn track_target(&mut self) -> Option<(f32, f32)> {
         let settings = &self.agent.settings;
         if let Order::ChasePoint { speed } = self.agent.order {
@@ -137,6 +141,7 @@ impl Walker<'_> {
     }
 
     /// Moves a goal that lies in a blocker's ring out of it.
+    #[inline(always)]
     fn clear_goal(&mut self) {
         let has_blockers = self.around.bodies.still_blockers != 0;
         if !has_blockers || !self.agent.plan.is_last_stretch() || self.agent.is_chasing() {
@@ -196,6 +201,7 @@ impl Walker<'_> {
     }
 
     /// Moves on from every stretch and route point that is done. `None` if it took a link.
+    #[inline(always)]
     fn pass_waypoints(&mut self) -> Option<Aim> {
         let refresh = self.agent.deflected && self.is_due(REFRESH_PERIOD);
         self.agent.deflected &= !refresh;

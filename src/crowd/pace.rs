@@ -36,6 +36,7 @@ impl Walker<'_> {
         Some(length)
     }
 
+    #[inline(always)]
     pub fn travel_speed(&mut self, next: Aim) -> f32 {
         let (settings, time_step) = (&self.agent.settings, self.around.time_step);
         let locomotion = settings.locomotion;

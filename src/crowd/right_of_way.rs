@@ -92,6 +92,7 @@ impl Walker<'_> {
     /// Where several streams lock each other, precedence only moves the knot about. Then the
     /// agents that head one way all walk back for a while, and the next time those that head
     /// another. It needs no pressure to be passed on, so it works at any depth.
+    #[inline(always)]
     pub fn must_withdraw(&mut self) -> bool {
         let (agent, turn) = (&mut *self.agent, self.around.clock * 4.0 / WITHDRAWAL_ROUND);
         if agent.stall < 0.75 * LONGEST_STALL
@@ -110,6 +111,7 @@ impl Walker<'_> {
     }
 
     /// Wins, keeps, inherits or loses precedence.
+    #[inline(always)]
     pub fn contend(&mut self) {
         let (agent, own, time_step) = (&mut *self.agent, self.body, self.around.time_step);
         if agent.precedence < 0.0 {
@@ -151,6 +153,7 @@ impl Walker<'_> {
     }
 
     /// The velocity at which the agent must retreat from those who press on it, if it must.
+    #[inline(always)]
     pub fn back_off(&mut self, top_speed: f32) -> Option<Vec2> {
         let own = self.body;
         // A heap only gives where it is pressed, so that it stays tight and round.

@@ -5,7 +5,7 @@ use super::agent::Agent;
 use super::bodies::Bodies;
 use super::walker::{Scratch, Surroundings, Walker};
 use crate::navmesh::NONE;
-use crate::simd::prefetch;
+use crate::simd::{prefetch, vectorised};
 use crate::workers::Workers;
 
 /// Agents in one piece of parallel work.
@@ -45,7 +45,10 @@ impl Rota {
                     next.neighbours.iter().map(body).for_each(prefetch);
                 }
                 if let Some((slot, Some(agent))) = &mut turns[index] {
-                    Walker::new(agent, *slot, around, scratch).step();
+                    vectorised(
+                        #[inline(always)]
+                        || Walker::new(agent, *slot, around, scratch).step(),
+                    );
                 }
             }
         });

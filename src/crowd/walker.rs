@@ -96,6 +96,7 @@ impl<'a> Walker<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn step(&mut self) {
         match self.agent.footing {
             _ if self.agent.settings.locked => self.agent.halt(),
@@ -127,6 +128,7 @@ impl<'a> Walker<'a> {
         Point::nearest(self.agent.location.point.as_dvec2() + stride)
     }
 
+    #[inline(always)]
     fn walk(&mut self) {
         self.find_neighbours();
         let march =
@@ -171,6 +173,7 @@ impl<'a> Walker<'a> {
     }
 
     /// `velocity` includes the shove.
+    #[inline(always)]
     fn advance(&mut self, mut velocity: Vec2) {
         let target = self.target_of(velocity);
         let (agent, mesh, time_step) = (&mut *self.agent, self.mesh, self.around.time_step);
@@ -209,6 +212,7 @@ impl<'a> Walker<'a> {
         }
     }
 
+    #[inline(always)]
     fn measure_headway(&mut self, wish: Vec2) {
         let (agent, time_step) = (&mut *self.agent, self.around.time_step);
         let wished = wish.length_squared();

@@ -133,7 +133,7 @@ impl NeighbourGrid {
 
     /// The nearest of the discs that [`NeighbourGrid::visit`] would give and `counts` accepts, but
     /// for the disc `own`.
-    #[inline]
+    #[inline(always)]
     pub fn nearest<const MOST: usize>(
         &self,
         point: Vec2,
@@ -155,7 +155,7 @@ impl NeighbourGrid {
     }
 
     /// It lists the discs in range with no branch, since which those are cannot be predicted.
-    #[inline]
+    #[inline(always)]
     fn nearest_of_all<const MOST: usize>(
         &self,
         point: Vec2,
