@@ -1,5 +1,6 @@
 //! One hash for every platform, build and number of threads.
 
+use crate::flock::Flock;
 use crate::renew;
 use crate::scene::{LENGTH, Scene};
 
@@ -9,9 +10,10 @@ const CROWD: usize = 140;
 /// A hash of the hashes of all ticks.
 fn play(threads: usize) -> String {
     let (mut scene, mut hash) = (Scene::new(threads, CROWD), 0_u64);
+    let mut flock = Flock::new(threads);
     for _ in 0..LENGTH {
         scene.advance();
-        hash = hash.rotate_left(7) ^ scene.world.state_hash();
+        hash = hash.rotate_left(7) ^ scene.world.state_hash() ^ flock.advance().unwrap();
     }
     format!("{hash:016x}")
 }

@@ -4,6 +4,7 @@
 mod damage;
 mod exercise;
 mod fixture;
+mod flock;
 mod golden;
 mod hash;
 mod rollback;
