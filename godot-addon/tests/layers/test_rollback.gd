@@ -69,6 +69,25 @@ func test_nodes_may_come_and_go_between_a_save_and_a_restore() -> void:
 	check_equal(drawing.get_line_count(), 0, "the lines of the agents that are left")
 
 
+func test_a_change_of_surface_beside_a_save_or_a_restore_is_replayed() -> void:
+	_add_level()
+	_play(0, 30)
+	var agent: Node = $Prey.get_child(0)
+	var state: WayfoldState = _world.save_state()
+	var first: Array = _play(30, 50)
+	for steps: int in [0, 3]:
+		agent.surface = $Surface.get_path()
+		_step(steps)
+		check(_world.restore_state(state), "it is restored")
+		agent.surface = ^""
+		check(_play(30, 50) == first, "the replay is the same")
+	agent.surface = $Surface.get_path()
+	state = _world.save_state()
+	first = _play(50, 70)
+	check(_world.restore_state(state), "it is restored with a change due")
+	check(_play(50, 70) == first, "the replay of the change is the same")
+
+
 func test_an_action_ends_in_the_same_step_however_often_it_is_wound_back() -> void:
 	_world = make("WayfoldWorld", {"manual_step": true})
 	make("WayfoldBrain", {"definition": define({"action": "strike"})})

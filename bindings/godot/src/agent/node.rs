@@ -229,7 +229,7 @@ macro_rules! agent_class {
                     own.set_stale(false);
                     runner.walker.tuning = self.with_own(self.tuning(runner.walker.tuning.gait));
                     runner.node.get_or_insert_with(|| self.node());
-                    runner.choose_surface(self.surface.read(own));
+                    runner.surface = self.surface.read(own);
                     runner.path_style = self.debug_enabled.read(own).then(|| self.path_style());
                 }
                 runner

@@ -45,13 +45,6 @@ impl Runner {
         }
     }
 
-    pub fn choose_surface(&mut self, path: NodePath) {
-        if path != self.surface && self.walker.handle.is_some() {
-            self.walker.detach();
-        }
-        self.surface = path;
-    }
-
     pub fn leave_tree(&mut self) {
         self.walker.detach();
         (self.sketch, self.walker.body) = (None, None);

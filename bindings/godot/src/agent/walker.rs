@@ -71,6 +71,8 @@ pub struct Walker {
     pub handle: Option<AgentHandle>,
     /// While the node is in the tree under a node of its space.
     pub body: Option<Spatial>,
+    /// The property `surface`, as it was when it joined the world.
+    joined_by: NodePath,
     is_character: bool,
     pub can_process: bool,
     time_lost: f32,
@@ -103,6 +105,7 @@ impl Walker {
             tuning: Tuning::default(),
             handle: None,
             body: None,
+            joined_by: NodePath::default(),
             is_character: false,
             can_process: true,
             time_lost: 0.0,
@@ -292,7 +295,7 @@ impl Walker {
             let has_better = is_stray
                 && path.is_empty()
                 && realm.surface_at(position).is_some_and(|at| at != surface);
-            (!has_better).then_some(surface)
+            (!has_better && *path == self.joined_by).then_some(surface)
         });
         let Some(surface) = keeps_surface else {
             self.detach();
@@ -335,6 +338,7 @@ impl Walker {
             let agent = realm.world.add_agent(surface, position, settings)?;
             (self.handle, self.agent_type) = (Some(agent), settings.agent_type);
             self.applied = Some((self.tuning.gait, realm.revision, surface));
+            self.joined_by = path.clone();
             if heading.xz() != glam::Vec2::ZERO {
                 // One that looks along a tilted surface's up axis keeps the default heading.
                 realm.world.set_headings(&[agent], &[heading]).ok();
