@@ -31,6 +31,9 @@ pub fn package(libraries: &[Library], folder: &Path) -> Result<()> {
     archive.files.retain(|name, _| {
         !(name.contains("/bin/") || name.ends_with(".import") || name.ends_with(".uid"))
     });
+    archive.add(&format!("{ADDON}/docs"), &in_repository("docs"))?;
+    // Or the editor would import the manual's pictures, and export them with the game.
+    archive.files.insert(format!("{ADDON}/docs/.gdignore"), Vec::new());
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         archive.add(&format!("{ADDON}/{licence}"), &in_repository(licence))?;
     }
