@@ -48,8 +48,10 @@ impl DeadEnds {
             let corner = corners.corners[vertex as usize];
             corner.is_some_and(|corner| corner.is_edge_on(corner.tangents(Hand::Right).right))
         };
-        let gate_at = |from: u32, index: usize, end: usize| Gate {
-            sharpest: (index < end).then(|| direction(from, index)),
+        let first_of =
+            |from: u32, span: &Range<usize>| span.clone().next().map(|at| direction(from, at));
+        let gate_at = |from: u32, span: &Range<usize>| Gate {
+            sharpest: first_of(from, span),
             is_odd: has_links(from) || is_thin_tip(Passage(from).node()),
         };
         let leads_on = |gates: &[Gate], at: Passage, incoming: Point| {
@@ -60,8 +62,7 @@ impl DeadEnds {
         // Each passage's tangents, from the first that may lead on.
         let mut open: Vec<(u32, Range<usize>)> =
             passages.clone().map(|at| (at, table.span(at, at))).collect();
-        let mut gates: Vec<Gate> =
-            open.iter().map(|(from, span)| gate_at(*from, span.start, span.end)).collect();
+        let mut gates: Vec<Gate> = open.iter().map(|(from, span)| gate_at(*from, span)).collect();
         for _ in 0..MOST_PASSES {
             let mut found = false;
             open.retain_mut(|(from, span)| {
@@ -69,8 +70,7 @@ impl DeadEnds {
                     && !leads_on(&gates, tangents[span.start].to, outgoing)
                 {
                     (span.start, found) = (span.start + 1, true);
-                    gates[*from as usize].sharpest =
-                        (span.start < span.end).then(|| direction(*from, span.start));
+                    gates[*from as usize].sharpest = first_of(*from, span);
                 }
                 span.start < span.end
             });
