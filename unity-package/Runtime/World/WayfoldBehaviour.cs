@@ -160,7 +160,7 @@ namespace Wayfold.Unity
             Dismount();
         }
 
-        /// <summary>Drops what scripts gave it. With scene reload off, the same object serves in the next session.</summary>
+        /// <summary>Drops what scripts gave it. With scene reload off, the same object serves the next time Play is pressed.</summary>
         private protected virtual void OnDestroy() { }
 
         private protected virtual void OnValidate() => MarkStale();

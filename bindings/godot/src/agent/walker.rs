@@ -235,6 +235,7 @@ impl Walker {
         self.change(|world, agent| world.warp(agent, feet))?;
         if let Some(body) = &self.body {
             self.placement = Some(Placement { body: body.clone(), position, facing: None });
+            // Later, since it must follow the move, and notifies the agent, which is borrowed now.
             body.node().call_deferred("reset_physics_interpolation", &[]);
         }
         self.placed = None;
