@@ -3,6 +3,7 @@
 //! Every position here is in the surface's local space.
 
 mod assemble;
+mod edit;
 mod file;
 mod filter;
 pub(crate) mod heights;
@@ -18,6 +19,8 @@ mod slide;
 mod stored;
 mod streaming;
 pub(crate) mod tile;
+#[allow(dead_code)]
+pub(crate) mod tile_map;
 mod trace;
 
 use std::sync::Arc;

@@ -4,6 +4,7 @@ mod cheapest;
 mod corners;
 mod corridor;
 mod dead_ends;
+mod edit;
 mod funnel;
 mod goal_map;
 mod landmarks;
