@@ -31,7 +31,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-pub(crate) use carve::{Carved, carve_tiles};
+#[allow(unused_imports)]
+pub(crate) use carve::{Carved, Carving, carve_tiles};
 pub use carve::{Obstacle, carve};
 use diagnosis::{Tally, empty_bake, missed_volume};
 pub(crate) use links::generate_local_links;

@@ -25,9 +25,8 @@ impl Polygoniser {
         borders: &[Border],
         heights: Heights,
     ) -> Result<()> {
-        self.add_polygons(tile, borders, tile.layers.len() as u32)?;
-        tile.layers.push(heights);
-        Ok(())
+        let layer = tile.add_layer(heights);
+        self.add_polygons(tile, borders, layer)
     }
 
     /// Adds the ground that `borders` enclose to `tile`, with the heights of `layer`.

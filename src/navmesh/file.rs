@@ -153,7 +153,7 @@ pub(super) fn read_tile(reader: &mut Reader) -> Result<Tile> {
         })?,
         edges: reader
             .list(|reader| Ok(TileEdge { start: read_point(reader)?, across: reader.u32()? }))?,
-        layers: reader.list(read_layer)?,
+        layers: reader.list(read_layer)?.into(),
     };
     match tile.check() {
         Ok(()) => Ok(tile),

@@ -1,12 +1,14 @@
 //! How high the ground is under a polygon.
 
 use super::NONE;
+use super::index::PlanBox;
 use crate::geometry::plan::{Point, side};
 
 /// A cell is `1 << CELL_SHIFT` lattice steps wide.
 pub(crate) const CELL_SHIFT: u32 = 11;
 /// Cells along a block's side.
 const BLOCK_CELLS: usize = 8;
+const BLOCK_STEPS: usize = BLOCK_CELLS << CELL_SHIFT;
 /// Samples along a block's side. Blocks share their rims, so a look-up reads one block.
 const BLOCK_SIDE: usize = BLOCK_CELLS + 1;
 const BLOCK_SAMPLES: usize = BLOCK_SIDE * BLOCK_SIDE;
@@ -110,6 +112,16 @@ impl Heights {
             Self::Fan(corners) => fan_height(corners, point),
         }
     }
+
+    /// Heights between which all of its ground in a box lies. They may be further apart than
+    /// they need be.
+    pub fn range(&self, plan_box: PlanBox) -> [f32; 2] {
+        match self {
+            Self::Flat(height) => [*height; 2],
+            Self::Grid(grid) => grid.range(plan_box),
+            Self::Fan(corners) => span(corners.iter().map(|corner| corner.1)),
+        }
+    }
 }
 
 impl HeightGrid {
@@ -144,9 +156,29 @@ impl HeightGrid {
         (low, high)
     }
 
+    fn range(&self, PlanBox { min, max }: PlanBox) -> [f32; 2] {
+        let (columns, last) = (self.columns as usize, self.blocks.len() - 1);
+        let [first, end] = [min, max].map(|corner| {
+            let offset = (corner - self.origin).max_each(Point::new(0, 0));
+            let [x, z] = [offset.x, offset.z].map(|steps| steps as usize / BLOCK_STEPS);
+            (x.min(columns - 1), z.min(last / columns + 1))
+        });
+        let rows = (first.1..=end.1).flat_map(|z| (first.0..=end.0).map(move |x| z * columns + x));
+        span(rows.flat_map(|index| {
+            let block = self.blocks[index.min(last)];
+            let samples = match block.first_sample {
+                NONE => &[][..],
+                first => &self.samples[first as usize..][..block.side().pow(2)],
+            };
+            let highest = samples.iter().fold(0, |highest, &sample| sample.max(highest));
+            [0.0, f32::from(highest)].map(|sample| {
+                (block.base as f32 + sample * (1_u32 << block.shift) as f32) * self.unit
+            })
+        }))
+    }
+
     #[inline]
     fn at(&self, point: Point) -> f32 {
-        const BLOCK_STEPS: usize = BLOCK_CELLS << CELL_SHIFT;
         let offset = (point - self.origin).max_each(Point::new(0, 0));
         let x = (offset.x as usize).min(self.columns as usize * BLOCK_STEPS - 1);
         let z = offset.z as usize;
@@ -222,6 +254,11 @@ fn can_thin<const THINNING: u8>(values: &[i32; BLOCK_SAMPLES], low: i32) -> bool
         }
     }
     true
+}
+
+/// The lowest and the highest.
+fn span(heights: impl Iterator<Item = f32>) -> [f32; 2] {
+    heights.fold([f32::MAX, f32::MIN], |[low, high], height| [low.min(height), high.max(height)])
 }
 
 fn fan_height(corners: &[(Point, f32)], point: Point) -> f32 {

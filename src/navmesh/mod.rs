@@ -21,6 +21,7 @@ mod streaming;
 pub(crate) mod tile;
 #[allow(dead_code)]
 pub(crate) mod tile_map;
+mod tiling;
 mod trace;
 
 use std::sync::Arc;

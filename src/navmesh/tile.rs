@@ -1,8 +1,11 @@
 //! A tile: the unit that is baked, stored and replaced. A navmesh is a function of its tiles.
 
+use std::sync::Arc;
+
 use super::heights::Heights;
 use super::{AREA_COUNT, NONE};
 use crate::geometry::plan::{Point, side};
+use crate::stored::stored;
 
 /// In [`TileEdge::across`]: nothing lies across this edge.
 pub(crate) const WALL: u32 = NONE;
@@ -22,7 +25,8 @@ pub(crate) struct Tile {
     pub polygons: Vec<TilePolygon>,
     /// The edges of every polygon in turn, counter-clockwise.
     pub edges: Vec<TileEdge>,
-    pub layers: Vec<Heights>,
+    /// Shared with the tiles that are carved from it.
+    pub layers: Arc<Vec<Heights>>,
 }
 
 /// A convex polygon with positive area. Collinear vertices are allowed.
@@ -51,7 +55,15 @@ pub(crate) struct TileSide {
     pub across: u32,
 }
 
+stored! { struct TileCoordinate { 1 z, 2 x } }
+
 impl Tile {
+    /// Returns its index.
+    pub fn add_layer(&mut self, heights: Heights) -> u32 {
+        Arc::make_mut(&mut self.layers).push(heights);
+        self.layers.len() as u32 - 1
+    }
+
     /// Every polygon with its edges.
     pub fn outlines(&self) -> impl Iterator<Item = (&TilePolygon, &[TileEdge])> {
         let mut rest = &self.edges[..];

@@ -5,8 +5,6 @@
 //! and outlines to lose) is then made into polygons again. Last, the new edges are paired by the
 //! old edges that they lie on, never by position alone, because storeys stack.
 
-use std::sync::Arc;
-
 use super::footprint::{Effect, Footprint};
 use crate::bake::flat::convex::sides;
 use crate::bake::flat::overlay::{Divide, Segment, classify};
@@ -70,9 +68,12 @@ struct Cutter<'a> {
 /// The tile without the footprints, or `None` if they take nothing from it.
 pub(super) fn cut_tile(
     base: &Tile,
-    footprints: &[Arc<Footprint>],
+    footprints: &[&Footprint],
     polygoniser: &mut Polygoniser,
 ) -> Result<Option<Tile>> {
+    if footprints.is_empty() {
+        return Ok(None);
+    }
     let mut cutter = Cutter::new(base, footprints);
     if cutter.polygons.iter().all(|polygon| polygon.state == State::Kept) {
         return Ok(None);
@@ -95,7 +96,7 @@ pub(super) fn cut_tile(
 }
 
 impl<'a> Cutter<'a> {
-    fn new(base: &'a Tile, footprints: &[Arc<Footprint>]) -> Self {
+    fn new(base: &'a Tile, footprints: &[&Footprint]) -> Self {
         let boxes: Vec<PlanBox> = footprints.iter().map(|footprint| footprint.plan_box()).collect();
         let mut outlines: Vec<Vec<Point>> =
             footprints.iter().map(|footprint| footprint.outline.clone()).collect();
@@ -112,7 +113,7 @@ impl<'a> Cutter<'a> {
                 sheet: (polygon.layer, NONE),
                 outlines: Vec::new(),
             };
-            for index in (0..boxes.len()).filter(|&index| super::overlap(&boxes[index], &own_box)) {
+            for index in (0..boxes.len()).filter(|&index| overlap(&boxes[index], &own_box)) {
                 match footprints[index].effect(&corners, &base.layers[polygon.layer as usize]) {
                     Effect::Apart => {}
                     Effect::Whole if footprints[index].covers(&corners) => {
@@ -285,6 +286,14 @@ impl<'a> Cutter<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether two boxes share more than a rim.
+fn overlap(first: &PlanBox, second: &PlanBox) -> bool {
+    first.min.x < second.max.x
+        && second.min.x < first.max.x
+        && first.min.z < second.max.z
+        && second.min.z < first.max.z
 }
 
 /// Adds the ground that the segments leave. `rim` has the portals of the old edges, in order.

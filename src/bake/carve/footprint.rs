@@ -8,7 +8,8 @@ use crate::geometry::plan::{COORDINATE_LIMIT, Point, side};
 use crate::navmesh::Layout;
 use crate::navmesh::heights::{CELL_SHIFT, Heights};
 use crate::navmesh::index::PlanBox;
-use crate::stored::stored;
+use crate::navmesh::tile::is_convex;
+use crate::stored::{require, stored};
 
 /// Steps by which a slanted outline is grown, to make up for rounding.
 const SLACK: f64 = 2.0;
@@ -66,6 +67,15 @@ impl Footprint {
         };
         if separates(polygon, &self.outline) || separates(&self.outline, polygon) {
             return Effect::Apart;
+        }
+        let (own, other) = (self.plan_box(), PlanBox::around(polygon.iter().copied()));
+        let both = PlanBox { min: own.min.max_each(other.min), max: own.max.min_each(other.max) };
+        let [low, high] = heights.range(both);
+        if low > self.lowest && high <= self.highest {
+            return Effect::Whole;
+        }
+        if low > self.highest || high <= self.lowest {
+            return Effect::Patches(Vec::new());
         }
         let shared =
             intersect(self.outline.iter().map(|point| point.as_dvec2()).collect(), polygon);
@@ -195,4 +205,7 @@ fn clip(region: &[DVec2], depth: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
     kept
 }
 
-stored! { struct Footprint { 1 outline, 2 lowest, 3 highest } }
+stored! {
+    struct Footprint { 1 outline, 2 lowest, 3 highest }
+    check |own| require(is_convex(&own.outline), "an obstacle's outline is not convex")
+}

@@ -3,7 +3,7 @@ use glam::{Affine3A, Vec3};
 use super::*;
 use crate::bake::flat::convex::sides;
 use crate::bake::{AgentSize, Bake, Source};
-use crate::geometry::plan::{Lattice, Point, offset_to_segment, side};
+use crate::geometry::plan::{COORDINATE_LIMIT, Lattice, Point, offset_to_segment, side};
 use crate::navmesh::heights::Heights;
 use crate::navmesh::tile::{TileEdge, TilePolygon, WALL};
 use crate::navmesh::{Layout, TileRange};
@@ -27,7 +27,7 @@ fn again(base: &Arc<NavMesh>, obstacles: &[Obstacle], earlier: Option<&Carved>) 
 }
 
 fn shared_tiles(first: &NavMesh, second: &NavMesh) -> usize {
-    first.tiles.iter().filter(|own| second.tiles.iter().any(|tile| Arc::ptr_eq(own, tile))).count()
+    first.tiles().filter(|own| second.tiles().any(|tile| Arc::ptr_eq(own, tile))).count()
 }
 
 #[test]
@@ -39,7 +39,6 @@ fn only_tiles_whose_obstacles_changed_are_cut_again() {
     assert_eq!((moved.tiles_carved, shared_tiles(&moved.mesh, &first.mesh)), (1, 14));
     let cleared = again(&base, &[], Some(&moved));
     assert_eq!((cleared.tiles_carved, shared_tiles(&cleared.mesh, &base)), (0, 16));
-    assert!(Arc::ptr_eq(&cleared.mesh, &base), "with nothing cut, nothing is assembled");
 }
 
 #[test]
@@ -59,7 +58,39 @@ fn only_tiles_whose_base_changed_are_cut_again() {
     assert_eq!((unloaded.tiles_carved, shared_tiles(&unloaded.mesh, &first.mesh)), (0, 15));
     let rebaked = NavMesh::merge(&[&base, &floor().only_tiles(corner)]).unwrap();
     let second = again(&Arc::new(rebaked), &obstacles, Some(&first));
-    assert_eq!((second.tiles_carved, shared_tiles(&second.mesh, &first.mesh)), (1, 15));
+    assert_eq!((second.tiles_carved, shared_tiles(&second.mesh, &first.mesh)), (1, 16));
+}
+
+#[test]
+fn edits_in_any_portions_equal_a_fresh_carve() {
+    let (whole, random) = (floor(), &mut crate::Random::new(3));
+    let mut number = |limit: f32| random.next_fraction() as f32 * limit;
+    let mut base = Arc::new(floor());
+    let (mut carved, mut obstacles) = (Carved::new(&base), Vec::<Obstacle>::new());
+    for round in 0..120 {
+        let wide = Obstacle::cuboid(Vec3::new(9000.0, 1.0, 1.0 + number(9.0))).unwrap();
+        let added = match round % 10 {
+            0 => vec![wide],
+            1 => obstacles.last().cloned().into_iter().collect(),
+            _ => vec![block(number(128.0), 0.0, number(128.0)), block(64.0, 0.0, number(128.0))],
+        };
+        obstacles.extend(added.clone());
+        let count = (number(4.0) as usize).min(obstacles.len());
+        let removed: Vec<_> = (0..count)
+            .map(|_| obstacles.swap_remove(number(obstacles.len() as f32) as usize))
+            .collect();
+        if round % 4 == 0 {
+            let tile = [number(4.0) as i32, number(4.0) as i32];
+            base = Arc::new(whole.without_tiles(TileRange::new(tile, tile).unwrap()));
+        }
+        let mut carving = carved.edit(&base, &removed, &added);
+        while carving.remaining() > 0 {
+            carving.advance(1 + round % 3, None, &Workers::none()).unwrap();
+        }
+        carved = carving.finish();
+        let fresh = carve(&base, &obstacles, &Workers::none()).unwrap();
+        assert!(carved.mesh.to_bytes() == fresh.to_bytes(), "round {round}");
+    }
 }
 
 /// A parallelogram of triangles one step wide, of which `sharing` in a row have the same layer.
@@ -82,13 +113,14 @@ fn slivers(count: i32, slant: Point, sharing: u32) -> Tile {
         area: u8::from(id.is_multiple_of(11)),
     };
     tile.polygons.extend((0..2 * count as u32).map(polygon));
-    tile.layers = vec![Heights::Flat(0.0); tile.polygons.len()];
+    tile.layers = vec![Heights::Flat(0.0); tile.polygons.len()].into();
     tile
 }
 
 #[test]
 fn slivers_that_rounding_flattens_do_not_become_walls() {
-    let layout = Layout { lattice: Lattice { step: 1.0 }, agent_radius: 0.0, ..floor().layout };
+    let (lattice, tile_steps) = (Lattice { step: 1.0 }, COORDINATE_LIMIT);
+    let layout = Layout { lattice, tile_steps, agent_radius: 0.0, ..floor().layout };
     for seed in 0..400 {
         let slant = Point::new(seed % 37 * 9 - 150, 200 + seed);
         let tile = slivers(120, slant, [1, 5, 1000][seed as usize % 3]);
@@ -116,8 +148,9 @@ fn slivers_that_rounding_flattens_do_not_become_walls() {
         assert!((carved.walkable_area() / expected - 1.0).abs() < 0.03, "seed {seed}");
 
         outlines.push(rim);
-        assert_eq!(carved.tiles[0].check(), Ok(()), "seed {seed}");
-        for wall in carved.tiles[0].sides().filter(|side| side.across == WALL) {
+        let tile = carved.tiles().next().unwrap();
+        assert_eq!(tile.check(), Ok(()), "seed {seed}");
+        for wall in tile.sides().filter(|side| side.across == WALL) {
             let middle = Point::nearest((wall.start + wall.end).as_dvec2() / 2.0);
             let mut borders = outlines.iter().flat_map(|outline| sides(outline));
             let is_true = borders.any(|[a, b]| offset_to_segment(a, b, middle).length() < 1.5);

@@ -208,7 +208,7 @@ fn make_tile(faces: Vec<Face>, sides: &[join::Side]) -> Tile {
     let mut tile = Tile { edges: edges.collect(), ..Tile::default() };
     for (layer, Face { corners, area }) in (0..).zip(faces) {
         tile.polygons.push(TilePolygon { edge_count: corners.len() as u32, layer, area });
-        tile.layers.push(match corners.iter().all(|corner| corner.1 == corners[0].1) {
+        tile.add_layer(match corners.iter().all(|corner| corner.1 == corners[0].1) {
             true => Heights::Flat(corners[0].1),
             false => Heights::Fan(corners),
         });
