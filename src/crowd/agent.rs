@@ -326,8 +326,8 @@ impl Agent {
             return;
         }
         let mask = self.settings.mask();
-        let located = mesh.locate(goal, self.settings.path.snap_distance, mask);
-        let within = located
+        let within = self
+            .locate_goal(mesh)
             .and_then(|located| self.plan.move_goal(mesh, self.location, located, mask, crossed));
         self.goal_strayed |= within != Some(true) || self.progress != Progress::Complete;
         // A plan that ends short of the goal asks again at its end, unless stretches lie between.
@@ -354,12 +354,11 @@ impl Agent {
         [self.position].into_iter().chain(on_mesh).chain(unplanned).chain(route.iter().copied())
     }
 
-    /// Metres in plan view along [`Agent::path`].
+    /// Metres in plan view along [`Agent::path`], and on to a goal that is off the mesh.
     pub fn remaining_distance(&self, mesh: &NavMesh) -> f32 {
-        self.path(mesh)
-            .fold((0.0, self.position), |(sum, last), point| {
-                (sum + last.xz().distance(point.xz()), point)
-            })
-            .0
+        let (length, end) = self.path(mesh).fold((0.0, self.position), |(sum, last), point| {
+            (sum + last.xz().distance(point.xz()), point)
+        });
+        length + self.gap_to_goal(mesh, end)
     }
 }

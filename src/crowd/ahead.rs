@@ -57,7 +57,8 @@ impl Crowd {
     }
 
     /// Metres in plan view that an agent still has to go. It is always finite: where no path is
-    /// known yet, it counts the straight line. On a grid it is the field's cost.
+    /// known yet, or the goal is off the mesh, it counts the straight line. On a grid it is the
+    /// field's cost.
     pub fn remaining_distance(&self, agent: AgentId) -> Result<f32> {
         let agent = self.agents.get(agent.0)?;
         let grid = agent

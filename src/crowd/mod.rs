@@ -9,6 +9,7 @@ mod detour;
 mod fields;
 mod follow;
 mod formation;
+mod goal;
 mod march;
 mod orders;
 mod pace;

@@ -120,25 +120,28 @@ fn search(
     &Terms { bodies, fields, .. }: &Terms,
     Scratch { crossed, detour }: &mut Scratch,
 ) -> u32 {
-    let (mesh, mut options) = (pathfinder.mesh(), agent.settings.path);
+    let (mesh, options) = (pathfinder.mesh(), agent.settings.path);
     let reading = match agent.followed(fields).and_then(|followed| followed.field.as_deref()) {
         Some(Field::Mesh(field)) => read_path(agent, field, pathfinder, router),
         _ => Reading::Goal,
     };
-    let is_elsewhere = agent.order == Order::GoTowards;
-    if is_elsewhere {
-        options.snap_distance = f32::INFINITY;
-    }
     let failed_before = matches!(agent.progress, Progress::Unreachable | Progress::DeadEnd);
     (agent.wants_path, agent.goal_strayed, agent.planned_goal) = (false, false, agent.goal);
     (agent.known_blockers, agent.easing) = (bodies.still_blockers, 0.0);
     let was_in_reach = std::mem::take(&mut agent.in_reach);
     let located = match reading {
         Reading::Path(goal) => Some(goal),
-        Reading::Goal => pathfinder.locate(agent.goal, &options),
-        Reading::CutOff => None,
+        Reading::Goal if agent.order != Order::GoTowards => agent.locate_goal(mesh),
+        Reading::Goal | Reading::CutOff => None,
     };
-    let Some(mut goal) = located else {
+    let is_elsewhere = located.is_none();
+    let nearest = match reading {
+        Reading::Goal if is_elsewhere => {
+            router.nearest_reachable(pathfinder, agent.location, agent.goal, options.filter.mask())
+        }
+        _ => located,
+    };
+    let Some(mut goal) = nearest else {
         agent.settle(Progress::DeadEnd);
         if !failed_before {
             agent.raise(EventKind::PathFailed);

@@ -23,6 +23,7 @@ pub(crate) mod tile;
 pub(crate) mod tile_map;
 mod tiling;
 mod trace;
+mod unloaded;
 
 use std::sync::Arc;
 

@@ -157,6 +157,18 @@ impl Router {
         self.reach.from(pathfinder, start.polygon, mask)(goal.polygon)
     }
 
+    /// The point nearest to `position`, however far, that can be reached from `start`.
+    pub fn nearest_reachable(
+        &mut self,
+        pathfinder: &Pathfinder,
+        start: Location,
+        position: Vec3,
+        mask: u32,
+    ) -> Option<Location> {
+        let reachable = self.reach.from(pathfinder, start.polygon, mask);
+        pathfinder.mesh.locate_where(position, f32::INFINITY, reachable)
+    }
+
     fn search(&mut self, query: &Query, all_open: bool, budget: &mut u32) -> bool {
         let mesh = &*query.pathfinder.mesh;
         let (least_cost, most_cost) = cost_range(mesh, query.filter);

@@ -5,6 +5,7 @@ mod blockers;
 mod changes;
 mod control;
 mod fields;
+mod goals;
 mod links;
 mod meeting;
 mod orders;

@@ -252,7 +252,8 @@ fn unreachable_goals_are_reported_once_and_approached() {
             (AgentStatus::NoPath, 1, 0)
         );
     }
-    assert!(stage.position(cut_off).distance(at(19.5, 5.0)) < 0.11 && stage.walked(nowhere) == 0.0);
+    assert!(stage.position(cut_off).distance(at(19.5, 5.0)) < 0.11);
+    assert!(stage.position(nowhere).distance(at(19.5, 0.5)) < 0.5);
 }
 
 /// Walls on alternate sides of a corridor 130 m long and 8 m wide.
