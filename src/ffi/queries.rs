@@ -338,13 +338,17 @@ unsafe fn scatter(
     count: u32,
     settings: *const wf_query_settings,
     points: *mut wf_point,
-    draw: impl Fn(&World, &mut Random, &QueryOptions) -> Result<Option<Vec3>>,
+    draw: impl FnOnce(&World, &mut Random, &QueryOptions) -> Result<Vec<Vec3>>,
 ) -> Outcome {
     let points = Out::many("points", points, count)?;
     let mut generator = Random::new(value("random", random)?.state);
-    points.put_all(answers(world, "points", 0..count, settings, |world, _, options| {
-        draw(world, &mut generator, options)
-    })?)?;
+    let options = query_options(settings)?;
+    // With no questions there is nothing to refuse, as in the other queries.
+    let found = world.ask(|world| match count {
+        0 => Ok(Vec::new()),
+        _ => draw(world, &mut generator, &options),
+    })?;
+    points.put_all((0..count as usize).map(|index| found.get(index).copied()))?;
     Out::one("random", random)?.put(wf_random { state: generator.state() })
 }
 
@@ -357,10 +361,19 @@ pub unsafe extern "C" fn wf_query_random_points(
     settings: *const wf_query_settings,
     points: *mut wf_point,
 ) -> wf_status {
-    guard(|| scatter(world, random, count, settings, points, World::random_point))
+    guard(|| {
+        scatter(world, random, count, settings, points, |world, random, options| {
+            let mut found = reserve("points", count as usize)?;
+            for _ in 0..count {
+                found.extend(world.random_point(random, options)?);
+            }
+            Ok(found)
+        })
+    })
 }
 
-/// Points within `radius` of `centre` that can be reached from it. It advances `random`.
+/// Points within `radius` of `centre` that can be reached from it. It advances `random`. That
+/// ground is found once in a call, so ask for many points together.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_query_random_points_near(
     world: wf_world,
@@ -373,7 +386,7 @@ pub unsafe extern "C" fn wf_query_random_points_near(
 ) -> wf_status {
     guard(|| {
         scatter(world, random, count, settings, points, |world, random, options| {
-            world.random_point_near(centre.into(), radius, random, options)
+            world.random_points_near(centre.into(), radius, count as usize, random, options)
         })
     })
 }

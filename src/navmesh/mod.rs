@@ -12,6 +12,7 @@ pub(crate) mod index;
 mod link;
 mod nearest;
 mod queries;
+mod random_near;
 mod ray;
 mod scatter;
 mod seams;

@@ -181,17 +181,27 @@ impl World {
         random: &mut Random,
         query: &QueryOptions,
     ) -> Result<Option<Vec3>> {
+        Ok(self.random_points_near(centre, radius, 1, random, query)?.pop())
+    }
+
+    /// [`NavMesh::random_points_near`] on the surface at `centre`.
+    pub fn random_points_near(
+        &self,
+        centre: Vec3,
+        radius: f32,
+        count: usize,
+        random: &mut Random,
+        query: &QueryOptions,
+    ) -> Result<Vec<Vec3>> {
         crate::error::check_not_negative("radius", radius)?;
-        self.on_nearest(centre, query, |mesh, pose, centre| {
-            let point = mesh.random_point_near(
-                centre,
-                radius,
-                query.path.snap_distance,
-                random,
-                &query.path.filter,
-            )?;
-            Ok(point.map(|point| pose.to_world(point)))
-        })
+        let PathOptions { filter, snap_distance, .. } = &query.path;
+        let points = self.on_nearest(centre, query, |mesh, pose, centre| {
+            let mut points =
+                mesh.random_points_near(centre, radius, *snap_distance, count, random, filter)?;
+            points.iter_mut().for_each(|point| *point = pose.to_world(*point));
+            Ok(Some(points))
+        })?;
+        Ok(points.unwrap_or_default())
     }
 
     /// The cheapest path. Links that a bake generated have null handles.

@@ -187,6 +187,20 @@ fn random_points_nearby_are_even_and_do_not_pass_a_wall_that_leaves_the_circle()
 }
 
 #[test]
+fn many_random_points_nearby_are_those_of_single_calls_and_find_their_ground_once() {
+    let mesh = cells([32; 2], |x, z| (x % 3 != 0 || z % 3 != 0).then_some(0)).import();
+    let many = |count| {
+        let random = &mut Random::new(5);
+        mesh.random_points_near(at(16.5, 16.5), 14.0, 1.0, count, random, &Filter::ALL).unwrap()
+    };
+    let random = &mut Random::new(5);
+    let mut single = || mesh.random_point_near(at(16.5, 16.5), 14.0, 1.0, random, &Filter::ALL);
+    assert!(many(50).into_iter().all(|point| single() == Ok(Some(point))));
+    let allocations = |count| allocation_counter::measure(|| drop(many(count))).count_total;
+    assert_eq!(allocations(1000), allocations(1));
+}
+
+#[test]
 fn random_points_nearby_can_be_walked_to() {
     let random = &mut Random::new(3);
     for_many_points(|mesh, filter, ground, centre, dice| {
