@@ -39,6 +39,10 @@ impl Walker<'_> {
             return Vec2::ZERO;
         }
         let Some(next) = self.pass_waypoints() else { return Vec2::ZERO };
+        // The end of a path round a wall is no goal to brake for, or to arrive at.
+        if self.grid.is_some() && self.agent.leg == Leg::Direct && !self.agent.is_idle() {
+            return self.agent.course * self.agent.settings.locomotion.max_speed;
+        }
         let has_landed = self.agent.thrown && self.agent.shove == Vec2::ZERO;
         self.agent.thrown &= !has_landed;
         self.agent.wants_path |=

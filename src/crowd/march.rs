@@ -84,7 +84,7 @@ impl Walker<'_> {
             }
             _ => agent.settings.locomotion.max_speed,
         };
-        if speed > 0.0 && self.meets_wall(offset) {
+        if speed > 0.0 && self.meets_wall(field, offset) {
             self.round_wall(field);
         } else if self.agent.motion.velocity.dot(direction) > 0.9 * speed {
             self.agent.failed_roundings = 0;
@@ -172,13 +172,18 @@ impl Walker<'_> {
         followed.settled_area >= PACKING * ground || agent.time_wasted() > SETTLE_AFTER
     }
 
-    /// Whether the navmesh stops it, or turns it far aside, just ahead.
-    fn meets_wall(&self, offset: Vec2) -> bool {
+    /// Whether the navmesh stops it, or turns it far aside, just ahead. A wall that the grid
+    /// shows too does not count, since it slides along that one anyway.
+    fn meets_wall(&self, field: &GridField, offset: Vec2) -> bool {
         let (agent, step) = (&*self.agent, self.mesh.step());
         let reach = (0.5 * agent.settings.radius)
             .max(2.0 * agent.settings.locomotion.max_speed * self.around.time_step);
         let ahead = offset.clamp_length_max(reach);
-        let target = Point::nearest(agent.location.point.as_dvec2() + (ahead / step).as_dvec2());
+        let mut free = ahead;
+        field.visit_walls(agent.position, agent.settings.radius, reach, |normal, distance| {
+            free += normal * (-free.dot(normal) - distance).max(0.0);
+        });
+        let target = Point::nearest(agent.location.point.as_dvec2() + (free / step).as_dvec2());
         let reached = self.mesh.slide(agent.location, target, agent.settings.mask(), |_| {});
         reached.point.distance(target) * step > 0.6 * ahead.length() + 8.0 * step
     }

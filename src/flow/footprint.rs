@@ -16,10 +16,11 @@ const GRAZE: f64 = 1e-3;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Footprint {
     /// The corners of a polygon, or the centre of a circle.
-    points: Vec<Vec3>,
+    pub(super) points: Vec<Vec3>,
     /// Zero for a polygon.
-    radius: f32,
+    pub(super) radius: f32,
     cost: u8,
+    carves: bool,
 }
 
 /// The cells of one row from `start`, for `length` cells.
@@ -53,7 +54,7 @@ impl Footprint {
     pub fn circle(centre: Vec3, radius: f32) -> Result<Self> {
         check_point("the footprint's centre", centre)?;
         check_positive("the footprint's radius", radius)?;
-        Ok(Self { points: vec![centre], radius, cost: 0 })
+        Ok(Self { points: vec![centre], radius, cost: 0, carves: true })
     }
 
     /// The outline through 3 to 4,096 corners, either way round. It need not be convex.
@@ -68,13 +69,24 @@ impl Footprint {
         for (index, &corner) in corners.iter().enumerate() {
             check_point(format_args!("corner {index} of the footprint"), corner)?;
         }
-        Ok(Self { points: corners.to_vec(), radius: 0.0, cost: 0 })
+        Ok(Self { points: corners.to_vec(), radius: 0.0, cost: 0, carves: true })
     }
 
     /// Makes its cells cost at least this much, as mud would. Zero blocks them.
     #[must_use]
     pub fn with_cost(self, cost: u8) -> Self {
         Self { cost, ..self }
+    }
+
+    /// Whether a footprint that blocks is also carved out of the navmeshes of its grid's surface,
+    /// as it is by default. Without that it stops only the followers of that grid's fields.
+    #[must_use]
+    pub fn with_carving(self, carves: bool) -> Self {
+        Self { carves, ..self }
+    }
+
+    pub(super) fn is_carved(&self) -> bool {
+        self.carves && self.cost == 0
     }
 
     /// Zero if it blocks.
@@ -195,7 +207,7 @@ fn polygon_in_band(corners: &[DVec2], [top, bottom]: [f64; 2], stretches: &mut V
     stretches.extend(crossings.as_chunks::<2>().0);
 }
 
-stored! { struct Footprint { 1 points, 2 radius, 3 cost } check Self::check_stored }
+stored! { struct Footprint { 1 points, 2 radius, 3 cost, 4 carves = false } check Self::check_stored }
 
 impl Footprint {
     fn check_stored(&mut self) -> Result<()> {

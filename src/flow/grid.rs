@@ -3,6 +3,7 @@
 use glam::{IVec2, UVec2};
 
 use super::footprint::Span;
+use super::from_navmesh::Sampling;
 use super::tiles::Tiles;
 use super::{Footprint, GridLayout};
 use crate::error::{Result, refuse, reserve};
@@ -17,7 +18,9 @@ pub struct FootprintId(Key);
 /// The cost of a metre in each cell, from 1 to 255, or 0 where the cell is blocked.
 #[derive(Clone)]
 pub struct CostGrid {
-    ground: Tiles<u8>,
+    pub(super) ground: Tiles<u8>,
+    /// Set if it was sampled from a navmesh.
+    pub(super) sampling: Option<Sampling>,
     cells: Cells,
     stamps: Slots<Stamp>,
     /// A hash of every change so far.
@@ -40,12 +43,16 @@ struct Stamp {
 impl CostGrid {
     /// A grid with these costs, row after row.
     pub fn new(layout: GridLayout, costs: &[u8]) -> Result<Self> {
+        let mut grid = Self::blocked(layout)?;
+        grid.set_costs(UVec2::ZERO, layout.size().as_uvec2(), costs)?;
+        Ok(grid)
+    }
+
+    pub(super) fn blocked(layout: GridLayout) -> Result<Self> {
         layout.check()?;
         let ground = Tiles::new(layout.size(), 0);
         let cells = Cells { layout, costs: ground.clone() };
-        let mut grid = Self { ground, cells, stamps: Slots::new("footprint"), history: 0 };
-        grid.set_costs(UVec2::ZERO, layout.size().as_uvec2(), costs)?;
-        Ok(grid)
+        Ok(Self { ground, sampling: None, cells, stamps: Slots::new("footprint"), history: 0 })
     }
 
     /// A grid from a tile map, row after row: a cell with tile `n` costs `tile_costs[n]`.
@@ -96,6 +103,7 @@ impl CostGrid {
         for (row, costs) in (0..).zip(costs.chunks(size.x.max(1) as usize)) {
             let start = corner.as_ivec2() + IVec2::new(0, row);
             self.ground.write_row(start, costs);
+            self.sampling.iter_mut().for_each(|sampling| sampling.paint_row(start, costs));
             spans.push(Span { start, length: size.x as i32 });
         }
         if self.stamps.len() == 0 {
@@ -103,6 +111,19 @@ impl CostGrid {
         } else {
             self.restamp(&spans);
         }
+        Ok(())
+    }
+
+    /// Takes the ground of a grid with the same layout, in place of its own. Footprints stay.
+    pub(crate) fn set_ground(&mut self, other: Self) -> Result<()> {
+        let layout = self.layout();
+        if other.layout() != layout {
+            refuse!(InvalidArgument, "the layout is {:?}; it must be {layout:?}", other.layout());
+        }
+        (self.ground, self.sampling) = (other.ground, other.sampling);
+        let IVec2 { x: length, y: rows } = layout.size();
+        let spans: Vec<_> = (0..rows).map(|row| Span { start: IVec2::Y * row, length }).collect();
+        self.restamp(&spans);
         Ok(())
     }
 
@@ -153,7 +174,7 @@ impl CostGrid {
     }
 
     /// Works out these cells anew, from the ground and every footprint on them.
-    fn restamp(&mut self, spans: &[Span]) {
+    pub(super) fn restamp(&mut self, spans: &[Span]) {
         let (Some(first), Some(last)) = (spans.first(), spans.last()) else { return };
         let extents = spans.iter().flat_map(|span| [span.start.x, span.start.y, span.length]);
         self.history = combine(self.history, extents.map(i32::cast_unsigned));
@@ -194,13 +215,17 @@ impl std::fmt::Debug for CostGrid {
 
 stored! { struct FootprintId(_) }
 stored! { struct Stamp { 1 footprint } derived { spans } }
-stored! { struct CostGrid { 1 ground, 2 cells, 3 stamps, 4 history = 0 } check Self::check_stored }
+stored! {
+    struct CostGrid { 1 ground, 2 cells, 3 stamps, 4 history = 0, 5 sampling = None }
+    check Self::check_stored
+}
 
 impl CostGrid {
     fn check_stored(&mut self) -> Result<()> {
         let layout = self.layout();
         self.stamps.set_noun("footprint");
         self.stamps.iter_mut().for_each(|(_, stamp)| stamp.spans = stamp.footprint.spans(&layout));
+        self.sampling.iter().try_for_each(|sampling| sampling.check_stored(layout.size()))?;
         self.ground.check_stored(layout.size())
     }
 }

@@ -15,6 +15,7 @@
 //! ```
 
 mod aim;
+mod carving;
 mod clearance;
 mod field;
 mod footprint;
@@ -42,6 +43,7 @@ mod work;
 
 pub use field::Field;
 pub use footprint::Footprint;
+pub(crate) use from_navmesh::changed_cells;
 pub use goal::Goal;
 pub(crate) use grid::Cells;
 pub use grid::{CostGrid, FootprintId};

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::footprint::Span;
 use super::layout::{cell_of, distance_to_cell, middle};
 use super::tiles::{Tiles, cells_between};
 use super::{CostGrid, Footprint};
@@ -125,11 +126,21 @@ impl CostGrid {
         let layout = self.layout();
         let (centre, mut reached) =
             (layout.place(producer.centre()), Tiles::new(layout.size(), false));
-        let spans = producer.spans(&layout);
-        let mut open: Vec<IVec2> = spans
-            .iter()
-            .flat_map(|span| cells_between(span.start, span.start + IVec2::X * (span.length - 1)))
-            .collect();
+        // Carving takes the agent radius round the producer too, and a sampled grid shows that.
+        let carved = self.sampled_mesh().filter(|_| producer.is_carved());
+        let rim = carved.map_or(0.0, |mesh| 1.1 * mesh.agent_radius() / layout.cell_size + 0.5);
+        let rim = rim.min(super::clearance::WIDEST_CLEARANCE) as i32;
+        let is_own = |span: &Span, cell: IVec2| {
+            (cell.y == span.start.y && (0..span.length).contains(&(cell.x - span.start.x)))
+                || self.ground.get(cell) == 0
+        };
+        let mut open = Vec::new();
+        for span in &producer.spans(&layout) {
+            let last = span.start + IVec2::X * (span.length - 1);
+            open.extend(
+                cells_between(span.start - rim, last + rim).filter(|&cell| is_own(span, cell)),
+            );
+        }
         open.push(cell_of(centre));
         while let Some(cell) = open.pop() {
             for next in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| cell + step) {

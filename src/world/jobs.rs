@@ -230,7 +230,7 @@ impl World {
         (surface.built, surface.failure) = (Some(built.clone()), None);
         surface.version += 1;
         self.journeys_stale = true;
-        Ok(())
+        self.update_grids(handle)
     }
 
     pub(super) fn start_automatic_rebuilds(&mut self) {

@@ -147,6 +147,7 @@ impl World {
         check_not_negative("time_step", time_step)?;
         let _mode = StandardFloatMode::enter();
         self.tick += 1;
+        self.fit_buildings()?;
         self.start_automatic_rebuilds();
         self.start_automatic_repairs();
         self.publish_due_jobs();

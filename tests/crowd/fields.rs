@@ -11,19 +11,19 @@ use wayfold::{Vec2, Vec3};
 
 use crate::stage::*;
 
-fn square(centre: Vec3, half: f32) -> Footprint {
+pub fn square(centre: Vec3, half: f32) -> Footprint {
     Footprint::rectangle(centre, Vec2::splat(half), 0.0).unwrap()
 }
 
 impl Stage {
     /// A grid that is open over the whole of [`Stage::open`], and a field on it.
-    fn open_grid(&mut self) -> (GridHandle, FieldHandle) {
+    pub fn open_grid(&mut self) -> (GridHandle, FieldHandle) {
         let layout =
             GridLayout { origin: at(-50.0, -50.0), cell_size: 1.0, width: 100, height: 100 };
         self.field_on(CostGrid::new(layout, &[1; 10_000]).unwrap())
     }
 
-    fn field_on(&mut self, grid: CostGrid) -> (GridHandle, FieldHandle) {
+    pub fn field_on(&mut self, grid: CostGrid) -> (GridHandle, FieldHandle) {
         let grid = self.world.add_grid(Some(self.surface), grid).unwrap();
         (grid, self.world.add_grid_field(grid, GridFieldOptions::default()).unwrap())
     }
@@ -37,7 +37,7 @@ impl Stage {
         self.world.wait_for_job(job).unwrap();
     }
 
-    fn lead_to(&mut self, field: FieldHandle, goal: Vec3) {
+    pub fn lead_to(&mut self, field: FieldHandle, goal: Vec3) {
         self.lead(field, &Goal::point(goal).unwrap());
     }
 
@@ -53,7 +53,7 @@ impl Stage {
     }
 
     /// The least distance from any trail, from step `first` on, to a square.
-    fn clearance_of(&self, centre: Vec3, half: f32, first: usize) -> f32 {
+    pub fn clearance_of(&self, centre: Vec3, half: f32, first: usize) -> f32 {
         let states = self.trails.iter().flat_map(|trail| &trail[first..]);
         states
             .map(|state| ((state.position - centre).xz().abs() - half).max(Vec2::ZERO).length())
@@ -370,7 +370,7 @@ fn a_settled_follower_whose_new_goal_is_walled_off_has_no_path() {
 fn a_follower_caught_between_a_fence_of_the_navmesh_and_a_tower_of_the_grid_says_so() {
     let mut stage = Stage::flat(&[[-50.0, -50.0, 50.0, 50.0]], &[[0.0, -50.0, 1.0, 3.0]]);
     let (grid, field) = stage.open_grid();
-    stage.world.stamp(grid, &square(at(0.0, 9.0), 7.0)).unwrap();
+    stage.world.stamp(grid, &square(at(0.0, 9.0), 7.0).with_carving(false)).unwrap();
     stage.lead_to(field, at(20.0, -3.0));
     stage.muster(field, at(-5.0, -3.0), 1);
     stage.run(20.0);

@@ -2,6 +2,7 @@
 
 mod arrival;
 mod blockers;
+mod buildings;
 mod changes;
 mod control;
 mod fields;

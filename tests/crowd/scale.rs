@@ -37,6 +37,13 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+/// The allocations that `work` makes on this thread.
+pub fn allocations_of(work: impl FnOnce()) -> u64 {
+    let before = HEAP.get().0;
+    work();
+    HEAP.get().0 - before
+}
+
 fn battleground(settings: WorldSettings) -> Option<(Stage, Vec<[Vec3; 2]>)> {
     let data = reference::require("battleground")?;
     let Level::Grid(grid) = Level::read(&data.join("grids/battleground.map")).unwrap() else {

@@ -3,8 +3,9 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use glam::{Affine3A, BVec3, DAffine3, DVec3, Vec3};
+use glam::{Affine3A, BVec3, DAffine3, DVec3, Vec3, Vec3Swizzles};
 
+use crate::bake::flat::convex::real_hull;
 use crate::bake::source::check_transform;
 use crate::error::{Result, check_not_negative, check_point, refuse};
 use crate::geometry::LocalBounds;
@@ -80,6 +81,12 @@ impl Obstacle {
     /// The same obstacle, seen from the space that `change` leads to.
     pub(crate) fn in_space(&self, change: DAffine3) -> Self {
         Self { transform: change * self.transform, ..self.clone() }
+    }
+
+    /// The corners of its convex hull in the ground plane, as placed.
+    pub(crate) fn outline(&self) -> Vec<Vec3> {
+        let hull = real_hull(self.placed_points().map(|point| point.xz()).collect());
+        hull.into_iter().map(|corner| Vec3::new(corner.x as f32, 0.0, corner.y as f32)).collect()
     }
 
     pub(super) fn placed_points(&self) -> impl Iterator<Item = DVec3> {

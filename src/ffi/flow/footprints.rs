@@ -55,6 +55,9 @@ pub struct wf_footprint_shape {
     pub radius: f32,
     /// Its cells cost at least this, up to 255. With 0, the default, they are blocked.
     pub cost: u32,
+    /// Flag: if it blocks, it is also carved out of the navmeshes of its grid's surface, and so
+    /// stops all agents. Without this it stops only the followers of that grid's fields. Default 1.
+    pub carves: u32,
 }
 definition_type!(wf_footprint_shape, 40, kind: wf_footprint_kind);
 
@@ -68,6 +71,7 @@ impl Default for wf_footprint_shape {
             yaw: 0.0,
             radius: 0.5,
             cost: 0,
+            carves: 1,
         }
     }
 }
@@ -92,7 +96,7 @@ pub(super) unsafe fn footprint_of(
         }
         wf_footprint_kind::Circle => Footprint::circle(own.centre.into(), own.radius),
     };
-    Ok(footprint?.with_cost(cost))
+    Ok(footprint?.with_cost(cost).with_carving(own.carves != 0))
 }
 
 /// Fills in the defaults.

@@ -2,7 +2,8 @@
 //!
 //! Square cells in the x-z plane, row after row. A cell has the cost of a metre, from 1 to 255, or
 //! 0 if it is blocked. A grid on a surface is laid out in that surface's local space, moves and is
-//! removed with it, and its agents can follow its fields. With a null surface it is in world space.
+//! removed with it, and its agents can follow its fields. The surface's obstacles block its cells.
+//! With a null surface it is in world space.
 
 use safer_ffi::derive_ReprC;
 
@@ -14,6 +15,7 @@ use crate::ffi::memory::{Input, Out, array, value};
 use crate::ffi::queries::{query_options, wf_query_settings};
 use crate::ffi::status::wf_status;
 use crate::flow::{CostGrid, GridLayout};
+use crate::navmesh::NavMesh;
 use crate::world::GridHandle;
 
 /// What it costs to cross each cell of some ground.
@@ -115,9 +117,23 @@ pub unsafe extern "C" fn wf_grid_add_from_tiles(
     })
 }
 
-/// Adds a grid on `settings.surface` that covers its navmesh as that is now. A cell is open if its
-/// middle is on open ground, and costs what its area does, rounded to a whole number. Where
-/// storeys stack, the one nearest to the local `height` counts.
+/// Samples without holding the world.
+unsafe fn add_sampled(
+    world: wf_world,
+    settings: *const wf_query_settings,
+    grid: *mut wf_grid,
+    lay_out: impl FnOnce(&NavMesh) -> Outcome<GridLayout>,
+) -> Outcome {
+    let (options, grid) = (query_options(settings)?, Out::one("grid", grid)?);
+    let (surface, agent_type) = (options.surface.unwrap_or_default(), options.agent_type);
+    let mesh = world.ask(|world| Ok(world.pathfinder(surface, agent_type)?.mesh().clone()))?;
+    let made = CostGrid::from_navmesh_with_layout(&mesh, lay_out(&mesh)?, &options.path.filter)?;
+    grid.put(world.change(|world| world.add_grid_following(Some(surface), Some(agent_type), made))?)
+}
+
+/// Adds a grid on `settings.surface` that covers its navmesh as that is now, and follows its
+/// changes there. A cell is open if its middle is on open ground, and costs what its area does,
+/// rounded to a whole number. Where storeys stack, the one nearest to the local `height` counts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_grid_add_from_navmesh(
     world: wf_world,
@@ -127,14 +143,20 @@ pub unsafe extern "C" fn wf_grid_add_from_navmesh(
     grid: *mut wf_grid,
 ) -> wf_status {
     guard(|| {
-        let options = query_options(settings)?;
-        let surface = options.surface.unwrap_or_default();
-        add(world, surface.into(), grid, || {
-            let mesh = world
-                .ask(|world| Ok(world.pathfinder(surface, options.agent_type)?.mesh().clone()))?;
-            Ok(CostGrid::from_navmesh(&mesh, cell_size, height, &options.path.filter)?)
-        })
+        add_sampled(world, settings, grid, |mesh| Ok(GridLayout::over(mesh, cell_size, height)?))
     })
+}
+
+/// As `wf_grid_add_from_navmesh`, with these cells and at the height of their origin. They may
+/// cover part of the navmesh, or ground whose tiles are loaded later.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_grid_add_from_navmesh_with_layout(
+    world: wf_world,
+    layout: *const wf_grid_layout,
+    settings: *const wf_query_settings,
+    grid: *mut wf_grid,
+) -> wf_status {
+    guard(|| add_sampled(world, settings, grid, |_| Ok(value("layout", layout)?.into())))
 }
 
 /// Removes a grid with its footprints and fields.
@@ -156,7 +178,8 @@ pub unsafe extern "C" fn wf_grid_get_layout(
     })
 }
 
-/// Replaces the ground's costs in a range of cells. Footprints stay.
+/// Replaces the ground's costs in a range of cells. Footprints stay. On a sampled grid these costs
+/// outlast changes of the navmesh, but a cell is blocked while it has lost its ground.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_grid_set_costs(
     world: wf_world,

@@ -1,5 +1,6 @@
 //! Cost grids and flow fields in world space.
 
+mod buildings;
 mod builds;
 mod fields;
 mod grids;

@@ -75,7 +75,22 @@ static void grids_come_from_arrays_tiles_and_navmeshes(void) {
     OK(wf_grid_get_layout(s.world, sampled, &layout));
     CHECK(layout.cell_size == 0.5f && layout.width >= 80);
     CHECK(cost_of(s, sampled, 40, 40) == 0 && cost_of(s, sampled, 40, 20) == 1);
+
+    /* A footprint on one grid is carved out of the navmesh, which the other follows. */
+    wf_grid part;
+    wf_footprint house;
+    wf_grid_layout corner = {{0, 0, 0}, 1, 12, 12};
+    OK(wf_grid_add_from_navmesh_with_layout(s.world, &corner, &query, &part));
+    DEFAULT(footprint_shape, shape);
+    shape.centre = V(5.5f, 0, 5.5f);
+    for (shape.carves = 0; shape.carves < 2; shape.carves++) {
+        OK(wf_footprint_add(s.world, sampled, &shape, NULL, 0, &house));
+        OK(wf_surface_rebuild(s.world, s.surface));
+        CHECK(cost_of(s, part, 5, 5) == !shape.carves);
+    }
     OK(wf_grid_remove(s.world, sampled));
+    OK(wf_surface_rebuild(s.world, s.surface));
+    CHECK(cost_of(s, part, 5, 5) == 1);
     REFUSED(INVALID_HANDLE, "stale", wf_grid_get_layout(s.world, sampled, &layout));
     OK(wf_world_destroy(s.world));
 }
