@@ -1039,7 +1039,8 @@ wf_status wf_query_random_points(wf_world world,
                                  const wf_query_settings *settings,
                                  wf_point *points);
 
-/// Points within `radius` of `centre` that can be reached from it. It advances `random`.
+/// Points within `radius` of `centre` that can be reached from it. It advances `random`. That
+/// ground is found once in a call, so ask for many points together.
 wf_status wf_query_random_points_near(wf_world world,
                                       wf_vec3 centre,
                                       float radius,
@@ -1947,7 +1948,8 @@ wf_status wf_steering_draw(wf_steering steering,
 //
 // Square cells in the x-z plane, row after row. A cell has the cost of a metre, from 1 to 255, or
 // 0 if it is blocked. A grid on a surface is laid out in that surface's local space, moves and is
-// removed with it, and its agents can follow its fields. With a null surface it is in world space.
+// removed with it, and its agents can follow its fields. The surface's obstacles block its cells.
+// With a null surface it is in world space.
 // -------------------------------------------------------------------------------------------------
 
 /// Where a grid's cells lie.
@@ -1994,14 +1996,21 @@ wf_status wf_grid_add_from_tiles(wf_world world,
                                  uint32_t tile_cost_count,
                                  wf_grid *grid);
 
-/// Adds a grid on `settings.surface` that covers its navmesh as that is now. A cell is open if its
-/// middle is on open ground, and costs what its area does, rounded to a whole number. Where
-/// storeys stack, the one nearest to the local `height` counts.
+/// Adds a grid on `settings.surface` that covers its navmesh as that is now, and follows its
+/// changes there. A cell is open if its middle is on open ground, and costs what its area does,
+/// rounded to a whole number. Where storeys stack, the one nearest to the local `height` counts.
 wf_status wf_grid_add_from_navmesh(wf_world world,
                                    float cell_size,
                                    float height,
                                    const wf_query_settings *settings,
                                    wf_grid *grid);
+
+/// As `wf_grid_add_from_navmesh`, with these cells and at the height of their origin. They may
+/// cover part of the navmesh, or ground whose tiles are loaded later.
+wf_status wf_grid_add_from_navmesh_with_layout(wf_world world,
+                                               const wf_grid_layout *layout,
+                                               const wf_query_settings *settings,
+                                               wf_grid *grid);
 
 /// Removes a grid with its footprints and fields.
 wf_status wf_grid_remove(wf_world world, wf_grid grid);
@@ -2009,7 +2018,8 @@ wf_status wf_grid_remove(wf_world world, wf_grid grid);
 /// Reads where a grid's cells lie.
 wf_status wf_grid_get_layout(wf_world world, wf_grid grid, wf_grid_layout *layout);
 
-/// Replaces the ground's costs in a range of cells. Footprints stay.
+/// Replaces the ground's costs in a range of cells. Footprints stay. On a sampled grid these costs
+/// outlast changes of the navmesh, but a cell is blocked while it has lost its ground.
 wf_status wf_grid_set_costs(wf_world world,
                             wf_grid grid,
                             wf_cell_range range,
@@ -2056,6 +2066,9 @@ typedef struct {
     float radius;
     /// Its cells cost at least this, up to 255. With 0, the default, they are blocked.
     uint32_t cost;
+    /// Flag: if it blocks, it is also carved out of the navmeshes of its grid's surface, and so
+    /// stops all agents. Without this it stops only the followers of that grid's fields. Default 1.
+    uint32_t carves;
 } wf_footprint_shape;
 
 /// A shape that is stamped on a grid.

@@ -1113,6 +1113,13 @@ inline Result<Grid> WorldRef::add_grid_from_navmesh(
     return {code, Grid(id_, grid)};
 }
 
+inline Result<Grid> WorldRef::add_grid_from_navmesh_with_layout(
+    const GridLayout &layout, const QuerySettings &settings) const noexcept {
+    GridId grid{};
+    const wf_status code = wf_grid_add_from_navmesh_with_layout(id_, &layout, &settings, &grid);
+    return {code, Grid(id_, grid)};
+}
+
 inline Result<> Grid::remove() const noexcept {
     const wf_status code = wf_grid_remove(owner_, id_);
     return Result<>(code);

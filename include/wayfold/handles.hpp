@@ -147,7 +147,8 @@ public:
     Result<> query_random_points(
         Random &random, Span<Point> points, const QuerySettings &settings = {}) const noexcept;
 
-    /// Points within `radius` of `centre` that can be reached from it. It advances `random`. Calls
+    /// Points within `radius` of `centre` that can be reached from it. It advances `random`. That
+    /// ground is found once in a call, so ask for many points together. Calls
     /// wf_query_random_points_near.
     Result<> query_random_points_near(
         Vec3 centre, float radius, Random &random, Span<Point> points,
@@ -250,11 +251,18 @@ public:
         SurfaceId surface, const GridLayout &layout, Span<const uint32_t> tiles,
         Span<const uint8_t> tile_costs) const noexcept;
 
-    /// Adds a grid on `settings.surface` that covers its navmesh as that is now. A cell is open if
-    /// its middle is on open ground, and costs what its area does, rounded to a whole number. Where
-    /// storeys stack, the one nearest to the local `height` counts. Calls wf_grid_add_from_navmesh.
+    /// Adds a grid on `settings.surface` that covers its navmesh as that is now, and follows its
+    /// changes there. A cell is open if its middle is on open ground, and costs what its area does,
+    /// rounded to a whole number. Where storeys stack, the one nearest to the local `height`
+    /// counts. Calls wf_grid_add_from_navmesh.
     Result<Grid> add_grid_from_navmesh(
         float cell_size, float height, const QuerySettings &settings) const noexcept;
+
+    /// As `wf_grid_add_from_navmesh`, with these cells and at the height of their origin. They may
+    /// cover part of the navmesh, or ground whose tiles are loaded later. Calls
+    /// wf_grid_add_from_navmesh_with_layout.
+    Result<Grid> add_grid_from_navmesh_with_layout(
+        const GridLayout &layout, const QuerySettings &settings) const noexcept;
 
     /// Adds a field on a navmesh of `settings.surface`. It works across storeys and links, and is
     /// not ready until it has been given a goal. Calls wf_field_add_on_navmesh.
@@ -1163,7 +1171,9 @@ public:
     /// Reads where a grid's cells lie. Calls wf_grid_get_layout.
     Result<GridLayout> get_layout() const noexcept;
 
-    /// Replaces the ground's costs in a range of cells. Footprints stay. Calls wf_grid_set_costs.
+    /// Replaces the ground's costs in a range of cells. Footprints stay. On a sampled grid these
+    /// costs outlast changes of the navmesh, but a cell is blocked while it has lost its ground.
+    /// Calls wf_grid_set_costs.
     Result<> set_costs(CellRange range, Span<const uint8_t> costs) const noexcept;
 
     /// Reads the costs of a range of cells, with the footprints on them. Outside the grid they are

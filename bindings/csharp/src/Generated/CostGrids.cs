@@ -152,9 +152,10 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// Adds a grid on <c>settings.Surface</c> that covers its navmesh as that is now. A cell
-        /// is open if its middle is on open ground, and costs what its area does, rounded to a
-        /// whole number. Where storeys stack, the one nearest to the local <c>height</c> counts.
+        /// Adds a grid on <c>settings.Surface</c> that covers its navmesh as that is now, and
+        /// follows its changes there. A cell is open if its middle is on open ground, and costs
+        /// what its area does, rounded to a whole number. Where storeys stack, the one nearest to
+        /// the local <c>height</c> counts.
         /// </summary>
         public CostGrid AddGridFromNavmesh(float cellSize, float height, in QuerySettings settings)
         {
@@ -162,6 +163,21 @@ namespace Wayfold.Core
             fixed (QuerySettings* settingsPointer = &settings)
             {
                 Library.Check(Imports.wf_grid_add_from_navmesh(Id, cellSize, height, settingsPointer, &gridValue), this);
+            }
+            return new CostGrid(this, gridValue);
+        }
+
+        /// <summary>
+        /// As <c>World.AddGridFromNavmesh</c>, with these cells and at the height of their origin.
+        /// They may cover part of the navmesh, or ground whose tiles are loaded later.
+        /// </summary>
+        public CostGrid AddGridFromNavmeshWithLayout(in CellLayout layout, in QuerySettings settings)
+        {
+            CostGridId gridValue = default;
+            fixed (CellLayout* layoutPointer = &layout)
+            fixed (QuerySettings* settingsPointer = &settings)
+            {
+                Library.Check(Imports.wf_grid_add_from_navmesh_with_layout(Id, layoutPointer, settingsPointer, &gridValue), this);
             }
             return new CostGrid(this, gridValue);
         }
@@ -183,7 +199,11 @@ namespace Wayfold.Core
             return layoutValue;
         }
 
-        /// <summary>Replaces the ground's costs in a range of cells. Footprints stay.</summary>
+        /// <summary>
+        /// Replaces the ground's costs in a range of cells. Footprints stay. On a sampled grid
+        /// these costs outlast changes of the navmesh, but a cell is blocked while it has lost its
+        /// ground.
+        /// </summary>
         public void SetCosts(CellRange range, ReadOnlySpan<byte> costs)
         {
             fixed (byte* costsPointer = costs)

@@ -47,6 +47,19 @@ namespace Wayfold.Core
         /// Its cells cost at least this, up to 255. With 0, the default, they are blocked.
         /// </summary>
         public int Cost;
+
+        private int carves;
+
+        /// <summary>
+        /// If true, if it blocks, it is also carved out of the navmeshes of its grid's surface,
+        /// and so stops all agents. Without this it stops only the followers of that grid's
+        /// fields. Default true.
+        /// </summary>
+        public bool Carves
+        {
+            readonly get => carves != 0;
+            set => carves = value ? 1 : 0;
+        }
     }
 
     /// <summary>The bare id of one <c>Footprint</c>, for arrays and native memory.</summary>

@@ -593,6 +593,10 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_grid_add_from_navmesh_with_layout(WorldId world, CellLayout* layout, QuerySettings* settings, CostGridId* grid);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_grid_remove(WorldId world, CostGridId grid);
 
         /// <summary>See wayfold.h.</summary>

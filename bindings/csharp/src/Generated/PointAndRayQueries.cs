@@ -324,7 +324,7 @@ namespace Wayfold.Core
 
         /// <summary>
         /// Points within <c>radius</c> of <c>centre</c> that can be reached from it. It advances
-        /// <c>random</c>.
+        /// <c>random</c>. That ground is found once in a call, so ask for many points together.
         /// </summary>
         public void RandomPointsNear(Vec3 centre, float radius, ref RandomState random, in QuerySettings settings, Span<MeshPoint> points)
         {
@@ -338,7 +338,7 @@ namespace Wayfold.Core
 
         /// <summary>
         /// Points within <c>radius</c> of <c>centre</c> that can be reached from it. It advances
-        /// <c>random</c>.
+        /// <c>random</c>. That ground is found once in a call, so ask for many points together.
         /// </summary>
         /// <remarks>It uses the default settings.</remarks>
         public void RandomPointsNear(Vec3 centre, float radius, ref RandomState random, Span<MeshPoint> points)
