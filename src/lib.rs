@@ -30,6 +30,8 @@ mod float_mode;
 mod groups;
 mod hash;
 mod random;
+mod resumable;
+mod shared_array;
 mod simd;
 mod slots;
 mod stored;

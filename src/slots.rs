@@ -104,6 +104,10 @@ impl<T> Slots<T> {
         Key { slot, generation: self.generations[slot as usize] }
     }
 
+    pub fn in_slot(&self, slot: u32) -> Option<(Key, &T)> {
+        self.items.get(slot as usize)?.as_ref().map(|item| (self.key(slot), item))
+    }
+
     /// In order of slot.
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> + Clone {
         (0..).zip(&self.items).filter_map(|(slot, item)| Some((self.key(slot), item.as_ref()?)))

@@ -6,7 +6,6 @@ use std::ops::Range;
 use glam::{DVec3, Vec3};
 
 use super::scene::{GridSource, MOST_TILES};
-use super::source::PATCH_TRIANGLES;
 use crate::geometry::LocalBounds;
 use crate::geometry::plan::{COORDINATE_LIMIT, Point, floor_to_integer};
 use crate::navmesh::TileRange;
@@ -31,12 +30,12 @@ pub(super) fn sort_into_tiles(
     let mut bins =
         Bins { tile_size, padding, wanted, selection, tiles: BTreeMap::new(), entries: 0 };
     for (source_id, source) in (0..).zip(sources) {
-        let triangles = source.mesh.triangles.chunks(PATCH_TRIANGLES);
-        let firsts = (0..).step_by(PATCH_TRIANGLES);
-        for ((patch, triangles), first) in source.mesh.patches.iter().zip(triangles).zip(firsts) {
+        let is_near = |group: &LocalBounds| bins.tiles_under(cells_round(source, group)).is_some();
+        let patches: Vec<_> = source.mesh.patches.select(is_near).collect();
+        for (patch, Range { start: first, end }) in patches {
             let cells = cells_round(source, patch);
             let Some(tiles) = bins.tiles_under(cells) else { continue };
-            let end = first + triangles.len() as u32;
+            let triangles = &source.mesh.triangles[first as usize..end as usize];
             if tiles.min == tiles.max && wanted.contains(&cells) {
                 bins.add(Some(tiles), (source_id, first..end))?;
                 continue;

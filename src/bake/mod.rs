@@ -10,10 +10,12 @@ mod hull;
 mod layers;
 mod links;
 mod outline;
+mod patches;
 mod pipeline;
 mod polygons;
 mod progress;
 mod raster;
+mod rebake;
 mod scan;
 mod scene;
 mod settings;
@@ -21,6 +23,7 @@ mod shapes;
 mod simplify;
 mod solid;
 mod source;
+mod source_index;
 mod spans;
 mod stored;
 mod triangulate;
@@ -32,23 +35,26 @@ use std::sync::Arc;
 use glam::Vec3;
 
 #[allow(unused_imports)]
-pub(crate) use carve::{Carved, Carving, carve_tiles};
+pub(crate) use carve::{Carved, Carving};
 pub use carve::{Obstacle, carve};
 use diagnosis::{Tally, empty_bake, missed_volume};
-pub(crate) use links::generate_local_links;
+pub(crate) use links::GeneratedLinks;
 pub use links::{LinkSettings, generate_links};
 use pipeline::Pipeline;
 pub use progress::ProgressHandler;
+pub(crate) use rebake::Rebaked;
 use scene::Scene;
 use settings::Body;
 pub use settings::{AgentSize, BakeSettings};
 pub(crate) use source::check_transform;
 pub use source::{Role, Source, Winding};
+pub(crate) use source_index::SourceIndex;
 
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::geometry::{Bounds, LocalBounds, Pose, WorldBounds};
 use crate::navmesh::tile::Tile;
 use crate::navmesh::{Layout, NavMesh, TileRange};
+use crate::resumable::{JobContext, finish};
 use crate::workers::Workers;
 
 /// Agent sizes that one bake may serve.
@@ -109,7 +115,6 @@ struct Order<'a> {
     /// Whether some sources reach beyond it.
     is_cut_off: bool,
     selection: &'a [TileRange],
-    progress: Option<&'a ProgressHandler<'a>>,
 }
 
 /// The tiles baked for one agent size.
@@ -166,7 +171,7 @@ impl<'a> Bake<'a> {
 
     /// Bakes a navmesh for each of up to 16 sizes from one rasterisation.
     pub fn run_sizes(&self, sizes: &[AgentSize], workers: &Workers) -> Result<Vec<NavMesh>> {
-        self.run_local(self.local_sources(), sizes, workers)
+        finish(self.run_local(self.local_sources(), sizes, JobContext::new(workers, self.progress)))
     }
 
     /// Bakes again only the tiles that the `changed` boxes can affect, and takes the rest from
@@ -182,50 +187,7 @@ impl<'a> Bake<'a> {
     ) -> Result<Vec<NavMesh>> {
         let changed: Vec<LocalBounds> =
             changed.iter().map(|bounds| bounds.to_local(&self.pose)).collect();
-        let selection = self.affected_tiles(&changed, sizes)?;
-        self.update_local(self.local_sources(), previous, &selection, sizes, workers)
-    }
-
-    fn local_sources(&self) -> Vec<Source> {
-        let to_local = self.pose.matrix().inverse();
-        self.sources.iter().map(|source| source.in_space(to_local)).collect()
-    }
-
-    /// The tiles of this bake that a change within the boxes can affect.
-    pub(crate) fn affected_tiles(
-        &self,
-        changed: &[LocalBounds],
-        sizes: &[AgentSize],
-    ) -> Result<Vec<TileRange>> {
-        let tiles_near = self.tiles_near(sizes)?;
-        Ok(changed.iter().filter_map(tiles_near).collect())
-    }
-
-    /// From a box to the tiles of this bake that a change within it can affect.
-    fn tiles_near(
-        &self,
-        sizes: &[AgentSize],
-    ) -> Result<impl Fn(&LocalBounds) -> Option<TileRange>> {
-        Self::check(&self.settings, sizes)?;
-        // Enough for either kind of source, as far as these settings can bake it.
-        let padding = self.padding(true, sizes)?.max(self.padding(false, sizes).unwrap_or(0));
-        // One more cell, for a wall on a cell's border.
-        let margin = Vec3::splat((padding + 1) as f32 * self.settings.cell_size);
-        let tile_side = f64::from(self.settings.cell_size) * f64::from(self.settings.tile_size);
-        Ok(move |bounds: &LocalBounds| {
-            TileRange::under(&bounds.grown(margin), tile_side).intersection(&self.tiles)
-        })
-    }
-
-    /// As [`Bake::update`], for sources in the surface's space and known tiles.
-    pub(crate) fn update_local(
-        &self,
-        sources: Vec<Source>,
-        previous: &[&NavMesh],
-        selection: &[TileRange],
-        sizes: &[AgentSize],
-        workers: &Workers,
-    ) -> Result<Vec<NavMesh>> {
+        let selection = &self.affected_tiles(&changed, sizes)?;
         if previous.len() != sizes.len() {
             refuse!(
                 InvalidArgument,
@@ -234,7 +196,8 @@ impl<'a> Bake<'a> {
                 sizes.len()
             );
         }
-        let baked = match self.bake_tiles(sources, sizes, selection, workers) {
+        let context = JobContext::new(workers, self.progress);
+        let baked = match finish(self.bake_tiles(self.local_sources(), sizes, selection, context)) {
             Err(error) if error.kind() == ErrorKind::EmptyBake => {
                 return Ok(previous
                     .iter()
@@ -248,6 +211,41 @@ impl<'a> Bake<'a> {
             Ok(mesh.with_tiles(selection, part.tiles))
         };
         baked.into_iter().zip(previous).map(replace).collect()
+    }
+
+    fn local_sources(&self) -> Vec<Source> {
+        let to_local = self.pose.matrix().inverse();
+        self.sources.iter().map(|source| source.in_space(to_local)).collect()
+    }
+
+    /// The tiles of this bake that a change within the boxes can affect.
+    fn affected_tiles(
+        &self,
+        changed: &[LocalBounds],
+        sizes: &[AgentSize],
+    ) -> Result<Vec<TileRange>> {
+        let tiles_near = self.tiles_near(sizes)?;
+        Ok(changed.iter().filter_map(tiles_near).collect())
+    }
+
+    /// From a box to the tiles of this bake that a change within it can affect.
+    fn tiles_near(
+        &self,
+        sizes: &[AgentSize],
+    ) -> Result<impl Fn(&LocalBounds) -> Option<TileRange>> {
+        let (margin, tile_side) = (Vec3::splat(self.margin(sizes)?), self.settings.tile_side());
+        Ok(move |bounds: &LocalBounds| {
+            TileRange::under(&bounds.grown(margin), tile_side).intersection(&self.tiles)
+        })
+    }
+
+    /// Metres round a tile within which a source can affect it.
+    fn margin(&self, sizes: &[AgentSize]) -> Result<f32> {
+        Self::check(&self.settings, sizes)?;
+        // Enough for either kind of source, as far as these settings can bake it.
+        let padding = self.padding(true, sizes)?.max(self.padding(false, sizes).unwrap_or(0));
+        // One more cell, for a wall on a cell's border.
+        Ok((padding + 1) as f32 * self.settings.cell_size)
     }
 
     /// Refuses settings and sizes that no bake could use. A voxel bake has further limits.
@@ -277,26 +275,29 @@ impl<'a> Bake<'a> {
     }
 
     /// Bakes `sources`, which are already in the surface's space, in place of the bake's own.
-    pub(crate) fn run_local(
+    pub(crate) async fn run_local(
         &self,
         sources: Vec<Source>,
         sizes: &[AgentSize],
-        workers: &Workers,
+        context: JobContext<'_>,
     ) -> Result<Vec<NavMesh>> {
-        let finish = |part: Part| {
+        let mut meshes = Vec::new();
+        for part in self.bake_tiles(sources, sizes, &[self.tiles], context).await? {
+            context.report(1.0)?;
             let mesh = NavMesh::assemble(part.layout, part.tiles);
             let is_empty = mesh.polygon_count() == 0 && self.tiles == TileRange::ALL;
-            part.if_empty.filter(|_| is_empty).map_or(Ok(mesh), Err)
-        };
-        self.bake_tiles(sources, sizes, &[self.tiles], workers)?.into_iter().map(finish).collect()
+            context.spend(mesh.polygon_count() as u64 / 2).await;
+            meshes.push(part.if_empty.filter(|_| is_empty).map_or(Ok(mesh), Err)?);
+        }
+        Ok(meshes)
     }
 
-    fn bake_tiles(
+    async fn bake_tiles(
         &self,
         mut sources: Vec<Source>,
         sizes: &[AgentSize],
         selection: &[TileRange],
-        workers: &Workers,
+        context: JobContext<'_>,
     ) -> Result<Vec<Part>> {
         Self::check(&self.settings, sizes)?;
         let is_flat = are_flat(&sources)?;
@@ -316,9 +317,7 @@ impl<'a> Bake<'a> {
         if selection != [TileRange::ALL] {
             let tiles_near = self.tiles_near(sizes)?;
             sources.retain(|source| {
-                let near = source
-                    .bounds()
-                    .and_then(|bounds| tiles_near(&Bounds::around([bounds.min(), bounds.max()])));
+                let near = source.local_bounds().and_then(|bounds| tiles_near(&bounds));
                 near.is_some_and(|near| {
                     selection.iter().any(|range| range.intersection(&near).is_some())
                 })
@@ -332,10 +331,12 @@ impl<'a> Bake<'a> {
             volume,
             is_cut_off: volume.intersection(&found) != Some(found),
             selection,
-            progress: self.progress,
         };
-        let mut parts =
-            if is_flat { flat::bake(&order, workers)? } else { bake_voxels(&order, workers)? };
+        let mut parts = if is_flat {
+            flat::bake(&order, context).await?
+        } else {
+            bake_voxels(&order, context).await?
+        };
         for part in &mut parts {
             part.if_empty.get_or_insert_with(missed);
         }
@@ -372,16 +373,11 @@ impl<'a> Bake<'a> {
         build: Option<LocalBounds>,
     ) -> Result<LocalBounds> {
         let span = |sources: &[Source]| -> LocalBounds {
-            // A 3D volume gives no ground, so it may be of any size.
-            let counts = |source: &&Source| {
-                source.is_flat()
-                    || matches!(source.role, Role::Solid | Role::Hollow | Role::Unwalkable)
-            };
-            let none_counts = !sources.iter().any(|source| counts(&source));
+            let none_counts = !sources.iter().any(Source::bounds_the_level);
             Bounds::around(
                 sources
                     .iter()
-                    .filter(|source| none_counts || counts(source))
+                    .filter(|source| none_counts || source.bounds_the_level())
                     .filter_map(Source::bounds)
                     .flat_map(|bounds| [bounds.min(), bounds.max()]),
             )
@@ -420,30 +416,30 @@ fn are_flat(sources: &[Source]) -> Result<bool> {
     }
 }
 
-fn bake_voxels(order: &Order, workers: &Workers) -> Result<Vec<Part>> {
+async fn bake_voxels(order: &Order<'_>, context: JobContext<'_>) -> Result<Vec<Part>> {
     let Order { sources, sizes, settings, volume, selection, .. } = *order;
     let bodies = Bake::bodies(settings, sizes)?;
     let padding = pipeline::padding(&bodies);
     let scene = Scene::new(sources, volume, settings, padding as i32, selection)?;
     // The slowest first, so that the threads finish together.
+    let triangle_count =
+        |index: usize| scene.tiles[index].1.iter().map(|(_, run)| run.len()).sum::<usize>();
     let mut turns: Vec<usize> = (0..scene.tiles.len()).collect();
-    turns.sort_by_cached_key(|&index| {
-        Reverse(scene.tiles[index].1.iter().map(|(_, run)| run.len()).sum::<usize>())
-    });
-    let baked = progress::map_tiles(
-        workers,
-        scene.tiles.len(),
-        order.progress,
-        |pipeline: &mut Pipeline, index| {
-            let (coordinate, triangles) = &scene.tiles[turns[index]];
-            if index == 0 {
-                // Meanwhile the other threads rasterise their first tiles.
-                let solid = scene.sources.iter().filter(|source| source.role != Role::Hollow);
-                solid.for_each(|source| _ = source.mesh.encloses());
-            }
-            pipeline.run(&scene, *coordinate, triangles, settings, &bodies)
-        },
-    )?;
+    turns.sort_by_cached_key(|&index| Reverse(triangle_count(index)));
+    let cells = (settings.tile_size as usize + 2 * padding).pow(2);
+    let bake_tile = |pipeline: &mut Pipeline, index: usize| {
+        let (coordinate, triangles) = &scene.tiles[turns[index]];
+        if index == 0 {
+            // Meanwhile the other threads rasterise their first tiles.
+            let solid = scene.sources.iter().filter(|source| source.role != Role::Hollow);
+            solid.for_each(|source| _ = source.mesh.encloses());
+        }
+        let tiles = pipeline.run(&scene, *coordinate, triangles, settings, &bodies)?;
+        let edges: usize = tiles.iter().map(|(tile, _)| tile.edges.len()).sum();
+        let work = sizes.len() * cells / 64 + triangle_count(turns[index]) / 8 + edges / 2;
+        Ok((tiles, work as u64))
+    };
+    let baked = context.map(scene.tiles.len(), bake_tile).await?;
 
     let mut by_size = vec![(Vec::new(), Tally::default()); sizes.len()];
     for ((tile, tally), size) in baked.into_iter().flat_map(|tiles| tiles.into_iter().zip(0..)) {

@@ -95,6 +95,11 @@ impl Body {
 }
 
 impl BakeSettings {
+    /// Metres.
+    pub(crate) fn tile_side(&self) -> f64 {
+        f64::from(self.cell_size) * f64::from(self.tile_size)
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         check_range("cell_size", self.cell_size, 1e-4, 1e4)?;
         check_range("cell_height", self.cell_height, self.cell_size / 1000.0, 1e4)?;

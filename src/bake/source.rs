@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, DAffine3, Vec3};
 
 use super::flat::Figure;
+use super::patches::Patches;
 use super::solid::find_solids;
 use crate::error::{Result, check_point, refuse, reserve};
 use crate::geometry::{Bounds, Local, WorldBounds};
@@ -12,9 +13,6 @@ use crate::navmesh::check_area;
 
 /// Vertices, and triangles, that one source may have.
 pub(crate) const MOST_MESH_ITEMS: usize = 1 << 26;
-
-/// Triangles in a row that share a box in [`TriangleMesh::patches`].
-pub(super) const PATCH_TRIANGLES: usize = 32;
 
 /// Which side of a triangle `a, b, c` is its front. A mirroring transform is allowed for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +25,7 @@ pub enum Winding {
 }
 
 /// A checked piece of level geometry with its place in the world. Clones share their shape.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Source {
     pub(super) shape: Shape,
     pub(super) transform: DAffine3,
@@ -35,7 +33,7 @@ pub struct Source {
     pub(super) role: Role,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Shape {
     Triangles(Arc<TriangleMesh>),
     /// It lies at y = 0 in its own space, as do its bounds.
@@ -73,8 +71,14 @@ pub(super) struct TriangleMesh {
     pub encloses: OnceLock<Vec<bool>>,
     /// In the mesh's own space.
     pub bounds: Bounds<Local>,
-    /// The box round each run of triangles, so that a bake of a few tiles can pass over the rest.
-    pub patches: Vec<Bounds<Local>>,
+    pub patches: Patches,
+}
+
+impl PartialEq for TriangleMesh {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (self.vertices == other.vertices && self.triangles == other.triangles)
+    }
 }
 
 impl TriangleMesh {
@@ -121,14 +125,8 @@ impl Source {
 
     /// The triangles must be valid and in [`Winding::Standard`].
     pub(super) fn from_triangles(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
-        let patches: Vec<Bounds<Local>> = triangles
-            .chunks(PATCH_TRIANGLES)
-            .map(|patch| {
-                Bounds::around(patch.as_flattened().iter().map(|&index| vertices[index as usize]))
-            })
-            .collect();
-        let bounds = Bounds::around(patches.iter().flat_map(|patch| [patch.min(), patch.max()]));
-        let encloses = OnceLock::new();
+        let patches = Patches::new(&vertices, &triangles);
+        let (bounds, encloses) = (patches.bounds(), OnceLock::new());
         let mesh = Arc::new(TriangleMesh { vertices, triangles, encloses, bounds, patches });
         Self::from_shape(Shape::Triangles(mesh))
     }
@@ -192,6 +190,16 @@ impl Source {
             Shape::Triangles(mesh) => Some(mesh.bounds.transformed(self.transform)),
             Shape::Flat { bounds, .. } => Some(bounds.transformed(self.transform)),
         }
+    }
+
+    /// [`Source::bounds`] for one that is in a surface's space.
+    pub(crate) fn local_bounds(&self) -> Option<Bounds<Local>> {
+        self.bounds().map(|bounds| Bounds::around([bounds.min(), bounds.max()]))
+    }
+
+    /// A 3D volume gives no ground, so it may be of any size.
+    pub(super) fn bounds_the_level(&self) -> bool {
+        self.is_flat() || matches!(self.role, Role::Solid | Role::Hollow | Role::Unwalkable)
     }
 
     /// The same source, seen from the space that `change` leads to.

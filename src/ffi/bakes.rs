@@ -217,8 +217,8 @@ pub unsafe extern "C" fn wf_surface_bake(
     })
 }
 
-/// Starts a bake. The old navmeshes serve until it takes effect. A build that is already running
-/// on the surface is cancelled.
+/// Starts a bake. The old navmeshes serve until it takes effect. If a build is already running
+/// on the surface, this one follows it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_surface_start_bake(
     world: wf_world,

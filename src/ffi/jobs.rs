@@ -53,7 +53,7 @@ pub unsafe extern "C" fn wf_job_poll(
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_job_wait(world: wf_world, job: wf_job) -> wf_status {
     guard(|| {
-        if let Some(signal) = world.ask(|world| world.job_signal(job.into()))? {
+        while let Some(signal) = world.change(|world| world.job_signal(job.into()))? {
             signal.wait();
         }
         world.change(|world| world.wait_for_job(job.into()))

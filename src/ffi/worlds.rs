@@ -10,7 +10,7 @@ use super::memory::{
 use super::status::wf_status;
 use crate::world::{World, WorldSettings};
 
-/// How a world uses threads.
+/// How a world uses threads, and how much work it gives to a step.
 #[derive_ReprC]
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -25,17 +25,26 @@ pub struct wf_world_settings {
     pub lockstep: u32,
     /// In lockstep, the steps from the start of a job to its effect. Default 1.
     pub lockstep_delay: u32,
+    /// The work that a step gives to automatic rebuilds and repairs, with no workers or in
+    /// lockstep. What needs more is spread over steps. A unit is about a microsecond on a desktop
+    /// processor, but it is counted and not timed. At least 1; default 2,000.
+    pub work_budget: u32,
+    /// Flag: the jobs that the game starts come under the budget too.
+    pub spread_jobs: u32,
 }
 definition_type!(wf_world_settings, 16);
 
 impl Default for wf_world_settings {
     fn default() -> Self {
-        let WorldSettings { worker_threads, lockstep_delay } = WorldSettings::default();
+        let WorldSettings { worker_threads, lockstep_delay, work_budget, spread_jobs } =
+            WorldSettings::default();
         Self {
             size: size_field::<Self>(),
             worker_threads: worker_threads as u32,
             lockstep: lockstep_delay.is_some().into(),
             lockstep_delay: lockstep_delay.unwrap_or(1),
+            work_budget,
+            spread_jobs: spread_jobs.into(),
         }
     }
 }
@@ -74,6 +83,8 @@ pub unsafe extern "C" fn wf_world_create(
         world.put(wf_world::register(World::new(WorldSettings {
             worker_threads: settings.worker_threads as usize,
             lockstep_delay: (settings.lockstep != 0).then_some(settings.lockstep_delay),
+            work_budget: settings.work_budget,
+            spread_jobs: settings.spread_jobs != 0,
         })?))
     })
 }

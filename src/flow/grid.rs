@@ -34,6 +34,12 @@ pub(crate) struct Cells {
     pub(super) costs: Tiles<u8>,
 }
 
+impl Cells {
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.layout == other.layout && self.costs.changed_tiles(&other.costs).next().is_none()
+    }
+}
+
 #[derive(Clone)]
 struct Stamp {
     footprint: Footprint,

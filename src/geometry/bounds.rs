@@ -73,6 +73,11 @@ impl<Space> Bounds<Space> {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
+    pub(crate) fn overlaps_in_xz(&self, other: &Self) -> bool {
+        let overlaps = self.min.cmple(other.max) & other.min.cmple(self.max);
+        overlaps.x && overlaps.z
+    }
+
     pub(crate) fn intersection(&self, other: &Self) -> Option<Self> {
         let (min, max) = (self.min.max(other.min), self.max.min(other.max));
         min.cmple(max).all().then_some(Self { min, max, space: PhantomData })

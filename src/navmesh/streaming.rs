@@ -49,6 +49,19 @@ impl TileRange {
         Self { min, max }
     }
 
+    /// The box round its tiles, with no height; `tile_side` is in metres.
+    pub(crate) fn bounds(&self, tile_side: f64) -> LocalBounds {
+        LocalBounds::around([(self.min, 0.0), (self.max, 1.0)].map(|(tile, offset)| {
+            let [x, z] = tile.map(|index| ((f64::from(index) + offset) * tile_side) as f32);
+            glam::Vec3::new(x, 0.0, z)
+        }))
+    }
+
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        let min = [0, 1].map(|axis| self.min[axis].min(other.min[axis]));
+        Self { min, max: [0, 1].map(|axis| self.max[axis].max(other.max[axis])) }
+    }
+
     pub(crate) fn intersection(&self, other: &Self) -> Option<Self> {
         let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
         let max = [0, 1].map(|axis| self.max[axis].min(other.max[axis]));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::TileRange;
 use super::tile::TileCoordinate;
+use crate::stored::{Reader, Stored, Writer};
 
 /// A block is `1 << BLOCK_SHIFT` tiles wide.
 const BLOCK_SHIFT: u32 = 3;
@@ -147,6 +148,21 @@ impl<T: Clone> FromIterator<(TileCoordinate, T)> for TileMap<T> {
         let mut map = Self::default();
         items.into_iter().for_each(|(coordinate, item)| drop(map.insert(coordinate, item)));
         map
+    }
+}
+
+/// A list of pairs of a coordinate and an item.
+impl<T: Stored + Clone> Stored for TileMap<T> {
+    fn write(&self, writer: &mut Writer) {
+        writer.count(self.count);
+        for (coordinate, item) in self.iter() {
+            coordinate.write(writer);
+            item.write(writer);
+        }
+    }
+
+    fn read(reader: &mut Reader) -> crate::Result<Self> {
+        reader.list::<(TileCoordinate, T)>().map(Self::from_iter)
     }
 }
 

@@ -1,6 +1,6 @@
 //! How numbers, vectors and containers are stored.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use glam::{DAffine3, IVec2, Quat, Vec2, Vec3};
@@ -166,6 +166,16 @@ macro_rules! lists {
     )+};
 }
 lists!(Vec<T>, VecDeque<T>, Box<[T]>);
+
+impl<T: Stored + Ord> Stored for BTreeSet<T> {
+    fn write(&self, writer: &mut Writer) {
+        writer.list(self.iter());
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self> {
+        reader.list().map(Self::from_iter)
+    }
+}
 
 /// What was one allocation is one again when it has been read. Builds rely on that to tell what
 /// has changed.

@@ -366,11 +366,13 @@ impl World {
     /// The link that an agent is on, if it is on one. A generated link has no handle.
     pub fn link_progress(&self, agent: AgentHandle) -> Result<Option<LinkProgress<LinkHandle>>> {
         let record = self.agents.get(agent)?;
-        let links =
-            self.surfaces.get(record.surface)?.built.as_ref().map_or(&[][..], |built| &built.links);
+        let built = self.surfaces.get(record.surface)?.built.as_ref();
+        let agent_type = self.agent_settings(agent)?.agent_type;
         self.read_agent(agent, |crowd, id, pose| {
             Ok(crowd.link_progress(id)?.map(|local| LinkProgress {
-                link: local.link.map_or(record.came_by, |index| links.get(index).copied()),
+                link: local
+                    .link
+                    .map_or(record.came_by, |slot| built?.link_handle(agent_type, slot)),
                 start: pose.to_world(local.start),
                 end: pose.to_world(local.end),
             }))

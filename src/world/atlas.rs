@@ -20,6 +20,7 @@ pub(super) struct Sheet {
     pub pose: Pose,
     pub pathfinder: Pathfinder,
     built: Arc<Built>,
+    agent_type: u32,
 }
 
 /// A point of a sheet.
@@ -61,6 +62,7 @@ impl World {
                 pose: *surface.pose(),
                 pathfinder,
                 built: surface.built.clone().ok_or_else(not_baked)?,
+                agent_type: query.agent_type,
             })
         };
         let mut atlas = Atlas { sheets: Vec::new(), bridges: Vec::new(), options: query.path };
@@ -256,7 +258,7 @@ impl Atlas {
         is_goal: bool,
         budget: &mut u32,
     ) -> Path<LinkHandle> {
-        let Sheet { pose, pathfinder, built, .. } = &self.sheets[from.at.sheet];
+        let Sheet { pose, pathfinder, built, agent_type, .. } = &self.sheets[from.at.sheet];
         let leg = pathfinder.with_router(|router| {
             pathfinder.path_between(router, from.at.at, to, &self.options.filter, *budget)
         });
@@ -265,7 +267,7 @@ impl Atlas {
         // A link that the bake generated has no handle.
         let name = |crossing: &LinkCrossing| LinkCrossing {
             point: from.path.points.len() + crossing.point,
-            link: built.links.get(crossing.link).copied().unwrap_or_default(),
+            link: built.link_handle(*agent_type, crossing.link).unwrap_or_default(),
         };
         path.links.extend(leg.links.iter().map(name));
         path.points.extend(leg.points.iter().map(|&point| pose.to_world(point)));
@@ -276,7 +278,7 @@ impl Atlas {
     }
 }
 
-stored! { struct Sheet { 1 handle, 2 pose, 3 pathfinder, 4 built } }
+stored! { struct Sheet { 1 handle, 2 pose, 3 pathfinder, 4 built, 5 agent_type = 0 } }
 stored! { struct Place { 1 sheet, 2 at } }
 stored! { struct Bridge { 1 link, 2 from, 3 to, 4 cost } }
 stored! { struct Atlas { 1 sheets, 2 bridges, 3 options } check Self::check_stored }

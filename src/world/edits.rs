@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3};
 
-use super::build::{BakeOptions, BuildInput, Foundation, Recipe, TileEdit};
-use super::surfaces::not_baked;
+use super::build::{BakeOptions, Edits, Foundation, Recipe, TileEdit};
 use super::{JobHandle, ObstacleHandle, SourceHandle, SurfaceHandle, World};
 use crate::bake::{MOST_AGENT_SIZES, Obstacle, Source};
 use crate::error::{Result, refuse};
@@ -29,11 +28,15 @@ impl World {
     }
 
     /// Notes that the ground at a source may have changed.
-    fn touch(&mut self, surface: SurfaceHandle, source: &Source) -> Result<()> {
-        let changed = &mut self.surfaces.get_mut(surface)?.edit().changed;
-        changed.extend(
-            source.bounds().map(|bounds| LocalBounds::around([bounds.min(), bounds.max()])),
-        );
+    fn touch(
+        &mut self,
+        surface: SurfaceHandle,
+        handle: SourceHandle,
+        source: &Source,
+    ) -> Result<()> {
+        let Edits { changed, sources, .. } = self.surfaces.get_mut(surface)?.edit();
+        sources.insert(handle.slot());
+        changed.extend(source.local_bounds());
         if changed.len() > MOST_CHANGED_BOXES {
             *changed = vec![LocalBounds::around(
                 changed.iter().flat_map(|bounds| [bounds.min(), bounds.max()]),
@@ -46,7 +49,7 @@ impl World {
     pub fn add_source(&mut self, surface: SurfaceHandle, source: Source) -> Result<SourceHandle> {
         let item = source.in_space(self.to_local(surface)?);
         let handle = self.sources.insert(Placed { surface, item: item.clone() })?;
-        self.touch(surface, &item).map(|()| handle)
+        self.touch(surface, handle, &item).map(|()| handle)
     }
 
     /// Gives a source a new transform in world space.
@@ -55,14 +58,14 @@ impl World {
         let (surface, moved) =
             (*surface, item.clone().with_transform(transform)?.in_space(self.to_local(*surface)?));
         let old = std::mem::replace(&mut self.sources.get_mut(source)?.item, moved.clone());
-        self.touch(surface, &old)?;
-        self.touch(surface, &moved)
+        self.touch(surface, source, &old)?;
+        self.touch(surface, source, &moved)
     }
 
     /// Removes a source.
     pub fn remove_source(&mut self, source: SourceHandle) -> Result<()> {
         let Placed { surface, item } = self.sources.remove(source)?;
-        self.touch(surface, &item)
+        self.touch(surface, source, &item)
     }
 
     /// Adds an obstacle, placed in world space, that is carved out of the surface's navmeshes.
@@ -75,7 +78,7 @@ impl World {
         let handle = self
             .obstacles
             .insert(Placed { surface, item: obstacle.in_space(self.to_local(surface)?) })?;
-        self.surfaces.get_mut(surface)?.edit();
+        self.surfaces.get_mut(surface)?.edit().obstacles.insert(handle.slot());
         Ok(handle)
     }
 
@@ -84,7 +87,7 @@ impl World {
         let Placed { surface, item } = self.obstacles.get(obstacle)?;
         let moved = item.clone().with_transform(transform)?.in_space(self.to_local(*surface)?);
         if moved != *item {
-            self.surfaces.get_mut(*surface)?.edit();
+            self.surfaces.get_mut(*surface)?.edit().obstacles.insert(obstacle.slot());
             self.obstacles.get_mut(obstacle)?.item = moved;
         }
         Ok(())
@@ -93,7 +96,7 @@ impl World {
     /// Removes an obstacle.
     pub fn remove_obstacle(&mut self, obstacle: ObstacleHandle) -> Result<()> {
         let surface = self.obstacles.remove(obstacle)?.surface;
-        self.surfaces.get_mut(surface)?.edit();
+        self.surfaces.get_mut(surface)?.edit().obstacles.insert(obstacle.slot());
         Ok(())
     }
 
@@ -126,7 +129,7 @@ impl World {
     }
 
     /// Starts baking a surface from its sources. Its old navmeshes serve until the job is
-    /// published. A build that is already running on the surface is cancelled.
+    /// published. If a build is already running on the surface, this one follows it.
     pub fn start_bake(
         &mut self,
         surface: SurfaceHandle,
@@ -205,48 +208,6 @@ impl World {
             meshes,
             baked_with.map(|options| self.recipe(surface, options)).transpose()?,
         ))
-    }
-
-    /// A snapshot of everything that a build reads. Pending edits are copied, not taken.
-    pub(super) fn build_input(
-        &self,
-        handle: SurfaceHandle,
-        foundation: Option<Foundation>,
-    ) -> Result<BuildInput> {
-        let surface = self.surfaces.get(handle)?;
-        let edits = surface.edits.clone().unwrap_or_default();
-        let reshapes_ground = match (&foundation, &surface.built) {
-            (Some(_), _) => true,
-            (None, Some(built)) => {
-                built.has_recipe() && !(edits.changed.is_empty() && edits.tiles.is_empty())
-            }
-            (None, None) => return Err(not_baked()),
-        };
-        let sources =
-            self.sources.iter().filter(|(_, placed)| reshapes_ground && placed.surface == handle);
-        Ok(BuildInput {
-            foundation,
-            edits,
-            reshapes_ground,
-            previous: surface.built.clone(),
-            previous_pathfinders: surface
-                .crowd
-                .as_ref()
-                .map_or(Vec::new(), |crowd| crowd.pathfinders().to_vec()),
-            sources: sources.map(|(_, placed)| placed.item.clone()).collect(),
-            obstacles: self
-                .obstacles
-                .iter()
-                .filter(|(_, placed)| placed.surface == handle)
-                .map(|(_, placed)| placed.item.clone())
-                .collect(),
-            links: self
-                .links
-                .iter()
-                .filter(|(_, record)| record.surfaces == [handle; 2])
-                .map(|(link, record)| (link, record.link))
-                .collect(),
-        })
     }
 }
 

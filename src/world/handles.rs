@@ -79,6 +79,11 @@ impl<const KIND: u8> Handle<KIND> {
     pub fn from_bits(bits: u64) -> Self {
         Self(bits)
     }
+
+    /// Its place in its table, which a later handle may have again.
+    pub(super) fn slot(self) -> u32 {
+        self.0 as u32 & ((1 << SLOT_BITS) - 1)
+    }
 }
 
 /// The things of one kind in one world.
@@ -145,6 +150,11 @@ impl<const KIND: u8, T> Table<KIND, T> {
     #[inline]
     pub fn get_mut(&mut self, handle: Handle<KIND>) -> Result<&mut T> {
         self.slots.get_mut(self.key(handle)?)
+    }
+
+    /// What is now in a slot.
+    pub fn in_slot(&self, slot: u32) -> Option<(Handle<KIND>, &T)> {
+        self.slots.in_slot(slot).map(|(key, item)| (Self::handle(self.tag, key), item))
     }
 
     pub fn len(&self) -> usize {

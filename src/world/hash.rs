@@ -18,7 +18,7 @@ impl Surface {
         let pose = [position, rotation.xyz()].into_iter().flat_map(point);
         let progress =
             [self.version as u32, self.edits.is_some().into(), self.job.is_some().into()];
-        let ground = self.built.as_ref().map_or(0, |built| built.hash);
+        let ground = self.built.as_ref().map_or(0, |built| built.hash());
         let crowd = self.crowd.as_ref().map_or(0, |crowd| crowd.state_hash());
         digest(mix(ground) ^ crowd, pose.chain(progress))
     }

@@ -1,22 +1,17 @@
 //! Long work in the background, and the moment at which its result takes effect.
 
-use std::collections::BTreeMap;
-use std::ops::ControlFlow;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
-use parking_lot::{Condvar, Mutex};
-
-use super::build::{BuildOutput, Edits, Foundation};
+use super::budget::Grant;
+use super::build::{Edits, Foundation};
+use super::signal::{Signal, cancelled};
 use super::task::{Output, Task};
 use super::{FieldHandle, JobHandle, LinkHandle, SurfaceHandle, World};
-use crate::bake::ProgressHandler;
 use crate::crowd::Crowd;
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::path::{LinkCrossing, Path};
 use crate::stored::{require, stored};
-use crate::workers::Workers;
 
 /// How a job stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,109 +27,89 @@ pub enum JobStatus {
     Failed(Error),
 }
 
-/// What a job shares with the thread that runs it.
-#[derive(Default)]
-pub(crate) struct Signal {
-    /// The bits of an `f32`, which for these values sort as it does.
-    progress: AtomicU32,
-    cancelled: AtomicBool,
-    /// `None` until the work has ended.
-    outcome: Mutex<Option<Result<Output>>>,
-    ended: Condvar,
-}
-
-impl Signal {
-    fn start(
-        workers: &Workers,
-        work: impl FnOnce(&ProgressHandler<'_>, &Workers) -> Result<Output> + Send + 'static,
-    ) -> Arc<Self> {
-        let signal = Arc::<Self>::default();
-        let own = signal.clone();
-        workers.start(move |workers| {
-            // A panic here would abort the process. The work only reads its own copy of things, so
-            // the world is none the worse for it.
-            let outcome =
-                catch_unwind(AssertUnwindSafe(|| work(&|done| own.report(done), workers)));
-            *own.outcome.lock() =
-                Some(outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))));
-            own.ended.notify_all();
-        });
-        signal
-    }
-
-    fn start_task(workers: &Workers, task: Arc<Task>) -> Arc<Self> {
-        Self::start(workers, move |progress, workers| task.run(progress, workers))
-    }
-
-    /// Blocks until the work ends. It needs no access to the world.
-    pub(crate) fn wait(&self) {
-        self.ended.wait_while(&mut self.outcome.lock(), |outcome| outcome.is_none());
-    }
-
-    fn report(&self, done: f32) -> ControlFlow<()> {
-        self.progress.fetch_max(done.to_bits(), Ordering::Relaxed);
-        if self.cancelled.load(Ordering::Relaxed) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    }
-}
-
 type Paths = Arc<[Path<LinkHandle>]>;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Job {
-    /// `None` once it is over.
+    /// `None` once it is over, and while it waits for another build.
     task: Option<Arc<Task>>,
-    signal: Arc<Signal>,
-    /// `None` while it is running.
+    pub signal: Arc<Signal>,
+    /// `None` until it is over.
     result: Option<Result<Paths>>,
     /// The surface that it builds, and the edits to hand back if it does not take effect.
-    build: Option<(SurfaceHandle, Option<Edits>)>,
-    /// What the build starts from, which a rebuild that takes its place inherits.
-    foundation: Option<Foundation>,
+    pub build: Option<(SurfaceHandle, Option<Edits>)>,
+    /// The new navmeshes that it asks for.
+    pub foundation: Option<Foundation>,
     /// The field that it builds or repairs.
-    field: Option<FieldHandle>,
-    /// In lockstep, the step in which it takes effect.
-    due: Option<u64>,
+    pub field: Option<FieldHandle>,
+    /// In lockstep, the step in which it takes effect; under a budget, the first in which it may.
+    pub due: Option<u64>,
     /// Nobody holds its handle, so it goes when it ends.
     released: bool,
+    /// A step started it.
+    pub is_automatic: bool,
+    /// Set while it runs under the budget of the steps.
+    pub grant: Option<Grant>,
 }
 
 impl Job {
-    pub fn signal_cancel(&self) {
-        self.signal.cancelled.store(true, Ordering::Relaxed);
+    pub fn request(
+        surface: SurfaceHandle,
+        edits: Option<Edits>,
+        foundation: Option<Foundation>,
+        is_automatic: bool,
+    ) -> Self {
+        let build = Some((surface, edits));
+        Self { build, foundation, is_automatic, released: is_automatic, ..Self::default() }
     }
 
-    pub fn serve_field(&mut self, field: FieldHandle, released: bool) {
-        (self.field, self.released) = (Some(field), released);
+    /// Lets go of its work.
+    pub fn stop(&mut self) {
+        (self.task, self.signal, self.due, self.grant) = Default::default();
     }
 
     /// In lockstep, when it takes effect. Otherwise nothing about it is the same on every machine.
     pub fn state_hash(&self) -> u64 {
-        self.due.filter(|_| self.result.is_none()).map_or(0, |due| !due)
+        let granted = self.grant.map_or(0, |grant| grant.work);
+        self.due.filter(|_| self.result.is_none()).map_or(0, |due| !due ^ granted.rotate_left(32))
     }
 
-    fn has_ended(&self) -> bool {
-        self.signal.outcome.lock().is_some()
+    /// Whether it takes effect as soon as it is seen to be finished, and is.
+    fn is_ready(&self) -> bool {
+        self.due.is_none() && self.grant.is_none() && self.signal.has_ended()
     }
 }
 
 impl World {
     pub(super) fn start_job(&mut self, task: Task) -> Result<JobHandle> {
-        self.jobs.check_room(1)?;
-        let task = Arc::new(task);
-        self.jobs.insert(Job {
-            signal: Signal::start_task(&self.workers, task.clone()),
-            task: Some(task),
-            result: None,
-            build: None,
-            foundation: None,
-            field: None,
-            due: self.settings.lockstep_delay.map(|delay| self.tick + u64::from(delay)),
-            released: false,
-        })
+        let handle = self.jobs.insert(Job::default())?;
+        self.run_job(handle, task, false);
+        Ok(handle)
+    }
+
+    pub(super) fn start_job_for_field(
+        &mut self,
+        task: Task,
+        field: FieldHandle,
+        is_automatic: bool,
+    ) -> Result<JobHandle> {
+        let job =
+            Job { field: Some(field), is_automatic, released: is_automatic, ..Job::default() };
+        let handle = self.jobs.insert(job)?;
+        self.run_job(handle, task, is_automatic);
+        Ok(handle)
+    }
+
+    pub(super) fn run_job(&mut self, handle: JobHandle, task: Task, is_automatic: bool) {
+        let is_budgeted = self.is_budgeted(is_automatic);
+        let Ok(job) = self.jobs.get_mut(handle) else { return };
+        let start = |task| Signal::start(task, &self.workers);
+        let (task, signal) = self.recent_work.find_or_start(task, self.tick, start);
+        if !is_budgeted {
+            signal.advance(u64::MAX);
+        }
+        (job.task, job.signal, job.grant) = (Some(task), signal, is_budgeted.then(Grant::default));
+        job.due = self.settings.lockstep_delay.map(|delay| self.tick + u64::from(delay));
     }
 
     /// Lets `replace` put other jobs in place of the world's. Work that they share goes on, and
@@ -147,10 +122,7 @@ impl World {
         let mut unstarted = Vec::new();
         for (_, job) in self.jobs.iter_mut() {
             let Some(task) = job.task.clone() else { continue };
-            let is_done = job.signal.outcome.lock().as_ref().is_some_and(|outcome| {
-                !outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled)
-            });
-            if is_done {
+            if job.signal.is_finished() {
                 continue;
             }
             match before.remove(&Arc::as_ptr(&task)) {
@@ -158,118 +130,41 @@ impl World {
                 None => unstarted.push((job, task)),
             }
         }
-        before.values().for_each(Job::signal_cancel);
+        before.values().for_each(|job| self.recent_work.adopt(&job.signal));
         for (job, task) in unstarted {
-            job.signal = Signal::start_task(&self.workers, task);
-        }
-    }
-
-    pub(super) fn start_build(
-        &mut self,
-        surface: SurfaceHandle,
-        foundation: Option<Foundation>,
-        released: bool,
-    ) -> Result<JobHandle> {
-        self.jobs.check_room(1)?;
-        let foundation = foundation.or_else(|| self.running_build(surface)?.foundation.clone());
-        self.cancel_build(surface)?;
-        let input = self.build_input(surface, foundation.clone())?;
-        let handle = self.start_job(Task::Build(input))?;
-        let (target, job) = (self.surfaces.get_mut(surface)?, self.jobs.get_mut(handle)?);
-        (job.build, job.released) = (Some((surface, target.edits.take())), released);
-        (job.foundation, target.job) = (foundation, Some(handle));
-        Ok(handle)
-    }
-
-    pub(super) fn build_now(
-        &mut self,
-        surface: SurfaceHandle,
-        foundation: Option<Foundation>,
-    ) -> Result<()> {
-        // A running build is superseded only if this one succeeds, so its edits are borrowed.
-        let running = self.running_build(surface);
-        let foundation = foundation.or_else(|| running?.foundation.clone());
-        let running = running.and_then(|job| job.build.clone()?.1);
-        let pending = self.surfaces.get(surface)?.edits.clone();
-        self.surfaces.get_mut(surface)?.edits = joined(running, pending.clone());
-        let input = self.build_input(surface, foundation);
-        self.surfaces.get_mut(surface)?.edits = pending;
-
-        self.publish(surface, &input?.run(&|_| ControlFlow::Continue(()), &self.workers)?)?;
-        self.cancel_build(surface)?;
-        self.surfaces.get_mut(surface)?.edits = None;
-        Ok(())
-    }
-
-    fn running_build(&self, surface: SurfaceHandle) -> Option<&Job> {
-        self.jobs.get(self.surfaces.get(surface).ok()?.job?).ok()
-    }
-
-    pub(super) fn cancel_build(&mut self, surface: SurfaceHandle) -> Result<()> {
-        self.surfaces.get(surface)?.job.map_or(Ok(()), |job| self.abandon(job))
-    }
-
-    fn publish(
-        &mut self,
-        handle: SurfaceHandle,
-        BuildOutput { built, pathfinders, renamings }: &BuildOutput,
-    ) -> Result<()> {
-        let mut pathfinders = pathfinders.clone();
-        // Links may have been switched or removed while the build ran.
-        for (index, &link) in built.links.iter().enumerate() {
-            let enabled = self.links.get(link).is_ok_and(|record| record.link.enabled);
-            pathfinders
-                .iter_mut()
-                .try_for_each(|pathfinder| pathfinder.set_link_enabled(index, enabled))?;
-        }
-        let surface = self.surfaces.get_mut(handle)?;
-        match &mut surface.crowd {
-            Some(crowd) => crowd.change_pathfinders(pathfinders, renamings)?,
-            None => surface.crowd = Some(Crowd::new(pathfinders, surface.settings.crowd)?),
-        }
-        (surface.built, surface.failure) = (Some(built.clone()), None);
-        surface.version += 1;
-        self.journeys_stale = true;
-        self.update_grids(handle)
-    }
-
-    pub(super) fn start_automatic_rebuilds(&mut self) {
-        let needs_one = |surface: &super::Surface| {
-            let is_free =
-                surface.built.is_some() && surface.job.is_none() && surface.failure.is_none();
-            surface.settings.automatic_rebuild && surface.edits.is_some() && is_free
-        };
-        for handle in self.surfaces.select(needs_one) {
-            if let (Err(error), Ok(surface)) =
-                (self.start_build(handle, None, true), self.surfaces.get_mut(handle))
-            {
-                surface.failure = Some(error);
+            if !self.recent_work.reclaim(&job.signal) {
+                job.signal = Signal::start(task, &self.workers);
             }
+        }
+        // With no workers, each does now what it had done by then.
+        for (_, job) in self.jobs.iter() {
+            job.signal.advance(job.grant.map_or(u64::MAX, |grant| grant.work));
         }
     }
 
     pub(super) fn publish_due_jobs(&mut self) {
-        let is_due = |job: &Job| {
-            job.result.is_none() && job.due.map_or_else(|| job.has_ended(), |due| due <= self.tick)
+        let is_due = |job: &Job| match (job.grant, job.due) {
+            (Some(grant), _) => grant.is_enough,
+            (None, Some(due)) => due <= self.tick,
+            (None, None) => job.is_ready(),
         };
         self.jobs.select(is_due).into_iter().for_each(|job| self.collect(job));
     }
 
     /// Waits for a running job and lets its outcome take effect.
-    fn collect(&mut self, handle: JobHandle) {
-        let Some(job) = self.jobs.get(handle).ok().filter(|job| job.result.is_none()) else {
-            return;
-        };
+    pub(super) fn collect(&mut self, handle: JobHandle) {
+        let Ok(job) = self.jobs.get(handle) else { return };
+        let Some(task) = job.task.clone() else { return };
         job.signal.wait();
-        let (outcome, surface) =
-            (job.signal.outcome.lock().clone(), job.build.as_ref().map(|build| build.0));
-        let field = job.field;
-        let result = match (outcome, surface) {
+        let (surface, field) = (job.build.as_ref().map(|build| build.0), job.field);
+        let result = match (job.signal.outcome(), &*task) {
             (Some(Ok(Output::Field(built))), _) if let Some(field) = field => {
                 self.publish_field(field, handle, built).map(|()| Paths::from([]))
             }
-            (Some(Ok(Output::Build(output))), Some(surface)) => {
-                self.publish(surface, &output).map(|()| Paths::from([]))
+            (Some(Ok(Output::Build(output))), Task::Build(input))
+                if let Some(surface) = surface =>
+            {
+                self.publish(surface, input, &output).map(|()| Paths::from([]))
             }
             (Some(Ok(Output::Paths(paths))), _) => Ok(paths),
             (Some(Err(error)), _) => Err(error),
@@ -278,56 +173,77 @@ impl World {
         self.end_job(handle, result);
     }
 
-    fn end_job(&mut self, handle: JobHandle, result: Result<Paths>) {
-        if let Some(field) = self.jobs.get_mut(handle).ok().and_then(|job| job.field.take()) {
+    pub(super) fn end_job(&mut self, handle: JobHandle, result: Result<Paths>) {
+        let Ok(job) = self.jobs.get_mut(handle) else { return };
+        let surface = job.build.as_ref().map(|build| build.0);
+        if let Some(field) = job.field.take() {
             self.end_field_job(field, handle, result.as_ref().err());
         }
-        let Ok(job) = self.jobs.get_mut(handle) else { return };
-        if let Some((surface, edits)) = job.build.take()
-            && let Ok(surface) = self.surfaces.get_mut(surface)
-        {
-            surface.job = None;
-            if let Err(error) = &result {
-                // An edit made since may have mended the fault, so only a failure of the latest
-                // state pauses automatic rebuilds.
-                surface.failure = Some(error.clone()).filter(|error| {
-                    error.kind() != ErrorKind::Cancelled && surface.edits.is_none()
-                });
-                surface.edits = joined(edits, surface.edits.take());
-            }
+        if let Some(surface) = surface {
+            self.end_request(handle, surface, result.as_ref().err());
         }
+        self.close_job(handle, result);
+    }
+
+    pub(super) fn close_job(&mut self, handle: JobHandle, result: Result<Paths>) {
+        let Ok(job) = self.jobs.get_mut(handle) else { return };
+        job.stop();
         (job.result, job.foundation) = (Some(result), None);
-        (job.task, job.signal) = (None, Arc::default());
         if job.released {
             drop(self.jobs.remove(handle));
         }
     }
 
+    /// The job whose work is the next that this one needs: itself, or its surface's build.
+    fn awaited(&self, handle: JobHandle) -> Option<(JobHandle, &Job)> {
+        let job = self.jobs.get(handle).ok().filter(|job| job.result.is_none())?;
+        let Some((surface, _)) = job.build else { return Some((handle, job)) };
+        let running = self.surfaces.get(surface).ok()?.job?;
+        Some((running, self.jobs.get(running).ok()?))
+    }
+
     /// How a job stands. Outside lockstep, a job that has finished takes effect now.
     pub fn poll_job(&mut self, handle: JobHandle) -> Result<JobStatus> {
-        let job = self.own_job(handle)?;
-        if job.due.is_none() && job.has_ended() {
-            self.collect(handle);
+        self.own_job(handle)?;
+        while let Some((ready, _)) = self.awaited(handle).filter(|(_, job)| job.is_ready()) {
+            self.collect(ready);
         }
-        let job = self.jobs.get(handle)?;
-        Ok(match &job.result {
-            None => JobStatus::Running(f32::from_bits(job.signal.progress.load(Ordering::Relaxed))),
+        Ok(match &self.jobs.get(handle)?.result {
+            None => JobStatus::Running(self.progress(handle)),
             Some(Ok(_)) => JobStatus::Done,
             Some(Err(error)) if error.kind() == ErrorKind::Cancelled => JobStatus::Cancelled,
             Some(Err(error)) => JobStatus::Failed(error.clone()),
         })
     }
 
+    /// A request has made none until its own build has started.
+    fn progress(&self, handle: JobHandle) -> f32 {
+        let Some((running, job)) = self.awaited(handle) else { return 0.0 };
+        let surface = job.build.as_ref().and_then(|build| self.surfaces.get(build.0).ok());
+        let place = |job| surface?.requests.iter().position(|&own| own == job);
+        if place(handle) <= place(running) { job.signal.progress() } else { 0.0 }
+    }
+
     /// Waits for a job and lets it take effect now. Its error, if any, is this call's.
     pub fn wait_for_job(&mut self, job: JobHandle) -> Result<()> {
         self.own_job(job)?;
-        self.collect(job);
+        while let Some((running, _)) = self.awaited(job) {
+            self.collect(running);
+        }
         self.job_paths(job).map(drop)
     }
 
-    /// Lets the C ABI wait without holding the world's lock. `None` if the job is over.
-    pub(crate) fn job_signal(&self, job: JobHandle) -> Result<Option<Arc<Signal>>> {
-        self.own_job(job).map(|job| job.result.is_none().then(|| job.signal.clone()))
+    /// Lets the C ABI wait without holding the world's lock. Builds before this job that have ended
+    /// take effect. `None` once there is nothing more to wait for.
+    pub(crate) fn job_signal(&mut self, handle: JobHandle) -> Result<Option<Arc<Signal>>> {
+        self.own_job(handle)?;
+        while let Some((running, job)) = self.awaited(handle) {
+            if !job.signal.has_ended() {
+                return Ok(Some(job.signal.clone()));
+            }
+            self.collect(running);
+        }
+        Ok(None)
     }
 
     /// Makes sure that a job never takes effect, unless it already has. It does not wait.
@@ -339,8 +255,8 @@ impl World {
     pub(super) fn abandon(&mut self, handle: JobHandle) -> Result<()> {
         let job = self.jobs.get(handle)?;
         if job.result.is_none() {
-            job.signal_cancel();
-            self.end_job(handle, Err(Error::new(ErrorKind::Cancelled, "the job was cancelled")));
+            job.signal.cancel();
+            self.end_job(handle, Err(cancelled()));
         }
         Ok(())
     }
@@ -351,7 +267,7 @@ impl World {
         if job.build.is_some() || job.field.is_some() {
             return self.jobs.get_mut(handle).map(|job| job.released = true);
         }
-        self.jobs.remove(handle).map(|job| job.signal_cancel())
+        self.jobs.remove(handle).map(|job| job.signal.cancel())
     }
 
     /// The result of a job from [`World::start_paths`] that is done.
@@ -370,16 +286,8 @@ impl World {
     }
 }
 
-fn joined(earlier: Option<Edits>, later: Option<Edits>) -> Option<Edits> {
-    [earlier, later].into_iter().flatten().reduce(|mut all, later| {
-        all.tiles.extend(later.tiles);
-        all.changed.extend(later.changed);
-        all
-    })
-}
-
 stored! {
-    struct Job { 1 task, 2 result, 3 build, 4 foundation, 5 field, 6 due, 7 released }
+    struct Job { 1 task, 2 result, 3 build, 4 foundation, 5 field, 6 due, 7 released, 8 is_automatic = false, 9 grant = None }
     derived { signal }
 }
 stored! { struct Path<LinkHandle> { 1 status, 2 points, 3 links, 4 length, 5 cost, 6 expansions } }
@@ -387,49 +295,40 @@ stored! { struct LinkCrossing<LinkHandle> { 1 point, 2 link } }
 
 impl World {
     /// Refuses jobs, read from a snapshot, that do not match what they work for.
-    pub(super) fn check_jobs(&self) -> Result<()> {
+    pub(super) fn check_jobs(&mut self) -> Result<()> {
+        // Version 1 had no queues.
+        for (_, surface) in self.surfaces.iter_mut().filter(|own| own.1.requests.is_empty()) {
+            surface.requests.extend(surface.job);
+        }
+        let mut queued = BTreeSet::new();
+        for (handle, surface) in self.surfaces.iter() {
+            let builds_it = |job: &Job| job.build.as_ref().is_some_and(|build| build.0 == handle);
+            let is_own =
+                |&job: &JobHandle| self.jobs.get(job).is_ok_and(builds_it) && queued.insert(job);
+            let is_sound = surface.requests.iter().all(is_own)
+                && surface
+                    .job
+                    .map_or(surface.requests.is_empty(), |job| surface.requests.contains(&job));
+            require(is_sound, "a surface does not match its builds")?;
+        }
         let is_sound = |(handle, job): (JobHandle, &Job)| match (job.task.as_deref(), &job.build) {
-            (Some(Task::Build(input)), Some((surface, _))) => {
-                job.result.is_none()
-                    && self.surfaces.get(*surface).is_ok_and(|surface| {
-                        let present = surface.crowd.as_ref().map_or(&[][..], Crowd::pathfinders);
+            (task, Some((surface, _))) => {
+                let Ok(surface) = self.surfaces.get(*surface) else { return false };
+                let present = surface.crowd.as_ref().map_or(&[][..], Crowd::pathfinders);
+                let is_in_step = match task {
+                    Some(Task::Build(input)) => {
                         surface.job == Some(handle) && input.follows(present)
-                    })
+                    }
+                    task => task.is_none() && surface.job != Some(handle) && job.grant.is_none(),
+                };
+                job.result.is_none() && queued.contains(&handle) && is_in_step
             }
-            (task, build) => build.is_none() && task.is_some() == job.result.is_none(),
+            (task, None) => {
+                task.is_some() == job.result.is_none() && (task.is_some() || job.grant.is_none())
+            }
         };
         require(self.jobs.iter().all(is_sound), "a job does not match what it works for")?;
         let mut foundations = self.jobs.iter().filter_map(|(_, job)| job.foundation.as_ref());
         foundations.try_for_each(Foundation::check)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    use crate::world::WorldSettings;
-    use crate::world::atlas::Atlas;
-
-    #[test]
-    fn a_panic_in_a_job_fails_only_that_job() {
-        for worker_threads in [0, 3] {
-            let mut world =
-                World::new(WorldSettings { worker_threads, ..WorldSettings::default() }).unwrap();
-            let task = || Task::Paths(Atlas::default(), Vec::new());
-            let job = world.start_job(task()).unwrap();
-            world.jobs.get_mut(job).unwrap().signal =
-                Signal::start(&world.workers, |_, workers| {
-                    workers.map(64, |(): &mut (), index| assert!(index != 40, "on purpose"));
-                    Ok(Output::Paths(Paths::default()))
-                });
-            let error = world.wait_for_job(job).unwrap_err();
-            assert_eq!(
-                (error.kind(), error.to_string().as_str()),
-                (ErrorKind::Internal, "internal panic: on purpose")
-            );
-            let next = world.start_job(task()).unwrap();
-            assert_eq!(world.wait_for_job(next), Ok(()));
-        }
     }
 }

@@ -44,7 +44,7 @@ impl World {
             self.bridges.push(handle);
             self.journeys_stale = true;
         } else {
-            self.surfaces.get_mut(start_surface)?.edit();
+            self.surfaces.get_mut(start_surface)?.edit().links.insert(handle.slot());
         }
         Ok(handle)
     }
@@ -53,7 +53,9 @@ impl World {
     pub fn remove_link(&mut self, link: LinkHandle) -> Result<()> {
         self.set_link_enabled(link, false)?;
         match self.links.remove(link)?.surfaces {
-            [start, end] if start == end => drop(self.surfaces.get_mut(start)?.edit()),
+            [start, end] if start == end => {
+                _ = self.surfaces.get_mut(start)?.edit().links.insert(link.slot())
+            }
             _ => self.bridges.retain(|&bridge| bridge != link),
         }
         Ok(())
@@ -67,19 +69,20 @@ impl World {
         }
         self.journeys_stale = true;
         let surface = self.surfaces.get_mut(record.surfaces[0])?;
-        let Some(index) = surface
-            .built
-            .as_ref()
-            .and_then(|built| built.links.iter().position(|&known| known == link))
-        else {
+        if surface.job.is_some() {
+            surface.switched_links.insert(link.slot());
+        }
+        let (Some(built), Some(crowd)) = (&surface.built, &mut surface.crowd) else {
             return Ok(());
         };
-        let crowd = surface.crowd_mut()?;
-        let mut pathfinders = crowd.pathfinders().to_vec();
-        pathfinders
-            .iter_mut()
-            .try_for_each(|pathfinder| pathfinder.set_link_enabled(index, enabled))?;
-        crowd.set_pathfinders(pathfinders)
+        let (mut pathfinders, mut is_in_use) = (crowd.pathfinders().to_vec(), false);
+        for (pathfinder, layer) in pathfinders.iter_mut().zip(&built.layers) {
+            for (slot, _) in layer.links.slots_of(link.slot()).filter(|own| own.1 == link) {
+                pathfinder.set_link_enabled(slot as usize, enabled)?;
+                is_in_use = true;
+            }
+        }
+        if is_in_use { crowd.set_pathfinders(pathfinders) } else { Ok(()) }
     }
 
     /// The links that the bake generated, in world space. They are not part of a navmesh file:
@@ -95,7 +98,7 @@ impl World {
         Ok(surface
             .built
             .iter()
-            .flat_map(|built| &built.generated_links[agent_type as usize])
+            .flat_map(|built| built.layers[agent_type as usize].links.generated())
             .map(in_world)
             .collect())
     }

@@ -20,6 +20,7 @@
 
 mod agents;
 mod atlas;
+mod budget;
 mod build;
 mod edits;
 mod flows;
@@ -31,7 +32,10 @@ mod journeys;
 mod links;
 mod minds;
 mod queries;
+mod recent;
+mod requests;
 mod senses;
+mod signal;
 mod snapshot;
 mod surfaces;
 mod tactics;
@@ -64,13 +68,13 @@ pub use tactics::public::*;
 use crate::bake::{Obstacle, Source};
 use crate::crowd::{Event, StepStatistics};
 use crate::debug::{Drawing, Topic};
-use crate::error::{Result, check_not_negative};
+use crate::error::{Result, check_not_negative, refuse};
 use crate::float_mode::StandardFloatMode;
 
 use crate::workers::Workers;
 
-/// How a world uses threads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// How a world uses threads, and how much work it gives to a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WorldSettings {
     /// Threads besides the caller's. With none, the default, a job runs when it is started.
@@ -79,6 +83,27 @@ pub struct WorldSettings {
     /// for it if it must. By default it takes effect as soon as it is seen to be finished, so
     /// which step that is depends on the machine.
     pub lockstep_delay: Option<u32>,
+    /// The work that a step gives to automatic rebuilds and repairs, with no workers or in
+    /// lockstep. What needs more is spread over steps. A unit is about a microsecond on a desktop
+    /// processor, but it is counted and not timed. At least 1; default 2,000.
+    pub work_budget: u32,
+    /// Whether the jobs that the game starts come under the budget too. Default false.
+    pub spread_jobs: bool,
+}
+
+impl Default for WorldSettings {
+    fn default() -> Self {
+        Self { worker_threads: 0, lockstep_delay: None, work_budget: 2000, spread_jobs: false }
+    }
+}
+
+impl WorldSettings {
+    fn check(&self) -> Result<()> {
+        if self.work_budget == 0 {
+            refuse!(InvalidArgument, "work_budget is 0, so no rebuild would ever end");
+        }
+        Ok(())
+    }
 }
 
 /// Everything that one game, or one match, navigates with.
@@ -105,6 +130,9 @@ pub struct World {
     journeys_stale: bool,
     /// Agents whose way between surfaces is still to be chosen, oldest first.
     reviews: VecDeque<AgentHandle>,
+    /// What is left of the budgets of the last steps.
+    work_credit: u64,
+    recent_work: recent::RecentWork,
     workers: Workers,
 }
 
@@ -112,6 +140,7 @@ impl World {
     /// An empty world. Its threads start now, and are joined when it is dropped.
     pub fn new(settings: WorldSettings) -> Result<Self> {
         static WORLDS_MADE: AtomicU32 = AtomicU32::new(0);
+        settings.check()?;
         let tag = WORLDS_MADE.fetch_add(1, Ordering::Relaxed) % (1 << TAG_BITS);
         Ok(Self {
             settings,
@@ -132,6 +161,8 @@ impl World {
             statistics: StepStatistics::default(),
             journeys_stale: false,
             reviews: VecDeque::new(),
+            work_credit: 0,
+            recent_work: recent::RecentWork::default(),
             workers: Workers::new(settings.worker_threads)?,
         })
     }
@@ -148,8 +179,10 @@ impl World {
         let _mode = StandardFloatMode::enter();
         self.tick += 1;
         self.fit_buildings()?;
+        self.recent_work.expire(self.tick);
         self.start_automatic_rebuilds();
         self.start_automatic_repairs();
+        self.share_budget();
         self.publish_due_jobs();
         self.step_senses(time_step)?;
         self.step_tactics(time_step)?;
@@ -217,7 +250,8 @@ impl World {
 
 impl Drop for World {
     fn drop(&mut self) {
-        self.jobs.iter().for_each(|(_, job)| job.signal_cancel());
+        self.jobs.iter().for_each(|(_, job)| job.signal.cancel());
+        self.recent_work.clear();
         self.workers.wait_for_jobs();
     }
 }

@@ -1,5 +1,7 @@
 //! The whole state of a world, to go back to or to store.
 
+use std::sync::Arc;
+
 use super::handles::Table;
 use super::{AgentHandle, World, WorldSettings};
 use crate::bytes::{self, open_envelope};
@@ -29,7 +31,11 @@ const VERSION: u32 = 1;
 /// assert_eq!(world.tick(), 1);
 /// # Ok::<(), wayfold::Error>(())
 /// ```
-pub struct Snapshot(World);
+pub struct Snapshot {
+    world: World,
+    /// Tells the world that it was taken from to keep its recent work.
+    token: Arc<()>,
+}
 
 /// [`Clone`], which a world must not have: two cannot both own a job.
 trait Duplicate {
@@ -41,23 +47,30 @@ stored! {
     struct World: Duplicate {
         1 settings, 2 surfaces, 3 sources, 4 obstacles, 5 links, 6 bridges, 7 agents, 8 blockers,
         9 jobs, 10 flows, 11 senses, 12 tactics, 13 minds, 14 tick, 15 events, 16 statistics,
-        17 journeys_stale, 18 reviews,
+        17 journeys_stale, 18 reviews, 19 work_credit = 0,
     }
-    scratch { workers }
+    scratch { recent_work, workers }
     check Self::check_stored
 }
-stored! { struct WorldSettings { 1 lockstep_delay } scratch { worker_threads } }
+stored! {
+    struct WorldSettings {
+        1 lockstep_delay, 2 work_budget = Self::default().work_budget, 3 spread_jobs = false,
+    }
+    scratch { worker_threads }
+    check |own| own.check()
+}
 stored! { struct Event<AgentHandle> { 1 agent, 2 kind } }
 
 impl World {
     /// Its state as it is now. It does not wait for jobs.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot(Duplicate::clone(self))
+        Snapshot { world: Duplicate::clone(self), token: self.recent_work.snapshot_token() }
     }
 
     /// As [`World::snapshot`], in the storage of an earlier one, which is faster.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
-        Duplicate::clone_from(&mut snapshot.0, self);
+        Duplicate::clone_from(&mut snapshot.world, self);
+        snapshot.token = self.recent_work.snapshot_token();
     }
 
     /// Replaces all that is in this world with what was in a snapshot, of this world or another.
@@ -65,7 +78,8 @@ impl World {
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let _mode = StandardFloatMode::enter();
         let worker_threads = self.settings.worker_threads;
-        self.replace_jobs(|world| Duplicate::clone_from(world, &snapshot.0));
+        self.recent_work.join_history(&snapshot.token);
+        self.replace_jobs(|world| Duplicate::clone_from(world, &snapshot.world));
         self.settings.worker_threads = worker_threads;
     }
 
@@ -90,13 +104,13 @@ impl World {
 impl Snapshot {
     /// The steps that its world had taken.
     pub fn tick(&self) -> u64 {
-        self.0.tick
+        self.world.tick
     }
 
     /// Bytes that any later release can read, on any platform. They hold the navmeshes too.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut payload = bytes::Writer::new(MAGIC, VERSION);
-        Writer::write_all(&self.0, &mut payload);
+        Writer::write_all(&self.world, &mut payload);
         payload.finish()
     }
 
@@ -105,21 +119,23 @@ impl Snapshot {
     pub fn from_bytes(bytes: &[u8], workers: &Workers) -> Result<Self> {
         let _mode = StandardFloatMode::enter();
         let payload = open_envelope(bytes, "snapshot", MAGIC, VERSION)?.into_rest();
-        Reader::read_all(payload, workers).map(Self).map_err(|error| {
-            Error::new(ErrorKind::InvalidData, format!("the snapshot is corrupt: {error}"))
-        })
+        Reader::read_all(payload, workers)
+            .map(|world| Self { world, token: Arc::default() })
+            .map_err(|error| {
+                Error::new(ErrorKind::InvalidData, format!("the snapshot is corrupt: {error}"))
+            })
     }
 }
 
 impl Drop for Snapshot {
     /// A world cancels its jobs when it is dropped, and these may still be another's.
     fn drop(&mut self) {
-        self.0.jobs = Table::new(0);
+        self.world.jobs = Table::new(0);
     }
 }
 
 impl std::fmt::Debug for Snapshot {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "Snapshot(tick {}, {:?})", self.0.tick, self.0)
+        write!(formatter, "Snapshot(tick {}, {:?})", self.world.tick, self.world)
     }
 }

@@ -1,5 +1,6 @@
 //! A surface is ground with a pose: a level, a ship's deck, a lift.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::build::{Built, Edits};
@@ -52,7 +53,12 @@ pub(super) struct Surface {
     pub version: u64,
     /// Not yet given to a job.
     pub edits: Option<Edits>,
+    /// The build that is running. It also serves the requests before its own.
     pub job: Option<JobHandle>,
+    /// The builds that were asked for and are not over, oldest first.
+    pub requests: Vec<JobHandle>,
+    /// The slots of the handles of links that were opened or closed while the build ran.
+    pub switched_links: BTreeSet<u32>,
     pub failure: Option<Error>,
     /// By slot in the crowd.
     pub agent_handles: Vec<AgentHandle>,
@@ -104,6 +110,8 @@ impl World {
             version: 0,
             edits: None,
             job: None,
+            requests: Vec::new(),
+            switched_links: BTreeSet::new(),
             failure: None,
             agent_handles: Vec::new(),
         })
@@ -112,7 +120,7 @@ impl World {
     /// Removes a surface with its sources, obstacles, links, agents, blockers and occluders, and
     /// cancels its build.
     pub fn remove_surface(&mut self, surface: SurfaceHandle) -> Result<()> {
-        self.cancel_build(surface)?;
+        self.cancel_builds(surface)?;
         self.surfaces.remove(surface)?;
         self.sources.remove_where(|placed| placed.surface == surface);
         self.obstacles.remove_where(|placed| placed.surface == surface);
@@ -175,7 +183,7 @@ impl World {
     ) -> Result<&Arc<crate::navmesh::NavMesh>> {
         let surface = self.surfaces.get(surface)?;
         surface.pathfinder(agent_type)?;
-        Ok(&surface.built.as_ref().ok_or_else(not_baked)?.bases[agent_type as usize])
+        Ok(&surface.built.as_ref().ok_or_else(not_baked)?.layers[agent_type as usize].base)
     }
 }
 
@@ -183,6 +191,7 @@ stored! { struct SurfaceSettings { 1 pose, 2 automatic_rebuild, 3 crowd } }
 stored! {
     struct Surface: Clone {
         1 settings, 2 built, 3 crowd, 4 version, 5 edits, 6 job, 7 failure, 8 agent_handles,
+        9 requests = Vec::new(), 10 switched_links = BTreeSet::new(),
     }
     check Self::check_stored
 }
@@ -190,7 +199,7 @@ stored! {
 impl Surface {
     fn check_stored(&mut self) -> Result<()> {
         let kinds = self.crowd.as_ref().map(|crowd| crowd.pathfinders().len());
-        let is_whole = kinds == self.built.as_ref().map(|built| built.bases.len());
+        let is_whole = kinds == self.built.as_ref().map(|built| built.layers.len());
         require(is_whole, "a surface does not match its navmeshes")?;
         check_counter(self.version)
     }

@@ -9,11 +9,13 @@ use super::atlas::Atlas;
 use super::build::{BuildInput, BuildOutput};
 use super::flows::{self, FieldTask};
 use super::queries::find_all;
-use crate::bake::ProgressHandler;
-use crate::error::Result;
+use crate::error::{Result, reserve};
 use crate::path::Path;
+use crate::resumable::JobContext;
 use crate::stored::stored;
-use crate::workers::Workers;
+
+/// Paths between two pauses, for each thread.
+const PATH_BATCH: usize = 16;
 
 pub(super) enum Task {
     Build(BuildInput),
@@ -32,13 +34,42 @@ pub(super) enum Output {
 }
 
 impl Task {
-    pub fn run(&self, progress: &ProgressHandler<'_>, workers: &Workers) -> Result<Output> {
+    pub async fn run(&self, context: JobContext<'_>) -> Result<Output> {
         Ok(match self {
-            Self::Build(input) => Output::Build(input.clone().run(progress, workers)?.into()),
-            Self::Paths(atlas, pairs) => {
-                Output::Paths(find_all(atlas, pairs, progress, workers)?.into())
-            }
-            Self::Field(task) => Output::Field(task.run(progress)?),
+            Self::Build(input) => Output::Build(input.run(context).await?.into()),
+            Self::Paths(atlas, pairs) => Output::Paths(find_paths(atlas, pairs, context).await?),
+            Self::Field(task) => Output::Field(task.run(context).await?),
         })
     }
+
+    /// Whether both are of one kind.
+    pub fn is_like(&self, other: &Self) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(other)
+    }
+
+    /// Whether the result of one is known to do for the other.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Build(own), Self::Build(other)) => own.is_same(other),
+            (Self::Field(own), Self::Field(other)) => own.is_same(other),
+            _ => false,
+        }
+    }
+}
+
+async fn find_paths(
+    atlas: &Atlas,
+    pairs: &[[Vec3; 2]],
+    context: JobContext<'_>,
+) -> Result<Arc<[Path<LinkHandle>]>> {
+    let (mut paths, batch) =
+        (reserve("paths", pairs.len())?, PATH_BATCH * (1 + 16 * context.workers.count()));
+    for (index, own) in pairs.chunks(batch).enumerate() {
+        let part = context.nth_part(index, pairs.len().div_ceil(batch));
+        let found = find_all(atlas, own, &|done| part.progress(done), context.workers)?;
+        let work = found.iter().map(|path| 1 + u64::from(path.expansions) / 16).sum();
+        paths.extend(found);
+        context.spend(work).await;
+    }
+    Ok(paths.into())
 }

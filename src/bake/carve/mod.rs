@@ -89,19 +89,6 @@ fn footprints(obstacles: &[Obstacle], base: &NavMesh) -> impl Iterator<Item = Fo
     obstacles.iter().filter_map(|obstacle| Footprint::new(obstacle, &base.layout))
 }
 
-/// As [`carve`], but cuts only the tiles whose base or obstacles differ from `earlier`.
-pub(crate) fn carve_tiles(
-    base: &Arc<NavMesh>,
-    obstacles: &[Obstacle],
-    earlier: Option<&Carved>,
-    progress: Option<&ProgressHandler<'_>>,
-    workers: &Workers,
-) -> Result<Carved> {
-    let mut carving = earlier.unwrap_or(&Carved::new(base)).replace(base, obstacles);
-    carving.advance(usize::MAX, progress, workers)?;
-    Ok(carving.finish())
-}
-
 impl Carved {
     /// A mesh with no obstacles.
     pub fn new(base: &Arc<NavMesh>) -> Self {

@@ -21,7 +21,9 @@ fn block(x: f32, y: f32, z: f32) -> Obstacle {
 
 /// Also checks that the result equals a fresh carve.
 fn again(base: &Arc<NavMesh>, obstacles: &[Obstacle], earlier: Option<&Carved>) -> Carved {
-    let carved = carve_tiles(base, obstacles, earlier, None, &Workers::none()).unwrap();
+    let mut carving = earlier.unwrap_or(&Carved::new(base)).replace(base, obstacles);
+    carving.advance(usize::MAX, None, &Workers::none()).unwrap();
+    let carved = carving.finish();
     assert!(carved.mesh.to_bytes() == carve(base, obstacles, &Workers::none()).unwrap().to_bytes());
     carved
 }

@@ -11,14 +11,14 @@ use crate::stored::stored;
 
 const MOST_GRID_CELLS: u64 = 1 << 28;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(in crate::bake) enum Figure {
     /// The outline, then its holes.
     Rings(Vec<Vec<Vec2>>),
     Grid(Grid),
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(in crate::bake) struct Grid {
     /// Columns and rows.
     pub size: Point,

@@ -25,13 +25,13 @@ use window::Window;
 use super::diagnosis::empty_bake;
 use super::polygons::Polygoniser;
 use super::triangulate::{Beyond, Border};
-use super::{AgentSize, BakeSettings, Order, Part, Role, progress};
+use super::{AgentSize, BakeSettings, Order, Part, Role};
 use crate::error::{Error, Result, refuse};
 use crate::geometry::plan::{Lattice, Point};
 use crate::navmesh::heights::{CELL_SHIFT, Heights};
 use crate::navmesh::tile::{Tile, TileCoordinate};
 use crate::navmesh::{AREA_COUNT, Layout};
-use crate::workers::Workers;
+use crate::resumable::JobContext;
 
 /// Keeps a padded tile within the range of lattice arithmetic.
 const WIDEST_RADIUS_CELLS: f32 = 65536.0;
@@ -97,7 +97,7 @@ fn layout(settings: &BakeSettings, size: &AgentSize) -> Layout {
 }
 
 /// The tiles for each size of the order.
-pub(super) fn bake(order: &Order, workers: &Workers) -> Result<Vec<Part>> {
+pub(super) async fn bake(order: &Order<'_>, context: JobContext<'_>) -> Result<Vec<Part>> {
     let layouts: Vec<Layout> =
         order.sizes.iter().map(|size| layout(order.settings, size)).collect();
     let padding = layouts.iter().map(padding_steps).max().unwrap_or(0);
@@ -105,18 +105,17 @@ pub(super) fn bake(order: &Order, workers: &Workers) -> Result<Vec<Part>> {
     let build = order.build.map_or([DVec2::MIN, DVec2::MAX], |build| {
         [build.min(), build.max()].map(|corner| corner.xz().as_dvec2() / layouts[0].lattice.step)
     });
-    let tiles = progress::map_tiles(
-        workers,
-        plan.tiles.len(),
-        order.progress,
-        |polygoniser: &mut Polygoniser, index| {
-            let (coordinate, stencils) = &plan.tiles[index];
-            let stencils: Vec<&Stencil> =
-                stencils.iter().map(|&id| &plan.stencils[id as usize]).collect();
-            let for_size = |layout| bake_tile(*coordinate, &stencils, build, layout, polygoniser);
-            layouts.iter().map(for_size).collect::<Result<Vec<_>>>()
-        },
-    )?;
+    let bake = |polygoniser: &mut Polygoniser, index: usize| {
+        let (coordinate, stencils) = &plan.tiles[index];
+        let stencils: Vec<&Stencil> =
+            stencils.iter().map(|&id| &plan.stencils[id as usize]).collect();
+        let for_size = |layout| bake_tile(*coordinate, &stencils, build, layout, polygoniser);
+        let tiles = layouts.iter().map(for_size).collect::<Result<Vec<_>>>()?;
+        let work = tiles.iter().map(|(tile, _)| 20 + stencils.len() + 3 * tile.edges.len());
+        let work = work.sum::<usize>() as u64;
+        Ok((tiles, work))
+    };
+    let tiles = context.map(plan.tiles.len(), bake).await?;
     let for_size = |(size, layout): (usize, Layout)| {
         let fate = tiles.iter().map(|tile| tile[size].1).max().unwrap_or(Fate::Absent);
         let tiles = tiles.iter().map(|tile| tile[size].0.clone()).collect();

@@ -1,5 +1,7 @@
 //! The ground that lies straight ahead of a takeoff, on any storey.
 
+use std::cmp::Ordering;
+
 use super::sites::Takeoff;
 use crate::geometry::plan::Point;
 use crate::navmesh::index::PlanBox;
@@ -23,7 +25,7 @@ pub(super) fn find_landings(
     let place = |metres: f64| origin.as_dvec2() + ahead * metres;
     let mut polygons = Vec::new();
     let searched = PlanBox::around([nearest, furthest].map(|metres| Point::nearest(place(metres))));
-    mesh.index.visit(searched, |polygon| polygons.push(polygon));
+    mesh.visit_polygons(searched, |polygon| polygons.push(polygon));
     polygons.sort_unstable();
     polygons.dedup();
 
@@ -54,6 +56,12 @@ pub(super) fn find_landings(
             found.push((distance, Landing { at: mesh.settle(polygon, place(distance)), on_rim }));
         }
     }
-    found.sort_by(|first, second| first.0.total_cmp(&second.0));
+    // Ties go to the higher ground, and never by the ids of polygons.
+    let rank = |(distance, Landing { at, on_rim }): &(f64, Landing)| {
+        let corner = mesh.edges_of(at.polygon)[0];
+        (*distance, -mesh.height(*at), !on_rim, corner.start, corner.end)
+    };
+    found
+        .sort_by(|first, second| rank(first).partial_cmp(&rank(second)).unwrap_or(Ordering::Equal));
     found.into_iter().map(|(_, landing)| landing).collect()
 }

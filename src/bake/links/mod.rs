@@ -3,31 +3,33 @@
 //! Points along the rim look straight outward for ground. The source triangles then say where
 //! the real ledges are and whether the body fits, and the mesh whether walking would do as well.
 
+mod generated;
 mod landings;
 mod probe;
 mod sites;
 mod walk;
 
-use std::collections::BTreeMap;
-
 use glam::{DVec3, Vec3};
 
-use super::source::Source;
+use super::{Source, SourceIndex};
 use crate::error::{Result, check_not_negative, check_positive};
-use crate::geometry::Pose;
-use crate::geometry::plan::floor_to_integer;
+use crate::geometry::{LocalBounds, Pose};
 use crate::navmesh::heights::CELL_SHIFT;
-use crate::navmesh::{Link, Location, NavMesh, check_area};
+use crate::navmesh::{Link, NavMesh, check_area};
+use crate::resumable::{JobContext, finish};
 use crate::workers::Workers;
+pub(crate) use generated::GeneratedLinks;
 use landings::{Landing, find_landings};
 use probe::{Build, Probe};
-use sites::{Site, Takeoff, find_sites};
+use sites::Takeoff;
 
 /// A link is kept only if walking is more than this many times as far.
 const LEAST_DETOUR: f64 = 1.5;
 /// Links whose ends are within this fraction of the spacing are the same. It is above a half, so
 /// that a jump found from both sides is kept once, and below the least distance along one edge.
 const SAME_PLACE: f32 = 0.7;
+/// However wide the spacing, links that are this many times the longest link apart are distinct.
+const MAX_SAME_PLACE: f64 = 16.0;
 
 /// Which links to generate. Limits apply between the real ledges of the sources, not between
 /// the edges of the mesh, which lie a radius further back.
@@ -72,48 +74,22 @@ pub fn generate_links(
     settings: &LinkSettings,
     workers: &Workers,
 ) -> Result<Vec<Link>> {
-    let to_local = pose.matrix().inverse();
-    let sources: Vec<Source> = sources.iter().map(|source| source.in_space(to_local)).collect();
-    generate_local_links(mesh, &sources, settings, workers)
-}
-
-/// As [`generate_links`], for sources in the surface's space.
-pub(crate) fn generate_local_links(
-    mesh: &NavMesh,
-    sources: &[Source],
-    settings: &LinkSettings,
-    workers: &Workers,
-) -> Result<Vec<Link>> {
     settings.check()?;
-    if settings.drop_height == 0.0 && settings.jump_distance == 0.0 {
-        return Ok(Vec::new());
-    }
-    let layout = &mesh.layout;
-    let cell = layout.lattice.step * f64::from(1 << CELL_SHIFT);
-    let build = Build {
-        radius: f64::from(layout.agent_radius),
-        height: f64::from(layout.agent_height),
-        step: f64::from(layout.agent_climb) + cell / 256.0,
-        steepest: (f64::from(layout.step_height) / cell).max(1.0),
-        cell,
-    };
-    let search = Search {
-        mesh,
-        build,
-        drop_height: f64::from(settings.drop_height),
-        jump_distance: f64::from(settings.jump_distance),
-    };
-    let sites = find_sites(mesh, sources, settings.spacing, search.reach() + build.radius)?;
-    let found = workers.map(sites.len(), |probe: &mut Probe, index| {
-        search.leaps_from_site(&sites[index], sources, probe)
-    });
-    Ok(distinct_links(mesh, found.into_iter().flatten(), settings))
+    let to_local = pose.matrix().inverse();
+    let sources = (0..).zip(sources.iter().map(|source| source.in_space(to_local)));
+    let sources = SourceIndex::new(mesh.layout.tile_side(), sources);
+    let (mut links, context) = (GeneratedLinks::default(), JobContext::new(workers, None));
+    let squares = finish(links.update(mesh, &sources, None, settings, context))?;
+    Ok(squares.into_iter().flat_map(|square| links.links_in(square, settings.area)).collect())
 }
 
+#[derive(Clone, Copy, PartialEq)]
 struct Leap {
-    start: Location,
-    end: Location,
+    start: Vec3,
+    end: Vec3,
     two_way: bool,
+    /// False if another at about the same place stands for it.
+    is_kept: bool,
 }
 
 /// Lengths are in metres.
@@ -122,9 +98,32 @@ struct Search<'a> {
     build: Build,
     drop_height: f64,
     jump_distance: f64,
+    /// Links whose ends are nearer to each other may be the same.
+    same_place: f32,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(mesh: &'a NavMesh, settings: &LinkSettings) -> Self {
+        let layout = &mesh.layout;
+        let cell = layout.lattice.step * f64::from(1 << CELL_SHIFT);
+        let build = Build {
+            radius: f64::from(layout.agent_radius),
+            height: f64::from(layout.agent_height),
+            step: f64::from(layout.agent_climb) + cell / 256.0,
+            steepest: (f64::from(layout.step_height) / cell).max(1.0),
+            cell,
+        };
+        let mut search = Self {
+            mesh,
+            build,
+            drop_height: f64::from(settings.drop_height),
+            jump_distance: f64::from(settings.jump_distance),
+            same_place: SAME_PLACE * settings.spacing,
+        };
+        search.same_place = search.same_place.min((MAX_SAME_PLACE * search.reach()) as f32);
+        search
+    }
+
     /// The widest gap under a drop. Even with no jumps, the face of a cliff may lean.
     fn drop_gap(&self) -> f64 {
         self.jump_distance.max(self.build.radius + self.build.cell)
@@ -135,19 +134,56 @@ impl Search<'_> {
         self.drop_gap() + 2.0 * self.build.inset()
     }
 
-    fn leaps_from_site(&self, site: &Site, sources: &[Source], probe: &mut Probe) -> Vec<Leap> {
+    /// The longest walk that is compared with a link.
+    fn longest_walk(&self) -> f64 {
+        LEAST_DETOUR * DVec3::new(self.reach(), self.drop_height + self.build.rise(), 0.0).length()
+    }
+
+    /// Leaps that are the same start in the same square of this side, or in neighbours.
+    fn square_side(&self) -> f64 {
+        self.reach() + self.reach().max(f64::from(self.same_place) + self.build.cell)
+    }
+
+    /// Nothing further from a takeoff in XZ affects its leaps, or which others they are the same as.
+    fn influence(&self) -> f64 {
+        let beyond_end = self.build.inset().max(2.0 * f64::from(self.same_place));
+        (self.reach() + beyond_end).max(self.reach().midpoint(self.longest_walk()))
+            + self.build.cell
+    }
+
+    /// Whether two links' starts, and their ends, are near each other and joined by a short walk.
+    fn is_same(&self, one: [Vec3; 2], other: [Vec3; 2]) -> bool {
+        let is_joined = |end: usize| {
+            let [from, to] = [one[end], other[end]]
+                .map(|point| self.mesh.locate(point, self.build.cell as f32, u32::MAX));
+            let limit = 2.0 * f64::from(self.same_place);
+            from.zip(to).is_some_and(|(from, to)| walk::is_within(self.mesh, from, to, limit))
+        };
+        (0..2).all(|end| one[end].distance(other[end]) < self.same_place) && (0..2).all(is_joined)
+    }
+
+    /// The leaps from the takeoffs of one square, and the work of finding them.
+    fn leaps(
+        &self,
+        takeoffs: &[Takeoff],
+        sources: &SourceIndex,
+        probe: &mut Probe,
+    ) -> Result<(Vec<Leap>, u64)> {
+        let margin = Vec3::splat((self.reach() + self.build.inset()) as f32);
+        let near = LocalBounds::around(takeoffs.iter().map(|own| own.position)).grown(margin);
+        let triangles = probe.load(&sources.near([near]), &near);
+        let mut takeoffs: Vec<&Takeoff> = takeoffs.iter().collect();
+        takeoffs.sort_by_key(|takeoff| takeoff.rank());
         let mut leaps = Vec::new();
-        probe.load(sources, &site.triangles);
-        for takeoff in &site.takeoffs {
-            self.add_leaps(takeoff, probe, &mut leaps);
-        }
-        leaps
+        takeoffs.iter().for_each(|takeoff| self.add_leaps(takeoff, probe, &mut leaps));
+        let work = 2 + triangles / 8 + takeoffs.len() * (256 + triangles) / 128;
+        Ok((leaps, work as u64))
     }
 
     /// Adds the nearest drop and the nearest jump, if there are any.
     fn add_leaps(&self, takeoff: &Takeoff, probe: &mut Probe, leaps: &mut Vec<Leap>) {
         let Self { mesh, build, .. } = self;
-        let start = mesh.position(takeoff.at).as_dvec3();
+        let start = takeoff.position.as_dvec3();
         let outward = DVec3::new(takeoff.outward.x, 0.0, takeoff.outward.y);
         probe.focus(start, outward * self.reach(), self.drop_height, build);
         let Some(ledge) = probe.ledge(start, outward, build) else { return };
@@ -183,39 +219,11 @@ impl Search<'_> {
             }
             let two_way = level_ledge.is_some();
             *(if two_way { &mut has_jump } else { &mut has_drop }) = true;
-            if !walk::is_within(mesh, takeoff.at, at, LEAST_DETOUR * start.distance(end)) {
-                leaps.push(Leap { start: takeoff.at, end: at, two_way });
+            let limit = self.longest_walk().min(LEAST_DETOUR * start.distance(end));
+            if !walk::is_within(mesh, takeoff.at, at, limit) {
+                let (start, end) = (start.as_vec3(), end.as_vec3());
+                leaps.push(Leap { start, end, two_way, is_kept: true });
             }
         }
     }
-}
-
-/// Keeps the first of the leaps that join the same islands at about the same place.
-fn distinct_links(
-    mesh: &NavMesh,
-    leaps: impl Iterator<Item = Leap>,
-    settings: &LinkSettings,
-) -> Vec<Link> {
-    type Ends = [(Vec3, u32); 2];
-    let near = SAME_PLACE * settings.spacing;
-    let is_same = |one: Ends, other: Ends| {
-        (0..2).all(|end| one[end].1 == other[end].1 && one[end].0.distance(other[end].0) < near)
-    };
-    let mut kept: BTreeMap<[i32; 2], Vec<Ends>> = BTreeMap::new();
-    let mut links = Vec::new();
-    for Leap { start, end, two_way } in leaps {
-        let ends @ [from, to] =
-            [start, end].map(|at| (mesh.position(at), mesh.polygon(at.polygon).island));
-        let middle = from.0.midpoint(to.0) / near;
-        let [x, z] = [middle.x, middle.z].map(|value| floor_to_integer(f64::from(value)));
-        let around = (0..9).map(|n| [x.saturating_add(n % 3 - 1), z.saturating_add(n / 3 - 1)]);
-        let mut others = around.filter_map(|square| kept.get(&square)).flatten();
-        if !others.any(|&other| is_same(ends, other)) {
-            let known = kept.entry([x, z]).or_default();
-            known.push(ends);
-            known.extend(two_way.then_some([to, from]));
-            links.push(Link { two_way, area: settings.area, ..Link::new(from.0, to.0) });
-        }
-    }
-    links
 }

@@ -1,11 +1,9 @@
 //! Asks the source triangles where a ledge is, and whether a body can pass. Lengths are in metres.
 
-use std::ops::Range;
-
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::sites::corners;
 use crate::bake::source::{Role, Source};
+use crate::geometry::LocalBounds;
 
 /// The agent, and the cell size to which its mesh is accurate.
 #[derive(Clone, Copy)]
@@ -23,6 +21,11 @@ impl Build {
     /// The furthest that the rim of the mesh lies behind a ledge.
     pub fn inset(&self) -> f64 {
         self.radius + 4.0 * self.cell
+    }
+
+    /// The most that the ground rises or falls on the way to both ledges.
+    pub fn rise(&self) -> f64 {
+        2.0 * self.inset() * self.steepest + self.step
     }
 }
 
@@ -44,27 +47,36 @@ pub(super) struct Probe {
 }
 
 impl Probe {
-    pub fn load(&mut self, sources: &[Source], runs: &[(u32, Range<u32>)]) {
+    /// Takes the triangles that overlap a box in XZ, and returns how many there are.
+    pub fn load(&mut self, sources: &[&Source], wanted: &LocalBounds) -> usize {
         self.loaded.clear();
-        for (source, run) in runs {
-            let source = &sources[*source as usize];
+        let [low, high] = [wanted.min(), wanted.max()].map(|corner| corner.xz().as_dvec2());
+        for source in sources.iter().filter(|source| source.role != Role::AreaVolume) {
             let Some(mesh) = source.triangle_mesh() else { continue };
             let facing = match source.role {
                 Role::RemovalVolume => 0.0,
                 _ => source.transform.matrix3.determinant().signum(),
             };
-            self.loaded.extend(run.clone().map(|index| {
-                let corners @ [a, b, c] = corners(mesh, &source.transform, index);
-                let normal = (b - a).cross(c - a) * facing;
-                Triangle { corners, min: a.min(b).min(c), max: a.max(b).max(c), normal }
-            }));
+            let is_near =
+                |own: &LocalBounds| wanted.overlaps_in_xz(&own.transformed(source.transform));
+            let patches = mesh.patches.select(is_near).filter(|(own, _)| is_near(own));
+            for index in patches.flat_map(|(_, triangles)| triangles) {
+                let corners @ [a, b, c] = mesh.triangles[index as usize].map(|vertex| {
+                    source.transform.transform_point3(mesh.vertices[vertex as usize].as_dvec3())
+                });
+                let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+                if min.xz().cmple(high).all() && low.cmple(max.xz()).all() {
+                    let normal = (b - a).cross(c - a) * facing;
+                    self.loaded.push(Triangle { corners, min, max, normal });
+                }
+            }
         }
+        self.loaded.len()
     }
 
     /// Limits later questions to links from `start` that stay within `reach` and `depth` of it.
     pub fn focus(&mut self, start: DVec3, reach: DVec3, depth: f64, build: &Build) {
-        // The ground may rise or fall on the way to either ledge.
-        let slope = 2.0 * build.inset() * build.steepest + build.step;
+        let slope = build.rise();
         let side = build.radius + 2.0 * build.cell;
         let min = start.min(start + reach) - DVec3::new(side, depth + slope, side);
         let max = start.max(start + reach) + DVec3::new(side, build.height + slope, side);

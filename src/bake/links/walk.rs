@@ -9,9 +9,6 @@ use crate::navmesh::{Edge, Location, NONE, NavMesh};
 
 /// Whether it finds a walk of at most `limit` metres in plan view. It looks no further than that.
 pub(super) fn is_within(mesh: &NavMesh, from: Location, to: Location, limit: f64) -> bool {
-    if mesh.polygon(from.polygon).island != mesh.polygon(to.polygon).island {
-        return false;
-    }
     let (goal, limit) = (to.point.as_dvec2(), limit / mesh.layout.lattice.step);
     // The polygon entered, where, and after what distance.
     let mut entries = vec![(from.polygon, from.point.as_dvec2(), 0.0)];

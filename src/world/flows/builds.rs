@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::fields::{FieldRecord, Ground};
-use crate::bake::ProgressHandler;
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::flow::{Cells, Field, Goal, GridField, GridFieldOptions, MeshField, Work};
 use crate::path::{PathOptions, Pathfinder};
+use crate::resumable::JobContext;
 use crate::stored::stored;
 use crate::world::task::Task;
 use crate::world::{FieldHandle, JobHandle, World};
@@ -34,7 +34,27 @@ enum Basis {
 }
 
 impl FieldTask {
-    pub fn run(&self, progress: &ProgressHandler<'_>) -> Result<Built> {
+    /// Whether the result of one will do for the other.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let has_same_basis = match (&self.basis, &other.basis) {
+            (
+                Basis::Grid(cells, options, earlier),
+                Basis::Grid(other, other_options, other_earlier),
+            ) => {
+                earlier.as_ref().map(Arc::as_ptr) == other_earlier.as_ref().map(Arc::as_ptr)
+                    && options == other_options
+                    && cells.is_same(other)
+            }
+            (Basis::Mesh(pathfinder, options), Basis::Mesh(other, other_options)) => {
+                options == other_options && pathfinder.is_same(other)
+            }
+            _ => false,
+        };
+        self.shown == other.shown && has_same_basis && self.goal == other.goal
+    }
+
+    pub async fn run(&self, context: JobContext<'_>) -> Result<Built> {
+        let progress = &|done| context.progress(done);
         let goal = self.goal.clone();
         let field = match &self.basis {
             Basis::Grid(cells, options, earlier) => {
@@ -86,12 +106,12 @@ impl World {
         }
     }
 
-    fn repair_published(&mut self, field: FieldHandle, released: bool) -> Result<JobHandle> {
+    fn repair_published(&mut self, field: FieldHandle, is_automatic: bool) -> Result<JobHandle> {
         let record = self.flows.fields.get(field)?;
         let Some(goal) = record.goal.clone() else {
             refuse!(InvalidArgument, "the field has no goal yet, so there is nothing to repair");
         };
-        self.start_field_job(field, goal, record.published.clone(), released)
+        self.start_field_job(field, goal, record.published.clone(), is_automatic)
     }
 
     pub(in crate::world) fn start_automatic_repairs(&mut self) {
@@ -124,7 +144,7 @@ impl World {
         field: FieldHandle,
         goal: Arc<Goal>,
         earlier: Option<Arc<Field>>,
-        released: bool,
+        is_automatic: bool,
     ) -> Result<JobHandle> {
         let ground = self.flows.fields.get(field)?.ground;
         let (shown, new_goal) =
@@ -137,8 +157,11 @@ impl World {
                 Basis::Mesh(self.pathfinder(surface, agent_type)?.clone(), options)
             }
         };
-        let job = self.start_job(Task::Field(FieldTask { basis, goal, shown }))?;
-        self.jobs.get_mut(job)?.serve_field(field, released);
+        let job = self.start_job_for_field(
+            Task::Field(FieldTask { basis, goal, shown }),
+            field,
+            is_automatic,
+        )?;
         let jobs = &mut self.flows.fields.get_mut(field)?.jobs;
         jobs.push(Running { handle: job, new_goal, shown });
         if let [_, Running { handle: superseded, .. }, _] = jobs[..] {

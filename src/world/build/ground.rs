@@ -1,0 +1,384 @@
+//! The part of a build that needs no pathfinder: tiles, carving and links.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::link_slots::SlotChanges;
+use super::{BuildInput, Built, Contents, Foundation, Layer, LinkSlots, Recipe, TileEdit};
+use crate::bake::{Carved, Carving, GeneratedLinks, Obstacle, Rebaked};
+use crate::error::Result;
+use crate::geometry::LocalBounds;
+use crate::navmesh::tile::{Tile, TileCoordinate};
+use crate::navmesh::{Link, NavMesh, TileRange};
+use crate::resumable::JobContext;
+use crate::world::surfaces::not_baked;
+
+/// The shares of the progress at which baking is done, and of the rest, at which carving is.
+const BAKE_SHARE: f32 = 0.8;
+const CARVE_SHARE: f32 = 0.3;
+/// What one round of a build under a budget takes on.
+const ROUND_TILES: usize = 4;
+const ROUND_LINKS: usize = 64;
+/// An edit of more than a quarter of the tiles or links, and more than these, gets new tables.
+const MANY_TILES: usize = 64;
+const MANY_LINKS: usize = 1024;
+/// The work of joining a tile to its neighbours or of cutting it, besides that for its edges.
+const TILE_WORK: usize = 8;
+const LINK_WORK: usize = 4;
+
+pub(in crate::world) struct Ground {
+    pub built: Arc<Built>,
+    /// By agent type, the way from the earlier pathfinder to the next. `None` if they are made anew.
+    pub revisions: Option<Vec<Vec<Revision>>>,
+    pub work: u64,
+}
+
+/// One edit of a pathfinder.
+pub(in crate::world) struct Revision {
+    pub base: Arc<NavMesh>,
+    pub mesh: Arc<NavMesh>,
+    pub links: Vec<(u32, Option<Link>)>,
+    pub work: u64,
+}
+
+/// What changes in one round. A tile with no polygons removes the one at its place.
+#[derive(Default)]
+struct Round {
+    tiles: Vec<Arc<Tile>>,
+    removed: Vec<Obstacle>,
+    added: Vec<Obstacle>,
+}
+
+/// The old and the new state of an obstacle.
+type ObstacleChange = [Option<Obstacle>; 2];
+
+/// What the builds of all agent types start from.
+struct Shared<'a> {
+    input: &'a BuildInput,
+    recipe: Option<&'a Recipe>,
+    contents: Contents,
+    obstacles: Vec<ObstacleChange>,
+    rebaked: Option<Rebaked>,
+}
+
+/// A layer that is being built.
+struct Draft {
+    layer: Layer,
+    revisions: Vec<Revision>,
+    /// Where the base differs from the earlier one.
+    changed: Vec<TileCoordinate>,
+    tiles_rebuilt: usize,
+    is_large: bool,
+}
+
+impl BuildInput {
+    pub(super) async fn make_ground(&self, context: JobContext<'_>) -> Result<Ground> {
+        let (previous, baking) = (self.previous.as_deref(), context.part(0.0, BAKE_SHARE));
+        let recipe = match &self.foundation {
+            Some(foundation) => foundation.recipe(),
+            None => previous.ok_or_else(not_baked)?.recipe.as_ref(),
+        };
+        let (contents, obstacles) = self.next_contents(recipe, baking).await?;
+        let earlier = previous.map_or(&[][..], |previous| &previous.layers);
+        let bases: Vec<Arc<NavMesh>> = match &self.foundation {
+            Some(Foundation::Bake(recipe)) => {
+                let (bake, sources) = (recipe.bake(), contents.sources.iter().cloned().collect());
+                let meshes = bake.run_local(sources, &recipe.options.sizes, baking).await?;
+                meshes.into_iter().map(Arc::new).collect()
+            }
+            Some(Foundation::Meshes(meshes, _)) => meshes.clone(),
+            None => earlier.iter().map(|layer| layer.base.clone()).collect(),
+        };
+        let mut rebaked = None;
+        if let Some(recipe) = recipe.filter(|_| !self.changes.changed.is_empty()) {
+            let layouts: Vec<_> = bases.iter().map(|base| base.layout).collect();
+            let (bake, changed, sizes) =
+                (recipe.bake(), &self.changes.changed, &recipe.options.sizes);
+            rebaked = Some(bake.rebake(&contents.sources, changed, sizes, &layouts, baking).await?);
+        }
+
+        let shared = Shared { input: self, recipe, contents, obstacles, rebaked };
+        let (mut layers, mut revisions) = (Vec::new(), Vec::new());
+        let (mut tiles_rebuilt, mut is_new) = (0, self.foundation.is_some());
+        for (kind, base) in bases.iter().enumerate() {
+            let context = context.part(BAKE_SHARE, 1.0).nth_part(kind, bases.len());
+            let carving = context.part(0.0, CARVE_SHARE);
+            let mut draft = shared.make_meshes(kind, base, earlier.get(kind), carving).await?;
+            shared.make_links(kind, &mut draft, context.part(CARVE_SHARE, 1.0)).await?;
+            if kind == 0 {
+                tiles_rebuilt = draft.tiles_rebuilt;
+            }
+            is_new |= draft.is_large && !self.is_budgeted;
+            layers.push(draft.layer);
+            revisions.push(draft.revisions);
+        }
+        let built =
+            Built { recipe: recipe.cloned(), layers, contents: shared.contents, tiles_rebuilt };
+        Ok(Ground {
+            built: Arc::new(built),
+            revisions: (!is_new).then_some(revisions),
+            work: context.spent(),
+        })
+    }
+
+    async fn next_contents(
+        &self,
+        recipe: Option<&Recipe>,
+        context: JobContext<'_>,
+    ) -> Result<(Contents, Vec<ObstacleChange>)> {
+        let mut contents = match self.previous.as_ref().map(|previous| &previous.contents) {
+            Some(known) if !known.are_unknown => known.clone(),
+            _ => Contents::default(),
+        };
+        contents.are_unknown = self.changes.has_unknown_slots;
+        if let Some(recipe) = recipe {
+            contents.sources.set_cell_side(recipe.options.settings.tile_side());
+        }
+        for sources in self.changes.sources.chunks(256) {
+            context.report(0.0)?;
+            sources.iter().for_each(|(slot, new)| drop(contents.sources.set(*slot, new.clone())));
+            context.spend(sources.len() as u64).await;
+        }
+        self.changes.links.iter().for_each(|&(slot, link)| _ = contents.links.set(slot, link));
+        let change = |(slot, new): &(u32, Option<Obstacle>)| {
+            [contents.obstacles.set(*slot, new.clone()), new.clone()]
+        };
+        let obstacles =
+            self.changes.obstacles.iter().map(change).filter(|[old, new]| old != new).collect();
+        Ok((contents, obstacles))
+    }
+}
+
+impl Shared<'_> {
+    /// Whether all obstacles and links are placed anew, and not only those that changed.
+    fn starts_afresh(&self) -> bool {
+        let BuildInput { foundation, previous, .. } = self.input;
+        foundation.is_some() || previous.as_ref().is_none_or(|own| own.contents.are_unknown)
+    }
+
+    async fn make_meshes(
+        &self,
+        kind: usize,
+        base: &Arc<NavMesh>,
+        earlier: Option<&Layer>,
+        context: JobContext<'_>,
+    ) -> Result<Draft> {
+        let layer = Layer {
+            base: base.clone(),
+            carved: earlier.map_or_else(|| Carved::new(base), |layer| layer.carved.clone()),
+            generated: earlier.and_then(|layer| layer.generated.clone()),
+            links: earlier.map_or_else(LinkSlots::default, |layer| layer.links.clone()),
+        };
+        let (tiles, tiles_made) = self.changed_tiles(kind, base);
+        let changed = tiles.iter().map(|tile| tile.coordinate).collect();
+        let mut draft =
+            Draft { layer, revisions: Vec::new(), changed, tiles_rebuilt: 0, is_large: false };
+        if self.starts_afresh() || !draft.layer.carved.can_edit(base) {
+            let all: Vec<Obstacle> =
+                self.contents.obstacles.iter().map(|own| own.1.clone()).collect();
+            let work = draft.replace_tiles(tiles, context).await;
+            let carving = draft.layer.carved.replace(&draft.layer.base, &all);
+            draft.carve(carving, work, context).await?;
+        } else {
+            let rounds = self.rounds(tiles, base.layout.tile_side());
+            let count = rounds.len();
+            for (index, Round { tiles, removed, added }) in rounds.into_iter().enumerate() {
+                let work = draft.replace_tiles(tiles, context).await;
+                let carving = draft.layer.carved.edit(&draft.layer.base, &removed, &added);
+                draft.carve(carving, work, context.nth_part(index, count)).await?;
+            }
+        }
+        draft.tiles_rebuilt = match self.input.foundation {
+            Some(_) => draft.layer.carved.mesh.tile_count(),
+            None => draft.tiles_rebuilt.max(tiles_made),
+        };
+        let touched = draft.tiles_rebuilt.max(draft.changed.len());
+        draft.is_large = touched > MANY_TILES.max(draft.layer.base.tile_count() / 4);
+        Ok(draft)
+    }
+
+    /// The tiles that differ from those of `base`, and how many were loaded or baked.
+    fn changed_tiles(&self, kind: usize, base: &NavMesh) -> (Vec<Arc<Tile>>, usize) {
+        type Tiles = BTreeMap<TileCoordinate, Arc<Tile>>;
+        let clear = |tiles: &mut Tiles, range: TileRange| {
+            tiles.retain(|coordinate, _| !coordinate.is_in(&[range]));
+            let empty = |coordinate| (coordinate, Arc::new(Tile { coordinate, ..Tile::default() }));
+            tiles.extend(base.tiles_in(range).map(|tile| empty(tile.coordinate)));
+        };
+        let entry = |tile: &Arc<Tile>| (tile.coordinate, tile.clone());
+        let mut tiles = Tiles::new();
+        for edit in &self.input.changes.tiles {
+            match edit {
+                // A bake that was running when the tiles were given may have replaced their mesh.
+                TileEdit::Load(own, part) if *own != kind || part.layout != base.layout => {}
+                TileEdit::Load(_, part) => tiles.extend(part.tiles().map(entry)),
+                TileEdit::Unload(range) => clear(&mut tiles, *range),
+            }
+        }
+        if let Some(rebaked) = &self.rebaked {
+            rebaked.ranges.iter().for_each(|&range| clear(&mut tiles, range));
+            tiles.extend(rebaked.tiles[kind].iter().map(entry));
+        }
+        let made = tiles.values().filter(|tile| !tile.polygons.is_empty()).count();
+        let differs = |tile: &Arc<Tile>| match base.tile(tile.coordinate) {
+            Some(old) => old != tile,
+            None => !tile.polygons.is_empty(),
+        };
+        (tiles.into_values().filter(differs).collect(), made)
+    }
+
+    /// All at once, or under a budget, a few tiles at a time.
+    fn rounds(&self, tiles: Vec<Arc<Tile>>, tile_side: f64) -> Vec<Round> {
+        let key = |place: TileCoordinate| self.input.is_budgeted.then_some(place);
+        let mut by_tile: BTreeMap<_, Round> = BTreeMap::new();
+        for tile in tiles {
+            by_tile.entry(key(tile.coordinate)).or_default().tiles.push(tile);
+        }
+        for [old, new] in &self.obstacles {
+            let Some(obstacle) = new.as_ref().or(old.as_ref()) else { continue };
+            let [x, z] = TileRange::under(&obstacle.bounds(), tile_side).min();
+            let round = by_tile.entry(key(TileCoordinate { x, z })).or_default();
+            round.removed.extend(old.clone());
+            round.added.extend(new.clone());
+        }
+        let mut rounds: Vec<Round> = Vec::new();
+        for (index, own) in by_tile.into_values().enumerate() {
+            match rounds.get_mut(index / ROUND_TILES) {
+                None => rounds.push(own),
+                Some(round) => {
+                    round.tiles.extend(own.tiles);
+                    round.removed.extend(own.removed);
+                    round.added.extend(own.added);
+                }
+            }
+        }
+        rounds
+    }
+
+    async fn make_links(
+        &self,
+        kind: usize,
+        draft: &mut Draft,
+        context: JobContext<'_>,
+    ) -> Result<()> {
+        let (slots, mut changes) = (&mut draft.layer.links, SlotChanges::new());
+        let mut handle_slots: Vec<u32> = self.input.changes.links.iter().map(|own| own.0).collect();
+        if self.starts_afresh() {
+            handle_slots
+                .extend(slots.handle_slots().chain(self.contents.links.iter().map(|own| own.0)));
+            handle_slots.sort_unstable();
+            handle_slots.dedup();
+        }
+        for own in handle_slots.chunks(ROUND_LINKS) {
+            context.report(0.0)?;
+            for &handle_slot in own {
+                let links =
+                    self.contents.links.get(handle_slot).into_iter().flat_map(|&(handle, link)| {
+                        pathfinder_links(link, kind).map(move |link| (handle, link))
+                    });
+                slots.set_link(handle_slot, links, &mut changes)?;
+            }
+            context.spend(own.len() as u64).await;
+        }
+        self.generate_links(draft, &mut changes, context).await?;
+
+        let Layer { base, carved, links, .. } = &draft.layer;
+        draft.is_large |= changes.len() > MANY_LINKS.max(links.count() / 4);
+        let changes: Vec<_> = changes.into_iter().collect();
+        let round = if self.input.is_budgeted { ROUND_LINKS } else { usize::MAX };
+        for links in changes.chunks(round) {
+            let work = (LINK_WORK * links.len()) as u64;
+            match draft.revisions.last_mut().filter(|last| last.links.is_empty()) {
+                Some(last) => (last.links, last.work) = (links.to_vec(), last.work + work),
+                None => draft.revisions.push(Revision {
+                    base: base.clone(),
+                    mesh: carved.mesh.clone(),
+                    links: links.to_vec(),
+                    work,
+                }),
+            }
+        }
+        Ok(())
+    }
+
+    async fn generate_links(
+        &self,
+        draft: &mut Draft,
+        changes: &mut SlotChanges,
+        context: JobContext<'_>,
+    ) -> Result<()> {
+        let Layer { base, generated, links: slots, .. } = &mut draft.layer;
+        let settings = self.recipe.and_then(|recipe| recipe.options.links);
+        let is_new = self.input.foundation.is_some();
+        let mut boxes: Vec<LocalBounds> = Vec::new();
+        if settings.is_some() {
+            let tile = |own: &TileCoordinate| TileRange::new([own.x, own.z], [own.x, own.z]).ok();
+            let tiles = draft.changed.iter().filter_map(tile);
+            boxes.extend(tiles.map(|tile| tile.bounds(base.layout.tile_side())));
+            boxes.extend(&self.input.changes.changed);
+        }
+        if boxes.is_empty() && !is_new {
+            return Ok(());
+        }
+        let known = generated.take().filter(|_| !is_new);
+        let mut squares = if known.is_none() { slots.squares() } else { Vec::new() };
+        let changed = known.is_some().then_some(&boxes[..]);
+        let links: &mut GeneratedLinks = generated.insert(known.unwrap_or_default());
+        if let Some(settings) = &settings {
+            squares.extend(
+                links.update(base, &self.contents.sources, changed, settings, context).await?,
+            );
+        }
+        let area = settings.map_or(0, |settings| settings.area);
+        for square in squares {
+            slots.set_generated(square, links.links_in(square, area), changes)?;
+            context.spend(1).await;
+        }
+        Ok(())
+    }
+}
+
+/// What stands for a link in the pathfinder of an agent type, one slot for each.
+fn pathfinder_links(link: Link, _agent_type: usize) -> impl Iterator<Item = Link> {
+    std::iter::once(link)
+}
+
+impl Draft {
+    /// Returns the work that it took.
+    async fn replace_tiles(&mut self, tiles: Vec<Arc<Tile>>, context: JobContext<'_>) -> u64 {
+        let work = tiles.iter().map(|tile| (TILE_WORK + tile.edges.len() / 8) as u64).sum();
+        if !tiles.is_empty() {
+            self.layer.base = Arc::new(self.layer.base.edited(tiles));
+            context.spend(work).await;
+        }
+        work
+    }
+
+    /// `base_work` is what the change of the base took, if there was one.
+    async fn carve(
+        &mut self,
+        mut carving: Carving,
+        base_work: u64,
+        context: JobContext<'_>,
+    ) -> Result<()> {
+        let (count, mut edges) = (carving.remaining(), 0);
+        let batch = 1 + 32 * context.workers.count();
+        while let left @ 1.. = carving.remaining() {
+            context.report(1.0 - left as f32 / count as f32)?;
+            let cut = carving.advance(batch, None, context.workers)?;
+            // Rounded as a sum, so that the total does not depend on the batches.
+            context.spend(((edges + cut) / 4 - edges / 4) as u64).await;
+            edges += cut;
+        }
+        let earlier = std::mem::replace(&mut self.layer.carved, carving.finish());
+        let (base, Carved { mesh, tiles_carved, .. }) = (&self.layer.base, &self.layer.carved);
+        let work = (TILE_WORK * count + edges / 8) as u64;
+        context.spend(work).await;
+        self.tiles_rebuilt += if base_work == 0 { count } else { *tiles_carved };
+        if base_work > 0 || !Arc::ptr_eq(&earlier.mesh, mesh) {
+            let (base, mesh) = (base.clone(), mesh.clone());
+            self.revisions.push(Revision { base, mesh, links: Vec::new(), work: base_work + work });
+        }
+        Ok(())
+    }
+}
