@@ -99,6 +99,11 @@ impl<T> Slots<T> {
         self.items[key.slot as usize].as_mut().ok_or_else(|| stale(self.noun, key))
     }
 
+    /// One more than the highest slot that has been used.
+    pub fn slot_count(&self) -> u32 {
+        self.items.len() as u32
+    }
+
     /// The key of the item now in `slot`.
     pub fn key(&self, slot: u32) -> Key {
         Key { slot, generation: self.generations[slot as usize] }

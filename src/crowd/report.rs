@@ -28,6 +28,8 @@ pub enum AgentStatus {
     OnLink,
     /// Its settings lock it in place.
     Locked,
+    /// It stands at a link to or from a lift or a ferry, and waits for that to dock.
+    WaitingForLink,
 }
 
 /// An agent as of the last step.

@@ -41,8 +41,10 @@ pub enum wf_agent_status {
     OnLink = 8,
     /// Its settings lock it in place.
     Locked = 9,
+    /// It stands at a link to or from a lift or a ferry, and waits for that to dock.
+    WaitingForLink = 10,
 }
-mirror!(wf_agent_status, AgentStatus: Idle, WaitingForPath, Moving, Arrived, Stopped, Blocked, NoPath, OffMesh, OnLink, Locked);
+mirror!(wf_agent_status, AgentStatus: Idle, WaitingForPath, Moving, Arrived, Stopped, Blocked, NoPath, OffMesh, OnLink, Locked, WaitingForLink);
 
 /// An agent as of the last step.
 #[derive_ReprC]

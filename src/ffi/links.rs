@@ -63,6 +63,7 @@ impl From<wf_link_settings> for Link {
             area: own.area,
             snap_distance: own.snap_distance,
             enabled: own.enabled != 0,
+            ..Self::new(Vec3::ZERO, Vec3::ZERO)
         }
     }
 }

@@ -23,7 +23,10 @@ stored! {
 stored! { struct Location { 1 polygon, 2 point } }
 // In a surface's space the ends may be further out than a call could give them.
 stored! {
-    struct Link { 1 start, 2 end, 3 two_way, 4 cost, 5 area, 6 snap_distance, 7 enabled }
+    struct Link {
+        1 start, 2 end, 3 two_way, 4 cost, 5 area, 6 snap_distance, 7 enabled, 8 width = 0.0,
+        9 agent_types = u32::MAX, 10 max_length = None,
+    }
     check |own| Link { start: Vec3::ZERO, end: Vec3::ZERO, ..*own }.check()
 }
 

@@ -24,6 +24,10 @@ pub(super) struct AgentRecord {
 }
 
 impl AgentRecord {
+    pub fn awaited_link(&self) -> Option<LinkHandle> {
+        self.journey.as_ref()?.awaited_link()
+    }
+
     fn awaits_way(&self) -> bool {
         self.awaits_review && self.journey.is_some_and(|journey| journey.is_unplanned())
     }
@@ -181,6 +185,8 @@ impl World {
                 )
             {
                 local.status = AgentStatus::WaitingForPath;
+            } else if local.status == AgentStatus::Arrived && record.awaited_link().is_some() {
+                local.status = AgentStatus::WaitingForLink;
             }
             let [velocity, heading] =
                 [local.velocity, local.heading].map(|direction| pose.rotation() * direction);

@@ -165,6 +165,11 @@ impl<const KIND: u8, T> Table<KIND, T> {
         self.slots.iter().map(|(key, item)| (Self::handle(self.tag, key), item))
     }
 
+    /// One more than the highest slot that has been used.
+    pub fn slot_count(&self) -> u32 {
+        self.slots.slot_count()
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Handle<KIND>, &mut T)> {
         let tag = self.tag;
         self.slots.iter_mut().map(move |(key, item)| (Self::handle(tag, key), item))

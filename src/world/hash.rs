@@ -42,6 +42,7 @@ impl World {
         let layers = [
             digest(0, counts.map(|count| count as u32)),
             links,
+            self.landings.revision(),
             digest(0, far_goals.flat_map(point)),
             self.jobs.iter().fold(0, |hash, (_, job)| mix(hash ^ job.state_hash())),
             self.flows.state_hash(),

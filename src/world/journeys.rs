@@ -1,8 +1,9 @@
 //! Takes agents from surface to surface. A crowd knows one surface, so its agent is sent to the
-//! start of a bridge, and handed to the next crowd when it gets there.
+//! start of a link, and handed to the next crowd when it gets there and the link is open.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
+use super::graph::{Crossing, Place, Routing, Scope};
 use super::{AgentHandle, LinkHandle, QueryOptions, SurfaceHandle, World};
 use crate::crowd::{AgentStatus, EventKind};
 use crate::error::Result;
@@ -18,16 +19,34 @@ pub(super) struct Journey {
     goal: Vec3,
     /// Where the goal was when the way was chosen.
     planned_goal: Vec3,
-    /// The bridge that the agent is heading for, and the metres from its start to the goal.
-    bridge: Option<(LinkHandle, f32)>,
+    /// The link that the agent is heading for, and the metres from its start to the goal.
+    exit: Option<(LinkHandle, f32)>,
+    /// Which of that link's landings; any, in a snapshot of version 1.
+    landing: Option<u32>,
+    /// Whether that is closed, so that the agent stops at it.
+    waits: bool,
     /// Whether the agent's crowd has been given the goal itself.
     is_last_leg: bool,
 }
 
 impl Journey {
+    fn to(surface: SurfaceHandle, goal: Vec3) -> Self {
+        let (exit, landing) = (None, None);
+        Self { surface, goal, planned_goal: goal, exit, landing, waits: false, is_last_leg: false }
+    }
+
+    fn leaves_by(&self, link: LinkHandle, landing: u32) -> bool {
+        self.exit.is_some_and(|(own, _)| own == link)
+            && self.landing.is_none_or(|own| own == landing)
+    }
+
+    pub fn awaited_link(&self) -> Option<LinkHandle> {
+        self.exit.filter(|_| self.waits).map(|(link, _)| link)
+    }
+
     /// Whether no way has been given to the agent's crowd, or none leads to the goal.
     pub fn is_unplanned(&self) -> bool {
-        self.bridge.is_none() && !self.is_last_leg
+        self.exit.is_none() && !self.is_last_leg
     }
 
     /// The goal in world space, unless its surface is gone.
@@ -41,7 +60,7 @@ impl Journey {
     }
 
     pub fn length_beyond(&self) -> f32 {
-        self.bridge.map_or(0.0, |(_, length)| length)
+        self.exit.map_or(0.0, |(_, length)| length)
     }
 }
 
@@ -54,11 +73,25 @@ impl World {
         })
     }
 
+    /// The closed link that an agent is waiting at or heading for, so that the game can send it
+    /// the lift.
+    pub fn awaited_link(&self, agent: AgentHandle) -> Result<Option<LinkHandle>> {
+        self.agents.get(agent).map(|record| record.awaited_link())
+    }
+
+    /// Where an agent stands, or will when it is over its link.
+    fn place_of(&self, agent: AgentHandle, routing: &Routing) -> Result<Option<Place>> {
+        let position =
+            self.link_progress(agent)?.map_or(self.agent(agent)?.position, |link| link.end);
+        let surface = routing.index_of(self.agents.get(agent)?.surface);
+        Ok(surface.and_then(|surface| routing.locate_on(surface, position)))
+    }
+
     pub(super) fn begin_journey(&mut self, agent: AgentHandle, goal: Vec3) -> Result<()> {
-        let own_surface = self.agents.get(agent)?.surface;
-        let surface = self
-            .nearest_point(goal, &self.query_for(agent)?)?
-            .map_or(own_surface, |(_, surface)| surface);
+        let (own_surface, routing) =
+            (self.agents.get(agent)?.surface, self.routing(&self.query_for(agent)?)?);
+        let place = routing.locate(goal);
+        let surface = place.map_or(own_surface, |place| routing.handle(place.surface));
         let goal = self.surfaces.get(surface)?.pose().to_local(goal);
         let replan_distance = self.agent_settings(agent)?.replan_distance;
         let journey = &mut self.agents.get_mut(agent)?.journey;
@@ -72,9 +105,13 @@ impl World {
                 Ok(())
             };
         }
-        *journey =
-            Some(Journey { surface, goal, planned_goal: goal, bridge: None, is_last_leg: false });
-        if self.bridges.is_empty() { self.choose_leg(agent) } else { self.queue_review(agent) }
+        *journey = Some(Journey::to(surface, goal));
+        let needs_no_search = routing.crossings().is_empty()
+            || self
+                .place_of(agent, &routing)?
+                .zip(place)
+                .is_some_and(|(start, goal)| routing.is_direct(start, goal));
+        if needs_no_search { self.choose_leg(agent) } else { self.queue_review(agent) }
     }
 
     /// Has the agent's way between surfaces chosen again in a coming step, if it has a journey.
@@ -86,60 +123,102 @@ impl World {
         Ok(())
     }
 
-    /// Sends the agent to the next bridge, or else as near to the goal as its surface allows.
+    /// The first crossing of the agent's way, and the metres from there to the goal. It waits for a
+    /// lift or a ferry only if no way is open.
+    fn first_crossing(
+        &self,
+        agent: AgentHandle,
+        surface: SurfaceHandle,
+        goal: Vec3,
+    ) -> Result<Option<(Crossing, f32)>> {
+        if self.landings.all().is_empty() {
+            return Ok(None);
+        }
+        let routing = self.routing(&self.query_for(agent)?)?;
+        let goal = routing.index_of(surface).and_then(|surface| routing.locate_on(surface, goal));
+        let ends = self.place_of(agent, &routing)?.zip(goal);
+        Ok(ends.filter(|&(start, goal)| !routing.is_direct(start, goal)).and_then(
+            |(start, goal)| {
+                let waits = !routing.connects(start, goal, Scope::Open)
+                    && routing.connects(start, goal, Scope::Awaited);
+                routing
+                    .route(
+                        start,
+                        goal,
+                        if waits { Scope::Awaited } else { Scope::Open },
+                        routing.budget(),
+                    )
+                    .first
+            },
+        ))
+    }
+
+    /// Sends the agent to its next link, or else as near to the goal as its surface allows.
     fn choose_leg(&mut self, agent: AgentHandle) -> Result<()> {
         let record = self.agents.get(agent)?;
-        let (own_surface, Some(mut journey)) = (record.surface, record.journey) else {
+        let (own_surface, Some(old)) = (record.surface, record.journey) else { return Ok(()) };
+        let Some(goal) = old.goal_in(self) else { return self.cancel_order(agent) };
+        let mut journey = Journey::to(old.surface, old.goal);
+        let target = match self.first_crossing(agent, old.surface, goal)? {
+            Some((crossing, beyond)) => {
+                (journey.exit, journey.landing) =
+                    (Some((crossing.link, beyond)), Some(crossing.landing));
+                journey.waits = !crossing.is_open;
+                crossing.points[0]
+            }
+            None if old.surface == own_surface => {
+                journey.is_last_leg = true;
+                old.goal
+            }
+            None => self.surfaces.get(own_surface)?.pose().to_local(goal),
+        };
+        self.set_leg(agent, journey, target)
+    }
+
+    /// `target` is in the space of the agent's surface.
+    fn set_leg(&mut self, agent: AgentHandle, journey: Journey, target: Vec3) -> Result<()> {
+        let old = self.agents.get_mut(agent)?.journey.replace(journey);
+        let goes_on = old.is_some_and(|old| {
+            (old.waits, old.is_last_leg) == (journey.waits, journey.is_last_leg)
+        });
+        self.change_agent(agent, |crowd, id, _| {
+            // To have arrived at one leg's end must not count for the next.
+            let may_stay = journey.exit.is_none() && old.is_none_or(|old| !old.waits)
+                || (journey.waits && goes_on);
+            if !may_stay && crowd.agent(id)?.status == AgentStatus::Arrived {
+                crowd.cancel_order(id)?;
+            }
+            match journey.exit {
+                Some(_) if !journey.waits => crowd.go_to_bridge(id, target),
+                None if !journey.is_last_leg => crowd.go_towards(id, target),
+                _ => crowd.go_to(id, target),
+            }
+        })
+    }
+
+    /// Has an agent stop at its link if that has closed, or set off if it has opened. It takes no
+    /// search, so that nobody misses a lift while the reviews are queued.
+    fn heed_exit(&mut self, agent: AgentHandle) -> Result<()> {
+        let Some(journey @ Journey { exit: Some((link, _)), .. }) = self.agents.get(agent)?.journey
+        else {
             return Ok(());
         };
-        let Some(goal) = journey.goal_in(self) else { return self.cancel_order(agent) };
-        let own_pose = *self.surfaces.get(own_surface)?.pose();
-        let mut target =
-            if journey.surface == own_surface { journey.goal } else { own_pose.to_local(goal) };
-        journey.bridge = None;
-        if !self.bridges.is_empty() {
-            let atlas = self.atlas(&self.query_for(agent)?)?;
-            let position =
-                self.link_progress(agent)?.map_or(self.agent(agent)?.position, |link| link.end);
-            let locate = |surface: SurfaceHandle, position: Vec3| {
-                atlas.locate_on(atlas.sheet_of(surface)?, position)
-            };
-            if let Some((start, goal)) =
-                locate(own_surface, position).zip(locate(journey.surface, goal))
-                && let (path, Some(index)) = atlas.route(start, goal)
-            {
-                let bridge = &atlas.bridges[index];
-                let entry = path
-                    .links
-                    .iter()
-                    .find(|crossing| crossing.link == bridge.link)
-                    .map_or(0, |crossing| crossing.point);
-                let beyond = path.points[entry..]
-                    .windows(2)
-                    .map(|leg| leg[0].xz().distance(leg[1].xz()))
-                    .sum();
-                (journey.bridge, target) = (
-                    Some((bridge.link, beyond)),
-                    atlas.sheets[bridge.from.sheet].pathfinder.mesh().position(bridge.from.at),
-                );
-            }
+        let landing = self.landings.of(link).iter().find(|own| journey.leaves_by(link, own.id));
+        if landing.is_some_and(|landing| landing.was_open == journey.waits) {
+            let target = self.read_agent(agent, |crowd, id, _| crowd.agent_plan(id))?.goal;
+            self.set_leg(agent, Journey { waits: !journey.waits, ..journey }, target)?;
         }
-        (journey.planned_goal, journey.is_last_leg) =
-            (journey.goal, journey.bridge.is_none() && journey.surface == own_surface);
-        self.agents.get_mut(agent)?.journey = Some(journey);
-        self.change_agent(agent, |crowd, id, _| match (journey.bridge, journey.is_last_leg) {
-            (None, true) => crowd.go_to(id, target),
-            (Some(_), _) => crowd.go_to_bridge(id, target),
-            (None, false) => crowd.go_towards(id, target),
-        })
+        Ok(())
     }
 
     /// Chooses the way for some of the agents that wait for it, so that all are served within a
     /// second. If the ways have changed, every journey that is not over joins the queue first.
     pub(super) fn review_journeys(&mut self, time_step: f32) -> Result<()> {
         if std::mem::take(&mut self.journeys_stale) {
-            let may_change = |journey: Journey| !journey.is_last_leg || !self.bridges.is_empty();
+            let has_links = !self.landings.all().is_empty();
+            let may_change = |journey: Journey| !journey.is_last_leg || has_links;
             for agent in self.agents.select(|record| record.journey.is_some_and(may_change)) {
+                self.heed_exit(agent)?;
                 self.queue_review(agent)?;
             }
         }
@@ -158,49 +237,63 @@ impl World {
         Ok(())
     }
 
-    /// Hands over the agents that reached a bridge in this step.
+    /// Hands over the agents that reached a link to another surface in this step. To reach the end
+    /// of a leg is no arrival.
     pub(super) fn continue_journeys(&mut self) -> Result<()> {
+        let mut kept = 0;
         for index in 0..self.events.len() {
-            let event = self.events[index];
+            let mut event = self.events[index];
             let record = self.agents.get_mut(event.agent)?;
-            match (event.kind, record.journey.and_then(|journey| journey.bridge)) {
-                (EventKind::Arrived, Some((link, _))) => {
-                    self.events[index].kind = EventKind::LinkReached;
-                    self.hand_over(event.agent, link)?;
+            match (event.kind, record.journey) {
+                (EventKind::Arrived, Some(journey)) if !journey.is_last_leg => {
+                    if journey.exit.is_none()
+                        || journey.waits
+                        || !self.hand_over(event.agent, journey)?
+                    {
+                        continue;
+                    }
+                    event.kind = EventKind::LinkReached;
                 }
                 (EventKind::LinkCrossed, _) => record.came_by = None,
                 _ => {}
             }
+            self.events[kept] = event;
+            kept += 1;
         }
+        self.events.truncate(kept);
         Ok(())
     }
 
-    fn hand_over(&mut self, agent: AgentHandle, link: LinkHandle) -> Result<()> {
-        let (atlas, own_surface) =
-            (self.atlas(&self.query_for(agent)?)?, self.agents.get(agent)?.surface);
-        let leaves_here = |bridge: &&super::atlas::Bridge| {
-            bridge.link == link && atlas.sheets[bridge.from.sheet].handle == own_surface
-        };
-        if let Some(bridge) = atlas.bridges.iter().find(leaves_here) {
-            let (state, settings, next) =
-                (self.agent(agent)?, self.agent_settings(agent)?, &atlas.sheets[bridge.to.sheet]);
-            let (position, heading) = (
-                next.pose.to_local(state.position),
-                next.pose.rotation().conjugate() * state.heading,
-            );
-            let id = self.surfaces.get_mut(next.handle)?.crowd_mut()?.receive(
-                position,
-                heading,
-                bridge.to.at,
-                settings,
-            )?;
+    /// False if the link has closed or moved away. Either way the agent gets its next leg.
+    fn hand_over(&mut self, agent: AgentHandle, journey: Journey) -> Result<bool> {
+        let (routing, own_surface) =
+            (self.routing(&self.query_for(agent)?)?, self.agents.get(agent)?.surface);
+        let target = self.read_agent(agent, |crowd, id, _| crowd.agent_plan(id))?.goal;
+        let miss = |crossing: &&Crossing| crossing.points[0].distance(target);
+        let lanes = routing.open_crossings().filter(|own| {
+            journey.leaves_by(own.link, own.landing)
+                && routing.handle(own.from.surface) == own_surface
+        });
+        let lane = lanes.min_by(|first, second| miss(first).total_cmp(&miss(second)));
+        let (state, settings) = (self.agent(agent)?, self.agent_settings(agent)?);
+        let lane = lane.filter(|lane| miss(lane) <= settings.replan_distance + settings.radius);
+        if let Some(&Crossing { link, to, .. }) = lane {
+            let (surface, pose) = (routing.handle(to.surface), routing.pose(to.surface));
+            let (position, heading) =
+                (pose.to_local(state.position), pose.rotation().conjugate() * state.heading);
+            let crowd = self.surfaces.get_mut(surface)?.crowd_mut()?;
+            let id = crowd.receive(position, heading, to.at, settings)?;
             self.change_agent(agent, |crowd, id, _| crowd.remove_agent(id))?;
             let record = self.agents.get_mut(agent)?;
-            (record.surface, record.id, record.came_by) = (next.handle, id, Some(link));
-            self.enrol(next.handle, id, agent)?;
+            (record.surface, record.id, record.came_by) = (surface, id, Some(link));
+            self.enrol(surface, id, agent)?;
         }
-        self.choose_leg(agent)
+        self.choose_leg(agent).map(|()| lane.is_some())
     }
 }
 
-stored! { struct Journey { 1 surface, 2 goal, 3 planned_goal, 4 bridge, 5 is_last_leg } }
+stored! {
+    struct Journey {
+        1 surface, 2 goal, 3 planned_goal, 4 exit, 5 is_last_leg, 6 landing = None, 7 waits = false,
+    }
+}

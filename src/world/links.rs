@@ -1,4 +1,4 @@
-//! Links within a surface, which its pathfinders know, and bridges between two surfaces.
+//! Links within a surface, which its pathfinders know, and between two surfaces.
 
 use super::{LinkHandle, SurfaceHandle, World};
 use crate::error::{Result, refuse};
@@ -6,8 +6,8 @@ use crate::navmesh::{Link, LinkAttachment};
 use crate::path::MOST_LINKS;
 use crate::stored::stored;
 
-/// A search between surfaces may try a path for each pair of bridges on one surface.
-const MOST_BRIDGES: usize = 1024;
+/// A search between surfaces may weigh each pair of these links on one surface.
+const MAX_LINKS_BETWEEN_SURFACES: usize = 1024;
 
 #[derive(Clone)]
 pub(super) struct LinkRecord {
@@ -17,46 +17,105 @@ pub(super) struct LinkRecord {
     pub link: Link,
 }
 
+impl LinkRecord {
+    pub fn joins_surfaces(&self) -> bool {
+        self.surfaces[0] != self.surfaces[1]
+    }
+}
+
 impl World {
+    /// Checks a link whose ends are in world space, and puts them on their surfaces.
+    fn link_record(&self, surfaces: [SurfaceHandle; 2], link: Link) -> Result<LinkRecord> {
+        link.check()?;
+        let start = self.surfaces.get(surfaces[0])?.pose().to_local(link.start);
+        let end = self.surfaces.get(surfaces[1])?.pose().to_local(link.end);
+        Ok(LinkRecord { surfaces, link: Link { start, end, ..link } })
+    }
+
+    fn check_room_between_surfaces(&self) -> Result<()> {
+        if self.links_between_surfaces() >= MAX_LINKS_BETWEEN_SURFACES {
+            refuse!(
+                LimitExceeded,
+                "a world may have {MAX_LINKS_BETWEEN_SURFACES} links between surfaces"
+            );
+        }
+        Ok(())
+    }
+
     /// Adds a link whose ends, given in world space, lie on these surfaces and move with them.
     /// A link within one surface takes effect with its next build, and one between two at once.
+    ///
+    /// An end that has no ground on its surface attaches to any other that brings some, as a lift
+    /// does to its landing.
     pub fn add_link(
         &mut self,
         start_surface: SurfaceHandle,
         end_surface: SurfaceHandle,
         link: Link,
     ) -> Result<LinkHandle> {
-        link.check()?;
-        let start = self.surfaces.get(start_surface)?.pose().to_local(link.start);
-        let end = self.surfaces.get(end_surface)?.pose().to_local(link.end);
-        let is_bridge = start_surface != end_surface;
-        if self.links.len() >= MOST_LINKS || (is_bridge && self.bridges.len() >= MOST_BRIDGES) {
-            refuse!(
-                LimitExceeded,
-                "a world may have {MOST_LINKS} links, {MOST_BRIDGES} of them between surfaces"
-            );
+        let record = self.link_record([start_surface, end_surface], link)?;
+        if self.links.len() >= MOST_LINKS {
+            refuse!(LimitExceeded, "a world may have {MOST_LINKS} links");
         }
-        let handle = self.links.insert(LinkRecord {
-            surfaces: [start_surface, end_surface],
-            link: Link { start, end, ..link },
-        })?;
-        if is_bridge {
-            self.bridges.push(handle);
-            self.journeys_stale = true;
-        } else {
+        if record.joins_surfaces() {
+            self.check_room_between_surfaces()?;
+        }
+        let handle = self.links.insert(record)?;
+        if start_surface == end_surface {
             self.surfaces.get_mut(start_surface)?.edit().links.insert(handle.slot());
         }
+        self.dock_link(handle);
         Ok(handle)
+    }
+
+    /// A link with its ends in world space, and the surfaces that they were given.
+    pub fn link(&self, link: LinkHandle) -> Result<(Link, [SurfaceHandle; 2])> {
+        let &LinkRecord { surfaces, link } = self.links.get(link)?;
+        let start = self.surfaces.get(surfaces[0])?.pose().to_world(link.start);
+        let end = self.surfaces.get(surfaces[1])?.pose().to_world(link.end);
+        Ok((Link { start, end, ..link }, surfaces))
+    }
+
+    /// Changes a link, which keeps its handle. Within one surface the old link serves until the
+    /// next build takes effect, but is opened or closed at once. It may be called in every step.
+    pub fn set_link(
+        &mut self,
+        handle: LinkHandle,
+        start_surface: SurfaceHandle,
+        end_surface: SurfaceHandle,
+        link: Link,
+    ) -> Result<()> {
+        let mut new = self.link_record([start_surface, end_surface], link)?;
+        let (old, (now, _)) = (self.links.get(handle)?.clone(), self.link(handle)?);
+        if new.joins_surfaces() && !old.joins_surfaces() {
+            self.check_room_between_surfaces()?;
+        }
+        // An end that was read and given back must not creep by rounding.
+        if (start_surface, link.start) == (old.surfaces[0], now.start) {
+            new.link.start = old.link.start;
+        }
+        if (end_surface, link.end) == (old.surfaces[1], now.end) {
+            new.link.end = old.link.end;
+        }
+        self.set_link_enabled(handle, link.enabled)?;
+        if (new.surfaces, new.link) == (old.surfaces, Link { enabled: link.enabled, ..old.link }) {
+            return Ok(());
+        }
+        for record in [&old, &new].into_iter().filter(|record| !record.joins_surfaces()) {
+            self.surfaces.get_mut(record.surfaces[0])?.edit().links.insert(handle.slot());
+        }
+        *self.links.get_mut(handle)? = new;
+        self.redock_link(handle, &old);
+        Ok(())
     }
 
     /// Removes a link. It is closed at once.
     pub fn remove_link(&mut self, link: LinkHandle) -> Result<()> {
         self.set_link_enabled(link, false)?;
-        match self.links.remove(link)?.surfaces {
-            [start, end] if start == end => {
-                _ = self.surfaces.get_mut(start)?.edit().links.insert(link.slot())
-            }
-            _ => self.bridges.retain(|&bridge| bridge != link),
+        self.undock_link(link);
+        let record = self.links.remove(link)?;
+        if !record.joins_surfaces() {
+            self.surfaces.get_mut(record.surfaces[0])?.edit().links.insert(link.slot());
         }
         Ok(())
     }
@@ -67,8 +126,10 @@ impl World {
         if std::mem::replace(&mut record.link.enabled, enabled) == enabled {
             return Ok(());
         }
+        let surface = record.surfaces[0];
         self.journeys_stale = true;
-        let surface = self.surfaces.get_mut(record.surfaces[0])?;
+        self.dock_link(link);
+        let surface = self.surfaces.get_mut(surface)?;
         if surface.job.is_some() {
             surface.switched_links.insert(link.slot());
         }
@@ -103,20 +164,14 @@ impl World {
             .collect())
     }
 
-    /// Which ends of a link lie on the present navmeshes of an agent type.
+    /// Which ends of a link have ground of an agent type now. Neither has for a type that may not
+    /// use it.
     pub fn link_attachment(&self, link: LinkHandle, agent_type: u32) -> Result<LinkAttachment> {
-        let LinkRecord { surfaces, link } = self.links.get(link)?;
-        let is_attached = |surface: SurfaceHandle, end| -> Result<bool> {
-            Ok(self
-                .pathfinder(surface, agent_type)?
-                .mesh()
-                .locate(end, link.snap_distance, u32::MAX)
-                .is_some())
-        };
-        Ok(LinkAttachment {
-            start: is_attached(surfaces[0], link.start)?,
-            end: is_attached(surfaces[1], link.end)?,
-        })
+        for surface in self.links.get(link)?.surfaces {
+            self.pathfinder(surface, agent_type)?;
+        }
+        let [start, end] = self.attached_ends(link, agent_type)?;
+        Ok(LinkAttachment { start, end })
     }
 }
 

@@ -19,16 +19,18 @@
 //! ```
 
 mod agents;
-mod atlas;
 mod budget;
 mod build;
+mod docking;
 mod edits;
 mod flows;
+mod graph;
 mod groups;
 mod handles;
 mod hash;
 mod jobs;
 mod journeys;
+mod landings;
 mod links;
 mod minds;
 mod queries;
@@ -113,8 +115,10 @@ pub struct World {
     sources: Table<2, Placed<Source>>,
     obstacles: Table<3, Placed<Obstacle>>,
     links: Table<4, LinkRecord>,
-    /// The links between two surfaces.
-    bridges: Vec<LinkHandle>,
+    /// Where links join two surfaces.
+    landings: landings::Landings,
+    docking: docking::Docking,
+    graph: graph::GraphCache,
     agents: Table<5, AgentRecord>,
     blockers: Table<6, BlockerRecord>,
     jobs: Table<7, Job>,
@@ -148,7 +152,9 @@ impl World {
             sources: Table::new(tag),
             obstacles: Table::new(tag),
             links: Table::new(tag),
-            bridges: Vec::new(),
+            landings: landings::Landings::default(),
+            docking: docking::Docking::default(),
+            graph: graph::GraphCache::default(),
             agents: Table::new(tag),
             blockers: Table::new(tag),
             jobs: Table::new(tag),
@@ -180,10 +186,12 @@ impl World {
         self.tick += 1;
         self.fit_buildings()?;
         self.recent_work.expire(self.tick);
+        self.graph.release();
         self.start_automatic_rebuilds();
         self.start_automatic_repairs();
         self.share_budget();
         self.publish_due_jobs();
+        self.update_landings();
         self.step_senses(time_step)?;
         self.step_tactics(time_step)?;
         self.step_minds(time_step)?;
@@ -204,6 +212,7 @@ impl World {
             self.statistics.expansions += own.expansions;
             self.statistics.waiting += own.waiting;
         }
+        self.graph.release();
         self.continue_journeys()
     }
 
@@ -235,14 +244,12 @@ impl World {
         self.draw_flows(drawing);
         self.draw_senses(drawing);
         self.draw_tactics(drawing);
-        let Ok(atlas) = self.atlas(&QueryOptions { agent_type, ..QueryOptions::default() }) else {
+        let Ok(routing) = self.routing(&QueryOptions { agent_type, ..QueryOptions::default() })
+        else {
             return;
         };
-        for [from, to] in atlas
-            .bridges
-            .iter()
-            .map(|bridge| [bridge.from, bridge.to].map(|place| atlas.position(place)))
-        {
+        for crossing in routing.open_crossings() {
+            let [from, to] = [crossing.from, crossing.to].map(|place| routing.position(place));
             drawing.add_arrow(Topic::Links, from, to - from);
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::atlas::Atlas;
+use super::graph::{Routing, Scope};
 use super::surfaces::Surface;
 use super::task::Task;
 use super::{JobHandle, LinkHandle, SurfaceHandle, World};
@@ -213,18 +213,18 @@ impl World {
     ) -> Result<Path<LinkHandle>> {
         check_point("start", start)?;
         check_point("goal", goal)?;
-        Ok(self.atlas(query)?.find_path(start, goal))
+        Ok(self.routing(query)?.find_path(start, goal))
     }
 
     /// Whether a complete path exists. It takes no search.
     pub fn is_reachable(&self, start: Vec3, goal: Vec3, query: &QueryOptions) -> Result<bool> {
         check_point("start", start)?;
         check_point("goal", goal)?;
-        let atlas = self.atlas(query)?;
-        Ok(atlas
+        let routing = self.routing(query)?;
+        Ok(routing
             .locate(start)
-            .zip(atlas.locate(goal))
-            .is_some_and(|(start, goal)| atlas.connection(start, goal).is_some()))
+            .zip(routing.locate(goal))
+            .is_some_and(|(start, goal)| routing.connects(start, goal, Scope::Open)))
     }
 
     /// A path for each `[start, goal]`, found in parallel.
@@ -235,7 +235,7 @@ impl World {
     ) -> Result<Vec<Path<LinkHandle>>> {
         check_pairs(pairs)?;
         find_all(
-            &self.atlas(query)?,
+            &self.routing(query)?,
             pairs,
             &|_| std::ops::ControlFlow::Continue(()),
             &self.workers,
@@ -246,14 +246,14 @@ impl World {
     /// the result.
     pub fn start_paths(&mut self, pairs: &[[Vec3; 2]], query: &QueryOptions) -> Result<JobHandle> {
         check_pairs(pairs)?;
-        let (atlas, mut own_pairs) = (self.atlas(query)?, reserve("pairs", pairs.len())?);
+        let (routing, mut own_pairs) = (self.routing(query)?, reserve("pairs", pairs.len())?);
         own_pairs.extend_from_slice(pairs);
-        self.start_job(Task::Paths(atlas, own_pairs))
+        self.start_job(Task::Paths(routing, own_pairs))
     }
 }
 
 pub(super) fn find_all(
-    atlas: &Atlas,
+    routing: &Routing,
     pairs: &[[Vec3; 2]],
     progress: &ProgressHandler<'_>,
     workers: &Workers,
@@ -266,7 +266,7 @@ pub(super) fn find_all(
             paths
                 .iter_mut()
                 .zip(own_pairs)
-                .for_each(|(path, &[start, goal])| *path = atlas.find_path(start, goal));
+                .for_each(|(path, &[start, goal])| *path = routing.find_path(start, goal));
         }
     });
     if progress(1.0).is_break() {

@@ -202,6 +202,7 @@ impl World {
         surface.switched_links.clear();
         surface.version += 1;
         self.journeys_stale = true;
+        self.update_landings();
         self.update_grids(handle)
     }
 

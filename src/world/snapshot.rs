@@ -45,10 +45,12 @@ trait Duplicate {
 
 stored! {
     struct World: Duplicate {
-        1 settings, 2 surfaces, 3 sources, 4 obstacles, 5 links, 6 bridges, 7 agents, 8 blockers,
+        1 settings, 2 surfaces, 3 sources, 4 obstacles, 5 links, 7 agents, 8 blockers,
         9 jobs, 10 flows, 11 senses, 12 tactics, 13 minds, 14 tick, 15 events, 16 statistics,
-        17 journeys_stale, 18 reviews, 19 work_credit = 0,
+        17 journeys_stale, 18 reviews, 19 work_credit = 0, 30 landings = Default::default(),
+        31 docking = Default::default(),
     }
+    derived { graph }
     scratch { recent_work, workers }
     check Self::check_stored
 }
@@ -86,6 +88,7 @@ impl World {
     fn check_stored(&mut self) -> Result<()> {
         check_counter(self.tick)?;
         self.check_jobs()?;
+        self.check_docking()?;
         // As many records as agents, each of which has its own.
         let mut in_crowds = 0;
         for (handle, surface) in self.surfaces.iter() {

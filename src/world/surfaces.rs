@@ -125,7 +125,7 @@ impl World {
         self.sources.remove_where(|placed| placed.surface == surface);
         self.obstacles.remove_where(|placed| placed.surface == surface);
         self.links.remove_where(|record| record.surfaces.contains(&surface));
-        self.bridges.retain(|&link| self.links.get(link).is_ok());
+        self.undock_surface(surface);
         self.agents.remove_where(|record| record.surface == surface);
         self.blockers.remove_where(|record| record.surface == surface);
         self.drop_flows_of(surface);

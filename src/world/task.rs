@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::LinkHandle;
-use super::atlas::Atlas;
 use super::build::{BuildInput, BuildOutput};
 use super::flows::{self, FieldTask};
+use super::graph::Routing;
 use super::queries::find_all;
 use crate::error::{Result, reserve};
 use crate::path::Path;
@@ -20,10 +20,10 @@ const PATH_BATCH: usize = 16;
 pub(super) enum Task {
     Build(BuildInput),
     /// A path for each start and goal.
-    Paths(Atlas, Vec<[Vec3; 2]>),
+    Paths(Routing, Vec<[Vec3; 2]>),
     Field(FieldTask),
 }
-stored! { enum Task { 0 Build(1 input), 1 Paths(1 atlas, 2 pairs), 2 Field(1 task) } }
+stored! { enum Task { 0 Build(1 input), 1 Paths(1 routing, 2 pairs), 2 Field(1 task) } }
 
 /// It stays with the work that made it, so after a rollback it can take effect again.
 #[derive(Clone)]
@@ -37,7 +37,9 @@ impl Task {
     pub async fn run(&self, context: JobContext<'_>) -> Result<Output> {
         Ok(match self {
             Self::Build(input) => Output::Build(input.run(context).await?.into()),
-            Self::Paths(atlas, pairs) => Output::Paths(find_paths(atlas, pairs, context).await?),
+            Self::Paths(routing, pairs) => {
+                Output::Paths(find_paths(routing, pairs, context).await?)
+            }
             Self::Field(task) => Output::Field(task.run(context).await?),
         })
     }
@@ -58,7 +60,7 @@ impl Task {
 }
 
 async fn find_paths(
-    atlas: &Atlas,
+    routing: &Routing,
     pairs: &[[Vec3; 2]],
     context: JobContext<'_>,
 ) -> Result<Arc<[Path<LinkHandle>]>> {
@@ -66,7 +68,7 @@ async fn find_paths(
         (reserve("paths", pairs.len())?, PATH_BATCH * (1 + 16 * context.workers.count()));
     for (index, own) in pairs.chunks(batch).enumerate() {
         let part = context.nth_part(index, pairs.len().div_ceil(batch));
-        let found = find_all(atlas, own, &|done| part.progress(done), context.workers)?;
+        let found = find_all(routing, own, &|done| part.progress(done), context.workers)?;
         let work = found.iter().map(|path| 1 + u64::from(path.expansions) / 16).sum();
         paths.extend(found);
         context.spend(work).await;

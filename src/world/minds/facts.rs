@@ -29,10 +29,13 @@ impl Mind {
     }
 
     fn learn_of_self(&mut self, world: &World) {
-        use AgentStatus::{Arrived, Blocked, Moving, NoPath, OffMesh, OnLink, WaitingForPath};
+        use AgentStatus::{
+            Arrived, Blocked, Moving, NoPath, OffMesh, OnLink, WaitingForLink, WaitingForPath,
+        };
         let (sensor, brain) = (self.live_sensor(), &mut self.brain);
         if let Some(Ok(state)) = unless_null(self.agent).map(|agent| world.agent(agent)) {
-            let is_moving = matches!(state.status, WaitingForPath | Moving | Blocked | OnLink);
+            let is_moving =
+                matches!(state.status, WaitingForPath | WaitingForLink | Moving | Blocked | OnLink);
             brain.inform(Key::SELF_POSITION, state.position);
             brain.inform(Key::SELF_SPEED, state.velocity.length());
             brain.inform(Key::SELF_MOVING, is_moving);

@@ -146,12 +146,12 @@ impl World {
             query.check()?;
             return Ok(Ranking { status: RankingStatus::StartOffMesh, ..Ranking::default() });
         };
-        if options.surface.is_none() && !self.bridges.is_empty() {
+        if options.surface.is_none() && !self.landings.all().is_empty() {
             query.check()?;
-            let atlas = self.atlas(options)?;
+            let routing = self.routing(options)?;
             let rank = |ground: Ground| query.rank_on(ground, &options.path, self, score_all);
             if let Some(ranking) =
-                atlas.locate(query.start).and_then(|start| atlas.with_ground(start, rank))
+                routing.locate(query.start).and_then(|start| routing.with_ground(start, rank))
             {
                 return ranking;
             }

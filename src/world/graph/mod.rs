@@ -1,0 +1,156 @@
+//! The surface graph: a world's surfaces and the links between them at one moment.
+//!
+//! A [`SurfaceGraph`] never changes and needs no world, so any thread may query it. What it works
+//! out on first use is a function of what it holds, and so never changes a result.
+
+mod cache;
+mod network;
+mod routing;
+mod search;
+mod stored;
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use parking_lot::Mutex;
+
+pub(super) use cache::GraphCache;
+pub(super) use network::{Crossing, Scope};
+use network::{Lane, Network};
+pub(super) use routing::Routing;
+
+use super::build::Built;
+use super::landings::Landing;
+use super::{LinkHandle, QueryOptions, SurfaceHandle, World};
+use crate::bake::MOST_AGENT_SIZES;
+use crate::error::{Result, refuse};
+use crate::geometry::Pose;
+use crate::navmesh::{Filter, Location};
+use crate::path::Pathfinder;
+
+/// Pairs of an agent type and a filter whose networks one graph remembers.
+const MAX_NETWORKS: usize = 16;
+
+/// By agent type, where the links between surfaces meet the navmeshes.
+type Lanes = [OnceLock<Vec<Lane>>; MOST_AGENT_SIZES];
+
+pub(super) struct SurfaceGraph {
+    /// Those that have navmeshes, in order of slot.
+    surfaces: Arc<[SurfaceNode]>,
+    landings: Arc<Vec<Landing>>,
+    /// Shared with every graph that differs only in poses and in which links are enabled.
+    lanes: Arc<Lanes>,
+    networks: Mutex<Vec<(u32, Filter, Arc<Network>)>>,
+}
+
+pub(super) struct SurfaceNode {
+    pub handle: SurfaceHandle,
+    pub pose: Pose,
+    extent: Extent,
+    ground: Arc<Ground>,
+}
+
+/// What a surface keeps when it moves.
+struct Ground {
+    /// By agent type.
+    pathfinders: Vec<Pathfinder>,
+    built: Arc<Built>,
+    /// That of its crowd.
+    version: u64,
+}
+
+/// A box in a surface's XZ that holds all of its navmeshes.
+#[derive(Clone, Copy)]
+struct Extent {
+    min: Vec2,
+    max: Vec2,
+}
+
+impl Extent {
+    const EVERYWHERE: Self = Self { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY };
+}
+
+/// A point of a surface, which is named by its index in the graph.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Place {
+    pub surface: usize,
+    pub at: Location,
+}
+
+impl SurfaceNode {
+    /// By agent type.
+    pub fn pathfinders(&self) -> &[Pathfinder] {
+        &self.ground.pathfinders
+    }
+
+    /// No point of its navmeshes is nearer than this to a point in its own space.
+    pub fn least_distance(&self, local: Vec3) -> f32 {
+        let point = local.xz();
+        (self.extent.min - point).max(point - self.extent.max).max(Vec2::ZERO).length()
+    }
+
+    /// Metres across it, from corner to corner. A large surface is not measured, and is infinite.
+    pub fn diameter(&self) -> f32 {
+        (self.extent.max - self.extent.min).max(Vec2::ZERO).length()
+    }
+
+    /// Null for a link that the bake generated.
+    fn link_handle(&self, agent_type: u32, slot: usize) -> LinkHandle {
+        self.ground.built.link_handle(agent_type, slot).unwrap_or_default()
+    }
+}
+
+fn index_of(surfaces: &[SurfaceNode], surface: SurfaceHandle) -> Option<usize> {
+    let index = surfaces.binary_search_by_key(&surface.slot(), |node| node.handle.slot()).ok()?;
+    (surfaces[index].handle == surface).then_some(index)
+}
+
+impl SurfaceGraph {
+    /// Those that have navmeshes.
+    pub fn surfaces(&self) -> &[SurfaceNode] {
+        &self.surfaces
+    }
+
+    pub fn surface(&self, surface: SurfaceHandle) -> Option<&SurfaceNode> {
+        index_of(&self.surfaces, surface).map(|index| &self.surfaces[index])
+    }
+
+    /// The graph as one query sees it.
+    pub fn routing(&self, query: &QueryOptions) -> Result<Routing> {
+        query.path.check()?;
+        let QueryOptions { agent_type, path: options, .. } = *query;
+        let usable = match query.surface {
+            None => 0..self.surfaces.len(),
+            Some(only) => index_of(&self.surfaces, only).map_or(0..0, |index| index..index + 1),
+        };
+        let has_type = |node: &SurfaceNode| (agent_type as usize) < node.pathfinders().len();
+        if !self.surfaces[usable.clone()].iter().any(has_type) {
+            refuse!(NotBaked, "no surface has a navmesh for agent_type {agent_type}");
+        }
+        let network = (query.surface.is_none() && !self.landings.is_empty())
+            .then(|| self.network(agent_type, &options.filter));
+        Ok(Routing { surfaces: self.surfaces.clone(), usable, agent_type, options, network })
+    }
+
+    fn network(&self, agent_type: u32, filter: &Filter) -> Arc<Network> {
+        let mut networks = self.networks.lock();
+        if let Some((.., network)) =
+            networks.iter().find(|known| known.0 == agent_type && known.1 == *filter)
+        {
+            return network.clone();
+        }
+        let lanes = self.lanes[agent_type as usize].get_or_init(|| self.locate_lanes(agent_type));
+        let crossings = self.crossings(lanes, agent_type, filter);
+        let network = Arc::new(Network::new(&self.surfaces, crossings, agent_type, filter));
+        networks.truncate(MAX_NETWORKS - 1);
+        networks.insert(0, (agent_type, *filter, network.clone()));
+        network
+    }
+}
+
+impl World {
+    pub(super) fn routing(&self, query: &QueryOptions) -> Result<Routing> {
+        query.surface.map(|surface| self.pathfinder(surface, query.agent_type)).transpose()?;
+        self.surface_graph().routing(query)
+    }
+}

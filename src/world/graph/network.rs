@@ -1,0 +1,296 @@
+//! The links between surfaces as one agent type and one filter see them, and which surfaces are
+//! dead ends.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::{Place, SurfaceGraph, SurfaceNode, index_of};
+use crate::groups::Groups;
+use crate::navmesh::{Filter, NavMesh};
+use crate::world::LinkHandle;
+
+/// A surface with more crossings is a dead end only if that shows without comparing each pair.
+const MAX_COMPARED_CROSSINGS: usize = 64;
+
+/// One lane of a landing, with both ends on the navmeshes of an agent type.
+pub(super) struct Lane {
+    /// An index into the graph's landings.
+    landing: usize,
+    /// Of the frames in which the link's ends are fixed.
+    anchors: [usize; 2],
+    ends: [Place; 2],
+    points: [Vec3; 2],
+}
+
+/// One direction of a lane.
+#[derive(Clone, Copy)]
+pub(in crate::world) struct Crossing {
+    pub link: LinkHandle,
+    /// The id of the link's landing.
+    pub landing: u32,
+    pub from: Place,
+    pub to: Place,
+    /// Where `from` and `to` lie, each in its surface's space.
+    pub points: [Vec3; 2],
+    pub cost: f32,
+    /// The cost with the link as long as it was made, which no pose changes.
+    pub rest_cost: f32,
+    /// If not, it is closed for now and worth waiting for.
+    pub is_open: bool,
+}
+
+/// Which crossings a way may use.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::world) enum Scope {
+    Open,
+    /// Also those that a lift or a ferry opens when it docks.
+    Awaited,
+}
+
+pub(in crate::world) struct Network {
+    pub(super) crossings: Vec<Crossing>,
+    /// By surface: the least that a metre of it costs.
+    pub(super) rates: Vec<f32>,
+    /// For a dead end, the one surface that it hangs on. A way that neither starts nor ends on a
+    /// dead end, or on one that hangs on it, gains nothing by entering it.
+    parents: Vec<Option<usize>>,
+    /// The open crossings between each dead end and its parent.
+    branches: Groups<u32>,
+    /// The other open crossings.
+    core: Vec<u32>,
+}
+
+impl SurfaceGraph {
+    pub(super) fn locate_lanes(&self, agent_type: u32) -> Vec<Lane> {
+        let mut lanes = Vec::new();
+        for index in 0..self.landings.len() {
+            self.add_lanes(index, agent_type, &mut lanes);
+        }
+        lanes
+    }
+
+    fn add_lanes(&self, index: usize, agent_type: u32, lanes: &mut Vec<Lane>) -> Option<()> {
+        let landing = &self.landings[index];
+        let indices = |[start, end]: [_; 2]| {
+            Some([index_of(&self.surfaces, start)?, index_of(&self.surfaces, end)?])
+        };
+        let (surfaces, anchors) = (indices(landing.surfaces)?, indices(landing.anchors)?);
+        let mesh = |end: usize| {
+            Some(&**self.surfaces[surfaces[end]].pathfinders().get(agent_type as usize)?.mesh())
+        };
+        let (meshes, link) = ([mesh(0)?, mesh(1)?], &landing.settings);
+        link.serves(agent_type).then_some(())?;
+        for offset in link.lane_offsets(meshes[0].agent_radius()) {
+            let locate = |end: usize| {
+                let point = landing.centre(end) + landing.across[end] * offset;
+                let at = meshes[end].locate(point, link.snap_distance, u32::MAX)?;
+                Some(Place { surface: surfaces[end], at })
+            };
+            if let (Some(start), Some(end)) = (locate(0), locate(1)) {
+                let points = [meshes[0].position(start.at), meshes[1].position(end.at)];
+                lanes.push(Lane { landing: index, anchors, ends: [start, end], points });
+            }
+        }
+        Some(())
+    }
+
+    /// The lanes that are open, or worth waiting for, at the graph's poses.
+    pub(super) fn crossings(
+        &self,
+        lanes: &[Lane],
+        agent_type: u32,
+        filter: &Filter,
+    ) -> Vec<Crossing> {
+        let mut crossings = Vec::with_capacity(2 * lanes.len());
+        for &Lane { landing, anchors, ends: [from, to], points } in lanes {
+            let (landing, mask) = (&self.landings[landing], filter.mask());
+            let link = &landing.settings;
+            let is_allowed = |place: Place| {
+                mesh_of(&self.surfaces[place.surface], agent_type).is_open(place.at.polygon, mask)
+            };
+            if mask >> link.area & 1 == 0 || !is_allowed(from) || !is_allowed(to) {
+                continue;
+            }
+            let pose = |surface: usize| &self.surfaces[surface].pose;
+            let poses = [pose(from.surface), pose(to.surface)];
+            let is_docked = landing.is_docked(anchors.map(pose), poses);
+            let is_open = is_docked && link.enabled;
+            if !is_open && is_docked && !landing.has_moved {
+                continue;
+            }
+            let price = |length: f32| link.cost.unwrap_or(length * filter.cost(link.area as u8));
+            let rest_cost = price(landing.span.length());
+            let length = poses[0].to_world(points[0]).distance(poses[1].to_world(points[1]));
+            let forward = Crossing {
+                link: landing.link,
+                landing: landing.id,
+                from,
+                to,
+                points,
+                cost: if is_open { price(length) } else { rest_cost },
+                rest_cost,
+                is_open,
+            };
+            crossings.push(forward);
+            if link.two_way {
+                let points = [points[1], points[0]];
+                crossings.push(Crossing { from: to, to: from, points, ..forward });
+            }
+        }
+        crossings
+    }
+}
+
+fn mesh_of(node: &SurfaceNode, agent_type: u32) -> &NavMesh {
+    node.pathfinders()[agent_type as usize].mesh()
+}
+
+impl Crossing {
+    /// The end that is not on `surface`, with its point.
+    fn end_beyond(&self, surface: usize) -> (Place, Vec3) {
+        if self.from.surface == surface {
+            (self.to, self.points[1])
+        } else {
+            (self.from, self.points[0])
+        }
+    }
+}
+
+impl Network {
+    pub(super) fn new(
+        surfaces: &[SurfaceNode],
+        crossings: Vec<Crossing>,
+        agent_type: u32,
+        filter: &Filter,
+    ) -> Self {
+        let rate = |node: &SurfaceNode| {
+            let pathfinder = node.pathfinders().get(agent_type as usize);
+            // A surface whose ground is all closed has no rate.
+            pathfinder.map_or(0.0, |own| own.least_cost_per_metre(filter).min(f32::MAX))
+        };
+        let mut network = Self {
+            crossings,
+            rates: surfaces.iter().map(rate).collect(),
+            parents: vec![None; surfaces.len()],
+            branches: Groups::default(),
+            core: Vec::new(),
+        };
+        network.find_dead_ends(surfaces, agent_type, filter);
+        network
+    }
+
+    /// Takes leaves off the graph for as long as there are any, the smallest surfaces first.
+    fn find_dead_ends(&mut self, surfaces: &[SurfaceNode], agent_type: u32, filter: &Filter) {
+        let open = (0..).zip(&self.crossings).filter(|(_, crossing)| crossing.is_open);
+        let ends = open.clone().flat_map(|(index, crossing)| {
+            [crossing.from, crossing.to].map(|place| (place.surface as u32, index))
+        });
+        let touching: Groups<u32> = Groups::new(surfaces.len(), ends);
+        let mut waiting: Vec<usize> = (0..surfaces.len()).collect();
+        waiting.sort_by_cached_key(|&surface| surfaces[surface].diameter().to_bits());
+        let (mut live, mut walks, mut next) = (Vec::<&Crossing>::new(), Vec::new(), 0);
+        let mut is_waiting = vec![true; surfaces.len()];
+        while let Some(&surface) = waiting.get(next) {
+            (next, is_waiting[surface]) = (next + 1, false);
+            let beyond = |crossing: &Crossing| crossing.end_beyond(surface).0.surface;
+            let own = touching.get(surface as u32).iter().map(|&own| &self.crossings[own as usize]);
+            live.clear();
+            live.extend(own.filter(|crossing| self.parents[beyond(crossing)].is_none()));
+            let Some(parent) = live.first().map(|crossing| beyond(crossing)) else { continue };
+            if parent == surface || live.iter().any(|crossing| beyond(crossing) != parent) {
+                continue;
+            }
+            measure_walks(
+                &live,
+                surface,
+                mesh_of(&surfaces[parent], agent_type),
+                filter,
+                &mut walks,
+            );
+            if !has_shortcut(&live, &walks, surface, self.rates[surface]) {
+                self.parents[surface] = Some(parent);
+                if !std::mem::replace(&mut is_waiting[parent], true) {
+                    waiting.push(parent);
+                }
+            }
+        }
+        let dead_end = |crossing: &Crossing| {
+            let (from, to) = (crossing.from.surface, crossing.to.surface);
+            [(from, to), (to, from)]
+                .into_iter()
+                .find(|&(own, other)| self.parents[own] == Some(other))
+        };
+        let branches =
+            open.clone().filter_map(|(index, own)| Some((dead_end(own)?.0 as u32, index)));
+        self.branches = Groups::new(surfaces.len(), branches);
+        self.core =
+            open.filter(|(_, own)| dead_end(own).is_none()).map(|(index, _)| index).collect();
+    }
+
+    /// The crossings that the cheapest way between two surfaces may need.
+    pub(super) fn candidates(&self, ends: [usize; 2], scope: Scope) -> Vec<u32> {
+        if scope == Scope::Awaited {
+            return (0..self.crossings.len() as u32).collect();
+        }
+        let mut candidates = self.core.clone();
+        for surface in ends {
+            for dead_end in std::iter::successors(Some(surface), |&own| self.parents[own]) {
+                candidates.extend(self.branches.get(dead_end as u32));
+            }
+        }
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates
+    }
+}
+
+/// A place on a chain of straight walks from one crossing's end to the next.
+#[derive(Clone, Copy)]
+struct Walk {
+    /// Goes up wherever something is in the way.
+    chain: u32,
+    /// No less than the cost from the first end.
+    cost: f32,
+}
+
+/// Walks on the parent's navmesh past the ends of the crossings of `surface`. It casts rays and does
+/// not search, so the result depends on no table.
+fn measure_walks(
+    crossings: &[&Crossing],
+    surface: usize,
+    mesh: &NavMesh,
+    filter: &Filter,
+    walks: &mut Vec<Walk>,
+) {
+    let mut walk = Walk { chain: 0, cost: 0.0 };
+    walks.clear();
+    walks.push(walk);
+    for pair in crossings.windows(2) {
+        let [(from, start), (to, end)] = [pair[0], pair[1]].map(|own| own.end_beyond(surface));
+        let rate_of = |polygon: u32| filter.cost(mesh.polygon(polygon).area);
+        let mut rate = rate_of(from.at.polygon);
+        let note = |edge: u32| rate = rate.max(rate_of(mesh.edge(edge).across));
+        if from == to || mesh.walk_between(from.at, to.at, filter.mask(), note) {
+            walk.cost += rate * start.xz().distance(end.xz());
+        } else {
+            walk.chain += 1;
+        }
+        walks.push(walk);
+    }
+}
+
+/// Whether entering `surface` by one crossing and leaving by another may beat the walk between them.
+fn has_shortcut(crossings: &[&Crossing], walks: &[Walk], surface: usize, rate: f32) -> bool {
+    let cheapest = crossings.iter().fold(f32::INFINITY, |least, own| least.min(own.cost));
+    if walks.last().is_some_and(|last| last.chain == 0 && last.cost <= 2.0 * cheapest) {
+        return false;
+    }
+    let all = || crossings.iter().zip(walks);
+    crossings.len() > MAX_COMPARED_CROSSINGS
+        || all().filter(|(entry, _)| entry.to.surface == surface).any(|(entry, before)| {
+            all().filter(|(exit, _)| exit.from.surface == surface).any(|(exit, after)| {
+                let aboard = rate * entry.points[1].xz().distance(exit.points[0].xz());
+                before.chain != after.chain
+                    || entry.cost + aboard + exit.cost < (after.cost - before.cost).abs()
+            })
+        })
+}
