@@ -82,6 +82,12 @@ impl<'a> JobContext<'a> {
         Self { workers, meter: None, progress, share: [0.0, 1.0] }
     }
 
+    /// On the caller's thread, with nobody watching.
+    pub fn alone() -> Self {
+        static NO_WORKERS: Workers = Workers::none();
+        Self::new(&NO_WORKERS, None)
+    }
+
     pub fn metered(self, meter: &'a Meter) -> Self {
         Self { meter: Some(meter), ..self }
     }

@@ -53,8 +53,8 @@ impl Drop for Busy<'_> {
 
 impl Workers {
     /// No threads: everything runs on the caller's.
-    pub fn none() -> Self {
-        Self::default()
+    pub const fn none() -> Self {
+        Self { pool: None }
     }
 
     /// Starts `count` threads, at most 256.

@@ -16,11 +16,11 @@ pub(super) const WIDEST_CLEARANCE: f32 = 64.0;
 
 /// The grid's costs for a follower whose radius is `clearance` cells. `earlier` is another state
 /// of the grid with its result, which is kept where nothing near has changed.
-pub(super) fn narrow(
+pub(super) async fn narrow(
     cells: &Cells,
     clearance: f32,
     earlier: Option<(&Cells, &Tiles<u8>)>,
-    work: &Work,
+    work: &Work<'_>,
 ) -> Result<Tiles<u8>> {
     // A body that just touches a wall fits.
     let is_too_near = |offset: IVec2| distance_to_cell(Vec2::splat(0.5), offset) < clearance - 1e-4;
@@ -47,7 +47,7 @@ pub(super) fn narrow(
     };
     let mut line = Vec::new();
     for tile in stale {
-        work.report()?;
+        work.charge(3 + reach as usize).await?;
         // The edge of the grid is no wall.
         let corner = costs.corner(tile);
         let (low, high) = (

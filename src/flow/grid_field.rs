@@ -14,9 +14,10 @@ use super::seeds::Seeds;
 use super::steps::{BLOCKED, STRAIGHT, UNREACHED};
 use super::tiles::{SIDE, Tiles};
 use super::window::Window;
-use super::work::Work;
+use super::work::{TILE_BATCH, Work};
 use super::{CostGrid, Goal, GridLayout, sweep};
 use crate::error::{Result, check_not_negative, refuse};
+use crate::resumable::finish;
 use crate::simd::vectorised;
 use crate::stored::stored;
 
@@ -76,30 +77,28 @@ pub struct GridField {
 impl GridField {
     /// Builds the field of a goal, which is in the grid's space.
     pub fn new(grid: &CostGrid, goal: &Goal, options: &GridFieldOptions) -> Result<Self> {
-        Self::build(
-            grid.cells().clone(),
-            Arc::new(goal.clone()),
-            *options,
-            &mut Work::unwatched(options.expansion_budget),
-        )
+        let work = &mut Work::unwatched(options.expansion_budget);
+        finish(Self::build(grid.cells().clone(), Arc::new(goal.clone()), *options, work))
     }
 
     /// The field of the same goal on the grid as it is now. It equals a new one, but only the part
     /// that the changes affect is worked out.
     pub fn repaired(&self, grid: &CostGrid) -> Result<Self> {
-        self.repair(grid.cells().clone(), &mut Work::unwatched(self.options.expansion_budget))
+        finish(
+            self.repair(grid.cells().clone(), &mut Work::unwatched(self.options.expansion_budget)),
+        )
     }
 
-    pub(crate) fn build(
+    pub(crate) async fn build(
         grid: Cells,
         goal: Arc<Goal>,
         options: GridFieldOptions,
-        work: &mut Work,
+        work: &mut Work<'_>,
     ) -> Result<Self> {
         let layout = grid.layout;
         options.check(&layout)?;
         let clearance = options.clearance / layout.cell_size;
-        let weights = narrow(&grid, clearance, None, work)?;
+        let weights = narrow(&grid, clearance, None, work).await?;
         let seeds = Arc::new(Seeds::find(&layout, &weights, &goal, clearance, work)?);
         let lane = goal
             .lane
@@ -121,16 +120,16 @@ impl GridField {
             is_complete: false,
             expansions: 0,
         };
-        field.spread(work).map(|()| field)
+        field.spread(work).await.map(|()| field)
     }
 
-    pub(crate) fn repair(&self, grid: Cells, work: &mut Work) -> Result<Self> {
+    pub(crate) async fn repair(&self, grid: Cells, work: &mut Work<'_>) -> Result<Self> {
         let layout = grid.layout;
         if layout != self.grid.layout {
-            return Self::build(grid, self.goal.clone(), self.options, work);
+            return Self::build(grid, self.goal.clone(), self.options, work).await;
         }
         let clearance = self.options.clearance / layout.cell_size;
-        let weights = narrow(&grid, clearance, Some((&self.grid, &self.weights)), work)?;
+        let weights = narrow(&grid, clearance, Some((&self.grid, &self.weights)), work).await?;
         let seeds = Seeds::find(&layout, &weights, &self.goal, clearance, work)?;
         let mut field = Self { grid, weights, seeds: Arc::new(seeds), ..self.clone() };
 
@@ -157,10 +156,10 @@ impl GridField {
 
         let mut repair = Repair::new(field.terrain(), &field.seeds, self.costs.clone());
         let budget = std::mem::replace(&mut work.budget, allowance as u32);
-        let is_repaired = changed.len() < allowance && repair.run(&changed, work)?;
+        let is_repaired = changed.len() < allowance && repair.run(&changed, work).await?;
         work.budget = budget;
         if !is_repaired {
-            return field.spread(work).map(|()| field);
+            return field.spread(work).await.map(|()| field);
         }
         (field.costs, field.expansions) = (repair.costs, work.spent);
         let near = |tile: usize| {
@@ -173,37 +172,47 @@ impl GridField {
             .flat_map(near)
             .chain(field.weights.changed_tiles(&self.weights))
             .collect();
-        field.find_headings(stale.into_iter());
+        field.find_headings(stale.into_iter().collect(), work).await?;
         Ok(field)
     }
 
     /// Works out all costs and headings.
-    fn spread(&mut self, work: &mut Work) -> Result<()> {
+    async fn spread(&mut self, work: &mut Work<'_>) -> Result<()> {
         work.expected = self.grid.layout.cell_count() + work.spent as usize;
         // Only the search by cells can price a lane, or stop at an exact number of cells.
         let is_on_budget = (work.left() as usize) < self.grid.layout.cell_count();
         (self.costs, self.is_complete) = if self.lane.is_some() || is_on_budget {
-            let mut search =
-                Repair::new(self.terrain(), &self.seeds, sweep::unreached(&self.weights));
-            let is_complete = search.build(work)?;
+            let mut search = Repair::new(
+                self.terrain(),
+                &self.seeds,
+                sweep::unreached(&self.weights, work).await?,
+            );
+            let is_complete = search.build(work).await?;
             (search.costs, is_complete)
         } else {
-            (sweep::spread(&self.weights, &self.seeds.cells, work)?, true)
+            (sweep::spread(&self.weights, &self.seeds.cells, work).await?, true)
         };
-        self.find_headings(0..self.costs.tiles.len());
+        self.find_headings((0..self.costs.tiles.len()).collect(), work).await?;
         self.expansions = work.spent;
         Ok(())
     }
 
-    fn find_headings(&mut self, tiles: impl Iterator<Item = usize>) {
-        if self.lane.is_some() {
-            return;
+    async fn find_headings(&mut self, tiles: Vec<usize>, work: &Work<'_>) -> Result<()> {
+        if self.lane.is_none() {
+            for batch in tiles.chunks(TILE_BATCH) {
+                self.find_headings_of(batch);
+                work.charge(batch.len()).await?;
+            }
         }
+        Ok(())
+    }
+
+    fn find_headings_of(&mut self, tiles: &[usize]) {
         let (mut window, closed) = (Window::new(), Arc::new([[0; SIDE]; SIDE]));
         vectorised(
             #[inline(always)]
             || {
-                for tile in tiles {
+                for &tile in tiles {
                     if self.weights.tiles[tile] == closed {
                         self.headings.tiles[tile] = closed.clone();
                         continue;
@@ -289,6 +298,6 @@ impl GridField {
         expansions: u32,
     ) -> Result<Self> {
         let work = &mut Work::unwatched(options.expansion_budget);
-        Self::build(grid, goal, options, work).map(|field| Self { expansions, ..field })
+        finish(Self::build(grid, goal, options, work)).map(|field| Self { expansions, ..field })
     }
 }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::work::Work;
+use super::work::{MESH_RATE, Work};
 use super::{FlowSample, FlowStatus, Goal};
 use crate::error::{Result, check_point, refuse};
 use crate::geometry::plan::offset_to_segment;
 use crate::navmesh::{Location, NavMesh};
 use crate::path::{Arrival, GoalMap, GoalSearch, Lookout, PathOptions, Pathfinder, Waypoint};
+use crate::resumable::finish;
 use crate::stored::stored;
 
 /// Stretches of ground that are tried, nearest first, for a goal that is not on the mesh.
@@ -38,19 +39,15 @@ impl MeshField {
     /// in a hole of the mesh moves to the nearest ground, and if that is a sealed courtyard or a
     /// roof, to the nearest ground outside as well.
     pub fn new(pathfinder: &Pathfinder, goal: &Goal, options: &PathOptions) -> Result<Self> {
-        Self::build(
-            pathfinder.clone(),
-            goal,
-            *options,
-            &mut Work::unwatched(options.expansion_budget),
-        )
+        let work = &mut Work::unwatched(options.expansion_budget);
+        finish(Self::build(pathfinder.clone(), goal, *options, work))
     }
 
-    pub(crate) fn build(
+    pub(crate) async fn build(
         pathfinder: Pathfinder,
         goal: &Goal,
         options: PathOptions,
-        work: &mut Work,
+        work: &mut Work<'_>,
     ) -> Result<Self> {
         options.check()?;
         goal.check_on_mesh()?;
@@ -88,7 +85,10 @@ impl MeshField {
         while is_complete {
             let mut allowance = work.left();
             if let Some(sufficed) = search.expand(&mut sight, &mut allowance) {
-                is_complete = work.spend(work.left() - allowance)? && sufficed;
+                is_complete = work.spend(work.left() - allowance) && sufficed;
+                if work.is_due(MESH_RATE) {
+                    work.pause(MESH_RATE).await?;
+                }
                 continue;
             }
             let is_left =
@@ -108,6 +108,7 @@ impl MeshField {
             found.into_iter().for_each(|at| search.add_goal(at));
             doorsteps += 1;
         }
+        work.pause(MESH_RATE).await?;
         let map = Arc::new(search.finish());
         Ok(Self {
             pathfinder,

@@ -13,7 +13,7 @@ use super::lane::LaneSeeds;
 use super::seeds::Seeds;
 use super::steps::{BLOCKED, STEPS, UNREACHED, allowed, check_cost, each_step, step_length};
 use super::tiles::{Tiles, cells_between};
-use super::work::Work;
+use super::work::{CELL_RATE, Work};
 use crate::error::Result;
 
 /// What steps cost.
@@ -71,9 +71,9 @@ impl<'a> Repair<'a> {
     }
 
     /// Costs from nothing. Returns whether the budget sufficed; if not, the rest is unreached.
-    pub fn build(&mut self, work: &mut Work) -> Result<bool> {
+    pub async fn build(&mut self, work: &mut Work<'_>) -> Result<bool> {
         self.seeds.cells.iter().for_each(|&cell| self.offer(cell, 0));
-        let is_complete = self.spread(work)?;
+        let is_complete = self.spread(work).await?;
         for (cost, cell) in self.queue.drain().map(unpack) {
             if cost > 0 && self.costs.get(cell) == cost {
                 self.costs.set(cell, UNREACHED);
@@ -84,7 +84,7 @@ impl<'a> Repair<'a> {
 
     /// `changed` has each cell whose weight differs, or which became or ceased to be a seed.
     /// Returns false, with the costs of no use, if the budget did not suffice.
-    pub fn run(&mut self, changed: &[IVec2], work: &mut Work) -> Result<bool> {
+    pub async fn run(&mut self, changed: &[IVec2], work: &mut Work<'_>) -> Result<bool> {
         for &cell in changed {
             let is_open = self.terrain.weights.get(cell) != 0;
             self.costs
@@ -96,11 +96,14 @@ impl<'a> Repair<'a> {
         unsettled.dedup();
         let mut doubted = unsettled.clone();
         while let Some(cell) = doubted.pop() {
+            if work.is_due(CELL_RATE) {
+                work.pause(CELL_RATE).await?;
+            }
             let cost = self.costs.get(cell);
             if cost >= UNREACHED || self.best_offer(cell) <= cost {
                 continue;
             }
-            if !work.spend(1)? {
+            if !work.spend(1) {
                 return Ok(false);
             }
             self.costs.set(cell, UNREACHED);
@@ -117,7 +120,7 @@ impl<'a> Repair<'a> {
         let offers: Vec<_> =
             unsettled.iter().filter(is_open).map(|&cell| (cell, self.best_offer(cell))).collect();
         offers.into_iter().for_each(|(cell, cost)| self.offer(cell, cost));
-        self.spread(work)
+        self.spread(work).await
     }
 
     fn best_offer(&self, cell: IVec2) -> i32 {
@@ -136,14 +139,17 @@ impl<'a> Repair<'a> {
         }
     }
 
-    fn spread(&mut self, work: &mut Work) -> Result<bool> {
+    async fn spread(&mut self, work: &mut Work<'_>) -> Result<bool> {
         while let Some(entry) = self.queue.pop() {
+            if work.is_due(CELL_RATE) {
+                work.pause(CELL_RATE).await?;
+            }
             let (cost, cell) = unpack(entry);
             if cost != self.costs.get(cell) {
                 continue;
             }
             check_cost(cost)?;
-            if !work.spend(1)? {
+            if !work.spend(1) {
                 self.queue.push(entry);
                 return Ok(false);
             }
@@ -153,7 +159,7 @@ impl<'a> Repair<'a> {
                 self.offer(next, cost + self.terrain.step_cost(next, cell, step));
             }
         }
-        Ok(true)
+        work.pause(CELL_RATE).await.map(|()| true)
     }
 }
 

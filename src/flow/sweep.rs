@@ -13,7 +13,7 @@ use glam::IVec2;
 use super::steps::{BLOCKED, DIAGONAL, STRAIGHT, UNREACHED, check_cost};
 use super::tiles::{SIDE, Tile, Tiles};
 use super::window::{FIRST, Line, Window};
-use super::work::Work;
+use super::work::{SWEEP_RATE, TILE_BATCH, Work};
 use crate::error::Result;
 use crate::simd::vectorised;
 
@@ -43,23 +43,37 @@ struct Search {
 
 /// The cost from each cell to the nearest seed. A step costs its length times the weight of the
 /// cell that it leaves. The budget must cover every open cell.
-pub(super) fn spread(weights: &Tiles<u8>, seeds: &[IVec2], work: &mut Work) -> Result<Tiles<i32>> {
+pub(super) async fn spread(
+    weights: &Tiles<u8>,
+    seeds: &[IVec2],
+    work: &mut Work<'_>,
+) -> Result<Tiles<i32>> {
+    let mut search = Search {
+        costs: unreached(weights, work).await?,
+        offers: vec![Offers::NONE; weights.tiles.len()],
+        queue: BinaryHeap::new(),
+    };
+    for &seed in seeds {
+        search.costs.set(seed, 0);
+        super::tiles::cells_between(seed - 1, seed + 1)
+            .for_each(|cell| search.offer(cell, 0, 1 << (cell.y as usize % SIDE)));
+    }
+    work.spend(seeds.len() as u32);
+    while !search.queue.is_empty() {
+        sweep_until_due(&mut search, weights, work)?;
+        work.pause(SWEEP_RATE).await?;
+    }
+    Ok(search.costs)
+}
+
+fn sweep_until_due(search: &mut Search, weights: &Tiles<u8>, work: &mut Work) -> Result<()> {
     vectorised(
         #[inline(always)]
         || {
-            let mut search = Search {
-                costs: unreached(weights),
-                offers: vec![Offers::NONE; weights.tiles.len()],
-                queue: BinaryHeap::new(),
-            };
-            for &seed in seeds {
-                search.costs.set(seed, 0);
-                super::tiles::cells_between(seed - 1, seed + 1)
-                    .for_each(|cell| search.offer(cell, 0, 1 << (cell.y as usize % SIDE)));
-            }
-            work.spend(seeds.len() as u32)?;
             let mut window = Window::new();
-            while let Some(Reverse((least, tile))) = search.queue.pop() {
+            while !work.is_due(SWEEP_RATE)
+                && let Some(Reverse((least, tile))) = search.queue.pop()
+            {
                 let tile = tile as usize;
                 if least == search.offers[tile].least {
                     check_cost(least as i32)?;
@@ -68,21 +82,33 @@ pub(super) fn spread(weights: &Tiles<u8>, seeds: &[IVec2], work: &mut Work) -> R
                     let changed = settle(&mut window, &weights.tiles[tile], offers);
                     if changed != 0 {
                         search.tell_neighbours(&window, tile, changed);
-                        work.spend(search.store(&window, tile, changed))?;
+                        work.spend(search.store(&window, tile, changed));
                     }
                 }
             }
-            Ok(search.costs)
+            Ok(())
         },
     )
 }
 
 /// Costs in which no open cell has been reached.
-#[inline(always)]
-pub(super) fn unreached(weights: &Tiles<u8>) -> Tiles<i32> {
+pub(super) async fn unreached(weights: &Tiles<u8>, work: &Work<'_>) -> Result<Tiles<i32>> {
     let mut costs = Tiles::new(weights.extent(), BLOCKED);
+    for (costs, weights) in costs.tiles.chunks_mut(TILE_BATCH).zip(weights.tiles.chunks(TILE_BATCH))
+    {
+        vectorised(
+            #[inline(always)]
+            || open_tiles(costs, weights),
+        );
+        work.charge(weights.len()).await?;
+    }
+    Ok(costs)
+}
+
+#[inline(always)]
+fn open_tiles(costs: &mut [Arc<Tile<i32>>], weights: &[Arc<Tile<u8>>]) {
     let mut cells = [[0; SIDE]; SIDE];
-    for (costs, weights) in costs.tiles.iter_mut().zip(&weights.tiles) {
+    for (costs, weights) in costs.iter_mut().zip(weights) {
         let mut any_open = 0;
         for (cost, &weight) in cells.as_flattened_mut().iter_mut().zip(weights.as_flattened()) {
             *cost = if weight == 0 { BLOCKED } else { UNREACHED };
@@ -92,7 +118,6 @@ pub(super) fn unreached(weights: &Tiles<u8>) -> Tiles<i32> {
             *costs = Arc::new(cells);
         }
     }
-    costs
 }
 
 impl Search {

@@ -54,19 +54,18 @@ impl FieldTask {
     }
 
     pub async fn run(&self, context: JobContext<'_>) -> Result<Built> {
-        let progress = &|done| context.progress(done);
         let goal = self.goal.clone();
         let field = match &self.basis {
             Basis::Grid(cells, options, earlier) => {
-                let work = &mut Work::new(options.expansion_budget, progress);
+                let work = &mut Work::new(options.expansion_budget, context);
                 Field::Grid(match earlier.as_deref() {
-                    Some(Field::Grid(earlier)) => earlier.repair(cells.clone(), work)?,
-                    _ => GridField::build(cells.clone(), goal.clone(), *options, work)?,
+                    Some(Field::Grid(earlier)) => earlier.repair(cells.clone(), work).await?,
+                    _ => GridField::build(cells.clone(), goal.clone(), *options, work).await?,
                 })
             }
             Basis::Mesh(pathfinder, options) => {
-                let work = &mut Work::new(options.expansion_budget, progress);
-                Field::Mesh(MeshField::build(pathfinder.clone(), &goal, *options, work)?)
+                let work = &mut Work::new(options.expansion_budget, context);
+                Field::Mesh(MeshField::build(pathfinder.clone(), &goal, *options, work).await?)
             }
         };
         Ok(Built { field: field.into(), goal, shown: self.shown })
