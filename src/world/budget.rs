@@ -11,7 +11,7 @@ use crate::stored::stored;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Grant {
     pub work: u64,
-    /// The step of its last turn, or zero if it has had none.
+    /// Its place in the queue, from the step of its last turn. Zero while it is new.
     pub turn: u64,
     pub is_enough: bool,
 }
@@ -35,7 +35,9 @@ impl World {
                 Some(_) if job.due.is_some_and(|due| due > self.tick) => {
                     early.push(job.signal.clone())
                 }
-                Some(grant) => queue.push((grant.turn, job.field.is_some(), handle)),
+                Some(grant) => {
+                    queue.push((grant.turn, !job.is_automatic, job.field.is_some(), handle))
+                }
                 None => {}
             }
         }
@@ -67,13 +69,14 @@ impl World {
         let Some(grant) = &mut job.grant else { return 0 };
         if offer == 0 {
             // It is new no longer, and takes its place behind those that have waited.
-            grant.turn = if grant.turn == 0 { self.tick } else { grant.turn };
+            grant.turn = if grant.turn == 0 { 2 * self.tick } else { grant.turn };
             return 0;
         }
         let (before, limit) = (job.signal.spent(), grant.work.saturating_add(offer));
         let total = job.signal.total_within(limit);
         let used = total.unwrap_or(limit).saturating_sub(grant.work);
-        *grant = Grant { work: grant.work + used, turn: self.tick, is_enough: total.is_some() };
+        *grant =
+            Grant { work: grant.work + used, turn: 2 * self.tick + 1, is_enough: total.is_some() };
         self.work_credit -= used;
         job.signal.spent() - before
     }

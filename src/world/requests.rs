@@ -40,7 +40,8 @@ impl World {
         let Ok(target) = self.surfaces.get_mut(surface) else { return };
         let (None, Some(&newest)) = (target.job, target.requests.last()) else { return };
         let Ok(job) = self.jobs.get_mut(newest) else { return };
-        if let Some((_, edits)) = &mut job.build {
+        // New navmeshes undo the edits of their request, so those made since are kept apart.
+        if let (Some((_, edits)), None) = (&mut job.build, &job.foundation) {
             *edits = joined(edits.take(), target.edits.take());
         }
         target.job = Some(newest);

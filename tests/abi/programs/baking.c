@@ -257,6 +257,32 @@ static void obstacles_carve_their_own_area(void) {
     OK(wf_world_destroy(s.world));
 }
 
+static void a_bake_is_spread_over_steps_and_a_second_follows_it(void) {
+    scene s;
+    DEFAULT(world_settings, world);
+    DEFAULT(surface_settings, surface);
+    DEFAULT(bake_settings, settings);
+    world.work_budget = 0;
+    REFUSED(INVALID_ARGUMENT, "work_budget", wf_world_create(&world, &s.world));
+    world.work_budget = 100;
+    world.spread_jobs = 1;
+    OK(wf_world_create(&world, &s.world));
+    OK(wf_surface_add(s.world, &surface, &s.surface));
+    add_block(s, V(0, -1, 0), V(60, 0, 60));
+
+    wf_job first, second;
+    wf_job_status status;
+    OK(wf_surface_start_bake(s.world, s.surface, &settings, NULL, 0, &first));
+    OK(wf_world_step(s.world, 0.1f));
+    OK(wf_surface_start_bake(s.world, s.surface, &settings, NULL, 0, &second));
+    OK(wf_job_poll(s.world, first, &status, NULL));
+    CHECK(status == WF_JOB_STATUS_RUNNING);
+    OK(wf_job_wait(s.world, second));
+    OK(wf_job_poll(s.world, first, &status, NULL));
+    CHECK(status == WF_JOB_STATUS_DONE && surface_info(s).version == 2);
+    OK(wf_world_destroy(s.world));
+}
+
 static void in_lockstep_a_job_takes_effect_on_its_step_unless_it_is_cancelled(void) {
     scene s;
     DEFAULT(world_settings, world);
@@ -320,6 +346,7 @@ int main(void) {
     each_size_of_one_bake_takes_the_gap_that_it_fits();
     a_ledge_gets_one_way_links_when_they_are_asked_for();
     obstacles_carve_their_own_area();
+    a_bake_is_spread_over_steps_and_a_second_follows_it();
     in_lockstep_a_job_takes_effect_on_its_step_unless_it_is_cancelled();
     without_automatic_rebuilds_an_edit_waits();
 }

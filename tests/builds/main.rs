@@ -1,0 +1,7 @@
+//! Builds in a world: what they cost, how they queue, and how they are spread over steps.
+
+mod budget;
+mod edits;
+mod queue;
+mod replay;
+mod support;
