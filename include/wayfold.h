@@ -223,7 +223,7 @@ wf_status wf_bounds_to_world(const wf_local_bounds *bounds,
 // Worlds
 // -------------------------------------------------------------------------------------------------
 
-/// How a world uses threads.
+/// How a world uses threads, and how much work it gives to a step.
 typedef struct {
     /// The size of this struct, which its default fills in.
     uint32_t size;
@@ -235,6 +235,12 @@ typedef struct {
     uint32_t lockstep;
     /// In lockstep, the steps from the start of a job to its effect. Default 1.
     uint32_t lockstep_delay;
+    /// The work that a step gives to automatic rebuilds and repairs, with no workers or in
+    /// lockstep. What needs more is spread over steps. A unit is about a microsecond on a desktop
+    /// processor, but it is counted and not timed. At least 1; default 2,000.
+    uint32_t work_budget;
+    /// Flag: the jobs that the game starts come under the budget too.
+    uint32_t spread_jobs;
 } wf_world_settings;
 
 /// The work of the last step.
@@ -576,8 +582,8 @@ wf_status wf_surface_bake(wf_world world,
                           const wf_agent_size *sizes,
                           uint32_t size_count);
 
-/// Starts a bake. The old navmeshes serve until it takes effect. A build that is already running
-/// on the surface is cancelled.
+/// Starts a bake. The old navmeshes serve until it takes effect. If a build is already running
+/// on the surface, this one follows it.
 wf_status wf_surface_start_bake(wf_world world,
                                 wf_surface surface,
                                 const wf_bake_settings *settings,
@@ -1237,6 +1243,8 @@ WF_ENUM(wf_agent_status) {
     WF_AGENT_STATUS_ON_LINK = 8,
     /// Its settings lock it in place.
     WF_AGENT_STATUS_LOCKED = 9,
+    /// It stands at a link to or from a lift or a ferry, and waits for that to dock.
+    WF_AGENT_STATUS_WAITING_FOR_LINK = 10,
 };
 
 /// An agent as of the last step.

@@ -852,8 +852,8 @@ public:
     Result<> bake(
         const BakeSettings &settings = {}, Span<const AgentSize> sizes = {}) const noexcept;
 
-    /// Starts a bake. The old navmeshes serve until it takes effect. A build that is already
-    /// running on the surface is cancelled. Calls wf_surface_start_bake.
+    /// Starts a bake. The old navmeshes serve until it takes effect. If a build is already running
+    /// on the surface, this one follows it. Calls wf_surface_start_bake.
     Result<Owned<Job>> start_bake(
         const BakeSettings &settings = {}, Span<const AgentSize> sizes = {}) const noexcept;
 

@@ -120,7 +120,7 @@ using NodeState = wf_node_state;
 using BrainBuilderId = wf_brain_builder;
 using SnapshotId = wf_snapshot;
 
-/// How a world uses threads.
+/// How a world uses threads, and how much work it gives to a step.
 struct WorldSettings : wf_world_settings {
     WorldSettings() noexcept : wf_world_settings() {
         wf_default_world_settings(this, sizeof(wf_world_settings));

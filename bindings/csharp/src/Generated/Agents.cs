@@ -42,6 +42,11 @@ namespace Wayfold.Core
 
         /// <summary>Its settings lock it in place.</summary>
         Locked = 9,
+
+        /// <summary>
+        /// It stands at a link to or from a lift or a ferry, and waits for that to dock.
+        /// </summary>
+        WaitingForLink = 10,
     }
 
     /// <summary>An agent as of the last step.</summary>

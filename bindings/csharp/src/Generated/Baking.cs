@@ -176,8 +176,8 @@ namespace Wayfold.Core
             => Bake(Core.BakeSettings.Default, sizes);
 
         /// <summary>
-        /// Starts a bake. The old navmeshes serve until it takes effect. A build that is already
-        /// running on the surface is cancelled.
+        /// Starts a bake. The old navmeshes serve until it takes effect. If a build is already
+        /// running on the surface, this one follows it.
         /// </summary>
         public Job StartBake(in BakeSettings settings, ReadOnlySpan<AgentSize> sizes = default)
         {
@@ -191,8 +191,8 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// Starts a bake. The old navmeshes serve until it takes effect. A build that is already
-        /// running on the surface is cancelled.
+        /// Starts a bake. The old navmeshes serve until it takes effect. If a build is already
+        /// running on the surface, this one follows it.
         /// </summary>
         /// <remarks>It uses the default settings.</remarks>
         public Job StartBake(ReadOnlySpan<AgentSize> sizes = default)

@@ -5,7 +5,10 @@ using System.Runtime.InteropServices;
 
 namespace Wayfold.Core
 {
-    /// <summary>How a world uses threads. Start from <c>Default</c>.</summary>
+    /// <summary>
+    /// How a world uses threads, and how much work it gives to a step. Start from
+    /// <c>Default</c>.
+    /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WorldSettings
     {
@@ -34,6 +37,22 @@ namespace Wayfold.Core
         /// In lockstep, the steps from the start of a job to its effect. Default 1.
         /// </summary>
         public int LockstepDelay;
+
+        /// <summary>
+        /// The work that a step gives to automatic rebuilds and repairs, with no workers or in
+        /// lockstep. What needs more is spread over steps. A unit is about a microsecond on a
+        /// desktop processor, but it is counted and not timed. At least 1; default 2,000.
+        /// </summary>
+        public int WorkBudget;
+
+        private int spreadJobs;
+
+        /// <summary>If true, the jobs that the game starts come under the budget too.</summary>
+        public bool SpreadJobs
+        {
+            readonly get => spreadJobs != 0;
+            set => spreadJobs = value ? 1 : 0;
+        }
     }
 
     /// <summary>The work of the last step.</summary>
