@@ -702,6 +702,16 @@ typedef struct {
     float snap_distance;
     /// Flag: it can be crossed now. Default 1.
     uint32_t enabled;
+    /// Metres from side to side. A wide link is crossed in parallel lanes, at most an agent's width
+    /// apart and at most 33 of them. Default 0.
+    float width;
+    /// Bit `n` lets agent type `n` use it. Default all.
+    uint32_t agent_types;
+    /// Flag: `max_length` applies. By default a link between two surfaces that is made with its
+    /// ends together closes when they part, and any other stays open.
+    uint32_t has_max_length;
+    /// A link between two surfaces is closed while its ends are further apart than this.
+    float max_length;
 } wf_link_settings;
 
 /// A jump or a drop that a bake found. The fields are those of `wf_link_settings`.
@@ -718,12 +728,37 @@ typedef struct {
 wf_status wf_default_link_settings(wf_link_settings *settings, uint32_t size);
 
 /// Adds a link whose ends lie on these surfaces. A link within one surface takes effect with its
-/// next build, and one between two at once.
+/// next build, and one between two at once. An end that has no ground on its surface attaches to any
+/// other that brings some, as a lift does to its landing.
 wf_status wf_link_add(wf_world world,
                       wf_surface start_surface,
                       wf_surface end_surface,
                       const wf_link_settings *settings,
                       wf_link *link);
+
+/// Changes a link, which keeps its handle. Within one surface the old link serves until the next
+/// build takes effect, but is opened or closed at once. It may be called in every step.
+wf_status wf_link_set(wf_world world,
+                      wf_link link,
+                      wf_surface start_surface,
+                      wf_surface end_surface,
+                      const wf_link_settings *settings);
+
+/// Reads a link's settings, with its ends where they are now.
+wf_status wf_link_get_settings(wf_world world,
+                               wf_link link,
+                               wf_link_settings *settings,
+                               uint32_t size);
+
+/// Reads the surfaces that a link's ends were given.
+wf_status wf_link_get_surfaces(wf_world world,
+                               wf_link link,
+                               wf_surface *start_surface,
+                               wf_surface *end_surface);
+
+/// Reads the closed link that an agent is waiting at or heading for, so that the game can send it
+/// the lift. It is null if there is none.
+wf_status wf_agent_get_awaited_link(wf_world world, wf_agent agent, wf_link *link);
 
 /// Removes a link. It is closed at once.
 wf_status wf_link_remove(wf_world world, wf_link link);
@@ -731,8 +766,8 @@ wf_status wf_link_remove(wf_world world, wf_link link);
 /// Opens or closes a link at once. Agents that need it plan again.
 wf_status wf_link_set_enabled(wf_world world, wf_link link, uint32_t enabled);
 
-/// Reads two flags: whether each end lies on the navmesh of an agent type. A link with a loose end
-/// is never crossed.
+/// Reads two flags: whether each end has ground of an agent type now. A link is not crossed while
+/// an end is loose.
 wf_status wf_link_get_attachment(wf_world world,
                                  wf_link link,
                                  uint32_t agent_type,
@@ -2209,8 +2244,8 @@ wf_status wf_field_add_on_grid(wf_world world,
                                const wf_grid_field_settings *settings,
                                wf_field *field);
 
-/// Adds a field on a navmesh of `settings.surface`. It works across storeys and links, and is not
-/// ready until it has been given a goal.
+/// Adds a field on a navmesh of `settings.surface`. It works across storeys and links, and on the
+/// surfaces that links join to that one. It is not ready until it has been given a goal.
 wf_status wf_field_add_on_navmesh(wf_world world,
                                   const wf_query_settings *settings,
                                   wf_field *field);
@@ -2236,8 +2271,9 @@ wf_status wf_field_sample(wf_world world,
                           uint32_t count,
                           wf_flow_sample *samples);
 
-/// Makes agents follow a field on their surface, and settle round its goal. An agent waits for a
-/// path while the field is not ready, and has no path if it is cut off.
+/// Makes agents follow a field, and settle round its goal. They follow a navmesh field from any
+/// surface, and a grid's only on the grid's own. An agent waits for a path while the field is not
+/// ready, and has no path if it is cut off.
 wf_status wf_agents_follow_field(wf_world world,
                                  const wf_agent *agents,
                                  uint32_t count,

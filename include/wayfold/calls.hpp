@@ -276,6 +276,31 @@ inline Result<Link> WorldRef::add_link(
     return {code, Link(id_, link)};
 }
 
+inline Result<> Link::set(
+    SurfaceId start_surface, SurfaceId end_surface, const LinkSettings &settings) const noexcept {
+    const wf_status code = wf_link_set(owner_, id_, start_surface, end_surface, &settings);
+    return Result<>(code);
+}
+
+inline Result<LinkSettings> Link::get_settings() const noexcept {
+    LinkSettings settings{};
+    const wf_status code = wf_link_get_settings(owner_, id_, &settings, sizeof(wf_link_settings));
+    return {code, settings};
+}
+
+inline Result<LinkGetSurfacesResult> Link::get_surfaces() const noexcept {
+    SurfaceId start_surface{};
+    SurfaceId end_surface{};
+    const wf_status code = wf_link_get_surfaces(owner_, id_, &start_surface, &end_surface);
+    return {code, {Surface(owner_, start_surface), Surface(owner_, end_surface)}};
+}
+
+inline Result<Link> Agent::get_awaited_link() const noexcept {
+    LinkId link{};
+    const wf_status code = wf_agent_get_awaited_link(owner_, id_, &link);
+    return {code, Link(owner_, link)};
+}
+
 inline Result<> Link::remove() const noexcept {
     const wf_status code = wf_link_remove(owner_, id_);
     return Result<>(code);

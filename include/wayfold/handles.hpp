@@ -42,6 +42,12 @@ struct JobPollResult {
     float progress;
 };
 
+/// What wf_link_get_surfaces writes.
+struct LinkGetSurfacesResult {
+    Surface start_surface;
+    Surface end_surface;
+};
+
 /// What wf_link_get_attachment writes.
 struct LinkGetAttachmentResult {
     bool start_attached;
@@ -96,7 +102,8 @@ public:
     Result<Surface> add_surface(const SurfaceSettings &settings = {}) const noexcept;
 
     /// Adds a link whose ends lie on these surfaces. A link within one surface takes effect with
-    /// its next build, and one between two at once. Calls wf_link_add.
+    /// its next build, and one between two at once. An end that has no ground on its surface
+    /// attaches to any other that brings some, as a lift does to its landing. Calls wf_link_add.
     Result<Link> add_link(
         SurfaceId start_surface, SurfaceId end_surface,
         const LinkSettings &settings = {}) const noexcept;
@@ -264,13 +271,14 @@ public:
     Result<Grid> add_grid_from_navmesh_with_layout(
         const GridLayout &layout, const QuerySettings &settings) const noexcept;
 
-    /// Adds a field on a navmesh of `settings.surface`. It works across storeys and links, and is
-    /// not ready until it has been given a goal. Calls wf_field_add_on_navmesh.
+    /// Adds a field on a navmesh of `settings.surface`. It works across storeys and links, and on
+    /// the surfaces that links join to that one. It is not ready until it has been given a goal.
+    /// Calls wf_field_add_on_navmesh.
     Result<Field> add_field_on_navmesh(const QuerySettings &settings) const noexcept;
 
-    /// Makes agents follow a field on their surface, and settle round its goal. An agent waits for
-    /// a path while the field is not ready, and has no path if it is cut off. Calls
-    /// wf_agents_follow_field.
+    /// Makes agents follow a field, and settle round its goal. They follow a navmesh field from any
+    /// surface, and a grid's only on the grid's own. An agent waits for a path while the field is
+    /// not ready, and has no path if it is cut off. Calls wf_agents_follow_field.
     Result<> agents_follow_field(Span<const AgentId> agents, FieldId field) const noexcept;
 
     /// Adds a box centred on its origin. Calls wf_occluder_add_cuboid.
@@ -984,14 +992,27 @@ public:
     constexpr Link(wf_world owner, wf_link raw) noexcept : Handle(raw), owner_(owner) {}
     constexpr WorldRef world() const noexcept { return owner_; }
 
+    /// Changes a link, which keeps its handle. Within one surface the old link serves until the
+    /// next build takes effect, but is opened or closed at once. It may be called in every step.
+    /// Calls wf_link_set.
+    Result<> set(
+        SurfaceId start_surface, SurfaceId end_surface,
+        const LinkSettings &settings = {}) const noexcept;
+
+    /// Reads a link's settings, with its ends where they are now. Calls wf_link_get_settings.
+    Result<LinkSettings> get_settings() const noexcept;
+
+    /// Reads the surfaces that a link's ends were given. Calls wf_link_get_surfaces.
+    Result<LinkGetSurfacesResult> get_surfaces() const noexcept;
+
     /// Removes a link. It is closed at once. Calls wf_link_remove.
     Result<> remove() const noexcept;
 
     /// Opens or closes a link at once. Agents that need it plan again. Calls wf_link_set_enabled.
     Result<> set_enabled(bool enabled) const noexcept;
 
-    /// Reads two flags: whether each end lies on the navmesh of an agent type. A link with a loose
-    /// end is never crossed. Calls wf_link_get_attachment.
+    /// Reads two flags: whether each end has ground of an agent type now. A link is not crossed
+    /// while an end is loose. Calls wf_link_get_attachment.
     Result<LinkGetAttachmentResult> get_attachment(uint32_t agent_type) const noexcept;
 
 private:
@@ -1006,6 +1027,10 @@ public:
     constexpr Agent() noexcept = default;
     constexpr Agent(wf_world owner, wf_agent raw) noexcept : Handle(raw), owner_(owner) {}
     constexpr WorldRef world() const noexcept { return owner_; }
+
+    /// Reads the closed link that an agent is waiting at or heading for, so that the game can send
+    /// it the lift. It is null if there is none. Calls wf_agent_get_awaited_link.
+    Result<Link> get_awaited_link() const noexcept;
 
     /// Removes an agent. Those that chase it report that their path failed. Calls wf_agent_remove.
     Result<> remove() const noexcept;

@@ -161,6 +161,19 @@ void a_field_leads_across_a_grid() {
     CHECK(field.sample({Vec3{0.5f, 0, 0.5f}}, samples) && samples[0].direction.x > 0.99f);
 }
 
+void a_link_is_changed_in_place() {
+    const World world = World::create().value();
+    const Surface surface = add_yard(world);
+    LinkSettings door;
+    door.start = {9, 0, 4}, door.end = {12, 0, 4};
+    const Link link = world.add_link(surface, surface, door).value();
+    door = link.get_settings().value();
+    door.width = 4;
+    CHECK(link.set(surface, surface, door) && surface.rebuild());
+    std::vector<PathPoint> points;
+    CHECK(std::fabs(world.query_path({5, 0, 2}, {15, 0, 2}, points)->length - 10) < 0.01f);
+}
+
 } // namespace
 
 int main() {
@@ -173,4 +186,5 @@ int main() {
     a_vector_grows_and_a_span_reports_what_it_needs();
     a_brain_walks_an_agent_past_a_sensor();
     a_field_leads_across_a_grid();
+    a_link_is_changed_in_place();
 }

@@ -99,6 +99,11 @@ impl Crowd {
         self.agents.get_mut(agent.0).map(Agent::cancel_order)
     }
 
+    /// Drops an order that has lost its goal, and reports that.
+    pub(crate) fn fail_order(&mut self, agent: AgentId) -> Result<()> {
+        self.agents.get_mut(agent.0).map(Agent::lose_target)
+    }
+
     /// Makes an agent brake and wait. It keeps its order, and takes new ones, until resumed.
     pub fn stop(&mut self, agent: AgentId) -> Result<()> {
         self.agents.get_mut(agent.0).map(|agent| agent.stopped = true)

@@ -4,8 +4,10 @@ use safer_ffi::derive_ReprC;
 
 use super::geometry::wf_vec3;
 use super::guard::guard;
-use super::handles::{wf_link, wf_surface, wf_world};
-use super::memory::{Buffer, Out, definition, definition_type, size_field, write_default};
+use super::handles::{wf_agent, wf_link, wf_surface, wf_world};
+use super::memory::{
+    Buffer, Out, SizedOut, definition, definition_type, size_field, write_default,
+};
 use super::status::wf_status;
 use crate::Vec3;
 use crate::navmesh::Link;
@@ -33,12 +35,27 @@ pub struct wf_link_settings {
     pub snap_distance: f32,
     /// Flag: it can be crossed now. Default 1.
     pub enabled: u32,
+    /// Metres from side to side. A wide link is crossed in parallel lanes, at most an agent's width
+    /// apart and at most 33 of them. Default 0.
+    pub width: f32,
+    /// Bit `n` lets agent type `n` use it. Default all.
+    pub agent_types: u32,
+    /// Flag: `max_length` applies. By default a link between two surfaces that is made with its
+    /// ends together closes when they part, and any other stays open.
+    pub has_max_length: u32,
+    /// A link between two surfaces is closed while its ends are further apart than this.
+    pub max_length: f32,
 }
 definition_type!(wf_link_settings, 52);
 
 impl Default for wf_link_settings {
     fn default() -> Self {
-        let link = Link::new(Vec3::ZERO, Vec3::ZERO);
+        Link::new(Vec3::ZERO, Vec3::ZERO).into()
+    }
+}
+
+impl From<Link> for wf_link_settings {
+    fn from(link: Link) -> Self {
         Self {
             size: size_field::<Self>(),
             start: link.start.into(),
@@ -49,6 +66,10 @@ impl Default for wf_link_settings {
             area: link.area,
             snap_distance: link.snap_distance,
             enabled: link.enabled.into(),
+            width: link.width,
+            agent_types: link.agent_types,
+            has_max_length: link.max_length.is_some().into(),
+            max_length: link.max_length.unwrap_or(0.0),
         }
     }
 }
@@ -63,7 +84,9 @@ impl From<wf_link_settings> for Link {
             area: own.area,
             snap_distance: own.snap_distance,
             enabled: own.enabled != 0,
-            ..Self::new(Vec3::ZERO, Vec3::ZERO)
+            width: own.width,
+            agent_types: own.agent_types,
+            max_length: (own.has_max_length != 0).then_some(own.max_length),
         }
     }
 }
@@ -104,7 +127,8 @@ pub unsafe extern "C" fn wf_default_link_settings(
 }
 
 /// Adds a link whose ends lie on these surfaces. A link within one surface takes effect with its
-/// next build, and one between two at once.
+/// next build, and one between two at once. An end that has no ground on its surface attaches to any
+/// other that brings some, as a lift does to its landing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_link_add(
     world: wf_world,
@@ -120,6 +144,68 @@ pub unsafe extern "C" fn wf_link_add(
     })
 }
 
+/// Changes a link, which keeps its handle. Within one surface the old link serves until the next
+/// build takes effect, but is opened or closed at once. It may be called in every step.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_link_set(
+    world: wf_world,
+    link: wf_link,
+    start_surface: wf_surface,
+    end_surface: wf_surface,
+    settings: *const wf_link_settings,
+) -> wf_status {
+    guard(|| {
+        let settings = definition("settings", settings)?.into();
+        let (start, end) = (start_surface.into(), end_surface.into());
+        world.change(|world| world.set_link(link.into(), start, end, settings))
+    })
+}
+
+/// Reads a link's settings, with its ends where they are now.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_link_get_settings(
+    world: wf_world,
+    link: wf_link,
+    settings: *mut wf_link_settings,
+    size: u32,
+) -> wf_status {
+    guard(|| {
+        let settings = SizedOut::new("settings", settings, size)?;
+        settings.define(world.ask(|world| world.link(link.into()))?.0)
+    })
+}
+
+/// Reads the surfaces that a link's ends were given.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_link_get_surfaces(
+    world: wf_world,
+    link: wf_link,
+    start_surface: *mut wf_surface,
+    end_surface: *mut wf_surface,
+) -> wf_status {
+    guard(|| {
+        let start = Out::one("start_surface", start_surface)?;
+        let end = Out::one("end_surface", end_surface)?;
+        let (_, surfaces) = world.ask(|world| world.link(link.into()))?;
+        start.put(surfaces[0])?;
+        end.put(surfaces[1])
+    })
+}
+
+/// Reads the closed link that an agent is waiting at or heading for, so that the game can send it
+/// the lift. It is null if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_agent_get_awaited_link(
+    world: wf_world,
+    agent: wf_agent,
+    link: *mut wf_link,
+) -> wf_status {
+    guard(|| {
+        let link = Out::one("link", link)?;
+        link.put(world.ask(|world| world.awaited_link(agent.into()))?.unwrap_or_default())
+    })
+}
+
 /// Removes a link. It is closed at once.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_link_remove(world: wf_world, link: wf_link) -> wf_status {
@@ -132,8 +218,8 @@ pub extern "C" fn wf_link_set_enabled(world: wf_world, link: wf_link, enabled: u
     guard(|| world.change(|world| world.set_link_enabled(link.into(), enabled != 0)))
 }
 
-/// Reads two flags: whether each end lies on the navmesh of an agent type. A link with a loose end
-/// is never crossed.
+/// Reads two flags: whether each end has ground of an agent type now. A link is not crossed while
+/// an end is loose.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_link_get_attachment(
     world: wf_world,

@@ -13,7 +13,12 @@ const MOST_GOALS: usize = 4096;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Goal {
     /// Never empty. For a footprint, its centre.
-    pub(super) points: Vec<Vec3>,
+    pub(crate) points: Vec<Vec3>,
+    /// What remains beyond each point, on a navmesh. Empty if that is nothing.
+    pub(super) costs: Vec<f32>,
+    /// For a field in a world, the bits of the handle of each point's surface, in whose space that
+    /// point is. Empty if all lie on the field's own.
+    pub(crate) surfaces: Vec<u64>,
     pub(super) footprint: Option<Footprint>,
     pub(super) lane: Option<Lane>,
 }
@@ -36,23 +41,48 @@ impl Goal {
         for (index, &point) in points.iter().enumerate() {
             check_point(format_args!("goal {index}"), point)?;
         }
-        Ok(Self { points: points.to_vec(), footprint: None, lane: None })
+        Ok(Self {
+            points: points.to_vec(),
+            costs: Vec::new(),
+            surfaces: Vec::new(),
+            footprint: None,
+            lane: None,
+        })
     }
 
     /// The open ground in a footprint, and if it blocks, the ground right round it.
     pub fn footprint(footprint: Footprint) -> Self {
-        Self { points: vec![footprint.centre()], footprint: Some(footprint), lane: None }
+        Self {
+            points: vec![footprint.centre()],
+            costs: Vec::new(),
+            surfaces: Vec::new(),
+            footprint: Some(footprint),
+            lane: None,
+        }
     }
 
     /// The end of a lane, along that lane.
     pub fn lane(lane: Lane) -> Self {
-        Self { points: vec![lane.end()], footprint: None, lane: Some(lane) }
+        Self {
+            points: vec![lane.end()],
+            costs: Vec::new(),
+            surfaces: Vec::new(),
+            footprint: None,
+            lane: Some(lane),
+        }
     }
 
     /// The same goal, reached along a lane that ends at or near it.
     #[must_use]
     pub fn along(self, lane: Lane) -> Self {
         Self { lane: Some(lane), ..self }
+    }
+
+    /// Points of a navmesh, each with the cost that remains beyond it. There must be some, and those
+    /// past the limit are left out.
+    pub(crate) fn priced(points: impl Iterator<Item = (Vec3, f32)>) -> Self {
+        let (points, costs) = points.take(MOST_GOALS).unzip();
+        Self { points, costs, surfaces: Vec::new(), footprint: None, lane: None }
     }
 
     pub(crate) fn hash(&self) -> u64 {
@@ -65,6 +95,8 @@ impl Goal {
     pub(crate) fn moved(&self, change: impl Fn(Vec3) -> Vec3 + Copy) -> Self {
         Self {
             points: self.points.iter().copied().map(change).collect(),
+            costs: self.costs.clone(),
+            surfaces: self.surfaces.clone(),
             footprint: self.footprint.as_ref().map(|footprint| footprint.moved(change)),
             lane: self.lane.as_ref().map(|lane| lane.moved(change)),
         }
@@ -72,6 +104,9 @@ impl Goal {
 }
 
 stored! {
-    struct Goal { 1 points, 2 footprint, 3 lane }
-    check |own| require((1..=MOST_GOALS).contains(&own.points.len()), "a goal has no place")
+    struct Goal { 1 points, 2 footprint, 3 lane, 4 costs = Vec::new(), 5 surfaces = Vec::new() }
+    check |own| {
+        require(own.costs.iter().all(|&cost| cost >= 0.0), "a goal has a cost below zero")?;
+        require((1..=MOST_GOALS).contains(&own.points.len()), "a goal has no place")
+    }
 }

@@ -68,7 +68,7 @@ impl MeshField {
                     "goal {index} is at {point} in the surface's space, outside the open ground of the navmesh"
                 );
             };
-            search.add_goal(at);
+            search.add_goal(at, goal.costs.get(index).map_or(0.0, |cost| cost / mesh.step()));
             goals.push(mesh.position(at));
             if mesh.position(at).xz().distance(point.xz())
                 > 2.0 * mesh.agent_radius() + NEAR * mesh.step()
@@ -105,7 +105,7 @@ impl MeshField {
                 .collect();
             // The larger ground is found last, and is where followers are expected.
             goals.splice(0..0, found.iter().map(|&at| mesh.position(at)));
-            found.into_iter().for_each(|at| search.add_goal(at));
+            found.into_iter().for_each(|at| search.add_goal(at, 0.0));
             doorsteps += 1;
         }
         work.pause(MESH_RATE).await?;
@@ -192,6 +192,21 @@ impl MeshField {
         Some((cost * mesh.step(), crossing.into_iter().flatten().chain(self.map.waypoints(node))))
     }
 
+    /// The goal that the way from a position leads to.
+    pub(crate) fn end_of_way(&self, position: Vec3) -> Option<Vec3> {
+        let (_, waypoints) = self.way_from(self.pathfinder.locate(position, &self.options)?)?;
+        Some(self.pathfinder.mesh().position(waypoints.last()?.at))
+    }
+
+    /// Whether building it again on this ground, for this goal, would change nothing.
+    pub(crate) fn is_for(&self, pathfinder: &Pathfinder, goal: &Goal) -> bool {
+        self.pathfinder.is_same(pathfinder) && *self.goal == *goal
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.is_for(&other.pathfinder, &other.goal)
+    }
+
     /// What it was built on and with.
     pub(crate) fn basis(&self) -> (&Pathfinder, &PathOptions) {
         (&self.pathfinder, &self.options)
@@ -242,5 +257,7 @@ impl std::fmt::Debug for MeshField {
 stored! {
     struct MeshField { 1 pathfinder, 2 goal, 3 options }
     derived { map, goals, is_complete, expansions }
-    built by |pathfinder, goal: Arc<Goal>, options| Self::new(&pathfinder, &goal, &options)
+    built by |pathfinder, goal: Arc<Goal>, options| {
+        Self::new(&pathfinder, &goal, &options).map(|field| Self { goal, ..field })
+    }
 }

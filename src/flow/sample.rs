@@ -2,6 +2,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use crate::geometry::Pose;
+
 /// How a follower stands, and so why it has no direction if it has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,7 +17,7 @@ pub enum FlowStatus {
     AtGoal,
     /// It stands on closed ground, and its direction leads off that.
     Escaping,
-    /// No way leads from it to a goal. It should wait.
+    /// No way leads from it to a goal, or the lift that does is away. It should wait.
     CutOff,
     /// The budget ran out before the field reached it. It should wait.
     BudgetExhausted,
@@ -45,6 +47,15 @@ impl FlowSample {
     pub(crate) fn towards(status: FlowStatus, position: Vec3, target: Vec3, cost: f32) -> Self {
         let plan = (target - position).xz().normalize_or_zero();
         Self { status, direction: Vec3::new(plan.x, 0.0, plan.y), target, cost }
+    }
+
+    /// The same sample of a surface with this pose, in world space.
+    pub(crate) fn in_world(self, pose: &Pose) -> Self {
+        Self {
+            direction: pose.rotation() * self.direction,
+            target: pose.to_world(self.target),
+            ..self
+        }
     }
 
     pub(crate) fn waiting(status: FlowStatus, position: Vec3) -> Self {

@@ -92,7 +92,7 @@ impl Link {
     }
 }
 
-/// Which ends of a link found the mesh. A link with a loose end is never crossed.
+/// Which ends of a link found the mesh. A link is not crossed while an end is loose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LinkAttachment {
     /// Whether the start lies on the mesh.

@@ -158,9 +158,10 @@ impl<'a> GoalSearch<'a> {
         }
     }
 
-    pub fn add_goal(&mut self, at: Location) {
+    /// `cost` is what remains beyond it, in lattice steps.
+    pub fn add_goal(&mut self, at: Location, cost: f32) {
         let node = self.add(at, Kind::Goal);
-        self.offer(node, 0.0, NONE, Arrival::Walk);
+        self.offer(node, cost, NONE, Arrival::Walk);
     }
 
     fn add(&mut self, at: Location, kind: Kind) -> u32 {

@@ -6,10 +6,10 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::graph::{SurfaceGraph, SurfaceNode};
-use super::landings::{Landing, LandingKind};
+use super::landings::{Landing, LandingKind, ROUNDING};
 use super::links::LinkRecord;
 use super::{LinkHandle, SurfaceHandle, World};
 use crate::error::Result;
@@ -52,10 +52,11 @@ struct Seen {
     version: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 enum Change {
     Moved,
     Rebuilt,
+    MovedAndRebuilt,
     FirstBuilt,
 }
 
@@ -66,6 +67,8 @@ type Local = (SurfaceHandle, Vec3);
 struct Stance {
     anchors: [Local; 2],
     grounds: [Option<Local>; 2],
+    /// Whether each end has no ground, or only that of its own surface and hangs over the edge.
+    is_loose: [bool; 2],
 }
 
 /// Only made if some end has to look beyond its own surface.
@@ -124,7 +127,8 @@ impl World {
         match ground_near(self.pathfinders_of(surface), link, point, reach) {
             Some((ground, radius)) => (
                 Some(ground),
-                !record.joins_surfaces() && ground.xz().distance(point.xz()) > 1.1 * radius + 0.01,
+                !record.joins_surfaces()
+                    && ground.xz().distance(point.xz()) > 1.1 * radius + ROUNDING,
             ),
             None => (None, true),
         }
@@ -157,7 +161,12 @@ impl World {
             }
             ground
         });
-        Stance { anchors, grounds }
+        let is_loose = [0, 1].map(|end| {
+            own[end].1
+                && grounds[end]
+                    .is_none_or(|ground| own[end].0.is_some() && ground.0 == record.surfaces[end])
+        });
+        Stance { anchors, grounds, is_loose }
     }
 
     /// Where the loose end of a link that has met no ground is likely to: on the surface that it
@@ -213,13 +222,12 @@ impl World {
     /// Notes the ground that a watched link has at its ends now.
     fn dock(&mut self, Watch { link: handle, carried }: Watch, graph: &LazyGraph) {
         let Ok(record) = self.links.get(handle) else { return };
-        let Stance { anchors, mut grounds } = self.stance(record, carried, graph);
+        let Stance { anchors, mut grounds, is_loose } = self.stance(record, carried, graph);
         let is_on_own = |end: usize| grounds[end].is_some_and(|own| own.0 == record.surfaces[end]);
         let is_fixed = anchors == record.ends() && is_on_own(0) && is_on_own(1);
         let mut kind = if is_fixed { LandingKind::Fixed } else { LandingKind::Met };
         if self.landings.of(handle).is_empty()
-            && let Some(end) =
-                (0..2).find(|&end| grounds[end].is_none() && grounds[1 - end].is_some())
+            && let Some(end) = (0..2).find(|&end| is_loose[end] && !is_loose[1 - end])
         {
             (kind, grounds[end]) =
                 (LandingKind::Expected, self.expected_ground(record, end, anchors[end], graph));
@@ -334,20 +342,24 @@ impl World {
     pub(super) fn redock_link(&mut self, link: LinkHandle, old: &LinkRecord) {
         if let (Ok(index), Ok(new)) = (self.docking.find(link), self.links.get(link)) {
             let (carried, snap) = (self.docking.watched[index].carried, new.link.snap_distance);
-            let is_at = |end: usize, place: Local, reach: f32| {
-                self.in_world(place).distance(self.in_world(new.ends()[end])) <= reach + 0.01
+            let miss = |end: usize, place: Local| {
+                self.in_world(place).distance(self.in_world(new.ends()[end]))
             };
-            let stays = old.surfaces == new.surfaces
-                && (0..2).all(|end| is_at(end, old.ends()[end], LEAST_SLIDE * snap));
-            let is_carried = (0..2).any(|end| {
-                is_at(end, old.ends()[end], snap)
-                    && is_at(1 - end, (old.surfaces[end], carried[1 - end]), snap)
-            });
-            // As it was made, but for the little by which the ends have moved.
-            let shifted = |end: usize| carried[end] + new.ends()[end].1 - old.ends()[end].1;
-            let carried = if stays { [0, 1].map(shifted) } else { self.carried_ends(new) };
-            Arc::make_mut(&mut self.docking.watched)[index].carried = carried;
-            if !stays && !is_carried {
+            let on_own = match old.surfaces == new.surfaces {
+                true => miss(0, old.ends()[0]).max(miss(1, old.ends()[1])),
+                false => f32::INFINITY,
+            };
+            let with = |end: usize| {
+                miss(end, old.ends()[end]).max(miss(1 - end, (old.surfaces[end], carried[1 - end])))
+            };
+            let (as_carried, mut made) = (with(0).min(with(1)), self.carried_ends(new));
+            // A gangway that is changed a little while its ship is away must not become a teleporter.
+            if on_own < as_carried && on_own <= snap {
+                let before = self.carried_ends(old);
+                made = [0, 1].map(|end| carried[end] + (made[end] - before[end]));
+            }
+            Arc::make_mut(&mut self.docking.watched)[index].carried = made;
+            if on_own.min(as_carried) > snap + ROUNDING {
                 self.undock_link(link);
             }
         }
@@ -410,9 +422,10 @@ impl World {
         self.note_changes();
         self.audit_links(&graph);
         if !self.docking.changed.is_empty() {
+            let arrivals = OnceCell::new();
             for index in 0..self.docking.watched.len() {
                 let watch = self.docking.watched[index];
-                if self.may_have_docked(watch, &graph) {
+                if self.may_have_docked(watch, || arrivals.get_or_init(|| self.arrivals(&graph))) {
                     self.dock(watch, &graph);
                 }
             }
@@ -439,6 +452,9 @@ impl World {
             {
                 _ if now.version == 0 => return None,
                 None | Some(Seen { version: 0, .. }) => Change::FirstBuilt,
+                Some(old) if old.version != now.version && old.pose != now.pose => {
+                    Change::MovedAndRebuilt
+                }
                 Some(old) if old.version != now.version => Change::Rebuilt,
                 Some(old) => (old.pose != now.pose).then_some(Change::Moved)?,
             };
@@ -453,7 +469,11 @@ impl World {
     fn audit_links(&mut self, graph: &LazyGraph) {
         let has = |change: Change| self.docking.changed.iter().any(|own| own.1 == change);
         let (slots, [mut slot, left]) = (self.links.slot_count(), self.docking.audit);
-        let left = if has(Change::Rebuilt) { slots } else { left.min(slots) };
+        let left = if has(Change::Rebuilt) || has(Change::MovedAndRebuilt) {
+            slots
+        } else {
+            left.min(slots)
+        };
         if has(Change::FirstBuilt) {
             let is_new = |own: &LinkRecord| {
                 self.docking.change_of(own.surfaces[0]) == Some(Change::FirstBuilt)
@@ -465,34 +485,45 @@ impl World {
         for _ in 0..left.min(AUDITED_LINKS) {
             slot = (slot % slots + 1) % slots;
             let Some((link, _)) = self.links.in_slot(slot) else { continue };
-            let is_watched = self.docking.find(link).is_ok();
-            if let Some(watch) = self.classify(link).filter(|_| !is_watched) {
+            if let Some(watch) = self.classify(link) {
                 self.dock(watch, graph);
             }
         }
         self.docking.audit = [slot, left.saturating_sub(AUDITED_LINKS)];
     }
 
-    /// Whether the surfaces that have changed may have brought a link other ground.
-    fn may_have_docked(&self, watch: Watch, graph: &LazyGraph) -> bool {
+    /// A circle round each surface that is new or has moved.
+    fn arrivals(&self, graph: &LazyGraph) -> Vec<(Vec2, f32)> {
+        let graph = graph.get_or_init(|| self.surface_graph());
+        let moved = self.docking.changed.iter().filter(|(_, change)| *change != Change::Rebuilt);
+        moved.filter_map(|&(surface, _)| graph.surface(surface).map(SurfaceNode::circle)).collect()
+    }
+
+    /// Whether the surfaces that have changed may have brought a link other ground. What an edit
+    /// brings to a link that has no landing is left to the audit.
+    fn may_have_docked<'a>(
+        &self,
+        watch: Watch,
+        arrivals: impl FnOnce() -> &'a Vec<(Vec2, f32)>,
+    ) -> bool {
         let Ok(record) = self.links.get(watch.link) else { return false };
-        let [start, end] = record.surfaces.map(|surface| self.docking.change_of(surface));
-        let landings = self.landings.of(watch.link);
+        let change_of = |surface: &SurfaceHandle| self.docking.change_of(*surface);
+        let (landings, mut changes) =
+            (self.landings.of(watch.link), record.surfaces.iter().filter_map(change_of));
         if landings.iter().any(|landing| landing.kind == LandingKind::Fixed) {
-            return start > Some(Change::Moved) || end > Some(Change::Moved);
+            return changes.any(|change| change != Change::Moved);
         }
-        if start.is_some() || end.is_some() || record.joins_surfaces() || !landings.is_empty() {
-            return true;
-        }
-        let (ends, graph) = (
-            record.ends().map(|end| self.in_world(end)),
-            graph.get_or_init(|| self.surface_graph()),
-        );
-        self.docking.changed.iter().filter_map(|&(surface, _)| graph.surface(surface)).any(|node| {
-            ends.iter().any(|&end| {
-                node.least_distance(node.pose.to_local(end)) <= record.link.snap_distance
+        let is_reached = || {
+            let ends = record.ends().map(|end| self.in_world(end).xz());
+            arrivals().iter().any(|&(centre, radius)| {
+                let reach = radius + record.link.snap_distance;
+                ends.iter().any(|end| end.distance_squared(centre) <= reach * reach)
             })
-        })
+        };
+        record.joins_surfaces()
+            || changes.any(|change| change != Change::Rebuilt || !landings.is_empty())
+            || landings.iter().flat_map(|own| &own.surfaces).any(|own| change_of(own).is_some())
+            || is_reached()
     }
 
     /// A snapshot of version 1 has no landings, so its links count as made where they are.

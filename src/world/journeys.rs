@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use super::graph::{Crossing, Place, Routing, Scope};
-use super::{AgentHandle, LinkHandle, QueryOptions, SurfaceHandle, World};
+use super::{AgentHandle, FieldHandle, LinkHandle, QueryOptions, SurfaceHandle, World};
 use crate::crowd::{AgentStatus, EventKind};
 use crate::error::Result;
 use crate::stored::stored;
@@ -27,12 +27,43 @@ pub(super) struct Journey {
     waits: bool,
     /// Whether the agent's crowd has been given the goal itself.
     is_last_leg: bool,
+    /// The navmesh field that the agent follows. The goal is then one of that field's.
+    field: Option<FieldHandle>,
 }
 
 impl Journey {
     fn to(surface: SurfaceHandle, goal: Vec3) -> Self {
         let (exit, landing) = (None, None);
-        Self { surface, goal, planned_goal: goal, exit, landing, waits: false, is_last_leg: false }
+        Self {
+            surface,
+            goal,
+            planned_goal: goal,
+            exit,
+            landing,
+            waits: false,
+            is_last_leg: false,
+            field: None,
+        }
+    }
+
+    pub fn along(field: FieldHandle, (surface, goal): (SurfaceHandle, Vec3)) -> Self {
+        Self { field: Some(field), ..Self::to(surface, goal) }
+    }
+
+    pub fn with_goal_of(self, other: &Self) -> Self {
+        Self { surface: other.surface, goal: other.goal, ..self }
+    }
+
+    pub fn leaving_by(self, link: LinkHandle, landing: u32, beyond: f32, is_open: bool) -> Self {
+        Self { exit: Some((link, beyond)), landing: Some(landing), waits: !is_open, ..self }
+    }
+
+    pub fn on_last_leg(self) -> Self {
+        Self { is_last_leg: true, ..self }
+    }
+
+    pub fn field(&self) -> Option<FieldHandle> {
+        self.field
     }
 
     fn leaves_by(&self, link: LinkHandle, landing: u32) -> bool {
@@ -80,9 +111,12 @@ impl World {
     }
 
     /// Where an agent stands, or will when it is over its link.
+    pub(super) fn footing_of(&self, agent: AgentHandle) -> Result<Vec3> {
+        Ok(self.link_progress(agent)?.map_or(self.agent(agent)?.position, |link| link.end))
+    }
+
     fn place_of(&self, agent: AgentHandle, routing: &Routing) -> Result<Option<Place>> {
-        let position =
-            self.link_progress(agent)?.map_or(self.agent(agent)?.position, |link| link.end);
+        let position = self.footing_of(agent)?;
         let surface = routing.index_of(self.agents.get(agent)?.surface);
         Ok(surface.and_then(|surface| routing.locate_on(surface, position)))
     }
@@ -96,7 +130,9 @@ impl World {
         let replan_distance = self.agent_settings(agent)?.replan_distance;
         let journey = &mut self.agents.get_mut(agent)?.journey;
         if let Some(known) = journey.as_mut().filter(|known| {
-            known.surface == surface && known.planned_goal.distance(goal) <= replan_distance
+            known.field.is_none()
+                && known.surface == surface
+                && known.planned_goal.distance(goal) <= replan_distance
         }) {
             known.goal = goal;
             return if known.is_last_leg {
@@ -155,45 +191,57 @@ impl World {
 
     /// Sends the agent to its next link, or else as near to the goal as its surface allows.
     fn choose_leg(&mut self, agent: AgentHandle) -> Result<()> {
+        let field = self.agents.get(agent)?.journey.and_then(|journey| journey.field);
+        let field = field.filter(|&field| self.flows.has_field(field));
+        if field.map_or(Ok(false), |field| self.take_leg_from_field(agent, field))? {
+            return Ok(());
+        }
         let record = self.agents.get(agent)?;
         let (own_surface, Some(old)) = (record.surface, record.journey) else { return Ok(()) };
         let Some(goal) = old.goal_in(self) else { return self.cancel_order(agent) };
-        let mut journey = Journey::to(old.surface, old.goal);
-        let target = match self.first_crossing(agent, old.surface, goal)? {
-            Some((crossing, beyond)) => {
-                (journey.exit, journey.landing) =
-                    (Some((crossing.link, beyond)), Some(crossing.landing));
-                journey.waits = !crossing.is_open;
-                crossing.points[0]
+        let journey = Journey { field, ..Journey::to(old.surface, old.goal) };
+        let (journey, target) = match self.first_crossing(agent, old.surface, goal)? {
+            Some((Crossing { link, landing, is_open, points: [start, _], .. }, beyond)) => {
+                (journey.leaving_by(link, landing, beyond, is_open), start)
             }
-            None if old.surface == own_surface => {
-                journey.is_last_leg = true;
-                old.goal
-            }
-            None => self.surfaces.get(own_surface)?.pose().to_local(goal),
+            None if old.surface == own_surface => (journey.on_last_leg(), old.goal),
+            None => (journey, self.surfaces.get(own_surface)?.pose().to_local(goal)),
         };
         self.set_leg(agent, journey, target)
     }
 
     /// `target` is in the space of the agent's surface.
-    fn set_leg(&mut self, agent: AgentHandle, journey: Journey, target: Vec3) -> Result<()> {
+    pub(super) fn set_leg(
+        &mut self,
+        agent: AgentHandle,
+        journey: Journey,
+        target: Vec3,
+    ) -> Result<()> {
+        let field = journey.field.filter(|_| journey.is_last_leg);
+        let field = field.map_or(Ok(None), |field| self.field_for_last_leg(agent, field))?;
         let old = self.agents.get_mut(agent)?.journey.replace(journey);
-        let goes_on = old.is_some_and(|old| {
-            (old.waits, old.is_last_leg) == (journey.waits, journey.is_last_leg)
-        });
+        // To have arrived at the end of one leg must not count for another.
+        let may_stay = old.is_some_and(|old| old.waits) == journey.waits
+            && (journey.waits || journey.exit.is_none());
         self.change_agent(agent, |crowd, id, _| {
-            // To have arrived at one leg's end must not count for the next.
-            let may_stay = journey.exit.is_none() && old.is_none_or(|old| !old.waits)
-                || (journey.waits && goes_on);
             if !may_stay && crowd.agent(id)?.status == AgentStatus::Arrived {
                 crowd.cancel_order(id)?;
             }
-            match journey.exit {
-                Some(_) if !journey.waits => crowd.go_to_bridge(id, target),
-                None if !journey.is_last_leg => crowd.go_towards(id, target),
+            match (journey.exit, field) {
+                (_, Some(field)) => crowd.follow_field(id, field),
+                (Some(_), _) if !journey.waits => crowd.go_to_bridge(id, target),
+                (None, _) if !journey.is_last_leg => crowd.go_towards(id, target),
                 _ => crowd.go_to(id, target),
             }
         })
+    }
+
+    /// Whether the agent has come to its goal, or has been taken from there since.
+    pub(super) fn has_ended_journey(&self, agent: AgentHandle) -> Result<bool> {
+        let status = self.read_agent(agent, |crowd, id, _| crowd.agent(id))?.status;
+        let is_last_leg =
+            self.agents.get(agent)?.journey.is_some_and(|journey| journey.is_last_leg);
+        Ok(is_last_leg && matches!(status, AgentStatus::Arrived | AgentStatus::Idle))
     }
 
     /// Has an agent stop at its link if that has closed, or set off if it has opened. It takes no
@@ -227,11 +275,10 @@ impl World {
             let Some(agent) = self.reviews.pop_front() else { break };
             let Ok(record) = self.agents.get_mut(agent) else { continue };
             record.awaits_review = false;
-            let is_last_leg = record.journey.is_some_and(|journey| journey.is_last_leg);
-            match self.read_agent(agent, |crowd, id, _| crowd.agent(id))?.status {
-                AgentStatus::Arrived | AgentStatus::Idle if is_last_leg => {}
-                AgentStatus::OffMesh => self.queue_review(agent)?,
-                _ => self.choose_leg(agent)?,
+            if self.agent(agent)?.status == AgentStatus::OffMesh {
+                self.queue_review(agent)?;
+            } else if !self.has_ended_journey(agent)? {
+                self.choose_leg(agent)?;
             }
         }
         Ok(())
@@ -295,5 +342,6 @@ impl World {
 stored! {
     struct Journey {
         1 surface, 2 goal, 3 planned_goal, 4 exit, 5 is_last_leg, 6 landing = None, 7 waits = false,
+        8 field = None,
     }
 }

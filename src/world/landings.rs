@@ -17,8 +17,8 @@ const MAX_LINK_LANDINGS: usize = 128;
 const MAX_LANDINGS: usize = 4096;
 /// A link's ends are together if it is no longer than this many metres, or this many snap distances.
 const TOGETHER: f32 = 8.0;
-/// Covers rounding in the test of whether an end is within the snap distance of its ground.
-const REACH_SLACK: f32 = 1.02;
+/// Metres that cover rounding, in poses and onto the lattice.
+pub(super) const ROUNDING: f32 = 0.02;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Landing {
@@ -72,7 +72,7 @@ impl Landing {
         if self.kind != LandingKind::Fixed {
             let is_there = |end: usize| {
                 let own = anchors[end].to_world([link.start, link.end][end]);
-                own.distance(surfaces[end].to_world(self.points[end])) <= REACH_SLACK * slack + 0.01
+                own.distance(surfaces[end].to_world(self.points[end])) <= slack + ROUNDING
             };
             return is_there(0) && is_there(1);
         }
@@ -82,8 +82,8 @@ impl Landing {
             None if made.length() > TOGETHER * slack.max(1.0) => true,
             // Apart, or a lift could be well above its landing before the link grew much longer.
             None => {
-                now.xz().length() <= made.xz().length() + REACH_SLACK * slack + 0.01
-                    && now.y.abs() <= made.y.abs() + REACH_SLACK * slack + 0.01
+                now.xz().length() <= made.xz().length() + slack + ROUNDING
+                    && now.y.abs() <= made.y.abs() + slack + ROUNDING
             }
         }
     }
@@ -92,7 +92,8 @@ impl Landing {
     pub fn at_poses(self, anchors: [&Pose; 2], surfaces: [&Pose; 2]) -> Self {
         let is_docked = self.is_docked(anchors, surfaces);
         let has_shifted = self.kind == LandingKind::Fixed
-            && self.present_span(anchors).distance(self.span) > self.settings.snap_distance + 0.01;
+            && self.present_span(anchors).distance(self.span)
+                > self.settings.snap_distance + ROUNDING;
         Self {
             has_moved: self.has_moved || has_shifted || !is_docked,
             was_open: is_docked && self.settings.enabled,
@@ -146,6 +147,10 @@ impl Landings {
 
     pub fn of(&self, link: LinkHandle) -> &[Landing] {
         &self.all[self.range_of(link)]
+    }
+
+    pub fn find(&self, link: LinkHandle, id: u32) -> Option<&Landing> {
+        self.of(link).iter().find(|landing| landing.id == id)
     }
 
     pub fn set(&mut self, index: usize, landing: Landing) {

@@ -8,6 +8,8 @@ mod control;
 mod fields;
 mod goals;
 mod lifts;
+mod link_settings;
+mod linked_fields;
 mod links;
 mod meeting;
 mod orders;

@@ -117,10 +117,14 @@ namespace Wayfold.Unity.Editor
             {
                 obstacle.radius = (float)Read(old, "radius");
             }
-            if (made is WayfoldLink link && old.GetType().Name == "OffMeshLink" && (link.startTransform == null || link.endTransform == null))
+            if (made is WayfoldLink link && old.GetType().Name == "OffMeshLink")
             {
-                link.activated = false;
-                Notes.Add($"The link of \"{old.name}\" lacks an end, so it was left closed.");
+                link.allAgentTypes = true;
+                if (link.startTransform == null || link.endTransform == null)
+                {
+                    link.activated = false;
+                    Notes.Add($"The link of \"{old.name}\" lacks an end, so it was left closed.");
+                }
             }
             if (made is WayfoldSurface surface)
             {

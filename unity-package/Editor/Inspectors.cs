@@ -42,7 +42,7 @@ namespace Wayfold.Unity.Editor
     internal sealed class LinkInspector : LiveInspector<WayfoldLink>
     {
         protected override string Describe(WayfoldLink link) =>
-            !link.isAttached ? "An end is too far from the navmesh, so it is never crossed." : link.occupied ? "An agent is on it." : "Both ends are on the navmesh.";
+            !link.isAttached ? "An end is too far from the navmesh, so it is not crossed until a surface brings ground there." : link.occupied ? "An agent is on it." : "Both ends are on the navmesh.";
 
         private void OnSceneGUI()
         {

@@ -69,6 +69,26 @@ namespace Wayfold.Core.Tests
             Assert.True(yard.World.Query.Path(Ground(-5, 0), Ground(5, 0), points).Length > 20, "the door is shut");
         }
 
+        public static void AnAgentWaitsForALinkThatIsThenChanged()
+        {
+            using var yard = new Yard();
+            Surface deck = yard.World.AddSurface();
+            deck.AddCuboidSource(new Vec3(3, 0.5f, 3), Yard.At(30, -0.5f, 0));
+            deck.Bake();
+            LinkSettings plank = LinkSettings.Default;
+            (plank.Start, plank.End, plank.Width, plank.AgentTypes) = (Ground(19, 0), Ground(28, 0), 2, 1);
+            (plank.HasMaxLength, plank.MaxLength) = (true, 5);
+            Link link = yard.World.AddLink(yard.Surface, deck, plank);
+            Agent agent = yard.Surface.AddAgent(Ground(15, 0));
+            agent.GoTo(Ground(31, 0));
+            yard.StepUntil(agent, AgentStatus.WaitingForLink);
+            Assert.Equal(link.Id, agent.GetAwaitedLink().Id);
+            plank = link.GetSettings();
+            plank.HasMaxLength = false;
+            link.Set(yard.Surface, deck, plank);
+            yard.StepUntil(agent, AgentStatus.Arrived);
+        }
+
         public static void AnAgentKeepsClearOfABlocker()
         {
             using var yard = new Yard();

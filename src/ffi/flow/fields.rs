@@ -142,8 +142,8 @@ pub unsafe extern "C" fn wf_field_add_on_grid(
     })
 }
 
-/// Adds a field on a navmesh of `settings.surface`. It works across storeys and links, and is not
-/// ready until it has been given a goal.
+/// Adds a field on a navmesh of `settings.surface`. It works across storeys and links, and on the
+/// surfaces that links join to that one. It is not ready until it has been given a goal.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_field_add_on_navmesh(
     world: wf_world,
@@ -229,8 +229,9 @@ pub unsafe extern "C" fn wf_field_sample(
     })
 }
 
-/// Makes agents follow a field on their surface, and settle round its goal. An agent waits for a
-/// path while the field is not ready, and has no path if it is cut off.
+/// Makes agents follow a field, and settle round its goal. They follow a navmesh field from any
+/// surface, and a grid's only on the grid's own. An agent waits for a path while the field is not
+/// ready, and has no path if it is cut off.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_agents_follow_field(
     world: wf_world,

@@ -261,6 +261,7 @@ impl Shared<'_> {
         draft: &mut Draft,
         context: JobContext<'_>,
     ) -> Result<()> {
+        let agent_radius = draft.layer.base.agent_radius();
         let (slots, mut changes) = (&mut draft.layer.links, SlotChanges::new());
         let mut handle_slots: Vec<u32> = self.input.changes.links.iter().map(|own| own.0).collect();
         if self.starts_afresh() {
@@ -272,10 +273,11 @@ impl Shared<'_> {
         for own in handle_slots.chunks(ROUND_LINKS) {
             context.report(0.0)?;
             for &handle_slot in own {
-                let links =
-                    self.contents.links.get(handle_slot).into_iter().flat_map(|&(handle, link)| {
-                        pathfinder_links(link, kind).map(move |link| (handle, link))
-                    });
+                let own =
+                    self.contents.links.get(handle_slot).filter(|own| own.1.serves(kind as u32));
+                let links = own.into_iter().flat_map(|&(handle, link)| {
+                    link.lanes(agent_radius).map(move |lane| (handle, lane))
+                });
                 slots.set_link(handle_slot, links, &mut changes)?;
             }
             context.spend(own.len() as u64).await;
@@ -336,11 +338,6 @@ impl Shared<'_> {
         }
         Ok(())
     }
-}
-
-/// What stands for a link in the pathfinder of an agent type, one slot for each.
-fn pathfinder_links(link: Link, _agent_type: usize) -> impl Iterator<Item = Link> {
-    std::iter::once(link)
 }
 
 impl Draft {

@@ -3,18 +3,21 @@
 use std::sync::Arc;
 
 use super::fields::{FieldRecord, Ground};
+use super::linked::{LinkedField, Spread};
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::flow::{Cells, Field, Goal, GridField, GridFieldOptions, MeshField, Work};
+use crate::hash::mix;
 use crate::path::{PathOptions, Pathfinder};
 use crate::resumable::JobContext;
 use crate::stored::stored;
 use crate::world::task::Task;
-use crate::world::{FieldHandle, JobHandle, World};
+use crate::world::{FieldHandle, JobHandle, QueryOptions, World};
 
 /// What a field's job makes.
 #[derive(Clone)]
 pub(in crate::world) struct Built {
     field: Arc<Field>,
+    linked: Arc<LinkedField>,
     goal: Arc<Goal>,
     /// The state of the ground that it shows.
     shown: u64,
@@ -25,6 +28,8 @@ pub(in crate::world) struct FieldTask {
     basis: Basis,
     goal: Arc<Goal>,
     shown: u64,
+    /// For a navmesh field in a world that has links between surfaces.
+    spread: Option<Spread>,
 }
 
 enum Basis {
@@ -50,11 +55,15 @@ impl FieldTask {
             }
             _ => false,
         };
-        self.shown == other.shown && has_same_basis && self.goal == other.goal
+        let has_same_links = match (&self.spread, &other.spread) {
+            (Some(own), Some(other)) => own.is_same(other),
+            (own, other) => own.is_none() && other.is_none(),
+        };
+        self.shown == other.shown && has_same_basis && has_same_links && self.goal == other.goal
     }
 
     pub async fn run(&self, context: JobContext<'_>) -> Result<Built> {
-        let goal = self.goal.clone();
+        let (goal, mut linked) = (self.goal.clone(), LinkedField::default());
         let field = match &self.basis {
             Basis::Grid(cells, options, earlier) => {
                 let work = &mut Work::new(options.expansion_budget, context);
@@ -63,12 +72,19 @@ impl FieldTask {
                     _ => GridField::build(cells.clone(), goal.clone(), *options, work).await?,
                 })
             }
-            Basis::Mesh(pathfinder, options) => {
-                let work = &mut Work::new(options.expansion_budget, context);
-                Field::Mesh(MeshField::build(pathfinder.clone(), &goal, *options, work).await?)
-            }
+            Basis::Mesh(pathfinder, options) => Field::Mesh(match &self.spread {
+                Some(spread) => {
+                    let field;
+                    (field, linked) = spread.build(&goal, context).await?;
+                    field
+                }
+                None => {
+                    let work = &mut Work::new(options.expansion_budget, context);
+                    MeshField::build(pathfinder.clone(), &goal, *options, work).await?
+                }
+            }),
         };
-        Ok(Built { field: field.into(), goal, shown: self.shown })
+        Ok(Built { field: field.into(), linked: linked.into(), goal, shown: self.shown })
     }
 }
 
@@ -89,10 +105,15 @@ impl World {
         let record = self.flows.fields.get(field)?;
         let pose = self.pose_of(record.surface)?;
         let goal = goal.moved(|point| pose.to_local(point));
-        match record.ground {
-            Ground::Grid(grid, _) => goal.check_on(&self.cost_grid(grid)?.layout())?,
-            Ground::Mesh(..) => goal.check_on_mesh()?,
-        }
+        let goal = match record.ground {
+            Ground::Grid(grid, _) => {
+                goal.check_on(&self.cost_grid(grid)?.layout()).map(|()| goal)?
+            }
+            Ground::Mesh(surface, agent_type, path) => {
+                goal.check_on_mesh()?;
+                self.place_goal(goal, surface, &QueryOptions { surface: None, agent_type, path })?
+            }
+        };
         self.start_field_job(field, Arc::new(goal), None, false)
     }
 
@@ -133,7 +154,13 @@ impl World {
         match ground {
             Ground::Grid(grid, _) => self.grid_version(grid),
             Ground::Mesh(surface, ..) => {
-                self.surfaces.get(surface)?.crowd().map(|crowd| crowd.ground_version())
+                let own = self.surfaces.get(surface)?.crowd()?.ground_version();
+                if self.landings.all().is_empty() {
+                    return Ok(own);
+                }
+                let crowds = self.surfaces.iter().filter_map(|(_, other)| other.crowd.as_ref());
+                let links = mix(!self.landings.revision());
+                Ok(crowds.fold(links, |version, crowd| mix(version ^ crowd.ground_version())))
             }
         }
     }
@@ -148,6 +175,19 @@ impl World {
         let ground = self.flows.fields.get(field)?.ground;
         let (shown, new_goal) =
             (self.ground_version(ground)?, earlier.is_none().then(|| goal.clone()));
+        let spread = match ground {
+            Ground::Mesh(surface, agent_type, path)
+                if !self.landings.all().is_empty() || !goal.surfaces.is_empty() =>
+            {
+                Some(Spread {
+                    surface,
+                    routing: self.routing(&QueryOptions { surface: None, agent_type, path })?,
+                    earlier: earlier.clone(),
+                    linked: self.flows.fields.get(field)?.linked.clone(),
+                })
+            }
+            _ => None,
+        };
         let basis = match ground {
             Ground::Grid(grid, options) => {
                 Basis::Grid(self.cost_grid(grid)?.cells().clone(), options, earlier)
@@ -157,7 +197,7 @@ impl World {
             }
         };
         let job = self.start_job_for_field(
-            Task::Field(FieldTask { basis, goal, shown }),
+            Task::Field(FieldTask { basis, goal, shown, spread }),
             field,
             is_automatic,
         )?;
@@ -188,14 +228,24 @@ impl World {
             self.abandon(older)?;
         }
         let record = self.flows.fields.get_mut(field)?;
-        if let Some((surface, id)) = record.surface.zip(record.in_crowd) {
-            self.surfaces.get_mut(surface)?.crowd_mut()?.set_field(id, built.field.clone())?;
+        // A lift that docks must not make every follower look for its way again.
+        let is_known = match (record.published.as_deref(), &*built.field) {
+            (Some(Field::Mesh(old)), Field::Mesh(new)) => old.is_same(new),
+            _ => false,
+        };
+        let published = record.published.clone().filter(|_| is_known).unwrap_or(built.field);
+        if let Some((surface, id)) = record.surface.zip(record.in_crowd).filter(|_| !is_known) {
+            self.surfaces.get_mut(surface)?.crowd_mut()?.set_field(id, published.clone())?;
         }
-        (record.published, record.goal, record.failure) =
-            (Some(built.field), Some(built.goal), None);
+        (record.published, record.goal, record.failure) = (Some(published), Some(built.goal), None);
         (record.shown, record.tried, record.version) =
             (built.shown, built.shown, record.version + 1);
-        Ok(())
+        let old = std::mem::replace(&mut record.linked, built.linked);
+        if old.is_empty() && record.linked.is_empty() {
+            Ok(())
+        } else {
+            self.guide_followers(field)
+        }
     }
 
     pub(in crate::world) fn end_field_job(
@@ -217,6 +267,6 @@ impl World {
     }
 }
 
-stored! { struct FieldTask { 1 basis, 2 goal, 3 shown } }
+stored! { struct FieldTask { 1 basis, 2 goal, 3 shown, 4 spread = None } }
 stored! { enum Basis { 0 Grid(1 cells, 2 options, 3 earlier), 1 Mesh(1 pathfinder, 2 options) } }
 stored! { struct Running { 1 handle, 2 new_goal, 3 shown } }

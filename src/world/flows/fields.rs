@@ -5,13 +5,14 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::builds::Running;
+use super::linked::LinkedField;
 use crate::crowd::FieldId;
 use crate::error::{Error, Result, check_point, refuse};
 use crate::flow::{Field, FlowSample, FlowStatus, Goal, GridFieldOptions};
 use crate::geometry::Pose;
 use crate::path::PathOptions;
 use crate::stored::{check_counter, stored};
-use crate::world::{AgentHandle, FieldHandle, GridHandle, SurfaceHandle, World};
+use crate::world::{FieldHandle, GridHandle, QueryOptions, SurfaceHandle, World};
 
 /// Positions in one piece of parallel work.
 const BATCH: usize = 512;
@@ -27,6 +28,8 @@ pub(super) struct FieldRecord {
     pub ground: Ground,
     pub surface: Option<SurfaceHandle>,
     pub published: Option<Arc<Field>>,
+    /// Its parts on the surfaces that are linked to its own.
+    pub linked: Arc<LinkedField>,
     /// That of the published field, in its space.
     pub goal: Option<Arc<Goal>>,
     pub version: u64,
@@ -68,7 +71,8 @@ impl World {
         self.add_field(Ground::Grid(grid, options), record.surface)
     }
 
-    /// Adds a field on one of a surface's navmeshes. It is not ready until it has a goal.
+    /// Adds a field on one of a surface's navmeshes. It also covers the surfaces that links join to
+    /// that one, and its goal may lie on those. It is not ready until it has a goal.
     pub fn add_mesh_field(
         &mut self,
         surface: SurfaceHandle,
@@ -85,6 +89,7 @@ impl World {
             ground,
             surface,
             published: None,
+            linked: Arc::default(),
             goal: None,
             version: 0,
             shown: 0,
@@ -99,6 +104,7 @@ impl World {
     pub fn remove_field(&mut self, field: FieldHandle) -> Result<()> {
         let record = self.flows.fields.remove(field)?;
         record.jobs.into_iter().try_for_each(|job| self.abandon(job.handle))?;
+        self.drop_followers(field)?;
         match record
             .surface
             .and_then(|surface| self.surfaces.get_mut(surface).ok())
@@ -133,6 +139,11 @@ impl World {
     /// Where a field's followers stop: each goal, or the open ground used in its place.
     pub fn field_goals(&self, field: FieldHandle) -> Result<Vec<Vec3>> {
         let record = self.flows.fields.get(field)?;
+        if !record.linked.is_empty() {
+            let in_world =
+                |&(surface, goal)| Some(self.surfaces.get(surface).ok()?.pose().to_world(goal));
+            return Ok(record.linked.goals.iter().filter_map(in_world).collect());
+        }
         let pose = self.pose_of(record.surface)?;
         Ok(record
             .published
@@ -172,17 +183,21 @@ impl World {
             check_point(format_args!("position {index}"), position)?;
         }
         let pose = self.pose_of(record.surface)?;
-        let guide = |position: Vec3| match &record.published {
-            None => FlowSample::waiting(FlowStatus::NotReady, position),
-            Some(field) if pose == Pose::IDENTITY => field.guide(position),
-            Some(field) => {
-                let local = field.guide(pose.to_local(position));
-                FlowSample {
-                    direction: pose.rotation() * local.direction,
-                    target: pose.to_world(local.target),
-                    ..local
-                }
+        let routing = match record.ground {
+            Ground::Mesh(_, agent_type, path) if !record.linked.is_empty() => {
+                Some(self.routing(&QueryOptions { surface: None, agent_type, path })?)
             }
+            _ => None,
+        };
+        let guide = |position: Vec3| {
+            let beyond = routing
+                .as_ref()
+                .and_then(|routing| self.guide_over_links(&record.linked, routing, position));
+            beyond.unwrap_or_else(|| match &record.published {
+                None => FlowSample::waiting(FlowStatus::NotReady, position),
+                Some(field) if pose == Pose::IDENTITY => field.guide(position),
+                Some(field) => field.guide(pose.to_local(position)).in_world(&pose),
+            })
         };
         self.workers.for_each(
             samples.chunks_mut(BATCH).zip(positions.chunks(BATCH)),
@@ -196,54 +211,13 @@ impl World {
         );
         Ok(())
     }
-
-    /// Makes an agent follow a field on its surface, and settle round the goal. Its status is as
-    /// for [`World::go_to`]: it waits while the field is not ready, and has no path if it is cut off.
-    pub fn follow_field(&mut self, agent: AgentHandle, field: FieldHandle) -> Result<()> {
-        self.set_fields(&[agent], field)
-    }
-
-    /// [`World::follow_field`] for each agent, or for none if any is refused.
-    pub fn set_fields(&mut self, agents: &[AgentHandle], field: FieldHandle) -> Result<()> {
-        let record = self.flows.fields.get_mut(field)?;
-        let Some(surface) = record.surface else {
-            refuse!(
-                InvalidArgument,
-                "the field's grid is on no surface, so agents cannot follow it; give the grid their surface"
-            );
-        };
-        for &agent in agents {
-            if self.agents.get(agent)?.surface != surface {
-                refuse!(
-                    InvalidArgument,
-                    "the agent {:#x} is not on the field's surface",
-                    agent.to_bits()
-                );
-            }
-        }
-        let crowd = self.surfaces.get_mut(surface)?.crowd_mut()?;
-        let id = match record.in_crowd {
-            Some(id) => id,
-            None => {
-                let id = *record.in_crowd.insert(crowd.add_field()?);
-                record
-                    .published
-                    .clone()
-                    .map_or(Ok(()), |published| crowd.set_field(id, published))?;
-                id
-            }
-        };
-        agents.iter().try_for_each(|&agent| {
-            self.order(agent, |crowd, agent, _| crowd.follow_field(agent, id))
-        })
-    }
 }
 
 stored! { enum Ground { 0 Grid(1 grid, 2 options), 1 Mesh(1 surface, 2 agent_type, 3 options) } }
 stored! {
     struct FieldRecord {
         1 ground, 2 surface, 3 published, 4 goal, 5 version, 6 shown, 7 tried, 8 jobs, 9 failure,
-        10 in_crowd,
+        10 in_crowd, 11 linked = Arc::default(),
     }
     check |own| check_counter(own.version)
 }

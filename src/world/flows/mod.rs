@@ -3,10 +3,12 @@
 mod buildings;
 mod builds;
 mod fields;
+mod followers;
 mod grids;
+mod linked;
 
 use super::handles::Table;
-use super::{SurfaceHandle, World};
+use super::{FieldHandle, SurfaceHandle, World};
 use crate::debug::Drawing;
 use crate::flow::Goal;
 use crate::hash::mix;
@@ -25,6 +27,10 @@ pub(super) struct Flows {
 impl Flows {
     pub fn new(tag: u32) -> Self {
         Self { grids: Table::new(tag), footprints: Table::new(tag), fields: Table::new(tag) }
+    }
+
+    pub fn has_field(&self, field: FieldHandle) -> bool {
+        self.fields.get(field).is_ok()
     }
 
     /// A field follows from its goal and the state of the ground that it shows.

@@ -26,7 +26,7 @@ struct Parts {
     /// For each surface of the last graph.
     extents: Vec<(u32, Weak<Built>, Extent)>,
     /// With the layout of the landings that they were located for.
-    lanes: (u64, Arc<Lanes>),
+    lanes: Option<(u64, Arc<Lanes>)>,
 }
 
 impl Clone for GraphCache {
@@ -113,13 +113,13 @@ impl World {
             };
             parts.extents = nodes.iter().filter(|_| !is_alone).map(remember).collect();
         }
-        if has_new_meshes || parts.lanes.0 != self.landings.layout() {
-            parts.lanes = (self.landings.layout(), Arc::default());
-        }
+        let layout = self.landings.layout();
+        parts.lanes.take_if(|known| has_new_meshes || known.0 != layout);
+        let (_, lanes) = parts.lanes.get_or_insert_with(|| (layout, Arc::default()));
         let graph = SurfaceGraph {
             surfaces: nodes.into(),
             landings: self.landings.all().clone(),
-            lanes: parts.lanes.1.clone(),
+            lanes: lanes.clone(),
             networks: Mutex::default(),
         };
         parts.graph.insert(Arc::new(graph)).clone()

@@ -89,6 +89,19 @@ impl SurfaceNode {
         (self.extent.min - point).max(point - self.extent.max).max(Vec2::ZERO).length()
     }
 
+    /// A circle in the world's XZ that holds it. That of a large or a tilted surface is infinite.
+    pub fn circle(&self) -> (Vec2, f32) {
+        let (radius, middle) = (self.diameter() / 2.0, self.extent.min.midpoint(self.extent.max));
+        match self.is_level() && middle.is_finite() {
+            true => (self.pose.to_world(Vec3::new(middle.x, 0.0, middle.y)).xz(), radius),
+            false => (Vec2::ZERO, f32::INFINITY),
+        }
+    }
+
+    fn is_level(&self) -> bool {
+        self.pose.rotation().x.abs().max(self.pose.rotation().z.abs()) < 1e-6
+    }
+
     /// Metres across it, from corner to corner. A large surface is not measured, and is infinite.
     pub fn diameter(&self) -> f32 {
         (self.extent.max - self.extent.min).max(Vec2::ZERO).length()

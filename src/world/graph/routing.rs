@@ -46,6 +46,10 @@ impl Routing {
             .filter(|&index| self.usable.contains(&index) && self.has_type(index))
     }
 
+    pub fn options(&self) -> &PathOptions {
+        &self.options
+    }
+
     pub fn handle(&self, surface: usize) -> SurfaceHandle {
         self.surfaces[surface].handle
     }
@@ -65,6 +69,19 @@ impl Routing {
 
     pub fn open_crossings(&self) -> impl Iterator<Item = &Crossing> + Clone {
         self.crossings().iter().filter(|crossing| crossing.is_open)
+    }
+
+    /// Whether both have the same ground and the same crossings, wherever their surfaces stand.
+    pub fn has_same_ways(&self, other: &Self) -> bool {
+        let way =
+            |own: &Crossing| (own.link, own.landing, own.from, own.to, own.rest_cost, own.is_open);
+        let has_same_ground = |surface: usize| {
+            self.handle(surface) == other.handle(surface)
+                && self.pathfinder(surface).is_same(other.pathfinder(surface))
+        };
+        self.surfaces().eq(other.surfaces())
+            && self.surfaces().all(has_same_ground)
+            && self.crossings().iter().map(way).eq(other.crossings().iter().map(way))
     }
 
     /// In world space.

@@ -188,9 +188,7 @@ impl Routing {
             (from.xz(), self.pose(own.to.surface).to_world(own.points[1]).xz())
         };
         let ground_rate = |place: Place| {
-            let rotation = self.pose(place.surface).rotation();
-            let is_level = rotation.x.abs().max(rotation.z.abs()) < 1e-6;
-            if is_level { self.rate(place.surface) } else { 0.0 }
+            if self.surfaces[place.surface].is_level() { self.rate(place.surface) } else { 0.0 }
         };
         let rate = all.clone().fold(f32::MAX, |least, own| {
             let (from, to) = ends(own);

@@ -125,6 +125,42 @@ static void the_game_can_push_warp_place_and_turn_agents(void) {
     CHECK(count == 1 && listed[0].id == agents[2].id);
 }
 
+static void an_agent_waits_at_a_wide_gangway_until_its_ends_are_near_enough(void) {
+    scene s = yard(0), deck = s;
+    DEFAULT(surface_settings, surface);
+    OK(wf_surface_add(s.world, &surface, &deck.surface));
+    add_rectangle(deck, 50, 0, 70, 10, 0);
+    bake_for(deck, 0.5f);
+    wf_link link, awaited;
+    wf_agent agent;
+    DEFAULT(link_settings, plank);
+    DEFAULT(agent_settings, settings);
+    plank.start = V(39, 0, 5);
+    plank.end = V(51, 0, 5);
+    plank.width = plank.max_length = 6;
+    plank.has_max_length = plank.agent_types = 1;
+    OK(wf_link_add(s.world, s.surface, deck.surface, &plank, &link));
+    OK(wf_agent_add(s.world, s.surface, V(35, 0, 8), &settings, &agent));
+    OK(wf_agent_go_to(s.world, agent, V(55, 0, 8)));
+    run_for(s, 4);
+    OK(wf_agent_get_awaited_link(s.world, agent, &awaited));
+    CHECK(awaited.id == link.id && state_of(s, agent).status == WF_AGENT_STATUS_WAITING_FOR_LINK);
+    CHECK(distance(state_of(s, agent).position, V(39, 0, 8)) < 0.2);
+
+    wf_link_settings read;
+    wf_surface start, end;
+    OK(wf_link_get_settings(s.world, link, &read, sizeof read));
+    OK(wf_link_get_surfaces(s.world, link, &start, &end));
+    CHECK(read.width == 6 && read.agent_types == 1 && end.id == deck.surface.id);
+    read.max_length = -1;
+    REFUSED(INVALID_ARGUMENT, "max_length", wf_link_set(s.world, link, start, end, &read));
+    read.max_length = 13;
+    OK(wf_link_set(s.world, link, start, end, &read));
+    CHECK(run_until(s, agent, WF_EVENT_KIND_ARRIVED));
+    OK(wf_agent_get_awaited_link(s.world, agent, &awaited));
+    CHECK(awaited.id == 0 && state_of(s, agent).surface.id == deck.surface.id);
+}
+
 static void the_game_carries_an_agent_over_a_link_to_another_surface(void) {
     scene s = yard(0), deck = s;
     DEFAULT(surface_settings, surface);
@@ -229,6 +265,7 @@ int main(void) {
     an_agent_stops_resumes_and_arrives_with_an_event_that_stays_readable();
     routes_and_chases_lead_where_they_should();
     the_game_can_push_warp_place_and_turn_agents();
+    an_agent_waits_at_a_wide_gangway_until_its_ends_are_near_enough();
     the_game_carries_an_agent_over_a_link_to_another_surface();
     agents_keep_clear_of_a_blocker_while_it_is_there();
     debug_shapes_show_the_topics_that_are_asked_for();

@@ -111,7 +111,7 @@ namespace Wayfold.Unity
         }
 
         /// <summary>
-        /// Follows a flow field on its surface, and settles round the goal. It waits while the field is not ready.
+        /// Follows a flow field, and settles round the goal. It waits while the field is not ready.
         /// </summary>
         public void FollowField(WayfoldFlowField field)
         {

@@ -93,6 +93,9 @@ namespace Wayfold.Unity
         /// <summary>Whether it is crossing a link, or waits for the game to carry it across.</summary>
         public bool isOnOffMeshLink => status == AgentStatus.OnLink;
 
+        /// <summary>The closed link that it is waiting at or heading for, so that a script can send it the lift; or null.</summary>
+        public WayfoldLink awaitedLink => IsReady ? LinkDirectory.Describe(handle.GetAwaitedLink(), default, default).offMeshLink : null;
+
         /// <summary>The link that it is on; not valid if there is none.</summary>
         public WayfoldLinkData currentOffMeshLinkData
         {

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using UnityEngine;
 using Wayfold.Core;
 
@@ -7,17 +6,17 @@ namespace Wayfold.Unity
 {
     /// <summary>
     /// A way that is not walked: a jump, a ladder, a gangway to a ship. It stands for <c>NavMeshLink</c> and
-    /// <c>OffMeshLink</c>. Each end moves with the surface that it lies on.
+    /// <c>OffMeshLink</c>. Each end moves with the surface that it lies on. An end that has no ground
+    /// attaches to whichever surface brings some, as a lift does to its landing.
     /// </summary>
     [AddComponentMenu("Wayfold/Wayfold Link")]
     [DefaultExecutionOrder(-101)]
     public sealed class WayfoldLink : WayfoldBehaviour
     {
-        /// <summary>A wide link is this many narrow ones at most.</summary>
-        private const int MostLanes = 9;
-
-        [Tooltip("Whose navmeshes the ends are looked for on. Other types that have ground there may use it too.")]
+        [Tooltip("The agent type that may use it.")]
         [SerializeField, AgentType] private int m_AgentTypeID;
+        [Tooltip("Every agent type that has ground at both ends may use it.")]
+        [SerializeField] private bool m_AllAgentTypes;
         [Tooltip("Relative to this object. Its scale does not apply.")]
         [SerializeField] private Vector3 m_StartPoint = new Vector3(0, 0, -2.5f);
         [SerializeField] private Vector3 m_EndPoint = new Vector3(0, 0, 2.5f);
@@ -32,15 +31,20 @@ namespace Wayfold.Unity
         [SerializeField] private bool m_AutoUpdatePosition;
         [SerializeField, Area] private int m_Area;
         [SerializeField] private bool m_Activated = true;
+        [Tooltip("Between two surfaces, it is closed while it is longer than this. If negative, one that starts with its ends together closes when they part.")]
+        [SerializeField] private float m_MaxLength = -1;
 
-        private readonly List<Link> lanes = new List<Link>();
+        [NonSerialized] private Link handle;
         [NonSerialized] private WayfoldSurface startSurface;
         [NonSerialized] private WayfoldSurface endSurface;
         [NonSerialized] private Vector3 localStart;
         [NonSerialized] private Vector3 localEnd;
 
-        /// <summary>Whose navmeshes the ends are looked for on. Other types that have ground there may use it too.</summary>
+        /// <summary>The agent type that may use it.</summary>
         public int agentTypeID { get => m_AgentTypeID; set => Set(ref m_AgentTypeID, value); }
+
+        /// <summary>Whether every agent type that has ground at both ends may use it, as with <c>OffMeshLink</c>.</summary>
+        public bool allAgentTypes { get => m_AllAgentTypes; set => Set(ref m_AllAgentTypes, value); }
 
         /// <summary>Relative to this object, whose scale does not apply.</summary>
         public Vector3 startPoint { get => m_StartPoint; set => Set(ref m_StartPoint, value); }
@@ -54,7 +58,7 @@ namespace Wayfold.Unity
         /// <summary>If there is one, it takes the place of <see cref="endPoint"/>.</summary>
         public Transform endTransform { get => m_EndTransform; set => Set(ref m_EndTransform, value); }
 
-        /// <summary>A wide link can be crossed in up to nine places side by side.</summary>
+        /// <summary>An agent crosses a wide link where that suits its way best.</summary>
         public float width { get => m_Width; set => Set(ref m_Width, value); }
 
         /// <summary>The cost of a metre of it. If negative, its area's cost applies.</summary>
@@ -69,6 +73,12 @@ namespace Wayfold.Unity
         /// <summary>Agents whose mask lacks this area do not use it.</summary>
         public int area { get => m_Area; set => Set(ref m_Area, value); }
 
+        /// <summary>
+        /// Between two surfaces, it is closed while it is longer than this. If negative, one that starts with its
+        /// ends together closes when they part, and any other stays open.
+        /// </summary>
+        public float maxLength { get => m_MaxLength; set => Set(ref m_MaxLength, value); }
+
         /// <summary>Whether it can be crossed. A change takes effect at once.</summary>
         public bool activated
         {
@@ -76,9 +86,9 @@ namespace Wayfold.Unity
             set
             {
                 m_Activated = value;
-                foreach (Link lane in lanes)
+                if (!handle.IsNull)
                 {
-                    LinkDirectory.SetOpen(lane, value);
+                    LinkDirectory.SetOpen(handle, value);
                 }
             }
         }
@@ -86,8 +96,19 @@ namespace Wayfold.Unity
         /// <summary>Whether an agent is on it.</summary>
         public bool occupied => WayfoldWorld.Agents?.IsAnyOn(this) ?? false;
 
-        /// <summary>Whether both ends have ground near them. If not, it is never crossed.</summary>
-        public bool isAttached => IsEnrolled && WayfoldWorld.Prepare() && lanes.Count > 0;
+        /// <summary>Whether both ends have ground near them now. It is not crossed until they have.</summary>
+        public bool isAttached
+        {
+            get
+            {
+                if (!IsEnrolled || !WayfoldWorld.Prepare() || handle.IsNull)
+                {
+                    return false;
+                }
+                handle.GetAttachment(EndQuery().AgentType, out bool hasStart, out bool hasEnd);
+                return hasStart && hasEnd;
+            }
+        }
 
         /// <summary><c>OffMeshLink</c>'s name for <see cref="bidirectional"/>.</summary>
         public bool biDirectional { get => bidirectional; set => bidirectional = value; }
@@ -118,19 +139,22 @@ namespace Wayfold.Unity
         internal override void Keep(Ledger ledger) =>
             ledger.Keep(ref m_AgentTypeID).Keep(ref m_StartPoint).Keep(ref m_EndPoint).Keep(ref m_StartTransform)
                 .Keep(ref m_EndTransform).Keep(ref m_Width).Keep(ref m_CostModifier).Keep(ref m_Bidirectional)
-                .Keep(ref m_AutoUpdatePosition).Keep(ref m_Area).Keep(ref m_Activated).KeepList(lanes)
+                .Keep(ref m_AutoUpdatePosition).Keep(ref m_Area).Keep(ref m_Activated).Keep(ref handle)
+                .Keep(ref m_AllAgentTypes).Keep(ref m_MaxLength)
                 .Keep(ref startSurface).Keep(ref endSurface).Keep(ref localStart).Keep(ref localEnd);
 
         internal override void Refresh()
         {
-            Detach();
             QuerySettings query = EndQuery();
             WayfoldWorld.Surfaces.ForEach(surface => surface.FollowTransform());
             Vector3 start = WorldStart, end = WorldEnd;
-            startSurface = MeshQueries.Nearest(start, query, out _);
-            endSurface = MeshQueries.Nearest(end, query, out _);
-            if (startSurface is null || endSurface is null || m_Area == WayfoldNavMesh.NotWalkable)
+            WayfoldSurface from = MeshQueries.Nearest(start, query, out _), to = MeshQueries.Nearest(end, query, out _);
+
+            // An end with no ground stays with the other.
+            (startSurface, endSurface) = (from ?? to, to ?? from);
+            if (startSurface is null || !start.IsUsable() || !end.IsUsable() || m_Area == WayfoldNavMesh.NotWalkable)
             {
+                Detach();
                 (localStart, localEnd) = (start, end);
                 return;
             }
@@ -141,23 +165,30 @@ namespace Wayfold.Unity
             (settings.TwoWay, settings.Area, settings.Enabled) = (m_Bidirectional, m_Area, m_Activated);
             (settings.HasCost, settings.Cost) = (m_CostModifier >= 0, Mathf.Max(m_CostModifier, 0) * Vector3.Distance(start, end));
             settings.SnapDistance = query.Search.SnapDistance;
-            Vector3 across = Vector3.Cross(startSurface.Up, end - start).normalized;
-            across = (across == Vector3.zero ? transform.right : across) * m_Width;
-            int count = Mathf.Clamp(Mathf.CeilToInt(2 * m_Width / settings.SnapDistance), 1, MostLanes);
-            for (int lane = 0; lane < count; lane++)
+            (settings.Start, settings.End, settings.Width) = (start, end, Mathf.Max(m_Width, 0));
+            (settings.HasMaxLength, settings.MaxLength) = (m_MaxLength >= 0, Mathf.Max(m_MaxLength, 0));
+            if (!m_AllAgentTypes)
             {
-                Vector3 shift = across * ((lane + 0.5f) / count - 0.5f);
-                (settings.Start, settings.End) = (start + shift, end + shift);
-                lanes.Add(LinkDirectory.Add(startSurface.Handle, endSurface.Handle, settings, WayfoldLinkType.LinkTypeManual, this));
+                settings.AgentTypes = 1 << query.AgentType;
+            }
+            if (handle.IsNull)
+            {
+                handle = LinkDirectory.Add(startSurface.Handle, endSurface.Handle, settings, WayfoldLinkType.LinkTypeManual, this);
+            }
+            else
+            {
+                handle.Set(startSurface.Handle, endSurface.Handle, settings);
+                LinkDirectory.SetOpen(handle, m_Activated);
             }
             startSurface.NoteChange();
         }
 
         internal override void Detach()
         {
-            Link[] gone = lanes.ToArray();
-            lanes.Clear();
-            Array.ForEach(gone, LinkDirectory.Remove);
+            if (!handle.IsNull)
+            {
+                LinkDirectory.Remove(Helpers.Take(ref handle));
+            }
         }
 
         internal override void LeaveSurface(WayfoldSurface leaving)
@@ -171,7 +202,7 @@ namespace Wayfold.Unity
         internal override void NoticeGround()
         {
             // A surface that has come since may be nearer to an end, as when a ship's scene loads after the quay's.
-            if (lanes.Count == 0 || (WayfoldWorld.Surfaces.Count > 1 && startSurface == endSurface && !IsStillOn(startSurface)))
+            if (handle.IsNull || (WayfoldWorld.Surfaces.Count > 1 && startSurface == endSurface && !IsStillOn(startSurface)))
             {
                 MarkStale();
             }
@@ -180,8 +211,8 @@ namespace Wayfold.Unity
         private bool IsStillOn(WayfoldSurface surface)
         {
             QuerySettings query = EndQuery();
-            return MeshQueries.Nearest(surface.ToWorld(localStart), query, out _) == surface
-                && MeshQueries.Nearest(surface.ToWorld(localEnd), query, out _) == surface;
+            return (MeshQueries.Nearest(surface.ToWorld(localStart), query, out _) ?? surface) == surface
+                && (MeshQueries.Nearest(surface.ToWorld(localEnd), query, out _) ?? surface) == surface;
         }
 
         internal override void BeforeStep(float seconds)
@@ -191,8 +222,8 @@ namespace Wayfold.Unity
             {
                 return;
             }
-            Vector3 start = lanes.Count > 0 ? startSurface.ToWorld(localStart) : localStart;
-            Vector3 end = lanes.Count > 0 ? endSurface.ToWorld(localEnd) : localEnd;
+            Vector3 start = !handle.IsNull ? startSurface.ToWorld(localStart) : localStart;
+            Vector3 end = !handle.IsNull ? endSurface.ToWorld(localEnd) : localEnd;
             if (Vector3.Distance(start, WorldStart) > Noticeable || Vector3.Distance(end, WorldEnd) > Noticeable)
             {
                 MarkStale();

@@ -19,7 +19,7 @@ namespace Wayfold.Unity
         [SerializeField] private bool m_BakeIfEmpty;
         [SerializeField] private WayfoldNavMeshData m_NavMeshData;
 
-        private readonly Dictionary<BakedLink, Link> generatedLinks = new Dictionary<BakedLink, Link>();
+        private readonly Dictionary<(BakedLink, int), Link> generatedLinks = new Dictionary<(BakedLink, int), Link>();
         [NonSerialized] private Surface handle;
         [NonSerialized] private List<BakedMesh> loaded;
         [NonSerialized] private WayfoldNavMeshData ownData;
@@ -186,7 +186,7 @@ namespace Wayfold.Unity
                     ApplySettings();
                 }
                 FollowTransform();
-                ReplaceLinks(baked.SelectMany(mesh => mesh.links));
+                ReplaceLinks(baked);
                 if (inBackground)
                 {
                     handle.StartSetNavmeshes(meshes.ToArray()).Release();
@@ -233,21 +233,29 @@ namespace Wayfold.Unity
             return mesh.WithoutTiles(mesh.GetInfo().Tiles);
         }
 
-        private void ReplaceLinks(IEnumerable<BakedLink> links)
+        private void ReplaceLinks(List<BakedMesh> baked)
         {
-            var wanted = new HashSet<BakedLink>(links);
-            foreach (BakedLink gone in generatedLinks.Keys.Where(link => !wanted.Contains(link)).ToList())
+            // Each link serves the agent types whose bakes found it.
+            var links = new List<(BakedLink link, int agentTypes)>();
+            List<WayfoldAgentType> types = WayfoldSettings.current.agentTypes;
+            for (int index = 0; index < types.Count; index++)
+            {
+                int bit = 1 << index;
+                links.AddRange(WayfoldNavMeshData.Find(baked, types[index].id)?.links.Select(link => (link, bit)) ?? Array.Empty<(BakedLink, int)>());
+            }
+            var wanted = new HashSet<(BakedLink, int)>(links);
+            foreach ((BakedLink, int) gone in generatedLinks.Keys.Where(key => !wanted.Contains(key)).ToList())
             {
                 LinkDirectory.Remove(generatedLinks[gone]);
                 generatedLinks.Remove(gone);
             }
-            foreach (BakedLink link in links.Where(link => !generatedLinks.ContainsKey(link)))
+            foreach ((BakedLink link, int agentTypes) in links.Where(key => !generatedLinks.ContainsKey(key)))
             {
                 LinkSettings settings = LinkSettings.Default;
                 (settings.Start, settings.End, settings.TwoWay) = (ToWorld(link.start), ToWorld(link.end), link.twoWay);
-                (settings.Area, settings.SnapDistance) = (WayfoldNavMesh.Jump, link.snapDistance);
+                (settings.Area, settings.SnapDistance, settings.AgentTypes) = (WayfoldNavMesh.Jump, link.snapDistance, agentTypes);
                 WayfoldLinkType type = link.twoWay ? WayfoldLinkType.LinkTypeJumpAcross : WayfoldLinkType.LinkTypeDropDown;
-                generatedLinks[link] = LinkDirectory.Add(handle, handle, settings, type, null);
+                generatedLinks[(link, agentTypes)] = LinkDirectory.Add(handle, handle, settings, type, null);
             }
         }
 

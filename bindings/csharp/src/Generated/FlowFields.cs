@@ -200,7 +200,8 @@ namespace Wayfold.Core
     {
         /// <summary>
         /// Adds a field on a navmesh of <c>settings.Surface</c>. It works across storeys and
-        /// links, and is not ready until it has been given a goal.
+        /// links, and on the surfaces that links join to that one. It is not ready until it has
+        /// been given a goal.
         /// </summary>
         public FlowField AddFieldOnNavmesh(in QuerySettings settings)
         {
@@ -216,8 +217,9 @@ namespace Wayfold.Core
     public unsafe partial struct AgentBatches
     {
         /// <summary>
-        /// Makes agents follow a field on their surface, and settle round its goal. An agent waits
-        /// for a path while the field is not ready, and has no path if it is cut off.
+        /// Makes agents follow a field, and settle round its goal. They follow a navmesh field
+        /// from any surface, and a grid's only on the grid's own. An agent waits for a path while
+        /// the field is not ready, and has no path if it is cut off.
         /// </summary>
         public void FollowField(ReadOnlySpan<AgentId> agents, FlowFieldId field)
         {

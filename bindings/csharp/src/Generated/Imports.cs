@@ -205,6 +205,22 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_link_set(WorldId world, LinkId link, SurfaceId startSurface, SurfaceId endSurface, LinkSettings* settings);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_link_get_settings(WorldId world, LinkId link, LinkSettings* settings, int size);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_link_get_surfaces(WorldId world, LinkId link, SurfaceId* startSurface, SurfaceId* endSurface);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_agent_get_awaited_link(WorldId world, AgentId agent, LinkId* link);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_link_remove(WorldId world, LinkId link);
 
         /// <summary>See wayfold.h.</summary>

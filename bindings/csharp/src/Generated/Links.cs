@@ -59,6 +59,32 @@ namespace Wayfold.Core
             readonly get => enabled != 0;
             set => enabled = value ? 1 : 0;
         }
+
+        /// <summary>
+        /// Metres from side to side. A wide link is crossed in parallel lanes, at most an agent's
+        /// width apart and at most 33 of them. Default 0.
+        /// </summary>
+        public float Width;
+
+        /// <summary>Bit <c>N</c> lets agent type <c>N</c> use it. Default all.</summary>
+        public int AgentTypes;
+
+        private int hasMaxLength;
+
+        /// <summary>
+        /// If true, <c>MaxLength</c> applies. By default a link between two surfaces that is made
+        /// with its ends together closes when they part, and any other stays open.
+        /// </summary>
+        public bool HasMaxLength
+        {
+            readonly get => hasMaxLength != 0;
+            set => hasMaxLength = value ? 1 : 0;
+        }
+
+        /// <summary>
+        /// A link between two surfaces is closed while its ends are further apart than this.
+        /// </summary>
+        public float MaxLength;
     }
 
     /// <summary>
@@ -89,7 +115,8 @@ namespace Wayfold.Core
     {
         /// <summary>
         /// Adds a link whose ends lie on these surfaces. A link within one surface takes effect
-        /// with its next build, and one between two at once.
+        /// with its next build, and one between two at once. An end that has no ground on its
+        /// surface attaches to any other that brings some, as a lift does to its landing.
         /// </summary>
         public Link AddLink(SurfaceId startSurface, SurfaceId endSurface, in LinkSettings settings)
         {
@@ -103,15 +130,61 @@ namespace Wayfold.Core
 
         /// <summary>
         /// Adds a link whose ends lie on these surfaces. A link within one surface takes effect
-        /// with its next build, and one between two at once.
+        /// with its next build, and one between two at once. An end that has no ground on its
+        /// surface attaches to any other that brings some, as a lift does to its landing.
         /// </summary>
         /// <remarks>It uses the default settings.</remarks>
         public Link AddLink(SurfaceId startSurface, SurfaceId endSurface)
             => AddLink(startSurface, endSurface, Core.LinkSettings.Default);
     }
 
+    public unsafe partial struct Agent
+    {
+        /// <summary>
+        /// Reads the closed link that an agent is waiting at or heading for, so that the game can
+        /// send it the lift. It is null if there is none.
+        /// </summary>
+        public Link GetAwaitedLink()
+        {
+            LinkId linkValue = default;
+            Library.Check(Imports.wf_agent_get_awaited_link(World.Id, Id, &linkValue), owner);
+            return new Link(owner, linkValue);
+        }
+    }
+
     public unsafe partial struct Link
     {
+        /// <summary>
+        /// Changes a link, which keeps its handle. Within one surface the old link serves until
+        /// the next build takes effect, but is opened or closed at once. It may be called in every
+        /// step.
+        /// </summary>
+        public void Set(SurfaceId startSurface, SurfaceId endSurface, in LinkSettings settings)
+        {
+            fixed (LinkSettings* settingsPointer = &settings)
+            {
+                Library.Check(Imports.wf_link_set(World.Id, Id, startSurface, endSurface, settingsPointer), owner);
+            }
+        }
+
+        /// <summary>Reads a link's settings, with its ends where they are now.</summary>
+        public LinkSettings GetSettings()
+        {
+            LinkSettings settingsValue = default;
+            Library.Check(Imports.wf_link_get_settings(World.Id, Id, &settingsValue, sizeof(LinkSettings)), owner);
+            return settingsValue;
+        }
+
+        /// <summary>Reads the surfaces that a link's ends were given.</summary>
+        public void GetSurfaces(out Surface startSurface, out Surface endSurface)
+        {
+            SurfaceId startSurfaceValue = default;
+            SurfaceId endSurfaceValue = default;
+            Library.Check(Imports.wf_link_get_surfaces(World.Id, Id, &startSurfaceValue, &endSurfaceValue), owner);
+            startSurface = new Surface(owner, startSurfaceValue);
+            endSurface = new Surface(owner, endSurfaceValue);
+        }
+
         /// <summary>Removes a link. It is closed at once.</summary>
         public void Remove()
         {
@@ -125,8 +198,8 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// Reads two flags: whether each end lies on the navmesh of an agent type. A link with a
-        /// loose end is never crossed.
+        /// Reads two flags: whether each end has ground of an agent type now. A link is not
+        /// crossed while an end is loose.
         /// </summary>
         public void GetAttachment(int agentType, out bool startAttached, out bool endAttached)
         {
