@@ -11,6 +11,7 @@ pub(crate) struct Reader<'a> {
     rest: &'a [u8],
     /// What is being read, for messages.
     what: &'static str,
+    version: u32,
 }
 
 macro_rules! numbers {
@@ -85,7 +86,7 @@ pub(crate) fn open_envelope<'a>(
     if bytes.len() < HEADER_SIZE {
         refuse!(InvalidData, "the {what} is truncated: it has only {} bytes", bytes.len());
     }
-    let mut reader = Reader { rest: &bytes[magic.len()..], what };
+    let mut reader = Reader { rest: &bytes[magic.len()..], what, version };
     let (found_version, length, checksum) = (reader.u32()?, reader.u64()?, reader.u32()?);
     let found_length = reader.rest.len() as u64;
     if found_version > version {
@@ -107,13 +108,18 @@ pub(crate) fn open_envelope<'a>(
             "the {what} is corrupt: its contents do not match its header and checksum"
         );
     }
-    Ok(reader)
+    Ok(Reader { version: found_version, ..reader })
 }
 
 impl<'a> Reader<'a> {
     /// For what [`Writer::bare`] wrote.
     pub fn bare(rest: &'a [u8], what: &'static str) -> Self {
-        Self { rest, what }
+        Self { rest, what, version: 0 }
+    }
+
+    /// That of the format, for a reader from [`open_envelope`].
+    pub fn version(&self) -> u32 {
+        self.version
     }
 
     pub fn into_rest(self) -> &'a [u8] {

@@ -42,25 +42,6 @@ impl<T: Copy> Groups<T> {
         self.starts.pop();
     }
 
-    /// Adds a list after the last.
-    pub fn push(&mut self, items: impl Iterator<Item = T>) {
-        self.starts.extend(self.starts.is_empty().then_some(0));
-        self.items.extend(items);
-        self.starts.push(self.items.len() as u32);
-    }
-
-    /// The lists of each part in turn.
-    pub fn concat(parts: &[Self]) -> Self {
-        let mut starts = Vec::with_capacity(parts.iter().map(|part| part.starts.len()).sum());
-        let mut items = Vec::with_capacity(parts.iter().map(|part| part.items.len()).sum());
-        starts.push(0);
-        for part in parts {
-            starts.extend(part.starts.iter().skip(1).map(|end| end + items.len() as u32));
-            items.extend_from_slice(&part.items);
-        }
-        Self { starts, items }
-    }
-
     /// One list; empty if there is no such list.
     #[inline]
     pub fn get(&self, list: u32) -> &[T] {
@@ -74,6 +55,10 @@ impl<T: Copy> Groups<T> {
             Some(&end) => self.starts[first as usize] as usize..end as usize,
             None => 0..0,
         }
+    }
+
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
     }
 
     pub fn items(&self) -> &[T] {

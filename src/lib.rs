@@ -24,11 +24,13 @@ pub mod tactics;
 pub mod world;
 
 mod bytes;
+mod chunked;
 mod error;
 mod ffi;
 mod float_mode;
 mod groups;
 mod hash;
+mod paged;
 mod random;
 mod resumable;
 mod shared_array;

@@ -4,32 +4,20 @@ use std::sync::Arc;
 
 use super::Crowd;
 use super::agent::{Agent, Footing, Progress};
-use super::renaming::Renaming;
+use super::plan::MeshChange;
 use crate::error::{Result, refuse};
 use crate::navmesh::NavMesh;
 use crate::path::Pathfinder;
+
+/// Polygons that a step may look through to fill search tables: about 0.1 ms, and a little of what
+/// each agent costs anyway.
+const REFILL_BUDGET: u32 = 2000;
+const REFILL_PER_AGENT: u32 = 2;
 
 impl Crowd {
     /// Replaces the navmeshes, one for each agent type. Agents whose way is unchanged keep their
     /// paths, and those that had none try again.
     pub fn set_pathfinders(&mut self, pathfinders: Vec<Pathfinder>) -> Result<()> {
-        let renamings = Self::renamings(&self.pathfinders, &pathfinders);
-        self.change_pathfinders(pathfinders, &renamings)
-    }
-
-    /// The slow part of a change, which a background job can do. `None` where the mesh is the same.
-    pub(crate) fn renamings(old: &[Pathfinder], new: &[Pathfinder]) -> Vec<Option<Renaming>> {
-        let changed = |(old, new): (&Pathfinder, &Pathfinder)| {
-            (!Arc::ptr_eq(old.mesh(), new.mesh())).then(|| Renaming::new(old.mesh(), new.mesh()))
-        };
-        old.iter().zip(new).map(changed).collect()
-    }
-
-    pub(crate) fn change_pathfinders(
-        &mut self,
-        pathfinders: Vec<Pathfinder>,
-        renamings: &[Option<Renaming>],
-    ) -> Result<()> {
         check_pathfinders(&pathfinders)?;
         if let Some((key, agent)) = self
             .agents
@@ -43,16 +31,34 @@ impl Crowd {
                 pathfinders.len()
             );
         }
+        let changed = |(old, new): (&'_ Pathfinder, &'_ Pathfinder)| {
+            (self.agents.len() > 0 && !Arc::ptr_eq(old.mesh(), new.mesh()))
+                .then(|| MeshChange::new(old.mesh().clone(), new.mesh().clone()))
+        };
+        let mut changes: Vec<_> = self.pathfinders.iter().zip(&pathfinders).map(changed).collect();
         for (_, agent) in self.agents.iter_mut() {
             let kind = agent.settings.agent_type as usize;
             let (old, new) = (&self.pathfinders[kind], &pathfinders[kind]);
-            if let Some(renaming) = &renamings[kind] {
-                agent.change_mesh(old.mesh(), new.mesh(), renaming);
+            if let Some(change) = &mut changes[kind] {
+                agent.change_mesh(change);
             }
             agent.change_links(old, new);
         }
+        self.is_newly_edited = self.pathfinders.iter().all(Pathfinder::are_tables_filled);
         (self.pathfinders, self.ground_version) = (pathfinders, self.ground_version + 1);
         Ok(())
+    }
+
+    /// Fills some of the gaps that edits have left in the search tables. The step that brings
+    /// the first has work enough.
+    pub(super) fn refill_tables(&mut self) {
+        if !std::mem::take(&mut self.is_newly_edited) {
+            let mut budget =
+                REFILL_BUDGET.saturating_add(REFILL_PER_AGENT * self.agents.len() as u32);
+            for pathfinder in &mut self.pathfinders {
+                budget = budget.saturating_sub(pathfinder.refill(budget));
+            }
+        }
     }
 
     /// Changes whenever a navmesh or a link does.
@@ -72,20 +78,32 @@ pub(super) fn check_pathfinders(pathfinders: &[Pathfinder]) -> Result<()> {
 }
 
 impl Agent {
-    fn change_mesh(&mut self, old: &NavMesh, new: &NavMesh, renaming: &Renaming) {
+    fn change_mesh(&mut self, change: &mut MeshChange) {
         if self.footing == Footing::Off {
-            return self.place(new, self.position);
+            return self.place(&change.new, self.position);
         }
-        if let Some(location) = renaming.location(self.location) {
-            self.location = location;
-            if !self.plan.carry_over(new, location, renaming)
-                && !matches!(self.progress, Progress::Arrived | Progress::DeadEnd)
-            {
-                (self.progress, self.wants_path) = (Progress::Unplanned, true);
+        let (before, filter) = (self.location, self.settings.path.filter);
+        let kept = change.carry(before, filter.mask());
+        if kept.is_none() && !self.step_aside(&change.old, &change.new) {
+            return self.leave_mesh(self.position);
+        }
+        self.location = kept.unwrap_or(self.location);
+        let keeps_spot = matches!(self.progress, Progress::Arrived | Progress::DeadEnd);
+        if keeps_spot && kept.is_none() {
+            return self.forget_plan();
+        }
+        if !self.plan.repair(change, [before, self.location], &filter) {
+            match keeps_spot {
+                true => self.plan.reset(self.location),
+                // It keeps walking what is left, while it waits for a search.
+                false => (self.progress, self.wants_path) = (Progress::Unplanned, true),
             }
-            return;
         }
-        // An obstacle may have landed on it. It then walks out, but not to another storey.
+    }
+
+    /// An obstacle may have landed on it. It then walks out, but not to another storey. False if
+    /// there is no ground near.
+    fn step_aside(&mut self, old: &NavMesh, new: &NavMesh) -> bool {
         let (place, settings) = (old.position(self.location), &self.settings);
         let on_its_storey = |polygon: u32| {
             new.is_open(polygon, settings.mask())
@@ -100,7 +118,7 @@ impl Agent {
                 on_its_storey,
             )
         }) else {
-            return self.leave_mesh(self.position);
+            return false;
         };
         self.location = location;
         if self.footing == Footing::Mesh {
@@ -111,7 +129,7 @@ impl Agent {
                 self.stand_at(new, location)
             }
         }
-        self.forget_plan();
+        true
     }
 
     fn change_links(&mut self, old: &Pathfinder, new: &Pathfinder) {

@@ -170,9 +170,9 @@ impl Site<'_> {
             RayEnd::Reached(polygon) => return Some(Location { polygon, point }),
             RayEnd::Blocked(exit) => mesh.touch(self.centre.point, point, exit, self.mask).0,
         };
-        let (height, island) = (mesh.height(stop), mesh.polygon(self.centre.polygon).island);
+        let (height, island) = (mesh.height(stop), mesh.island(self.centre.polygon));
         let at = mesh.locate_where(slot.with_y(height), spacing, |polygon| {
-            mesh.is_open(polygon, self.mask) && mesh.polygon(polygon).island == island
+            mesh.is_open(polygon, self.mask) && mesh.island(polygon) == island
         })?;
         let position = mesh.position(at);
         let length = self.route(self.origin, position)?.length;

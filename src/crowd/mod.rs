@@ -16,7 +16,6 @@ mod pace;
 mod plan;
 mod planning;
 mod portrait;
-mod renaming;
 mod report;
 mod right_of_way;
 mod rota;
@@ -32,7 +31,6 @@ use bodies::Bodies;
 pub use fields::FieldId;
 use fields::Followed;
 use planning::{Planner, Terms};
-pub(crate) use renaming::Renaming;
 pub use report::{
     AgentPlan, AgentState, AgentStatus, Event, EventKind, LinkProgress, StepStatistics,
 };
@@ -84,6 +82,10 @@ pub struct Crowd {
     statistics: StepStatistics,
     /// Whether an agent has been removed since chasers were last checked.
     has_removals: bool,
+    /// Only while it is being read from version 1, which numbered polygons otherwise.
+    has_dense_ids: bool,
+    /// Whether an edit since the last step has left the first gaps in the search tables.
+    is_newly_edited: bool,
     planner: Planner,
     bodies: Bodies,
     rota: Rota,
@@ -107,6 +109,8 @@ impl Crowd {
             events: Vec::new(),
             statistics: StepStatistics::default(),
             has_removals: false,
+            has_dense_ids: false,
+            is_newly_edited: false,
             planner: Planner::default(),
             bodies: Bodies::default(),
             rota: Rota::default(),
@@ -212,6 +216,7 @@ impl Crowd {
         self.events.clear();
         self.statistics = StepStatistics::default();
         self.drop_lost_targets();
+        self.refill_tables();
         let time_step = time_step.min(LONGEST_STEP);
         let parts =
             if time_step < SHORTEST_STEP { 0 } else { (time_step / LONGEST_PART) as u32 + 1 };

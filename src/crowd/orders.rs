@@ -192,7 +192,8 @@ impl Crowd {
         let agent = self.agents.get(id.0)?;
         let Footing::Link { index, start } = agent.footing else { return Ok(None) };
         Ok(Some(LinkProgress {
-            link: index.map(|index| index as usize),
+            link: index
+                .map(|slot| self.pathfinders[agent.settings.agent_type as usize].link_in(slot)),
             start,
             end: self.mesh_of(agent).position(agent.location),
         }))

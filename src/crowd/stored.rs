@@ -9,13 +9,14 @@ use super::{
     StepStatistics,
 };
 use crate::error::Result;
-use crate::navmesh::NavMesh;
+use crate::navmesh::{DenseIds, NavMesh};
 use crate::stored::{check_counter, require, stored};
 
 stored! {
     struct Crowd: Clone {
         1 pathfinders, 2 settings, 3 agents, 4 blockers, 5 fields, 6 ground_version, 7 tick,
         8 clock, 9 events, 10 statistics, 11 has_removals, 12 planner,
+        13 has_dense_ids = true, 14 is_newly_edited = false,
     }
     scratch { bodies, rota, crossed }
     check Self::check_stored
@@ -81,6 +82,15 @@ impl Crowd {
                 require(is_known, "an agent chases one that does not exist")?;
             }
         }
+        if std::mem::take(&mut self.has_dense_ids) {
+            let ids: Vec<_> =
+                self.pathfinders.iter().map(|own| DenseIds::new(own.mesh())).collect();
+            for (_, agent) in self.agents.iter_mut() {
+                let ids = &ids[agent.settings.agent_type as usize];
+                agent.location = ids.location(agent.location);
+                agent.plan.take_ids(ids);
+            }
+        }
         for (_, agent) in self.agents.iter_mut() {
             agent.fit_to(self.pathfinders[agent.settings.agent_type as usize].mesh());
         }
@@ -106,7 +116,7 @@ impl Agent {
         require(is_possible, "no run could have led to an agent's state")
     }
 
-    /// Should a later release number polygons otherwise, the agent finds its feet and plans again.
+    /// If the mesh has not kept its ids, the agent finds its feet and plans again.
     fn fit_to(&mut self, mesh: &NavMesh) {
         let fits = || mesh.has_location(self.location) && self.plan.fits(mesh);
         if self.footing != Footing::Off && !fits() {

@@ -85,12 +85,12 @@ impl Drawing {
         if !(self.wants(Topic::Ground) || self.wants(Topic::Walls) || self.wants(Topic::Edges)) {
             return;
         }
-        for polygon in &mesh.polygons {
-            let heights = &mesh.tiles[polygon.tile as usize].layers[polygon.layer as usize];
-            let (relief, edges) = (Relief { mesh, heights }, &mesh.edges[polygon.edges()]);
+        for polygon in mesh.polygon_ids() {
+            let relief = Relief { mesh, heights: mesh.heights_of(polygon) };
+            let edges = mesh.edges_of(polygon);
             for edge in edges {
                 let topic = if edge.across == NONE { Topic::Walls } else { Topic::Edges };
-                if edge.across > edge.polygon && self.wants(topic) {
+                if (edge.across == NONE || edge.start < edge.end) && self.wants(topic) {
                     let ends = [edge.start, edge.end].map(Point::as_dvec2);
                     self.drape_line(topic, &relief, ends, MOST_CUTS / 2);
                 }

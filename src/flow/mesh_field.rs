@@ -80,7 +80,7 @@ impl MeshField {
             }
         }
 
-        work.expected = 8 * mesh.polygons.len();
+        work.expected = 8 * mesh.polygon_count();
         let (mut is_complete, mut doorsteps) = (true, 0);
         while is_complete {
             let mut allowance = work.left();
@@ -111,7 +111,7 @@ impl MeshField {
         work.pause(MESH_RATE).await?;
         let map = Arc::new(search.finish());
         Ok(Self {
-            pathfinder,
+            pathfinder: pathfinder.without_tables(),
             options,
             goal: Arc::new(goal.clone()),
             map,
@@ -241,11 +241,7 @@ impl Goal {
 }
 
 fn area(mesh: &NavMesh, counts: impl Fn(u32) -> bool) -> f64 {
-    (0..)
-        .zip(&mesh.polygons)
-        .filter(|&(id, _)| counts(id))
-        .map(|(_, polygon)| polygon.plan_area(&mesh.edges))
-        .sum()
+    mesh.polygon_ids().filter(|&id| counts(id)).map(|id| mesh.plan_area(id)).sum()
 }
 
 impl std::fmt::Debug for MeshField {

@@ -37,7 +37,7 @@ impl NavMesh {
         ] {
             writer.f32(value);
         }
-        writer.list(&self.tiles, |writer, tile| write_tile(writer, tile));
+        writer.list(&self.tiles().collect::<Vec<_>>(), |writer, tile| write_tile(writer, tile));
         writer.finish()
     }
 
@@ -55,11 +55,11 @@ impl NavMesh {
         };
         let tiles = reader.list(|reader| read_tile(reader).map(Arc::new))?;
         reader.finish()?;
-        Self::from_stored(layout, tiles)
+        Self::check_stored(&layout, &tiles).map(|()| Self::assemble(layout, tiles))
     }
 
     /// Each tile has been checked by itself.
-    pub(super) fn from_stored(layout: Layout, tiles: Vec<Arc<Tile>>) -> Result<Self> {
+    pub(super) fn check_stored(layout: &Layout, tiles: &[Arc<Tile>]) -> Result<()> {
         let lengths = [
             layout.step_height,
             layout.minimum_island_area,
@@ -76,7 +76,7 @@ impl NavMesh {
         if !tiles.is_sorted_by(|first, second| first.coordinate < second.coordinate) {
             refuse!(InvalidData, "the navmesh is corrupt: its tiles are repeated or out of order");
         }
-        Ok(Self::assemble(layout, tiles))
+        Ok(())
     }
 
     /// Writes a navmesh file. An existing file is replaced whole or not at all.

@@ -1,9 +1,6 @@
-//! Finds the polygons near a place.
+//! Finds the polygons of a tile that are near a place.
 
-use std::sync::OnceLock;
-
-use super::scatter::Lottery;
-use super::{Edge, Polygon};
+use super::tile::Tile;
 use crate::geometry::plan::{COORDINATE_LIMIT, Point};
 use crate::groups::Groups;
 
@@ -54,13 +51,11 @@ impl PlanBox {
 /// Square buckets about as large as a polygon. The table wraps round, so its size follows the
 /// number of polygons however far apart they lie.
 #[derive(Debug)]
-pub(crate) struct PolygonIndex {
+pub(super) struct PolygonIndex {
     table: Table,
     buckets: Groups<u32>,
-    pub boxes: Vec<PlanBox>,
+    boxes: Vec<PlanBox>,
     pub extent: PlanBox,
-    /// The polygons of each area type by size; made for the first random point.
-    pub(super) by_area: OnceLock<Vec<Lottery<u32>>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,43 +81,37 @@ impl Table {
 }
 
 impl PolygonIndex {
-    pub(super) fn new(polygons: &[Polygon], edges: &[Edge]) -> Self {
-        let boxes: Vec<PlanBox> = polygons
-            .iter()
-            .map(|polygon| PlanBox::around(edges[polygon.edges()].iter().map(|edge| edge.start)))
-            .collect();
+    pub fn new(tile: &Tile) -> Self {
+        let outlines = tile.outlines().map(|(_, edges)| edges.iter().map(|edge| edge.start));
+        let boxes: Vec<PlanBox> = outlines.map(PlanBox::around).collect();
         let extent =
             PlanBox::around(boxes.iter().flat_map(|plan_box| [plan_box.min, plan_box.max]));
         let sizes = boxes.iter().map(|plan_box| (plan_box.max - plan_box.min).as_dvec2());
         let mean_area = sizes.map(|size| size.x * size.y).sum::<f64>() / boxes.len().max(1) as f64;
         let table = Table {
             shift: (mean_area.sqrt() as u32).max(1).ilog2(),
-            side: (2 * boxes.len().isqrt()).next_power_of_two() as i32,
+            side: (3 * boxes.len().isqrt() / 2).next_power_of_two() as i32,
         };
         let mut entries = Vec::with_capacity(4 * boxes.len());
         for (&plan_box, polygon) in boxes.iter().zip(0..) {
             table.buckets(plan_box).for_each(|bucket| entries.push((bucket, polygon)));
         }
         let buckets = Groups::new((table.side * table.side) as usize, entries.iter().copied());
-        Self { table, buckets, boxes, extent, by_area: OnceLock::new() }
-    }
-
-    /// Lattice steps along a bucket's side.
-    pub fn bucket_size(&self) -> f64 {
-        f64::from(1_u32 << self.table.shift)
+        Self { table, buckets, boxes, extent }
     }
 
     /// Visits the polygons whose boxes overlap `plan_box`, some of them more than once.
     #[inline]
-    pub fn visit(&self, plan_box: PlanBox, mut visitor: impl FnMut(u32)) {
+    pub fn visit(&self, plan_box: PlanBox, mut visitor: impl FnMut(u32, &PlanBox)) {
         let clipped = PlanBox {
             min: plan_box.min.max_each(self.extent.min),
             max: plan_box.max.min_each(self.extent.max),
         };
         self.table.buckets(clipped).for_each(|bucket| {
             for &polygon in self.buckets.get(bucket) {
-                if self.boxes[polygon as usize].overlaps(&plan_box) {
-                    visitor(polygon);
+                let own_box = &self.boxes[polygon as usize];
+                if own_box.overlaps(&plan_box) {
+                    visitor(polygon, own_box);
                 }
             }
         });

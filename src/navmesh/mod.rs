@@ -3,14 +3,16 @@
 //! Every position here is in the surface's local space.
 
 mod assemble;
-mod edit;
 mod file;
 mod filter;
 pub(crate) mod heights;
 mod import;
 pub(crate) mod index;
+mod islands;
 mod link;
+mod mesh_tile;
 mod nearest;
+mod pockets;
 mod queries;
 mod random_near;
 mod ray;
@@ -20,30 +22,45 @@ mod slide;
 mod stored;
 mod streaming;
 pub(crate) mod tile;
-#[allow(dead_code)]
 pub(crate) mod tile_map;
+mod tiles;
 mod tiling;
 mod trace;
 mod unloaded;
+mod vertices;
+mod view;
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, Vec3};
 
+use assemble::Totals;
 pub(crate) use filter::check_area;
 pub use filter::{AREA_COUNT, Filter};
 pub use import::ImportSettings;
-use index::PolygonIndex;
+use islands::IslandCache;
 pub use link::{Link, LinkAttachment};
+pub(crate) use mesh_tile::MeshTile;
 pub(crate) use nearest::check_reach;
+use pockets::Pocket;
 pub use queries::{RayHit, WallHit};
 pub(crate) use ray::RayEnd;
+use scatter::AreaLotteries;
+pub(crate) use seams::BORDERS;
 pub(crate) use slide::Flood;
+pub(crate) use stored::DenseIds;
 pub use streaming::TileRange;
 use tile::Tile;
+use tile_map::TileMap;
+pub(crate) use vertices::{Vertex, corner_walls};
+use view::PolygonOrder;
+pub use view::PolygonView;
 
+use crate::chunked::Chunked;
 use crate::geometry::LocalBounds;
 use crate::geometry::plan::{Lattice, Point, side};
+use crate::paged::Paged;
 
 /// The index of nothing.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -51,14 +68,20 @@ pub(crate) const NONE: u32 = u32::MAX;
 /// Convex polygons on which the centre of an agent of one size may stand. Immutable.
 pub struct NavMesh {
     pub(crate) layout: Layout,
-    /// In order of coordinate.
-    pub(crate) tiles: Vec<Arc<Tile>>,
-    pub(crate) polygons: Vec<Polygon>,
-    pub(crate) edges: Vec<Edge>,
-    pub(crate) vertex_count: u32,
+    tiles: TileMap<Arc<MeshTile>>,
+    /// By id. A tile keeps its ids from one version of a mesh to the next.
+    polygons: Paged<Polygon>,
+    edges: Paged<Edge>,
+    vertices: Paged<Vertex>,
+    /// The tile on each page of polygons.
+    tile_pages: Chunked<Option<Arc<Tile>>>,
     /// One bit for each area that some polygon has.
     pub(crate) areas_present: u32,
-    pub(crate) index: PolygonIndex,
+    totals: Totals,
+    /// These three are made when they are first needed.
+    islands: IslandCache,
+    order: OnceLock<PolygonOrder>,
+    by_area: OnceLock<AreaLotteries>,
 }
 
 /// What all tiles of a navmesh have in common.
@@ -83,10 +106,10 @@ pub(crate) struct Layout {
 pub(crate) struct Polygon {
     pub first_edge: u32,
     pub edge_count: u32,
-    pub tile: u32,
     pub layer: u32,
-    /// The same for polygons that are joined on foot.
-    pub island: u32,
+    /// The same for polygons of one area type that are joined within their tile.
+    pub region: u32,
+    pub pocket: Pocket,
     pub area: u8,
 }
 
@@ -100,8 +123,8 @@ pub(crate) struct Edge {
     pub across: u32,
     /// The same edge as that polygon has it, or [`NONE`].
     pub twin: u32,
-    /// The vertex at `start`.
-    pub vertex: u32,
+    /// The vertex at `start`, with its flags.
+    label: u32,
 }
 
 /// A point together with a polygon that contains it, which tells storeys apart.
@@ -113,8 +136,8 @@ pub(crate) struct Location {
 
 impl Polygon {
     #[inline]
-    pub fn edges(&self) -> std::ops::Range<usize> {
-        self.first_edge as usize..(self.first_edge + self.edge_count) as usize
+    pub fn edges(&self) -> Range<u32> {
+        self.first_edge..self.first_edge + self.edge_count
     }
 
     #[inline]
@@ -125,45 +148,6 @@ impl Polygon {
     #[inline]
     pub fn previous(&self, edge: u32) -> u32 {
         if edge == self.first_edge { edge + self.edge_count - 1 } else { edge - 1 }
-    }
-
-    /// Square lattice steps.
-    pub fn plan_area(&self, edges: &[Edge]) -> f64 {
-        let edges = &edges[self.edges()];
-        edges.iter().map(|edge| side(edge.start, edge.end, edges[0].start)).sum::<i64>() as f64
-            / 2.0
-    }
-}
-
-/// A polygon as drawing and checking code sees it.
-#[derive(Clone, Copy)]
-pub struct PolygonView<'a> {
-    mesh: &'a NavMesh,
-    id: u32,
-}
-
-impl PolygonView<'_> {
-    /// Its corners. From each to the next, `(x, z)` turns counter-clockwise or runs straight.
-    pub fn vertices(&self) -> impl ExactSizeIterator<Item = Vec3> + use<'_> {
-        self.mesh.edges_of(self.id).iter().map(|edge| self.mesh.position(edge.start_location()))
-    }
-
-    /// For the edge from each vertex to the next, the index of the polygon across it, if any.
-    pub fn neighbours(&self) -> impl ExactSizeIterator<Item = Option<usize>> + use<'_> {
-        self.mesh
-            .edges_of(self.id)
-            .iter()
-            .map(|edge| (edge.across != NONE).then_some(edge.across as usize))
-    }
-
-    /// Its area type.
-    pub fn area(&self) -> u32 {
-        u32::from(self.mesh.polygon(self.id).area)
-    }
-
-    /// A number shared by exactly the polygons that are joined to it on foot.
-    pub fn island(&self) -> u32 {
-        self.mesh.polygon(self.id).island
     }
 }
 
@@ -183,14 +167,39 @@ impl Edge {
 }
 
 impl NavMesh {
-    /// Every polygon, in order of index.
-    pub fn polygons(&self) -> impl ExactSizeIterator<Item = PolygonView<'_>> {
-        (0..self.polygons.len() as u32).map(|id| PolygonView { mesh: self, id })
+    fn empty(layout: Layout) -> Self {
+        Self {
+            layout,
+            tiles: TileMap::default(),
+            polygons: Paged::default(),
+            edges: Paged::default(),
+            vertices: Paged::default(),
+            tile_pages: Chunked::default(),
+            areas_present: 0,
+            totals: Totals::NONE,
+            islands: IslandCache::default(),
+            order: OnceLock::new(),
+            by_area: OnceLock::new(),
+        }
+    }
+
+    /// A mesh with the same tiles and ids, to be edited.
+    fn share(&self) -> Self {
+        Self {
+            tiles: self.tiles.clone(),
+            polygons: self.polygons.clone(),
+            edges: self.edges.clone(),
+            vertices: self.vertices.clone(),
+            tile_pages: self.tile_pages.clone(),
+            areas_present: self.areas_present,
+            totals: self.totals.clone(),
+            ..Self::empty(self.layout)
+        }
     }
 
     /// The number of polygons.
     pub fn polygon_count(&self) -> usize {
-        self.polygons.len()
+        self.totals.polygons
     }
 
     /// The number of tiles that hold ground.
@@ -201,15 +210,14 @@ impl NavMesh {
     /// Square metres in plan view, summed over storeys.
     pub fn walkable_area(&self) -> f64 {
         let step = self.layout.lattice.step;
-        self.polygons.iter().fold(0.0, |sum, polygon| sum + polygon.plan_area(&self.edges))
-            * step
-            * step
+        self.polygon_ids().fold(0.0, |sum, polygon| sum + self.plan_area(polygon)) * step * step
     }
 
     /// The box round all vertices, or `None` if there are none.
     pub fn bounds(&self) -> Option<LocalBounds> {
-        let vertices = self.edges.iter().map(|edge| self.position(edge.start_location()));
-        (!self.edges.is_empty()).then(|| LocalBounds::around(vertices))
+        let edges = self.polygon_ids().flat_map(|polygon| self.edges_of(polygon));
+        let vertices = edges.map(|edge| self.position(edge.start_location()));
+        (self.polygon_count() > 0).then(|| LocalBounds::around(vertices))
     }
 
     /// The radius of the agents that it was made for.
@@ -224,23 +232,73 @@ impl NavMesh {
 
     #[inline]
     pub(crate) fn polygon(&self, id: u32) -> &Polygon {
-        &self.polygons[id as usize]
+        &self.polygons[id]
     }
 
     #[inline]
     pub(crate) fn edge(&self, id: u32) -> &Edge {
-        &self.edges[id as usize]
+        &self.edges[id]
+    }
+
+    #[inline]
+    pub(crate) fn vertex(&self, id: u32) -> &Vertex {
+        &self.vertices[id]
+    }
+
+    #[inline]
+    pub(crate) fn find_edge(&self, id: u32) -> Option<&Edge> {
+        self.edges.get(id)
+    }
+
+    #[inline]
+    pub(crate) fn find_vertex(&self, id: u32) -> Option<&Vertex> {
+        self.vertices.get(id)
+    }
+
+    pub(crate) fn vertices_of(&self, tile: &MeshTile) -> &[Vertex] {
+        &self.vertices.from(tile.vertices.start)[..tile.vertices.len()]
+    }
+
+    /// Every id of its kind is below this.
+    pub(crate) fn polygon_id_limit(&self) -> u32 {
+        self.polygons.id_limit()
+    }
+
+    pub(crate) fn edge_id_limit(&self) -> u32 {
+        self.edges.id_limit()
+    }
+
+    pub(crate) fn vertex_id_limit(&self) -> u32 {
+        self.vertices.id_limit()
+    }
+
+    /// Square lattice steps.
+    pub(crate) fn plan_area(&self, polygon: u32) -> f64 {
+        mesh_tile::doubled_size(self.edges_of(polygon)) as f64 / 2.0
+    }
+
+    /// The id of an edge that was taken from this mesh.
+    #[inline]
+    pub(crate) fn id_of(&self, edge: &Edge) -> u32 {
+        let place = self.edges_of(edge.polygon).element_offset(edge).unwrap_or_default();
+        self.polygon(edge.polygon).first_edge + place as u32
     }
 
     #[inline]
     pub(crate) fn edges_of(&self, polygon: u32) -> &[Edge] {
-        &self.edges[self.polygon(polygon).edges()]
+        self.outline_of(self.polygon(polygon))
+    }
+
+    #[inline]
+    pub(crate) fn outline_of(&self, polygon: &Polygon) -> &[Edge] {
+        &self.edges.from(polygon.first_edge)[..polygon.edge_count as usize]
     }
 
     /// The edges of a polygon with their ids.
     #[inline]
     pub(crate) fn numbered_edges(&self, polygon: u32) -> impl Iterator<Item = (u32, &Edge)> {
-        (self.polygon(polygon).first_edge..).zip(self.edges_of(polygon))
+        let polygon = self.polygon(polygon);
+        (polygon.first_edge..).zip(self.outline_of(polygon))
     }
 
     /// Whether the polygon exists and its area is in `mask`.
@@ -258,8 +316,12 @@ impl NavMesh {
 
     #[inline]
     pub(crate) fn height(&self, location: Location) -> f32 {
-        let polygon = self.polygon(location.polygon);
-        self.tiles[polygon.tile as usize].layers[polygon.layer as usize].at(location.point)
+        self.heights_of(location.polygon).at(location.point)
+    }
+
+    #[inline]
+    pub(crate) fn heights_of(&self, polygon: u32) -> &heights::Heights {
+        &self.tile_of(polygon).layers[self.polygon(polygon).layer as usize]
     }
 
     #[inline]
@@ -280,6 +342,11 @@ impl NavMesh {
 
 impl std::fmt::Debug for NavMesh {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "NavMesh({} polygons in {} tiles)", self.polygons.len(), self.tiles.len())
+        write!(
+            formatter,
+            "NavMesh({} polygons in {} tiles)",
+            self.polygon_count(),
+            self.tiles.len()
+        )
     }
 }

@@ -3,9 +3,12 @@
 use glam::{DVec2, Vec3};
 
 use super::index::PlanBox;
-use super::{Filter, Location, NONE, NavMesh};
+use super::{Edge, Filter, Location, NONE, NavMesh};
 use crate::error::{Result, check_point, refuse};
 use crate::geometry::plan::{Point, offset_to_segment, side};
+
+/// Lattice steps, or two cells: how far the search first looks to the side.
+const FIRST_REACH: f64 = 4096.0;
 
 /// A search distance may be infinite, but not negative or NaN.
 pub(crate) fn check_reach(name: &str, distance: f32) -> Result<()> {
@@ -37,26 +40,44 @@ impl NavMesh {
         self.locate_where(position, max_distance, |polygon| self.is_open(polygon, mask))
     }
 
+    /// The place of another mesh on this one, if there is open ground at that very point.
+    pub(crate) fn same_place(&self, other: &Self, at: Location, mask: u32) -> Option<Location> {
+        let (point, height) = (at.point, other.height(at));
+        // A point on a wall of no thickness or at a pinch must keep to its own side.
+        let own_edges = other.edges_of(at.polygon);
+        let mut best = None;
+        self.visit_polygons(PlanBox { min: point, max: point }, |polygon| {
+            if self.is_open(polygon, mask) && self.contains(polygon, point) {
+                let rise = (self.height(Location { polygon, point }) - height).abs();
+                let is_apart = are_apart(own_edges, self.edges_of(polygon));
+                let rank = (is_apart, rise.to_bits(), self.polygon_order(polygon));
+                if rise <= self.layout.step_height && best.is_none_or(|best| rank < best) {
+                    best = Some(rank);
+                }
+            }
+        });
+        best.map(|(.., (_, polygon))| Location { polygon, point })
+    }
+
     /// The nearest point among the polygons that `accept` takes.
     pub(crate) fn locate_where(
         &self,
         position: Vec3,
         max_distance: f32,
-        accept: impl Fn(u32) -> bool,
+        mut accept: impl FnMut(u32) -> bool,
     ) -> Option<Location> {
         let step = self.layout.lattice.step;
         let point = self.layout.lattice.snap(position);
         // All in lattice steps; the slack covers rounding onto the lattice.
         let limit = f64::from(max_distance) / step + 2.0;
-        let mut best = None;
-        let mut best_score = (limit * limit, f32::INFINITY, u32::MAX);
+        let mut best: Option<Location> = None;
+        let mut best_score = (limit * limit, f32::INFINITY);
         let slack = 2.0 * self.step() + position.abs().max_element() * f32::EPSILON;
         let mut reach = 0.0;
         loop {
             let searched = PlanBox::near(point, reach);
-            self.index.visit(searched, |polygon| {
-                let to_box = self.index.boxes[polygon as usize].distance_squared(point) as f64;
-                if to_box > best_score.0 || !accept(polygon) {
+            self.visit_boxes(searched, |polygon, own_box| {
+                if own_box.distance_squared(point) as f64 > best_score.0 || !accept(polygon) {
                     return;
                 }
                 let location = match self.contains(polygon, point) {
@@ -68,27 +89,27 @@ impl NavMesh {
                 let height = self.height(location);
                 let rise = (height - position.y).abs();
                 let climb = f64::from((rise - self.layout.step_height).max(0.0)) / step;
-                let score = (
-                    (location.point - point).length_squared() as f64 + climb * climb,
-                    rise,
-                    polygon,
-                );
+                let score =
+                    ((location.point - point).length_squared() as f64 + climb * climb, rise);
+                let comes_first = |best: Location| {
+                    score == best_score
+                        && self.polygon_order(polygon) < self.polygon_order(best.polygon)
+                };
                 // The score forgives a step, and `point` may have been clamped to the lattice's range.
                 let is_in_reach = || {
                     self.layout.lattice.place(location.point, height).distance(position)
                         <= max_distance + slack
                 };
-                if score < best_score && is_in_reach() {
+                if (score < best_score || best.is_some_and(comes_first)) && is_in_reach() {
                     (best, best_score) = (Some(location), score);
                 }
             });
             if best_score.0 <= reach * reach
-                || (reach > 0.0 && searched.contains(&self.index.extent))
+                || (reach > 0.0 && searched.contains(&self.totals.extent))
             {
                 break;
             }
-            reach =
-                (reach * 2.0).max(self.index.bucket_size() / 2.0).min(best_score.0.sqrt() + 1.0);
+            reach = (reach * 2.0).max(FIRST_REACH).min(best_score.0.sqrt() + 1.0);
         }
         best
     }
@@ -157,4 +178,12 @@ impl NavMesh {
         }
         self.settle(polygon, place)
     }
+}
+
+/// Whether two convex polygons share no more than a rim.
+fn are_apart(first: &[Edge], second: &[Edge]) -> bool {
+    let separates = |own: &[Edge], other: &[Edge]| {
+        own.iter().any(|edge| other.iter().all(|far| side(edge.start, edge.end, far.start) <= 0))
+    };
+    separates(first, second) || separates(second, first)
 }

@@ -118,7 +118,7 @@ impl NavMesh {
         check_reach("max_distance", max_distance)?;
         let point = self.layout.lattice.snap(position);
         let mut best: Option<(f32, f32)> = None;
-        self.index.visit(PlanBox::near(point, 0.0), |polygon| {
+        self.visit_polygons(PlanBox::near(point, 0.0), |polygon| {
             if self.is_open(polygon, filter.mask()) && self.contains(polygon, point) {
                 let height = self.height(Location { polygon, point });
                 let found = ((height - position.y).abs(), height);

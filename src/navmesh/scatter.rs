@@ -2,8 +2,12 @@
 
 use glam::{DVec2, Vec3};
 
+use super::tile::TileCoordinate;
 use super::{AREA_COUNT, Filter, NavMesh};
 use crate::random::Random;
+
+/// For each area, the tiles by how much of it they have.
+pub(super) type AreaLotteries = Vec<Lottery<TileCoordinate>>;
 
 /// Things to choose from in proportion to their weights.
 #[derive(Debug)]
@@ -28,9 +32,15 @@ impl<T> Lottery<T> {
     }
 
     fn draw(&self, random: &mut Random) -> Option<&T> {
+        self.entries.last()?;
+        self.holder(random.next_fraction() * self.total()).map(|(item, _)| item)
+    }
+
+    /// The item whose share a ticket falls in, and how far into that share.
+    fn holder(&self, ticket: f64) -> Option<(&T, f64)> {
         let (_, others) = self.entries.split_last()?;
-        let ticket = random.next_fraction() * self.total();
-        Some(&self.entries[others.partition_point(|entry| entry.0 <= ticket)].1)
+        let place = others.partition_point(|entry| entry.0 <= ticket);
+        Some((&self.entries[place].1, ticket - others[..place].last().map_or(0.0, |entry| entry.0)))
     }
 }
 
@@ -52,20 +62,42 @@ impl Lottery<(u32, [DVec2; 3])> {
 }
 
 impl NavMesh {
-    /// The polygons of each open area.
-    fn open_areas(&self, filter: &Filter) -> Lottery<&Lottery<u32>> {
-        let by_area = self.index.by_area.get_or_init(|| {
-            let mut by_area: Vec<Lottery<u32>> = (0..AREA_COUNT).map(|_| Lottery::new()).collect();
-            for (id, polygon) in (0..).zip(&self.polygons) {
-                by_area[usize::from(polygon.area)].add(polygon.plan_area(&self.edges), id);
+    /// The open areas, by size.
+    fn open_areas(&self, filter: &Filter) -> Lottery<(usize, &Lottery<TileCoordinate>)> {
+        let by_area = self.by_area.get_or_init(|| {
+            let mut by_area: AreaLotteries = (0..AREA_COUNT).map(|_| Lottery::new()).collect();
+            for tile in self.mesh_tiles() {
+                let mut sizes = [0.0; AREA_COUNT];
+                for region in tile.regions.iter().filter(|region| !region.is_dropped) {
+                    sizes[usize::from(region.area)] += region.doubled_size as f64 / 2.0;
+                }
+                by_area
+                    .iter_mut()
+                    .zip(sizes)
+                    .for_each(|(own, size)| own.add(size, tile.stored.coordinate));
             }
             by_area
         });
         let mut open_areas = Lottery::new();
         for area in (0..AREA_COUNT).filter(|area| filter.mask() >> area & 1 != 0) {
-            open_areas.add(by_area[area].total(), &by_area[area]);
+            open_areas.add(by_area[area].total(), (area, &by_area[area]));
         }
         open_areas
+    }
+
+    fn random_polygon(&self, random: &mut Random, filter: &Filter) -> Option<u32> {
+        let (area, tiles) = *self.open_areas(filter).draw(random)?;
+        let (&coordinate, ticket) = tiles.holder(random.next_fraction() * tiles.total())?;
+        let tile = self.mesh_tile(coordinate)?;
+        let by_area = tile.by_area.get_or_init(|| {
+            let mut by_area: Vec<Lottery<u32>> = (0..AREA_COUNT).map(|_| Lottery::new()).collect();
+            for polygon in self.polygon_ids_of(tile) {
+                by_area[usize::from(self.polygon(polygon).area)]
+                    .add(self.plan_area(polygon), polygon);
+            }
+            by_area.into()
+        });
+        by_area[area].holder(ticket).map(|(&polygon, _)| polygon)
     }
 
     /// Square metres of open ground.
@@ -75,7 +107,7 @@ impl NavMesh {
 
     /// A point anywhere on open ground, or `None` if there is none.
     pub fn random_point(&self, random: &mut Random, filter: &Filter) -> Option<Vec3> {
-        let polygon = *self.open_areas(filter).draw(random)?.draw(random)?;
+        let polygon = self.random_polygon(random, filter)?;
         let mut triangles = Lottery::new();
         triangles.add_convex(polygon, &self.outline(polygon));
         triangles.draw_point(self, random)

@@ -1,6 +1,5 @@
 //! Cutting navmeshes into ranges of tiles, and joining them again.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::index::PlanBox;
@@ -39,6 +38,11 @@ impl TileRange {
     /// The last tile, as `[x, z]`.
     pub fn max(&self) -> [i32; 2] {
         self.max
+    }
+
+    /// As [`TileRange::new`]. With its corners the wrong way round it has no tiles.
+    pub(crate) fn between(min: [i32; 2], max: [i32; 2]) -> Self {
+        Self { min, max }
     }
 
     /// The tiles that a box touches; `tile_side` is in metres.
@@ -127,21 +131,14 @@ impl NavMesh {
         let Some(first) = parts.first() else {
             refuse!(InvalidArgument, "there are no navmeshes to merge")
         };
-        let mut tiles = BTreeMap::new();
-        for part in parts {
-            first.layout.check_same(&part.layout)?;
-            tiles.extend(part.tiles.iter().map(|tile| (tile.coordinate, tile.clone())));
-        }
-        Ok(Self::assemble(first.layout, tiles.into_values().collect()))
+        parts.iter().try_for_each(|part| first.layout.check_same(&part.layout))?;
+        Ok(first.edited(parts[1..].iter().flat_map(|part| part.tiles().cloned())))
     }
 
     /// The part of this mesh in `range`.
     #[must_use]
     pub fn only_tiles(&self, range: TileRange) -> Self {
-        Self::assemble(
-            self.layout,
-            self.tiles.iter().filter(|tile| tile.coordinate.is_in(&[range])).cloned().collect(),
-        )
+        Self::assemble(self.layout, self.tiles_in(range).cloned().collect())
     }
 
     /// This mesh without the part in `range`.
@@ -153,7 +150,7 @@ impl NavMesh {
     /// The smallest range that holds every tile, or `None` if there are none.
     pub fn tile_range(&self) -> Option<TileRange> {
         let PlanBox { min, max } = PlanBox::around(
-            self.tiles.iter().map(|tile| Point::new(tile.coordinate.x, tile.coordinate.z)),
+            self.tiles().map(|tile| Point::new(tile.coordinate.x, tile.coordinate.z)),
         );
         TileRange::new([min.x, min.z], [max.x, max.z]).ok()
     }
@@ -164,9 +161,11 @@ impl NavMesh {
     }
 
     /// This mesh with `tiles` in place of all that it has in `ranges`.
-    pub(crate) fn with_tiles(&self, ranges: &[TileRange], mut tiles: Vec<Arc<Tile>>) -> Self {
-        tiles.extend(self.tiles.iter().filter(|tile| !tile.coordinate.is_in(ranges)).cloned());
-        Self::assemble(self.layout, tiles)
+    pub(crate) fn with_tiles(&self, ranges: &[TileRange], tiles: Vec<Arc<Tile>>) -> Self {
+        let cleared = ranges.iter().flat_map(|&range| self.tiles_in(range));
+        let empty =
+            |tile: &Arc<Tile>| Arc::new(Tile { coordinate: tile.coordinate, ..Tile::default() });
+        self.edited(cleared.map(empty).chain(tiles))
     }
 }
 

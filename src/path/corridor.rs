@@ -47,16 +47,9 @@ impl Corridor {
         entry.map(|entry| self.edges.drain(..entry)).is_some()
     }
 
-    /// Renames the edges for another mesh, and ends before the first that it lacks, which is
-    /// returned.
-    pub fn rename(&mut self, new_id: impl Fn(u32) -> Option<u32>) -> Option<u32> {
-        for index in (0..self.edges.len()).rev() {
-            match new_id(self.edges[index]) {
-                Some(id) => self.edges[index] = id,
-                None => return self.edges.drain(..=index).next_back(),
-            }
-        }
-        None
+    /// Gives its edges other ids.
+    pub fn rename(&mut self, new_id: impl Fn(u32) -> u32) {
+        self.edges.iter_mut().for_each(|edge| *edge = new_id(*edge));
     }
 
     /// The bend that follows `bend`, which must not be the end.

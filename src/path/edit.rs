@@ -1,45 +1,157 @@
-//! A pathfinder that follows its navmesh and links as they change.
-#![allow(dead_code)]
+//! A pathfinder that follows its navmesh and links as they change, and fills its tables again.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::Pathfinder;
-use crate::error::Result;
+use super::graph::VisibilityGraph;
+use super::landmarks::Landmarks;
+use super::links::{Change, Links};
+use super::tiled::CostTables;
+use super::{Linked, Pathfinder, Tables};
+use crate::error::{Result, refuse};
 use crate::navmesh::{Link, NavMesh};
 use crate::workers::Workers;
 
+/// Work between two reports of progress, in polygons looked through: a few milliseconds.
+const WORK_BETWEEN_REPORTS: u32 = 200_000;
+/// The shares of [`Pathfinder::fill`] at which the lists, and then the landmarks, are done.
+const STAGES: [f32; 2] = [0.4, 0.95];
+
+impl Linked {
+    pub(super) fn new(
+        base: Arc<NavMesh>,
+        mesh: Arc<NavMesh>,
+        slots: &[(u32, Option<Link>)],
+    ) -> Self {
+        let (mut links, mut cost_tables) = (Links::default(), CostTables::default());
+        links.update(
+            [&*mesh, &*base].map(|mesh| Change { old: mesh, new: mesh, tiles: &[] }),
+            slots,
+        );
+        cost_tables.forget(&mesh, mesh.tiles().map(|tile| tile.coordinate));
+        Self { mesh, base, links, cost_tables }
+    }
+}
+
+impl Tables {
+    fn unfilled(linked: &Arc<Linked>) -> Self {
+        Self {
+            graph: VisibilityGraph::new(&linked.mesh),
+            landmarks: Landmarks::new(linked.clone()),
+        }
+    }
+}
+
 impl Pathfinder {
     /// With no links, and its tables still to be filled. `mesh` is `base` less its obstacles.
-    pub(crate) fn unfilled(_base: Arc<NavMesh>, mesh: Arc<NavMesh>) -> Self {
-        Self::new(mesh, &Workers::none())
+    pub(crate) fn unfilled(base: Arc<NavMesh>, mesh: Arc<NavMesh>) -> Self {
+        let linked = Arc::new(Linked::new(base, mesh, &[]));
+        Self::with_tables(linked.clone(), Tables::unfilled(&linked))
+    }
+
+    /// With no switches for its links yet.
+    pub(super) fn with_tables(linked: Arc<Linked>, tables: Tables) -> Self {
+        let (first_lanes, enabled, routers) = Default::default();
+        Self {
+            mesh: linked.mesh.clone(),
+            linked,
+            tables: tables.into(),
+            first_lanes,
+            enabled,
+            routers,
+        }
     }
 
     /// For the next version of both meshes, with these slots of its links set or emptied. The
     /// links must have been checked. The tables round the edit are left to be filled.
     pub(crate) fn edited(
         &self,
-        _base: Arc<NavMesh>,
+        base: Arc<NavMesh>,
         mesh: Arc<NavMesh>,
         changes: &[(u32, Option<Link>)],
     ) -> Self {
-        let nowhere = glam::Vec3::splat(1e9);
-        let empty = Link { enabled: false, ..Link::new(nowhere, nowhere) };
-        let own = self.tables.links.links.iter().zip(&*self.enabled);
-        let mut links: Vec<Link> = own.map(|(link, &enabled)| Link { enabled, ..*link }).collect();
-        for &(slot, link) in changes {
-            links.resize(links.len().max(slot as usize + 1), empty);
-            links[slot as usize] = link.unwrap_or(empty);
+        if mesh.layout != self.mesh.layout {
+            let kept = (0..self.links().slot_count).map(|slot| (slot, self.link(slot)));
+            let links: Vec<_> = kept.chain(changes.iter().copied()).collect();
+            return Self::unfilled(base.clone(), mesh.clone()).edited(base, mesh, &links);
         }
-        Self::build(mesh, Some(self), links, &Workers::none())
+        let tiles = [mesh.renumbered_tiles(&self.mesh), base.renumbered_tiles(&self.linked.base)];
+        if changes.is_empty() && Arc::ptr_eq(&mesh, &self.mesh) && tiles[1].is_empty() {
+            return self.clone();
+        }
+        let change = [
+            Change { old: &self.mesh, new: &mesh, tiles: &tiles[0] },
+            Change { old: &self.linked.base, new: &base, tiles: &tiles[1] },
+        ];
+        let (mut links, mut cost_tables) = (self.links().clone(), self.cost_tables().clone());
+        let (moved_ends, with_new_ends) = links.update(change, changes);
+        cost_tables.forget(&mesh, tiles[0].iter().chain(&with_new_ends).copied());
+        let linked =
+            Arc::new(Linked { mesh: mesh.clone(), base: base.clone(), links, cost_tables });
+        let mut tables = Tables::clone(&self.tables);
+        tables.graph.forget(change[0], &with_new_ends);
+        tables.landmarks.forget(change, &linked, &moved_ends);
+        let mut enabled = self.enabled.clone();
+        for &(slot, link) in changes {
+            let enabled = Arc::make_mut(&mut enabled);
+            enabled.resize(linked.links.slot_count as usize, false);
+            enabled[slot as usize] = link.is_some_and(|link| link.enabled);
+        }
+        Self { mesh, linked, enabled, tables: tables.into(), ..self.clone() }
+    }
+
+    /// The same ground and links, for one who keeps it but will not search it.
+    pub(crate) fn without_tables(&self) -> Self {
+        Self { tables: Tables::unfilled(&self.linked).into(), ..self.clone() }
+    }
+
+    /// Whether its search tables are whole. After an edit they are not, until steps have filled
+    /// them again. Paths are just as short meanwhile, and take longer to find.
+    pub fn are_tables_filled(&self) -> bool {
+        self.tables.graph.is_filled() && self.tables.landmarks.are_filled()
+    }
+
+    /// Fills its tables by about `budget` polygons looked through. Returns the work done.
+    pub(crate) fn refill(&mut self, budget: u32) -> u32 {
+        let mut spent = 0_u32;
+        while spent < budget && !self.are_tables_filled() {
+            let Tables { graph, landmarks } = Arc::make_mut(&mut self.tables);
+            let work = match graph.unlisted().next().is_some() || landmarks.are_filled() {
+                true => graph.work(&self.mesh, &self.linked.links),
+                false => landmarks.work(&self.linked, budget - spent),
+            };
+            spent = spent.saturating_add(work);
+        }
+        spent
     }
 
     /// Fills all of its tables now.
     pub(crate) fn fill(
         &mut self,
-        _progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
-        _workers: &Workers,
+        progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
+        workers: &Workers,
     ) -> Result<()> {
+        let report = |done: f32| match progress(done) {
+            ControlFlow::Break(()) => refuse!(Cancelled, "the build was cancelled"),
+            ControlFlow::Continue(()) => Ok(()),
+        };
+        if !self.are_tables_filled() {
+            let graph = &mut Arc::make_mut(&mut self.tables).graph;
+            graph.list_all(
+                &self.mesh,
+                &self.linked.links,
+                &|done| report(done * STAGES[0]),
+                workers,
+            )?;
+        }
+        while self.refill(WORK_BETWEEN_REPORTS) > 0 {
+            report(STAGES[0] + (STAGES[1] - STAGES[0]) * self.tables.landmarks.share_done())?;
+        }
         Ok(())
+    }
+
+    pub(super) fn filled(mut self, workers: &Workers) -> Self {
+        self.fill(&|_| ControlFlow::Continue(()), workers).expect("only a cancel stops it");
+        self
     }
 }

@@ -7,7 +7,7 @@
 
 use glam::DVec2;
 
-use super::corners::{Corner, Hand};
+use super::corners::Corner;
 use super::queue::Queue;
 use super::sight::{Observer, Sight, Wedge};
 use super::{Arrival, Pathfinder, Waypoint};
@@ -105,7 +105,7 @@ pub(crate) struct GoalSearch<'a> {
 
 impl<'a> GoalSearch<'a> {
     pub fn new(pathfinder: &'a Pathfinder, filter: &'a Filter) -> Self {
-        let (mesh, links, mask) = (&*pathfinder.mesh, &pathfinder.tables.links, filter.mask());
+        let (mesh, links, mask) = (&*pathfinder.mesh, pathfinder.links(), filter.mask());
         let rate = |polygon: u32| filter.cost(mesh.polygon(polygon).area);
         let (mut nodes, mut placed) = (Vec::new(), Vec::new());
         let mut add_pair = |ends: [Location; 2], by: [Arrival; 2]| {
@@ -122,12 +122,13 @@ impl<'a> GoalSearch<'a> {
                 });
             }
         };
-        for end in (0..links.ends.len() as u32).step_by(2) {
+        for end in (0..2 * links.slot_count).step_by(2) {
             if let Some(ends) = links.crossing(end).filter(|_| pathfinder.can_enter(end, mask)) {
                 add_pair(ends.into(), [Arrival::Link(end + 1), Arrival::Link(end)]);
             }
         }
-        for (id, edge) in (0..).zip(&mesh.edges).filter(|&(id, edge)| id < edge.twin) {
+        let edges = mesh.polygon_ids().flat_map(|polygon| mesh.numbered_edges(polygon));
+        for (id, edge) in edges.filter(|(_, edge)| edge.start < edge.end) {
             if mesh.is_open(edge.polygon, mask)
                 && mesh.is_open(edge.across, mask)
                 && rate(edge.polygon) != rate(edge.across)
@@ -150,11 +151,11 @@ impl<'a> GoalSearch<'a> {
             is_settled: vec![false; nodes.len()],
             nodes,
             queue: Queue::default(),
-            landings: Groups::new(mesh.polygons.len(), placed.into_iter()),
-            corners: vec![None; mesh.edges.len()],
-            ceilings: vec![[f32::INFINITY; 2]; mesh.edges.len()],
+            landings: Groups::new(mesh.polygon_id_limit() as usize, placed.into_iter()),
+            corners: vec![None; mesh.edge_id_limit() as usize],
+            ceilings: vec![[f32::INFINITY; 2]; mesh.edge_id_limit() as usize],
             windows: Vec::new(),
-            is_reached: vec![false; mesh.polygons.len()],
+            is_reached: vec![false; mesh.polygon_id_limit() as usize],
         }
     }
 
@@ -190,7 +191,7 @@ impl<'a> GoalSearch<'a> {
         let limit = match node.kind {
             Kind::Goal => Wedge::ALL,
             Kind::Corner(corner) => {
-                shadow(corner, node.at.point - self.nodes[node.next as usize].at.point)
+                corner.shadow(node.at.point - self.nodes[node.next as usize].at.point)
             }
             Kind::Landing { from, by } => {
                 let toll = match by {
@@ -198,7 +199,7 @@ impl<'a> GoalSearch<'a> {
                         f32::INFINITY
                     }
                     Arrival::Link(end) => {
-                        pathfinder.tables.links.cost(mesh, end, self.filter) / mesh.step()
+                        pathfinder.links().cost(mesh, end, self.filter) / mesh.step()
                     }
                     _ => 0.0,
                 };
@@ -233,18 +234,6 @@ impl<'a> GoalSearch<'a> {
 /// Storage for looking round.
 #[derive(Default)]
 pub(crate) struct Lookout(Sight);
-
-/// The directions that a corner hides from a path that comes to it along `incoming`.
-fn shadow(corner: Corner, incoming: Point) -> Wedge {
-    match corner
-        .hand(incoming)
-        .filter(|_| incoming != Point::default() && !corner.is_edge_on(incoming))
-    {
-        Some(Hand::Right) => Wedge { left: incoming, ..corner.tangents(Hand::Right) },
-        Some(Hand::Left) => Wedge { right: incoming, ..corner.tangents(Hand::Left) },
-        None => Wedge::ALL,
-    }
-}
 
 /// One node's look over the ground that costs what its own does.
 struct View<'a, 'b> {
@@ -286,10 +275,7 @@ impl View<'_, '_> {
 
 impl Observer for View<'_, '_> {
     fn vertex(&mut self, spoke: &Edge) -> bool {
-        let mut edges = self.mesh.numbered_edges(spoke.polygon);
-        let node = edges
-            .find(|(_, edge)| std::ptr::eq(*edge, spoke))
-            .map_or(NONE, |(id, _)| self.corner_at(id));
+        let node = self.corner_at(self.mesh.id_of(spoke));
         if let Some(&Node { kind: Kind::Corner(corner), .. }) = self.search.nodes.get(node as usize)
             && corner.hand(spoke.start - self.eye).is_some()
         {

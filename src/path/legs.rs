@@ -15,7 +15,7 @@ pub(super) fn leg_cost(
     crossed.clear();
     match to.arrival {
         Arrival::Link(end) => {
-            return Some(query.pathfinder.tables.links.cost(mesh, end, query.filter));
+            return Some(query.pathfinder.links().cost(mesh, end, query.filter));
         }
         Arrival::Border(_) => return Some(0.0),
         Arrival::Walk if !mesh.walk_leg(from, to.at, mask, crossed) => return None,

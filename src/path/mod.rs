@@ -3,43 +3,40 @@
 mod cheapest;
 mod corners;
 mod corridor;
-mod dead_ends;
 mod edit;
 mod funnel;
 mod goal_map;
+mod graph;
 mod landmarks;
 mod legs;
 mod links;
-mod lookout;
-mod pockets;
 mod posts;
 mod queue;
+mod reach;
 mod refract;
-mod regions;
 mod route;
 mod shortest;
 mod sight;
 mod stored;
+mod tiled;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 use parking_lot::Mutex;
-use wide::f32x8;
 
-use corners::{Corners, Sightings};
 pub(crate) use corridor::Corridor;
-use dead_ends::DeadEnds;
 pub(crate) use funnel::Bend;
 pub(crate) use goal_map::{GoalMap, GoalSearch, Lookout};
+use graph::VisibilityGraph;
+use landmarks::Landmarks;
 use links::Links;
-use pockets::Pockets;
 pub(crate) use posts::{Post, Posts};
-use regions::RegionCache;
 pub(crate) use route::{Arrival, Router, Waypoint};
+use tiled::CostTables;
 
 use crate::error::{Result, check_point, refuse, reserve};
-use crate::geometry::plan::Point;
 use crate::navmesh::{Filter, Link, LinkAttachment, Location, NavMesh, check_reach};
 use crate::workers::Workers;
 
@@ -136,28 +133,40 @@ impl<Id> Default for Path<Id> {
 /// threads may query one.
 #[derive(Clone)]
 pub struct Pathfinder {
+    /// That of `linked`, one step nearer.
     mesh: Arc<NavMesh>,
-    corners: Arc<Corners>,
-    tables: Arc<LinkedTables>,
-    /// Whether each link is open.
+    linked: Arc<Linked>,
+    tables: Arc<Tables>,
+    /// For links that [`Pathfinder::with_links`] was given, each one's first slot, if any is wide and
+    /// so has several. A world deals out its own slots.
+    first_lanes: Option<Arc<[u32]>>,
+    /// Whether each slot is open.
     enabled: Arc<Vec<bool>>,
     /// Storage left by finished queries.
     routers: Arc<Mutex<Vec<Router>>>,
 }
 
-/// The tables that depend on the links.
-struct LinkedTables {
+/// What follows from one version of a mesh and its links.
+struct Linked {
+    mesh: Arc<NavMesh>,
+    /// The mesh without its obstacles.
+    base: Arc<NavMesh>,
     links: Links,
-    landmarks: Vec<f32x8>,
-    dead_ends: DeadEnds,
-    pockets: Pockets,
-    regions: RegionCache,
+    cost_tables: CostTables,
+}
+
+/// What speeds a search up. An edit leaves gaps in it, which steps fill.
+#[derive(Clone)]
+struct Tables {
+    graph: VisibilityGraph,
+    landmarks: Landmarks,
 }
 
 impl Pathfinder {
     /// Builds the search tables of a navmesh.
     pub fn new(mesh: impl Into<Arc<NavMesh>>, workers: &Workers) -> Self {
-        Self::build(mesh.into(), None, Vec::new(), workers)
+        let mesh = mesh.into();
+        Self::unfilled(mesh.clone(), mesh).filled(workers)
     }
 
     /// A pathfinder for the same mesh with these links in place of its own.
@@ -170,45 +179,37 @@ impl Pathfinder {
                 refuse!(InvalidArgument, "link {index}: {error}");
             }
         }
-        Ok(Self::build(self.mesh.clone(), Some(self), links.to_vec(), workers))
-    }
-
-    /// The links must have been checked. Corners are taken from `earlier` if it has this mesh.
-    pub(crate) fn build(
-        mesh: Arc<NavMesh>,
-        earlier: Option<&Self>,
-        links: Vec<Link>,
-        workers: &Workers,
-    ) -> Self {
-        let (corners, sightings) = match earlier.filter(|earlier| Arc::ptr_eq(&earlier.mesh, &mesh))
-        {
-            Some(earlier) => (earlier.corners.clone(), earlier.corners.sightings(&mesh, workers)),
-            None => {
-                let (corners, sightings) = Corners::new(&mesh, workers);
-                (Arc::new(corners), sightings)
+        let (base, mesh) = (&self.linked.base, &self.mesh);
+        let (mut slots, mut first_lanes) = (Vec::with_capacity(links.len()), vec![0]);
+        for link in links {
+            slots.extend((slots.len() as u32..).zip(link.lanes(mesh.agent_radius()).map(Some)));
+            first_lanes.push(slots.len() as u32);
+            if slots.len() > MOST_LINKS {
+                refuse!(
+                    LimitExceeded,
+                    "the links have over {MOST_LINKS} lanes, which is the limit"
+                );
             }
-        };
-        let routers = earlier.map_or_else(Arc::default, |earlier| earlier.routers.clone());
-        Self { routers, ..Self::with_corners(mesh, corners, &sightings, links, workers) }
+        }
+        let bare = Self::unfilled(base.clone(), mesh.clone());
+        let first_lanes = (slots.len() > links.len()).then(|| first_lanes.into());
+        Ok(Self { first_lanes, ..bare.edited(base.clone(), mesh.clone(), &slots).filled(workers) })
     }
 
-    fn with_corners(
-        mesh: Arc<NavMesh>,
-        corners: Arc<Corners>,
-        sightings: &Sightings,
-        links: Vec<Link>,
-        workers: &Workers,
-    ) -> Self {
-        let enabled = Arc::new(links.iter().map(|link| link.enabled).collect());
-        let links = Links::new(&mesh, &corners, links, workers);
-        let tables = LinkedTables {
-            landmarks: landmarks::measure_landmarks(&mesh, &corners, sightings, &links),
-            dead_ends: DeadEnds::new(&corners, &links),
-            pockets: Pockets::new(&mesh, &links),
-            regions: RegionCache::new(&mesh, &links),
-            links,
-        };
-        Self { mesh, corners, tables: Arc::new(tables), enabled, routers: Arc::default() }
+    /// The slots of a link's lanes.
+    fn slots_of(&self, link: usize) -> Result<Range<u32>> {
+        let count = self.first_lanes.as_ref().map_or(self.enabled.len(), |firsts| firsts.len() - 1);
+        if link >= count {
+            refuse!(InvalidArgument, "there is no link {link}; there are {count}");
+        }
+        let own = link as u32..link as u32 + 1;
+        Ok(self.first_lanes.as_ref().map_or(own, |firsts| firsts[link]..firsts[link + 1]))
+    }
+
+    /// The index of the link that has this slot.
+    pub(crate) fn link_in(&self, slot: u32) -> usize {
+        let firsts = self.first_lanes.as_ref();
+        firsts.map_or(slot as usize, |firsts| firsts.partition_point(|&first| first <= slot) - 1)
     }
 
     /// The navmesh that it searches.
@@ -218,21 +219,21 @@ impl Pathfinder {
 
     /// Opens or closes a link at once. Clones are not affected.
     pub fn set_link_enabled(&mut self, link: usize, enabled: bool) -> Result<()> {
-        self.link_attachment(link)?;
-        Arc::make_mut(&mut self.enabled)[link] = enabled;
+        for slot in self.slots_of(link)? {
+            if self.enabled[slot as usize] != enabled {
+                Arc::make_mut(&mut self.enabled)[slot as usize] = enabled;
+            }
+        }
         Ok(())
     }
 
-    /// Which ends of a link lie on the mesh.
+    /// Which ends of a link lie on the mesh; for a wide one, anywhere along its width.
     pub fn link_attachment(&self, link: usize) -> Result<LinkAttachment> {
-        match self.tables.links.ends.as_chunks().0.get(link) {
-            Some([start, end]) => Ok(LinkAttachment { start: start.is_some(), end: end.is_some() }),
-            None => refuse!(
-                InvalidArgument,
-                "there is no link {link}; there are {}",
-                self.enabled.len()
-            ),
-        }
+        let slots = self.slots_of(link)?;
+        let [start, end] = [0, 1].map(|side| {
+            slots.clone().any(|slot| self.links().on_mesh.end(2 * slot + side).is_some())
+        });
+        Ok(LinkAttachment { start, end })
     }
 
     /// The cheapest path from `start` to `goal`. Where all open ground costs the same it is
@@ -326,8 +327,10 @@ impl Pathfinder {
         for (point, link_end) in router.points(&self.mesh) {
             path.length += path.points.last().map_or(0.0, |last| last.xz().distance(point.xz()));
             path.links.extend(
-                link_end
-                    .map(|end| LinkCrossing { point: path.points.len(), link: end as usize / 2 }),
+                link_end.map(|end| LinkCrossing {
+                    point: path.points.len(),
+                    link: self.link_in(end / 2),
+                }),
             );
             path.points.push(point);
         }
@@ -336,52 +339,52 @@ impl Pathfinder {
 
     /// Where each link that is open can be entered, and where it leads.
     pub(crate) fn open_crossings(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
-        let ends =
-            (0..self.tables.links.ends.len() as u32).filter(|&end| self.can_enter(end, u32::MAX));
-        ends.filter_map(|end| self.tables.links.crossing(end))
+        let ends = (0..2 * self.links().slot_count).filter(|&end| self.can_enter(end, u32::MAX));
+        ends.filter_map(|end| self.links().crossing(end))
             .map(|(from, to)| (self.mesh.position(from), self.mesh.position(to)))
     }
 
     /// Whether link `index` leads between the same points here as in `other`.
     pub(crate) fn has_same_link(&self, other: &Self, index: u32) -> bool {
-        let ends = |pathfinder: &Self| {
-            pathfinder.tables.links.links.get(index as usize).map(|link| (link.start, link.end))
-        };
+        let ends =
+            |pathfinder: &Self| pathfinder.links().get(index).map(|link| (link.start, link.end));
         ends(self).is_some() && ends(self) == ends(other)
     }
 
     /// No path costs less than this for each metre between its ends in plan view.
     pub(crate) fn least_cost_per_metre(&self, filter: &Filter) -> f32 {
-        self.tables.links.cheapest_rates(filter, route::cost_range(&self.mesh, filter).0).0
+        self.links().cheapest_rates(filter, route::cost_range(&self.mesh, filter).0).0
     }
 
     /// Whether both have the same mesh, and the same links open.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.tables, &other.tables)
+        Arc::ptr_eq(&self.linked, &other.linked)
             && (Arc::ptr_eq(&self.enabled, &other.enabled) || self.enabled == other.enabled)
+    }
+
+    /// Whether both also take the same work to find a path.
+    pub(crate) fn has_same_tables(&self, other: &Self) -> bool {
+        self.is_same(other) && Arc::ptr_eq(&self.tables, &other.tables)
     }
 
     /// Whether a path may enter a link at `end`.
     pub(crate) fn can_enter(&self, end: u32, mask: u32) -> bool {
-        self.enabled[end as usize / 2] && self.tables.links.allows(&self.mesh, end, mask)
+        self.enabled.get(end as usize / 2) == Some(&true)
+            && self.links().allows(&self.mesh, end, mask)
     }
 
-    /// Where a vertex or an attached link end lies.
+    /// The link in a slot, open or closed as it is now.
+    pub(crate) fn link(&self, slot: u32) -> Option<Link> {
+        self.links().get(slot).map(|link| Link { enabled: self.enabled[slot as usize], ..*link })
+    }
+
     #[inline]
-    fn point(&self, node: u32) -> Point {
-        match self.corners.points.get(node as usize) {
-            Some(&point) => point,
-            None => self.waypoint(node, false).at.point,
-        }
+    fn links(&self) -> &Links {
+        &self.linked.links
     }
 
-    fn waypoint(&self, node: u32, by_link: bool) -> Waypoint {
-        let links = &self.tables.links;
-        let Some(end) = node.checked_sub(links.first_node) else {
-            return Waypoint::walk(self.corners.location(&self.mesh, node));
-        };
-        let at = links.ends[end as usize].expect("searches only reach attached links");
-        Waypoint { at, arrival: if by_link { Arrival::Link(end ^ 1) } else { Arrival::Walk } }
+    fn cost_tables(&self) -> &CostTables {
+        &self.linked.cost_tables
     }
 }
 

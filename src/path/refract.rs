@@ -10,6 +10,9 @@ const MOST_PASSES: usize = 12;
 /// Halvings of an edge in the search for that place.
 const HALVINGS: usize = 20;
 
+/// Lattice steps. A crossing is not moved by less.
+const LEAST_MOVE: f64 = 8.0;
+
 /// `crossed` is scratch space.
 pub(super) fn refract(query: &Query, waypoints: &mut [Waypoint], crossed: &mut Vec<u32>) {
     let mesh = &*query.pathfinder.mesh;
@@ -22,28 +25,35 @@ pub(super) fn refract(query: &Query, waypoints: &mut [Waypoint], crossed: &mut V
         let mut moved = false;
         // A crossing is two waypoints, one on each side of its edge.
         for far in 2..waypoints.len().saturating_sub(1) {
-            let Arrival::Border(edge) = waypoints[far].arrival else { continue };
-            let edge = mesh.edge(edge);
+            let Arrival::Border(own) = waypoints[far].arrival else { continue };
             let (before, after) = (waypoints[far - 2].at, waypoints[far + 1].at);
-            let rates = [edge.polygon, edge.across].map(|polygon| query.rate(polygon));
-            let old = waypoints[far].at.point.as_dvec2();
-            let best = best_crossing(
-                [edge.start.as_dvec2(), edge.end.as_dvec2()],
-                [before.point.as_dvec2(), after.point.as_dvec2()],
-                rates,
-            );
-            // A corner may be in the way of the whole move.
-            for place in [1.0, 0.5, 0.25]
-                .map(|share| old.lerp(best, share))
+            let rates = [far - 1, far].map(|side| query.rate(waypoints[side].at.polygon));
+            let neighbours = [before.point.as_dvec2(), after.point.as_dvec2()];
+            let best_on = |id: u32| {
+                let edge = mesh.edge(id);
+                best_crossing([edge.start.as_dvec2(), edge.end.as_dvec2()], neighbours, rates)
+            };
+            let cost_at = |place: DVec2| {
+                (0..2)
+                    .map(|side| place.distance(neighbours[side]) * f64::from(rates[side]))
+                    .sum::<f64>()
+            };
+            let (old, best) = (waypoints[far].at.point.as_dvec2(), best_on(own));
+            // The border may go on in another edge, and a corner may be in the way of the whole move.
+            let further = next_border(query, own, best, rates).map(|id| (id, best_on(id)));
+            let further = further.filter(|&(_, place)| cost_at(place) < cost_at(best));
+            let places = further
                 .into_iter()
-                .filter(|place| place.distance(old) > 8.0)
-            {
+                .chain([1.0, 0.5, 0.25].map(|share| (own, old.lerp(best, share))));
+            for (id, place) in places.filter(|(_, place)| place.distance(old) > LEAST_MOVE) {
+                let edge = mesh.edge(id);
                 let [near_side, far_side] =
                     [edge.polygon, edge.across].map(|polygon| mesh.settle(polygon, place));
                 if on_one_cost(before, near_side, rates[0])
                     && on_one_cost(far_side, after, rates[1])
                 {
-                    (waypoints[far - 1].at, waypoints[far].at) = (near_side, far_side);
+                    waypoints[far - 1].at = near_side;
+                    waypoints[far] = Waypoint { at: far_side, arrival: Arrival::Border(id) };
                     moved = true;
                     break;
                 }
@@ -51,6 +61,25 @@ pub(super) fn refract(query: &Query, waypoints: &mut [Waypoint], crossed: &mut V
         }
         if !moved {
             break;
+        }
+    }
+}
+
+/// If `place` is at an end of a border's edge, the edge between the same costs that goes on there.
+fn next_border(query: &Query, id: u32, place: DVec2, rates: [f32; 2]) -> Option<u32> {
+    let (mesh, mask) = (&*query.pathfinder.mesh, query.filter.mask());
+    let edge = mesh.edge(id);
+    let clockwise = place.distance(edge.end.as_dvec2()) < LEAST_MOVE;
+    if !clockwise && place.distance(edge.start.as_dvec2()) >= LEAST_MOVE {
+        return None;
+    }
+    let mut spoke = if clockwise { mesh.polygon(edge.polygon).next(id) } else { id };
+    loop {
+        let (between, next) = mesh.next_spoke(spoke, clockwise, mask);
+        spoke = next?;
+        let rate = query.rate(mesh.edge(spoke).polygon);
+        if rate != rates[0] {
+            return (rate == rates[1]).then_some(between);
         }
     }
 }

@@ -4,11 +4,18 @@ use glam::Vec3;
 
 use super::cheapest::CheapestSearch;
 use super::legs::leg_cost;
+use super::reach::Reach;
 use super::refract::refract;
-use super::regions::Reach;
 use super::shortest::ShortestSearch;
+use super::tiled::{Straightener, TiledSearch};
 use super::{PathStatus, Pathfinder, Posts};
 use crate::navmesh::{AREA_COUNT, Filter, Location, NavMesh};
+
+/// Tile sides between the ends of a path from which the tiles' tables serve. Their samples are too
+/// coarse for a shorter one.
+const FEWEST_TILES_APART: f32 = 1.0;
+/// Tiles that a few edits may leave without visibility lists, however small the mesh is.
+const CHURNING_TILES: usize = 36;
 
 #[derive(Clone, Copy)]
 pub(super) struct Query<'a> {
@@ -24,6 +31,17 @@ impl Query<'_> {
     #[inline]
     pub fn rate(&self, polygon: u32) -> f32 {
         self.filter.cost(self.pathfinder.mesh.polygon(polygon).area)
+    }
+
+    /// Whether the ends are far enough apart for the tiles' tables. While much of the mesh changes
+    /// from step to step, tables would not last long enough to pay.
+    fn suits_tiles(&self) -> bool {
+        let (mesh, graph) = (&*self.pathfinder.mesh, &self.pathfinder.tables.graph);
+        let [start, goal] = [self.start, self.goal].map(|end| mesh.tile_of(end.polygon).coordinate);
+        start != goal
+            && self.start.point.distance(self.goal.point)
+                >= FEWEST_TILES_APART * mesh.layout.tile_steps as f32
+            && graph.unlisted().nth(CHURNING_TILES.max(mesh.tile_count() / 2)).is_none()
     }
 }
 
@@ -55,6 +73,8 @@ impl Waypoint {
 pub(crate) struct Router {
     shortest: ShortestSearch,
     cheapest: CheapestSearch,
+    tiled: TiledSearch,
+    straightener: Straightener,
     reach: Reach,
     crossed: Vec<u32>,
     alternative: Vec<Waypoint>,
@@ -79,22 +99,17 @@ impl Router {
     ) -> PathStatus {
         let mesh = &*pathfinder.mesh;
         let mut status = PathStatus::Complete;
-        let all_open = mesh.areas_present & !filter.mask() == 0;
-        if !all_open || mesh.polygon(start.polygon).island != mesh.polygon(goal.polygon).island {
-            let reachable = self.reach.from(pathfinder, start.polygon, filter.mask());
-            if !reachable(goal.polygon) {
-                status = PathStatus::Unreachable;
-                goal = mesh
-                    .locate_where(mesh.position(goal), f32::INFINITY, reachable)
-                    .unwrap_or(start);
-            }
+        let mut is_reachable = self.reach.from(pathfinder, start.polygon, filter.mask());
+        if !is_reachable(goal.polygon) {
+            status = PathStatus::Unreachable;
+            goal = mesh
+                .locate_where(mesh.position(goal), f32::INFINITY, &mut is_reachable)
+                .unwrap_or(start);
         }
+        drop(is_reachable);
         let mut remaining = budget;
-        let complete = self.search(
-            &Query { pathfinder, start, goal, filter, posts: Posts::NONE },
-            all_open,
-            &mut remaining,
-        );
+        let complete = self
+            .search(&Query { pathfinder, start, goal, filter, posts: Posts::NONE }, &mut remaining);
         self.expansions = budget - remaining;
         self.is_cut_short = !complete && remaining == 0;
         match (status, complete) {
@@ -169,51 +184,68 @@ impl Router {
         pathfinder.mesh.locate_where(position, f32::INFINITY, reachable)
     }
 
-    fn search(&mut self, query: &Query, all_open: bool, budget: &mut u32) -> bool {
+    fn search(&mut self, query: &Query, budget: &mut u32) -> bool {
         let mesh = &*query.pathfinder.mesh;
         let (least_cost, most_cost) = cost_range(mesh, query.filter);
         self.even_cost = (least_cost == most_cost).then_some(least_cost);
-        let mut complete = false;
-        if query.pathfinder.corners.spirals.is_empty() {
-            complete = self.shortest.run(query, least_cost, budget, &mut self.waypoints);
-            if all_open && least_cost == most_cost {
-                return complete;
-            }
-        } else {
-            self.waypoints.clear();
-            self.waypoints.push(Waypoint::walk(query.start));
+        self.waypoints.clear();
+        self.waypoints.push(Waypoint::walk(query.start));
+        if mesh.has_spirals() {
+            return self.search_finely(query, least_cost, f32::INFINITY, budget);
+        }
+        if least_cost == most_cost {
+            return self.shortest.run(query, least_cost, budget, &mut self.waypoints);
         }
 
-        // The shortest path is also the cheapest if it keeps to the cheapest ground. Otherwise
-        // it is a ceiling for the slower search, unless it crosses closed ground.
-        let (mut ceiling, mut keeps_to_cheapest) = (0.0, true);
-        let mut open_waypoints = 1;
-        for leg in self.waypoints.windows(2) {
-            let Some(cost) = leg_cost(query, leg[0].at, leg[1], &mut self.crossed) else { break };
-            let polygons =
-                self.crossed.iter().map(|&edge| mesh.edge(edge).across).chain([leg[0].at.polygon]);
-            keeps_to_cheapest &=
-                polygons.into_iter().all(|polygon| query.rate(polygon) == least_cost);
-            ceiling += cost / mesh.step();
-            open_waypoints += 1;
+        // The shortest path is also the cheapest if it keeps to the cheapest ground. Otherwise it
+        // is a ceiling for the slower searches.
+        let (is_long, mut ceiling) = (query.suits_tiles(), f32::INFINITY);
+        if !is_long
+            || [query.start, query.goal].iter().all(|end| query.rate(end.polygon) == least_cost)
+        {
+            if !self.shortest.run(query, least_cost, budget, &mut self.waypoints) {
+                return false;
+            }
+            let keeps_to_cheapest;
+            (ceiling, keeps_to_cheapest) =
+                measure(query, &self.waypoints, least_cost, &mut self.crossed);
+            if keeps_to_cheapest {
+                return true;
+            }
         }
-        let usable = complete && open_waypoints == self.waypoints.len();
-        self.waypoints.truncate(open_waypoints);
-        if (usable && keeps_to_cheapest) || (!complete && *budget == 0) {
-            return usable;
+        if is_long
+            && let Some(rough) = self.tiled.run(query, least_cost, budget, &mut self.alternative)
+        {
+            for _ in 0..2 {
+                self.straightener.run(query, &mut self.alternative);
+                refract(query, &mut self.alternative, &mut self.crossed);
+            }
+            let cost = measure(query, &self.alternative, least_cost, &mut self.crossed).0;
+            if cost < ceiling && (rough.is_finite() || ceiling.is_infinite()) {
+                std::mem::swap(&mut self.waypoints, &mut self.alternative);
+                ceiling = if rough.is_finite() { cost } else { ceiling };
+            }
+            if rough.is_infinite() || self.tiled.is_trusted(mesh, cost) {
+                return ceiling.is_finite();
+            }
         }
-        let found = self.cheapest.run(
-            query,
-            least_cost,
-            if usable { ceiling } else { f32::INFINITY },
-            budget,
-            &mut self.alternative,
-        );
-        if found || !usable {
+        self.search_finely(query, least_cost, ceiling, budget)
+    }
+
+    /// Replaces the waypoints if it beats `ceiling`, which is their cost if they are complete.
+    fn search_finely(
+        &mut self,
+        query: &Query,
+        least_cost: f32,
+        ceiling: f32,
+        budget: &mut u32,
+    ) -> bool {
+        let found = self.cheapest.run(query, least_cost, ceiling, budget, &mut self.alternative);
+        if found || ceiling.is_infinite() {
             std::mem::swap(&mut self.waypoints, &mut self.alternative);
             refract(query, &mut self.waypoints, &mut self.crossed);
         }
-        found || usable
+        found || ceiling.is_finite()
     }
 
     /// Whether the last result bends only for walls and links, not for costs.
@@ -269,6 +301,26 @@ impl Router {
             Some((mesh.position(at), link))
         })
     }
+}
+
+/// The cost of some waypoints in lattice steps, and whether they keep to ground of `least_cost`.
+fn measure(
+    query: &Query,
+    waypoints: &[Waypoint],
+    least_cost: f32,
+    crossed: &mut Vec<u32>,
+) -> (f32, bool) {
+    let (mesh, mut total, mut keeps_to_cheapest) = (&*query.pathfinder.mesh, 0.0, true);
+    for leg in waypoints.windows(2) {
+        let Some(cost) = leg_cost(query, leg[0].at, leg[1], crossed) else {
+            return (f32::INFINITY, false);
+        };
+        let polygons = crossed.iter().map(|&edge| mesh.edge(edge).across);
+        keeps_to_cheapest &=
+            polygons.chain([leg[0].at.polygon]).all(|polygon| query.rate(polygon) == least_cost);
+        total += cost / mesh.step();
+    }
+    (total, keeps_to_cheapest)
 }
 
 /// The least and greatest cost among the open areas that the mesh has.

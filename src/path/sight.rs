@@ -22,6 +22,27 @@ impl Wedge {
         self.right.cross(direction) >= 0 && direction.cross(self.left) >= 0
     }
 
+    /// Whether all that it covers of an edge is reached for less by way of one of the edge's ends.
+    /// `costs` are those of the eye, the edge's start and its end, at `rate` for a step.
+    ///
+    /// That is hardest at the furthest place from that end, so only that place is tested.
+    #[inline]
+    pub fn is_overtaken(&self, eye: Point, edge: &Edge, costs: [f32; 3], rate: f32) -> bool {
+        let (offset, along) = (edge.start - eye, edge.end - edge.start);
+        [(costs[1], self.left, 0.0), (costs[2], self.right, 1.0)].into_iter().any(
+            |(cost, side, end)| {
+                let (true, across @ 1..) = (cost.is_finite(), side.cross(along)) else {
+                    return false;
+                };
+                let share = offset.cross(side) as f32 / across as f32;
+                let direct = (offset.as_vec2() + along.as_vec2() * share).length();
+                let by_end = along.as_vec2().length() * (share - end).abs();
+                // The margin keeps rounding from cutting off a path that only ties.
+                (cost + by_end * rate) * 1.000_01 + rate < costs[0] + direct * rate
+            },
+        )
+    }
+
     pub fn reversed(self) -> Self {
         Self { right: -self.right, left: -self.left }
     }
@@ -60,18 +81,27 @@ pub(super) trait Observer {
 }
 
 #[derive(Clone, Copy)]
-struct Cone {
+pub(super) struct Cone {
     /// The edge by which it enters a polygon, as that polygon has it.
-    entry: u32,
+    pub entry: u32,
     polygon: u32,
-    wedge: Wedge,
+    pub wedge: Wedge,
     /// Whether vertices exactly on the right side, and on the left, are hidden.
     hidden: [bool; 2],
 }
 
+impl Cone {
+    /// What is seen beyond an open edge.
+    #[inline]
+    pub fn through(edge: &Edge, wedge: Wedge) -> Self {
+        Self { entry: edge.twin, polygon: edge.across, wedge, hidden: [false; 2] }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Sight {
-    cones: Vec<Cone>,
+    /// Those still to follow, when a look has run out of allowance.
+    pub cones: Vec<Cone>,
     /// The polygons that hold the eye.
     pub roots: Vec<u32>,
 }
@@ -121,14 +151,28 @@ impl Sight {
                 } else if let Some(wedge) =
                     whole.clipped(limit).filter(|wedge| observer.passes(id, edge, wedge))
                 {
-                    let (entry, polygon) = (edge.twin, edge.across);
-                    self.cones.push(Cone { entry, polygon, wedge, hidden: [false; 2] });
+                    self.cones.push(Cone::through(edge, wedge));
                 }
             }
         }
+        self.follow_cones(mesh, eye, allowance, observer)
+    }
+
+    /// Goes on with the cones that are left.
+    #[inline]
+    pub fn follow_cones(
+        &mut self,
+        mesh: &NavMesh,
+        eye: Point,
+        allowance: &mut u32,
+        observer: &mut impl Observer,
+    ) -> bool {
         let mut onward = None;
         while let Some(cone) = onward.or_else(|| self.cones.pop()) {
-            let Some(rest) = allowance.checked_sub(1) else { return false };
+            let Some(rest) = allowance.checked_sub(1) else {
+                self.cones.push(cone);
+                return false;
+            };
             *allowance = rest;
             onward = self.advance(mesh, eye, cone, observer);
         }
@@ -146,34 +190,36 @@ impl Sight {
         observer: &mut impl Observer,
     ) -> Option<Cone> {
         let polygon = mesh.polygon(cone.polygon);
+        let (edges, entry) = (mesh.outline_of(polygon), (cone.entry - polygon.first_edge) as usize);
+        let after = |place: usize| if place + 1 == edges.len() { 0 } else { place + 1 };
         observer.polygon(cone.polygon, &cone.wedge);
         let (mut right, mut right_hidden) = (cone.wedge.right, cone.hidden[0]);
-        let mut id = polygon.next(cone.entry);
-        while id != cone.entry {
-            let (edge, next) = (mesh.edge(id), polygon.next(id));
+        let mut place = after(entry);
+        while place != entry {
+            let (edge, next) = (&edges[place], after(place));
             let end = edge.end - eye;
             let past_right = right.cross(end);
             if past_right <= 0 {
                 if past_right == 0 && !right_hidden {
-                    right_hidden = observer.vertex(mesh.edge(next));
+                    right_hidden = observer.vertex(&edges[next]);
                 }
-                id = next;
+                place = next;
                 continue;
             }
             let before_left = end.cross(cone.wedge.left);
             let (left, mut left_hidden) =
                 if before_left > 0 { (end, false) } else { (cone.wedge.left, cone.hidden[1]) };
             if before_left > 0 {
-                left_hidden = observer.vertex(mesh.edge(next));
+                left_hidden = observer.vertex(&edges[next]);
             } else if before_left == 0 && !left_hidden {
                 // The rim may run back along the cone's left side, over several vertices.
                 let mut spoke = next;
-                while spoke != cone.entry && (mesh.edge(spoke).start - eye).cross(left) == 0 {
-                    left_hidden |= observer.vertex(mesh.edge(spoke));
-                    spoke = polygon.next(spoke);
+                while spoke != entry && (edges[spoke].start - eye).cross(left) == 0 {
+                    left_hidden |= observer.vertex(&edges[spoke]);
+                    spoke = after(spoke);
                 }
             }
-            let wedge = Wedge { right, left };
+            let (wedge, id) = (Wedge { right, left }, polygon.first_edge + place as u32);
             let passes = edge.twin != NONE && observer.passes(id, edge, &wedge);
             let hidden = [right_hidden, left_hidden];
             let onward = Cone { entry: edge.twin, polygon: edge.across, wedge, hidden };
@@ -183,7 +229,7 @@ impl Sight {
             if passes {
                 self.cones.push(onward);
             }
-            (right, right_hidden, id) = (left, left_hidden, next);
+            (right, right_hidden, place) = (left, left_hidden, next);
         }
         None
     }

@@ -1,10 +1,11 @@
-//! Pathfinders and paths in snapshots. Search tables are worked out again.
+//! Pathfinders and paths in snapshots.
 
 use std::sync::Arc;
 
-use super::corners::Corners;
+use super::graph::{StoredGraph, VisibilityGraph};
+use super::landmarks::{Landmarks, StoredLandmarks};
 use super::{
-    Arrival, Bend, LinkedTables, MOST_LINKS, PathOptions, PathStatus, Pathfinder, Waypoint,
+    Arrival, Bend, Linked, MOST_LINKS, PathOptions, PathStatus, Pathfinder, Tables, Waypoint,
 };
 use crate::error::Result;
 use crate::navmesh::{Link, NavMesh};
@@ -21,32 +22,64 @@ stored! { struct Waypoint { 1 at, 2 arrival } }
 stored! { enum Arrival { 0 Walk, 1 Border(1 edge), 2 Link(1 end) } }
 stored! { struct Bend { 1 at, 2 edges_after, 3 is_end, 4 turns_left } }
 
-/// Three values, each shared as it is in memory: the mesh with its corners, that with its links,
-/// and which of them are open.
+impl Stored for Linked {
+    fn write(&self, writer: &mut Writer) {
+        let Self { mesh, base, links, cost_tables: _ } = self;
+        let slots: Vec<_> = (0..links.slot_count).map(|slot| links.get(slot).copied()).collect();
+        [mesh, base].into_iter().for_each(|mesh| mesh.write(writer));
+        slots.write(writer);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self> {
+        let [mesh, base] = <[Arc<NavMesh>; 2]>::read(reader)?;
+        require(mesh.layout == base.layout, "a navmesh does not match its base")?;
+        Ok(Self::new(base, mesh, &into_slots(reader.list()?)?))
+    }
+}
+
+/// Two values, each shared as it is in memory: the tables with what they are for, and which links
+/// are open.
 impl Stored for Pathfinder {
     fn write(&self, writer: &mut Writer) {
-        let Self { mesh, corners, tables, enabled, routers: _ } = self;
-        let LinkedTables { links, landmarks: _, regions: _, dead_ends: _, pockets: _ } = &**tables;
+        let Self { mesh, linked, tables, enabled, first_lanes: _, routers: _ } = self;
         writer.shared(tables, |writer| {
-            writer.shared(corners, |writer| mesh.write(writer));
-            links.links.write(writer);
+            linked.write(writer);
+            tables.graph.to_stored(mesh).write(writer);
+            tables.landmarks.to_stored().write(writer);
         });
         enabled.write(writer);
     }
 
     fn read(reader: &mut Reader) -> Result<Self> {
-        let linked = reader.shared(|reader| {
-            let (mesh, corners, sightings) = reader.shared(|reader| {
-                let mesh = Arc::<NavMesh>::read(reader)?;
-                let (corners, sightings) = Corners::new(&mesh, reader.workers);
-                Ok((mesh, Arc::new(corners), Arc::new(sightings)))
-            })?;
-            let links: Vec<Link> = reader.list()?;
-            require(links.len() <= MOST_LINKS, "a navmesh has too many links")?;
-            Ok(Self::with_corners(mesh, corners, &sightings, links, reader.workers))
-        })?;
+        let own = reader.shared(if reader.version == 1 { read_version_1 } else { read_tables })?;
         let enabled = Arc::<Vec<bool>>::read(reader)?;
-        require(enabled.len() == linked.enabled.len(), "links do not match their switches")?;
-        Ok(Self { enabled, ..linked })
+        require(
+            enabled.len() == own.links().slot_count as usize,
+            "links do not match their switches",
+        )?;
+        Ok(Self { enabled, ..own })
     }
+}
+
+fn read_tables(reader: &mut Reader) -> Result<Pathfinder> {
+    let linked = Arc::<Linked>::read(reader)?;
+    let (graph, landmarks) = (StoredGraph::read(reader)?, StoredLandmarks::read(reader)?);
+    let tables = Tables {
+        graph: VisibilityGraph::from_stored(graph, &linked.mesh, &linked.links, reader.workers)?,
+        landmarks: Landmarks::from_stored(landmarks, &linked)?,
+    };
+    Ok(Pathfinder::with_tables(linked, tables))
+}
+
+/// It had no tables, and no base apart from its mesh.
+fn read_version_1(reader: &mut Reader) -> Result<Pathfinder> {
+    let mesh = reader.shared(Arc::<NavMesh>::read)?;
+    let slots = into_slots(reader.list::<Link>()?.into_iter().map(Some).collect())?;
+    let bare = Pathfinder::unfilled(mesh.clone(), mesh.clone());
+    Ok(bare.edited(mesh.clone(), mesh, &slots).filled(reader.workers))
+}
+
+fn into_slots(links: Vec<Option<Link>>) -> Result<Vec<(u32, Option<Link>)>> {
+    require(links.len() <= MOST_LINKS, "a navmesh has too many links")?;
+    Ok((0..).zip(links).collect())
 }

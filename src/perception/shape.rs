@@ -133,7 +133,8 @@ fn walls(sources: &[Source]) -> Result<Vec<[Vec3; 3]>> {
         Err(error) if error.kind() == ErrorKind::EmptyBake => return Ok(Vec::new()),
         result => result?,
     };
-    let walls = mesh.edges.iter().filter(|edge| edge.across == NONE);
+    let walls =
+        mesh.polygon_ids().flat_map(|id| mesh.edges_of(id)).filter(|edge| edge.across == NONE);
     let strip = |[start, end]: [Vec3; 2]| {
         let corner = |point: Vec3, side: f32| point.with_y(side * cell_size);
         let (low, high) = (corner(start, -1.0), corner(end, 1.0));

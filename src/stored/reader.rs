@@ -9,6 +9,8 @@ use crate::workers::Workers;
 pub(crate) struct Reader<'a> {
     rest: &'a [u8],
     shared: Vec<Shared<'a>>,
+    /// That of the format.
+    pub version: u32,
     /// For the tables that are worked out again.
     pub workers: &'a Workers,
 }
@@ -21,8 +23,8 @@ enum Shared<'a> {
 
 impl<'a> Reader<'a> {
     /// The reverse of [`super::Writer::write_all`].
-    pub fn read_all<T: Stored>(payload: &'a [u8], workers: &'a Workers) -> Result<T> {
-        let mut reader = Self { rest: payload, shared: Vec::new(), workers };
+    pub fn read_all<T: Stored>(payload: &'a [u8], version: u32, workers: &'a Workers) -> Result<T> {
+        let mut reader = Self { rest: payload, shared: Vec::new(), version, workers };
         for _ in 0..reader.count()? {
             let value = reader.counted_bytes()?;
             reader.shared.push(Shared::Unread(value));

@@ -172,9 +172,9 @@ impl<CanReach: FnMut(Location) -> bool> Sower<'_, CanReach> {
         let (mesh, place, reach) = (self.mesh, self.centre + offset, self.spacing);
         let point = Point::nearest(place);
         let mut nearby = std::mem::take(&mut self.nearby);
-        mesh.index.visit(PlanBox::near(point, reach), |polygon| {
+        mesh.visit_boxes(PlanBox::near(point, reach), |polygon, own_box| {
             let mut at = Location { polygon, point };
-            let to_box = mesh.index.boxes[polygon as usize].distance_squared(point) as f64;
+            let to_box = own_box.distance_squared(point) as f64;
             if to_box > (reach + SLACK) * (reach + SLACK) || !self.is_reachable(at) {
                 return;
             }
@@ -192,7 +192,9 @@ impl<CanReach: FnMut(Location) -> bool> Sower<'_, CanReach> {
                 nearby.push(((at.point - point).length_squared(), candidate));
             }
         });
-        nearby.sort_unstable_by_key(|(distance, candidate)| (*distance, candidate.at.polygon));
+        nearby.sort_unstable_by_key(|(distance, candidate)| {
+            (*distance, mesh.polygon_order(candidate.at.polygon))
+        });
         let first = self.found.len();
         for (_, candidate) in nearby.drain(..) {
             let shares_storey = |other: &Candidate| {
@@ -211,8 +213,8 @@ impl<CanReach: FnMut(Location) -> bool> Sower<'_, CanReach> {
         let mesh = self.mesh;
         let mut polygons = Vec::new();
         let near = PlanBox::near(Point::nearest(self.centre), self.radius);
-        mesh.index.visit(near, |polygon| polygons.push(polygon));
-        polygons.sort_unstable();
+        mesh.visit_polygons(near, |polygon| polygons.push(polygon));
+        polygons.sort_by_cached_key(|&polygon| mesh.polygon_order(polygon));
         polygons.dedup();
         let mut taken = BTreeSet::new();
         for wall in polygons.into_iter().flat_map(|polygon| mesh.edges_of(polygon)) {
@@ -268,8 +270,7 @@ impl<CanReach: FnMut(Location) -> bool> Sower<'_, CanReach> {
     }
 
     fn is_reachable(&mut self, at: Location) -> bool {
-        let all_open = self.mesh.areas_present & !self.mask == 0;
-        let group = if all_open { self.mesh.polygon(at.polygon).island } else { at.polygon };
+        let group = self.mesh.polygon(at.polygon).region;
         self.mesh.is_open(at.polygon, self.mask)
             && *self.reachable.entry(group).or_insert_with(|| (self.can_reach)(at))
     }

@@ -180,7 +180,7 @@ impl World {
         &mut self,
         handle: SurfaceHandle,
         input: &BuildInput,
-        BuildOutput { ground, pathfinders, renamings }: &BuildOutput,
+        BuildOutput { ground, pathfinders }: &BuildOutput,
     ) -> Result<()> {
         let (mut pathfinders, surface) = (pathfinders.clone(), self.surfaces.get_mut(handle)?);
         // Links may have been switched or removed since the build, or an earlier one, was given them.
@@ -196,7 +196,7 @@ impl World {
             }
         }
         match &mut surface.crowd {
-            Some(crowd) => crowd.change_pathfinders(pathfinders, renamings)?,
+            Some(crowd) => crowd.set_pathfinders(pathfinders)?,
             None => surface.crowd = Some(Crowd::new(pathfinders, surface.settings.crowd)?),
         }
         (surface.built, surface.failure) = (Some(ground.built.clone()), None);

@@ -12,7 +12,7 @@ use crate::stored::{Reader, Writer, check_counter, require, stored};
 use crate::workers::Workers;
 
 const MAGIC: [u8; 8] = *b"WAYFOLDS";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// All that a [`World`] holds between two calls, but for its threads. It shares navmeshes, fields,
 /// geometry and brain definitions with the world, so their size does not add to its cost.
@@ -121,8 +121,9 @@ impl Snapshot {
     /// built again, with the help of `workers`.
     pub fn from_bytes(bytes: &[u8], workers: &Workers) -> Result<Self> {
         let _mode = StandardFloatMode::enter();
-        let payload = open_envelope(bytes, "snapshot", MAGIC, VERSION)?.into_rest();
-        Reader::read_all(payload, workers)
+        let payload = open_envelope(bytes, "snapshot", MAGIC, VERSION)?;
+        let version = payload.version();
+        Reader::read_all(payload.into_rest(), version, workers)
             .map(|world| Self { world, token: Arc::default() })
             .map_err(|error| {
                 Error::new(ErrorKind::InvalidData, format!("the snapshot is corrupt: {error}"))

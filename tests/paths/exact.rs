@@ -148,7 +148,8 @@ fn paths_over_wide_open_ground_are_shortest() {
                 most_expansions = most_expansions.max(path.expansions);
             }
         }
-        assert!(most_expansions > 6000, "the ground was not open enough");
+        assert!(finder.mesh().polygon_count() > 6000, "the ground was not fine enough");
+        assert!(most_expansions > 100, "no sight was long enough to be queued");
     }
 }
 

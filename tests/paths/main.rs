@@ -2,6 +2,7 @@
 
 mod budgets;
 mod costs;
+mod edits;
 mod exact;
 mod fields;
 mod import;
@@ -10,3 +11,4 @@ mod oracle;
 mod queries;
 mod scenarios;
 mod sliding;
+mod towns;

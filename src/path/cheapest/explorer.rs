@@ -52,25 +52,19 @@ impl Explorer<'_> {
         self.graph.nodes[self.from as usize].cost
     }
 
-    fn estimate_at(&self, node: u32, point: Point) -> f32 {
-        self.estimate.at(
-            self.query.pathfinder.tables.landmarks[node as usize],
-            point.distance(self.query.goal.point),
-        )
+    fn estimate_at(&self, spoke: &Edge) -> f32 {
+        let distances = self.query.pathfinder.tables.landmarks.at_vertex(spoke.vertex());
+        self.estimate.at(distances, spoke.start.distance(self.query.goal.point))
     }
 
     /// Closed ground can cut a vertex's fan in two, so vertex nodes are found by spoke.
     fn vertex_node(&mut self, spoke: &Edge) -> u32 {
         let (mesh, mask) = (&*self.query.pathfinder.mesh, self.query.filter.mask());
-        let spoke_id = mesh.edges.element_offset(spoke).unwrap_or_default() as u32;
+        let spoke_id = mesh.id_of(spoke);
         if self.graph.fixed[spoke_id as usize] != NONE {
             return self.graph.fixed[spoke_id as usize];
         }
-        let id = self.add(
-            Kind::Plain,
-            spoke.start_location(),
-            self.estimate_at(spoke.vertex, spoke.start),
-        );
+        let id = self.add(Kind::Plain, spoke.start_location(), self.estimate_at(spoke));
         let mut one_cost = true;
         self.graph.register(spoke_id, id);
         for clockwise in [true, false] {
@@ -83,8 +77,7 @@ impl Explorer<'_> {
                 current = next;
             }
         }
-        let is_spiral = self.query.pathfinder.corners.spirals.binary_search(&spoke.vertex).is_ok();
-        self.graph.nodes[id as usize].kind = match one_cost && !is_spiral {
+        self.graph.nodes[id as usize].kind = match one_cost && !spoke.starts_at_spiral() {
             true => Corner::at(mesh, spoke_id, mask).map_or(Kind::Plain, Kind::Corner),
             false => Kind::Free,
         };
@@ -93,11 +86,12 @@ impl Explorer<'_> {
 
     pub fn link_end(&mut self, end: u32) -> u32 {
         let pathfinder = self.query.pathfinder;
-        let key = 2 * pathfinder.mesh.edges.len() as u32 + end;
+        let key = 2 * pathfinder.mesh.edge_id_limit() + end;
         if self.graph.fixed[key as usize] == NONE {
-            let node = pathfinder.tables.links.first_node + end;
-            let at = pathfinder.waypoint(node, false).at;
-            let id = self.add(Kind::LinkEnd(end), at, self.estimate_at(node, at.point));
+            let at = pathfinder.links().on_mesh.end(end).expect("only attached ends are seen");
+            let straight = at.point.distance(self.query.goal.point);
+            let estimate = self.estimate.at(pathfinder.tables.landmarks.at_end(end), straight);
+            let id = self.add(Kind::LinkEnd(end), at, estimate);
             self.graph.register(key, id);
         }
         self.graph.fixed[key as usize]
@@ -138,9 +132,9 @@ impl Explorer<'_> {
     /// the goal on it, then the evenly spaced ones, then the feet of the link ends and vertices
     /// beyond it.
     fn slots(&mut self, id: u32, edge: &Edge) -> std::ops::Range<usize> {
-        let key = self.query.pathfinder.mesh.edges.len() as u32 + id;
+        let key = self.query.pathfinder.mesh.edge_id_limit() + id;
         let pathfinder = self.query.pathfinder;
-        let link_ends = pathfinder.tables.links.in_polygon.get(edge.across).len();
+        let link_ends = pathfinder.links().on_mesh.in_polygon(edge.across).len();
         let vertices = pathfinder.mesh.edges_of(edge.across).len();
         let count = self.pieces(edge) as usize + 1 + link_ends + vertices;
         if self.graph.fixed[key as usize] == NONE {
@@ -169,20 +163,14 @@ impl Explorer<'_> {
     }
 
     /// Whether all of the edge within `wedge` is reached for less by way of one of its ends.
-    /// That is hardest at the furthest place from that end, so only that place is tested.
     #[inline]
     fn is_overtaken(&self, id: u32, edge: &Edge, wedge: &Wedge) -> bool {
-        let (offset, along) = (edge.start - self.eye, edge.end - edge.start);
         let next = self.query.pathfinder.mesh.polygon(edge.polygon).next(id);
-        [(id, wedge.left, 0.0), (next, wedge.right, 1.0)].into_iter().any(|(spoke, side, end)| {
+        let [start, end] = [id, next].map(|spoke| {
             let node = self.graph.nodes.get(self.graph.fixed[spoke as usize] as usize);
-            let (Some(node), across @ 1..) = (node, side.cross(along)) else { return false };
-            let share = offset.cross(side) as f32 / across as f32;
-            let direct = (offset.as_vec2() + along.as_vec2() * share).length();
-            let by_end = along.as_vec2().length() * (share - end).abs();
-            // The margin keeps rounding from cutting off a path that only ties.
-            (node.seen_at + by_end * self.rate) * 1.0001 < self.cost() + direct * self.rate
-        })
+            node.map_or(f32::INFINITY, |node| node.seen_at)
+        });
+        wedge.is_overtaken(self.eye, edge, [self.cost(), start, end], self.rate)
     }
 
     /// Offers the samples of a border that lie within `wedge`.
@@ -211,7 +199,7 @@ impl Explorer<'_> {
         };
         if !leaves_dear_ground {
             walk_to_foot(query.goal.point, Some(first_slot + 1));
-            let ends = query.pathfinder.tables.links.in_sight(edge.across, eye, &Wedge::ALL);
+            let ends = query.pathfinder.links().on_mesh.in_sight(edge.across, eye, &Wedge::ALL);
             let vertices = query.pathfinder.mesh.edges_of(edge.across).iter();
             let vertices = vertices.map(|other| other.start).take_while(|_| is_steep);
             let is_aside = |&point: &Point| side(edge.start, edge.end, point) != 0;
@@ -246,8 +234,7 @@ impl Explorer<'_> {
         let at = mesh.settle_closely(edge.polygon, place)?;
         mesh.settle_closely(edge.across, at.point.as_dvec2())?;
         let through_end = |spoke: &Edge| {
-            self.estimate_at(spoke.vertex, spoke.start)
-                - spoke.start.distance(at.point) * self.estimate.rates.1
+            self.estimate_at(spoke) - spoke.start.distance(at.point) * self.estimate.rates.1
         };
         let straight = at.point.distance(self.query.goal.point) * self.estimate.rates.0;
         let estimate = straight.max(through_end(edge)).max(through_end(mesh.edge(edge.twin)));
@@ -284,15 +271,15 @@ impl Observer for Explorer<'_> {
                 self.graph.best = (cost, self.from);
             }
         }
-        for (end, point) in self.query.pathfinder.tables.links.in_sight(polygon, self.eye, wedge) {
+        for (end, point) in self.query.pathfinder.links().on_mesh.in_sight(polygon, self.eye, wedge)
+        {
             let id = self.link_end(end);
             self.walk_to(id, point, Hand::Right);
         }
         let (eye, Query { pathfinder, posts, .. }) = (self.eye, *self.query);
         for (index, at) in posts.spots_in(polygon).filter(|(_, at)| wedge.contains(at.point - eye))
         {
-            let key = (2 * pathfinder.mesh.edges.len() + pathfinder.tables.links.ends.len()) as u32
-                + index;
+            let key = 2 * (pathfinder.mesh.edge_id_limit() + pathfinder.links().slot_count) + index;
             if self.graph.fixed[key as usize] == NONE {
                 let id = self.add(Kind::Free, at, at.point.distance(goal) * self.estimate.rates.0);
                 self.graph.register(key, id);

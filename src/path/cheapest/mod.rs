@@ -1,12 +1,10 @@
-//! The cheapest path when a filter closes some ground or prices it unevenly.
+//! The cheapest path with no tables: a short one over ground of uneven cost, or one round posts.
 //!
 //! Within ground of one cost a path is straight between corners, so this is A* over the corners
 //! that the filter leaves, each looking round when it is reached. Borders between costs are
 //! crossed at sample points, which [`super::refract`] then slides to their best places.
 
 mod explorer;
-
-use wide::f32x8;
 
 use self::explorer::Explorer;
 use super::corners::{Corner, Hand};
@@ -83,25 +81,18 @@ impl CheapestSearch {
         waypoints: &mut Vec<Waypoint>,
     ) -> bool {
         let Query { pathfinder, start, goal, filter, posts } = *query;
-        let (mesh, links) = (&*pathfinder.mesh, &pathfinder.tables.links);
-        let mut estimate = Estimate {
-            lowest: f32x8::ZERO,
-            highest: f32x8::splat(f32::INFINITY),
-            rates: links.cheapest_rates(filter, least_cost),
-        };
-        for edge in mesh.edges_of(goal.polygon) {
-            let (distances, away) = (
-                pathfinder.tables.landmarks[edge.vertex as usize],
-                edge.start.distance(goal.point),
-            );
-            estimate.lowest = estimate.lowest.fast_max(distances - away);
-            estimate.highest = estimate.highest.fast_min(distances + away);
-        }
+        let (mesh, links) = (&*pathfinder.mesh, pathfinder.links());
+        let (landmarks, rates) =
+            (&pathfinder.tables.landmarks, links.cheapest_rates(filter, least_cost));
+        let around = mesh.edges_of(goal.polygon).iter().filter(|_| landmarks.are_filled());
+        let around = around
+            .map(|edge| (landmarks.at_vertex(edge.vertex()), edge.start.distance(goal.point)));
+        let estimate = Estimate::new(around, false, rates);
 
         self.sight.stand_at(mesh, goal, filter.mask());
         let graph = &mut self.graph;
         graph.goal_polygons.clone_from(&self.sight.roots);
-        let keys = 2 * mesh.edges.len() + links.ends.len() + posts.spot_count();
+        let keys = 2 * (mesh.edge_id_limit() + links.slot_count) as usize + posts.spot_count();
         graph.fixed.resize(keys.max(graph.fixed.len()), NONE);
         graph.fixed_keys.drain(..).for_each(|key| graph.fixed[key as usize] = NONE);
         graph.samples.clear();
@@ -140,7 +131,7 @@ impl CheapestSearch {
     /// Returns false if the budget ran out.
     fn expand(&mut self, query: &Query, estimate: &Estimate, id: u32, budget: &mut u32) -> bool {
         let (mesh, links, mask) =
-            (&*query.pathfinder.mesh, &query.pathfinder.tables.links, query.filter.mask());
+            (&*query.pathfinder.mesh, query.pathfinder.links(), query.filter.mask());
         let node = self.graph.nodes[id as usize];
         let mut explorer = Explorer {
             graph: &mut self.graph,
@@ -161,15 +152,7 @@ impl CheapestSearch {
             Kind::Corner(corner) => {
                 let incoming = incoming();
                 explorer.taut = Some((node.hand, incoming));
-                wedge = corner.tangents(node.hand);
-                let narrowed = if node.hand == Hand::Right {
-                    Wedge { left: incoming, ..wedge }
-                } else {
-                    Wedge { right: incoming, ..wedge }
-                };
-                if narrowed.right.cross(narrowed.left) > 0 {
-                    wedge = narrowed;
-                }
+                wedge = corner.ways_on(node.hand, incoming);
             }
             Kind::LinkEnd(end) => {
                 if query.pathfinder.can_enter(end, mask) {

@@ -18,7 +18,6 @@ pub(super) use recipe::{Foundation, Recipe};
 
 use super::LinkHandle;
 use crate::bake::{Carved, GeneratedLinks, Obstacle, SourceIndex};
-use crate::crowd::{Crowd, Renaming};
 use crate::error::Result;
 use crate::hash::mix;
 use crate::navmesh::{Link, NavMesh};
@@ -85,7 +84,6 @@ pub(super) struct BuildInput {
 pub(super) struct BuildOutput {
     pub ground: Arc<Ground>,
     pub pathfinders: Vec<Pathfinder>,
-    pub renamings: Vec<Option<Renaming>>,
 }
 
 impl BuildInput {
@@ -107,8 +105,7 @@ impl BuildInput {
                 _ => self.new_pathfinder(layer, context).await?,
             });
         }
-        let renamings = Crowd::renamings(&self.previous_pathfinders, &pathfinders);
-        Ok(BuildOutput { ground, pathfinders, renamings })
+        Ok(BuildOutput { ground, pathfinders })
     }
 
     async fn new_pathfinder(&self, layer: &Layer, context: JobContext<'_>) -> Result<Pathfinder> {
@@ -145,7 +142,7 @@ impl BuildInput {
     pub fn is_same(&self, other: &Self) -> bool {
         let mut pairs = self.previous_pathfinders.iter().zip(&other.previous_pathfinders);
         self.has_same_ground(other)
-            && (self.foundation.is_some() || pairs.all(|(own, other)| own.is_same(other)))
+            && (self.foundation.is_some() || pairs.all(|(own, other)| own.has_same_tables(other)))
     }
 }
 

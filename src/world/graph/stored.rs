@@ -10,6 +10,7 @@ use super::{Crossing, Ground, Place, Routing, SurfaceNode};
 use crate::bake::MOST_AGENT_SIZES;
 use crate::error::Result;
 use crate::geometry::Pose;
+use crate::navmesh::DenseIds;
 use crate::path::{PathOptions, Pathfinder};
 use crate::stored::{Reader, Stored, Writer, require, stored};
 use crate::world::SurfaceHandle;
@@ -74,6 +75,13 @@ impl Stored for Routing {
         let RoutingRecord { surfaces, mut crossings, options, agent_type, has_network } =
             Stored::read(reader)?;
         require((agent_type as usize) < MOST_AGENT_SIZES, "a query is for no agent type")?;
+        if reader.version == 1 {
+            let ids: Vec<_> =
+                surfaces.iter().map(|own| DenseIds::new(own.pathfinder.mesh())).collect();
+            for place in crossings.iter_mut().flat_map(|own| [&mut own.from, &mut own.to]) {
+                place.at = ids.get(place.surface).map_or(place.at, |ids| ids.location(place.at));
+            }
+        }
         let point = |Place { surface, at }| -> Option<Vec3> {
             let mesh = surfaces.get(surface)?.pathfinder.mesh();
             mesh.has_location(at).then(|| mesh.position(at))

@@ -4,10 +4,12 @@
 
 extern "C" PeerMesh* peer_bake_triangles(const PeerSettings* settings, const float* vertices,
                                          int vertex_count, const int* triangles,
-                                         int triangle_count) noexcept {
+                                         int triangle_count, const PeerVolume* volumes,
+                                         int volume_count) noexcept {
     float min[3], max[3];
     rcCalcBounds(vertices, vertex_count, min, max);
     Baker baker(*settings, min, max);
+    baker.volumes.assign(volumes, volumes + volume_count);
     const auto tiles = sort_into_tiles(baker, vertices, triangles, triangle_count);
     const auto is_empty = [&](int column, int row) {
         return tiles[row * baker.columns + column].empty();

@@ -76,7 +76,9 @@ public:
     template <typename Fill>
     bool bake_tile(int column, int row, Fill fill, PeerMesh& mesh) {
         const auto open = open_ground(column, row, fill);
-        return open && finish_tile(column, row, *open, mesh);
+        if (!open) return false;
+        for (const PeerVolume& volume : volumes) mark(volume, *open);
+        return finish_tile(column, row, *open, mesh);
     }
 
     // Where an agent's centre may be in a tile and its border. Null on any failure.
@@ -130,8 +132,19 @@ public:
     rcConfig config = {};
     int columns = 0;
     int rows = 0;
+    std::vector<PeerVolume> volumes;
 
 private:
+    void mark(const PeerVolume& volume, rcCompactHeightfield& open) {
+        float min[3], max[3];
+        rcVsub(min, volume.centre, volume.half_extents);
+        rcVadd(max, volume.centre, volume.half_extents);
+        if (!volume.is_round) return rcMarkBoxArea(&context, min, max, volume.area, open);
+        const float foot[3] = {volume.centre[0], min[1], volume.centre[2]};
+        rcMarkCylinderArea(&context, foot, volume.half_extents[0], max[1] - min[1], volume.area,
+                           open);
+    }
+
     bool finish_tile(int column, int row, rcCompactHeightfield& open, PeerMesh& mesh) {
         Owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
         if (!rcBuildDistanceField(&context, open) ||
@@ -154,8 +167,11 @@ private:
 
     bool add_tile(int column, int row, rcPolyMesh& polygons, const rcPolyMeshDetail& detail,
                   PeerMesh& mesh) const {
-        // The default filter passes only polygons that have a flag.
-        std::fill_n(polygons.flags, polygons.npolys, 1);
+        // Filters go by flags, so each area has one. Plain ground is area 0, as in Wayfold.
+        for (int index = 0; index < polygons.npolys; ++index) {
+            if (polygons.areas[index] == RC_WALKABLE_AREA) polygons.areas[index] = 0;
+            polygons.flags[index] = 1 << polygons.areas[index];
+        }
         dtNavMeshCreateParams tile = {};
         tile.verts = polygons.verts;
         tile.vertCount = polygons.nverts;

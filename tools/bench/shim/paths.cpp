@@ -42,6 +42,13 @@ extern "C" PeerSearch* peer_search_new(const PeerMesh* mesh) noexcept {
     return search->init(*mesh) ? search.release() : nullptr;
 }
 
+// `costs` has one for each bit of the mask.
+extern "C" void peer_search_set_filter(PeerSearch* search, unsigned mask,
+                                       const float* costs) noexcept {
+    search->filter.setIncludeFlags(static_cast<unsigned short>(mask));
+    for (int area = 0; area < 32; ++area) search->filter.setAreaCost(area, costs[area]);
+}
+
 // The length in plan view, or -1 if the path is not complete.
 extern "C" float peer_search_length(PeerSearch* search, const float* pair) noexcept {
     if (!search->find(pair)) return -1;

@@ -18,6 +18,14 @@ struct PeerSettings {
     float slope;  // Degrees.
 };
 
+// A box, or an upright cylinder with the radius in x, that gives the ground in it an area type.
+struct PeerVolume {
+    float centre[3];
+    float half_extents[3];
+    unsigned char area;
+    bool is_round;
+};
+
 struct PeerMesh {
     dtNavMesh navmesh;
     int polygons = 0;

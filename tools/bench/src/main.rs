@@ -5,11 +5,13 @@ mod avoidance;
 mod bake;
 mod brains;
 mod crowd;
+mod filters;
 mod flow;
 mod heap;
 mod large;
 mod paths;
 mod peer;
+mod posts;
 mod rays;
 mod rebuild;
 mod scale;
@@ -31,7 +33,7 @@ use scenes::Scenes;
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
     /// What to measure
-    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Paths, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots])]
+    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Paths, Case::Filters, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots])]
     cases: Vec<Case>,
     /// Rounds to take the median of [default: 1 to 9, by case]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
@@ -52,6 +54,10 @@ enum Case {
     Rebuild,
     /// Path queries, beside Detour and polyanya
     Paths,
+    /// Path queries under masks and area costs, beside Detour
+    Filters,
+    /// Baking up to 50,000 posts on open ground, beside Recast
+    Posts,
     /// Crowd steps, beside DetourCrowd
     Crowd,
     /// Avoidance alone, beside dodgy_2d
@@ -91,6 +97,8 @@ fn main() -> Result<()> {
         let table = match case {
             Case::Bake => bake::run(&scenes, rounds.unwrap_or(9))?.to_string(),
             Case::Paths => paths::run(&scenes, rounds.unwrap_or(5))?.to_string(),
+            Case::Filters => filters::run(rounds.unwrap_or(5))?.to_string(),
+            Case::Posts => posts::run()?.to_string(),
             Case::Crowd => crowd::run(&scenes, rounds.unwrap_or(3), steps)?.to_string(),
             Case::Flow => flow::run(&scenes, rounds.unwrap_or(5))?.to_string(),
             Case::Rays => rays::run(&scenes, rounds.unwrap_or(5))?.to_string(),

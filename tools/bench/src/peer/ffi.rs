@@ -18,6 +18,15 @@ pub struct Settings {
     pub slope: f32,
 }
 
+/// `PeerVolume` of `shim.h`.
+#[repr(C)]
+pub struct Volume {
+    pub centre: Vec3,
+    pub half_extents: Vec3,
+    pub area: u8,
+    pub is_round: bool,
+}
+
 pub type Handle = *mut c_void;
 
 unsafe extern "C" {
@@ -27,6 +36,8 @@ unsafe extern "C" {
         vertex_count: c_int,
         triangles: *const [u32; 3],
         triangle_count: c_int,
+        volumes: *const Volume,
+        volume_count: c_int,
     ) -> Handle;
     pub fn peer_bake_grid(
         settings: &Settings,
@@ -50,6 +61,7 @@ unsafe extern "C" {
     pub fn peer_editor_free(editor: Handle);
 
     pub fn peer_search_new(mesh: Handle) -> Handle;
+    pub fn peer_search_set_filter(search: Handle, mask: u32, costs: &[f32; 32]);
     pub fn peer_search_length(search: Handle, pair: &[Vec3; 2]) -> f32;
     pub fn peer_search_free(search: Handle);
 

@@ -21,7 +21,7 @@ use wayfold_levels::{Grid, Mesh};
 
 pub use editor::{Edit, Editor};
 pub use embree::RayScene;
-pub use ffi::Settings;
+pub use ffi::{Settings, Volume};
 
 impl Settings {
     /// The reference settings, which are also Wayfold's defaults.
@@ -79,6 +79,13 @@ pub struct NavMesh(Owned);
 impl NavMesh {
     /// The mesh's transform is ignored.
     pub fn from_triangles(mesh: &Mesh, settings: &Settings) -> Result<Self> {
+        Self::with_volumes(mesh, &[], settings)
+    }
+
+    /// As [`NavMesh::from_triangles`], with areas below 16.
+    pub fn with_volumes(mesh: &Mesh, volumes: &[Volume], settings: &Settings) -> Result<Self> {
+        ensure!(volumes.iter().all(|volume| volume.area < 16), "Detour has 16 flags");
+        let volume_count = volumes.len().try_into()?;
         let Mesh { vertices, triangles, .. } = mesh;
         check_indices(mesh)?;
         let (vertex_count, triangle_count) =
@@ -91,6 +98,8 @@ impl NavMesh {
                 vertex_count,
                 triangles.as_ptr(),
                 triangle_count,
+                volumes.as_ptr(),
+                volume_count,
             )
         })
     }
@@ -128,6 +137,11 @@ impl<'a> Search<'a> {
         let handle = unsafe { ffi::peer_search_new(mesh) };
         let search = Owned::new(handle, ffi::peer_search_free, "Detour could not start a search")?;
         Ok(Self(search, PhantomData))
+    }
+
+    pub fn set_filter(&mut self, mask: u32, costs: &[f32; 32]) {
+        // SAFETY: the handle is a live search.
+        unsafe { ffi::peer_search_set_filter(self.0.handle, mask, costs) }
     }
 
     /// Metres in plan view, if the path is complete.

@@ -1,6 +1,10 @@
 //! The path that an agent follows, kept valid as it and its goal move.
 
-use crate::navmesh::{Location, NONE, NavMesh};
+mod repair;
+
+pub(super) use repair::MeshChange;
+
+use crate::navmesh::{DenseIds, Location, NONE, NavMesh};
 use crate::path::{Arrival, Bend, Corridor, Waypoint};
 use crate::stored::stored;
 
@@ -136,8 +140,8 @@ impl Plan {
         self.keep_while(|waypoint| !matches!(waypoint.arrival, Arrival::Link(end) if !usable(end)))
     }
 
-    fn keep_while(&mut self, keep: impl FnMut(&mut Waypoint) -> bool) -> bool {
-        let first_lost = self.rest.iter_mut().map(keep).rposition(|kept| !kept);
+    fn keep_while(&mut self, mut keep: impl FnMut(&mut Waypoint) -> bool) -> bool {
+        let first_lost = self.rest.iter_mut().rposition(|waypoint| !keep(waypoint));
         first_lost.map(|index| self.rest.drain(..=index)).is_none()
     }
 
@@ -270,41 +274,24 @@ impl Plan {
         (self.end, self.bend) = (goal, None);
         Some(within)
     }
-
-    /// Carries the plan over to a changed mesh, as far as that has the same ground; `at` is the
-    /// agent's place on it. False if some of the path was lost.
-    pub fn carry_over(
-        &mut self,
-        mesh: &NavMesh,
-        at: Location,
-        renaming: &super::renaming::Renaming,
-    ) -> bool {
-        self.bend = None;
-        let lost = self.corridor.rename(|edge| renaming.edge(edge));
-        let Some(end) = renaming.location(self.end).filter(|_| lost.is_none()) else {
-            // It keeps walking to the last edge that is still there, while it waits for a search.
-            let last = self.corridor.edges().first().map(|&edge| mesh.edge(edge));
-            self.end = last.map_or(at, |edge| {
-                mesh.settle(edge.across, edge.start.as_dvec2().midpoint(edge.end.as_dvec2()))
-            });
-            self.rest.clear();
-            return false;
-        };
-        self.end = end;
-        self.keep_while(|waypoint| {
-            renaming.location(waypoint.at).map(|at| waypoint.at = at).is_some()
-        })
-    }
 }
 
 stored! { struct Plan: Clone { 1 corridor, 2 end, 3 rest, 4 anchored, 5 bend, 6 strays } }
 
 impl Plan {
+    /// For one that was read from version 1.
+    pub fn take_ids(&mut self, ids: &DenseIds) {
+        self.corridor.rename(|edge| ids.edge(edge));
+        let waypoints = self.rest.iter_mut().map(|waypoint| &mut waypoint.at);
+        let places =
+            waypoints.chain([&mut self.end]).chain(self.bend.as_mut().map(|bend| &mut bend.at));
+        places.for_each(|at| *at = ids.location(*at));
+    }
+
     /// Whether one that was read can be followed on this mesh.
     pub fn fits(&self, mesh: &NavMesh) -> bool {
         let edges = self.corridor.edges();
-        let is_passable =
-            |&id: &u32| mesh.edges.get(id as usize).is_some_and(|edge| edge.across != NONE);
+        let is_passable = |&id: &u32| mesh.find_edge(id).is_some_and(|edge| edge.across != NONE);
         edges.iter().all(is_passable)
             && mesh.has_location(self.end)
             && self.rest.iter().all(|waypoint| mesh.has_location(waypoint.at))

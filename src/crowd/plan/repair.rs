@@ -1,0 +1,188 @@
+//! Carries a plan over an edit of the mesh. Its legs across the edited tiles are walked again, and
+//! it keeps all that comes before the first that is now blocked.
+
+use std::sync::Arc;
+
+use super::Plan;
+use crate::navmesh::index::PlanBox;
+use crate::navmesh::tile::TileCoordinate;
+use crate::navmesh::{Filter, Location, NavMesh, RayEnd};
+use crate::paged::{page_of, pages_of};
+use crate::path::{Arrival, Waypoint};
+
+/// A leg whose cost has risen by more than this factor calls for a new search.
+const DEARER: f64 = 1.001;
+
+/// One version of a mesh and the next.
+pub(in crate::crowd) struct MeshChange {
+    pub old: Arc<NavMesh>,
+    pub new: Arc<NavMesh>,
+    /// In order, the tiles whose ids do not carry over.
+    tiles: Vec<TileCoordinate>,
+    /// By page of the old mesh's edges, whether it is of one of those.
+    is_page_lost: Vec<bool>,
+    crossed: Vec<u32>,
+}
+
+impl MeshChange {
+    pub fn new(old: Arc<NavMesh>, new: Arc<NavMesh>) -> Self {
+        let tiles = new.renumbered_tiles(&old);
+        let mut is_page_lost = vec![false; page_of(old.edge_id_limit()) as usize];
+        for tile in tiles.iter().filter_map(|&coordinate| old.mesh_tile(coordinate)) {
+            pages_of(&tile.edges).for_each(|page| is_page_lost[page as usize] = true);
+        }
+        Self { old, new, tiles, is_page_lost, crossed: Vec::new() }
+    }
+
+    #[inline]
+    fn has_lost_any(&self, edges: &[u32]) -> bool {
+        edges.iter().fold(false, |any, &edge| any | self.is_page_lost[page_of(edge) as usize])
+    }
+
+    #[inline]
+    fn has_lost(&self, at: Location) -> bool {
+        self.has_lost_any(&[self.old.polygon(at.polygon).first_edge])
+    }
+
+    /// The same place on the new mesh, if that is open ground.
+    #[inline]
+    pub fn carry(&self, at: Location, mask: u32) -> Option<Location> {
+        match self.has_lost(at) {
+            false => Some(at),
+            true if self.old.layout.lattice != self.new.layout.lattice => None,
+            true => self.new.same_place(&self.old, at, mask),
+        }
+    }
+
+    fn may_touch(&self, leg: [Location; 2]) -> bool {
+        let range = self.old.tiles_touching(PlanBox::around(leg.map(|at| at.point)));
+        let first = self.tiles.partition_point(|tile| tile.z < range.min()[1]);
+        let mut rows = self.tiles[first..].iter().take_while(|tile| tile.z <= range.max()[1]);
+        rows.any(|tile| tile.is_in(&[range]))
+    }
+
+    /// Whether a leg that can be walked on both meshes costs more on the new one.
+    fn is_dearer(&self, before: [Location; 2], now: [Location; 2], filter: &Filter) -> bool {
+        let cost = |mesh: &NavMesh, [from, to]: [Location; 2]| {
+            let rate = |polygon| filter.cost(mesh.polygon(polygon).area);
+            mesh.trace(from, to, filter.mask(), rate, &mut Vec::new())
+        };
+        let areas = self.old.areas_present | self.new.areas_present;
+        let mut costs = (0..).zip(filter.costs()).filter(|(area, _)| areas >> area & 1 != 0);
+        let first = costs.next().map(|own| own.1);
+        costs.any(|own| Some(own.1) != first)
+            && cost(&self.old, before)
+                .zip(cost(&self.new, now))
+                .is_some_and(|(old, new)| new > old * DEARER)
+    }
+}
+
+impl Plan {
+    /// `at` is the agent's place on the old mesh and on the new. False if some of the path was lost,
+    /// has become dearer, or bends round a corner that is gone.
+    #[inline]
+    pub fn repair(&mut self, change: &mut MeshChange, at: [Location; 2], filter: &Filter) -> bool {
+        if change.old.layout.lattice != change.new.layout.lattice {
+            self.reset(at[1]);
+            return false;
+        }
+        let (old_end, mut is_still_best) = (self.end, true);
+        let is_touched = at[0] != at[1]
+            || change.has_lost(at[0])
+            || change.has_lost(self.end)
+            || change.has_lost_any(self.corridor.edges());
+        if is_touched && !self.repair_corridor(change, at, filter, &mut is_still_best) {
+            self.rest.clear();
+            return false;
+        }
+        let (mask, mut from) = (filter.mask(), [old_end, self.end]);
+        let is_whole = self.keep_while(|Waypoint { at, arrival }| {
+            let Some(now) = change.carry(*at, mask) else { return false };
+            let ([old_leg, leg], mesh) = ([[from[0], *at], [from[1], now]], &*change.new);
+            (from, *at) = ([*at, now], now);
+            match arrival {
+                Arrival::Walk if change.may_touch(old_leg) => {
+                    is_still_best &= !change.is_dearer(old_leg, leg, filter);
+                    mesh.walk_leg(leg[0], now, mask, &mut Vec::new())
+                }
+                Arrival::Border(edge) => {
+                    let mut edges = mesh.numbered_edges(leg[0].polygon);
+                    edges
+                        .find(|(_, own)| own.across == now.polygon)
+                        .map(|own| *edge = own.0)
+                        .is_some()
+                }
+                _ => true,
+            }
+        });
+        is_whole && is_still_best
+    }
+
+    /// False if it now ends sooner.
+    fn repair_corridor(
+        &mut self,
+        change: &mut MeshChange,
+        mut from: [Location; 2],
+        filter: &Filter,
+        is_still_best: &mut bool,
+    ) -> bool {
+        let (mut crossed, mask) = (std::mem::take(&mut change.crossed), filter.mask());
+        let (old, new, edges) = (&*change.old, &*change.new, self.corridor.edges());
+        crossed.clear();
+        let (mut bend, mut left) = (self.corridor.first_bend(old, from[0], self.end), edges.len());
+        let is_whole = loop {
+            let own = &edges[bend.edges_after..left];
+            let is_moved =
+                from[0] != from[1] || change.has_lost(from[0]) || change.has_lost(bend.at);
+            if is_moved || change.has_lost_any(own) {
+                let to = change
+                    .carry(bend.at, mask)
+                    .filter(|&to| new.walk_leg(from[1], to, mask, &mut crossed));
+                let Some(to) = to else {
+                    from[1] = walk_until_blocked(new, from[1], bend.at, mask, &mut crossed);
+                    break false;
+                };
+                *is_still_best &= !change.is_dearer([from[0], bend.at], [from[1], to], filter);
+                *is_still_best &=
+                    bend.is_end || is_on_wall(new, to, mask) || !is_on_wall(old, bend.at, mask);
+                from = [bend.at, to];
+            } else {
+                crossed.extend(own.iter().rev());
+                from = [bend.at; 2];
+            }
+            left = bend.edges_after;
+            if bend.is_end {
+                break true;
+            }
+            bend = self.corridor.bend_after(old, bend, self.end);
+        };
+        self.corridor.clear();
+        self.corridor.extend(new, &mut crossed);
+        (self.end, self.bend, change.crossed) = (from[1], None, crossed);
+        is_whole
+    }
+}
+
+fn walk_until_blocked(
+    mesh: &NavMesh,
+    from: Location,
+    towards: Location,
+    mask: u32,
+    crossed: &mut Vec<u32>,
+) -> Location {
+    let mut polygon = from.polygon;
+    let end = mesh.walk_ray(from, towards.point, mask, |edge| {
+        crossed.push(edge);
+        polygon = mesh.edge(edge).across;
+    });
+    let point = match end {
+        RayEnd::Reached(_) => towards.point,
+        RayEnd::Blocked(exit) => mesh.touch(from.point, towards.point, exit, mask).0.point,
+    };
+    mesh.settle(polygon, point.as_dvec2())
+}
+
+fn is_on_wall(mesh: &NavMesh, at: Location, mask: u32) -> bool {
+    let mut spokes = mesh.numbered_edges(at.polygon).filter(|(_, edge)| edge.start == at.point);
+    spokes.any(|(spoke, _)| !mesh.is_open(mesh.edge(mesh.fan_end(spoke, true, mask)).across, mask))
+}

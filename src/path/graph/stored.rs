@@ -1,0 +1,92 @@
+//! What a snapshot keeps of the visibility graph: the state that edits have left it in. The lists
+//! follow from the mesh, and are made again.
+
+use super::lists::TileSet;
+use super::{Gate, LIST, MARK, TileLists, VisibilityGraph};
+use crate::error::Result;
+use crate::geometry::plan::Point;
+use crate::navmesh::tile::TileCoordinate;
+use crate::navmesh::{MeshTile, NavMesh};
+use crate::path::links::Links;
+use crate::stored::{Reader, Stored, Writer, require, stored};
+use crate::workers::Workers;
+
+pub(in crate::path) struct StoredGraph {
+    /// A stage, and a tile's z and x.
+    backlog: Vec<(u8, [i32; 2])>,
+    /// For each tile that has lists: the tiles that have changed in their sight, and the gates of
+    /// its corners.
+    tiles: Vec<Option<(TileSet, Vec<Gate>)>>,
+}
+stored! { struct StoredGraph { 1 backlog, 2 tiles } }
+
+impl Stored for Gate {
+    fn write(&self, writer: &mut Writer) {
+        (*self != Self::SHUT).then_some([self.0.x, self.0.z]).write(writer);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self> {
+        let Some([x, z]) = Option::<[i32; 2]>::read(reader)? else { return Ok(Self::SHUT) };
+        let is_offset = x.unsigned_abs().max(z.unsigned_abs()) <= 1 << 30;
+        require(is_offset, "a direction is out of range").map(|()| Self(Point::new(x, z)))
+    }
+}
+
+/// The places in a tile's heads of the passages of its corners.
+fn corner_passages(mesh: &NavMesh, tile: &MeshTile) -> impl Iterator<Item = usize> {
+    let corners = mesh.vertices_of(tile).iter().enumerate().filter(|(_, own)| own.is_corner());
+    corners.flat_map(|(index, _)| [2 * index, 2 * index + 1])
+}
+
+impl VisibilityGraph {
+    pub fn to_stored(&self, mesh: &NavMesh) -> StoredGraph {
+        let of_tile = |tile: &MeshTile| {
+            let lists = self.lists_in(tile)?;
+            Some((
+                lists.stale,
+                corner_passages(mesh, tile).map(|place| lists.gates[place]).collect(),
+            ))
+        };
+        StoredGraph {
+            backlog: self.backlog.iter().map(|&(stage, at)| (stage, [at.z, at.x])).collect(),
+            tiles: mesh.mesh_tiles().map(of_tile).collect(),
+        }
+    }
+
+    /// Gates that were forged may cost a search its best path, but are safe to use.
+    pub fn from_stored(
+        stored: StoredGraph,
+        mesh: &NavMesh,
+        links: &Links,
+        workers: &Workers,
+    ) -> Result<Self> {
+        let mut graph = Self::default();
+        let backlog =
+            stored.backlog.iter().map(|&(stage, [z, x])| (stage, TileCoordinate { z, x }));
+        graph.backlog = backlog.collect();
+        let tiles: Vec<&MeshTile> = mesh.mesh_tiles().collect();
+        let is_accounted_for = |(tile, own): (&&MeshTile, &Option<(TileSet, _)>)| {
+            let is_whole = own.as_ref().map_or(tile.vertices.is_empty(), |own| own.0 == 0);
+            is_whole || graph.backlog.contains(&(LIST, tile.stored.coordinate))
+        };
+        let fits = stored.tiles.len() == tiles.len()
+            && tiles.iter().zip(&stored.tiles).all(is_accounted_for)
+            && graph.backlog.iter().all(|&(stage, _)| stage <= MARK);
+        require(fits, "a visibility graph does not match its navmesh")?;
+        // A list that is made now looks into a changed tile exactly if the stale one did.
+        let lists = workers.map(tiles.len(), |scratch, index| {
+            let (tile, (stale, known)) = (tiles[index], stored.tiles[index].as_ref()?);
+            let mut lists = TileLists::new(mesh, links, tile, None, scratch).0;
+            let mut gates = lists.gates.to_vec();
+            corner_passages(mesh, tile).zip(known).for_each(|(place, &gate)| gates[place] = gate);
+            (lists.stale, lists.gates) = (*stale, gates.into());
+            Some(lists)
+        });
+        tiles.iter().zip(lists).for_each(|(tile, lists)| graph.set_lists(tile, lists));
+        for tile in tiles {
+            let marked = graph.lists_in(tile).map(|lists| graph.mark_dead_ends(lists));
+            graph.set_lists(tile, marked);
+        }
+        Ok(graph)
+    }
+}

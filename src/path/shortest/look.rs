@@ -1,0 +1,155 @@
+//! Looking round during a search: from the two ends, from the exits of links, and from corners
+//! that have no list.
+
+use glam::DVec2;
+
+use crate::geometry::plan::{Point, offset_to_segment};
+use crate::navmesh::{Edge, NavMesh};
+use crate::path::corners::{Corner, Hand, Passage, Tangent};
+use crate::path::links::Links;
+use crate::path::sight::{Observer, Wedge};
+
+/// What one look has found.
+#[derive(Default)]
+pub(super) struct View {
+    /// To the corners that can be passed, and to link ends. Some are listed twice.
+    pub legs: Vec<Tangent>,
+    pub sees_goal: bool,
+    corners: Vec<u32>,
+}
+
+/// What the looks of one search have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook<'a> {
+    pub mesh: &'a NavMesh,
+    pub links: &'a Links,
+    /// The areas of the mesh that the mask closes.
+    pub closed: u32,
+    /// The node of link end 0.
+    pub first_link: u32,
+    /// The pocket numbers of the start and the goal.
+    pub pockets: [u32; 2],
+}
+
+pub(super) struct Look<'a> {
+    outlook: Outlook<'a>,
+    eye: Point,
+    /// The goal with the polygons that it lies in, if it is looked for.
+    goal: (Point, &'a [u32]),
+    view: &'a mut View,
+}
+
+impl<'a> Look<'a> {
+    pub fn new(
+        outlook: Outlook<'a>,
+        eye: Point,
+        goal: (Point, &'a [u32]),
+        view: &'a mut View,
+    ) -> Self {
+        view.legs.clear();
+        view.corners.clear();
+        view.sees_goal = false;
+        Self { outlook, eye, goal, view }
+    }
+
+    /// Which corners can be passed cannot be predicted, so this does not branch on it.
+    #[inline]
+    pub fn finish(self) {
+        let View { legs, corners, .. } = self.view;
+        let mut count = legs.len();
+        legs.resize(count + corners.len(), Tangent { to: Passage(0), offset: Point::default() });
+        for &id in &*corners {
+            let vertex = self.outlook.mesh.vertex(id);
+            let offset = vertex.point - self.eye;
+            let [on_right, on_left] = Corner::of(vertex).can_pass(offset);
+            let hand = if on_right { Hand::Right } else { Hand::Left };
+            legs[count] = Tangent { to: Passage::new(id, hand), offset };
+            count += usize::from(on_right | on_left);
+        }
+        legs.truncate(count);
+    }
+
+    fn vertex_at_closed_ground(&mut self, spoke: &Edge) -> bool {
+        let Outlook { mesh, closed, .. } = self.outlook;
+        let Some(corner) = Corner::at(mesh, mesh.id_of(spoke), !closed) else { return false };
+        let offset = spoke.start - self.eye;
+        let leg = |hand| Tangent { to: Passage::new(spoke.vertex(), hand), offset };
+        self.view.legs.extend(corner.hand(offset).map(leg));
+        true
+    }
+}
+
+impl Observer for Look<'_> {
+    #[inline(always)]
+    fn vertex(&mut self, spoke: &Edge) -> bool {
+        let Outlook { mesh, closed, .. } = self.outlook;
+        if closed != 0 && mesh.vertex(spoke.vertex()).areas & closed != 0 {
+            return self.vertex_at_closed_ground(spoke);
+        }
+        let count = self.view.corners.len() + usize::from(spoke.starts_at_corner());
+        self.view.corners.push(spoke.vertex());
+        self.view.corners.truncate(count);
+        spoke.starts_at_corner()
+    }
+
+    #[inline(always)]
+    fn polygon(&mut self, polygon: u32, wedge: &Wedge) {
+        for &own in self.goal.1 {
+            if own == polygon {
+                self.view.sees_goal |= wedge.contains(self.goal.0 - self.eye);
+            }
+        }
+        let Outlook { links, first_link, .. } = self.outlook;
+        if !links.is_empty() {
+            let ends = links.on_mesh.in_sight(polygon, self.eye, wedge);
+            self.view.legs.extend(ends.map(|(end, point)| Tangent {
+                to: Passage::new(first_link + end, Hand::Right),
+                offset: point - self.eye,
+            }));
+        }
+    }
+
+    #[inline(always)]
+    fn passes(&mut self, _: u32, edge: &Edge, _: &Wedge) -> bool {
+        let Outlook { mesh, links, closed, pockets, .. } = self.outlook;
+        let across = mesh.polygon(edge.across);
+        closed >> across.area & 1 == 0
+            && (across.pocket.may_enter(pockets)
+                || (!links.is_empty() && links.on_mesh.are_near(edge.across)))
+    }
+}
+
+/// The least cost from `eye` to `target` through what `wedge` covers of an edge. Beyond the edge,
+/// a step may cost as little as `rate`, which is at most 1.
+#[inline]
+pub(super) fn least_cost_through(
+    eye: Point,
+    edge: &Edge,
+    wedge: &Wedge,
+    target: Point,
+    rate: f32,
+) -> f32 {
+    let (start, along) = ((edge.start - eye).as_dvec2(), (edge.end - edge.start).as_dvec2());
+    let depth = start.perp_dot(along);
+    let mut aim = (target - eye).as_dvec2();
+    // A target on this side is as far as its mirror image.
+    let beyond = (aim - start).perp_dot(along) / along.length_squared();
+    if beyond * depth < 0.0 {
+        aim += along.perp() * (2.0 * beyond);
+    }
+    let by_side = |side: DVec2| {
+        let place = side * (depth / side.perp_dot(along));
+        place.length() + place.distance(aim)
+    };
+    let (right, left) = (wedge.right.as_dvec2(), wedge.left.as_dvec2());
+    let length = match (right.perp_dot(aim) < 0.0, aim.perp_dot(left) < 0.0) {
+        (false, false) => aim.length(),
+        (true, false) => by_side(right),
+        (false, true) => by_side(left),
+        (true, true) => by_side(right).min(by_side(left)),
+    };
+    let before =
+        if rate < 1.0 { offset_to_segment(edge.start, edge.end, eye).length() } else { 0.0 };
+    // The last factor makes up for rounding.
+    ((length as f32) * rate + before as f32 * (1.0 - rate)) * 0.999_999
+}
