@@ -153,8 +153,12 @@ impl<'a> Reader<'a> {
         Ok(items)
     }
 
+    pub fn is_finished(&self) -> bool {
+        self.rest.is_empty()
+    }
+
     pub fn finish(self) -> Result<()> {
-        if !self.rest.is_empty() {
+        if !self.is_finished() {
             refuse!(
                 InvalidData,
                 "the {} is corrupt: {} bytes are left over",

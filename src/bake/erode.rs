@@ -3,7 +3,7 @@
 //! The distance is Euclidean. It is measured along x and then along z, following links, so a
 //! wall has no effect on another storey, and the work grows with the outline, not the area.
 
-use super::floors::{BARRED, Floors, MINUS_X, MINUS_Z, PLUS_X, PLUS_Z};
+use super::floors::{BARRED, Floor, Floors, MINUS_X, MINUS_Z, PLUS_X, PLUS_Z};
 use crate::navmesh::NONE;
 
 #[derive(Default)]
@@ -11,10 +11,22 @@ pub(super) struct Eroder {
     /// For each floor, the cells to bar from it along z, itself included.
     reaches: Vec<u16>,
     reached: Vec<u32>,
+    edge_floors: Vec<u32>,
 }
 
 impl Eroder {
-    /// `radius` is in cells.
+    /// The floors that lack a link, in order.
+    pub fn find_edges(&mut self, floors: &Floors) -> &[u32] {
+        self.edge_floors.clear();
+        for (id, &Floor { links, .. }) in (0..).zip(&floors.floors) {
+            if links[0].max(links[1]).max(links[2].max(links[3])) == NONE {
+                self.edge_floors.push(id);
+            }
+        }
+        &self.edge_floors
+    }
+
+    /// Follows [`Eroder::find_edges`]. `radius` is in cells.
     pub fn run(&mut self, floors: &mut Floors, radius: usize) {
         // In half cells, from a centre to the near side of a cell that is `cells` away.
         let gap = |cells: usize| (2 * cells).saturating_sub(1).pow(2);
@@ -24,11 +36,8 @@ impl Eroder {
         self.reaches.clear();
         self.reaches.resize(floors.floors.len(), 0);
         self.reached.clear();
-        for id in 0..floors.floors.len() as u32 {
+        for &id in &self.edge_floors {
             let links = floors.floors[id as usize].links;
-            if links[0].max(links[1]).max(links[2].max(links[3])) != NONE {
-                continue;
-            }
             for wall in [PLUS_Z, MINUS_Z].into_iter().filter(|&wall| links[wall] == NONE) {
                 bar_line(floors, id, wall ^ 2, radius);
             }

@@ -11,6 +11,7 @@ use super::raster::Rasteriser;
 use super::scene::Scene;
 use super::settings::{BakeSettings, Body};
 use super::simplify::Simplifier;
+use super::thresholds::find_rim;
 use super::triangulate::Border;
 use crate::error::Result;
 use crate::geometry::plan::Point;
@@ -67,6 +68,9 @@ impl Pipeline {
                     #[inline(always)]
                     || self.floors.build(&self.rasteriser.spans, body, &scene.volume, tally),
                 );
+                let edge_floors = self.eroder.find_edges(&self.floors);
+                tile.rim =
+                    find_rim(&self.floors, edge_floors, &self.rasteriser.spans, body, settings);
                 self.eroder.run(&mut self.floors, body.radius);
                 self.layers.start(&self.floors, padding);
                 self.add_layers(

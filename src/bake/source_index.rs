@@ -100,6 +100,10 @@ impl SourceIndex {
         self.sources.iter().map(|(_, source)| source)
     }
 
+    pub fn get(&self, slot: u32) -> Option<&Source> {
+        self.sources.get(slot)
+    }
+
     /// Whether there are both flat and 3D sources, which no bake takes.
     pub fn is_mixed(&self) -> bool {
         !self.counts.contains(&0)

@@ -5,7 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::heights::{HeightBlock, HeightGrid, Heights, MOST_THINNING};
+use glam::DAffine2;
+
+use super::heights::{HeightBlock, HeightGrid, Heights, MOST_THINNING, PlacedGrid};
+use super::rim::Rim;
 use super::tile::{Tile, TileCoordinate, TileEdge, TilePolygon};
 use super::{Layout, NONE, NavMesh};
 use crate::bytes::{Reader, Writer, open_envelope};
@@ -13,18 +16,24 @@ use crate::error::{Error, ErrorKind, LARGEST_VALUE, Result, refuse};
 use crate::geometry::plan::{COORDINATE_LIMIT, Lattice, Point};
 
 const MAGIC: [u8; 8] = *b"WAYFOLDN";
-const VERSION: u32 = 1;
+/// Version 2 adds rims and placed grids. A mesh with neither is written as version 1.
+const VERSION: u32 = 2;
 
 const FLAT_LAYER: u8 = 0;
 const GRID_LAYER: u8 = 1;
 const FAN_LAYER: u8 = 2;
+const PLACED_LAYER: u8 = 3;
 /// In place of a block's shift: it has no samples.
 const FLAT_BLOCK: u8 = u8::MAX;
 
 impl NavMesh {
     /// The bytes of a navmesh file. Equal meshes give equal bytes on every platform.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut writer = Writer::new(MAGIC, VERSION);
+        let is_placed = |layer: &Heights| matches!(layer, Heights::Placed(_));
+        let is_new = self
+            .tiles()
+            .any(|tile| tile.rim != Rim::default() || tile.layers.iter().any(is_placed));
+        let mut writer = Writer::new(MAGIC, if is_new { VERSION } else { 1 });
         let layout = &self.layout;
         writer.f64(layout.lattice.step);
         writer.i32(layout.tile_steps);
@@ -38,6 +47,7 @@ impl NavMesh {
             writer.f32(value);
         }
         writer.list(&self.tiles().collect::<Vec<_>>(), |writer, tile| write_tile(writer, tile));
+        self.tiles().filter(|_| is_new).for_each(|tile| tile.rim.write(&mut writer));
         writer.finish()
     }
 
@@ -53,7 +63,11 @@ impl NavMesh {
             agent_height: reader.f32()?,
             agent_climb: reader.f32()?,
         };
-        let tiles = reader.list(|reader| read_tile(reader).map(Arc::new))?;
+        let mut tiles = reader.list(read_tile)?;
+        for tile in tiles.iter_mut().filter(|_| bytes[MAGIC.len()] > 1) {
+            tile.rim = Rim::read(&mut reader)?;
+        }
+        let tiles: Vec<_> = tiles.into_iter().map(Arc::new).collect();
         reader.finish()?;
         Self::check_stored(&layout, &tiles).map(|()| Self::assemble(layout, tiles))
     }
@@ -116,12 +130,12 @@ fn replace_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     })
 }
 
-fn write_point(writer: &mut Writer, point: Point) {
+pub(super) fn write_point(writer: &mut Writer, point: Point) {
     writer.i32(point.x);
     writer.i32(point.z);
 }
 
-fn read_point(reader: &mut Reader) -> Result<Point> {
+pub(super) fn read_point(reader: &mut Reader) -> Result<Point> {
     let point = Point::new(reader.i32()?, reader.i32()?);
     if point.x.unsigned_abs().max(point.z.unsigned_abs()) > COORDINATE_LIMIT as u32 {
         refuse!(InvalidData, "the navmesh is corrupt: a vertex is out of range");
@@ -129,8 +143,9 @@ fn read_point(reader: &mut Reader) -> Result<Point> {
     Ok(point)
 }
 
+/// All but its rim.
 pub(super) fn write_tile(writer: &mut Writer, tile: &Tile) {
-    let Tile { coordinate, polygons, edges, layers } = tile;
+    let Tile { coordinate, polygons, edges, layers, rim: _ } = tile;
     writer.i32(coordinate.x);
     writer.i32(coordinate.z);
     writer.list(polygons, |writer, polygon| {
@@ -154,6 +169,7 @@ pub(super) fn read_tile(reader: &mut Reader) -> Result<Tile> {
         edges: reader
             .list(|reader| Ok(TileEdge { start: read_point(reader)?, across: reader.u32()? }))?,
         layers: reader.list(read_layer)?.into(),
+        rim: Rim::default(),
     };
     match tile.check() {
         Ok(()) => Ok(tile),
@@ -172,18 +188,13 @@ fn write_layer(writer: &mut Writer, layer: &Heights) {
         }
         Heights::Grid(grid) => {
             writer.u8(GRID_LAYER);
-            write_point(writer, grid.origin);
-            writer.f32(grid.unit);
-            writer.u32(grid.columns);
-            writer.list(&grid.blocks, |writer, block| {
-                writer.i32(block.base);
-                if block.first_sample == NONE {
-                    return writer.u8(FLAT_BLOCK);
-                }
-                writer.u8(block.shift);
-                writer.u8(block.thinning);
-                writer.bytes(&grid.samples[block.first_sample as usize..][..block.side().pow(2)]);
-            });
+            write_grid(writer, grid);
+        }
+        Heights::Placed(placed) => {
+            writer.u8(PLACED_LAYER);
+            placed.to_grid.to_cols_array().into_iter().for_each(|number| writer.f64(number));
+            writer.f32(placed.rise);
+            write_grid(writer, &placed.grid);
         }
         Heights::Fan(corners) => {
             writer.u8(FAN_LAYER);
@@ -195,10 +206,38 @@ fn write_layer(writer: &mut Writer, layer: &Heights) {
     }
 }
 
+fn write_grid(writer: &mut Writer, grid: &HeightGrid) {
+    write_point(writer, grid.origin);
+    writer.f32(grid.unit);
+    writer.u32(grid.columns);
+    writer.list(&grid.blocks, |writer, block| {
+        writer.i32(block.base);
+        if block.first_sample == NONE {
+            return writer.u8(FLAT_BLOCK);
+        }
+        writer.u8(block.shift);
+        writer.u8(block.thinning);
+        writer.bytes(&grid.samples[block.first_sample as usize..][..block.side().pow(2)]);
+    });
+}
+
 fn read_layer(reader: &mut Reader) -> Result<Heights> {
     match reader.u8()? {
         FLAT_LAYER => Ok(Heights::Flat(reader.f32()?)),
-        GRID_LAYER => read_grid(reader).map(Heights::Grid),
+        GRID_LAYER => Ok(Heights::Grid(read_grid(reader)?.into())),
+        PLACED_LAYER => {
+            let mut numbers = [0.0; 6];
+            for number in &mut numbers {
+                *number = reader.f64()?;
+            }
+            if !numbers.iter().all(|number| number.abs() < 1e30) {
+                refuse!(InvalidData, "the navmesh is corrupt: a height grid is out of place");
+            }
+            let (to_grid, rise) = (DAffine2::from_cols_array(&numbers), reader.f32()?);
+            Ok(Heights::Placed(
+                PlacedGrid { grid: read_grid(reader)?.into(), to_grid, rise }.into(),
+            ))
+        }
         FAN_LAYER => match reader.list(|reader| Ok((read_point(reader)?, reader.f32()?)))? {
             corners if corners.len() >= 3 => Ok(Heights::Fan(corners)),
             _ => refuse!(InvalidData, "the navmesh is corrupt: a height fan has under 3 corners"),

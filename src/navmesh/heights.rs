@@ -1,5 +1,9 @@
 //! How high the ground is under a polygon.
 
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2};
+
 use super::NONE;
 use super::index::PlanBox;
 use crate::geometry::plan::{Point, side};
@@ -24,9 +28,30 @@ pub(crate) const NO_HEIGHT: i32 = i32::MIN;
 pub(crate) enum Heights {
     /// Metres.
     Flat(f32),
-    Grid(HeightGrid),
+    Grid(Arc<HeightGrid>),
     /// The corners of one convex polygon with their heights, as a fan from the first.
     Fan(Vec<(Point, f32)>),
+    Placed(Box<PlacedGrid>),
+}
+
+/// The grid of a piece, which stays on that piece's own lattice.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PlacedGrid {
+    pub grid: Arc<HeightGrid>,
+    pub to_grid: DAffine2,
+    /// Metres added to its heights.
+    pub rise: f32,
+}
+
+impl PlacedGrid {
+    fn on_grid(&self, point: Point) -> Point {
+        Point::nearest(self.to_grid.transform_point2(point.as_dvec2()))
+    }
+
+    #[inline(never)]
+    fn at(&self, point: Point) -> f32 {
+        self.grid.at(self.on_grid(point)) + self.rise
+    }
 }
 
 /// Samples at cell centres, in blocks of one byte a sample. A smooth block keeps fewer, and a
@@ -100,7 +125,7 @@ impl Heights {
         }
         grid.blocks.shrink_to_fit();
         grid.samples.shrink_to_fit();
-        Self::Grid(grid)
+        Self::Grid(grid.into())
     }
 
     /// Metres, at a point of a polygon of this layer.
@@ -110,6 +135,25 @@ impl Heights {
             Self::Flat(height) => *height,
             Self::Grid(grid) => grid.at(point),
             Self::Fan(corners) => fan_height(corners, point),
+            Self::Placed(placed) => placed.at(point),
+        }
+    }
+
+    /// The same ground on the lattice that `change` leads to, `rise` metres higher.
+    pub fn placed(&self, change: DAffine2, rise: f32) -> Self {
+        let on = |grid: &Arc<HeightGrid>, to_grid: DAffine2, rise: f32| {
+            Self::Placed(
+                PlacedGrid { grid: grid.clone(), to_grid: to_grid * change.inverse(), rise }.into(),
+            )
+        };
+        let place = |point: DVec2| Point::nearest(change.transform_point2(point));
+        match self {
+            Self::Flat(height) => Self::Flat(height + rise),
+            Self::Grid(grid) => on(grid, DAffine2::IDENTITY, rise),
+            Self::Fan(corners) => Self::Fan(
+                corners.iter().map(|&(at, height)| (place(at.as_dvec2()), height + rise)).collect(),
+            ),
+            Self::Placed(placed) => on(&placed.grid, placed.to_grid, placed.rise + rise),
         }
     }
 
@@ -120,6 +164,10 @@ impl Heights {
             Self::Flat(height) => [*height; 2],
             Self::Grid(grid) => grid.range(plan_box),
             Self::Fan(corners) => span(corners.iter().map(|corner| corner.1)),
+            Self::Placed(placed) => {
+                let on_grid = PlanBox::around(plan_box.corners().map(|at| placed.on_grid(at)));
+                placed.grid.range(on_grid).map(|height| height + placed.rise)
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::assemble::{FirstPages, Numbering};
 use super::file::{read_tile, write_tile};
+use super::rim::Rim;
 use super::tile::Tile;
 use super::{Layout, Link, Location, NONE, NavMesh};
 use crate::bytes;
@@ -93,12 +94,16 @@ impl Stored for Tile {
     fn write(&self, writer: &mut Writer) {
         let mut own = bytes::Writer::bare();
         write_tile(&mut own, self);
+        self.rim.write(&mut own);
         writer.counted_bytes(&own.into_bytes());
     }
 
     fn read(reader: &mut Reader) -> Result<Self> {
         let mut own = bytes::Reader::bare(reader.counted_bytes()?, "navmesh");
-        read_tile(&mut own).and_then(|tile| own.finish().map(|()| tile))
+        let tile = read_tile(&mut own)?;
+        // Version 1 has no rim.
+        let rim = if own.is_finished() { Rim::default() } else { Rim::read(&mut own)? };
+        own.finish().map(|()| Self { rim, ..tile })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::heights::Heights;
+use super::rim::Rim;
 use super::{AREA_COUNT, NONE};
 use crate::geometry::plan::{Point, side};
 use crate::stored::stored;
@@ -27,6 +28,7 @@ pub(crate) struct Tile {
     pub edges: Vec<TileEdge>,
     /// Shared with the tiles that are carved from it.
     pub layers: Arc<Vec<Heights>>,
+    pub rim: Rim,
 }
 
 /// A convex polygon with positive area. Collinear vertices are allowed.

@@ -23,7 +23,7 @@ pub(super) struct Placed<T> {
 }
 
 impl World {
-    fn to_local(&self, surface: SurfaceHandle) -> Result<DAffine3> {
+    pub(super) fn to_local(&self, surface: SurfaceHandle) -> Result<DAffine3> {
         Ok(self.surfaces.get(surface)?.pose().matrix().inverse())
     }
 
@@ -34,8 +34,9 @@ impl World {
         handle: SourceHandle,
         source: &Source,
     ) -> Result<()> {
-        let Edits { changed, sources, .. } = self.surfaces.get_mut(surface)?.edit();
+        let Edits { changed, sources, props, .. } = self.surfaces.get_mut(surface)?.edit();
         sources.insert(handle.slot());
+        props.insert(handle.slot());
         changed.extend(source.local_bounds());
         if changed.len() > MOST_CHANGED_BOXES {
             *changed = vec![LocalBounds::around(
@@ -45,7 +46,8 @@ impl World {
         Ok(())
     }
 
-    /// Adds geometry, placed in world space. From then on it moves with the surface.
+    /// Adds geometry, placed in world space. From then on it moves with the surface. On a navmesh
+    /// that was loaded or imported, it blocks or marks the ground that it stands on.
     pub fn add_source(&mut self, surface: SurfaceHandle, source: Source) -> Result<SourceHandle> {
         let item = source.in_space(self.to_local(surface)?);
         let handle = self.sources.insert(Placed { surface, item: item.clone() })?;
@@ -86,9 +88,24 @@ impl World {
     pub fn move_obstacle(&mut self, obstacle: ObstacleHandle, transform: Affine3A) -> Result<()> {
         let Placed { surface, item } = self.obstacles.get(obstacle)?;
         let moved = item.clone().with_transform(transform)?.in_space(self.to_local(*surface)?);
-        if moved != *item {
+        self.replace_obstacle(obstacle, moved)
+    }
+
+    /// Makes an obstacle an area patch of this type, or with `None`, one that removes the ground.
+    pub fn set_obstacle_area(
+        &mut self,
+        obstacle: ObstacleHandle,
+        area: impl Into<Option<u32>>,
+    ) -> Result<()> {
+        let changed = self.obstacles.get(obstacle)?.item.clone().with_area(area)?;
+        self.replace_obstacle(obstacle, changed)
+    }
+
+    fn replace_obstacle(&mut self, obstacle: ObstacleHandle, new: Obstacle) -> Result<()> {
+        let Placed { surface, item } = self.obstacles.get_mut(obstacle)?;
+        if new != *item {
             self.surfaces.get_mut(*surface)?.edit().obstacles.insert(obstacle.slot());
-            self.obstacles.get_mut(obstacle)?.item = moved;
+            *item = new;
         }
         Ok(())
     }
@@ -164,15 +181,18 @@ impl World {
     }
 
     /// Makes all pending edits take effect now. Only the tiles that they touch are rebuilt. If
-    /// a bake is running on the surface, this takes its place and does its work.
+    /// a bake is running on the surface, this takes its place and does its work. An edit of a
+    /// source that the navmesh has no way to follow is left out, and is reported as an error.
     pub fn rebuild(&mut self, surface: SurfaceHandle) -> Result<()> {
-        self.surfaces.get(surface)?.crowd()?;
-        self.build_now(surface, None)
+        self.check_has_ground(surface)?;
+        self.build_now(surface, None)?;
+        let built = self.surfaces.get(surface)?.built.as_ref();
+        built.and_then(|built| built.refusal.clone()).map_or(Ok(()), Err)
     }
 
     /// As [`World::rebuild`], as a job. If it is cancelled or fails, the edits stay pending.
     pub fn start_rebuild(&mut self, surface: SurfaceHandle) -> Result<JobHandle> {
-        self.surfaces.get(surface)?.crowd()?;
+        self.check_has_ground(surface)?;
         self.start_build(surface, None, false)
     }
 

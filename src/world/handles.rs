@@ -10,7 +10,7 @@ const FIRST_KIND: u32 = 4;
 const KIND_SHIFT: u32 = 58;
 /// Bits that tell worlds apart.
 pub(super) const TAG_BITS: u32 = KIND_SHIFT - GENERATION_BITS - SLOT_BITS;
-const NOUNS: [&str; 17] = [
+const NOUNS: [&str; 18] = [
     "",
     "surface",
     "source",
@@ -28,6 +28,7 @@ const NOUNS: [&str; 17] = [
     "influence map",
     "brain",
     "action",
+    "piece",
 ];
 
 /// Names one thing in one [`super::World`]. It goes stale when that thing is removed, and a call
@@ -68,6 +69,8 @@ pub type InfluenceHandle = Handle<14>;
 pub type BrainHandle = Handle<15>;
 /// Names an action that a brain has asked the game for.
 pub type ActionHandle = Handle<16>;
+/// Names a piece of a level.
+pub type PieceHandle = Handle<17>;
 
 impl<const KIND: u8> Handle<KIND> {
     /// The handle as a number, which is zero only for null.
@@ -95,6 +98,11 @@ pub(super) struct Table<const KIND: u8, T> {
 impl<const KIND: u8, T> Table<KIND, T> {
     pub fn new(tag: u32) -> Self {
         Self { tag, slots: Slots::new(NOUNS[usize::from(KIND)]) }
+    }
+
+    /// For a table that an older snapshot lacks.
+    pub fn take_tag_of<const OTHER: u8, U>(&mut self, other: &Table<OTHER, U>) {
+        self.tag = other.tag;
     }
 
     fn handle(tag: u32, key: Key) -> Handle<KIND> {

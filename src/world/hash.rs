@@ -29,8 +29,12 @@ impl World {
     /// any platform. A later release may give another.
     pub fn state_hash(&self) -> u64 {
         let _mode = StandardFloatMode::enter();
-        let counts =
-            [self.sources.len(), self.obstacles.len(), self.reviews.len(), self.events.len()];
+        let counts = [
+            self.sources.len(),
+            self.obstacles.len() + self.pieces.len(),
+            self.reviews.len(),
+            self.events.len(),
+        ];
         let links = self.links.iter().fold(0, |hash, (_, record)| {
             let link = &record.link;
             digest(

@@ -33,6 +33,7 @@ mod journeys;
 mod landings;
 mod links;
 mod minds;
+mod pieces;
 mod queries;
 mod recent;
 mod requests;
@@ -53,7 +54,7 @@ pub use flows::FieldInfo;
 pub use handles::{
     ActionHandle, AgentHandle, BlockerHandle, BrainHandle, FieldHandle, FootprintHandle,
     GridHandle, Handle, InfluenceHandle, JobHandle, LinkHandle, ObstacleHandle, OccluderHandle,
-    SensorHandle, SourceHandle, SurfaceHandle, TargetHandle,
+    PieceHandle, SensorHandle, SourceHandle, SurfaceHandle, TargetHandle,
 };
 use handles::{TAG_BITS, Table};
 use jobs::Job;
@@ -67,7 +68,7 @@ use surfaces::Surface;
 pub use surfaces::{SurfaceInfo, SurfaceSettings};
 pub use tactics::public::*;
 
-use crate::bake::{Obstacle, Source};
+use crate::bake::{Obstacle, Piece, Source};
 use crate::crowd::{Event, StepStatistics};
 use crate::debug::{Drawing, Topic};
 use crate::error::{Result, check_not_negative, refuse};
@@ -114,6 +115,7 @@ pub struct World {
     surfaces: Table<1, Surface>,
     sources: Table<2, Placed<Source>>,
     obstacles: Table<3, Placed<Obstacle>>,
+    pieces: Table<17, Placed<Piece>>,
     links: Table<4, LinkRecord>,
     /// Where links join two surfaces.
     landings: landings::Landings,
@@ -151,6 +153,7 @@ impl World {
             surfaces: Table::new(tag),
             sources: Table::new(tag),
             obstacles: Table::new(tag),
+            pieces: Table::new(tag),
             links: Table::new(tag),
             landings: landings::Landings::default(),
             docking: docking::Docking::default(),

@@ -72,8 +72,12 @@ impl World {
                 foundation = own_foundation.as_ref();
             }
         }
+        let for_pieces;
         match foundation {
-            None if surface.built.is_none() => return Err(not_baked()),
+            None if surface.built.is_none() => {
+                for_pieces = self.foundation_for_pieces(handle).ok_or_else(not_baked)?;
+                foundation = Some(&for_pieces);
+            }
             // It bakes the sources as they are now.
             Some(Foundation::Bake(_)) => edits.changed.clear(),
             _ => {}
@@ -209,8 +213,10 @@ impl World {
 
     pub(super) fn start_automatic_rebuilds(&mut self) {
         let needs_one = |surface: &Surface| {
-            let is_free =
-                surface.built.is_some() && surface.job.is_none() && surface.failure.is_none();
+            let has_pieces = surface.edits.as_ref().is_some_and(|edits| !edits.pieces.is_empty());
+            let is_free = (surface.built.is_some() || has_pieces)
+                && surface.job.is_none()
+                && surface.failure.is_none();
             surface.settings.automatic_rebuild && surface.edits.is_some() && is_free
         };
         for handle in self.surfaces.select(needs_one) {

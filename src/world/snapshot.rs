@@ -47,8 +47,8 @@ stored! {
     struct World: Duplicate {
         1 settings, 2 surfaces, 3 sources, 4 obstacles, 5 links, 7 agents, 8 blockers,
         9 jobs, 10 flows, 11 senses, 12 tactics, 13 minds, 14 tick, 15 events, 16 statistics,
-        17 journeys_stale, 18 reviews, 19 work_credit = 0, 30 landings = Default::default(),
-        31 docking = Default::default(),
+        17 journeys_stale, 18 reviews, 19 work_credit = 0, 20 pieces = Table::new(0),
+        30 landings = Default::default(), 31 docking = Default::default(),
     }
     derived { graph }
     scratch { recent_work, workers }
@@ -86,6 +86,7 @@ impl World {
     }
 
     fn check_stored(&mut self) -> Result<()> {
+        self.pieces.take_tag_of(&self.obstacles);
         check_counter(self.tick)?;
         self.check_jobs()?;
         self.check_docking()?;

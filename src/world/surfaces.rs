@@ -41,7 +41,8 @@ pub struct SurfaceInfo {
     pub is_outdated: bool,
     /// The tiles that the last build baked or carved anew, for its first agent type.
     pub tiles_rebuilt: usize,
-    /// Why the last build failed, if it did. Automatic rebuilds pause until the next edit.
+    /// Why the last build failed, if it did. Automatic rebuilds pause until the next edit. Or
+    /// else why it left out an edit of a source.
     pub failure: Option<Error>,
 }
 
@@ -117,12 +118,13 @@ impl World {
         })
     }
 
-    /// Removes a surface with its sources, obstacles, links, agents, blockers and occluders, and
-    /// cancels its build.
+    /// Removes a surface with its sources, pieces, obstacles, links, agents, blockers and
+    /// occluders, and cancels its build.
     pub fn remove_surface(&mut self, surface: SurfaceHandle) -> Result<()> {
         self.cancel_builds(surface)?;
         self.surfaces.remove(surface)?;
         self.sources.remove_where(|placed| placed.surface == surface);
+        self.pieces.remove_where(|placed| placed.surface == surface);
         self.obstacles.remove_where(|placed| placed.surface == surface);
         self.links.remove_where(|record| record.surfaces.contains(&surface));
         self.undock_surface(surface);
@@ -165,7 +167,7 @@ impl World {
             agent_types: surface.crowd.as_ref().map_or(0, |crowd| crowd.pathfinders().len()),
             is_outdated: surface.edits.is_some() || surface.job.is_some(),
             tiles_rebuilt: surface.built.as_ref().map_or(0, |built| built.tiles_rebuilt),
-            failure: surface.failure.clone(),
+            failure: surface.failure.clone().or_else(|| surface.built.as_ref()?.refusal.clone()),
         })
     }
 
@@ -175,7 +177,8 @@ impl World {
         self.surfaces.get(surface)?.pathfinder(agent_type)
     }
 
-    /// The navmesh before obstacles are carved from it, which is the one to save.
+    /// The surface's own navmesh, with no pieces in it and no obstacles carved from it, which is
+    /// the one to save.
     pub fn uncarved_navmesh(
         &self,
         surface: SurfaceHandle,
@@ -183,7 +186,7 @@ impl World {
     ) -> Result<&Arc<crate::navmesh::NavMesh>> {
         let surface = self.surfaces.get(surface)?;
         surface.pathfinder(agent_type)?;
-        Ok(&surface.built.as_ref().ok_or_else(not_baked)?.layers[agent_type as usize].base)
+        Ok(surface.built.as_ref().ok_or_else(not_baked)?.layers[agent_type as usize].ground())
     }
 }
 

@@ -81,8 +81,8 @@ fn damage_under_a_valid_checksum_is_refused_or_leaves_a_usable_mesh() {
 #[test]
 fn a_newer_version_asks_for_a_newer_release() {
     let mut bytes = VERSION_1.to_vec();
-    bytes[8] = 2;
-    assert_refused(NavMesh::from_bytes(&bytes), InvalidData, "format version 2");
+    bytes[8] = 3;
+    assert_refused(NavMesh::from_bytes(&bytes), InvalidData, "format version 3");
 }
 
 #[test]

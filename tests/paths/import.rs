@@ -9,7 +9,7 @@ use crate::exact::seeds;
 use crate::levels::*;
 use crate::oracle::{Ground, plan};
 
-fn wall_length(mesh: &NavMesh) -> f64 {
+pub fn wall_length(mesh: &NavMesh) -> f64 {
     let walls = Ground::new(mesh, &Filter::ALL).walls(&Vec::from_iter(0..mesh.polygon_count()));
     walls.iter().map(|[start, end]| start.distance(*end)).sum()
 }

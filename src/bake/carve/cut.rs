@@ -1,11 +1,12 @@
-//! Cuts footprints out of one tile.
+//! Cuts outlines out of the polygons of one tile, or paints them with an area type.
 //!
 //! Polygons that are cut and join each other form a cluster, which is snap-rounded as one so
 //! that both sides of an edge bend alike. Each sheet of a cluster (polygons with the same heights
 //! and outlines to lose) is then made into polygons again. Last, the new edges are paired by the
 //! old edges that they lie on, never by position alone, because storeys stack.
 
-use super::footprint::{Effect, Footprint};
+use std::borrow::Cow;
+
 use crate::bake::flat::convex::sides;
 use crate::bake::flat::overlay::{Divide, Segment, classify};
 use crate::bake::flat::snap::{Spots, check_piece_count};
@@ -14,14 +15,26 @@ use crate::bake::triangulate::{Beyond, Border};
 use crate::error::Result;
 use crate::geometry::plan::Point;
 use crate::geometry::sets::DisjointSets;
-use crate::navmesh::index::PlanBox;
-use crate::navmesh::tile::{SEAM, Tile, TileEdge, TileSide, WALL};
+use crate::navmesh::tile::{SEAM, Tile, TileEdge, TilePolygon, TileSide, WALL};
 use crate::navmesh::{AREA_COUNT, NONE};
 
-/// The label of what is cut away. Those below are area types.
-const CUT: u32 = AREA_COUNT as u32;
+// Labels. Those below `PAINT` are the area types of the ground.
+const PAINT: u32 = AREA_COUNT as u32;
+const CUT: u32 = 2 * PAINT;
+const FRAME: u32 = CUT + 1;
 /// Portals from here on are new edges inside a sheet.
 const DIAGONAL: u32 = 1 << 31;
+
+/// What an outline does to the ground.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::bake) enum Ink {
+    /// Gives what is inside an area type. Of two, the higher wins.
+    Paint(u8),
+    /// Removes what is inside.
+    Cut,
+    /// Removes what is outside.
+    Frame,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -38,6 +51,8 @@ struct Old {
     sheet: (u32, u32),
     /// Entries of [`Cutter::outlines`].
     outlines: Vec<usize>,
+    /// The paint that covers all of it.
+    paint: Option<u8>,
 }
 
 /// A stretch of an old edge after rounding.
@@ -55,91 +70,117 @@ struct Cluster {
     pieces: Vec<Piece>,
 }
 
-struct Cutter<'a> {
+/// An outline that is laid on one polygon acts on all of its layer that is made anew, so each
+/// polygon that it overlaps must either have it or be [isolated](Cutter::isolate).
+pub(in crate::bake) struct Cutter<'a> {
     base: &'a Tile,
     sides: Vec<TileSide>,
     polygons: Vec<Old>,
-    outlines: Vec<Vec<Point>>,
+    outlines: Vec<(Cow<'a, [Point]>, Ink)>,
     /// For each old edge: [`WALL`], [`SEAM`], or a number shared with the edge across it.
     portals: Vec<u32>,
     portal_count: u32,
-}
-
-/// The tile without the footprints, or `None` if they take nothing from it.
-pub(super) fn cut_tile(
-    base: &Tile,
-    footprints: &[&Footprint],
-    polygoniser: &mut Polygoniser,
-) -> Result<Option<Tile>> {
-    if footprints.is_empty() {
-        return Ok(None);
-    }
-    let mut cutter = Cutter::new(base, footprints);
-    if cutter.polygons.iter().all(|polygon| polygon.state == State::Kept) {
-        return Ok(None);
-    }
-    // Until the end, an edge's `across` holds its portal.
-    let mut tile =
-        Tile { coordinate: base.coordinate, layers: base.layers.clone(), ..Tile::default() };
-    for cluster in cutter.clusters()? {
-        cutter.rebuild(&cluster, &mut tile, polygoniser)?;
-    }
-    for (old, &polygon) in cutter.polygons.iter().zip(&base.polygons) {
-        if old.state == State::Kept {
-            let edge = |id: usize| TileEdge { across: cutter.portals[id], ..base.edges[id] };
-            tile.edges.extend(old.edges.clone().map(edge));
-            tile.polygons.push(polygon);
-        }
-    }
-    pair_portals(&mut tile);
-    Ok(Some(tile))
+    /// Whether all that is made anew is one cluster, so that edges which touch get the same ends.
+    pub rounds_together: bool,
 }
 
 impl<'a> Cutter<'a> {
-    fn new(base: &'a Tile, footprints: &[&Footprint]) -> Self {
-        let boxes: Vec<PlanBox> = footprints.iter().map(|footprint| footprint.plan_box()).collect();
-        let mut outlines: Vec<Vec<Point>> =
-            footprints.iter().map(|footprint| footprint.outline.clone()).collect();
-        let (mut polygons, mut corners, mut first) = (Vec::new(), Vec::new(), 0);
-        for (id, polygon) in (0..).zip(&base.polygons) {
-            let edges = first..first + polygon.edge_count as usize;
-            first = edges.end;
-            corners.clear();
-            corners.extend(base.edges[edges.clone()].iter().map(|edge| edge.start));
-            let own_box = PlanBox::around(corners.iter().copied());
-            let mut old = Old {
-                edges,
-                state: State::Kept,
-                sheet: (polygon.layer, NONE),
-                outlines: Vec::new(),
-            };
-            for index in (0..boxes.len()).filter(|&index| overlap(&boxes[index], &own_box)) {
-                match footprints[index].effect(&corners, &base.layers[polygon.layer as usize]) {
-                    Effect::Apart => {}
-                    Effect::Whole if footprints[index].covers(&corners) => {
-                        old.state = State::Removed;
-                        break;
-                    }
-                    Effect::Whole => old.outlines.push(index),
-                    Effect::Patches(patches) => {
-                        old.sheet.1 = id;
-                        old.outlines.extend(outlines.len()..outlines.len() + patches.len());
-                        outlines.extend(patches);
-                    }
-                }
-            }
-            if old.state == State::Kept && !old.outlines.is_empty() {
-                old.state = State::Rebuilt;
-            }
-            polygons.push(old);
-        }
+    pub fn new(base: &'a Tile) -> Self {
+        let mut end = 0;
+        let old = |polygon: &TilePolygon| {
+            let first = end;
+            end += polygon.edge_count as usize;
+            let sheet = (polygon.layer, NONE);
+            Old { edges: first..end, state: State::Kept, sheet, outlines: Vec::new(), paint: None }
+        };
         let portal = |(id, edge): (u32, &TileEdge)| match edge.across {
             WALL | SEAM => edge.across,
             twin => twin.min(id),
         };
-        let portals = (0..).zip(&base.edges).map(portal).collect();
-        let portal_count = base.edges.len() as u32;
-        Self { base, sides: base.sides().collect(), polygons, outlines, portals, portal_count }
+        let mut sides = Vec::with_capacity(base.edges.len());
+        base.sides().for_each(|side| sides.push(side));
+        Self {
+            base,
+            sides,
+            polygons: base.polygons.iter().map(old).collect(),
+            outlines: Vec::new(),
+            portals: (0..).zip(&base.edges).map(portal).collect(),
+            portal_count: base.edges.len() as u32,
+            rounds_together: false,
+        }
+    }
+
+    /// Returns its number. It is counter-clockwise.
+    pub fn add_outline(&mut self, outline: impl Into<Cow<'a, [Point]>>, ink: Ink) -> usize {
+        self.outlines.push((outline.into(), ink));
+        self.outlines.len() - 1
+    }
+
+    /// Lays an outline on a polygon.
+    pub fn apply(&mut self, polygon: usize, outline: usize) {
+        self.polygons[polygon].outlines.push(outline);
+        self.rebuild(polygon);
+    }
+
+    /// As [`Cutter::apply`], for an outline that covers all of the polygon.
+    pub fn cover(&mut self, polygon: usize, outline: usize) {
+        let old = &mut self.polygons[polygon];
+        match self.outlines[outline].1 {
+            Ink::Paint(area) => {
+                old.outlines.push(outline);
+                old.paint = old.paint.max(Some(area));
+            }
+            Ink::Cut => self.remove(polygon),
+            Ink::Frame => {}
+        }
+    }
+
+    pub fn remove(&mut self, polygon: usize) {
+        self.polygons[polygon].state = State::Removed;
+    }
+
+    pub fn is_removed(&self, polygon: usize) -> bool {
+        self.polygons[polygon].state == State::Removed
+    }
+
+    /// Has a polygon made anew, even with no outline. It then need not be convex.
+    pub fn rebuild(&mut self, polygon: usize) {
+        if !self.is_removed(polygon) {
+            self.polygons[polygon].state = State::Rebuilt;
+        }
+    }
+
+    /// Keeps the outlines of the rest of its layer from a polygon, and its own from them.
+    pub fn isolate(&mut self, polygon: usize) {
+        self.polygons[polygon].sheet.1 = polygon as u32;
+    }
+
+    pub fn changes_nothing(&self) -> bool {
+        self.polygons.iter().all(|old| old.state == State::Kept && old.paint.is_none())
+    }
+
+    pub fn finish(mut self, polygoniser: &mut Polygoniser) -> Result<Tile> {
+        // Until the end, an edge's `across` holds its portal.
+        let Tile { coordinate, layers, rim, .. } = self.base;
+        let mut tile = Tile {
+            coordinate: *coordinate,
+            layers: layers.clone(),
+            rim: rim.clone(),
+            ..Tile::default()
+        };
+        for cluster in self.clusters()? {
+            self.add_cluster(&cluster, &mut tile, polygoniser)?;
+        }
+        for (old, &polygon) in self.polygons.iter().zip(&self.base.polygons) {
+            if old.state == State::Kept {
+                let edge = |id: usize| TileEdge { across: self.portals[id], ..self.base.edges[id] };
+                tile.edges.extend(old.edges.clone().map(edge));
+                tile.polygons
+                    .push(TilePolygon { area: old.paint.unwrap_or(polygon.area), ..polygon });
+            }
+        }
+        pair_portals(&mut tile);
+        Ok(tile)
     }
 
     /// The polygon across an edge, if it is in this state.
@@ -155,12 +196,13 @@ impl<'a> Cutter<'a> {
         self.neighbour(edge, State::Rebuilt).map(kind) == Some(kind(self.sides[edge].polygon))
     }
 
-    fn outlines_of(&self, polygons: &[usize]) -> impl Iterator<Item = [Point; 2]> {
+    fn outlines_of(&self, polygons: &[usize]) -> impl Iterator<Item = ([Point; 2], Ink)> {
         let mut ids: Vec<usize> =
             polygons.iter().flat_map(|&id| &self.polygons[id].outlines).copied().collect();
         ids.sort_unstable();
         ids.dedup();
-        ids.into_iter().flat_map(|id| sides(&self.outlines[id]))
+        let outlines = ids.into_iter().map(|id| &self.outlines[id]);
+        outlines.flat_map(|(outline, ink)| sides(outline).map(move |ends| (ends, *ink)))
     }
 
     /// Rounds every cluster. A neighbour joins it if their shared edge bends or splits.
@@ -175,6 +217,9 @@ impl<'a> Cutter<'a> {
                 let edges = self.polygons[id].edges.clone();
                 for other in edges.filter_map(|edge| self.neighbour(edge, State::Rebuilt)) {
                     sets.join(id as u32, other as u32);
+                }
+                if self.rounds_together {
+                    sets.join(id as u32, members[0] as u32);
                 }
             }
             let roots: Vec<u32> = (0..self.polygons.len() as u32).map(|id| sets.root(id)).collect();
@@ -208,7 +253,10 @@ impl<'a> Cutter<'a> {
         let inner: Vec<[Point; 2]> =
             edges().filter(|&edge| self.is_inner(edge)).map(ends).collect();
         let outer = edges().filter(|&edge| !self.is_inner(edge)).map(ends);
-        let spots = Spots::hot(outer.chain(self.outlines_of(polygons)).collect(), &inner)?;
+        let spots = Spots::hot(
+            outer.chain(self.outlines_of(polygons).map(|(ends, _)| ends)).collect(),
+            &inner,
+        )?;
         let (mut pieces, mut route) = (Vec::new(), Vec::new());
         for edge in edges() {
             spots.route(ends(edge), &mut route);
@@ -254,7 +302,7 @@ impl<'a> Cutter<'a> {
         (0..).zip(pieces).map(resolve).collect()
     }
 
-    fn rebuild(
+    fn add_cluster(
         &mut self,
         cluster: &Cluster,
         tile: &mut Tile,
@@ -276,9 +324,15 @@ impl<'a> Cutter<'a> {
                     segments.push(Segment::new(piece.ends, area.into()));
                 }
             }
-            for ends in self.outlines_of(polygons) {
+            for (ends, ink) in self.outlines_of(polygons) {
+                let label = match ink {
+                    Ink::Paint(area) => PAINT + u32::from(area),
+                    Ink::Cut => CUT,
+                    Ink::Frame => FRAME,
+                };
                 cluster.spots.route(ends, &mut route);
-                segments.extend(route.windows(2).map(|ends| Segment::new([ends[0], ends[1]], CUT)));
+                segments
+                    .extend(route.windows(2).map(|ends| Segment::new([ends[0], ends[1]], label)));
                 check_piece_count(segments.len())?;
             }
             rim.sort_unstable();
@@ -286,14 +340,6 @@ impl<'a> Cutter<'a> {
         }
         Ok(())
     }
-}
-
-/// Whether two boxes share more than a rim.
-fn overlap(first: &PlanBox, second: &PlanBox) -> bool {
-    first.min.x < second.max.x
-        && second.min.x < first.max.x
-        && first.min.z < second.max.z
-        && second.min.z < first.max.z
 }
 
 /// Adds the ground that the segments leave. `rim` has the portals of the old edges, in order.
@@ -305,13 +351,22 @@ fn add_sheet(
     polygoniser: &mut Polygoniser,
 ) -> Result<()> {
     let portal = |start: Point, end: Point| {
-        let place = rim.binary_search_by_key(&[start, end], |entry| entry.0);
-        place.map_or(WALL, |place| rim[place].1)
+        rim.binary_search_by_key(&[start, end], |entry| entry.0).ok().map(|place| rim[place].1)
     };
-    let area =
-        |labels: &[u32]| labels.last().filter(|&&label| label != CUT).map(|&area| area as u8);
-    let border = |Divide { start, end, left, .. }| {
-        Some(Border { start, end, area: left?, beyond: Beyond::Wall })
+    let is_framed = segments.iter().any(|segment| segment.label == FRAME);
+    let area = |labels: &[u32]| {
+        let labels = if is_framed { labels.strip_suffix(&[FRAME])? } else { labels };
+        (*labels.first()? < PAINT && *labels.last()? != CUT)
+            .then(|| (labels[labels.len() - 1] % PAINT) as u8)
+    };
+    let border = |Divide { start, end, left, right }| {
+        // An old edge is paired later, by its portal.
+        let beyond = match (left?, right) {
+            (_, None) => Beyond::Wall,
+            _ if portal(start, end).is_some() => Beyond::Wall,
+            (own, Some(other)) => (own != other).then_some(Beyond::Area(other))?,
+        };
+        Some(Border { start, end, area: left?, beyond })
     };
     let divides = classify(segments, area).into_iter().flat_map(Divide::both_ways);
     let borders: Vec<Border> = divides.filter_map(border).collect();
@@ -323,7 +378,7 @@ fn add_sheet(
     let first = tile.edges.len() as u32;
     for (id, side) in (0_u32..).zip(part.sides()) {
         let across = match side.across {
-            WALL => portal(side.start, side.end),
+            WALL => portal(side.start, side.end).unwrap_or(WALL),
             twin => DIAGONAL + first + twin.min(id),
         };
         tile.edges.push(TileEdge { start: side.start, across });

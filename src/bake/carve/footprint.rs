@@ -2,13 +2,16 @@
 
 use glam::{DVec2, Vec3Swizzles};
 
-use super::Obstacle;
+use super::cut::{Cutter, Ink};
+use super::obstacle::{Obstacle, Reach};
 use crate::bake::flat::convex::{hull, real_hull, round_corner, sides};
+use crate::bake::polygons::Polygoniser;
+use crate::error::Result;
 use crate::geometry::plan::{COORDINATE_LIMIT, Point, side};
-use crate::navmesh::Layout;
 use crate::navmesh::heights::{CELL_SHIFT, Heights};
 use crate::navmesh::index::PlanBox;
-use crate::navmesh::tile::is_convex;
+use crate::navmesh::tile::{Tile, is_convex};
+use crate::navmesh::{AREA_COUNT, Layout};
 use crate::stored::{require, stored};
 
 /// Steps by which a slanted outline is grown, to make up for rounding.
@@ -23,16 +26,65 @@ pub(super) struct Footprint {
     /// Ground is carved above `lowest` and up to `highest`, in metres.
     lowest: f32,
     highest: f32,
+    /// The area type that the ground takes, if it is not removed.
+    area: Option<u8>,
+}
+
+/// The tile with the footprints cut from it, or `None` if they do nothing to it.
+pub(super) fn cut_tile(
+    base: &Tile,
+    footprints: &[&Footprint],
+    polygoniser: &mut Polygoniser,
+) -> Result<Option<Tile>> {
+    if footprints.is_empty() {
+        return Ok(None);
+    }
+    let mut cutter = Cutter::new(base);
+    let boxes: Vec<PlanBox> = footprints.iter().map(|footprint| footprint.plan_box()).collect();
+    let ink = |footprint: &Footprint| footprint.area.map_or(Ink::Cut, Ink::Paint);
+    footprints.iter().for_each(|own| _ = cutter.add_outline(&own.outline[..], ink(own)));
+    let mut corners = Vec::new();
+    for (id, (polygon, edges)) in base.outlines().enumerate() {
+        let own_box = PlanBox::around(edges.iter().map(|edge| edge.start));
+        for (index, footprint) in footprints.iter().enumerate() {
+            if !boxes[index].shares_area(&own_box) || cutter.is_removed(id) {
+                continue;
+            }
+            corners.clear();
+            corners.extend(edges.iter().map(|edge| edge.start));
+            match footprint.effect(&corners, &base.layers[polygon.layer as usize]) {
+                Effect::Apart => {}
+                Effect::Whole if footprint.covers(&corners) => cutter.cover(id, index),
+                Effect::Whole => cutter.apply(id, index),
+                Effect::Parts(parts) => {
+                    cutter.isolate(id);
+                    for part in parts {
+                        let outline = cutter.add_outline(part, ink(footprint));
+                        cutter.apply(id, outline);
+                    }
+                }
+            }
+        }
+    }
+    if cutter.changes_nothing() {
+        return Ok(None);
+    }
+    let tile = cutter.finish(polygoniser)?;
+    let solid = footprints.iter().filter(|footprint| footprint.area.is_none());
+    Ok(Some(Tile {
+        rim: solid.fold(tile.rim, |rim, footprint| rim.without(&footprint.outline)),
+        ..tile
+    }))
 }
 
 /// What a footprint does to one polygon.
-pub(super) enum Effect {
+enum Effect {
     /// They do not overlap in plan.
     Apart,
     /// It takes all that lies in its outline.
     Whole,
     /// It takes only these outlines, if any, because the rest is too high or too low.
-    Patches(Vec<Vec<Point>>),
+    Parts(Vec<Vec<Point>>),
 }
 
 impl Footprint {
@@ -42,12 +94,29 @@ impl Footprint {
         let plan = obstacle.placed_points().map(|point| (point.xz() / step).map(libm::round));
         let corners = real_hull(plan.collect());
         let slanted = sides(&corners).any(|[start, end]| start.cmpne(end).all());
-        let radius = f64::from(layout.agent_radius) / step + if slanted { SLACK } else { 0.0 };
+        let kept_off = if obstacle.area.is_some() { 0.0 } else { layout.agent_radius };
+        let radius = f64::from(kept_off) / step + if slanted { SLACK } else { 0.0 };
         // A shape with no thickness still blocks a point agent.
         let outline = grow(&corners, if corners.len() < 3 { radius.max(SLACK) } else { radius });
         let bounds = obstacle.bounds();
-        let (lowest, highest) = (bounds.min().y - layout.agent_height, bounds.max().y);
-        (outline.len() >= 3).then_some(Self { outline, lowest, highest })
+        let (bottom, top) = (bounds.min().y, bounds.max().y);
+        // Ground that a shape was set on may have been rounded to just above or below it.
+        let rounding = layout.agent_climb / 16.0 + 1e-4;
+        let (lowest, highest) = match obstacle.reach {
+            Reach::Body if obstacle.area.is_some() => {
+                (bottom - layout.agent_height, top + rounding)
+            }
+            Reach::Body => (bottom - layout.agent_height, top),
+            Reach::Solid => (bottom - layout.agent_height, top - layout.agent_climb - rounding),
+            Reach::Volume => (bottom - rounding, top + rounding),
+            Reach::Column => (f32::MIN, f32::MAX),
+        };
+        (outline.len() >= 3 && lowest < highest).then_some(Self {
+            outline,
+            lowest,
+            highest,
+            area: obstacle.area,
+        })
     }
 
     pub fn plan_box(&self) -> PlanBox {
@@ -55,12 +124,12 @@ impl Footprint {
     }
 
     /// Whether the polygon lies wholly in its outline.
-    pub fn covers(&self, polygon: &[Point]) -> bool {
+    fn covers(&self, polygon: &[Point]) -> bool {
         sides(&self.outline)
             .all(|[start, end]| polygon.iter().all(|&corner| side(start, end, corner) >= 0))
     }
 
-    pub fn effect(&self, polygon: &[Point], heights: &Heights) -> Effect {
+    fn effect(&self, polygon: &[Point], heights: &Heights) -> Effect {
         let separates = |first: &[Point], second: &[Point]| {
             sides(first)
                 .any(|[start, end]| second.iter().all(|&point| side(start, end, point) <= 0))
@@ -75,7 +144,7 @@ impl Footprint {
             return Effect::Whole;
         }
         if low > self.highest || high <= self.lowest {
-            return Effect::Patches(Vec::new());
+            return Effect::Parts(Vec::new());
         }
         let shared =
             intersect(self.outline.iter().map(|point| point.as_dvec2()).collect(), polygon);
@@ -89,38 +158,38 @@ impl Footprint {
         }
         match (any_left, any_taken || (any_above && any_below)) {
             (false, _) => Effect::Whole,
-            (true, false) => Effect::Patches(Vec::new()),
-            (true, true) => Effect::Patches(self.patches(shared, heights)),
+            (true, false) => Effect::Parts(Vec::new()),
+            (true, true) => Effect::Parts(self.parts(shared, heights)),
         }
     }
 
     /// Convex outlines that cover the ground of `region` that is at a height to be carved.
-    fn patches(&self, region: Vec<DVec2>, heights: &Heights) -> Vec<Vec<Point>> {
+    fn parts(&self, region: Vec<DVec2>, heights: &Heights) -> Vec<Vec<Point>> {
         let height = |point: DVec2| f64::from(heights.at(Point::nearest(point)));
         let smallest = sample_spacing(&region);
-        let (mut patches, mut pending) = (Vec::new(), vec![region]);
+        let (mut parts, mut pending) = (Vec::new(), vec![region]);
         while let Some(region) = pending.pop() {
             let mut taken = facets(&region, heights);
             for facet in &mut taken {
                 *facet = clip(facet, |point| f64::from(self.highest) - height(point));
                 *facet = clip(facet, |point| height(point) - f64::from(self.lowest));
             }
-            let patch = real_hull(taken.concat());
-            let excess = area(&patch) - taken.iter().map(|facet| area(facet)).sum::<f64>();
+            let part = real_hull(taken.concat());
+            let excess = area(&part) - taken.iter().map(|facet| area(facet)).sum::<f64>();
             let (min, max) = span(&region);
             if excess > smallest * smallest / 4.0 && (max - min).max_element() > smallest {
                 let axis = usize::from(max.y - min.y > max.x - min.x);
                 let middle = min[axis].midpoint(max[axis]);
                 pending
                     .extend([1.0, -1.0].map(|sign| clip(&region, |at| sign * (at[axis] - middle))));
-            } else if patch.len() >= 3 {
-                // Patches overlap each other and the polygon's rim, so that no sliver is left.
+            } else if part.len() >= 3 {
+                // Parts overlap each other and the polygon's rim, so that no sliver is left.
                 let around = box_corners(2.0 * SLACK);
-                let corners = patch.iter().flat_map(|&corner| around.map(|offset| corner + offset));
-                patches.push(hull(corners.map(Point::nearest).collect()));
+                let corners = part.iter().flat_map(|&corner| around.map(|offset| corner + offset));
+                parts.push(hull(corners.map(Point::nearest).collect()));
             }
         }
-        patches
+        parts
     }
 }
 
@@ -151,8 +220,10 @@ fn facets(region: &[DVec2], heights: &Heights) -> Vec<Vec<DVec2>> {
             .filter(|&[a, b, c]| side(a, b, c) > 0)
             .map(|triangle| intersect(region.to_vec(), &triangle))
             .collect(),
-        Heights::Grid(grid) => {
-            let (spacing, origin) = (sample_spacing(region), grid.origin.as_dvec2());
+        Heights::Grid(_) | Heights::Placed(_) => {
+            let origin =
+                if let Heights::Grid(grid) = heights { grid.origin } else { Point::default() };
+            let (spacing, origin) = (sample_spacing(region), origin.as_dvec2());
             let strips = |region: &[DVec2], axis: usize| {
                 let (min, max) = span(region);
                 let [first, last] =
@@ -184,7 +255,7 @@ fn area(region: &[DVec2]) -> f64 {
 }
 
 /// The part of a convex region in a convex polygon.
-fn intersect(region: Vec<DVec2>, polygon: &[Point]) -> Vec<DVec2> {
+pub(in crate::bake) fn intersect(region: Vec<DVec2>, polygon: &[Point]) -> Vec<DVec2> {
     sides(polygon).fold(region, |region, [start, end]| {
         clip(&region, |point| (end - start).as_dvec2().perp_dot(point - start.as_dvec2()))
     })
@@ -206,6 +277,9 @@ fn clip(region: &[DVec2], depth: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
 }
 
 stored! {
-    struct Footprint { 1 outline, 2 lowest, 3 highest }
-    check |own| require(is_convex(&own.outline), "an obstacle's outline is not convex")
+    struct Footprint { 1 outline, 2 lowest, 3 highest, 4 area = None }
+    check |own| {
+        let has_area = own.area.is_none_or(|area| usize::from(area) < AREA_COUNT);
+        require(is_convex(&own.outline) && has_area, "an obstacle's footprint is out of range")
+    }
 }

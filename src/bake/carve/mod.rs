@@ -1,15 +1,18 @@
 //! Cuts obstacles out of a finished navmesh, without its sources.
 
-mod cut;
-mod footprint;
+pub(super) mod cut;
+pub(super) mod footprint;
+pub(super) mod frame;
+mod from_source;
 mod obstacle;
 mod stamps;
 #[cfg(test)]
 mod tests;
+mod tiling;
 
 use std::sync::Arc;
 
-use footprint::Footprint;
+use footprint::{Footprint, cut_tile};
 pub use obstacle::Obstacle;
 use stamps::{Stamps, listed_tiles};
 
@@ -79,7 +82,7 @@ pub fn carve(base: &NavMesh, obstacles: &[Obstacle], workers: &Workers) -> Resul
     let tiles: Vec<&Arc<Tile>> = base.tiles().collect();
     let tiles = map_tiles(workers, tiles.len(), None, |scratch, index| {
         let tile = tiles[index];
-        let cut = cut::cut_tile(tile, &stamps.over(tile.coordinate, &base.layout), scratch)?;
+        let cut = cut_tile(tile, &stamps.over(tile.coordinate, &base.layout), scratch)?;
         Ok(cut.map_or_else(|| tile.clone(), Arc::new))
     })?;
     Ok(NavMesh::assemble(base.layout, tiles))
@@ -179,7 +182,7 @@ impl Carved {
             return Ok((None, false));
         };
         let footprints = self.stamps.over(at, &self.mesh.layout);
-        let tile = match cut::cut_tile(ground, &footprints, scratch)? {
+        let tile = match cut_tile(ground, &footprints, scratch)? {
             None => Some(ground.clone()),
             Some(tile) if tile.polygons.is_empty() => None,
             Some(tile) => {

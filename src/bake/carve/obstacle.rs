@@ -9,9 +9,10 @@ use crate::bake::flat::convex::real_hull;
 use crate::bake::source::check_transform;
 use crate::error::{Result, check_not_negative, check_point, refuse};
 use crate::geometry::LocalBounds;
+use crate::navmesh::{AREA_COUNT, check_area};
 use crate::stored::{require, stored};
 
-const MOST_POINTS: usize = 4096;
+pub(super) const MAX_POINTS: usize = 4096;
 /// Each side is a corner for paths to search. Twelve stand 3.5% proud of the circle.
 const CYLINDER_SIDES: u32 = 12;
 
@@ -20,6 +21,22 @@ const CYLINDER_SIDES: u32 = 12;
 pub struct Obstacle {
     points: Arc<[Vec3]>,
     transform: DAffine3,
+    /// The area type that it gives the ground, if it does not remove it.
+    pub(super) area: Option<u8>,
+    pub(super) reach: Reach,
+}
+
+/// Which heights of ground a shape acts on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Reach {
+    /// Where a body that stood there would touch it.
+    Body,
+    /// The same, unless the body could step onto it.
+    Solid,
+    /// From its bottom to its top.
+    Volume,
+    /// All.
+    Column,
 }
 
 impl Obstacle {
@@ -51,10 +68,10 @@ impl Obstacle {
         if points.is_empty() {
             refuse!(InvalidArgument, "the obstacle has no points");
         }
-        if points.len() > MOST_POINTS {
+        if points.len() > MAX_POINTS {
             refuse!(
                 LimitExceeded,
-                "the obstacle has {} points; the limit is {MOST_POINTS}",
+                "the obstacle has {} points; the limit is {MAX_POINTS}",
                 points.len()
             );
         }
@@ -64,13 +81,30 @@ impl Obstacle {
         Ok(Self::from_points(points.iter().copied()))
     }
 
-    fn from_points(points: impl Iterator<Item = Vec3>) -> Self {
-        Self { points: points.collect(), transform: DAffine3::IDENTITY }
+    pub(super) fn from_points(points: impl Iterator<Item = Vec3>) -> Self {
+        Self {
+            points: points.collect(),
+            transform: DAffine3::IDENTITY,
+            area: None,
+            reach: Reach::Body,
+        }
     }
 
     /// Places it. The transform may scale, shear and mirror, and replaces any earlier one.
     pub fn with_transform(self, transform: Affine3A) -> Result<Self> {
         Ok(Self { transform: check_transform(transform)?, ..self })
+    }
+
+    /// Makes it an area patch: the ground that it stands on stays, and takes this area type. A
+    /// patch is not grown by the agents' radius. Where patches overlap, the higher type wins.
+    /// With `None` it removes the ground, as it does at first.
+    pub fn with_area(self, area: impl Into<Option<u32>>) -> Result<Self> {
+        Ok(Self { area: area.into().map(check_area).transpose()?, ..self })
+    }
+
+    /// The area type that it gives the ground, if it is an area patch.
+    pub fn area(&self) -> Option<u32> {
+        self.area.map(u32::from)
     }
 
     /// The box round it as placed, without any agent's radius.
@@ -95,6 +129,10 @@ impl Obstacle {
 }
 
 stored! {
-    struct Obstacle { 1 points, 2 transform }
-    check |own| require((1..=MOST_POINTS).contains(&own.points.len()), "an obstacle has no shape")
+    struct Obstacle { 1 points, 2 transform, 3 area = None, 4 reach = Reach::Body }
+    check |own| {
+        require(own.area.is_none_or(|area| usize::from(area) < AREA_COUNT), "a patch has no area type")?;
+        require((1..=MAX_POINTS).contains(&own.points.len()), "an obstacle has no shape")
+    }
 }
+stored! { enum Reach { 0 Body, 1 Solid, 2 Volume, 3 Column } }

@@ -11,7 +11,7 @@ const OVERLAP: f64 = 2.0;
 
 /// Adds outlines that cover all ground within `radius` steps of the walls: a strip for each wall
 /// and a fan for each convex corner. The walls form closed loops with the ground on their left.
-pub(super) fn add_band(
+pub(in crate::bake) fn add_band(
     mut walls: Vec<[Point; 2]>,
     radius: f64,
     label: u32,

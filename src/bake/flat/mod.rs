@@ -3,8 +3,9 @@
 //! For each tile, the sources near it are united. A band as wide as the radius is then taken
 //! off along the walls of the result, and what is left in the tile is cut into polygons.
 
-mod clearance;
+pub(super) mod clearance;
 pub(super) mod convex;
+mod doorways;
 mod figure;
 pub(super) mod overlay;
 mod plan;
@@ -29,6 +30,7 @@ use super::{AgentSize, BakeSettings, Order, Part, Role};
 use crate::error::{Error, Result, refuse};
 use crate::geometry::plan::{Lattice, Point};
 use crate::navmesh::heights::{CELL_SHIFT, Heights};
+use crate::navmesh::index::PlanBox;
 use crate::navmesh::tile::{Tile, TileCoordinate};
 use crate::navmesh::{AREA_COUNT, Layout};
 use crate::resumable::JobContext;
@@ -147,7 +149,12 @@ fn bake_tile(
     }
     let radius = f64::from(layout.agent_radius) / layout.lattice.step;
     let borders = erode(&ground, radius, frames.finish(), &mut fate)?;
-    let mut tile = Tile { coordinate, ..Tile::default() };
+    let rim = doorways::find_rim(
+        &ground,
+        PlanBox { min, max }.grown(padding_steps(layout).into()),
+        radius,
+    );
+    let mut tile = Tile { coordinate, rim, ..Tile::default() };
     if !borders.is_empty() {
         polygoniser.add_layer(&mut tile, &borders, Heights::Flat(0.0))?;
         fate = Fate::Kept;

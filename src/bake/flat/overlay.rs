@@ -54,7 +54,7 @@ impl<Value: Copy> Divide<Value> {
 }
 
 /// The lines along which `value` changes. It is given the labels that cover a face, in order.
-pub(super) fn overlay<Value: Copy + PartialEq>(
+pub(in crate::bake) fn overlay<Value: Copy + PartialEq>(
     mut segments: Vec<Segment>,
     value: impl FnMut(&[u32]) -> Value,
 ) -> Result<Vec<Divide<Value>>> {

@@ -8,13 +8,11 @@ mod join;
 mod junctions;
 mod weld;
 
-use std::sync::Arc;
-
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::heights::Heights;
 use super::tile::{Tile, TileEdge, TilePolygon};
-use super::{AREA_COUNT, Layout, NavMesh};
+use super::{AREA_COUNT, Layout};
 use crate::error::{Result, check_not_negative, check_point, check_positive, refuse};
 use crate::geometry::plan::{COORDINATE_LIMIT, Lattice, Point};
 
@@ -66,24 +64,16 @@ struct Face {
     area: u8,
 }
 
-impl NavMesh {
-    /// Makes a navmesh of one tile from polygons given as indices into `vertices`. `areas` is
-    /// empty, or has the area type of each polygon.
-    ///
-    /// Polygons may have either winding and may be concave. They need not share vertices, and a
-    /// vertex may lie in the middle of another polygon's edge. Those with no area in plan view
-    /// are dropped, and so are repeats.
-    pub fn from_polygons(
-        vertices: &[Vec3],
-        polygons: &[impl AsRef<[u32]>],
-        areas: &[u8],
-        settings: &ImportSettings,
-    ) -> Result<Self> {
-        let polygons: Vec<&[u32]> = polygons.iter().map(AsRef::as_ref).collect();
-        settings.check()?;
-        check_polygons(vertices, &polygons, areas)?;
-        import(vertices, &polygons, areas, settings)
-    }
+/// Joins polygons into one tile, whose layout is untiled.
+pub(crate) fn join_polygons(
+    vertices: &[Vec3],
+    polygons: &[&[u32]],
+    areas: &[u8],
+    settings: &ImportSettings,
+) -> Result<(Layout, Tile)> {
+    settings.check()?;
+    check_polygons(vertices, polygons, areas)?;
+    import(vertices, polygons, areas, settings)
 }
 
 fn check_polygons(vertices: &[Vec3], polygons: &[&[u32]], areas: &[u8]) -> Result<()> {
@@ -126,7 +116,7 @@ fn import(
     polygons: &[&[u32]],
     areas: &[u8],
     settings: &ImportSettings,
-) -> Result<NavMesh> {
+) -> Result<(Layout, Tile)> {
     let position = |&vertex: &u32| vertices[vertex as usize];
     let lattice = choose_lattice(polygons.iter().copied().flatten().map(position));
     let tolerance = (f64::from(settings.weld_distance) / lattice.step).max(LEAST_TOLERANCE);
@@ -172,7 +162,7 @@ fn import(
     };
     let tile = make_tile(faces, &sides);
     match tile.check() {
-        Ok(()) => Ok(NavMesh::assemble(layout, vec![Arc::new(tile)])),
+        Ok(()) => Ok((layout, tile)),
         Err(fault) => refuse!(Internal, "after the import, {fault}"),
     }
 }

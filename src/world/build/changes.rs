@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::bake::{Obstacle, Source};
+use crate::bake::{Obstacle, Piece, Source};
 use crate::geometry::LocalBounds;
 use crate::navmesh::{Link, NavMesh, TileRange};
 use crate::stored::stored;
@@ -39,22 +39,28 @@ pub(in crate::world) struct Edits {
     pub sources: BTreeSet<u32>,
     pub obstacles: BTreeSet<u32>,
     pub links: BTreeSet<u32>,
+    pub pieces: BTreeSet<u32>,
+    /// Those of `sources` that were edited after the last request for new navmeshes.
+    pub props: BTreeSet<u32>,
 }
 
 impl Edits {
     pub fn append(&mut self, later: &Self) {
-        let Self { tiles, changed, sources, obstacles, links } = later;
+        let Self { tiles, changed, sources, obstacles, links, pieces, props } = later;
         self.tiles.extend_from_slice(tiles);
         self.changed.extend_from_slice(changed);
         self.sources.extend(sources);
         self.obstacles.extend(obstacles);
         self.links.extend(links);
+        self.pieces.extend(pieces);
+        self.props.extend(props);
     }
 
     /// New navmeshes take the place of whatever was done to the old ones.
     pub fn forget_ground(&mut self) {
         self.tiles.clear();
         self.changed.clear();
+        self.props.clear();
     }
 }
 
@@ -66,6 +72,8 @@ pub(in crate::world) struct Changes {
     pub sources: Vec<(u32, Option<Source>)>,
     pub obstacles: Vec<(u32, Option<Obstacle>)>,
     pub links: Vec<(u32, Option<(LinkHandle, Link)>)>,
+    pub pieces: Vec<(u32, Option<Piece>)>,
+    pub props: Vec<u32>,
     /// A build in a version 1 snapshot has all that it needs, but in made-up slots.
     pub has_unknown_slots: bool,
 }
@@ -90,6 +98,8 @@ impl World {
             sources: look_up(&self.sources, surface, edits.sources),
             obstacles: look_up(&self.obstacles, surface, edits.obstacles),
             links: edits.links.into_iter().map(link).collect(),
+            pieces: look_up(&self.pieces, surface, edits.pieces),
+            props: edits.props.into_iter().collect(),
             has_unknown_slots: false,
         }
     }
@@ -108,7 +118,11 @@ stored! { enum TileEdit { 0 Load(1 agent_type, 2 part), 1 Unload(1 range) } }
 stored! {
     struct Edits {
         1 tiles, 2 changed, 3 sources = BTreeSet::new(), 4 obstacles = BTreeSet::new(),
-        5 links = BTreeSet::new(),
+        5 links = BTreeSet::new(), 6 pieces = BTreeSet::new(), 7 props = BTreeSet::new(),
     }
 }
-stored! { struct Changes { 1 tiles, 2 changed, 3 sources, 4 obstacles, 5 links, 6 has_unknown_slots } }
+stored! {
+    struct Changes {
+        1 tiles, 2 changed, 3 sources, 4 obstacles, 5 links, 6 has_unknown_slots, 7 pieces, 8 props,
+    }
+}

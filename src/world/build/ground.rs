@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::link_slots::SlotChanges;
+use super::pieces::PieceChange;
 use super::{BuildInput, Built, Contents, Foundation, Layer, LinkSlots, Recipe, TileEdit};
 use crate::bake::{Carved, Carving, GeneratedLinks, Obstacle, Rebaked};
 use crate::error::Result;
@@ -50,7 +51,7 @@ struct Round {
 }
 
 /// The old and the new state of an obstacle.
-type ObstacleChange = [Option<Obstacle>; 2];
+pub(super) type ObstacleChange = [Option<Obstacle>; 2];
 
 /// What the builds of all agent types start from.
 struct Shared<'a> {
@@ -58,6 +59,7 @@ struct Shared<'a> {
     recipe: Option<&'a Recipe>,
     contents: Contents,
     obstacles: Vec<ObstacleChange>,
+    pieces: Vec<PieceChange>,
     rebaked: Option<Rebaked>,
 }
 
@@ -78,7 +80,7 @@ impl BuildInput {
             Some(foundation) => foundation.recipe(),
             None => previous.ok_or_else(not_baked)?.recipe.as_ref(),
         };
-        let (contents, obstacles) = self.next_contents(recipe, baking).await?;
+        let (mut contents, mut obstacles) = self.next_contents(recipe, baking).await?;
         let earlier = previous.map_or(&[][..], |previous| &previous.layers);
         let bases: Vec<Arc<NavMesh>> = match &self.foundation {
             Some(Foundation::Bake(recipe)) => {
@@ -87,8 +89,18 @@ impl BuildInput {
                 meshes.into_iter().map(Arc::new).collect()
             }
             Some(Foundation::Meshes(meshes, _)) => meshes.clone(),
-            None => earlier.iter().map(|layer| layer.base.clone()).collect(),
+            None => earlier.iter().map(|layer| layer.ground().clone()).collect(),
         };
+        let bases: Vec<_> = bases.iter().map(NavMesh::in_tiles).collect::<Result<_>>()?;
+        let mut refusal = None;
+        if recipe.is_none() {
+            let climb = bases.iter().map(|base| base.layout.agent_climb).fold(f32::MAX, f32::min);
+            refusal = self.update_props(&mut contents, climb, &mut obstacles, baking).await;
+        }
+        let change =
+            |(slot, new): &(u32, Option<_>)| [contents.pieces.set(*slot, new.clone()), new.clone()];
+        let pieces =
+            self.changes.pieces.iter().map(change).filter(|[old, new]| old != new).collect();
         let mut rebaked = None;
         if let Some(recipe) = recipe.filter(|_| !self.changes.changed.is_empty()) {
             let layouts: Vec<_> = bases.iter().map(|base| base.layout).collect();
@@ -97,7 +109,7 @@ impl BuildInput {
             rebaked = Some(bake.rebake(&contents.sources, changed, sizes, &layouts, baking).await?);
         }
 
-        let shared = Shared { input: self, recipe, contents, obstacles, rebaked };
+        let shared = Shared { input: self, recipe, contents, obstacles, pieces, rebaked };
         let (mut layers, mut revisions) = (Vec::new(), Vec::new());
         let (mut tiles_rebuilt, mut is_new) = (0, self.foundation.is_some());
         for (kind, base) in bases.iter().enumerate() {
@@ -108,12 +120,18 @@ impl BuildInput {
             if kind == 0 {
                 tiles_rebuilt = draft.tiles_rebuilt;
             }
+            is_new |= earlier.get(kind).is_some_and(|earlier| earlier.base.layout != base.layout);
             is_new |= draft.is_large && !self.is_budgeted;
             layers.push(draft.layer);
             revisions.push(draft.revisions);
         }
-        let built =
-            Built { recipe: recipe.cloned(), layers, contents: shared.contents, tiles_rebuilt };
+        let built = Built {
+            recipe: recipe.cloned(),
+            layers,
+            contents: shared.contents,
+            tiles_rebuilt,
+            refusal,
+        };
         Ok(Ground {
             built: Arc::new(built),
             revisions: (!is_new).then_some(revisions),
@@ -130,6 +148,9 @@ impl BuildInput {
             Some(known) if !known.are_unknown => known.clone(),
             _ => Contents::default(),
         };
+        if self.foundation.is_some() {
+            contents.props = Default::default();
+        }
         contents.are_unknown = self.changes.has_unknown_slots;
         if let Some(recipe) = recipe {
             contents.sources.set_cell_side(recipe.options.settings.tile_side());
@@ -163,19 +184,26 @@ impl Shared<'_> {
         earlier: Option<&Layer>,
         context: JobContext<'_>,
     ) -> Result<Draft> {
-        let layer = Layer {
+        let mut layer = Layer {
             base: base.clone(),
+            joined: None,
             carved: earlier.map_or_else(|| Carved::new(base), |layer| layer.carved.clone()),
             generated: earlier.and_then(|layer| layer.generated.clone()),
             links: earlier.map_or_else(LinkSlots::default, |layer| layer.links.clone()),
         };
         let (tiles, tiles_made) = self.changed_tiles(kind, base);
         let changed = tiles.iter().map(|tile| tile.coordinate).collect();
+        let same = earlier
+            .filter(|own| self.input.foundation.is_none() && Arc::ptr_eq(own.ground(), base));
+        let pieces = (&self.contents.pieces, &self.pieces[..]);
+        let tiles = layer.join_pieces(kind, same, tiles, pieces, context.part(0.0, 0.5)).await?;
+        let context = context.part(0.5, 1.0);
         let mut draft =
             Draft { layer, revisions: Vec::new(), changed, tiles_rebuilt: 0, is_large: false };
         if self.starts_afresh() || !draft.layer.carved.can_edit(base) {
+            let props = self.contents.props.iter().flat_map(|own| own.1.iter());
             let all: Vec<Obstacle> =
-                self.contents.obstacles.iter().map(|own| own.1.clone()).collect();
+                self.contents.obstacles.iter().map(|own| own.1).chain(props).cloned().collect();
             let work = draft.replace_tiles(tiles, context).await;
             let carving = draft.layer.carved.replace(&draft.layer.base, &all);
             draft.carve(carving, work, context).await?;
@@ -309,7 +337,9 @@ impl Shared<'_> {
         changes: &mut SlotChanges,
         context: JobContext<'_>,
     ) -> Result<()> {
-        let Layer { base, generated, links: slots, .. } = &mut draft.layer;
+        // The sources know nothing of the walls of pieces.
+        let base = &draft.layer.ground().clone();
+        let Layer { generated, links: slots, .. } = &mut draft.layer;
         let settings = self.recipe.and_then(|recipe| recipe.options.links);
         let is_new = self.input.foundation.is_some();
         let mut boxes: Vec<LocalBounds> = Vec::new();

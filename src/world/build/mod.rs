@@ -5,6 +5,8 @@
 mod changes;
 mod ground;
 mod link_slots;
+mod pieces;
+mod props;
 mod recipe;
 mod stored;
 
@@ -17,8 +19,8 @@ pub use recipe::BakeOptions;
 pub(super) use recipe::{Foundation, Recipe};
 
 use super::LinkHandle;
-use crate::bake::{Carved, GeneratedLinks, Obstacle, SourceIndex};
-use crate::error::Result;
+use crate::bake::{Carved, GeneratedLinks, Joined, Obstacle, Piece, SourceIndex};
+use crate::error::{Error, Result};
 use crate::hash::mix;
 use crate::navmesh::{Link, NavMesh};
 use crate::path::Pathfinder;
@@ -35,6 +37,8 @@ pub(super) struct Built {
     pub layers: Vec<Layer>,
     contents: Contents,
     pub tiles_rebuilt: usize,
+    /// Why it has left out an edit of a source, if it has.
+    pub refusal: Option<Error>,
 }
 
 /// What a build has for one agent type.
@@ -42,6 +46,8 @@ pub(super) struct Built {
 pub(super) struct Layer {
     /// The navmesh before carving.
     pub base: Arc<NavMesh>,
+    /// What that was made of, if there are pieces in it.
+    joined: Option<Joined>,
     carved: Carved,
     /// `None` if those in `links` came from a version 1 snapshot.
     generated: Option<GeneratedLinks>,
@@ -53,6 +59,9 @@ pub(super) struct Layer {
 struct Contents {
     sources: SourceIndex,
     obstacles: SharedArray<Obstacle>,
+    pieces: SharedArray<Piece>,
+    /// What is carved for each source that came to navmeshes with no recipe.
+    props: SharedArray<Arc<[Obstacle]>>,
     links: SharedArray<(LinkHandle, Link)>,
     /// Version 1 snapshots do not hold them, so the next build is given all of them.
     are_unknown: bool,

@@ -12,16 +12,17 @@ use crate::navmesh::{Link, NavMesh};
 use crate::stored::{Reader, Stored, Writer, require, stored};
 use crate::world::LinkHandle;
 
-stored! { struct Layer { 1 base, 2 carved, 3 generated, 4 links } }
-stored! { struct Contents { 1 sources, 2 obstacles, 3 links, 4 are_unknown } }
+stored! { struct Layer { 1 base, 2 carved, 3 generated, 4 links, 5 joined } }
+stored! { struct Contents { 1 sources, 2 obstacles, 3 links, 4 are_unknown, 5 pieces, 6 props } }
 
 impl Stored for Built {
     fn write(&self, writer: &mut Writer) {
-        let Self { recipe, layers, contents, tiles_rebuilt } = self;
+        let Self { recipe, layers, contents, tiles_rebuilt, refusal } = self;
         writer.field(1, recipe);
         writer.field(6, tiles_rebuilt);
         writer.field(7, layers);
         writer.field(8, contents);
+        writer.field(9, refusal);
         writer.end_record();
     }
 
@@ -34,9 +35,16 @@ impl Stored for Built {
             Some(layers) => (layers, Contents { are_unknown: true, ..Contents::default() }),
             None => (reader.field(7, "Built")?, reader.field(8, "Built")?),
         };
+        let refusal = reader.newer_field(9)?.flatten();
         reader.end_record()?;
         let bases: Vec<_> = layers.iter().map(|layer| layer.base.clone()).collect();
-        check_kinds(&bases, &recipe).map(|()| Self { recipe, layers, contents, tiles_rebuilt })
+        check_kinds(&bases, &recipe).map(|()| Self {
+            recipe,
+            layers,
+            contents,
+            tiles_rebuilt,
+            refusal,
+        })
     }
 }
 
@@ -58,7 +66,7 @@ fn read_layers(bases: Vec<Arc<NavMesh>>, reader: &mut Reader) -> Result<Vec<Laye
     let layer = |((base, carved), generated): ((_, _), Vec<Link>)| {
         let mut links = shared.clone();
         links.set_generated(TileCoordinate::default(), generated.into_iter(), changes)?;
-        Ok(Layer { base, carved, generated: None, links })
+        Ok(Layer { base, joined: None, carved, generated: None, links })
     };
     bases.into_iter().zip(carved).zip(generated).map(layer).collect()
 }
@@ -119,5 +127,6 @@ fn read_changes(Edits { tiles, changed, .. }: Edits, reader: &mut Reader) -> Res
         obstacles: (0..).zip(obstacles.into_iter().map(Some)).collect(),
         links: links.into_iter().map(|link| (link.0.slot(), Some(link))).collect(),
         has_unknown_slots: true,
+        ..Changes::default()
     })
 }
