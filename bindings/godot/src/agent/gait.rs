@@ -153,6 +153,7 @@ pub fn status_number(status: AgentStatus) -> i32 {
         AgentStatus::OffMesh => 7,
         AgentStatus::OnLink => 8,
         AgentStatus::Locked => 9,
+        AgentStatus::WaitingForLink => 10,
         _ => 0,
     }
 }

@@ -107,7 +107,9 @@ impl Walker {
             let AgentState { status, position, .. } = realm.world.agent(agent).ok()?;
             let is_on_way =
                 matches!(status, AgentStatus::Moving | AgentStatus::Blocked | AgentStatus::OnLink);
-            if self.is_stopped && status != AgentStatus::OnLink {
+            if status == AgentStatus::WaitingForLink
+                || (self.is_stopped && status != AgentStatus::OnLink)
+            {
                 return None;
             }
             if is_on_way && let (points, count @ 1..) = self.ahead(realm, self.waypoint.is_skipped)

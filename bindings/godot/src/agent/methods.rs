@@ -41,6 +41,9 @@ macro_rules! agent_methods {
             /// It is `locked`.
             #[constant]
             const STATUS_LOCKED: i32 = 9;
+            /// It stands at a link, and waits for a lift or a ferry to dock.
+            #[constant]
+            const STATUS_WAITING_FOR_LINK: i32 = 10;
             /// Equal ranks.
             #[constant]
             const FORMATION_BOX: i32 = 0;
@@ -325,6 +328,13 @@ macro_rules! agent_methods {
                     .ready_walker()
                     .change(|world, agent| world.push(agent, velocity.to_world()));
                 report(&self.node(), pushed);
+            }
+
+            /// The closed link that it is waiting at or heading for, so that a script can send it the
+            /// lift. It is null if there is none.
+            #[func]
+            fn get_awaited_link(&mut self) -> Option<Gd<Node>> {
+                self.walker().awaited_link()
             }
 
             /// With `manual_links`: says that the parent has crossed the link.

@@ -214,6 +214,13 @@ impl Walker {
         }
     }
 
+    pub fn awaited_link(&self) -> Option<Gd<Node>> {
+        let owner = with_realm(self.space, |realm| {
+            realm.link_owners.get(&realm.world.awaited_link(self.handle?).ok()??).copied()
+        });
+        Gd::try_from_instance_id(owner?).ok()
+    }
+
     pub fn end_link(&mut self) -> Outcome {
         if self.change(|world, agent| world.finish_link(agent)).is_err() || self.handle.is_none() {
             refuse!("finish_link was called while it is not on a link");
