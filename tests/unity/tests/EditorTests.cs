@@ -34,6 +34,7 @@ namespace Unity.AI.Navigation
 
     public class NavMeshLink : MonoBehaviour
     {
+        public int agentTypeID { get; set; }
         public Vector3 startPoint { get; set; }
         public Vector3 endPoint { get; set; }
         public float costModifier { get; set; } = -1;
@@ -98,7 +99,7 @@ namespace Wayfold.Unity.Tests
                 (old.agentTypeID, old.navMeshData) = (type, new TextAsset("baked"));
             }
             var link = Empty("Link", At(0, 5)).AddComponent<NavMeshLink>();
-            (link.startPoint, link.endPoint, link.bidirectional) = (At(-4, 0), At(4, 0), false);
+            (link.startPoint, link.endPoint, link.bidirectional, link.agentTypeID) = (At(-4, 0), At(4, 0), false, Ogre);
             var crate = Block(new Vector3(8, 1, 5), Vector3.one).AddComponent<NavMeshObstacle>();
             (crate.shape, crate.radius, crate.height, crate.carving) = (NavMeshObstacleShape.Capsule, 1, 3, true);
             var ogre = Block(new Vector3(-12, 1, 0), Vector3.one, PrimitiveType.Capsule).AddComponent<NavMeshAgent>();

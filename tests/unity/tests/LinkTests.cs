@@ -97,7 +97,7 @@ namespace Wayfold.Unity.Tests
             }
             yield return Arrival(agent, 5);
             AssertNear(At(9, 0) + up, agent.transform.position);
-            Assert.AreEqual((0, null), (failures, agent.awaitedLink));
+            Assert.IsTrue(failures == 0 && agent.awaitedLink == null);
         }
 
         [UnityTest]
