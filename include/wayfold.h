@@ -750,11 +750,11 @@ wf_status wf_link_get_settings(wf_world world,
                                wf_link_settings *settings,
                                uint32_t size);
 
-/// Reads the surfaces that a link's ends were given.
-wf_status wf_link_get_surfaces(wf_world world,
-                               wf_link link,
-                               wf_surface *start_surface,
-                               wf_surface *end_surface);
+/// Reads the surface that a link's start was given.
+wf_status wf_link_get_start_surface(wf_world world, wf_link link, wf_surface *surface);
+
+/// Reads the surface that a link's end was given.
+wf_status wf_link_get_end_surface(wf_world world, wf_link link, wf_surface *surface);
 
 /// Reads the closed link that an agent is waiting at or heading for, so that the game can send it
 /// the lift. It is null if there is none.

@@ -288,11 +288,16 @@ inline Result<LinkSettings> Link::get_settings() const noexcept {
     return {code, settings};
 }
 
-inline Result<LinkGetSurfacesResult> Link::get_surfaces() const noexcept {
-    SurfaceId start_surface{};
-    SurfaceId end_surface{};
-    const wf_status code = wf_link_get_surfaces(owner_, id_, &start_surface, &end_surface);
-    return {code, {Surface(owner_, start_surface), Surface(owner_, end_surface)}};
+inline Result<Surface> Link::get_start_surface() const noexcept {
+    SurfaceId surface{};
+    const wf_status code = wf_link_get_start_surface(owner_, id_, &surface);
+    return {code, Surface(owner_, surface)};
+}
+
+inline Result<Surface> Link::get_end_surface() const noexcept {
+    SurfaceId surface{};
+    const wf_status code = wf_link_get_end_surface(owner_, id_, &surface);
+    return {code, Surface(owner_, surface)};
 }
 
 inline Result<Link> Agent::get_awaited_link() const noexcept {

@@ -42,12 +42,6 @@ struct JobPollResult {
     float progress;
 };
 
-/// What wf_link_get_surfaces writes.
-struct LinkGetSurfacesResult {
-    Surface start_surface;
-    Surface end_surface;
-};
-
 /// What wf_link_get_attachment writes.
 struct LinkGetAttachmentResult {
     bool start_attached;
@@ -1002,8 +996,11 @@ public:
     /// Reads a link's settings, with its ends where they are now. Calls wf_link_get_settings.
     Result<LinkSettings> get_settings() const noexcept;
 
-    /// Reads the surfaces that a link's ends were given. Calls wf_link_get_surfaces.
-    Result<LinkGetSurfacesResult> get_surfaces() const noexcept;
+    /// Reads the surface that a link's start was given. Calls wf_link_get_start_surface.
+    Result<Surface> get_start_surface() const noexcept;
+
+    /// Reads the surface that a link's end was given. Calls wf_link_get_end_surface.
+    Result<Surface> get_end_surface() const noexcept;
 
     /// Removes a link. It is closed at once. Calls wf_link_remove.
     Result<> remove() const noexcept;

@@ -175,21 +175,24 @@ pub unsafe extern "C" fn wf_link_get_settings(
     })
 }
 
-/// Reads the surfaces that a link's ends were given.
+/// Reads the surface that a link's start was given.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_link_get_surfaces(
+pub unsafe extern "C" fn wf_link_get_start_surface(
     world: wf_world,
     link: wf_link,
-    start_surface: *mut wf_surface,
-    end_surface: *mut wf_surface,
+    surface: *mut wf_surface,
 ) -> wf_status {
-    guard(|| {
-        let start = Out::one("start_surface", start_surface)?;
-        let end = Out::one("end_surface", end_surface)?;
-        let (_, surfaces) = world.ask(|world| world.link(link.into()))?;
-        start.put(surfaces[0])?;
-        end.put(surfaces[1])
-    })
+    guard(|| Out::one("surface", surface)?.put(world.ask(|world| world.link(link.into()))?.1[0]))
+}
+
+/// Reads the surface that a link's end was given.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_link_get_end_surface(
+    world: wf_world,
+    link: wf_link,
+    surface: *mut wf_surface,
+) -> wf_status {
+    guard(|| Out::one("surface", surface)?.put(world.ask(|world| world.link(link.into()))?.1[1]))
 }
 
 /// Reads the closed link that an agent is waiting at or heading for, so that the game can send it

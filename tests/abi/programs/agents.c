@@ -150,7 +150,8 @@ static void an_agent_waits_at_a_wide_gangway_until_its_ends_are_near_enough(void
     wf_link_settings read;
     wf_surface start, end;
     OK(wf_link_get_settings(s.world, link, &read, sizeof read));
-    OK(wf_link_get_surfaces(s.world, link, &start, &end));
+    OK(wf_link_get_start_surface(s.world, link, &start));
+    OK(wf_link_get_end_surface(s.world, link, &end));
     CHECK(read.width == 6 && read.agent_types == 1 && end.id == deck.surface.id);
     read.max_length = -1;
     REFUSED(INVALID_ARGUMENT, "max_length", wf_link_set(s.world, link, start, end, &read));

@@ -213,7 +213,11 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_link_get_surfaces(WorldId world, LinkId link, SurfaceId* startSurface, SurfaceId* endSurface);
+        public static extern Status wf_link_get_start_surface(WorldId world, LinkId link, SurfaceId* surface);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_link_get_end_surface(WorldId world, LinkId link, SurfaceId* surface);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

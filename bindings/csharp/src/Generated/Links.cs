@@ -175,14 +175,20 @@ namespace Wayfold.Core
             return settingsValue;
         }
 
-        /// <summary>Reads the surfaces that a link's ends were given.</summary>
-        public void GetSurfaces(out Surface startSurface, out Surface endSurface)
+        /// <summary>Reads the surface that a link's start was given.</summary>
+        public Surface GetStartSurface()
         {
-            SurfaceId startSurfaceValue = default;
-            SurfaceId endSurfaceValue = default;
-            Library.Check(Imports.wf_link_get_surfaces(World.Id, Id, &startSurfaceValue, &endSurfaceValue), owner);
-            startSurface = new Surface(owner, startSurfaceValue);
-            endSurface = new Surface(owner, endSurfaceValue);
+            SurfaceId surfaceValue = default;
+            Library.Check(Imports.wf_link_get_start_surface(World.Id, Id, &surfaceValue), owner);
+            return new Surface(owner, surfaceValue);
+        }
+
+        /// <summary>Reads the surface that a link's end was given.</summary>
+        public Surface GetEndSurface()
+        {
+            SurfaceId surfaceValue = default;
+            Library.Check(Imports.wf_link_get_end_surface(World.Id, Id, &surfaceValue), owner);
+            return new Surface(owner, surfaceValue);
         }
 
         /// <summary>Removes a link. It is closed at once.</summary>
