@@ -80,7 +80,9 @@ func test_a_field_leads_to_a_linked_room() -> void:
 	agent.follow_field(field)
 	for goal: Vector3 in [Vector3(22, 0, 0), Vector3(-2, 0, 0)]:
 		field.position = goal
-		await until(func() -> bool: return place_of(agent).distance_to(goal) < 0.3, 20.0, "it comes")
+		await until(
+			func() -> bool: return place_of(agent).distance_to(goal) < 0.3, 20.0, "it comes"
+		)
 
 
 func _floors(travel: Vector3) -> WayfoldSurface3D:

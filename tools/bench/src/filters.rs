@@ -15,7 +15,7 @@ use crate::table::{Table, both, figure, percentage, ratio};
 use crate::timing::{mean, medians, timed};
 
 /// Metres.
-const SIDE: f32 = 512.0;
+pub const SIDE: f32 = 512.0;
 const ROAD_SPACING: usize = 128;
 const ROAD_WIDTH: f32 = 6.0;
 const ROAD: u8 = 1;
@@ -93,7 +93,7 @@ pub fn run(rounds: u32) -> Result<Table> {
 }
 
 /// Flat ground with a turned house to every 200 m², and a pond to every 20,000.
-fn town(random: &mut Random) -> (Mesh, Vec<Volume>) {
+pub fn town(random: &mut Random) -> (Mesh, Vec<Volume>) {
     let mut between = |low: f32, high: f32| low + (high - low) * random.next_fraction() as f32;
     let (mut mesh, mut volumes) = (Mesh::default(), Vec::new());
     mesh.add_floor(Vec2::ZERO, Vec2::splat(SIDE), 0.0);

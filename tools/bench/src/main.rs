@@ -9,6 +9,7 @@ mod filters;
 mod flow;
 mod heap;
 mod large;
+mod links;
 mod paths;
 mod peer;
 mod posts;
@@ -33,7 +34,7 @@ use scenes::Scenes;
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
     /// What to measure
-    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Paths, Case::Filters, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots])]
+    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Paths, Case::Filters, Case::Lifts, Case::Links, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots])]
     cases: Vec<Case>,
     /// Rounds to take the median of [default: 1 to 9, by case]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
@@ -58,6 +59,10 @@ enum Case {
     Filters,
     /// Baking up to 50,000 posts on open ground, beside Recast
     Posts,
+    /// Paths and agents that ignore 50 lifts, beside the same without them
+    Lifts,
+    /// Time and memory for up to 100,000 links, with no peer
+    Links,
     /// Crowd steps, beside DetourCrowd
     Crowd,
     /// Avoidance alone, beside dodgy_2d
@@ -111,6 +116,8 @@ fn main() -> Result<()> {
             Case::Avoidance => "Avoidance needs the feature rust-peers.\n".into(),
             Case::Scale => scale::run(rounds.unwrap_or(1), steps)?.to_string(),
             Case::Snapshots => snapshots::run(rounds.unwrap_or(5))?.to_string(),
+            Case::Lifts => links::lifts(rounds.unwrap_or(5))?.to_string(),
+            Case::Links => links::many()?.to_string(),
             Case::Large => large::run()?.to_string(),
         };
         writeln!(output, "{table}")?;
