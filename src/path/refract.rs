@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::legs::leg_cost;
 use super::route::{Arrival, Query, Waypoint};
 use crate::navmesh::Location;
 
@@ -17,6 +18,12 @@ const LEAST_MOVE: f64 = 8.0;
 pub(super) fn refract(query: &Query, waypoints: &mut [Waypoint], crossed: &mut Vec<u32>) {
     let mesh = &*query.pathfinder.mesh;
     let mut on_one_cost = |from: Location, to: Location, rate: f32| {
+        // A bend at a vertex may name any polygon there, and the leg may or may not cut through it.
+        if query.rate(from.polygon) != rate {
+            let expected = from.point.distance(to.point) * mesh.step() * rate;
+            let cost = leg_cost(query, from, Waypoint::walk(to), crossed);
+            return cost.is_some_and(|cost| cost <= expected * 1.0001);
+        }
         crossed.clear();
         mesh.walk_leg(from, to, query.filter.mask(), crossed)
             && crossed.iter().all(|&edge| query.rate(mesh.edge(edge).across) == rate)
