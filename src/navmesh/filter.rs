@@ -57,6 +57,14 @@ impl Filter {
         &self.costs
     }
 
+    /// The least and greatest cost among those of `areas` that are open.
+    pub(crate) fn cost_range(&self, areas: u32) -> (f32, f32) {
+        let open = areas & self.mask;
+        let areas = open.trailing_zeros()..AREA_COUNT as u32 - open.leading_zeros();
+        let costs = areas.filter(|area| open >> area & 1 != 0).map(|area| self.cost(area as u8));
+        costs.fold((f32::INFINITY, 0.0), |(least, most), cost| (least.min(cost), most.max(cost)))
+    }
+
     #[inline]
     pub(crate) fn cost(&self, area: u8) -> f32 {
         self.costs[usize::from(area) % AREA_COUNT]

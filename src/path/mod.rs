@@ -353,7 +353,7 @@ impl Pathfinder {
 
     /// No path costs less than this for each metre between its ends in plan view.
     pub(crate) fn least_cost_per_metre(&self, filter: &Filter) -> f32 {
-        self.links().cheapest_rates(filter, route::cost_range(&self.mesh, filter).0).0
+        self.links().cheapest_rates(filter, filter.cost_range(self.mesh.areas_present).0).0
     }
 
     /// Whether both have the same mesh, and the same links open.

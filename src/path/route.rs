@@ -9,7 +9,7 @@ use super::refract::refract;
 use super::shortest::ShortestSearch;
 use super::tiled::{Straightener, TiledSearch};
 use super::{PathStatus, Pathfinder, Posts};
-use crate::navmesh::{AREA_COUNT, Filter, Location, NavMesh};
+use crate::navmesh::{Filter, Location, NavMesh};
 
 /// Tile sides between the ends of a path from which the tiles' tables serve. Their samples are too
 /// coarse for a shorter one.
@@ -85,6 +85,8 @@ pub(crate) struct Router {
     pub is_cut_short: bool,
     /// The cost of a metre, if it is the same all along the path.
     even_cost: Option<f32>,
+    /// That of the path, if the search has worked it out.
+    known_cost: Option<f32>,
 }
 
 impl Router {
@@ -129,7 +131,7 @@ impl Router {
         budget: u32,
     ) -> PathStatus {
         let (query, mut remaining) = (Query { pathfinder, start, goal, filter, posts }, budget);
-        let (least_cost, _) = cost_range(&pathfinder.mesh, filter);
+        let (least_cost, _) = filter.cost_range(pathfinder.mesh.areas_present);
         let complete = self.cheapest.run(
             &query,
             least_cost,
@@ -137,7 +139,7 @@ impl Router {
             &mut remaining,
             &mut self.waypoints,
         );
-        (self.expansions, self.even_cost) = (budget - remaining, None);
+        (self.expansions, self.even_cost, self.known_cost) = (budget - remaining, None, None);
         match (complete, remaining) {
             (true, _) => PathStatus::Complete,
             (false, 0) => PathStatus::BudgetExhausted,
@@ -153,8 +155,9 @@ impl Router {
         start: Location,
         onward: impl Iterator<Item = Waypoint>,
     ) -> Location {
-        let (least_cost, most_cost) = cost_range(&pathfinder.mesh, filter);
+        let (least_cost, most_cost) = filter.cost_range(pathfinder.mesh.areas_present);
         (self.expansions, self.even_cost) = (0, (least_cost == most_cost).then_some(least_cost));
+        self.known_cost = None;
         self.waypoints.clear();
         self.waypoints.push(Waypoint::walk(start));
         self.waypoints.extend(onward);
@@ -186,8 +189,9 @@ impl Router {
 
     fn search(&mut self, query: &Query, budget: &mut u32) -> bool {
         let mesh = &*query.pathfinder.mesh;
-        let (least_cost, most_cost) = cost_range(mesh, query.filter);
+        let (least_cost, most_cost) = query.filter.cost_range(mesh.areas_present);
         self.even_cost = (least_cost == most_cost).then_some(least_cost);
+        self.known_cost = None;
         self.waypoints.clear();
         self.waypoints.push(Waypoint::walk(query.start));
         if mesh.has_spirals() {
@@ -209,6 +213,7 @@ impl Router {
             let keeps_to_cheapest;
             (ceiling, keeps_to_cheapest) =
                 measure(query, &self.waypoints, least_cost, &mut self.crossed);
+            self.known_cost = ceiling.is_finite().then(|| ceiling * mesh.step());
             if keeps_to_cheapest {
                 return true;
             }
@@ -220,9 +225,10 @@ impl Router {
                 self.straightener.run(query, &mut self.alternative);
                 refract(query, &mut self.alternative, &mut self.crossed);
             }
-            let cost = measure(query, &self.alternative, least_cost, &mut self.crossed).0;
+            let cost = cost_by_rates(query, &self.alternative);
             if cost < ceiling && (rough.is_finite() || ceiling.is_infinite()) {
                 std::mem::swap(&mut self.waypoints, &mut self.alternative);
+                self.known_cost = Some(cost * mesh.step());
                 ceiling = if rough.is_finite() { cost } else { ceiling };
             }
             if rough.is_infinite() || self.tiled.is_trusted(mesh, cost) {
@@ -244,6 +250,7 @@ impl Router {
         if found || ceiling.is_infinite() {
             std::mem::swap(&mut self.waypoints, &mut self.alternative);
             refract(query, &mut self.waypoints, &mut self.crossed);
+            self.known_cost = None;
         }
         found || ceiling.is_finite()
     }
@@ -255,6 +262,9 @@ impl Router {
 
     /// The cost of the last result, in the filter's units.
     pub fn cost(&mut self, pathfinder: &Pathfinder, filter: &Filter) -> f32 {
+        if let Some(cost) = self.known_cost {
+            return cost;
+        }
         let mut total = 0.0;
         for leg in self.waypoints.windows(2) {
             let (from, to) = (leg[0].at, leg[1]);
@@ -323,10 +333,13 @@ fn measure(
     (total, keeps_to_cheapest)
 }
 
-/// The least and greatest cost among the open areas that the mesh has.
-pub(super) fn cost_range(mesh: &NavMesh, filter: &Filter) -> (f32, f32) {
-    let open = mesh.areas_present & filter.mask();
-    let areas = open.trailing_zeros()..AREA_COUNT as u32 - open.leading_zeros();
-    let costs = areas.filter(|area| open >> area & 1 != 0).map(|area| filter.cost(area as u8));
-    costs.fold((f32::INFINITY, 0.0), |(least, most), cost| (least.min(cost), most.max(cost)))
+/// The cost in lattice steps of waypoints whose every leg keeps to the cost at its end.
+fn cost_by_rates(query: &Query, waypoints: &[Waypoint]) -> f32 {
+    let (mesh, links) = (&*query.pathfinder.mesh, query.pathfinder.links());
+    let cost = |leg: &[Waypoint]| match leg[1].arrival {
+        Arrival::Walk => leg[0].at.point.distance(leg[1].at.point) * query.rate(leg[1].at.polygon),
+        Arrival::Border(_) => 0.0,
+        Arrival::Link(end) => links.cost(mesh, end, query.filter) / mesh.step(),
+    };
+    waypoints.windows(2).map(cost).sum()
 }

@@ -8,6 +8,7 @@ mod cache;
 mod sites;
 mod straighten;
 mod table;
+mod way;
 
 use std::sync::Arc;
 
@@ -19,12 +20,14 @@ use table::{LANES, Table};
 use wide::f32x8;
 
 use super::queue::Queue;
-use super::route::{Arrival, Query, Waypoint};
+use super::route::{Query, Waypoint};
 use super::sight::Sight;
-use crate::navmesh::{BORDERS, Location, MeshTile, NONE, NavMesh};
+use crate::navmesh::tile::TileCoordinate;
+use crate::navmesh::{BORDERS, Location, NONE, NavMesh};
 use crate::paged::page_of;
 
 const FAR: f32x8 = f32x8::from_array([f32::INFINITY; LANES]);
+const LANE_NUMBERS: f32x8 = f32x8::from_array([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
 
 /// The samples were too coarse for a way that smoothing improves by more than this factor, or if
 /// the gap between two of them, on the dearest ground near, costs more than this share of it.
@@ -36,8 +39,9 @@ struct Block {
     priced: Arc<Priced>,
     /// What a rate of 1 costs.
     scale: f32,
+    coordinate: TileCoordinate,
     page: u32,
-    /// Where its ports start in the arrays of the search, in groups of [`LANES`].
+    /// Where its ports start in the arrays of the search.
     first: usize,
     /// The blocks beyond its borders, once they are known.
     neighbours: [u32; BORDERS],
@@ -46,6 +50,7 @@ struct Block {
 }
 
 impl Block {
+    #[inline]
     fn table(&self) -> &Table {
         self.priced.table.as_ref().expect("only a tile with a table becomes a block")
     }
@@ -58,13 +63,55 @@ struct Port {
     site: usize,
 }
 
-/// How a port was entered from outside its block.
-#[derive(Clone, Copy)]
-struct Entry {
-    cost: f32,
-    from: Port,
-    /// Whether the rest of its block has yet to hear of it.
-    is_new: bool,
+/// The ports of all blocks, end to end. Each array has [`LANES`] to spare at its end.
+#[derive(Default)]
+struct Ports {
+    /// The least cost from the start so far, and the least that is left to the goal.
+    costs: Vec<f32>,
+    estimates: Vec<f32>,
+    /// The least cost at which each was entered from outside its block.
+    entries: Vec<f32>,
+    /// The same, until the rest of its block has heard of it.
+    news: Vec<f32>,
+}
+
+#[inline(always)]
+fn lanes(values: &[f32], first: usize) -> f32x8 {
+    f32x8::from_array(*values[first..].first_chunk().expect("the arrays have lanes to spare"))
+}
+
+#[inline(always)]
+fn set_lanes(values: &mut [f32], first: usize, new: f32x8) {
+    values[first..first + LANES].copy_from_slice(new.as_array());
+}
+
+fn least(values: f32x8) -> f32 {
+    values.to_array().into_iter().fold(f32::INFINITY, |one, other| if other < one { other } else { one })
+}
+
+impl Ports {
+    fn resize(&mut self, count: usize) {
+        for values in [&mut self.costs, &mut self.estimates, &mut self.entries, &mut self.news] {
+            values.resize(count, f32::INFINITY);
+        }
+    }
+
+    /// The costs of up to [`LANES`] of the `count` ports from `first` on.
+    #[inline(always)]
+    fn leading_costs(&self, first: usize, count: usize) -> f32x8 {
+        LANE_NUMBERS.simd_lt(f32x8::splat(count as f32)).select(lanes(&self.costs, first), FAR)
+    }
+
+    /// Enters the ports from `first` on. Returns the priorities of those that became cheaper.
+    #[inline(always)]
+    fn enter(&mut self, first: usize, offered: f32x8) -> f32x8 {
+        let is_cheaper = offered.simd_lt(lanes(&self.costs, first));
+        for values in [&mut self.costs, &mut self.entries, &mut self.news] {
+            let known = lanes(values, first);
+            set_lanes(values, first, is_cheaper.select(offered, known));
+        }
+        is_cheaper.select(offered + lanes(&self.estimates, first), FAR)
+    }
 }
 
 /// Costs here are lattice steps times the filter's cost.
@@ -73,12 +120,9 @@ pub(super) struct TiledSearch {
     blocks: Vec<Block>,
     /// By page of polygons.
     block_of_page: Vec<u32>,
-    /// By port: the least cost from the start so far, and the least that is left to the goal.
-    costs: Vec<f32x8>,
-    estimates: Vec<f32x8>,
-    entries: Vec<Entry>,
-    /// The costs of one block before a step.
-    earlier: Vec<f32x8>,
+    ports: Ports,
+    /// The sites and costs of the entries that one step carries on.
+    carried: Vec<(usize, f32)>,
     queue: Queue,
     /// The least cost of a step as the crow flies.
     least_rate: f32,
@@ -103,7 +147,7 @@ impl TiledSearch {
         waypoints: &mut Vec<Waypoint>,
     ) -> Option<f32> {
         let found = self.search(query, least_cost, budget).and_then(|()| {
-            let last = self.best.1.or_else(|| self.most_promising().filter(|_| *budget == 0))?;
+            let last = self.best.1.or_else(|| self.most_promising(query).filter(|_| *budget == 0))?;
             self.write_waypoints(query, last, waypoints).map(|()| self.best.0)
         });
         // The tables are let go of, since the mesh may be about to change.
@@ -121,9 +165,8 @@ impl TiledSearch {
         let (mesh, links) = (&*query.pathfinder.mesh, query.pathfinder.links());
         self.block_of_page
             .resize(self.block_of_page.len().max(page_of(mesh.polygon_id_limit()) as usize), NONE);
-        self.costs.clear();
-        self.estimates.clear();
-        self.entries.clear();
+        self.ports.resize(0);
+        self.ports.resize(LANES);
         self.queue.clear();
         self.dearest = 0.0;
         (self.best, self.least_rate) =
@@ -131,9 +174,9 @@ impl TiledSearch {
         // The start's block is the first, and the goal's the second.
         self.look_from(query, 0, query.start)?;
         self.look_from(query, 1, query.goal)?;
-        self.earlier.clear();
-        self.earlier.resize(self.to_ports[0].len(), FAR);
-        self.costs[..self.earlier.len()].copy_from_slice(&self.to_ports[0]);
+        for (group, &costs) in self.to_ports[0].iter().enumerate() {
+            set_lanes(&mut self.ports.costs, group * LANES, costs);
+        }
         self.pass_on(query, 0)?;
         while let Some((priority, block)) =
             self.queue.pop().filter(|entry| entry.0 < self.best.0 && *budget > 0)
@@ -147,38 +190,31 @@ impl TiledSearch {
         Some(())
     }
 
-    fn block_of(&mut self, query: &Query, tile: &MeshTile) -> Option<u32> {
-        let page = page_of(tile.polygons.start);
+    fn block_at(&mut self, query: &Query, coordinate: TileCoordinate) -> Option<u32> {
+        let pathfinder = query.pathfinder;
+        let tables = pathfinder.cost_tables().of_tile(coordinate)?;
+        let page = tables.page;
         if self.block_of_page[page as usize] == NONE {
-            let pathfinder = query.pathfinder;
-            let (priced, scale) = pathfinder.cost_tables().get(
-                &pathfinder.mesh,
-                pathfinder.links(),
-                tile,
-                query.filter,
-            )?;
-            let (table, first) = (priced.table.as_ref()?, self.costs.len());
-            let goal = (query.goal.point - table.sites.all.first()?.at.point).as_vec2();
-            self.estimates.extend(table.points.iter().map(|&[x, z]| {
+            let (priced, scale) = tables.get(pathfinder, coordinate, query.filter)?;
+            let (table, first) = (priced.table.as_ref()?, self.ports.costs.len() - LANES);
+            self.ports.resize(first + (table.width + 1) * LANES);
+            let goal = (query.goal.point - table.origin).as_vec2();
+            for (group, &[x, z]) in table.points.iter().enumerate() {
                 let (x, z) = (x - goal.x, z - goal.y);
-                (x * x + z * z).sqrt() * self.least_rate
-            }));
-            let open = priced.rates.iter().filter(|rate| rate.is_finite());
-            self.dearest = open.fold(self.dearest, |dearest, rate| dearest.max(rate * scale));
-            self.costs.resize(first + table.width, FAR);
-            let unentered =
-                Entry { cost: f32::INFINITY, from: Port { block: NONE, site: 0 }, is_new: false };
-            self.entries.resize(self.costs.len() * LANES, unentered);
+                let estimates = (x * x + z * z).sqrt() * self.least_rate;
+                set_lanes(&mut self.ports.estimates, first + group * LANES, estimates);
+            }
+            self.dearest = self.dearest.max(priced.dearest * scale);
             self.block_of_page[page as usize] = self.blocks.len() as u32;
             let (neighbours, priority) = ([NONE; BORDERS], f32::INFINITY);
-            self.blocks.push(Block { priced, scale, page, first, neighbours, priority });
+            self.blocks.push(Block { priced, scale, coordinate, page, first, neighbours, priority });
         }
         Some(self.block_of_page[page as usize])
     }
 
     fn look_from(&mut self, query: &Query, side: usize, at: Location) -> Option<()> {
         let mesh = &*query.pathfinder.mesh;
-        let block = self.block_of(query, mesh.tile_with(at.polygon))?;
+        let block = self.block_at(query, mesh.tile_of(at.polygon).coordinate)?;
         let (block, legs) = (&self.blocks[block as usize], &mut self.legs[side]);
         let (table, to_ports) = (block.table(), &mut self.to_ports[side]);
         legs.clear();
@@ -198,194 +234,96 @@ impl TiledSearch {
     /// Carries the new entries of a block to its other ports. Returns the work.
     #[inline]
     fn expand(&mut self, id: u32) -> u32 {
-        let block = &mut self.blocks[id as usize];
+        let (block, ports) = (&mut self.blocks[id as usize], &mut self.ports);
         block.priority = f32::INFINITY;
-        let (table, mut work) = (block.table(), 8);
-        let costs = &mut self.costs[block.first..][..table.width];
-        self.earlier.clear();
-        self.earlier.extend_from_slice(costs);
-        let entries = &mut self.entries[block.first * LANES..][..table.sites.port_count()];
-        for (site, entry) in entries.iter_mut().enumerate().filter(|(_, entry)| entry.is_new) {
-            (entry.is_new, work) = (false, work + 1);
-            for (own, &onward) in costs.iter_mut().zip(table.row(site)) {
-                *own = own.fast_min(onward * block.scale + entry.cost);
-            }
-            if id == 1 {
-                let whole = entry.cost + self.to_ports[1][site / LANES].as_array()[site % LANES];
-                if whole < self.best.0 {
-                    self.best = (whole, Some(Port { block: id, site }));
-                }
+        let table = block.table();
+        self.carried.clear();
+        for site in (0..table.width).map(|group| group * LANES) {
+            let news = lanes(&ports.news, block.first + site);
+            set_lanes(&mut ports.news, block.first + site, FAR);
+            let priorities = news + lanes(&ports.estimates, block.first + site);
+            let mut useful = priorities.simd_lt(f32x8::splat(self.best.0)).to_bitmask();
+            while useful != 0 {
+                let lane = useful.trailing_zeros() as usize;
+                useful &= useful - 1;
+                self.carried.push((site + lane, news.as_array()[lane]));
             }
         }
-        work
+        let (costs, _) = ports.costs[block.first..][..table.width * LANES].as_chunks_mut();
+        for &(site, cost) in &self.carried {
+            for (own, &onward) in costs.iter_mut().zip(table.row(site)) {
+                *own = f32x8::from_array(*own).fast_min(onward * block.scale + cost).to_array();
+            }
+        }
+        for &(site, cost) in self.carried.iter().filter(|_| id == 1) {
+            let whole = cost + self.to_ports[1][site / LANES].as_array()[site % LANES];
+            if whole < self.best.0 {
+                self.best = (whole, Some(Port { block: id, site }));
+            }
+        }
+        8 + self.carried.len() as u32
     }
 
-    /// Enters what lies beyond the ports of a block that have become cheaper.
+    /// Enters what lies beyond the ports of a block.
     #[inline]
     fn pass_on(&mut self, query: &Query, id: u32) -> Option<()> {
-        let (pathfinder, mesh) = (query.pathfinder, &*query.pathfinder.mesh);
-        let (first, starts) =
-            (self.blocks[id as usize].first, self.blocks[id as usize].table().sites.first_ports);
-        let mut border = 0;
-        for group in 0..self.earlier.len() {
-            let (costs, estimates) = (self.costs[first + group], self.estimates[first + group]);
-            let is_useful = costs.simd_lt(self.earlier[group])
-                & (costs + estimates).simd_lt(f32x8::splat(self.best.0));
-            let mut lanes = is_useful.to_bitmask();
-            while lanes != 0 {
-                let lane = lanes.trailing_zeros() as usize;
-                lanes &= lanes - 1;
-                let (from, cost) =
-                    (Port { block: id, site: group * LANES + lane }, costs.as_array()[lane]);
-                while border < BORDERS && from.site >= starts[border + 1] {
-                    border += 1;
-                }
-                let sites = &self.blocks[id as usize].table().sites;
-                if border < BORDERS {
-                    let mut block = self.blocks[id as usize].neighbours[border];
-                    if block == NONE {
-                        let beyond = mesh.edge(sites.all[from.site].edge).across;
-                        block = self.block_of(query, mesh.tile_with(beyond))?;
-                        self.blocks[id as usize].neighbours[border] = block;
-                    }
-                    let theirs = self.blocks[block as usize].table().sites.first_ports[border ^ 1];
-                    self.enter(
-                        from,
-                        Port { block, site: theirs + from.site - starts[border] },
-                        cost,
-                    );
+        let block = &self.blocks[id as usize];
+        let (first, coordinate) = (block.first, block.coordinate);
+        let (starts, count) = (block.table().sites.first_ports, block.table().sites.port_count());
+        for border in 0..BORDERS {
+            let (own, count) = (first + starts[border], starts[border + 1] - starts[border]);
+            let groups = (0..count.div_ceil(LANES)).map(|group| group * LANES);
+            let mut beyond = self.blocks[id as usize].neighbours[border];
+            if beyond == NONE {
+                let is_useful = |done: usize| {
+                    let costs = self.ports.leading_costs(own + done, count - done);
+                    let priorities = costs + lanes(&self.ports.estimates, own + done);
+                    priorities.simd_lt(f32x8::splat(self.best.0)).any()
+                };
+                if !groups.clone().any(is_useful) {
                     continue;
                 }
-                let (end, links) =
-                    (sites.link_ends[from.site - starts[BORDERS]], pathfinder.links());
-                if let Some((_, far)) =
-                    links.crossing(end).filter(|_| pathfinder.can_enter(end, query.filter.mask()))
-                {
-                    let block = self.block_of(query, mesh.tile_with(far.polygon))?;
-                    let theirs = &self.blocks[block as usize].table().sites;
-                    let site = theirs.first_ports[BORDERS]
-                        + theirs.link_ends.binary_search(&(end ^ 1)).ok()?;
-                    self.enter(
-                        from,
-                        Port { block, site },
-                        cost + links.cost(mesh, end, query.filter) / mesh.step(),
-                    );
-                }
+                beyond = self.block_at(query, coordinate.beyond(border))?;
+                self.blocks[id as usize].neighbours[border] = beyond;
+                self.blocks[beyond as usize].neighbours[border ^ 1] = id;
+            }
+            let other = &self.blocks[beyond as usize];
+            let theirs = other.first + other.table().sites.first_ports[border ^ 1];
+            let priorities = groups.fold(FAR, |priorities, done| {
+                let costs = self.ports.leading_costs(own + done, count - done);
+                priorities.fast_min(self.ports.enter(theirs + done, costs))
+            });
+            self.queue_block(beyond, least(priorities));
+        }
+        for site in starts[BORDERS]..count {
+            let end = self.blocks[id as usize].table().sites.link_ends[site - starts[BORDERS]];
+            let (pathfinder, cost) = (query.pathfinder, self.ports.costs[first + site]);
+            if cost < self.best.0 && pathfinder.can_enter(end, query.filter.mask()) {
+                let toll = pathfinder.links().cost(&pathfinder.mesh, end, query.filter);
+                let far = self.link_port(query, end ^ 1)?;
+                let mut offered = FAR;
+                offered.as_mut_array()[0] = cost + toll / pathfinder.mesh.step();
+                let place = self.blocks[far.block as usize].first + far.site;
+                let priorities = self.ports.enter(place, offered);
+                self.queue_block(far.block, least(priorities));
             }
         }
         Some(())
+    }
+
+    fn link_port(&mut self, query: &Query, end: u32) -> Option<Port> {
+        let at = query.pathfinder.links().on_mesh.end(end)?;
+        let block = self.block_at(query, query.pathfinder.mesh.tile_of(at.polygon).coordinate)?;
+        let sites = &self.blocks[block as usize].table().sites;
+        Some(Port { block, site: sites.first_ports[BORDERS] + sites.link_ends.binary_search(&end).ok()? })
     }
 
     #[inline]
-    fn enter(&mut self, from: Port, port: Port, cost: f32) {
-        let block = &mut self.blocks[port.block as usize];
-        let (group, lane) = (block.first + port.site / LANES, port.site % LANES);
-        let known = &mut self.costs[group].as_mut_array()[lane];
-        if cost < *known {
-            *known = cost;
-            self.entries[group * LANES + lane] = Entry { cost, from, is_new: true };
-            let priority = cost + self.estimates[group].as_array()[lane];
-            if priority < block.priority {
-                block.priority = priority;
-                self.queue.push(priority, port.block);
-            }
+    fn queue_block(&mut self, id: u32, priority: f32) {
+        let block = &mut self.blocks[id as usize];
+        if priority < block.priority {
+            block.priority = priority;
+            self.queue.push(priority, id);
         }
-    }
-
-    fn entry(&self, port: Port) -> &Entry {
-        &self.entries[self.blocks[port.block as usize].first * LANES + port.site]
-    }
-
-    /// The port nearest to the goal that has been entered, and that is open.
-    fn most_promising(&self) -> Option<Port> {
-        let ports = (0..).zip(&self.blocks).flat_map(|(id, block)| {
-            (0..block.table().sites.port_count()).map(move |site| (Port { block: id, site }, block))
-        });
-        let entered = ports.filter(|(port, _)| self.entry(*port).cost.is_finite());
-        let left = |(port, block): &(Port, &Block)| {
-            self.estimates[block.first + port.site / LANES].as_array()[port.site % LANES].to_bits()
-        };
-        entered.min_by_key(left).map(|(port, _)| self.entry(port).from)
-    }
-
-    /// The sites from the start's or the goal's best leg to a port of its tile.
-    fn way_from_end(&self, side: usize, port: usize) -> Option<impl Iterator<Item = Port>> {
-        let table = self.blocks[side].table();
-        let whole =
-            |&&(site, cost): &&(u32, f32)| (cost + table.cost(site as usize, port)).to_bits();
-        let &(site, _) = self.legs[side].iter().min_by_key(whole)?;
-        Some(table.way(site as usize, port).map(move |site| Port { block: side as u32, site }))
-    }
-
-    /// `last` is where the goal's tile is entered, or for a partial path, any port that is reached.
-    fn write_waypoints(
-        &mut self,
-        query: &Query,
-        last: Port,
-        waypoints: &mut Vec<Waypoint>,
-    ) -> Option<()> {
-        let (mut way, mut exit) = (std::mem::take(&mut self.way), last);
-        way.clear();
-        if self.best.1.is_some() {
-            way.extend(self.way_from_end(1, last.site)?);
-            exit = self.entry(last).from;
-        }
-        // Back from block to block. Each is left where the cheapest of its entries leads.
-        loop {
-            let block = &self.blocks[exit.block as usize];
-            let table = block.table();
-            let by_entry = |site: usize| {
-                let cost = table.cost(site, exit.site) * block.scale
-                    + self.entry(Port { site, ..exit }).cost;
-                (cost.to_bits(), site)
-            };
-            let (cost, site) = (0..table.sites.port_count()).map(by_entry).min()?;
-            if exit.block == 0
-                && self.to_ports[0][exit.site / LANES].as_array()[exit.site % LANES].to_bits()
-                    <= cost
-            {
-                break;
-            }
-            (f32::from_bits(cost).is_finite() && way.len() < self.entries.len()).then_some(())?;
-            way.extend(table.way(exit.site, site).map(|site| Port { site, ..exit }));
-            exit = self.entry(Port { site, ..exit }).from;
-        }
-        let known = way.len();
-        way.extend(self.way_from_end(0, exit.site)?);
-        way[known..].reverse();
-
-        waypoints.clear();
-        waypoints.push(Waypoint::walk(query.start));
-        let (mesh, mut before) = (&*query.pathfinder.mesh, None);
-        for &port in way.iter().rev() {
-            let sites = &self.blocks[port.block as usize].table().sites;
-            let (site, link) =
-                (sites.all[port.site], port.site.checked_sub(sites.first_ports[BORDERS]));
-            let end = link.and_then(|index| sites.link_ends.get(index));
-            let arrival = match (before, end) {
-                (Some((from, _)), Some(&end)) if self.came_by_link(from, port) => {
-                    Arrival::Link(end ^ 1)
-                }
-                (Some((_, edge)), _) if edge != NONE && mesh.edge(edge).twin == site.edge => {
-                    let is_border =
-                        query.rate(mesh.edge(edge).polygon) != query.rate(site.at.polygon);
-                    if is_border { Arrival::Border(edge) } else { Arrival::Walk }
-                }
-                _ => Arrival::Walk,
-            };
-            waypoints.push(Waypoint { at: site.at, arrival });
-            before = Some((port, site.edge));
-        }
-        waypoints.extend(self.best.1.map(|_| Waypoint::walk(query.goal)));
-        self.way = way;
-        Some(())
-    }
-
-    /// Both ends of a link may be in one tile, and in sight of each other.
-    fn came_by_link(&self, from: Port, port: Port) -> bool {
-        let entry = self.entry(port);
-        let block = &self.blocks[port.block as usize];
-        let known = self.costs[block.first + port.site / LANES].as_array()[port.site % LANES];
-        entry.from == from && (from.block != port.block || entry.cost <= known)
     }
 }

@@ -7,6 +7,7 @@
 use wide::f32x8;
 
 use super::sites::{Rates, Sites};
+use crate::geometry::plan::Point;
 use crate::navmesh::{MeshTile, NavMesh};
 use crate::path::links::Links;
 use crate::path::sight::Sight;
@@ -25,8 +26,9 @@ pub(super) struct Table {
     costs: Vec<f32x8>,
     /// In the same order: the next site on the way to the port.
     onward: Vec<[u16; LANES]>,
-    /// The ports' x and z, from the first site.
+    /// The ports' x and z, from `origin`.
     pub points: Vec<[f32x8; 2]>,
+    pub origin: Point,
 }
 
 impl Table {
@@ -42,12 +44,13 @@ impl Table {
         let mut costs = vec![f32x8::splat(f32::INFINITY); count * width];
         let mut onward = vec![f32x8::ZERO; count * width];
         let mut points = vec![[f32x8::ZERO; 2]; width];
+        let origin = sites.all.first()?.at.point;
         let mut is_due = vec![false; count * width];
         for port in 0..sites.port_count() {
             let (group, lane) = (port / LANES, port % LANES);
             costs[port * width + group].as_mut_array()[lane] = 0.0;
             is_due[port * width + group] = true;
-            let offset = (sites.all[port].at.point - sites.all[0].at.point).as_vec2();
+            let offset = (sites.all[port].at.point - origin).as_vec2();
             (0..2).for_each(|axis| points[group][axis].as_mut_array()[lane] = offset[axis]);
         }
         for group in 0..width {
@@ -71,7 +74,7 @@ impl Table {
         }
         let onward =
             onward.into_iter().map(|sites| sites.to_array().map(|site| site as u16)).collect();
-        Some(Self { sites, width, costs, onward, points })
+        Some(Self { sites, width, costs, onward, points, origin })
     }
 
     #[inline]
