@@ -274,6 +274,12 @@ impl NavMesh {
         self.vertices.id_limit()
     }
 
+    /// Whether a search mostly waits for memory. If not, prefetching only costs.
+    #[inline(always)]
+    pub(crate) fn outgrows_cache(&self) -> bool {
+        self.vertex_id_limit() > 12_000
+    }
+
     /// Square lattice steps.
     pub(crate) fn plan_area(&self, polygon: u32) -> f64 {
         mesh_tile::doubled_size(self.edges_of(polygon)) as f64 / 2.0

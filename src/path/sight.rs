@@ -5,6 +5,7 @@
 
 use crate::geometry::plan::{Point, on_segment};
 use crate::navmesh::{Edge, Location, NONE, NavMesh};
+use crate::simd::prefetch;
 
 /// The directions from `right` counter-clockwise to `left`, at most half a turn.
 #[derive(Clone, Copy, Debug)]
@@ -218,6 +219,9 @@ impl Sight {
                     left_hidden |= observer.vertex(&edges[spoke]);
                     spoke = after(spoke);
                 }
+            }
+            if mesh.outgrows_cache() && edge.twin != NONE {
+                prefetch(mesh.edge(edge.twin));
             }
             let (wedge, id) = (Wedge { right, left }, polygon.first_edge + place as u32);
             let passes = edge.twin != NONE && observer.passes(id, edge, &wedge);

@@ -11,6 +11,7 @@ use super::VisibilityGraph;
 use super::lists::TileLists;
 use crate::geometry::plan::Point;
 use crate::path::corners::{Hand, Passage, Tangent};
+use crate::simd::prefetch;
 
 /// The direction of the sharpest way on from a passage. If that is not taut, no other is.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +49,8 @@ pub(in crate::path) struct Ways {
     live_count: u16,
     /// The first of its near tangents that is a dead end when it is walked towards this corner.
     pub first_dead: u16,
+    /// Those of its list.
+    pub areas: u32,
     /// Whether it has a list, with nothing in it but near tangents.
     pub is_plain: bool,
 }
@@ -56,6 +59,16 @@ impl TileLists {
     #[inline]
     pub fn ways(&self, passage: Passage) -> &Ways {
         &self.ways[self.place(passage)]
+    }
+
+    /// What the expansion of a passage will read.
+    #[inline]
+    pub fn prefetch(&self, passage: Passage) {
+        let ways = self.ways(passage);
+        self.live_tangents(ways).first().inspect(|tangent| prefetch(*tangent));
+        if !ways.is_plain {
+            prefetch(&self.heads[self.place(passage)]);
+        }
     }
 
     #[inline]
@@ -79,7 +92,9 @@ impl VisibilityGraph {
         let (mut gates, mut has_changed) = (lists.gates.to_vec(), false);
         for (index, head) in lists.heads.iter().enumerate() {
             let (old, hand) = (gates[index], Passage(index as u32).hand());
-            if old == if widens || !head.is_listed { Gate::OPEN } else { Gate::SHUT } {
+            // A mask may make corners wherever two areas meet.
+            let is_known = head.is_listed && head.areas.is_power_of_two();
+            if old == if widens || !is_known { Gate::OPEN } else { Gate::SHUT } {
                 continue;
             }
             let tangents = lists.near_tangents(head);
@@ -87,7 +102,7 @@ impl VisibilityGraph {
                 tangents.split_at(tangents.partition_point(|own| !old.covers(hand, own.offset)));
             let candidates = if widens { sharper } else { covered };
             let live = candidates.iter().find(|tangent| self.is_live(lists, &gates, tangent));
-            let mut gate = match (head.is_listed, widens) {
+            let mut gate = match (is_known, widens) {
                 (false, _) => Gate::OPEN,
                 (true, true) => old,
                 (true, false) => Gate::SHUT,
@@ -121,6 +136,7 @@ impl VisibilityGraph {
                 first_live: first as u32,
                 live_count: (live.len() - first) as u16,
                 first_dead: first_dead as u16,
+                areas: head.areas,
                 is_plain: head.is_listed && head.other_count == 0 && head.cone_count == 0,
             }
         });

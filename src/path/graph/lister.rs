@@ -79,23 +79,24 @@ impl<'a> Lister<'a> {
         let mut sight = std::mem::take(&mut self.scratch.sight);
         sight.stand_at(self.mesh, self.mesh.edge(vertex.spoke).start_location(), u32::MAX);
         (self.eye, self.head) =
-            (vertex.point, Head { areas: vertex.areas, is_listed: true, ..Head::default() });
+            (vertex.point, Head { is_listed: true, ..Head::default() });
         self.note(self.tile);
         let lengths = (self.scratch.tangents.len(), self.scratch.cones.len());
         let heads = Hand::BOTH.map(|hand| {
+            self.head.areas = vertex.areas;
             if self.head.is_listed {
                 self.look(&mut sight, &corner.tangents(hand), hand);
             }
             self.head
         });
         self.scratch.sight = sight;
-        let Head { areas, tiles, is_listed, .. } = self.head;
+        let Head { tiles, is_listed, .. } = self.head;
         if !is_listed {
             self.scratch.tangents.truncate(lengths.0);
             self.scratch.cones.truncate(lengths.1);
             return [Head { tiles, ..Head::default() }; 2];
         }
-        heads.map(|head| Head { areas, tiles, ..head })
+        heads.map(|head| Head { tiles, ..head })
     }
 
     fn look(&mut self, sight: &mut Sight, wedge: &Wedge, hand: Hand) {

@@ -56,8 +56,9 @@ pub(in crate::path) struct Head {
     pub(super) other_count: u16,
     pub(super) cone_count: u8,
     pub(super) is_listed: bool,
-    /// What its corner has in sight.
+    /// What is in sight on this hand.
     pub(super) areas: u32,
+    /// What is in sight on either.
     pub(super) tiles: TileSet,
 }
 

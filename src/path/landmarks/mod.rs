@@ -106,6 +106,11 @@ impl Landmarks {
     }
 
     #[inline]
+    pub fn prefetch(&self, vertex: u32) {
+        self.at_vertices.get(vertex).inspect(|distances| crate::simd::prefetch(*distances));
+    }
+
+    #[inline]
     pub fn at_end(&self, end: u32) -> f32x8 {
         self.at_ends.get(end).unwrap_or(&Distances::UNKNOWN).0
     }

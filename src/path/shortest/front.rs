@@ -12,13 +12,18 @@ use crate::path::landmarks::Estimate;
 use crate::path::queue::Queue;
 use crate::path::route::Query;
 use crate::path::sight::{Cone, Sight, Wedge};
+use crate::simd::prefetch;
 
 /// Polygons that a look goes through before the rest of it is queued.
 pub(super) const LOOK: u32 = 12;
+/// The same for a corner, most of whose sight leads away from the goal.
+const CORNER_LOOK: u32 = 4;
 /// Corners by which a path that has run out of budget may be made longer, and the polygons that
 /// each of them may look through.
 const MAX_PRESSED_CORNERS: usize = 16;
 const PRESSED_LOOK: u32 = 64;
+/// The tangents of a list whose ends are asked for at once. Few more are taut.
+const PREFETCHED: usize = 4;
 /// Marks an entry of the queue as a cone.
 const CONE: u32 = 1 << 31;
 
@@ -156,7 +161,7 @@ impl Search<'_> {
             *budget -= 1;
             match node.checked_sub(self.outlook.first_link) {
                 Some(end) => self.expand_link_end(end, sight, view, budget),
-                None => self.expand_corner(SIDES[side], node, sight, view, (budget, LOOK)),
+                None => self.expand_corner(SIDES[side], node, sight, view, (budget, CORNER_LOOK)),
             }
         }
     }
@@ -188,6 +193,24 @@ impl Search<'_> {
             None => self.tables.landmarks.at_vertex(node),
             Some(end) => self.tables.landmarks.at_end(end),
         }
+    }
+
+    /// What offers to their ends will read.
+    #[inline(always)]
+    fn prefetch_nodes(&self, tangents: &[Tangent]) {
+        if !self.outlook.mesh.outgrows_cache() {
+            return;
+        }
+        for &Tangent { to, .. } in tangents.iter().filter(|own| own.to.node() < self.outlook.first_link) {
+            prefetch(&self.frontier.nodes[to.node() as usize]);
+            self.tables.landmarks.prefetch(to.node());
+            self.ways_of(to).inspect(|lists| prefetch(lists.ways(to)));
+        }
+    }
+
+    #[inline(always)]
+    fn ways_of(&self, passage: Passage) -> Option<&TileLists> {
+        self.tables.graph.lists_of(passage.node()).filter(|_| self.skips_dead_ends)
     }
 
     #[inline(always)]
@@ -250,8 +273,11 @@ impl Search<'_> {
         let (passage, lists) = (Passage::new(node, hand), self.tables.graph.lists_of(node));
         let is_taut = |tangent: &&Tangent| hand.is_taut(incoming, tangent.offset);
         let ways = lists.filter(|_| self.skips_dead_ends).map(|lists| (lists, lists.ways(passage)));
+        let ways = ways.filter(|(_, ways)| ways.areas & closed == 0);
         if let (Some((lists, ways)), Side::Start) = (ways, side) {
-            for tangent in lists.live_tangents(ways).iter().take_while(is_taut) {
+            let live = lists.live_tangents(ways);
+            self.prefetch_nodes(&live[..live.len().min(PREFETCHED)]);
+            for tangent in live.iter().take_while(is_taut) {
                 self.offer(
                     from,
                     tangent.to,
@@ -360,6 +386,7 @@ impl Search<'_> {
         if view.sees_goal && eye.distance(self.query.goal.point) < self.frontier.best.0 {
             self.frontier.best = (eye.distance(self.query.goal.point), NONE);
         }
+        self.prefetch_nodes(&view.legs);
         view.legs.iter().for_each(|leg| self.walk(from, leg));
         for cone in sight.cones.drain(..) {
             self.queue_cone(from, cone, self.outlook.mesh.edge(cone.entry));
@@ -437,6 +464,10 @@ impl Search<'_> {
         }
         if goes_on && cost + estimate < frontier.best.0 {
             frontier.queue.push((cost + estimate).max(self.priority), node * 2 + side as u32);
+            if self.outlook.mesh.outgrows_cache() && node < self.outlook.first_link {
+                prefetch(self.outlook.mesh.vertex(node));
+                self.ways_of(to).inspect(|lists| lists.prefetch(to));
+            }
         }
     }
 }

@@ -127,7 +127,7 @@ impl ShortestSearch {
             tables,
             ground_cost,
             goal_polygons,
-            skips_dead_ends: outlook.closed == 0 && tables.graph.is_filled(),
+            skips_dead_ends: tables.graph.is_filled(),
             may_run_out: *budget < u32::MAX / 2,
             estimates: [Estimate::straight(rates); 2],
             frontier,
