@@ -14,19 +14,33 @@ const HALVINGS: usize = 20;
 /// Lattice steps. A crossing is not moved by less.
 const LEAST_MOVE: f64 = 8.0;
 
+/// What is known of the legs of a path.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Legs {
+    /// Each keeps to ground of the cost of both of its waypoints.
+    OnTheirGround,
+    /// A waypoint at a vertex may name any polygon there, and a leg may follow the cheaper side of
+    /// a border. So each move is priced.
+    Anywhere,
+}
+
 /// `crossed` is scratch space.
-pub(super) fn refract(query: &Query, waypoints: &mut [Waypoint], crossed: &mut Vec<u32>) {
+pub(super) fn refract(
+    query: &Query,
+    waypoints: &mut [Waypoint],
+    legs: Legs,
+    crossed: &mut Vec<u32>,
+) {
     let mesh = &*query.pathfinder.mesh;
-    let mut on_one_cost = |from: Location, to: Location, rate: f32| {
-        // A bend at a vertex may name any polygon there, and the leg may or may not cut through it.
-        if query.rate(from.polygon) != rate {
-            let expected = from.point.distance(to.point) * mesh.step() * rate;
-            let cost = leg_cost(query, from, Waypoint::walk(to), crossed);
-            return cost.is_some_and(|cost| cost <= expected * 1.0001);
-        }
+    let on_one_cost = |from: Location, to: Location, rate: f32, crossed: &mut Vec<u32>| {
         crossed.clear();
         mesh.walk_leg(from, to, query.filter.mask(), crossed)
             && crossed.iter().all(|&edge| query.rate(mesh.edge(edge).across) == rate)
+    };
+    let price = |[before, near, far, after]: [Location; 4], crossed: &mut Vec<u32>| {
+        let costs = [(before, near), (far, after)]
+            .map(|(from, to)| leg_cost(query, from, Waypoint::walk(to), crossed));
+        costs.into_iter().sum::<Option<f32>>().unwrap_or(f32::INFINITY)
     };
     for _ in 0..MOST_PASSES {
         let mut moved = false;
@@ -56,8 +70,14 @@ pub(super) fn refract(query: &Query, waypoints: &mut [Waypoint], crossed: &mut V
                 let edge = mesh.edge(id);
                 let [near_side, far_side] =
                     [edge.polygon, edge.across].map(|polygon| mesh.settle(polygon, place));
-                if on_one_cost(before, near_side, rates[0])
-                    && on_one_cost(far_side, after, rates[1])
+                if on_one_cost(before, near_side, rates[0], crossed)
+                    && on_one_cost(far_side, after, rates[1], crossed)
+                    && (legs == Legs::OnTheirGround
+                        || price([before, near_side, far_side, after], crossed)
+                            <= price(
+                                [before, waypoints[far - 1].at, waypoints[far].at, after],
+                                crossed,
+                            ))
                 {
                     waypoints[far - 1].at = near_side;
                     waypoints[far] = Waypoint { at: far_side, arrival: Arrival::Border(id) };

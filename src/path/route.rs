@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::cheapest::CheapestSearch;
 use super::legs::leg_cost;
 use super::reach::Reach;
-use super::refract::refract;
+use super::refract::{Legs, refract};
 use super::shortest::ShortestSearch;
 use super::tiled::{Straightener, TiledSearch};
 use super::{PathStatus, Pathfinder, Posts};
@@ -223,7 +223,7 @@ impl Router {
         {
             for _ in 0..2 {
                 self.straightener.run(query, &mut self.alternative);
-                refract(query, &mut self.alternative, &mut self.crossed);
+                refract(query, &mut self.alternative, Legs::OnTheirGround, &mut self.crossed);
             }
             let cost = cost_by_rates(query, &self.alternative);
             if cost < ceiling && (rough.is_finite() || ceiling.is_infinite()) {
@@ -249,7 +249,7 @@ impl Router {
         let found = self.cheapest.run(query, least_cost, ceiling, budget, &mut self.alternative);
         if found || ceiling.is_infinite() {
             std::mem::swap(&mut self.waypoints, &mut self.alternative);
-            refract(query, &mut self.waypoints, &mut self.crossed);
+            refract(query, &mut self.waypoints, Legs::Anywhere, &mut self.crossed);
             self.known_cost = None;
         }
         found || ceiling.is_finite()

@@ -78,8 +78,7 @@ impl<'a> Lister<'a> {
         }
         let mut sight = std::mem::take(&mut self.scratch.sight);
         sight.stand_at(self.mesh, self.mesh.edge(vertex.spoke).start_location(), u32::MAX);
-        (self.eye, self.head) =
-            (vertex.point, Head { is_listed: true, ..Head::default() });
+        (self.eye, self.head) = (vertex.point, Head { is_listed: true, ..Head::default() });
         self.note(self.tile);
         let lengths = (self.scratch.tangents.len(), self.scratch.cones.len());
         let heads = Hand::BOTH.map(|hand| {

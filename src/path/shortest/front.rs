@@ -201,7 +201,9 @@ impl Search<'_> {
         if !self.outlook.mesh.outgrows_cache() {
             return;
         }
-        for &Tangent { to, .. } in tangents.iter().filter(|own| own.to.node() < self.outlook.first_link) {
+        for &Tangent { to, .. } in
+            tangents.iter().filter(|own| own.to.node() < self.outlook.first_link)
+        {
             prefetch(&self.frontier.nodes[to.node() as usize]);
             self.tables.landmarks.prefetch(to.node());
             self.ways_of(to).inspect(|lists| prefetch(lists.ways(to)));

@@ -86,7 +86,10 @@ fn set_lanes(values: &mut [f32], first: usize, new: f32x8) {
 }
 
 fn least(values: f32x8) -> f32 {
-    values.to_array().into_iter().fold(f32::INFINITY, |one, other| if other < one { other } else { one })
+    values
+        .to_array()
+        .into_iter()
+        .fold(f32::INFINITY, |one, other| if other < one { other } else { one })
 }
 
 impl Ports {
@@ -147,7 +150,8 @@ impl TiledSearch {
         waypoints: &mut Vec<Waypoint>,
     ) -> Option<f32> {
         let found = self.search(query, least_cost, budget).and_then(|()| {
-            let last = self.best.1.or_else(|| self.most_promising(query).filter(|_| *budget == 0))?;
+            let last =
+                self.best.1.or_else(|| self.most_promising(query).filter(|_| *budget == 0))?;
             self.write_waypoints(query, last, waypoints).map(|()| self.best.0)
         });
         // The tables are let go of, since the mesh may be about to change.
@@ -207,7 +211,15 @@ impl TiledSearch {
             self.dearest = self.dearest.max(priced.dearest * scale);
             self.block_of_page[page as usize] = self.blocks.len() as u32;
             let (neighbours, priority) = ([NONE; BORDERS], f32::INFINITY);
-            self.blocks.push(Block { priced, scale, coordinate, page, first, neighbours, priority });
+            self.blocks.push(Block {
+                priced,
+                scale,
+                coordinate,
+                page,
+                first,
+                neighbours,
+                priority,
+            });
         }
         Some(self.block_of_page[page as usize])
     }
@@ -315,7 +327,10 @@ impl TiledSearch {
         let at = query.pathfinder.links().on_mesh.end(end)?;
         let block = self.block_at(query, query.pathfinder.mesh.tile_of(at.polygon).coordinate)?;
         let sites = &self.blocks[block as usize].table().sites;
-        Some(Port { block, site: sites.first_ports[BORDERS] + sites.link_ends.binary_search(&end).ok()? })
+        Some(Port {
+            block,
+            site: sites.first_ports[BORDERS] + sites.link_ends.binary_search(&end).ok()?,
+        })
     }
 
     #[inline]

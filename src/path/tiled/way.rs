@@ -15,7 +15,8 @@ impl TiledSearch {
         let block = &self.blocks[port.block as usize];
         let sites = &block.table().sites;
         let Some(border) = sites.first_ports[1..].iter().position(|&end| port.site < end) else {
-            return self.link_port(query, sites.link_ends[port.site - sites.first_ports[BORDERS]] ^ 1);
+            return self
+                .link_port(query, sites.link_ends[port.site - sites.first_ports[BORDERS]] ^ 1);
         };
         let beyond = block.neighbours[border];
         let theirs = self.blocks.get(beyond as usize)?.table().sites.first_ports[border ^ 1];
@@ -28,7 +29,8 @@ impl TiledSearch {
             (0..block.table().sites.port_count()).map(move |site| Port { block: id, site })
         });
         let entered = ports.filter(|&port| self.ports.entries[self.place(port)].is_finite());
-        let nearest = entered.min_by_key(|&port| self.ports.estimates[self.place(port)].to_bits())?;
+        let nearest =
+            entered.min_by_key(|&port| self.ports.estimates[self.place(port)].to_bits())?;
         self.source(query, nearest)
     }
 
@@ -70,7 +72,8 @@ impl TiledSearch {
             {
                 break;
             }
-            (f32::from_bits(cost).is_finite() && way.len() < self.ports.entries.len()).then_some(())?;
+            (f32::from_bits(cost).is_finite() && way.len() < self.ports.entries.len())
+                .then_some(())?;
             way.extend(table.way(exit.site, site).map(|site| Port { site, ..exit }));
             exit = self.source(query, Port { site, ..exit })?;
         }
