@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 /// Chunks of `1 << SHIFT` items. A clone costs one count for each chunk, and a change copies one.
+/// It is for what searches read: a look-up takes one step, where a `SharedArray` takes several.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Chunked<T, const SHIFT: u32 = 6> {
     chunks: Vec<Arc<[T]>>,

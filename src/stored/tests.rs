@@ -22,7 +22,7 @@ stored! { struct Later { 2 name, 3 renamed, 5 added = 7 } }
 fn reread<T: Stored>(value: &impl Stored) -> Result<T> {
     let mut payload = crate::bytes::Writer::bare();
     Writer::write_all(value, &mut payload);
-    Reader::read_all(&payload.into_bytes(), &Workers::none())
+    Reader::read_all(&payload.into_bytes(), 2, &Workers::none())
 }
 
 #[test]

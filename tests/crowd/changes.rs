@@ -9,7 +9,7 @@ use wayfold::path::PathStatus;
 use wayfold::world::{BakeOptions, JobStatus, QueryOptions, SurfaceSettings, World, WorldSettings};
 use wayfold::{Affine3A, ErrorKind, Random, Vec3};
 
-use crate::stage::{Stage, at, cuboid, rectangle, threads};
+use crate::stage::{Stage, at, cuboid, rectangle, settings, threads};
 
 fn ground(side: f32) -> wayfold::bake::Source {
     cuboid(Vec3::new(0.0, -1.0, 0.0), at(side, side))
@@ -297,4 +297,53 @@ fn an_engine_body_is_steered_out_of_an_obstacle_that_lands_on_it() {
         stage.status(agent) == AgentStatus::Arrived
     });
     assert!(body.distance(at(20.0, 35.0)) < 0.15);
+}
+
+#[test]
+fn walkers_keep_walking_among_drifting_obstacles() {
+    let mut stage = Stage::flat(&[[0.0, 0.0, 160.0, 160.0]], &[]);
+    let walkers: Vec<_> = (0..70)
+        .map(|index| 10.0 + 2.0 * index as f32)
+        .map(|z| stage.send(at(2.0, z), at(158.0, 160.0 - z)))
+        .collect();
+    let place = |index: usize, time: f32| {
+        at(40.0 + (index % 8) as f32 * 14.0, 8.0 + (index * 7 % 60) as f32 * 2.0 + 3.0 * time)
+    };
+    let crates: Vec<_> = (0..60)
+        .map(|index| stage.world.add_obstacle(stage.surface, crate_at(place(index, 0.0), 1.0)))
+        .collect::<Result<_, _>>()
+        .unwrap();
+    stage.run(1.5);
+    let (started, searches) = (stage.time, stage.searches);
+    while stage.time < started + 4.0 {
+        for (index, &own) in crates.iter().enumerate() {
+            let moved = Affine3A::from_translation(place(index, stage.time - started));
+            stage.world.move_obstacle(own, moved).unwrap();
+        }
+        stage.step();
+        for &walker in &walkers {
+            let state = stage.state(walker);
+            assert!(state.status == AgentStatus::Moving && state.velocity.x > 1.0, "{state:?}");
+        }
+    }
+    assert!(stage.searches > searches + 70, "the obstacles crossed their paths");
+}
+
+#[test]
+fn a_walker_goes_round_a_fire_that_is_lit_on_its_path_if_fire_is_costly_to_it() {
+    let mut stage = Stage::flat(&[[0.0, 0.0, 100.0, 40.0]], &[]);
+    let wary = settings(|own| own.path.filter = own.path.filter.with_cost(3, 50.0).unwrap());
+    let walkers = [
+        stage.send_with(at(2.0, 19.0), at(98.0, 19.0), wary),
+        stage.send(at(2.0, 21.0), at(98.0, 21.0)),
+    ];
+    stage.run(1.0);
+    let fire = crate_at(at(70.0, 20.0), 5.0).with_area(3).unwrap();
+    stage.world.add_obstacle(stage.surface, fire).unwrap();
+    stage.all_arrive_within(35.0);
+    let burns = |walker| {
+        let mut trail = stage.trail(walker).iter();
+        trail.any(|state| (state.position - at(70.0, 20.0)).abs().max_element() < 4.5)
+    };
+    assert_eq!(walkers.map(burns), [false, true]);
 }
