@@ -169,6 +169,29 @@ namespace Wayfold.Unity.Tests
         }
 
         [UnityTest]
+        public IEnumerator UpdatesThatComeFasterThanBakesAllLand()
+        {
+            (WayfoldSettings.current.spreadJobs, WayfoldSettings.current.workBudget) = (true, 50);
+            Floor(0, 100);
+            WayfoldSurface surface = Bake();
+            var bakes = new System.Collections.Generic.List<WayfoldBake>();
+            for (int frame = 0; frame < 400 && bakes.Count(bake => bake.succeeded) < 3; frame++)
+            {
+                Wall(frame % 20 * 4 - 40, frame / 20 * 4 - 40, 1, 1);
+                bakes.Add(surface.UpdateNavMesh());
+                yield return null;
+            }
+            Assert.IsTrue(bakes.Count > 10 && bakes[0].succeeded && bakes[1].succeeded && !HasGround(At(-36, -40)));
+            Wall(45, 45, 2, 2);
+            Assert.IsTrue(surface.UpdateNavMesh().Wait() && !HasGround(At(45, 45)));
+            Assert.IsTrue(bakes.All(bake => bake.succeeded));
+
+            WayfoldBake first = surface.UpdateNavMesh(), second = surface.UpdateNavMesh();
+            first.Cancel();
+            Assert.IsTrue(second.Wait() && !first.succeeded);
+        }
+
+        [UnityTest]
         public IEnumerator SurfacesOfTwoAgentTypesShareAFloor()
         {
             WayfoldSettings.current.agentTypes.Add(new WayfoldAgentType { id = 9, radius = 1.5f });

@@ -16,13 +16,26 @@ namespace Wayfold.Unity
 
         public static WayfoldBake Start(WayfoldSurface surface, WayfoldNavMeshData data, bool inBackground)
         {
-            BakeOf(surface)?.Cancel();
+            if (BakeOf(surface) != null)
+            {
+                if (inBackground)
+                {
+                    return Find(surface).Queue(data);
+                }
+                Release(surface);
+            }
+            return Start(surface, new WayfoldBake(), data, inBackground);
+        }
+
+        public static WayfoldBake Start(WayfoldSurface surface, WayfoldBake bake, WayfoldNavMeshData data, bool inBackground)
+        {
             Oven oven = Find(surface);
             if (oven == null)
             {
                 ovens.Add(oven = new Oven(surface));
             }
-            return oven.Start(data, inBackground);
+            oven.Start(bake, data, inBackground);
+            return bake;
         }
 
         /// <summary>The bake that is running, or null.</summary>
@@ -36,18 +49,19 @@ namespace Wayfold.Unity
             }
         }
 
-        /// <summary>Cancels a surface's bake, and frees the geometry that was kept for its next.</summary>
+        /// <summary>Cancels a surface's bakes, and frees the geometry that was kept for its next.</summary>
         public static void Release(WayfoldSurface surface)
         {
             if (Find(surface) is Oven oven)
             {
                 ovens.Remove(oven);
-                WayfoldBake cancelled = oven.Empty();
+                (WayfoldBake running, WayfoldBake waiting) = oven.Empty();
                 if (ovens.Count == 0)
                 {
                     Helpers.Take(ref world)?.Dispose();
                 }
-                cancelled?.End(false, null);
+                running?.End(false, null);
+                waiting?.End(false, null);
             }
         }
 

@@ -20,6 +20,9 @@ namespace Wayfold.Unity
         private ulong recipe;
         private bool inBackground;
 
+        /// <summary>The bake that follows the running one, and what is to receive its result.</summary>
+        private (WayfoldBake Bake, WayfoldNavMeshData Target) next;
+
         /// <summary>The version of the owner's navmesh that the result is to replace, while it loads.</summary>
         private ulong? replacedVersion;
 
@@ -30,16 +33,30 @@ namespace Wayfold.Unity
         /// <summary>Null unless one is running.</summary>
         public WayfoldBake Bake { get; private set; }
 
-        public WayfoldBake Start(WayfoldNavMeshData data, bool isBackground)
+        /// <summary>Requests for the same data are merged. One for other data takes their place.</summary>
+        public WayfoldBake Queue(WayfoldNavMeshData data)
         {
-            WayfoldBake bake = Bake = new WayfoldBake(this);
+            if (next.Bake != null && ReferenceEquals(next.Target, data))
+            {
+                return next.Bake;
+            }
+            WayfoldBake replaced = next.Bake, bake = new WayfoldBake();
+            next = (bake, data);
+            bake.Join(this);
+            replaced?.End(false, null);
+            return bake;
+        }
+
+        public void Start(WayfoldBake bake, WayfoldNavMeshData data, bool isBackground)
+        {
+            (Bake = bake).Join(this);
             (target, inBackground, replacedVersion) = (data, isBackground, null);
             try
             {
                 if (Lifetime.IsEnding)
                 {
-                    Cancel();
-                    return bake;
+                    Bakery.Release(Owner);
+                    return;
                 }
                 StartJob();
             }
@@ -47,7 +64,6 @@ namespace Wayfold.Unity
             {
                 Fail(refusal.Message);
             }
-            return bake;
         }
 
         private static bool IsRefusal(Exception exception) =>
@@ -124,6 +140,10 @@ namespace Wayfold.Unity
 
         private void PollBaking(bool waits)
         {
+            if (WayfoldSettings.current.spreadJobs)
+            {
+                Bakery.World.Step(0);
+            }
             job.Poll(out JobStatus status, out float progress);
             Bake.progress = BakingShare * progress;
             if (status == JobStatus.Running && !waits)
@@ -152,7 +172,7 @@ namespace Wayfold.Unity
             }
             if (!Owner.IsLoaded)
             {
-                Cancel();
+                Bakery.Release(Owner);
             }
             else if (Owner.Handle.GetInfo().Version > replacedVersion)
             {
@@ -183,36 +203,54 @@ namespace Wayfold.Unity
             return baked;
         }
 
-        private void Succeed()
-        {
-            WayfoldBake bake = Bake;
-            Bake = null;
-            if (!inBackground || !Owner.IsEnrolled)
-            {
-                Bakery.Release(Owner);
-            }
-            WayfoldSurface.AnnounceGround();
-            bake.End(true, null);
-        }
+        private void Succeed() => End(true, null);
 
         private void Fail(string cause)
         {
-            WayfoldBake bake = Bake;
-            Bake = null;
-            Bakery.Release(Owner);
             Debug.LogError($"WayfoldSurface \"{Owner.name}\" could not be baked. {cause}", Owner);
-            bake.End(false, cause);
+            End(false, cause);
         }
 
-        public void Cancel() => Bakery.Release(Owner);
-
-        /// <summary>Frees all that it holds, and returns the bake that this cuts short, if any.</summary>
-        public WayfoldBake Empty()
+        public void Cancel(WayfoldBake bake)
         {
-            WayfoldBake running = Bake;
-            Bake = null;
+            if (bake == Bake)
+            {
+                End(false, null);
+            }
+            else
+            {
+                next = default;
+                bake.End(false, null);
+            }
+        }
+
+        /// <summary>The next bake starts before any listener is told, so that one who asks for another joins the queue.</summary>
+        private void End(bool hasSucceeded, string cause)
+        {
+            (WayfoldBake bake, var following) = (Bake, next);
+            (Bake, next) = (null, default);
+            if (!hasSucceeded || !inBackground || !Owner.IsEnrolled)
+            {
+                Bakery.Release(Owner);
+            }
+            if (hasSucceeded)
+            {
+                WayfoldSurface.AnnounceGround();
+            }
+            if (following.Bake != null)
+            {
+                Bakery.Start(Owner, following.Bake, following.Target, true);
+            }
+            bake.End(hasSucceeded, cause);
+        }
+
+        /// <summary>Frees all that it holds, and returns the bakes that this cuts short, if any.</summary>
+        public (WayfoldBake Running, WayfoldBake Waiting) Empty()
+        {
+            (WayfoldBake, WayfoldBake) bakes = (Bake, next.Bake);
+            (Bake, next) = (null, default);
             RemoveSurface();
-            return running;
+            return bakes;
         }
 
         private void RemoveSurface()

@@ -9,7 +9,9 @@ namespace Wayfold.Unity
         private Action<WayfoldBake> listeners;
         private Oven oven;
 
-        internal WayfoldBake(Oven oven) => this.oven = oven;
+        internal WayfoldBake()
+        {
+        }
 
         /// <summary>Raised when it ends, however it ends; at once if it already has.</summary>
         public event Action<WayfoldBake> completed
@@ -53,12 +55,16 @@ namespace Wayfold.Unity
         /// <summary>Blocks until it ends, and returns whether it succeeded.</summary>
         public bool Wait()
         {
+            // It may be waiting for another.
+            oven?.Poll(true);
             oven?.Poll(true);
             return succeeded;
         }
 
         /// <summary>Ends it with no effect, unless it is already loading its result.</summary>
-        public void Cancel() => oven?.Cancel();
+        public void Cancel() => oven?.Cancel(this);
+
+        internal void Join(Oven owner) => oven = owner;
 
         internal void End(bool hasSucceeded, string cause)
         {

@@ -76,7 +76,8 @@ namespace Wayfold.Unity
 
         /// <summary>
         /// Bakes in the background, while the old navmesh serves. From the second call on, only the tiles
-        /// whose geometry has changed are baked. It cancels a bake that is running.
+        /// whose geometry has changed are baked. If a bake is running, this one follows it, and reads the
+        /// scene then. Calls that are made meanwhile share one bake.
         /// </summary>
         /// <param name="data">Receives the result, and becomes <see cref="navMeshData"/>. Null for a new object.</param>
         public WayfoldBake UpdateNavMesh(WayfoldNavMeshData data = null) => Bakery.Start(this, data, true);

@@ -97,6 +97,14 @@ namespace Wayfold.Unity
         [Tooltip("Carving and links take effect in a fixed step, which waits for them, so that peers agree.")]
         public bool lockstep;
 
+        /// <summary>The work that a step gives to carving and to repairs of fields, with no worker threads or in lockstep.</summary>
+        [Tooltip("With no worker threads or in lockstep, the work that a step gives to rebuilds. A unit is about a microsecond.")]
+        [Min(1)] public int workBudget = 2000;
+
+        /// <summary>Whether background bakes and new fields come under <see cref="workBudget"/> too.</summary>
+        [Tooltip("Spread background bakes and new fields over frames under the work budget too, as on the web.")]
+        public bool spreadJobs;
+
         /// <summary>3D colliders on these layers block sight, as well as each <see cref="WayfoldOccluder"/>.</summary>
         [Tooltip("3D colliders on these layers block sight, as well as each Wayfold Occluder.")]
         public LayerMask sightBlockingLayers;

@@ -294,6 +294,7 @@ namespace Wayfold.Unity
         {
             WorldSettings settings = WorldSettings.Default;
             (settings.WorkerThreads, settings.Lockstep) = (WayfoldSettings.current.Threads, lockstep);
+            (settings.WorkBudget, settings.SpreadJobs) = (Math.Max(1, WayfoldSettings.current.workBudget), WayfoldSettings.current.spreadJobs);
             return World.Create(settings);
         }
 
