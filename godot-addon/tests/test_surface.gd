@@ -36,6 +36,26 @@ func test_the_old_navmesh_serves_during_a_bake_and_after_a_cancelled_one() -> vo
 	check_equal(surface.get_area_at(Vector3(400, 0, 0)), -1, "that area after the carving")
 
 
+func test_bakes_that_are_asked_for_in_every_frame_land() -> void:
+	var surface: WayfoldSurface3D = add_floor_3d(11.0)
+	await baked(surface)
+	var finishes: Array[Array] = record(surface, &"bake_finished")
+	add_box(surface, Vector3(200, -0.5, 0), Vector3(300, 1, 300))
+	for frame: int in 2000:
+		surface.bake()
+		OS.delay_msec(2)
+		await frames(1)
+		if finishes.size() >= 2:
+			break
+	check_equal([finishes.size(), surface.get_area_at(Vector3(200, 0, 0))], [2, 0], "what landed")
+	surface.bake()
+	await frames(1)
+	add_box(surface, Vector3(-50, -0.5, 0), Vector3(10, 1, 10))
+	surface.bake()
+	await eventually(func() -> bool: return not surface.is_baking(), "the last bake ends")
+	check_equal(surface.get_area_at(Vector3(-50, 0, 0)), 0, "the area that was added last")
+
+
 func test_a_failed_bake_keeps_the_old_navmesh() -> void:
 	var surface: WayfoldSurface3D = add_floor_3d(11.0, {"name": "Level"})
 	await baked(surface)

@@ -17,6 +17,8 @@ use crate::space::Space;
 
 const THREADS_SETTING: &str = "wayfold/worker_threads";
 const LOCKSTEP_SETTING: &str = "wayfold/lockstep_delay";
+const BUDGET_SETTING: &str = "wayfold/work_budget";
+const SPREAD_SETTING: &str = "wayfold/spread_jobs";
 const MOST_DEFAULT_THREADS: usize = 4;
 /// Metres from a navmesh within which a point counts as belonging to it.
 const SNAP_DISTANCE: f32 = 4.0;
@@ -95,6 +97,11 @@ impl Realm {
         let mut settings = WorldSettings::default();
         settings.worker_threads = worker_threads();
         settings.lockstep_delay = setting(LOCKSTEP_SETTING);
+        settings.work_budget =
+            setting(BUDGET_SETTING).filter(|&budget| budget > 0).unwrap_or(settings.work_budget);
+        // The editor takes no steps to spread a bake over.
+        settings.spread_jobs = !godot::classes::Engine::singleton().is_editor_hint()
+            && ProjectSettings::singleton().get_setting(SPREAD_SETTING).booleanize();
         let world = World::new(settings).unwrap_or_else(|error| {
             godot_error!("{THREADS_SETTING}: {error}. Wayfold runs on the main thread alone.");
             World::new(WorldSettings::default()).expect("a world without threads is never refused")

@@ -5,9 +5,12 @@ extends EditorPlugin
 const BakeBar: GDScript = preload("editor/bake_bar.gd")
 const Gizmos: GDScript = preload("editor/gizmos.gd")
 const CanvasHandles: GDScript = preload("editor/canvas_handles.gd")
-## The project's settings, with their ranges. The default of each is -1.
+## The project's settings, each with its default and its range.
 const SETTINGS: Dictionary = {
-	"wayfold/worker_threads": "-1,64", "wayfold/lockstep_delay": "-1,600,1,or_greater"
+	"wayfold/worker_threads": [-1, "-1,64"],
+	"wayfold/lockstep_delay": [-1, "-1,600,1,or_greater"],
+	"wayfold/work_budget": [2000, "1,20000,1,or_greater"],
+	"wayfold/spread_jobs": [false, ""],
 }
 
 var _bar_2d: BakeBar
@@ -62,10 +65,12 @@ func _forward_canvas_gui_input(event: InputEvent) -> bool:
 
 func _add_settings() -> void:
 	for setting: String in SETTINGS:
+		var initial: Variant = SETTINGS[setting][0]
 		if not ProjectSettings.has_setting(setting):
-			ProjectSettings.set_setting(setting, -1)
-		ProjectSettings.set_initial_value(setting, -1)
+			ProjectSettings.set_setting(setting, initial)
+		ProjectSettings.set_initial_value(setting, initial)
 		ProjectSettings.set_as_basic(setting, true)
-		var info: Dictionary = {"name": setting, "type": TYPE_INT, "hint": PROPERTY_HINT_RANGE}
-		info.hint_string = SETTINGS[setting]
+		var info: Dictionary = {"name": setting, "type": typeof(initial)}
+		if initial is int:
+			info.merge({"hint": PROPERTY_HINT_RANGE, "hint_string": SETTINGS[setting][1]})
 		ProjectSettings.add_property_info(info)

@@ -62,6 +62,8 @@ pub struct Ground {
     handle: Option<SurfaceHandle>,
     pose: Pose,
     stage: Stage,
+    /// Whether another bake is to follow the one that is running.
+    is_wanted_again: bool,
     /// Whether it is yet to be decided if it bakes by itself.
     is_new: bool,
     sources: Vec<SourceHandle>,
@@ -89,6 +91,7 @@ impl Ground {
             handle: None,
             pose: Pose::IDENTITY,
             stage: Stage::Idle,
+            is_wanted_again: false,
             is_new: true,
             sources: Vec::new(),
             settled: Gathered::default(),
@@ -141,12 +144,15 @@ impl Ground {
     }
 
     pub fn bake(&mut self) {
-        self.cancel_bake();
-        self.stage = Stage::Wanted;
+        self.is_new = false;
+        match self.stage {
+            Stage::Running(..) => self.is_wanted_again = true,
+            _ => self.stage = Stage::Wanted,
+        }
     }
 
     pub fn cancel_bake(&mut self) {
-        self.is_new = false;
+        (self.is_new, self.is_wanted_again) = (false, false);
         if let Stage::Running(job, _) = std::mem::take(&mut self.stage) {
             with_world(self.space, |world| world.cancel_job(job).and(world.release_job(job)).ok());
             with_realm(self.space, Realm::begin_level);
@@ -294,7 +300,8 @@ impl Ground {
             }
             return None;
         };
-        self.stage = Stage::Idle;
+        self.stage =
+            if std::mem::take(&mut self.is_wanted_again) { Stage::Wanted } else { Stage::Idle };
         with_realm(self.space, Realm::begin_level);
         self.end_trial();
         let ended =

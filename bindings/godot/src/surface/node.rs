@@ -100,7 +100,8 @@ macro_rules! surface_class {
             }
 
             /// Bakes in the background, from the scene as it is in the next physics frame, and
-            /// then emits `bake_finished`. Until then the old navmesh serves.
+            /// then emits `bake_finished`. Until then the old navmesh serves. A bake that is running
+            /// ends first, and emits it too; `is_baking` is then still true.
             #[func]
             fn bake(&mut self) {
                 self.ground.bake();
