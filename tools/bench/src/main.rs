@@ -7,6 +7,7 @@ mod brains;
 mod crowd;
 mod filters;
 mod flow;
+mod growth;
 mod heap;
 mod large;
 mod links;
@@ -18,7 +19,9 @@ mod rebuild;
 mod scale;
 mod scenes;
 mod senses;
+mod site;
 mod snapshots;
+mod stalls;
 mod table;
 mod timing;
 
@@ -34,7 +37,7 @@ use scenes::Scenes;
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
     /// What to measure
-    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Paths, Case::Filters, Case::Lifts, Case::Links, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots])]
+    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Growth, Case::Stalls, Case::Paths, Case::Filters, Case::Lifts, Case::Links, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots])]
     cases: Vec<Case>,
     /// Rounds to take the median of [default: 1 to 9, by case]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
@@ -51,8 +54,12 @@ struct Arguments {
 enum Case {
     /// Baking, beside Recast
     Bake,
-    /// Adding a box to a baked level, beside Recast and DetourTileCache
+    /// Adding a box to a baked level and removing it, beside Recast and DetourTileCache
     Rebuild,
+    /// The cost of one edit on a terrain of 2 km, beside that on one of 250 m
+    Growth,
+    /// The worst step while a door moves, rollback over edits, and cancelling a bake
+    Stalls,
     /// Path queries, beside Detour and polyanya
     Paths,
     /// Path queries under masks and area costs, beside Detour
@@ -109,6 +116,8 @@ fn main() -> Result<()> {
             Case::Rays => rays::run(&scenes, rounds.unwrap_or(5))?.to_string(),
             Case::Senses => senses::run(&scenes, rounds.unwrap_or(5))?.to_string(),
             Case::Brains => brains::run(&scenes, rounds.unwrap_or(5))?.to_string(),
+            Case::Growth => growth::run(rounds.unwrap_or(3))?.to_string(),
+            Case::Stalls => stalls::run(rounds.unwrap_or(3))?,
             Case::Rebuild => rebuild::run(&scenes, rounds.unwrap_or(3))?,
             #[cfg(feature = "rust-peers")]
             Case::Avoidance => avoidance::run(rounds.unwrap_or(3), steps)?.to_string(),

@@ -16,7 +16,11 @@ pub enum Edit {
 }
 
 /// Recast for sources, and DetourTileCache for obstacles.
-pub struct Editor(Owned);
+pub struct Editor {
+    /// Declared first, so that it goes before its mesh.
+    search: Search<'static>,
+    editor: Owned,
+}
 
 impl Editor {
     pub fn new(mesh: &Mesh, settings: &Settings, edit: Edit) -> Result<Self> {
@@ -35,18 +39,22 @@ impl Editor {
                 edit == Edit::Obstacle,
             )
         };
-        Owned::new(handle, ffi::peer_editor_free, "Recast could not bake the level").map(Self)
+        let editor = Owned::new(handle, ffi::peer_editor_free, "Recast could not bake the level")?;
+        // SAFETY: the editor owns the mesh, and outlives the search. Detour's queries hold nothing
+        // of a tile between calls.
+        let search = unsafe { Search::on(ffi::peer_editor_mesh(editor.handle)) }?;
+        Ok(Self { search, editor })
     }
 
     /// Adds the box between two corners, or takes it away again. Returns the tiles rebuilt.
     pub fn set_box(&mut self, corners: &[Vec3; 2], is_added: bool) -> Result<u32> {
         // SAFETY: the handle is a live editor.
-        let tiles = unsafe { ffi::peer_editor_edit(self.0.handle, corners, is_added) };
+        let tiles = unsafe { ffi::peer_editor_edit(self.editor.handle, corners, is_added) };
         tiles.try_into().context("the peer could not rebuild a tile")
     }
 
-    pub fn search(&self) -> Result<Search<'_>> {
-        // SAFETY: the editor owns the mesh, and is borrowed for as long as the search lives.
-        unsafe { Search::on(ffi::peer_editor_mesh(self.0.handle)) }
+    /// Metres in plan view on the mesh as it is now, if the path is complete.
+    pub fn length(&mut self, pair: &[Vec3; 2]) -> Option<f32> {
+        self.search.length(pair)
     }
 }

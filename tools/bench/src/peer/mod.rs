@@ -131,7 +131,7 @@ impl<'a> Search<'a> {
     }
 
     /// # Safety
-    /// `mesh` is a mesh that stays as it is for `'a`.
+    /// `mesh` is a mesh that lives for `'a`, and does not change during a call.
     unsafe fn on(mesh: ffi::Handle) -> Result<Self> {
         // SAFETY: the caller's promise.
         let handle = unsafe { ffi::peer_search_new(mesh) };
