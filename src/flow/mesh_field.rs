@@ -70,9 +70,7 @@ impl MeshField {
             };
             search.add_goal(at, goal.costs.get(index).map_or(0.0, |cost| cost / mesh.step()));
             goals.push(mesh.position(at));
-            if mesh.position(at).xz().distance(point.xz())
-                > 2.0 * mesh.agent_radius() + NEAR * mesh.step()
-            {
+            if is_displaced(mesh, at, point) {
                 displaced.push((
                     point,
                     mesh.position(at).distance(point) + THICKEST_WALL * options.snap_distance,
@@ -119,6 +117,21 @@ impl MeshField {
             is_complete,
             expansions: work.spent,
         })
+    }
+
+    /// This field on the next version of its ground, if a new build would give the same.
+    pub(crate) fn carried_to(&self, pathfinder: &Pathfinder) -> Option<Self> {
+        let mesh = pathfinder.mesh();
+        // A goal in a hole also depends on ground that the field does not reach.
+        let stays = |&point: &Vec3| {
+            let [old, new] =
+                [&self.pathfinder, pathfinder].map(|own| own.locate(point, &self.options));
+            old == new && new.is_some_and(|at| !is_displaced(mesh, at, point))
+        };
+        let holds = self.is_complete
+            && self.goal.points.iter().all(stays)
+            && self.map.holds_for(&self.pathfinder, pathfinder, &self.options.filter);
+        holds.then(|| Self { pathfinder: pathfinder.without_tables(), ..self.clone() })
     }
 
     /// The way on from a position in the surface's space.
@@ -207,6 +220,10 @@ impl MeshField {
         self.is_for(&other.pathfinder, &other.goal)
     }
 
+    pub(crate) fn has_goal(&self, goal: &Goal) -> bool {
+        *self.goal == *goal
+    }
+
     /// What it was built on and with.
     pub(crate) fn basis(&self) -> (&Pathfinder, &PathOptions) {
         (&self.pathfinder, &self.options)
@@ -238,6 +255,11 @@ impl Goal {
         }
         Ok(())
     }
+}
+
+/// Whether a goal at `point` lies in a hole, and `at` is only the nearest ground.
+fn is_displaced(mesh: &NavMesh, at: Location, point: Vec3) -> bool {
+    mesh.position(at).xz().distance(point.xz()) > 2.0 * mesh.agent_radius() + NEAR * mesh.step()
 }
 
 fn area(mesh: &NavMesh, counts: impl Fn(u32) -> bool) -> f64 {

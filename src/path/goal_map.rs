@@ -75,6 +75,32 @@ impl GoalMap {
         (best.0 != NONE).then_some(best)
     }
 
+    /// Whether it is also the map for `new`, which differs from `old` only where it does not reach.
+    pub fn holds_for(&self, old: &Pathfinder, new: &Pathfinder, filter: &Filter) -> bool {
+        let is_reached = |polygon: u32| polygon != NONE && !self.windows.get(polygon).is_empty();
+        let joins_it = |polygon: u32| {
+            new.mesh.is_open(polygon, filter.mask())
+                && new.mesh.edges_of(polygon).iter().any(|edge| is_reached(edge.across))
+        };
+        let is_apart = |&tile: &_| {
+            let has = |mesh: &NavMesh, wanted: &dyn Fn(u32) -> bool| {
+                mesh.mesh_tile(tile).is_some_and(|own| mesh.polygon_ids_of(own).any(wanted))
+            };
+            !has(&old.mesh, &is_reached) && !has(&new.mesh, &joins_it)
+        };
+        let crossing = |pathfinder: &Pathfinder, end: u32| {
+            let (links, mesh) = (pathfinder.links(), &pathfinder.mesh);
+            let (from, to) =
+                links.crossing(end).filter(|_| pathfinder.can_enter(end, filter.mask()))?;
+            (is_reached(from.polygon) || is_reached(to.polygon))
+                .then(|| (from, to, links.cost(mesh, end, filter)))
+        };
+        let mut ends = 0..2 * old.links().slot_count.max(new.links().slot_count);
+        old.mesh.layout == new.mesh.layout
+            && new.mesh.renumbered_tiles(&old.mesh).iter().all(is_apart)
+            && ends.all(|end| crossing(old, end) == crossing(new, end))
+    }
+
     /// The way from a node, which is reached on foot, to the goal.
     pub fn waypoints(&self, first: u32) -> impl Iterator<Item = Waypoint> {
         let after = |&(node, _): &(&Node, Arrival)| {

@@ -1,8 +1,10 @@
 //! However a surface comes by its sources, obstacles and links, it equals a fresh bake of them.
 
 use wayfold::bake::{Bake, LinkSettings, Source, carve, generate_links};
+use wayfold::flow::{FlowSample, Goal, MeshField};
 use wayfold::geometry::Pose;
 use wayfold::navmesh::Link;
+use wayfold::path::PathOptions;
 use wayfold::world::{BakeOptions, QueryOptions, WorldSettings};
 use wayfold::{Affine3A, Vec2, Vec3, Workers};
 
@@ -171,4 +173,46 @@ fn an_edit_allocates_no_more_on_a_large_surface_than_on_a_small_one() {
         })
     });
     assert!((0..3).all(|edit| bytes[1][edit] <= bytes[0][edit] * 3 / 2), "{bytes:?}");
+}
+
+#[test]
+fn a_navmesh_field_is_built_again_only_for_edits_that_it_reaches() {
+    let islands =
+        [16.0, 112.0].map(|x| block(Vec3::new(x, -0.5, 16.0), Vec3::new(15.0, 0.5, 15.0), 0.0));
+    let mut town = Town::unbaked(WorldSettings::default(), &islands);
+    let (surface, options) = (town.surface, PathOptions::default());
+    town.world.bake(surface, BakeOptions::default()).unwrap();
+    let (field, goal) = (
+        town.world.add_mesh_field(surface, 0, options).unwrap(),
+        Goal::point(at(5.0, 5.0)).unwrap(),
+    );
+    town.world.start_field(field, &goal).unwrap();
+    let dice = &mut Dice::new(1);
+    let places: Vec<Vec3> =
+        (0..200).map(|index| dice.place(32.0) + at((index % 2 * 96) as f32, 0.0)).collect();
+    for (edit, version) in [1, 1, 1, 2, 3, 4].into_iter().enumerate() {
+        let mut link =
+            |start, end| _ = town.world.add_link(surface, surface, Link::new(start, end)).unwrap();
+        match edit {
+            0 => _ = town.add_crate(at(110.0, 10.0)),
+            1 => link(at(100.0, 5.0), at(120.0, 25.0)),
+            2 => {
+                _ = town.world.add_source(surface, block(at(115.0, 20.0), Vec3::ONE, 0.4)).unwrap()
+            }
+            3 => _ = town.add_crate(at(10.0, 10.0)),
+            4 => link(at(29.0, 16.0), at(99.0, 16.0)),
+            _ => _ = town.add_crate(at(105.0, 16.0)),
+        }
+        (0..3).for_each(|_| town.step());
+        let info = town.world.field_info(field).unwrap();
+        assert_eq!((info.version, info.is_outdated), (version, false), "edit {edit}");
+        let fresh =
+            MeshField::new(town.world.pathfinder(surface, 0).unwrap(), &goal, &options).unwrap();
+        let mut samples = vec![FlowSample::default(); places.len()];
+        town.world.sample_field(field, &places, &mut samples).unwrap();
+        assert!(
+            places.iter().map(|&place| fresh.sample(place).unwrap()).eq(samples),
+            "edit {edit}"
+        );
+    }
 }

@@ -141,12 +141,45 @@ impl World {
                 && self.ground_version(record.ground).is_ok_and(|version| version != record.tried)
         };
         for field in self.flows.fields.select(needs_one) {
+            if self.carry_field(field) == Ok(true) {
+                continue;
+            }
             if let (Err(error), Ok(record)) =
                 (self.repair_published(field, true), self.flows.fields.get_mut(field))
             {
                 record.failure = Some(error);
             }
         }
+    }
+
+    /// Brings a navmesh field up to date with no build, if the edits cannot have affected it.
+    fn carry_field(&mut self, field: FieldHandle) -> Result<bool> {
+        let record = self.flows.fields.get(field)?;
+        let (Ground::Mesh(surface, agent_type, _), Some(Field::Mesh(old))) =
+            (record.ground, record.published.as_deref())
+        else {
+            return Ok(false);
+        };
+        let is_on_one_surface = self.landings.all().is_empty()
+            && record.linked.is_empty()
+            && record
+                .goal
+                .as_ref()
+                .is_some_and(|goal| goal.surfaces.is_empty() && old.has_goal(goal));
+        let pathfinder = self.pathfinder(surface, agent_type)?;
+        let Some(new) = is_on_one_surface.then(|| old.carried_to(pathfinder)).flatten() else {
+            return Ok(false);
+        };
+        let (version, is_known) = (self.ground_version(record.ground)?, old.is_same(&new));
+        let record = self.flows.fields.get_mut(field)?;
+        (record.shown, record.tried, record.failure) = (version, version, None);
+        if !is_known {
+            let new = record.published.insert(Arc::new(Field::Mesh(new))).clone();
+            if let Some(id) = record.in_crowd {
+                self.surfaces.get_mut(surface)?.crowd_mut()?.set_field(id, new)?;
+            }
+        }
+        Ok(true)
     }
 
     /// Changes whenever a field on this ground may have to.

@@ -165,7 +165,7 @@ impl Site {
             if let Some(failure) = info.failure {
                 return Err(failure.into());
             }
-            if !info.is_outdated {
+            if !info.is_outdated && self.world.pathfinder(self.surface, 0)?.are_tables_filled() {
                 return Ok(());
             }
         }
