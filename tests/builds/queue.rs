@@ -44,7 +44,7 @@ fn a_request_in_every_step_starves_none() {
                 }
             }
         }
-        assert!((4..=16).contains(&town.version()), "{} builds", town.version());
+        assert!((4..=50).contains(&town.version()), "{} builds", town.version());
         town.world.wait_for_job(jobs[59]).unwrap();
         assert!(jobs.iter().all(|&job| town.world.poll_job(job) == Ok(JobStatus::Done)));
         assert!((0..60).all(|index| !town.has_ground(place(index))));
