@@ -134,9 +134,10 @@ fn links_keep_their_handles_and_switches_while_others_come_and_go() {
 
 #[test]
 fn an_edit_allocates_no_more_on_a_large_surface_than_on_a_small_one() {
-    let bytes = [96.0, 384.0].map(|side: f32| {
-        let places = (0..(side * side) as usize / 144).map(|index| {
-            at((index as f32 * 12.0) % side, (index as f32 * 12.0 / side).floor() * 12.0)
+    // Both are larger than one block of tiles, and no table of theirs is full.
+    let bytes = [264.0, 528.0].map(|side: f32| {
+        let places = (0..(side * side) as usize / 576).map(|index| {
+            at((index as f32 * 24.0) % side, (index as f32 * 24.0 / side).floor() * 24.0)
                 + at(5.0, 5.0)
         });
         let houses = places.clone().map(|place| block(place, Vec3::splat(2.0), 0.3));
