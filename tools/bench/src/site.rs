@@ -95,13 +95,18 @@ impl Site {
             let is_open = |offset: Vec3| {
                 matches!(
                     self.world.raycast(ground, ground + offset, &QueryOptions::default()),
-                    Ok(None)
+                    Ok(Some(hit)) if !hit.hit
                 )
             };
             let ways = [Vec3::X, Vec3::NEG_X, Vec3::Z].map(|way| way * PATH_REACH);
-            if ways.into_iter().all(is_open) {
-                let ends = [ground + ways[0], ground + ways[1]];
-                return Ok(Spot { centre: ground + Vec3::Y * CENTRE_HEIGHT, ends });
+            let end = |way: Vec3| {
+                let height = self.mesh()?.height_at(ground + way, 0.75, &Filter::ALL)?;
+                anyhow::Ok(height.map(|height| (ground + way).with_y(height)))
+            };
+            if ways.into_iter().all(is_open)
+                && let (Some(start), Some(goal)) = (end(ways[0])?, end(ways[1])?)
+            {
+                return Ok(Spot { centre: ground + Vec3::Y * CENTRE_HEIGHT, ends: [start, goal] });
             }
         }
         bail!("the level has no room for a box")
