@@ -132,6 +132,11 @@ typedef struct {
     uint64_t id;
 } wf_obstacle;
 
+/// A ready-made part of a level.
+typedef struct {
+    uint64_t id;
+} wf_piece;
+
 /// A way that is not walked: a jump, a ladder, a door, a teleporter.
 typedef struct {
     uint64_t id;
@@ -633,7 +638,8 @@ wf_status wf_job_release(wf_world world, wf_job job);
 // Obstacles
 //
 // Convex shapes that are carved out of a surface's navmeshes by its next build. They need no
-// sources, so they also work on a navmesh that was loaded or imported.
+// sources, so they also work on a navmesh that was loaded or imported. One with an area type is
+// an area patch: it marks the ground and does not remove it.
 // -------------------------------------------------------------------------------------------------
 
 /// What all kinds of obstacle have.
@@ -642,6 +648,9 @@ typedef struct {
     uint32_t size;
     /// Places it in the world. By default it stays as it is.
     wf_transform transform;
+    /// The area type that it gives the ground; of two, the higher wins. By default WF_NONE, and it
+    /// removes the ground.
+    uint32_t area;
 } wf_obstacle_settings;
 
 /// Fills in the defaults.
@@ -674,6 +683,9 @@ wf_status wf_obstacle_add_convex_hull(wf_world world,
 wf_status wf_obstacle_set_transform(wf_world world,
                                     wf_obstacle obstacle,
                                     const wf_transform *transform);
+
+/// Makes an obstacle an area patch of this type, or with WF_NONE, one that removes the ground.
+wf_status wf_obstacle_set_area(wf_world world, wf_obstacle obstacle, uint32_t area);
 
 /// Removes an obstacle.
 wf_status wf_obstacle_remove(wf_world world, wf_obstacle obstacle);
@@ -910,8 +922,8 @@ wf_status wf_navmesh_destroy(wf_navmesh navmesh);
 // Navmeshes on surfaces, and streaming
 // -------------------------------------------------------------------------------------------------
 
-/// Takes the navmesh of an agent type as it is before obstacles are carved from it, which is the
-/// one to save.
+/// Takes the navmesh of an agent type with no pieces in it and no obstacles carved from it, which
+/// is the one to save.
 wf_status wf_surface_get_navmesh(wf_world world,
                                  wf_surface surface,
                                  uint32_t agent_type,
@@ -953,6 +965,41 @@ wf_status wf_surface_load_tiles(wf_world world,
 
 /// With the surface's next build, removes a range of tiles from all its navmeshes.
 wf_status wf_surface_unload_tiles(wf_world world, wf_surface surface, const wf_tile_range *range);
+
+// -------------------------------------------------------------------------------------------------
+// Pieces
+//
+// Ready-made parts of a level, such as rooms. A surface's next build sets them into its
+// navmeshes, and joins them where their floors meet. The surface needs no other ground.
+// -------------------------------------------------------------------------------------------------
+
+/// How a piece lies in its level.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Places it in the world. It may be turned about its surface's up axis, but not tilted.
+    wf_pose pose;
+    /// The widest gap across which it joins other ground: from the edge of its floor if it was
+    /// baked, and from its polygons if it was imported. Default 0.01.
+    float join_distance;
+} wf_piece_settings;
+
+/// Fills in the defaults.
+wf_status wf_default_piece_settings(wf_piece_settings *settings, uint32_t size);
+
+/// Adds a piece, with one navmesh for each of the surface's agent types.
+wf_status wf_piece_add(wf_world world,
+                       wf_surface surface,
+                       const wf_navmesh *navmeshes,
+                       uint32_t navmesh_count,
+                       const wf_piece_settings *settings,
+                       wf_piece *piece);
+
+/// Gives a piece a new pose in world space. Agents, links and obstacles on it stay behind.
+wf_status wf_piece_set_pose(wf_world world, wf_piece piece, const wf_pose *pose);
+
+/// Removes a piece.
+wf_status wf_piece_remove(wf_world world, wf_piece piece);
 
 // -------------------------------------------------------------------------------------------------
 // Point and ray queries

@@ -18,6 +18,7 @@ const SECTIONS: &[&str] = &[
     "links",
     "navmeshes",
     "tiles",
+    "pieces",
     "queries",
     "paths",
     "agent_settings",

@@ -264,6 +264,11 @@ inline Result<> Obstacle::set_transform(const Transform &transform) const noexce
     return Result<>(code);
 }
 
+inline Result<> Obstacle::set_area(uint32_t area) const noexcept {
+    const wf_status code = wf_obstacle_set_area(owner_, id_, area);
+    return Result<>(code);
+}
+
 inline Result<> Obstacle::remove() const noexcept {
     const wf_status code = wf_obstacle_remove(owner_, id_);
     return Result<>(code);
@@ -481,6 +486,24 @@ inline Result<> Surface::load_tiles(uint32_t agent_type, NavmeshId part) const n
 
 inline Result<> Surface::unload_tiles(const TileRange &range) const noexcept {
     const wf_status code = wf_surface_unload_tiles(owner_, id_, &range);
+    return Result<>(code);
+}
+
+inline Result<Piece> Surface::add_piece(
+    Span<const NavmeshId> navmeshes, const PieceSettings &settings) const noexcept {
+    PieceId piece{};
+    const wf_status code = wf_piece_add(
+        owner_, id_, navmeshes.data(), detail::length_of(navmeshes), &settings, &piece);
+    return {code, Piece(owner_, piece)};
+}
+
+inline Result<> Piece::set_pose(const Pose &pose) const noexcept {
+    const wf_status code = wf_piece_set_pose(owner_, id_, &pose);
+    return Result<>(code);
+}
+
+inline Result<> Piece::remove() const noexcept {
+    const wf_status code = wf_piece_remove(owner_, id_);
     return Result<>(code);
 }
 

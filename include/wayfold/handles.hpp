@@ -18,6 +18,7 @@ class Steering;
 class Surface;
 class Source;
 class Obstacle;
+class Piece;
 class Link;
 class Agent;
 class Blocker;
@@ -889,8 +890,8 @@ public:
     Result<uint32_t> get_generated_links(
         uint32_t agent_type, Span<GeneratedLink> links) const noexcept;
 
-    /// Takes the navmesh of an agent type as it is before obstacles are carved from it, which is
-    /// the one to save. Calls wf_surface_get_navmesh.
+    /// Takes the navmesh of an agent type with no pieces in it and no obstacles carved from it,
+    /// which is the one to save. Calls wf_surface_get_navmesh.
     Result<Navmesh> get_navmesh(uint32_t agent_type) const noexcept;
 
     /// Takes the navmesh that queries and agents of this type use now, with obstacles carved from
@@ -917,6 +918,10 @@ public:
     /// With the surface's next build, removes a range of tiles from all its navmeshes. Calls
     /// wf_surface_unload_tiles.
     Result<> unload_tiles(const TileRange &range) const noexcept;
+
+    /// Adds a piece, with one navmesh for each of the surface's agent types. Calls wf_piece_add.
+    Result<Piece> add_piece(
+        Span<const NavmeshId> navmeshes, const PieceSettings &settings = {}) const noexcept;
 
     /// Adds an idle agent to a surface that has a navmesh. With no ground near, it is off the mesh.
     /// Calls wf_agent_add.
@@ -970,12 +975,36 @@ public:
     /// Gives an obstacle a new transform in world space. Calls wf_obstacle_set_transform.
     Result<> set_transform(const Transform &transform) const noexcept;
 
+    /// Makes an obstacle an area patch of this type, or with WF_NONE, one that removes the ground.
+    /// Calls wf_obstacle_set_area.
+    Result<> set_area(uint32_t area) const noexcept;
+
     /// Removes an obstacle. Calls wf_obstacle_remove.
     Result<> remove() const noexcept;
 
 private:
     friend class Owned<Obstacle>;
     void dispose() const noexcept { wf_obstacle_remove(owner_, id_); }
+    wf_world owner_{};
+};
+
+/// A ready-made part of a level.
+class Piece : public detail::Handle<wf_piece> {
+public:
+    constexpr Piece() noexcept = default;
+    constexpr Piece(wf_world owner, wf_piece raw) noexcept : Handle(raw), owner_(owner) {}
+    constexpr WorldRef world() const noexcept { return owner_; }
+
+    /// Gives a piece a new pose in world space. Agents, links and obstacles on it stay behind.
+    /// Calls wf_piece_set_pose.
+    Result<> set_pose(const Pose &pose) const noexcept;
+
+    /// Removes a piece. Calls wf_piece_remove.
+    Result<> remove() const noexcept;
+
+private:
+    friend class Owned<Piece>;
+    void dispose() const noexcept { wf_piece_remove(owner_, id_); }
     wf_world owner_{};
 };
 

@@ -45,6 +45,7 @@ using SteeringId = wf_steering;
 using SurfaceId = wf_surface;
 using SourceId = wf_source;
 using ObstacleId = wf_obstacle;
+using PieceId = wf_piece;
 using LinkId = wf_link;
 using AgentId = wf_agent;
 using BlockerId = wf_blocker;
@@ -191,6 +192,15 @@ struct ImportSettings : wf_import_settings {
     ImportSettings(const wf_import_settings &raw) noexcept : wf_import_settings(raw) {}
 };
 static_assert(sizeof(ImportSettings) == sizeof(wf_import_settings));
+
+/// How a piece lies in its level.
+struct PieceSettings : wf_piece_settings {
+    PieceSettings() noexcept : wf_piece_settings() {
+        wf_default_piece_settings(this, sizeof(wf_piece_settings));
+    }
+    PieceSettings(const wf_piece_settings &raw) noexcept : wf_piece_settings(raw) {}
+};
+static_assert(sizeof(PieceSettings) == sizeof(wf_piece_settings));
 
 /// Which ground a query uses.
 struct QuerySettings : wf_query_settings {
@@ -491,6 +501,13 @@ constexpr bool operator!=(wf_obstacle a, wf_obstacle b) noexcept { return a.id !
 constexpr bool operator<(wf_obstacle a, wf_obstacle b) noexcept { return a.id < b.id; }
 template <> struct std::hash<wf_obstacle> {
     std::size_t operator()(wf_obstacle key) const noexcept { return hash<uint64_t>()(key.id); }
+};
+
+constexpr bool operator==(wf_piece a, wf_piece b) noexcept { return a.id == b.id; }
+constexpr bool operator!=(wf_piece a, wf_piece b) noexcept { return a.id != b.id; }
+constexpr bool operator<(wf_piece a, wf_piece b) noexcept { return a.id < b.id; }
+template <> struct std::hash<wf_piece> {
+    std::size_t operator()(wf_piece key) const noexcept { return hash<uint64_t>()(key.id); }
 };
 
 constexpr bool operator==(wf_link a, wf_link b) noexcept { return a.id == b.id; }

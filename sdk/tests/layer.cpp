@@ -174,6 +174,18 @@ void a_link_is_changed_in_place() {
     CHECK(std::fabs(world.query_path({5, 0, 2}, {15, 0, 2}, points)->length - 10) < 0.01f);
 }
 
+void a_piece_joins_a_yard_and_a_patch_marks_it() {
+    const World world = World::create().value();
+    const Surface surface = add_yard(world);
+    const Navmesh yard = surface.get_navmesh(0).value();
+    PieceSettings beside;
+    beside.pose.position = {20, 0, 0};
+    const Owned<Piece> piece(surface.add_piece({yard}, beside).value());
+    const Obstacle patch = surface.add_cuboid_obstacle({1, 1, 1}).value();
+    CHECK(patch.set_area(3) && surface.rebuild());
+    CHECK(surface.get_carved_navmesh(0)->get_info()->walkable_area > 2 * yard.get_info()->walkable_area + 18);
+}
+
 } // namespace
 
 int main() {
@@ -187,4 +199,5 @@ int main() {
     a_brain_walks_an_agent_past_a_sensor();
     a_field_leads_across_a_grid();
     a_link_is_changed_in_place();
+    a_piece_joins_a_yard_and_a_patch_marks_it();
 }

@@ -36,7 +36,6 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-#[allow(unused_imports)]
 pub(crate) use carve::{Carved, Carving};
 pub use carve::{Obstacle, carve};
 use diagnosis::{Tally, empty_bake, missed_volume};

@@ -7,7 +7,8 @@ use safer_ffi::derive_ReprC;
 
 use super::memory::{Input, Twin};
 use crate::world::{
-    AgentHandle, BlockerHandle, JobHandle, LinkHandle, ObstacleHandle, SourceHandle, SurfaceHandle,
+    AgentHandle, BlockerHandle, JobHandle, LinkHandle, ObstacleHandle, PieceHandle, SourceHandle,
+    SurfaceHandle,
 };
 
 /// Everything that one game, or one match, navigates with.
@@ -58,6 +59,14 @@ pub struct wf_obstacle {
     pub id: u64,
 }
 
+/// A ready-made part of a level.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct wf_piece {
+    pub id: u64,
+}
+
 /// A way that is not walked: a jump, a ladder, a door, a teleporter.
 #[derive_ReprC]
 #[repr(C)]
@@ -94,6 +103,7 @@ convert!(
     wf_surface: SurfaceHandle,
     wf_source: SourceHandle,
     wf_obstacle: ObstacleHandle,
+    wf_piece: PieceHandle,
     wf_link: LinkHandle,
     wf_agent: AgentHandle,
     wf_blocker: BlockerHandle,

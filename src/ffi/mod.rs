@@ -74,6 +74,7 @@ mod obstacles;
 mod orders;
 mod paths;
 mod perception;
+mod pieces;
 mod queries;
 mod snapshots;
 mod sources;

@@ -1,7 +1,8 @@
 //! Obstacles
 //!
 //! Convex shapes that are carved out of a surface's navmeshes by its next build. They need no
-//! sources, so they also work on a navmesh that was loaded or imported.
+//! sources, so they also work on a navmesh that was loaded or imported. One with an area type is
+//! an area patch: it marks the ground and does not remove it.
 
 use safer_ffi::derive_ReprC;
 
@@ -9,6 +10,7 @@ use super::geometry::{wf_transform, wf_vec3};
 use super::guard::{Outcome, guard};
 use super::handles::{wf_obstacle, wf_surface, wf_world};
 use super::memory::{Out, definition, definition_type, size_field, twins, value, write_default};
+use super::navmeshes::WF_NONE;
 use super::status::wf_status;
 use crate::bake::Obstacle;
 
@@ -21,12 +23,15 @@ pub struct wf_obstacle_settings {
     pub size: u32,
     /// Places it in the world. By default it stays as it is.
     pub transform: wf_transform,
+    /// The area type that it gives the ground; of two, the higher wins. By default WF_NONE, and it
+    /// removes the ground.
+    pub area: u32,
 }
 definition_type!(wf_obstacle_settings, 52);
 
 impl Default for wf_obstacle_settings {
     fn default() -> Self {
-        Self { size: size_field::<Self>(), transform: wf_transform::default() }
+        Self { size: size_field::<Self>(), transform: wf_transform::default(), area: WF_NONE }
     }
 }
 
@@ -37,7 +42,9 @@ unsafe fn add(
     obstacle: *mut wf_obstacle,
     shape: Obstacle,
 ) -> Outcome {
-    let placed = shape.with_transform(definition("settings", settings)?.transform.into())?;
+    let wf_obstacle_settings { size: _, transform, area } = definition("settings", settings)?;
+    let placed =
+        shape.with_transform(transform.into())?.with_area((area != WF_NONE).then_some(area))?;
     Out::one("obstacle", obstacle)?
         .put(world.change(|world| world.add_obstacle(surface.into(), placed))?)
 }
@@ -103,6 +110,17 @@ pub unsafe extern "C" fn wf_obstacle_set_transform(
         let transform = value("transform", transform)?.into();
         world.change(|world| world.move_obstacle(obstacle.into(), transform))
     })
+}
+
+/// Makes an obstacle an area patch of this type, or with WF_NONE, one that removes the ground.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_obstacle_set_area(
+    world: wf_world,
+    obstacle: wf_obstacle,
+    area: u32,
+) -> wf_status {
+    let area = (area != WF_NONE).then_some(area);
+    guard(|| world.change(|world| world.set_obstacle_area(obstacle.into(), area)))
 }
 
 /// Removes an obstacle.

@@ -18,8 +18,8 @@ unsafe fn recipe(
     (!settings.is_null()).then(|| bake_options(settings, sizes, size_count)).transpose()
 }
 
-/// Takes the navmesh of an agent type as it is before obstacles are carved from it, which is the
-/// one to save.
+/// Takes the navmesh of an agent type with no pieces in it and no obstacles carved from it, which
+/// is the one to save.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_surface_get_navmesh(
     world: wf_world,

@@ -57,6 +57,34 @@ namespace Wayfold.Core.Tests
                 9 * 19, AreaOf(surface => surface.AddHeightfieldSource(2, 3, new Vec2(10, 10), new float[6])), 15);
         }
 
+        public static void PiecesJoinAndAPatchMarksThem()
+        {
+            using var world = World.Create();
+            Surface surface = world.AddSurface();
+            surface.AddMeshSource(Square, new[] { 0, 1, 2, 0, 2, 3 });
+            surface.Bake();
+            using Navmesh room = surface.GetNavmesh(0);
+            bool IsBlocked()
+            {
+                surface.Rebuild();
+                return world.Query.Raycast(Ground(5, 5), Ground(15, 5), QuerySettings.Default).Blocked;
+            }
+            Piece piece = surface.AddPiece(new[] { room });
+            Assert.True(IsBlocked(), "nothing is beside the floor yet");
+            RigidPose beside = PieceSettings.Default.Pose;
+            beside.Position = Ground(10, 0);
+            piece.SetPose(beside);
+            ObstacleSettings marking = ObstacleSettings.Default;
+            (marking.Transform, marking.Area) = (Affine.At(Ground(10, 5)), 3);
+            Obstacle patch = surface.AddCuboidObstacle(new Vec3(1, 1, 1), marking);
+            Assert.True(!IsBlocked(), "the floors join, and a patch is no wall");
+            patch.SetArea(Constants.None);
+            Assert.True(IsBlocked(), "with no area it is carved");
+            patch.Remove();
+            piece.Remove();
+            Assert.True(IsBlocked(), "the piece is gone");
+        }
+
         public static void AnObstacleIsCarvedMovedAndRemoved()
         {
             using var yard = new Yard();

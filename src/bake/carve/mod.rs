@@ -252,7 +252,6 @@ struct CarvedRecord {
 }
 
 stored! { struct CarvedRecord { 1 mesh, 2 tiles_carved, 4 base = None, 5 footprints = Vec::new() } }
-stored! { struct Carving { 1 next, 2 stale, 3 changed, 4 is_uncut } }
 
 impl Stored for Carved {
     fn write(&self, writer: &mut Writer) {

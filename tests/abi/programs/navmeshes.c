@@ -74,7 +74,11 @@ static void a_loaded_mesh_follows_its_sources_only_if_its_settings_are_given(voi
                                           NULL, 0, &job));
         OK(wf_job_wait(s.world, job));
         add_rectangle(s, 11, 0, 21, 11, 0);
-        OK(wf_surface_rebuild(s.world, s.surface));
+        if (given) {
+            OK(wf_surface_rebuild(s.world, s.surface));
+        } else {
+            REFUSED(INVALID_ARGUMENT, "cannot add ground", wf_surface_rebuild(s.world, s.surface));
+        }
         NEAR(walkable_area(s), given ? 200 : 100, 0.01);
     }
 }
@@ -118,7 +122,46 @@ static void imported_polygons_can_be_read_back_with_their_neighbours(void) {
     CHECK(polygons[0].island == polygons[1].island);
 }
 
+static void pieces_join_and_a_patch_and_a_source_change_them(void) {
+    scene s = empty_scene(0);
+    add_block(s, V(0, -1, 0), V(10, 0, 10));
+    bake_for(s, 0.5f);
+    wf_navmesh room = navmesh_of(s, 0);
+    s = empty_scene(0);
+    wf_piece piece;
+    DEFAULT(piece_settings, settings);
+    OK(wf_piece_add(s.world, s.surface, &room, 1, &settings, &piece));
+    settings.pose.position.x = 10;
+    OK(wf_piece_add(s.world, s.surface, &room, 1, &settings, &piece));
+    OK(wf_surface_rebuild(s.world, s.surface));
+    NEAR(path_between(s, V(1, 0, 5), V(19, 0, 5)).length, 18, 1e-3);
+
+    wf_obstacle patch;
+    DEFAULT(obstacle_settings, marking);
+    marking.transform = moved_to(V(10, 0, 5));
+    marking.area = 3;
+    OK(wf_obstacle_add_cuboid(s.world, s.surface, V(1, 1, 1), &marking, &patch));
+    OK(wf_surface_rebuild(s.world, s.surface));
+    NEAR(path_between(s, V(1, 0, 5), V(19, 0, 5)).length, 18, 1e-3);
+    REFUSED(INVALID_ARGUMENT, "area", wf_obstacle_set_area(s.world, patch, 32));
+    OK(wf_obstacle_set_area(s.world, patch, WF_NONE));
+    OK(wf_surface_rebuild(s.world, s.surface));
+    CHECK(path_between(s, V(1, 0, 5), V(19, 0, 5)).length > 18.2);
+    OK(wf_obstacle_remove(s.world, patch));
+    add_block(s, V(4, 0, 4), V(6, 2, 6));
+    OK(wf_surface_rebuild(s.world, s.surface));
+    CHECK(path_between(s, V(1, 0, 5), V(19, 0, 5)).length > 18.2);
+
+    settings.pose.position = V(0, 0, 10);
+    OK(wf_piece_set_pose(s.world, piece, &settings.pose));
+    OK(wf_surface_rebuild(s.world, s.surface));
+    NEAR(path_between(s, V(1, 0, 1), V(1, 0, 19)).length, 18, 1e-3);
+    OK(wf_piece_remove(s.world, piece));
+    REFUSED(INVALID_HANDLE, "piece", wf_piece_remove(s.world, piece));
+}
+
 int main(void) {
+    pieces_join_and_a_patch_and_a_source_change_them();
     bytes_and_files_give_the_same_mesh_back();
     ranges_baked_apart_merge_and_stream_into_the_whole();
     a_loaded_mesh_follows_its_sources_only_if_its_settings_are_given();

@@ -13,6 +13,7 @@ mod large;
 mod links;
 mod paths;
 mod peer;
+mod pieces;
 mod posts;
 mod rays;
 mod rebuild;
@@ -37,7 +38,7 @@ use scenes::Scenes;
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
     /// What to measure
-    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Growth, Case::Stalls, Case::Paths, Case::Filters, Case::Lifts, Case::Links, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots])]
+    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Growth, Case::Stalls, Case::Pieces, Case::Paths, Case::Filters, Case::Lifts, Case::Links, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots])]
     cases: Vec<Case>,
     /// Rounds to take the median of [default: 1 to 9, by case]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
@@ -60,6 +61,8 @@ enum Case {
     Growth,
     /// The worst step while a door moves, rollback over edits, and cancelling a bake
     Stalls,
+    /// Adding and removing a room, on a small and a large level of rooms
+    Pieces,
     /// Path queries, beside Detour and polyanya
     Paths,
     /// Path queries under masks and area costs, beside Detour
@@ -108,6 +111,7 @@ fn main() -> Result<()> {
     for case in cases {
         let table = match case {
             Case::Bake => bake::run(&scenes, rounds.unwrap_or(9))?.to_string(),
+            Case::Pieces => pieces::run(rounds.unwrap_or(21))?.to_string(),
             Case::Paths => paths::run(&scenes, rounds.unwrap_or(5))?.to_string(),
             Case::Filters => filters::run(rounds.unwrap_or(5))?.to_string(),
             Case::Posts => posts::run()?.to_string(),

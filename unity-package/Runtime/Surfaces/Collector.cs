@@ -23,7 +23,7 @@ namespace Wayfold.Unity
                 ? new[] { surface.gameObject }
                 : SceneWalk.RootsAround(surface.gameObject);
 
-            SceneWalk.Visit(roots, member => IsMover(member, surface), (member, modifier) =>
+            SceneWalk.Visit(roots, member => IsLeftOut(member, surface), (member, modifier) =>
             {
                 if ((surface.layerMask.value & 1 << member.layer) == 0)
                 {
@@ -61,8 +61,9 @@ namespace Wayfold.Unity
 
         public static Role RoleOfVolume(int area) => area == WayfoldNavMesh.NotWalkable ? Role.RemovalVolume : Role.AreaVolume;
 
-        private static bool IsMover(GameObject member, WayfoldSurface surface) =>
-            (surface.ignoreNavMeshAgent && (member.TryGetComponent(out WayfoldAgent _) || member.TryGetComponent(out WayfoldSteeringBody _)))
+        private static bool IsLeftOut(GameObject member, WayfoldSurface surface) =>
+            (member.TryGetComponent(out WayfoldPiece _) && !surface.transform.IsChildOf(member.transform))
+            || (surface.ignoreNavMeshAgent && (member.TryGetComponent(out WayfoldAgent _) || member.TryGetComponent(out WayfoldSteeringBody _)))
             || (surface.ignoreNavMeshObstacle && member.TryGetComponent(out WayfoldObstacle _));
 
         private static Shape Read(WayfoldModifierVolume volume, WayfoldSurface surface, FlatReader flats)

@@ -32,6 +32,8 @@ namespace Wayfold.Unity
         [SerializeField] private Vector3 m_Size = Vector3.one;
         [Tooltip("Cut a hole in the navmesh. Without this, agents avoid it but queries do not see it.")]
         [SerializeField] private bool m_Carve;
+        [Tooltip("From 0 to 31, it is no obstacle: the ground that it stands on takes this area. Of two, the higher wins.")]
+        [SerializeField, Range(-1, 31)] private int m_Area = -1;
         [Tooltip("How far it must move for its hole to follow.")]
         [SerializeField, Min(0)] private float m_MoveThreshold = 0.1f;
         [Tooltip("While it moves, it is avoided and has no hole.")]
@@ -62,6 +64,12 @@ namespace Wayfold.Unity
 
         /// <summary>Whether it cuts a hole in the navmesh.</summary>
         public bool carving { get => m_Carve; set => Set(ref m_Carve, value); }
+
+        /// <summary>
+        /// From 0 to 31, it is an area patch and no obstacle: the ground that it stands on takes this area, to close a
+        /// door for some agents or to make fire costly. Of two, the higher wins. By default -1.
+        /// </summary>
+        public int area { get => m_Area; set => Set(ref m_Area, value); }
 
         /// <summary>Whether it has no hole while it moves, and is only avoided.</summary>
         public bool carveOnlyStationary { get => m_CarveOnlyStationary; set => Set(ref m_CarveOnlyStationary, value); }
@@ -106,12 +114,12 @@ namespace Wayfold.Unity
 
         internal override void Keep(Ledger ledger)
         {
-            ledger.Keep(ref m_Shape).Keep(ref m_Center).Keep(ref m_Size).Keep(ref m_Carve).Keep(ref m_MoveThreshold)
+            ledger.Keep(ref m_Shape).Keep(ref m_Center).Keep(ref m_Size).Keep(ref m_Carve).Keep(ref m_Area).Keep(ref m_MoveThreshold)
                 .Keep(ref m_CarveOnlyStationary).Keep(ref m_TimeToStationary).KeepList(footings).Keep(ref speedometer)
                 .Keep(ref givenVelocity).Keep(ref seenTransform).Keep(ref seenPlacement).Keep(ref isSettled);
             foreach (Footing footing in footings)
             {
-                ledger.KeepList(footing.Blockers).Keep(ref footing.Hole).Keep(ref footing.Shape)
+                ledger.KeepList(footing.Blockers).Keep(ref footing.Hole).Keep(ref footing.Shape).Keep(ref footing.Area)
                     .Keep(ref footing.Anchor).Keep(ref footing.Rest).Keep(ref footing.IsNew).Keep(ref footing.IsStale);
             }
         }
@@ -190,12 +198,13 @@ namespace Wayfold.Unity
             float shift = Helpers.Shift(local, footing.Anchor);
             bool hasMoved = !footing.IsNew && shift > m_MoveThreshold;
             footing.Rest = hasMoved ? 0 : footing.Rest + seconds;
-            bool isChanged = hasMoved || footing.IsNew || (footing.IsStale && (shift > 1e-3f || footing.Shape != m_Shape));
-            (footing.IsNew, footing.IsStale, footing.Shape) = (false, false, m_Shape);
+            bool isChanged = hasMoved || footing.IsNew || (footing.IsStale && (shift > 1e-3f || footing.Shape != m_Shape || footing.Area != m_Area));
+            (footing.IsNew, footing.IsStale, footing.Shape, footing.Area) = (false, false, m_Shape, m_Area);
             footing.Anchor = isChanged ? local : footing.Anchor;
 
             bool isNear = surface.Reach.Intersects(new Bounds(Vector3.zero, Vector3.one).PlacedBy(local));
             bool carves = isNear && m_Carve && (!m_CarveOnlyStationary || (!hasMoved && footing.Rest >= m_TimeToStationary));
+            carves |= isNear && m_Area >= 0;
             if (!carves || isChanged)
             {
                 footing.RemoveHole();
@@ -204,6 +213,7 @@ namespace Wayfold.Unity
             {
                 ObstacleSettings settings = ObstacleSettings.Default;
                 settings.Transform = surface.IsFlat && m_Shape == WayfoldObstacleShape.Capsule ? FacingCamera(placement) : placement;
+                settings.Area = m_Area >= 0 && m_Area != WayfoldNavMesh.NotWalkable ? m_Area : Constants.None;
                 footing.Hole = m_Shape == WayfoldObstacleShape.Box
                     ? surface.Handle.AddCuboidObstacle(Vector3.one / 2, settings)
                     : surface.Handle.AddCylinderObstacle(0.5f, 1, settings);
@@ -260,6 +270,7 @@ namespace Wayfold.Unity
             public WayfoldSurface Surface;
             public Obstacle Hole;
             public WayfoldObstacleShape Shape;
+            public int Area;
 
             /// <summary>Its placement in the surface's space when it last counted as moving.</summary>
             public Matrix4x4 Anchor;

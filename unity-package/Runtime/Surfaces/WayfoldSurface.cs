@@ -22,6 +22,8 @@ namespace Wayfold.Unity
         private readonly Dictionary<(BakedLink, int), Link> generatedLinks = new Dictionary<(BakedLink, int), Link>();
         [NonSerialized] private Surface handle;
         [NonSerialized] private List<BakedMesh> loaded;
+        [NonSerialized] private List<BakedMesh> emptyGround;
+        [NonSerialized] private Bounds? reachOfPieces;
         [NonSerialized] private WayfoldNavMeshData ownData;
         [NonSerialized] private Vector3 origin;
         [NonSerialized] private Quaternion rotation;
@@ -69,7 +71,7 @@ namespace Wayfold.Unity
         /// <summary>Whether its pose has changed since the last step ended.</summary>
         internal bool HasMoved => movedInStep == WayfoldWorld.Steps;
 
-        private Quaternion Tilt => IsFlat ? Helpers.IntoXY : Quaternion.identity;
+        internal Quaternion Tilt => IsFlat ? Helpers.IntoXY : Quaternion.identity;
 
         /// <summary>Bakes now and uses the result. If it fails, it logs why, and the old navmesh stays.</summary>
         public bool BuildNavMesh() => Bakery.Start(this, null, false).Wait();
@@ -144,7 +146,7 @@ namespace Wayfold.Unity
         internal override void Keep(Ledger ledger)
         {
             ledger.Keep(ref m_BakeIfEmpty).Keep(ref m_NavMeshData).KeepMap(generatedLinks).Keep(ref handle)
-                .Keep(ref loaded).Keep(ref ownData).Keep(ref origin).Keep(ref rotation).Keep(ref lastStepToWorld)
+                .Keep(ref loaded).Keep(ref emptyGround).Keep(ref reachOfPieces).Keep(ref ownData).Keep(ref origin).Keep(ref rotation).Keep(ref lastStepToWorld)
                 .Keep(ref motionPerSecond).Keep(ref reach).Keep(ref loadStep).Keep(ref movedInStep)
                 .Keep(ref hasFirstChanges).Keep(ref isRemoved).Keep(ref reportedFailure);
             if (!(m_NavMeshData is null))
@@ -159,11 +161,12 @@ namespace Wayfold.Unity
             {
                 BuildNavMesh();
             }
-            if (m_NavMeshData == null || m_NavMeshData.Meshes.Count == 0 || isRemoved)
+            if (Ground == null || isRemoved)
             {
                 Unload();
+                WakePieces();
             }
-            else if (loaded != m_NavMeshData.Meshes)
+            else if (loaded != Ground)
             {
                 Load(false);
             }
@@ -174,13 +177,8 @@ namespace Wayfold.Unity
             var meshes = new List<Navmesh>();
             try
             {
-                // Every surface has a navmesh for every type, so that one index serves the whole world.
-                List<BakedMesh> baked = m_NavMeshData.Meshes;
-                foreach (WayfoldAgentType type in WayfoldSettings.current.agentTypes)
-                {
-                    BakedMesh own = WayfoldNavMeshData.Find(baked, type.id);
-                    meshes.Add(own != null ? Navmesh.FromBytes(own.bytes) : EmptyLike(baked[0]));
-                }
+                List<BakedMesh> baked = Ground;
+                ReadMeshes(baked, meshes);
                 if (handle.IsNull)
                 {
                     handle = WayfoldWorld.Current.AddSurface();
@@ -197,7 +195,7 @@ namespace Wayfold.Unity
                     handle.SetNavmeshes(meshes.ToArray());
                     loadStep = WayfoldWorld.Steps;
                 }
-                (loaded, reach) = (baked, ReachOf(meshes));
+                (loaded, reach) = (baked, Around(ReachOf(meshes), reachOfPieces));
             }
             finally
             {
@@ -216,7 +214,17 @@ namespace Wayfold.Unity
 
         internal static void AnnounceGround() => WayfoldWorld.Tell(member => member.NoticeGround());
 
-        private static Bounds ReachOf(List<Navmesh> meshes)
+        /// <summary>Every surface has a navmesh for every type, so that one index serves the whole world.</summary>
+        internal static void ReadMeshes(List<BakedMesh> baked, List<Navmesh> meshes)
+        {
+            foreach (WayfoldAgentType type in WayfoldSettings.current.agentTypes)
+            {
+                BakedMesh own = WayfoldNavMeshData.Find(baked, type.id);
+                meshes.Add(own != null ? Navmesh.FromBytes(own.bytes) : EmptyLike(baked[0]));
+            }
+        }
+
+        internal static Bounds ReachOf(List<Navmesh> meshes)
         {
             Vector3 low = Vector3.one * Helpers.Largest, high = -low;
             foreach (NavmeshInfo info in meshes.Select(mesh => mesh.GetInfo()).Where(info => info.PolygonCount > 0))
@@ -234,7 +242,7 @@ namespace Wayfold.Unity
             return mesh.WithoutTiles(mesh.GetInfo().Tiles);
         }
 
-        private void ReplaceLinks(List<BakedMesh> baked)
+        internal static List<(BakedLink, int)> LinksOf(List<BakedMesh> baked)
         {
             // Each link serves the agent types whose bakes found it.
             var links = new List<(BakedLink link, int agentTypes)>();
@@ -244,6 +252,12 @@ namespace Wayfold.Unity
                 int bit = 1 << index;
                 links.AddRange(WayfoldNavMeshData.Find(baked, types[index].id)?.links.Select(link => (link, bit)) ?? Array.Empty<(BakedLink, int)>());
             }
+            return links;
+        }
+
+        private void ReplaceLinks(List<BakedMesh> baked)
+        {
+            List<(BakedLink, int)> links = LinksOf(baked);
             var wanted = new HashSet<(BakedLink, int)>(links);
             foreach ((BakedLink, int) gone in generatedLinks.Keys.Where(key => !wanted.Contains(key)).ToList())
             {
@@ -252,12 +266,17 @@ namespace Wayfold.Unity
             }
             foreach ((BakedLink link, int agentTypes) in links.Where(key => !generatedLinks.ContainsKey(key)))
             {
-                LinkSettings settings = LinkSettings.Default;
-                (settings.Start, settings.End, settings.TwoWay) = (ToWorld(link.start), ToWorld(link.end), link.twoWay);
-                (settings.Area, settings.SnapDistance, settings.AgentTypes) = (WayfoldNavMesh.Jump, link.snapDistance, agentTypes);
-                WayfoldLinkType type = link.twoWay ? WayfoldLinkType.LinkTypeJumpAcross : WayfoldLinkType.LinkTypeDropDown;
-                generatedLinks[(link, agentTypes)] = LinkDirectory.Add(handle, handle, settings, type, null);
+                generatedLinks[(link, agentTypes)] = AddBakedLink(link, agentTypes, ToWorld(link.start), ToWorld(link.end));
             }
+        }
+
+        internal Link AddBakedLink(BakedLink link, int agentTypes, Vector3 start, Vector3 end)
+        {
+            LinkSettings settings = LinkSettings.Default;
+            (settings.Start, settings.End, settings.TwoWay) = (start, end, link.twoWay);
+            (settings.Area, settings.SnapDistance, settings.AgentTypes) = (WayfoldNavMesh.Jump, link.snapDistance, agentTypes);
+            WayfoldLinkType type = link.twoWay ? WayfoldLinkType.LinkTypeJumpAcross : WayfoldLinkType.LinkTypeDropDown;
+            return LinkDirectory.Add(handle, handle, settings, type, null);
         }
 
         internal void ApplySettings()
@@ -317,7 +336,7 @@ namespace Wayfold.Unity
                 LinkDirectory.Forget(link);
             }
             generatedLinks.Clear();
-            (loaded, rotation, hasFirstChanges) = (null, default, false);
+            (loaded, rotation, hasFirstChanges, emptyGround, reachOfPieces) = (null, default, false, null, null);
             Helpers.Take(ref handle).Remove();
             AnnounceGround();
         }

@@ -371,6 +371,83 @@ namespace Wayfold.Core
         public override string ToString() => Id.ToString();
     }
 
+    /// <summary>The bare id of one <c>Piece</c>, for arrays and native memory.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly partial struct PieceId : IEquatable<PieceId>
+    {
+        private readonly ulong id;
+
+        /// <summary>Takes the bits of an id, as from <see cref="Bits"/>.</summary>
+        public PieceId(ulong bits) => id = bits;
+
+        /// <summary>The id as the C API has it. It may differ from run to run.</summary>
+        public ulong Bits => id;
+
+        /// <summary>Whether this is the default, which stands for none.</summary>
+        public bool IsNull => id == 0;
+
+        /// <summary>Whether both stand for the same thing.</summary>
+        public static bool operator ==(PieceId left, PieceId right) => left.id == right.id;
+
+        /// <summary>Whether they stand for different things.</summary>
+        public static bool operator !=(PieceId left, PieceId right) => left.id != right.id;
+
+        /// <inheritdoc/>
+        public bool Equals(PieceId other) => id == other.id;
+
+        /// <inheritdoc/>
+        public override bool Equals(object obj) => obj is PieceId other && id == other.id;
+
+        /// <inheritdoc/>
+        public override int GetHashCode() => id.GetHashCode();
+
+        /// <inheritdoc/>
+        public override string ToString() => $"Piece {id:x}";
+    }
+
+    /// <summary>A ready-made part of a level.</summary>
+    public readonly unsafe partial struct Piece : IEquatable<Piece>
+    {
+        private readonly World owner;
+
+        /// <summary>Joins an id to the <see cref="Core.World"/> that it came from.</summary>
+        public Piece(World owner, PieceId id)
+        {
+            this.owner = Require.NotNull(owner, nameof(owner));
+            Id = id;
+        }
+
+        /// <summary>The bare id, as batches and results have it.</summary>
+        public PieceId Id { get; }
+
+        /// <summary>What it belongs to.</summary>
+        public World World => owner ?? throw Require.Unassigned(nameof(Piece));
+
+        /// <summary>Whether this is the default, which stands for none. One that was removed is not.</summary>
+        public bool IsNull => Id.IsNull;
+
+        /// <summary>Takes the bare id.</summary>
+        public static implicit operator PieceId(Piece handle) => handle.Id;
+
+        /// <summary>Whether both stand for the same thing.</summary>
+        public static bool operator ==(Piece left, Piece right) => left.Equals(right);
+
+        /// <summary>Whether they stand for different things.</summary>
+        public static bool operator !=(Piece left, Piece right) => !left.Equals(right);
+
+        /// <inheritdoc/>
+        public bool Equals(Piece other) => Id == other.Id && (IsNull || owner == other.owner);
+
+        /// <inheritdoc/>
+        public override bool Equals(object obj) => obj is Piece other && Equals(other);
+
+        /// <inheritdoc/>
+        public override int GetHashCode() => Id.GetHashCode();
+
+        /// <inheritdoc/>
+        public override string ToString() => Id.ToString();
+    }
+
     /// <summary>The bare id of one <c>Link</c>, for arrays and native memory.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly partial struct LinkId : IEquatable<LinkId>

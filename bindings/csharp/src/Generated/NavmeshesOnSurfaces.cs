@@ -8,8 +8,8 @@ namespace Wayfold.Core
     public unsafe partial struct Surface
     {
         /// <summary>
-        /// Takes the navmesh of an agent type as it is before obstacles are carved from it, which
-        /// is the one to save.
+        /// Takes the navmesh of an agent type with no pieces in it and no obstacles carved from
+        /// it, which is the one to save.
         /// </summary>
         public Navmesh GetNavmesh(int agentType)
         {

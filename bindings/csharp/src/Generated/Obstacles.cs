@@ -13,6 +13,12 @@ namespace Wayfold.Core
 
         /// <summary>Places it in the world. By default it stays as it is.</summary>
         public Affine Transform;
+
+        /// <summary>
+        /// The area type that it gives the ground; of two, the higher wins. By default
+        /// <c>Constants.None</c>, and it removes the ground.
+        /// </summary>
+        public int Area;
     }
 
     public unsafe partial struct Obstacle
@@ -24,6 +30,15 @@ namespace Wayfold.Core
             {
                 Library.Check(Imports.wf_obstacle_set_transform(World.Id, Id, transformPointer), owner);
             }
+        }
+
+        /// <summary>
+        /// Makes an obstacle an area patch of this type, or with <c>Constants.None</c>, one that
+        /// removes the ground.
+        /// </summary>
+        public void SetArea(int area)
+        {
+            Library.Check(Imports.wf_obstacle_set_area(World.Id, Id, area), owner);
         }
 
         /// <summary>Removes an obstacle.</summary>

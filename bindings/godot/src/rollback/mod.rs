@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use godot::prelude::*;
 use wayfold::navmesh::Filter;
 use wayfold::world::{
-    AgentHandle, BlockerHandle, LinkHandle, ObstacleHandle, Snapshot, SourceHandle,
+    AgentHandle, BlockerHandle, LinkHandle, ObstacleHandle, PieceHandle, Snapshot, SourceHandle,
 };
 
 use crate::complaint::{Outcome, refuse};
@@ -28,6 +28,7 @@ pub enum Held {
     Blocker(BlockerHandle),
     Link(LinkHandle),
     Obstacle(ObstacleHandle),
+    Piece(PieceHandle),
     Source(SourceHandle),
 }
 
@@ -38,6 +39,7 @@ impl Held {
             Self::Agent(agent) => drop(realm.world.remove_agent(agent)),
             Self::Blocker(blocker) => drop(realm.world.remove_blocker(blocker)),
             Self::Obstacle(obstacle) => drop(realm.world.remove_obstacle(obstacle)),
+            Self::Piece(piece) => drop(realm.world.remove_piece(piece)),
             Self::Source(source) => drop(realm.world.remove_source(source)),
             Self::Link(link) => {
                 realm.link_owners.remove(&link);

@@ -320,6 +320,13 @@ impl Ground {
     fn start(&mut self, node: &Gd<Node>, handle: SurfaceHandle, recipe: Recipe) -> Outcome {
         let mut sources = recipe.scan.run(node)?;
         sources.extend(recipe.own);
+        if sources.is_empty()
+            && with_world(self.space, |world| world.pieces_on(handle).next().is_some())
+        {
+            // Its pieces are all the ground that it needs.
+            self.stage = Stage::Idle;
+            return Ok(());
+        }
         if sources.is_empty() {
             let wanted = self.space.pick(
                 "an outline, a Polygon2D or a TileMapLayer",
@@ -396,7 +403,7 @@ impl Ground {
     }
 }
 
-fn moved(mut link: Link, change: Affine3A) -> Link {
+pub fn moved(mut link: Link, change: Affine3A) -> Link {
     (link.start, link.end) =
         (change.transform_point3(link.start), change.transform_point3(link.end));
     link

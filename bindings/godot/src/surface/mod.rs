@@ -10,5 +10,8 @@ mod shapes_2d;
 mod shapes_3d;
 mod tile_map;
 
+pub use ground::moved;
+pub use import::import_piece;
+pub use resource::{Baked, WayfoldNavMesh};
 pub use scan::{Geometry, Scan, Scope};
 pub use shapes_2d::{capsule, rectangle, ring};

@@ -1,7 +1,5 @@
 //! `WayfoldSurface2D` and `WayfoldSurface3D`.
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Vec3};
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
@@ -10,9 +8,9 @@ use wayfold::geometry::LocalBounds;
 use wayfold::world::BakeOptions;
 
 use super::ground::{Ground, Recipe};
-use super::import::import;
+use super::import::{Imports, import};
 use super::queries::Queries;
-use super::resource::{Baked, WayfoldNavMesh};
+use super::resource::WayfoldNavMesh;
 use super::shapes_2d::{outline, ring};
 use super::{Geometry, Scan, Scope};
 use crate::complaint::{Outcome, refuse, report};
@@ -70,6 +68,7 @@ macro_rules! surface_class {
             $($own)*
             #[init(val = Ground::new($Vector::SPACE))]
             ground: Ground,
+            imports: Imports,
             seat: Option<Seat>,
             base: Base<$Base>,
         }
@@ -137,15 +136,16 @@ macro_rules! surface_class {
                 self.ground.bake_error.as_deref().unwrap_or_default().into()
             }
 
-            /// Makes `navmesh` from Godot's own: from a navigation region, where it stands, or
-            /// from a `NavigationMesh` or `NavigationPolygon` in this node's space. Returns
-            /// whether that worked.
+            /// Adds Godot's own navmeshes to `navmesh`, joined where they touch: a navigation region
+            /// where it stands, all regions under a node, or a `NavigationMesh` or
+            /// `NavigationPolygon` in this node's space. What is imported again takes the place of
+            /// its earlier import. To start afresh, set `navmesh` to null. Returns whether it worked.
             #[func]
             fn import_navigation(&mut self, from: Option<Gd<Object>>) -> bool {
-                let mesh = import(from, $Vector::SPACE, self.place(), self.sizes()[0]);
-                let Some(mesh) = report(&self.node(), mesh) else { return false };
-                let baked = Baked { meshes: vec![Arc::new(mesh)], links: Vec::new() };
-                self.set_navmesh(Some(WayfoldNavMesh::holding(baked)));
+                let found = import(from, $Vector::SPACE, self.place(), self.sizes()[0]);
+                let navmesh = found.and_then(|found| self.imports.add(found, &self.navmesh, $Vector::SPACE));
+                let Some(navmesh) = report(&self.node(), navmesh) else { return false };
+                self.set_navmesh(Some(navmesh));
                 true
             }
 

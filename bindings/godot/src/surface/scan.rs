@@ -137,7 +137,8 @@ impl Scan {
         closed.extend(["Viewport".into(), "CanvasLayer".into()]);
         let (is_for_sight, occluder) =
             (matches!(self.scope, Scope::Occluder), class("WayfoldOccluder"));
-        closed.extend((!is_for_sight).then(|| class("WayfoldSurface")));
+        let other_ground = ["WayfoldSurface", "WayfoldPiece"].map(class);
+        closed.extend(other_ground.into_iter().filter(|_| !is_for_sight));
         let takes_parent = |node: &Gd<Node>| {
             is_for_sight && node.is_class(&occluder) && node.get("use_parent_geometry").booleanize()
         };

@@ -88,8 +88,13 @@ func _on_bake_finished(surface: Node) -> void:
 
 func _on_import() -> void:
 	var earlier: WayfoldNavMesh = _surface.navmesh
-	if _surface.import_navigation(_find_region()):
+	var region: Node = _find_region()
+	# The button starts afresh, with all of the regions below the surface if it has any.
+	_surface.navmesh = null
+	if _surface.import_navigation(_surface if _surface.is_ancestor_of(region) else region):
 		_record("Import Navmesh", _surface, earlier, _surface.navmesh)
+	else:
+		_surface.navmesh = earlier
 
 
 func _on_clear() -> void:
