@@ -2,7 +2,8 @@
 //!
 //! A bake makes a navmesh for each of up to 16 agent sizes; the index of a size is its agent type.
 //! With `size_count` 0 it uses one default size. A bake that finds no ground fails and says why.
-//! The blocking calls keep other threads out of the world until they return; jobs do not.
+//! While a blocking call runs, other threads' path, point and ray queries use the old navmeshes,
+//! and their other calls wait.
 
 use safer_ffi::derive_ReprC;
 

@@ -7,12 +7,10 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::RwLock;
 
-use super::handles::wf_world;
 use super::registry::Registry;
 use super::status::{WF_MESSAGE_CAPACITY, wf_status};
 use crate::Error;
 use crate::float_mode::StandardFloatMode;
-use crate::world::World;
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
@@ -96,41 +94,37 @@ fn record(closure: &str, failure: Failure) -> wf_status {
 
 /// Something that calls change, behind its lock.
 pub(super) struct Guarded<Item> {
+    /// What it is called in messages.
+    noun: &'static str,
     /// `None` for a call that looked it up just before it was destroyed.
     item: RwLock<Option<Item>>,
     /// The panic that left it in an unknown state.
     fault: OnceLock<Error>,
 }
 
-impl<Item> Registry<Guarded<Item>> {
-    pub fn create(&self, item: Item) -> u64 {
-        self.insert(Arc::new(Guarded { item: RwLock::new(Some(item)), fault: OnceLock::new() }))
+impl<Item> Guarded<Item> {
+    pub fn new(noun: &'static str, item: Item) -> Self {
+        Self { noun, item: RwLock::new(Some(item)), fault: OnceLock::new() }
     }
 
-    /// Waits for the calls that are inside the item, then drops it on this thread.
-    pub fn destroy(&self, id: u64) -> Outcome {
-        let item = self.remove(id)?.item.write().take();
-        drop(item);
-        Ok(())
+    /// Waits for the calls that are inside the item, and keeps later ones out.
+    pub fn take(&self) -> Option<Item> {
+        self.item.write().take()
     }
 
     /// Any number of threads may read at once.
-    pub fn read<T>(&self, id: u64, body: impl FnOnce(&Item) -> Outcome<T>) -> Outcome<T> {
-        let guarded = self.get(id)?;
-        let item = guarded.item.read();
-        self.run(&guarded.fault, item.as_ref(), body)
+    pub fn read<T>(&self, body: impl FnOnce(&Item) -> Outcome<T>) -> Outcome<T> {
+        self.run(self.item.read().as_ref(), body)
     }
 
-    pub fn write<T>(&self, id: u64, body: impl FnOnce(&mut Item) -> Outcome<T>) -> Outcome<T> {
-        let guarded = self.get(id)?;
-        let mut item = guarded.item.write();
-        self.run(&guarded.fault, item.as_mut(), body)
+    pub fn write<T>(&self, body: impl FnOnce(&mut Item) -> Outcome<T>) -> Outcome<T> {
+        self.run(self.item.write().as_mut(), body)
     }
 
-    /// To be called under the lock, so that no other call sees a half-made change.
-    fn run<Access, T>(
+    /// To be called under the lock, so that no other call sees a half-made change, or else on
+    /// something that never changes.
+    pub fn run<Access, T>(
         &self,
-        fault: &OnceLock<Error>,
         item: Option<Access>,
         body: impl FnOnce(Access) -> Outcome<T>,
     ) -> Outcome<T> {
@@ -138,43 +132,33 @@ impl<Item> Registry<Guarded<Item>> {
         let Some(item) = item else {
             fail!(InvalidHandle, "the {noun} handle is stale: another thread destroyed it");
         };
-        if let Some(fault) = fault.get() {
+        if let Some(fault) = self.fault.get() {
             fail!(FailedEarlier, "the {noun} failed in an earlier call; destroy it ({fault})");
         }
         catch_unwind(AssertUnwindSafe(|| body(item))).unwrap_or_else(|panic| {
             let error = Error::from_panic(&*panic);
-            fault.get_or_init(|| error.clone());
+            self.fault.get_or_init(|| error.clone());
             Err(error.into())
         })
     }
 }
 
-static WORLDS: Registry<Guarded<World>> = Registry::new(1, "world");
-
-impl wf_world {
-    pub(super) fn register(world: World) -> Self {
-        Self { id: WORLDS.create(world) }
+impl<Item> Registry<Guarded<Item>> {
+    pub fn create(&self, item: Item) -> u64 {
+        self.insert(Arc::new(Guarded::new(self.noun, item)))
     }
 
-    pub(super) fn destroy(self) -> Outcome {
-        WORLDS.destroy(self.id)
+    /// Waits for the calls that are inside the item, then drops it on this thread.
+    pub fn destroy(&self, id: u64) -> Outcome {
+        drop(self.remove(id)?.take());
+        Ok(())
     }
 
-    pub(super) fn read<T>(self, body: impl FnOnce(&World) -> Outcome<T>) -> Outcome<T> {
-        WORLDS.read(self.id, body)
+    pub fn read<T>(&self, id: u64, body: impl FnOnce(&Item) -> Outcome<T>) -> Outcome<T> {
+        self.get(id)?.read(body)
     }
 
-    pub(super) fn write<T>(self, body: impl FnOnce(&mut World) -> Outcome<T>) -> Outcome<T> {
-        WORLDS.write(self.id, body)
-    }
-
-    /// [`Self::read`] for one call of the world.
-    pub(super) fn ask<T>(self, call: impl FnOnce(&World) -> crate::Result<T>) -> Outcome<T> {
-        self.read(|world| Ok(call(world)?))
-    }
-
-    /// [`Self::write`] for one call of the world.
-    pub(super) fn change<T>(self, call: impl FnOnce(&mut World) -> crate::Result<T>) -> Outcome<T> {
-        self.write(|world| Ok(call(world)?))
+    pub fn write<T>(&self, id: u64, body: impl FnOnce(&mut Item) -> Outcome<T>) -> Outcome<T> {
+        self.get(id)?.write(body)
     }
 }

@@ -1,8 +1,8 @@
 //! The C ABI. It only converts and forwards.
 //!
-//! `guard`, `memory` and `registry` are the machinery. Every other file is a section of
-//! `include/wayfold.h`, and its documentation is written for C. These rules keep the ABI able to
-//! grow:
+//! `guard`, `memory`, `registry` and `shared_world` are the machinery. Every other file is a
+//! section of `include/wayfold.h`, and its documentation is written for C. These rules keep the ABI
+//! able to grow:
 //!
 //! - No struct has padding or a pointer, so each has one layout on every platform.
 //! - A definition leads with its size and only gains fields at its end. A struct that is nested in
@@ -53,6 +53,7 @@ macro_rules! convert {
 mod guard;
 mod memory;
 mod registry;
+mod shared_world;
 
 mod agent_settings;
 mod agents;

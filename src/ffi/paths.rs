@@ -3,7 +3,7 @@
 //! A call writes a `wf_path` for each query, and the points of all its paths into one buffer. If
 //! that is short, only `point_count` is written. A single path or a batch is then searched for
 //! again, while a job keeps its result. For lengths and costs alone, pass null, 0 and null for the
-//! points.
+//! points. `wf_query_path` and `wf_query_paths` neither wait for a step or a bake nor hold one up.
 
 use safer_ffi::derive_ReprC;
 
@@ -128,7 +128,8 @@ pub unsafe extern "C" fn wf_query_path(
     guard(|| {
         let (options, path) = (query_options(settings)?, Out::one("path", path)?);
         let points = Points::new(points, point_capacity, point_count)?;
-        let found = world.ask(|world| world.find_path(start.into(), goal.into(), &options))?;
+        let found =
+            world.query(|view| Ok(view.find_path(start.into(), goal.into(), &options)?))?;
         points.write(&[found], &path)
     })
 }
@@ -149,7 +150,7 @@ pub unsafe extern "C" fn wf_query_paths(
         let (options, pairs) = (query_options(settings)?, twins("segments", segments, count)?);
         let paths = Out::many("paths", paths, count)?;
         let points = Points::new(points, point_capacity, point_count)?;
-        points.write(&world.ask(|world| world.find_paths(pairs, &options))?, &paths)
+        points.write(&world.query(|view| Ok(view.find_paths(pairs, &options)?))?, &paths)
     })
 }
 

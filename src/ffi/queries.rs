@@ -1,7 +1,8 @@
 //! Point and ray queries
 //!
 //! Each takes `count` questions and writes `count` answers. A point that is too far from the mesh
-//! is an answer, not a failure. Distances along the mesh are in plan view.
+//! is an answer, not a failure. Distances along the mesh are in plan view. They run on the ground
+//! as the last finished call left it, and neither wait for a step or a bake nor hold one up.
 
 use safer_ffi::derive_ReprC;
 
@@ -17,7 +18,7 @@ use super::status::wf_status;
 use crate::error::reserve;
 use crate::navmesh::Filter;
 use crate::path::PathOptions;
-use crate::world::{QueryOptions, World};
+use crate::world::{GroundView, QueryOptions};
 use crate::{Random, Result, Vec3};
 
 /// In place of a budget: there is none.
@@ -154,12 +155,12 @@ unsafe fn answers<Question, Answer>(
     name: &str,
     questions: impl ExactSizeIterator<Item = Question>,
     settings: *const wf_query_settings,
-    mut ask: impl FnMut(&World, Question, &QueryOptions) -> Result<Answer>,
+    mut ask: impl FnMut(&GroundView, Question, &QueryOptions) -> Result<Answer>,
 ) -> Outcome<Vec<Answer>> {
     let (options, mut all) = (query_options(settings)?, reserve("answers", questions.len())?);
-    world.read(|world| {
+    world.query(|view| {
         for (index, question) in questions.enumerate() {
-            all.push(ask(world, question, &options).about(format_args!("{name}[{index}]"))?);
+            all.push(ask(view, question, &options).about(format_args!("{name}[{index}]"))?);
         }
         Ok(all)
     })
@@ -188,7 +189,7 @@ pub unsafe extern "C" fn wf_query_nearest_points(
         let points = Out::many("points", points, count)?;
         let surfaces = Out::optional("surfaces", surfaces, count)?;
         let positions = twins("positions", positions, count)?.iter().copied();
-        let found = answers(world, "positions", positions, settings, World::nearest_point)?;
+        let found = answers(world, "positions", positions, settings, GroundView::nearest_point)?;
         surfaces.put_all(found.iter().map(|found| found.unwrap_or_default().1))?;
         points.put_all(found.iter().map(|found| found.map(|(point, _)| point)))
     })
@@ -206,7 +207,7 @@ pub unsafe extern "C" fn wf_query_ground(
     guard(|| {
         let points = Out::many("points", points, count)?;
         let positions = twins("positions", positions, count)?.iter().copied();
-        points.put_all(answers(world, "positions", positions, settings, World::ground_at)?)
+        points.put_all(answers(world, "positions", positions, settings, GroundView::ground_at)?)
     })
 }
 
@@ -222,7 +223,7 @@ pub unsafe extern "C" fn wf_query_areas(
     guard(|| {
         let areas = Out::many("areas", areas, count)?;
         let positions = twins("positions", positions, count)?.iter().copied();
-        let found = answers(world, "positions", positions, settings, World::area_at)?;
+        let found = answers(world, "positions", positions, settings, GroundView::area_at)?;
         areas.put_all(found.iter().map(|area| area.unwrap_or(WF_NONE)))
     })
 }
@@ -240,18 +241,17 @@ pub unsafe extern "C" fn wf_query_nearest_walls(
     guard(|| {
         let hits = Out::many("hits", hits, count)?;
         let positions = twins("positions", positions, count)?.iter();
-        hits.put_all(answers(world, "positions", positions, settings, |world, &at, options| {
-            Ok(world.nearest_wall(at, max_distance, options)?.map_or_else(
-                wf_hit::default,
-                |wall| wf_hit {
+        hits.put_all(answers(world, "positions", positions, settings, |view, &at, options| {
+            Ok(view.nearest_wall(at, max_distance, options)?.map_or_else(wf_hit::default, |wall| {
+                wf_hit {
                     position: wall.position.into(),
                     normal: wall.normal.into(),
                     distance: wall.distance,
                     found: 1,
                     blocked: 1,
                     reserved: [0; 3],
-                },
-            ))
+                }
+            }))
         })?)
     })
 }
@@ -274,8 +274,8 @@ pub unsafe extern "C" fn wf_query_raycasts(
             "segments",
             segments,
             settings,
-            |world, &[from, to], options| {
-                Ok(world.raycast(from, to, options)?.map_or_else(wf_hit::default, |ray| wf_hit {
+            |view, &[from, to], options| {
+                Ok(view.raycast(from, to, options)?.map_or_else(wf_hit::default, |ray| wf_hit {
                     position: ray.position.into(),
                     normal: ray.normal.into(),
                     distance: ray.distance,
@@ -305,7 +305,7 @@ pub unsafe extern "C" fn wf_query_move_along(
             "segments",
             segments,
             settings,
-            |world, &[from, to], options| world.move_along(from, to, options),
+            |view, &[from, to], options| view.move_along(from, to, options),
         )?)
     })
 }
@@ -327,7 +327,7 @@ pub unsafe extern "C" fn wf_query_reachable(
             "segments",
             segments,
             settings,
-            |world, &[from, to], options| world.is_reachable(from, to, options),
+            |view, &[from, to], options| view.is_reachable(from, to, options),
         )?)
     })
 }
@@ -338,15 +338,15 @@ unsafe fn scatter(
     count: u32,
     settings: *const wf_query_settings,
     points: *mut wf_point,
-    draw: impl FnOnce(&World, &mut Random, &QueryOptions) -> Result<Vec<Vec3>>,
+    draw: impl FnOnce(&GroundView, &mut Random, &QueryOptions) -> Result<Vec<Vec3>>,
 ) -> Outcome {
     let points = Out::many("points", points, count)?;
     let mut generator = Random::new(value("random", random)?.state);
     let options = query_options(settings)?;
     // With no questions there is nothing to refuse, as in the other queries.
-    let found = world.ask(|world| match count {
+    let found = world.query(|view| match count {
         0 => Ok(Vec::new()),
-        _ => draw(world, &mut generator, &options),
+        _ => Ok(draw(view, &mut generator, &options)?),
     })?;
     points.put_all((0..count as usize).map(|index| found.get(index).copied()))?;
     Out::one("random", random)?.put(wf_random { state: generator.state() })
@@ -362,10 +362,10 @@ pub unsafe extern "C" fn wf_query_random_points(
     points: *mut wf_point,
 ) -> wf_status {
     guard(|| {
-        scatter(world, random, count, settings, points, |world, random, options| {
+        scatter(world, random, count, settings, points, |view, random, options| {
             let mut found = reserve("points", count as usize)?;
             for _ in 0..count {
-                found.extend(world.random_point(random, options)?);
+                found.extend(view.random_point(random, options)?);
             }
             Ok(found)
         })
@@ -385,8 +385,8 @@ pub unsafe extern "C" fn wf_query_random_points_near(
     points: *mut wf_point,
 ) -> wf_status {
     guard(|| {
-        scatter(world, random, count, settings, points, |world, random, options| {
-            world.random_points_near(centre.into(), radius, count as usize, random, options)
+        scatter(world, random, count, settings, points, |view, random, options| {
+            view.random_points_near(centre.into(), radius, count as usize, random, options)
         })
     })
 }

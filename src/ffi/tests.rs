@@ -1,16 +1,19 @@
-//! What C cannot bring about: panics, and structs from an earlier release.
+//! What C cannot bring about: panics, calls within calls, and structs from an earlier release.
 
 use std::ffi::CStr;
 use std::sync::mpsc::channel;
 
 use safer_ffi::derive_ReprC;
 
-use super::guard::guard;
+use super::guard::{Outcome, guard};
 use super::handles::wf_world;
 use super::memory::{definition, definition_type, definitions, size_field, write_default};
 use super::status::{WF_MESSAGE_CAPACITY, wf_last_error, wf_status};
 use super::worlds::{wf_world_destroy, wf_world_step};
-use crate::world::{World, WorldSettings};
+use crate::bake::Source;
+use crate::geometry::Pose;
+use crate::world::{BakeOptions, GroundView, QueryOptions, SurfaceSettings, World, WorldSettings};
+use crate::{Quat, Vec3};
 
 fn new_world() -> wf_world {
     let settings = WorldSettings { worker_threads: 2, ..WorldSettings::default() };
@@ -82,6 +85,40 @@ fn readers_share_a_world_and_destroying_it_waits_for_them() {
         leave.send(()).unwrap();
         assert_eq!(reader.join().unwrap().unwrap(), 2);
         assert_eq!(destroyer.join().unwrap(), wf_status::Ok);
+    });
+}
+
+#[test]
+fn a_query_and_a_change_do_not_wait_for_each_other_but_destroying_waits_for_both() {
+    let world = new_world();
+    let bake = |world: &mut World| {
+        let surface = world.add_surface(SurfaceSettings::default())?;
+        world.add_source(surface, Source::grid(9, 9, 1.0, &[0; 81])?)?;
+        world.bake(surface, BakeOptions::default()).map(|()| surface)
+    };
+    let surface = world.change(bake).unwrap();
+    let height = |view: &GroundView| -> Outcome<f32> {
+        Ok(view.ground_at(Vec3::new(4.0, 0.0, 4.0), &QueryOptions::default())?.unwrap().y)
+    };
+    let raise = |world: &mut World, y: f32| {
+        world.set_surface_pose(surface, Pose::new(Vec3::Y * y, Quat::IDENTITY)?)
+    };
+    // Each would deadlock if it took the other's lock.
+    let during_change = world.write(|own| {
+        raise(own, 1.0)?;
+        world.query(height)
+    });
+    assert_eq!([during_change.unwrap(), world.query(height).unwrap()], [0.0, 1.0]);
+    std::thread::scope(|scope| {
+        let query = world.query(|view| {
+            world.change(|world| raise(world, 2.0))?;
+            assert_eq!([height(view)?, world.query(height)?], [1.0, 2.0]);
+            let destroyer = scope.spawn(move || wf_world_destroy(world));
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            assert!(!destroyer.is_finished());
+            Ok(destroyer)
+        });
+        assert_eq!(query.unwrap().join().unwrap(), wf_status::Ok);
     });
 }
 

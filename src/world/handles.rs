@@ -138,6 +138,11 @@ impl<const KIND: u8, T> Table<KIND, T> {
         Ok(Key { slot: field(0, SLOT_BITS), generation: field(SLOT_BITS, GENERATION_BITS) })
     }
 
+    /// Its handles without their items.
+    pub fn handles(&self) -> Table<KIND, ()> {
+        Table { tag: self.tag, slots: self.slots.map(|_| ()) }
+    }
+
     pub fn check_room(&self, extra: usize) -> Result<()> {
         self.slots.check_room(extra)
     }

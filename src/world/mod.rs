@@ -43,6 +43,7 @@ mod snapshot;
 mod surfaces;
 mod tactics;
 mod task;
+mod view;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -67,6 +68,7 @@ pub use snapshot::Snapshot;
 use surfaces::Surface;
 pub use surfaces::{SurfaceInfo, SurfaceSettings};
 pub use tactics::public::*;
+pub use view::GroundView;
 
 use crate::bake::{Obstacle, Piece, Source};
 use crate::crowd::{Event, StepStatistics};
@@ -189,7 +191,6 @@ impl World {
         self.tick += 1;
         self.fit_buildings()?;
         self.recent_work.expire(self.tick);
-        self.graph.release();
         self.start_automatic_rebuilds();
         self.start_automatic_repairs();
         self.share_budget();
@@ -215,7 +216,7 @@ impl World {
             self.statistics.expansions += own.expansions;
             self.statistics.waiting += own.waiting;
         }
-        self.graph.release();
+        self.release_old_graph();
         self.continue_journeys()
     }
 

@@ -88,15 +88,19 @@ impl Surface {
     }
 
     pub fn pathfinder(&self, agent_type: u32) -> Result<&Pathfinder> {
-        let pathfinders = self.crowd()?.pathfinders();
-        match pathfinders.get(agent_type as usize) {
-            Some(pathfinder) => Ok(pathfinder),
-            None => refuse!(
-                InvalidArgument,
-                "agent_type is {agent_type}, but the surface has only {} navmeshes",
-                pathfinders.len()
-            ),
-        }
+        of_type(self.crowd()?.pathfinders(), agent_type)
+    }
+}
+
+/// That of one agent type, among a surface's pathfinders.
+pub(super) fn of_type(pathfinders: &[Pathfinder], agent_type: u32) -> Result<&Pathfinder> {
+    match pathfinders.get(agent_type as usize) {
+        Some(pathfinder) => Ok(pathfinder),
+        None => refuse!(
+            InvalidArgument,
+            "agent_type is {agent_type}, but the surface has only {} navmeshes",
+            pathfinders.len()
+        ),
     }
 }
 

@@ -8,7 +8,7 @@ use super::LinkHandle;
 use super::build::{BuildInput, BuildOutput};
 use super::flows::{self, FieldTask};
 use super::graph::Routing;
-use super::queries::find_all;
+use super::view::find_all;
 use crate::error::{Result, reserve};
 use crate::path::Path;
 use crate::resumable::JobContext;

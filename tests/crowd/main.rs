@@ -18,3 +18,4 @@ mod routing;
 mod scale;
 mod stage;
 mod surfaces;
+mod views;

@@ -86,6 +86,26 @@ namespace Wayfold.Core.Tests
             }
         }
 
+        public static void TasksQueryWhileTheirWorldBakesAndGetTheOldGroundOrTheNew()
+        {
+            using var yard = new Yard();
+            float Height() => yard.World.Query.Ground(Ground(0, 0), QuerySettings.Default).Position.Y;
+            Task Watch() => Task.Run(() =>
+            {
+                var points = new ResultList<PathPoint>();
+                while (Height() == 0)
+                {
+                    yard.World.Query.Path(Ground(-5, 0), Ground(5, 0), QuerySettings.Default, points);
+                    Assert.True(points.Count == 2 && points[0].Position.Y == points[1].Position.Y, "a path is of one moment");
+                }
+            });
+            Task[] watchers = { Watch(), Watch() };
+            yard.Surface.AddCuboidSource(new Vec3(60, 0.5f, 60), At(0, 0.5f, 0));
+            yard.Surface.Bake();
+            Assert.Near(1, Height(), 0.01);
+            Assert.True(Task.WaitAll(watchers, TimeSpan.FromMinutes(1)), "both saw the new ground");
+        }
+
         public static void ARemovedAgentAndOneFromAnotherWorldAreRefused()
         {
             using Yard yard = new(), other = new();

@@ -35,11 +35,12 @@ impl Clone for GraphCache {
     }
 }
 
-impl GraphCache {
-    /// Lets go of the pathfinders, whose tables a step may fill without a new version.
-    pub fn release(&mut self) {
-        self.0.get_mut().graph = None;
-    }
+/// The most that has changed in a world since a graph was made of it.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::world) enum Change {
+    Nothing,
+    Poses,
+    Ground,
 }
 
 /// A surface that has navmeshes.
@@ -54,10 +55,9 @@ impl Baked<'_> {
     fn has_ground_of(&self, node: &SurfaceNode) -> bool {
         Arc::ptr_eq(self.built, &node.ground.built)
             && self.crowd.ground_version() == node.ground.version
-    }
-
-    fn is(&self, node: &SurfaceNode) -> bool {
-        self.handle == node.handle && self.pose == node.pose && self.has_ground_of(node)
+            // A step may fill their tables without a new version.
+            && (self.crowd.pathfinders().iter().zip(node.pathfinders()))
+                .all(|(own, known)| own.has_same_tables(known))
     }
 }
 
@@ -69,17 +69,47 @@ impl World {
         })
     }
 
+    pub(in crate::world) fn change_since(&self, graph: &SurfaceGraph) -> Change {
+        let handles = self.surfaces.iter().map(|(handle, _)| handle);
+        if !Arc::ptr_eq(&graph.landings, self.landings.all())
+            || handles.ne(graph.handles.iter().map(|(handle, _)| handle))
+        {
+            return Change::Ground;
+        }
+        let (mut nodes, mut change) = (graph.surfaces.iter(), Change::Nothing);
+        for own in self.baked_surfaces() {
+            match nodes.next().filter(|node| own.handle == node.handle && own.has_ground_of(node)) {
+                None => return Change::Ground,
+                Some(node) if node.pose != own.pose => change = Change::Poses,
+                Some(_) => {}
+            }
+        }
+        if nodes.next().is_some() { Change::Ground } else { change }
+    }
+
+    /// Lets go of navmeshes that have been replaced, which may be long before the next query.
+    pub(in crate::world) fn release_old_graph(&self) {
+        let graph = &mut self.graph.0.lock().graph;
+        graph.take_if(|graph| self.change_since(graph) == Change::Ground);
+    }
+
+    /// Gives a graph the present poses. False if it is in use, and so must not change.
+    fn move_graph(&self, graph: &mut Arc<SurfaceGraph>) -> bool {
+        let Some(graph) = Arc::get_mut(graph) else { return false };
+        let Some(nodes) = Arc::get_mut(&mut graph.surfaces) else { return false };
+        nodes.iter_mut().zip(self.baked_surfaces()).for_each(|(node, own)| node.pose = own.pose);
+        graph.networks.get_mut().clear();
+        true
+    }
+
     /// The surfaces and the links between them as they are now.
     pub(in crate::world) fn surface_graph(&self) -> Arc<SurfaceGraph> {
         let parts = &mut *self.graph.0.lock();
-        let is_current = |graph: &&Arc<SurfaceGraph>| {
-            let mut nodes = graph.surfaces.iter();
-            Arc::ptr_eq(&graph.landings, self.landings.all())
-                && self.baked_surfaces().all(|own| nodes.next().is_some_and(|node| own.is(node)))
-                && nodes.next().is_none()
-        };
-        if let Some(graph) = parts.graph.as_ref().filter(is_current) {
-            return graph.clone();
+        if let Some(graph) = &mut parts.graph {
+            let change = self.change_since(graph);
+            if change == Change::Nothing || (change == Change::Poses && self.move_graph(graph)) {
+                return graph.clone();
+            }
         }
 
         let known_extent = |own: &Baked| {
@@ -118,6 +148,7 @@ impl World {
         let (_, lanes) = parts.lanes.get_or_insert_with(|| (layout, Arc::default()));
         let graph = SurfaceGraph {
             surfaces: nodes.into(),
+            handles: self.surfaces.handles(),
             landings: self.landings.all().clone(),
             lanes: lanes.clone(),
             networks: Mutex::default(),

@@ -14,13 +14,15 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use parking_lot::Mutex;
 
-pub(super) use cache::GraphCache;
+pub(super) use cache::{Change, GraphCache};
 pub(super) use network::{Crossing, Scope};
 use network::{Lane, Network};
 pub(super) use routing::Routing;
 
 use super::build::Built;
+use super::handles::Table;
 use super::landings::Landing;
+use super::surfaces::{not_baked, of_type};
 use super::{LinkHandle, QueryOptions, SurfaceHandle, World};
 use crate::bake::MOST_AGENT_SIZES;
 use crate::error::{Result, refuse};
@@ -37,6 +39,8 @@ type Lanes = [OnceLock<Vec<Lane>>; MOST_AGENT_SIZES];
 pub(super) struct SurfaceGraph {
     /// Those that have navmeshes, in order of slot.
     surfaces: Arc<[SurfaceNode]>,
+    /// Those of all surfaces, to refuse a handle as the world would.
+    handles: Table<1, ()>,
     landings: Arc<Vec<Landing>>,
     /// Shared with every graph that differs only in poses and in which links are enabled.
     lanes: Arc<Lanes>,
@@ -130,19 +134,30 @@ impl SurfaceGraph {
 
     /// The graph as one query sees it.
     pub fn routing(&self, query: &QueryOptions) -> Result<Routing> {
+        let ground = self.ground(query)?;
+        let network = (query.surface.is_none() && !self.landings.is_empty())
+            .then(|| self.network(query.agent_type, &query.path.filter));
+        Ok(Routing { network, ..ground })
+    }
+
+    /// As [`SurfaceGraph::routing`], without the links between surfaces.
+    pub fn ground(&self, query: &QueryOptions) -> Result<Routing> {
         query.path.check()?;
         let QueryOptions { agent_type, path: options, .. } = *query;
         let usable = match query.surface {
             None => 0..self.surfaces.len(),
-            Some(only) => index_of(&self.surfaces, only).map_or(0..0, |index| index..index + 1),
+            Some(only) => {
+                self.handles.get(only)?;
+                let index = index_of(&self.surfaces, only).ok_or_else(not_baked)?;
+                of_type(self.surfaces[index].pathfinders(), agent_type)?;
+                index..index + 1
+            }
         };
         let has_type = |node: &SurfaceNode| (agent_type as usize) < node.pathfinders().len();
         if !self.surfaces[usable.clone()].iter().any(has_type) {
             refuse!(NotBaked, "no surface has a navmesh for agent_type {agent_type}");
         }
-        let network = (query.surface.is_none() && !self.landings.is_empty())
-            .then(|| self.network(agent_type, &options.filter));
-        Ok(Routing { surfaces: self.surfaces.clone(), usable, agent_type, options, network })
+        Ok(Routing { surfaces: self.surfaces.clone(), usable, agent_type, options, network: None })
     }
 
     fn network(&self, agent_type: u32, filter: &Filter) -> Arc<Network> {
@@ -163,7 +178,6 @@ impl SurfaceGraph {
 
 impl World {
     pub(super) fn routing(&self, query: &QueryOptions) -> Result<Routing> {
-        query.surface.map(|surface| self.pathfinder(surface, query.agent_type)).transpose()?;
         self.surface_graph().routing(query)
     }
 }

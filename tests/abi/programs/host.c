@@ -166,6 +166,8 @@ static void a_steady_step_and_bulk_reads_do_not_allocate(void) {
     before = allocations;
     for (int step = 0; step < 100; step++) {
         uint32_t count;
+        wf_pose pose = {{0.1f * step, 0, 0}, {0, 0, 0, 1}};
+        OK(wf_surface_set_pose(s.world, s.surface, &pose));
         OK(wf_world_step(s.world, 0.02f));
         OK(wf_agents_get_states(s.world, agents, 50, states));
         OK(wf_agents_get_motion(s.world, agents, 50, positions, NULL, NULL));

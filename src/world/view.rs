@@ -1,0 +1,271 @@
+//! Path, point and ray queries in world space, on the ground as it was at one moment.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use parking_lot::Mutex;
+
+use super::graph::{Change, Routing, Scope, SurfaceGraph};
+use super::{LinkHandle, QueryOptions, SurfaceHandle, World};
+use crate::bake::ProgressHandler;
+use crate::error::{Result, check_point, refuse, reserve};
+use crate::geometry::Pose;
+use crate::navmesh::{NavMesh, RayHit, WallHit};
+use crate::path::{Path, PathOptions, check_pairs};
+use crate::{Random, Workers};
+
+/// Queries in one piece of parallel work.
+const BATCH: usize = 16;
+
+/// The navmeshes, poses and links of a world at one moment. It never changes and shares all that
+/// it holds, so any number of threads may query it while the world steps, bakes or is dropped.
+///
+/// ```
+/// # use wayfold::{Vec3, bake::Source, path::PathStatus, world::*};
+/// # let mut world = World::new(WorldSettings::default())?;
+/// # let surface = world.add_surface(SurfaceSettings::default())?;
+/// # world.add_source(surface, Source::grid(20, 20, 1.0, &[0; 400])?)?;
+/// # world.bake(surface, BakeOptions::default())?;
+/// let view = world.ground_view();
+/// let (start, goal) = (Vec3::new(2.0, 0.0, 2.0), Vec3::new(18.0, 0.0, 18.0));
+/// let search = std::thread::spawn(move || view.find_path(start, goal, &QueryOptions::default()));
+/// world.step(1.0 / 60.0)?;
+/// assert_eq!(search.join().unwrap()?.status, PathStatus::Complete);
+/// # Ok::<(), wayfold::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct GroundView {
+    graph: Arc<SurfaceGraph>,
+    workers: Workers,
+}
+
+impl World {
+    /// Its ground as it is now, for queries from other threads. It copies no navmesh, so take a
+    /// new one after each step.
+    pub fn ground_view(&self) -> GroundView {
+        GroundView { graph: self.surface_graph(), workers: self.workers.clone() }
+    }
+
+    /// Brings a view that other threads read up to date. It holds the lock only for a moment, and
+    /// allocates nothing if no more than poses have changed and nobody is using the view.
+    pub(crate) fn publish_view(&self, published: &Mutex<Option<GroundView>>) {
+        let mut slot = published.lock();
+        match slot.as_ref().map_or(Change::Ground, |view| self.change_since(&view.graph)) {
+            Change::Nothing => {}
+            Change::Poses => {
+                *slot = None;
+                *slot = Some(self.ground_view());
+            }
+            Change::Ground => {
+                drop(slot);
+                let view = self.ground_view();
+                // This may be the last use of old navmeshes, which are freed outside the lock.
+                let _old = published.lock().replace(view);
+            }
+        }
+    }
+}
+
+impl GroundView {
+    /// The nearest open point within the snap distance, and its surface.
+    pub fn nearest_point(
+        &self,
+        position: Vec3,
+        query: &QueryOptions,
+    ) -> Result<Option<(Vec3, SurfaceHandle)>> {
+        check_point("position", position)?;
+        let ground = self.graph.ground(query)?;
+        Ok(ground.locate(position).map(|at| (ground.position(at), ground.handle(at.surface))))
+    }
+
+    /// Runs a query of the mesh that is nearest to `position`, which it gets in local space.
+    fn on_nearest<T>(
+        &self,
+        position: Vec3,
+        query: &QueryOptions,
+        ask: impl FnOnce(&NavMesh, &Pose, Vec3) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        check_point("position", position)?;
+        let ground = self.graph.ground(query)?;
+        let Some(nearest) = ground.locate(position) else { return Ok(None) };
+        let pose = ground.pose(nearest.surface);
+        ask(ground.pathfinder(nearest.surface).mesh(), pose, pose.to_local(position))
+    }
+
+    /// [`NavMesh::raycast`] on the surface at `from`.
+    pub fn raycast(&self, from: Vec3, to: Vec3, query: &QueryOptions) -> Result<Option<RayHit>> {
+        check_point("to", to)?;
+        self.on_nearest(from, query, |mesh, pose, from| {
+            let hit = mesh.raycast(
+                from,
+                pose.to_local(to),
+                query.path.snap_distance,
+                &query.path.filter,
+            )?;
+            Ok(hit.map(|hit| RayHit {
+                position: pose.to_world(hit.position),
+                normal: pose.rotation() * hit.normal,
+                ..hit
+            }))
+        })
+    }
+
+    /// [`NavMesh::move_along`] on the surface at `from`.
+    pub fn move_along(&self, from: Vec3, to: Vec3, query: &QueryOptions) -> Result<Option<Vec3>> {
+        check_point("to", to)?;
+        self.on_nearest(from, query, |mesh, pose, from| {
+            Ok(mesh
+                .move_along(from, pose.to_local(to), query.path.snap_distance, &query.path.filter)?
+                .map(|end| pose.to_world(end)))
+        })
+    }
+
+    /// [`NavMesh::nearest_wall`] on the surface at `position`.
+    pub fn nearest_wall(
+        &self,
+        position: Vec3,
+        max_distance: f32,
+        query: &QueryOptions,
+    ) -> Result<Option<WallHit>> {
+        crate::navmesh::check_reach("max_distance", max_distance)?;
+        self.on_nearest(position, query, |mesh, pose, position| {
+            let hit = mesh.nearest_wall(position, max_distance, &query.path.filter)?;
+            Ok(hit.map(|hit| WallHit {
+                position: pose.to_world(hit.position),
+                normal: pose.rotation() * hit.normal,
+                ..hit
+            }))
+        })
+    }
+
+    /// The ground straight above or below `position`, along its surface's up axis and within the
+    /// snap distance.
+    pub fn ground_at(&self, position: Vec3, query: &QueryOptions) -> Result<Option<Vec3>> {
+        self.on_nearest(position, query, |mesh, pose, position| {
+            let height = mesh.height_at(position, query.path.snap_distance, &query.path.filter)?;
+            Ok(height.map(|height| pose.to_world(position.with_y(height))))
+        })
+    }
+
+    /// The area type of the nearest open point.
+    pub fn area_at(&self, position: Vec3, query: &QueryOptions) -> Result<Option<u32>> {
+        self.on_nearest(position, query, |mesh, _, position| {
+            mesh.area_at(position, query.path.snap_distance, &query.path.filter)
+        })
+    }
+
+    /// A point of the open ground of the query's surfaces, uniform by area.
+    pub fn random_point(&self, random: &mut Random, query: &QueryOptions) -> Result<Option<Vec3>> {
+        let (mut total, mut chosen) = (0.0, None);
+        let routing = self.graph.ground(query)?;
+        for surface in routing.surfaces() {
+            let mesh = routing.pathfinder(surface).mesh();
+            let area = mesh.open_area(&query.path.filter);
+            total += area;
+            if area > 0.0 && (chosen.is_none() || random.next_fraction() * total < area) {
+                chosen = Some((mesh, routing.pose(surface)));
+            }
+        }
+        Ok(chosen.and_then(|(mesh, pose)| {
+            Some(pose.to_world(mesh.random_point(random, &query.path.filter)?))
+        }))
+    }
+
+    /// [`NavMesh::random_point_near`] on the surface at `centre`.
+    pub fn random_point_near(
+        &self,
+        centre: Vec3,
+        radius: f32,
+        random: &mut Random,
+        query: &QueryOptions,
+    ) -> Result<Option<Vec3>> {
+        Ok(self.random_points_near(centre, radius, 1, random, query)?.pop())
+    }
+
+    /// [`NavMesh::random_points_near`] on the surface at `centre`.
+    pub fn random_points_near(
+        &self,
+        centre: Vec3,
+        radius: f32,
+        count: usize,
+        random: &mut Random,
+        query: &QueryOptions,
+    ) -> Result<Vec<Vec3>> {
+        crate::error::check_not_negative("radius", radius)?;
+        let PathOptions { filter, snap_distance, .. } = &query.path;
+        let points = self.on_nearest(centre, query, |mesh, pose, centre| {
+            let mut points =
+                mesh.random_points_near(centre, radius, *snap_distance, count, random, filter)?;
+            points.iter_mut().for_each(|point| *point = pose.to_world(*point));
+            Ok(Some(points))
+        })?;
+        Ok(points.unwrap_or_default())
+    }
+
+    /// The cheapest path. Links that a bake generated have null handles.
+    pub fn find_path(
+        &self,
+        start: Vec3,
+        goal: Vec3,
+        query: &QueryOptions,
+    ) -> Result<Path<LinkHandle>> {
+        check_point("start", start)?;
+        check_point("goal", goal)?;
+        Ok(self.graph.routing(query)?.find_path(start, goal))
+    }
+
+    /// Whether a complete path exists. It takes no search.
+    pub fn is_reachable(&self, start: Vec3, goal: Vec3, query: &QueryOptions) -> Result<bool> {
+        check_point("start", start)?;
+        check_point("goal", goal)?;
+        let routing = self.graph.routing(query)?;
+        Ok(routing
+            .locate(start)
+            .zip(routing.locate(goal))
+            .is_some_and(|(start, goal)| routing.connects(start, goal, Scope::Open)))
+    }
+
+    /// A path for each `[start, goal]`, found in parallel.
+    pub fn find_paths(
+        &self,
+        pairs: &[[Vec3; 2]],
+        query: &QueryOptions,
+    ) -> Result<Vec<Path<LinkHandle>>> {
+        check_pairs(pairs)?;
+        find_all(
+            &self.graph.routing(query)?,
+            pairs,
+            &|_| std::ops::ControlFlow::Continue(()),
+            &self.workers,
+        )
+    }
+}
+
+impl std::fmt::Debug for GroundView {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "GroundView({} surfaces)", self.graph.surfaces().len())
+    }
+}
+
+pub(super) fn find_all(
+    routing: &Routing,
+    pairs: &[[Vec3; 2]],
+    progress: &ProgressHandler<'_>,
+    workers: &Workers,
+) -> Result<Vec<Path<LinkHandle>>> {
+    let mut paths = reserve("paths", pairs.len())?;
+    paths.resize_with(pairs.len(), Path::default);
+    let batches = paths.chunks_mut(BATCH).zip(pairs.chunks(BATCH)).enumerate();
+    workers.for_each(batches, &mut Vec::new(), |(): &mut (), (batch, (paths, own_pairs))| {
+        if progress((batch * BATCH) as f32 / pairs.len() as f32).is_continue() {
+            paths
+                .iter_mut()
+                .zip(own_pairs)
+                .for_each(|(path, &[start, goal])| *path = routing.find_path(start, goal));
+        }
+    });
+    if progress(1.0).is_break() {
+        refuse!(Cancelled, "the job was cancelled");
+    }
+    Ok(paths)
+}
