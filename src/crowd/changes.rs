@@ -142,6 +142,6 @@ impl Agent {
         if !kept && self.progress != Progress::Arrived {
             self.progress = Progress::Unplanned;
         }
-        self.wants_path |= !matches!(self.progress, Progress::Complete | Progress::Arrived);
+        self.notice_new_ground();
     }
 }

@@ -1,7 +1,10 @@
 //! Finds an agent's goal on the mesh, or else the ground that is nearest to it.
 
-use super::agent::{Agent, Progress};
+use glam::Vec3;
+
+use super::agent::{Agent, Order, Progress};
 use crate::navmesh::{Location, NavMesh};
+use crate::path::{Pathfinder, Router};
 
 impl Agent {
     /// The point at which it has arrived. `None` if the goal is beyond the snap distance, or on a
@@ -14,10 +17,41 @@ impl Agent {
         })
     }
 
+    /// After a change of the mesh or its links, a path that ended short may now get further.
+    pub(super) fn notice_new_ground(&mut self) {
+        if self.ends_short() && !matches!(self.order, Order::Field(_)) {
+            self.doubts_path_end = true;
+        } else {
+            self.wants_path |= !matches!(self.progress, Progress::Complete | Progress::Arrived);
+        }
+    }
+
+    /// Whether its path leads, or has led, only as near to the goal as the mesh allows.
+    pub(super) fn ends_short(&self) -> bool {
+        matches!(self.progress, Progress::Unreachable | Progress::DeadEnd)
+    }
+
+    /// Whether its partial path no longer ends at about the nearest point that it can reach. It
+    /// takes no search, and most edits leave the answer no.
+    pub(super) fn can_get_nearer(&self, pathfinder: &Pathfinder, router: &mut Router) -> bool {
+        let (mesh, mask) = (pathfinder.mesh(), self.settings.mask());
+        let goal = self.locate_goal(mesh).filter(|_| self.order != Order::GoTowards);
+        if goal.is_some_and(|goal| router.can_reach(pathfinder, self.location, goal, mask)) {
+            return true;
+        }
+        let target = goal.map_or(self.goal, |goal| mesh.position(goal));
+        let gap = |end: Location| mesh.position(end).distance(target);
+        let end = self.plan.points(mesh, self.location).last().unwrap_or(self.location);
+        let nearer = gap(end) - self.settings.radius - self.settings.arrival_radius;
+        nearer > 0.0
+            && mesh.locate(target, nearer, mask).is_some()
+            && (router.nearest_reachable(pathfinder, self.location, target, mask))
+                .is_some_and(|nearest| gap(nearest) < nearer)
+    }
+
     /// Metres from the end of its path to a goal that is off the mesh; else zero.
-    pub(super) fn gap_to_goal(&self, mesh: &NavMesh, path_end: glam::Vec3) -> f32 {
-        let ends_short = matches!(self.progress, Progress::Unreachable | Progress::DeadEnd);
-        if ends_short && self.locate_goal(mesh).is_none() {
+    pub(super) fn gap_to_goal(&self, mesh: &NavMesh, path_end: Vec3) -> f32 {
+        if self.ends_short() && self.locate_goal(mesh).is_none() {
             path_end.distance(self.goal)
         } else {
             0.0

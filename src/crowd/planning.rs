@@ -21,14 +21,16 @@ const LONGEST_WAIT: f32 = 0.9;
 /// Searches started together. The budget is looked at between batches, so that the result does
 /// not depend on the number of threads.
 const BATCH: usize = 8;
+/// Expansions that it counts as to find the nearest point to a goal that is out of reach.
+const NEAREST_POINT_WORK: u64 = 128;
 /// An agent whose budget has cut this many searches short is going in circles.
 const MOST_PARTIAL_SEARCHES: u8 = 200;
 
 #[derive(Default)]
 pub(super) struct Planner {
     queue: VecDeque<Key>,
-    /// Agents on loan from their slots, with the expansions spent on each.
-    batch: Vec<(u32, Agent, u32)>,
+    /// Agents on loan from their slots, with the expansions spent on each that took a search.
+    batch: Vec<(u32, Agent, Option<u32>)>,
     scratch: Vec<Scratch>,
 }
 
@@ -55,11 +57,12 @@ impl Planner {
         statistics: &mut StepStatistics,
     ) {
         self.queue.reserve(agents.len().saturating_sub(self.queue.len()));
-        for (key, agent) in agents.iter_mut().filter(|(_, agent)| {
-            agent.wants_path && !agent.queued && agent.footing == Footing::Mesh
-        }) {
-            agent.wants_path = agent.needs_searches(terms.fields);
-            agent.queued = agent.wants_path;
+        for (key, agent) in
+            agents.iter_mut().filter(|(_, agent)| agent.wants_turn() && !agent.queued)
+        {
+            agent.queued = agent.needs_searches(terms.fields);
+            agent.wants_path &= agent.queued;
+            agent.doubts_path_end &= agent.queued;
             self.queue.extend(agent.queued.then_some(key));
         }
         let (budget, mut owed) = match terms.settings.path_budget {
@@ -81,17 +84,22 @@ impl Planner {
                 |scratch, (slot, agent, expansions)| {
                     let pathfinder = &terms.pathfinders[agent.settings.agent_type as usize];
                     *expansions = pathfinder.with_router(|router| {
-                        search(agent, *slot, pathfinder, router, terms, scratch)
+                        agent.doubts_path_end = false;
+                        let is_due = agent.wants_path
+                            || (agent.ends_short() && agent.can_get_nearer(pathfinder, router));
+                        is_due.then(|| search(agent, *slot, pathfinder, router, terms, scratch))
                     });
                 },
             );
             owed = owed.saturating_sub(self.batch.len());
             for (slot, agent, expansions) in self.batch.drain(..) {
-                agents.slots_mut()[slot as usize] = Some(agent);
                 // Snapping and laying the corridor cost about as much as a few expansions.
-                spent += u64::from(expansions) + 16;
-                statistics.searches += 1;
-                statistics.expansions += u64::from(expansions);
+                let ends_short = expansions.is_some() && agent.ends_short();
+                spent += if ends_short { NEAREST_POINT_WORK } else { 16 };
+                agents.slots_mut()[slot as usize] = Some(agent);
+                spent += u64::from(expansions.unwrap_or(0));
+                statistics.searches += u32::from(expansions.is_some());
+                statistics.expansions += u64::from(expansions.unwrap_or(0));
             }
         }
         statistics.waiting = self.queue.len() as u32;
@@ -102,12 +110,20 @@ impl Planner {
             let Some(key) = self.queue.pop_front() else { return };
             let Ok(agent) = agents.get_mut(key) else { continue };
             agent.queued = false;
-            if agent.wants_path && agent.footing == Footing::Mesh && agent.needs_searches(fields) {
+            if agent.wants_turn() && agent.needs_searches(fields) {
                 self.batch.extend(
-                    agents.slots_mut()[key.slot as usize].take().map(|agent| (key.slot, agent, 0)),
+                    agents.slots_mut()[key.slot as usize]
+                        .take()
+                        .map(|agent| (key.slot, agent, None)),
                 );
             }
         }
+    }
+}
+
+impl Agent {
+    fn wants_turn(&self) -> bool {
+        (self.wants_path || self.doubts_path_end) && self.footing == Footing::Mesh
     }
 }
 
@@ -125,7 +141,7 @@ fn search(
         Some(Field::Mesh(field)) => read_path(agent, field, pathfinder, router),
         _ => Reading::Goal,
     };
-    let failed_before = matches!(agent.progress, Progress::Unreachable | Progress::DeadEnd);
+    let failed_before = agent.ends_short();
     (agent.wants_path, agent.goal_strayed, agent.planned_goal) = (false, false, agent.goal);
     (agent.known_blockers, agent.easing) = (bodies.still_blockers, 0.0);
     let was_in_reach = std::mem::take(&mut agent.in_reach);

@@ -100,7 +100,7 @@ impl<'a> Walker<'a> {
     pub fn step(&mut self) {
         match self.agent.footing {
             _ if self.agent.settings.locked => self.agent.halt(),
-            Footing::Off => {}
+            Footing::Off => self.leave_building(),
             Footing::Link { .. } if self.agent.settings.manual_links || self.agent.stopped => {
                 self.agent.motion.velocity = Vec2::ZERO
             }

@@ -127,7 +127,7 @@ impl CostGrid {
         let (centre, mut reached) =
             (layout.place(producer.centre()), Tiles::new(layout.size(), false));
         // Carving takes the agent radius round the producer too, and a sampled grid shows that.
-        let carved = self.sampled_mesh().filter(|_| producer.is_carved());
+        let carved = self.sampled_mesh().filter(|_| producer.cost() == 0);
         let rim = carved.map_or(0.0, |mesh| 1.1 * mesh.agent_radius() / layout.cell_size + 0.5);
         let rim = rim.min(super::clearance::WIDEST_CLEARANCE) as i32;
         let is_own = |span: &Span, cell: IVec2| {

@@ -171,7 +171,8 @@ impl World {
             return Ok(None);
         }
         let routing = self.routing(&self.query_for(agent)?)?;
-        let goal = routing.index_of(surface).and_then(|surface| routing.locate_on(surface, goal));
+        let own = routing.index_of(surface).and_then(|surface| routing.locate_on(surface, goal));
+        let goal = own.or_else(|| routing.locate_anywhere(goal));
         let ends = self.place_of(agent, &routing)?.zip(goal);
         Ok(ends.filter(|&(start, goal)| !routing.is_direct(start, goal)).and_then(
             |(start, goal)| {
@@ -189,6 +190,21 @@ impl World {
         ))
     }
 
+    /// A goal that is off its surface passes to another whose ground has since been loaded there.
+    fn with_ground_under_goal(
+        &self,
+        agent: AgentHandle,
+        journey: Journey,
+        goal: Vec3,
+    ) -> Result<Journey> {
+        let ground = self.surface_graph().ground(&self.query_for(agent)?)?;
+        let own = ground.index_of(journey.surface).and_then(|own| ground.locate_on(own, goal));
+        let other = own.is_none().then(|| ground.locate(goal)).flatten();
+        Ok(other.map_or(journey, |Place { surface, .. }| {
+            Journey::to(ground.handle(surface), ground.pose(surface).to_local(goal))
+        }))
+    }
+
     /// Sends the agent to its next link, or else as near to the goal as its surface allows.
     fn choose_leg(&mut self, agent: AgentHandle) -> Result<()> {
         let field = self.agents.get(agent)?.journey.and_then(|journey| journey.field);
@@ -199,6 +215,7 @@ impl World {
         let record = self.agents.get(agent)?;
         let (own_surface, Some(old)) = (record.surface, record.journey) else { return Ok(()) };
         let Some(goal) = old.goal_in(self) else { return self.cancel_order(agent) };
+        let old = self.with_ground_under_goal(agent, old, goal)?;
         let journey = Journey { field, ..Journey::to(old.surface, old.goal) };
         let (journey, target) = match self.first_crossing(agent, old.surface, goal)? {
             Some((Crossing { link, landing, is_open, points: [start, _], .. }, beyond)) => {

@@ -1,7 +1,7 @@
 //! Grids that follow their navmeshes, and buildings that stop everyone.
 
 use wayfold::bake::Obstacle;
-use wayfold::crowd::AgentSettings;
+use wayfold::crowd::{AgentSettings, AgentState};
 use wayfold::flow::{CostGrid, Footprint, GridLayout, SpawnOptions};
 use wayfold::navmesh::{Filter, TileRange};
 use wayfold::world::{BakeOptions, GridHandle, QueryOptions, Snapshot, SurfaceSettings, World};
@@ -194,6 +194,24 @@ fn a_footprint_carves_its_own_shape_from_its_own_storey_until_it_is_taken_away()
         }
         stage.rebuild();
         assert_eq!(costs(stage.world.cost_grid(grid).unwrap()), [1; 900]);
+    }
+}
+
+#[test]
+fn a_follower_walks_out_of_a_building_that_lands_on_it_or_that_it_is_spawned_in() {
+    for (half, is_there_first) in [(3.0, false), (15.0, false), (3.0, true), (15.0, true)] {
+        let mut stage = Stage::open();
+        let (grid, field) = stage.open_grid();
+        stage.lead_to(field, at(25.0, 0.0));
+        let early = is_there_first.then(|| stage.add(Vec3::ZERO, AgentSettings::default()));
+        stage.world.stamp(grid, &square(Vec3::ZERO, half)).unwrap();
+        stage.run(0.2);
+        let agent = early.unwrap_or_else(|| stage.add(Vec3::ZERO, AgentSettings::default()));
+        stage.world.follow_field(agent, field).unwrap();
+        stage.all_arrive_within(20.0);
+        let is_stride = |pair: &[AgentState]| pair[0].position.distance(pair[1].position) < 0.06;
+        assert!(stage.trail(agent).windows(2).all(is_stride));
+        assert!(stage.position(agent).distance(at(25.0, 0.0)) < 0.2);
     }
 }
 

@@ -2,9 +2,9 @@
 
 use wayfold::bake::Obstacle;
 use wayfold::crowd::{AgentStatus, EventKind};
-use wayfold::navmesh::TileRange;
+use wayfold::navmesh::{Link, TileRange};
 use wayfold::path::PathStatus;
-use wayfold::world::{AgentHandle, QueryOptions};
+use wayfold::world::{AgentHandle, QueryOptions, SurfaceSettings};
 use wayfold::{Affine3A, Vec3};
 
 use crate::stage::{Stage, at};
@@ -88,4 +88,37 @@ fn a_goal_just_off_a_real_edge_is_reached_even_where_that_is_the_border_of_a_til
         stage.all_arrive_within(4.0);
         assert_eq!(stage.world.remaining_distance(agent), Ok(0.0));
     }
+}
+
+#[test]
+fn edits_that_bring_a_partial_path_no_nearer_cost_no_search() {
+    let mut stage = Stage::flat(&[[0.0, 0.0, 128.0, 96.0], [135.0, 0.0, 140.0, 20.0]], &[]);
+    stage.send(at(2.0, 5.0), at(300.0, 5.0));
+    stage.send(at(2.0, 15.0), at(138.0, 15.0));
+    stage.run(0.5);
+    for x in [10.0, 50.0, 120.0] {
+        let place = Affine3A::from_translation(at(x, 80.0));
+        let barrel = Obstacle::cuboid(Vec3::ONE).unwrap().with_transform(place).unwrap();
+        stage.world.add_obstacle(stage.surface, barrel).unwrap();
+        stage.run(0.5);
+    }
+    assert_eq!(stage.searches, 2);
+}
+
+#[test]
+fn an_agent_crosses_to_the_surface_that_is_nearest_to_its_goal_and_arrives_when_that_loads() {
+    let mut stage = Stage::flat(&[[-20.0, 0.0, -1.0, 20.0]], &[]);
+    let island = Stage::flat(&[[0.0, 0.0, 64.0, 20.0]], &[]);
+    let whole = island.world.pathfinder(island.surface, 0).unwrap().mesh().clone();
+    let first = whole.only_tiles(TileRange::new([0, 0], [0, 0]).unwrap());
+    let other = stage.world.add_surface(SurfaceSettings::default()).unwrap();
+    stage.world.set_navmeshes(other, vec![first.into()], None).unwrap();
+    stage.world.add_link(stage.surface, other, Link::new(at(-2.0, 5.0), at(1.0, 5.0))).unwrap();
+    let agent = stage.send(at(-10.0, 10.0), at(50.0, 10.0));
+    stage.run_until(20.0, |stage| stage.status(agent) == AgentStatus::NoPath);
+    assert!(stage.position(agent).distance(at(32.0, 10.0)) < 0.15);
+    assert_eq!(stage.count(agent, EventKind::Arrived), 0);
+    stage.world.load_tiles(other, 0, whole).unwrap();
+    stage.all_arrive_within(8.0);
+    assert!(stage.position(agent).distance(at(50.0, 10.0)) < 0.15);
 }

@@ -116,6 +116,12 @@ impl Routing {
         nearest
     }
 
+    /// The nearest place on any surface, however far that is.
+    pub fn locate_anywhere(&self, position: Vec3) -> Option<Place> {
+        let options = PathOptions { snap_distance: f32::INFINITY, ..self.options };
+        Self { options, ..self.clone() }.locate(position)
+    }
+
     pub fn find_path(&self, start: Vec3, goal: Vec3) -> Path<LinkHandle> {
         match (self.locate(start), self.locate(goal)) {
             (Some(start), Some(goal)) => self.route(start, goal, Scope::Open, self.budget()).path,
