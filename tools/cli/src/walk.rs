@@ -92,22 +92,36 @@ impl Walk {
     }
 
     pub fn report(&self) -> WalkReport {
-        let mut times = self.step_times.clone();
+        let statuses = self.crowd.agents().map(|(_, state)| state.status);
+        WalkReport::new(statuses, &self.step_times, self.time_step, self.crowd.state_hash())
+    }
+}
+
+impl WalkReport {
+    /// `statuses` has each agent's after the last step.
+    pub fn new(
+        statuses: impl Iterator<Item = AgentStatus>,
+        step_times: &[Duration],
+        time_step: f32,
+        state_hash: u64,
+    ) -> Self {
+        let (statuses, mut times) = (statuses.collect::<Vec<_>>(), step_times.to_vec());
+        let count = |status| statuses.iter().filter(|&&own| own == status).count();
         times.sort_unstable();
         let percentile = |percent: usize| {
             let rank = (times.len() * percent).div_ceil(100);
             rank.checked_sub(1).map_or(0.0, |index| milliseconds(times[index]))
         };
-        WalkReport {
-            agents: self.crowd.agent_count(),
+        Self {
+            agents: statuses.len(),
             steps: times.len(),
-            simulated_seconds: times.len() as f32 * self.time_step,
-            arrived: self.count(AgentStatus::Arrived),
-            off_mesh: self.count(AgentStatus::OffMesh),
+            simulated_seconds: times.len() as f32 * time_step,
+            arrived: count(AgentStatus::Arrived),
+            off_mesh: count(AgentStatus::OffMesh),
             step_ms_median: percentile(50),
             step_ms_p99: percentile(99),
             step_ms_max: percentile(100),
-            state_hash: format!("{:016x}", self.crowd.state_hash()),
+            state_hash: format!("{state_hash:016x}"),
         }
     }
 }

@@ -13,6 +13,7 @@ mod obj;
 mod polygon;
 mod queries;
 pub mod reference;
+mod road_town;
 pub mod shapes;
 mod text;
 
@@ -21,3 +22,4 @@ pub use grid::Grid;
 pub use level::Level;
 pub use mesh::{Mesh, flatten};
 pub use queries::{read_lengths, read_pairs};
+pub use road_town::{Block, RoadTown};

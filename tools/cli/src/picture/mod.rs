@@ -5,6 +5,7 @@ mod canvas;
 mod colours;
 mod field;
 mod ground;
+mod moments;
 mod storeys;
 mod trails;
 
@@ -17,6 +18,7 @@ use wayfold::navmesh::NavMesh;
 pub use backdrop::Backdrop;
 use canvas::Canvas;
 pub use field::draw_field;
+pub use moments::{Building, Moment, draw_moments};
 use storeys::Storeys;
 pub use trails::Trails;
 

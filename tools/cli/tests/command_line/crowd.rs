@@ -99,3 +99,17 @@ fn the_demo_brings_everyone_home_and_writes_its_picture() {
     assert_eq!(folder.contents().len(), 1);
     assert!(folder.path("town.png").exists());
 }
+
+#[test]
+fn the_streaming_demo_brings_everyone_across_a_town_that_is_never_whole_or_still() {
+    let folder = Folder::new();
+    let report = folder.json("demo streaming");
+    let count = |key: &str| report[key].as_u64().unwrap();
+    assert_eq!(["agents", "arrived", "off_mesh"].map(count), [400, 400, 0]);
+    assert_eq!(count("tiles_loaded"), count("tiles"));
+    assert!(3 * count("tiles_at_once") <= 2 * count("tiles") && count("tiles_unloaded") >= 50);
+    assert!(count("built") > 50 && count("torn_down") > 50 && count("navmesh_updates") > 100);
+    // Roads are a seventh of the ground.
+    assert!(report["road_share"].as_f64().unwrap() > 0.4, "{report}");
+    assert!(tiny_skia::Pixmap::decode_png(&folder.read("wayfold-demo.png")).is_ok());
+}

@@ -2,6 +2,7 @@
 
 mod siege;
 mod stealth;
+mod streaming;
 mod town;
 
 use std::fmt;
@@ -28,6 +29,8 @@ enum Scene {
     /// 200 agents cross a town with a market, a terrace and a bridge
     #[default]
     Town,
+    /// 400 agents cross a streamed town with roads, while it is built on and torn down
+    Streaming,
     /// Armies march down lanes to a castle while towers go up
     Siege,
     /// Guards patrol, see an intruder, chase, lose, investigate and give up
@@ -38,6 +41,7 @@ enum Scene {
 #[serde(tag = "scene", rename_all = "kebab-case")]
 enum Outcome {
     Town(town::Report),
+    Streaming(streaming::Report),
     Siege(siege::Report),
     Stealth(stealth::Report),
 }
@@ -54,6 +58,9 @@ pub fn run(&Arguments { scene }: &Arguments, context: &Context) -> Result<Report
     let (image, workers) = (Files::reading([]).output(image_name)?, &context.workers);
     let (outcome, picture) = match scene {
         Scene::Town => town::run(workers).map(|(report, png)| (Outcome::Town(report), png))?,
+        Scene::Streaming => {
+            streaming::run(workers).map(|(report, png)| (Outcome::Streaming(report), png))?
+        }
         Scene::Siege => siege::run(workers).map(|(report, png)| (Outcome::Siege(report), png))?,
         Scene::Stealth => {
             stealth::run(workers).map(|(report, png)| (Outcome::Stealth(report), png))?
@@ -67,6 +74,7 @@ impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let outcome: &dyn fmt::Display = match &self.outcome {
             Outcome::Town(report) => report,
+            Outcome::Streaming(report) => report,
             Outcome::Siege(report) => report,
             Outcome::Stealth(report) => report,
         };
