@@ -11,19 +11,24 @@ mod growth;
 mod heap;
 mod large;
 mod links;
+mod moving_obstacles;
 mod paths;
 mod peer;
 mod pieces;
 mod posts;
+mod random_points;
 mod rays;
 mod rebuild;
+mod road_town;
 mod scale;
 mod scenes;
 mod senses;
 mod site;
 mod snapshots;
 mod stalls;
+mod streaming;
 mod table;
+mod threads;
 mod timing;
 
 use std::io::{self, Write};
@@ -38,7 +43,7 @@ use scenes::Scenes;
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
     /// What to measure
-    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Growth, Case::Stalls, Case::Pieces, Case::Paths, Case::Filters, Case::Lifts, Case::Links, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots])]
+    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Growth, Case::Stalls, Case::Pieces, Case::Paths, Case::Filters, Case::Lifts, Case::Links, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots, Case::Streaming, Case::MovingObstacles, Case::RandomPoints, Case::Threads])]
     cases: Vec<Case>,
     /// Rounds to take the median of [default: 1 to 9, by case]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
@@ -89,6 +94,14 @@ enum Case {
     Brains,
     /// Hashes, snapshots and restores, beside the step of the same world
     Snapshots,
+    /// Walkers under a window of tiles that moves, beside the whole town
+    Streaming,
+    /// Walkers among carving obstacles that drift
+    MovingObstacles,
+    /// 1,000 random points near one centre, beside one
+    RandomPoints,
+    /// Steps, bakes and queries of one world on two threads, beside each alone
+    Threads,
     /// Time and memory for terrains of up to 2 km square, with no peer
     Large,
 }
@@ -131,6 +144,10 @@ fn main() -> Result<()> {
             Case::Snapshots => snapshots::run(rounds.unwrap_or(5))?.to_string(),
             Case::Lifts => links::lifts(rounds.unwrap_or(5))?.to_string(),
             Case::Links => links::many()?.to_string(),
+            Case::Streaming => streaming::run()?.to_string(),
+            Case::MovingObstacles => moving_obstacles::run()?.to_string(),
+            Case::RandomPoints => random_points::run(rounds.unwrap_or(5))?.to_string(),
+            Case::Threads => threads::run(rounds.unwrap_or(3))?.to_string(),
             Case::Large => large::run()?.to_string(),
         };
         writeln!(output, "{table}")?;
