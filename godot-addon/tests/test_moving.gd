@@ -82,6 +82,21 @@ func test_an_agent_that_is_thrown_off_the_mesh_says_so_and_resumes() -> void:
 	await until(agent.is_target_reached, 2.0, "it arrives")
 
 
+func test_an_agent_sent_into_a_building_waits_at_its_wall_until_it_is_gone() -> void:
+	await baked(add_floor_3d(30.0))
+	var building: WayfoldObstacle3D = add(WayfoldObstacle3D.new(), {"size": Vector3(10, 4, 12)})
+	var agent: WayfoldAgent3D = add_agent(Vector3(-12, 0, 2))
+	var reachings: Array[Array] = record(agent, &"target_reached")
+	agent.target_position = Vector3(-0.1, 0, 0)
+	await eventually(func() -> bool: return agent.get_status() == agent.STATUS_NO_PATH, "it stops")
+	check_near(place_of(agent), Vector3(-5.5, 0, 0), 0.2, "its place")
+	check(agent.is_navigation_finished() and not agent.is_target_reachable(), "it has not arrived")
+	check_equal(reachings.size(), 0, "the arrivals at the wall")
+	building.free()
+	await eventually(agent.is_target_reached, "it goes on by itself")
+	check_near(place_of(agent), Vector3(-0.1, 0, 0), 0.15, "its place")
+
+
 func test_stop_resume_push_and_cancel() -> void:
 	await baked(add_floor_3d())
 	var agent: WayfoldAgent3D = add_agent(Vector3(-8, 0, 0))

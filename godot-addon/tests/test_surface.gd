@@ -187,3 +187,7 @@ func test_queries() -> void:
 		var near: Vector2 = surface.get_random_point_near(Vector2(70, 0), 100.0)
 		check(near.x <= 80.0 and near.distance_to(Vector2(70, 0)) <= 100.1, "%s is near" % near)
 	check_equal(sides.size(), 2, "the sides that random points fall on")
+	var many: PackedVector2Array = surface.get_random_points_near(Vector2(70, 0), 100.0, 200)
+	check(many.size() == 200 and many[0] != many[1], "there are many random points")
+	for near: Vector2 in many:
+		check(near.x <= 80.0 and near.distance_to(Vector2(70, 0)) <= 100.1, "%s is near" % near)

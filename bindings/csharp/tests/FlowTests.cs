@@ -27,6 +27,24 @@ namespace Wayfold.Core.Tests
             Assert.Equal(open.Cost, field.Sample(Ground(-9.5f, 0.5f)).Cost);
         }
 
+        public static void ASampledGridFollowsItsNavmeshAndAFootprintIsCarved()
+        {
+            using var yard = new Yard();
+            QuerySettings query = QuerySettings.Default;
+            query.Surface = yard.Surface;
+            CostGrid sampled = yard.World.AddGridFromNavmeshWithLayout(new CellLayout(Ground(-0.5f, -0.5f), 1, 1, 1), query);
+            FootprintShape house = FootprintShape.Default;
+            var cost = new byte[1];
+            foreach (bool carves in new[] { false, true })
+            {
+                house.Carves = carves;
+                OpenGrid(yard.World, yard.Surface).AddFootprint(house);
+                yard.Surface.Rebuild();
+                sampled.GetCosts(new CellRange(0, 0, 1, 1), cost);
+                Assert.Equal(carves, cost[0] == 0);
+            }
+        }
+
         public static void CostsComeFromTilesRangesAndPolygons()
         {
             using var world = World.Create();

@@ -21,8 +21,8 @@ const BUDGET_SETTING: &str = "wayfold/work_budget";
 const SPREAD_SETTING: &str = "wayfold/spread_jobs";
 const MOST_DEFAULT_THREADS: usize = 4;
 /// Metres from a navmesh within which a point counts as belonging to it.
-const SNAP_DISTANCE: f32 = 4.0;
-/// The same for a goal, which Godot's own agents walk towards from any distance.
+pub const SNAP_DISTANCE: f32 = 4.0;
+/// The same for the ends of a query, which Godot's own snap from any distance.
 const GOAL_DISTANCE: f32 = 1000.0;
 
 pub struct Realm {

@@ -48,6 +48,37 @@ func _follows_a_navmesh() -> void:
 	check_equal([cost_at.call(5, 5), cost_at.call(-5, 5)], [3, 7], "an area and a script's cell")
 
 
+func test_one_building_stops_everyone_however_it_is_given() -> void:
+	await in_both(_stops_everyone)
+
+
+func _stops_everyone() -> void:
+	var surface: Node = add_floor()
+	var grid: Node = add_grid({"position": at(-10, -10)})
+	await baked(surface)
+	var has_ground: Callable = func() -> bool:
+		return in_metres(surface.get_closest_point(at(0, 0))).length() < 0.01
+	var house: Node = make("WayfoldFootprint", {"size": extent(4, 4)})
+	await eventually(func() -> bool: return not has_ground.call(), "a footprint is carved")
+	house.carves = false
+	await eventually(has_ground, "the ground is back")
+	check_equal(grid.get_cell_cost(Vector2i(10, 10)), 0, "the cell under the footprint")
+	make("WayfoldObstacle", {"position": at(5, 5)})
+	await eventually(
+		func() -> bool: return grid.get_cell_cost(Vector2i(15, 15)) == 0, "an obstacle blocks cells"
+	)
+
+
+func test_a_grid_grows_with_its_navmesh() -> void:
+	var surface: Node = add_floor()
+	var grid: Node = make("WayfoldCostGrid")
+	await baked(surface)
+	add_box(surface, Vector3(15, -0.5, 0), Vector3(10, 1, 20))
+	surface.bake()
+	await baked(surface)
+	check_equal(grid.get_cell_cost(grid.global_to_cell(at(17, 0))), 1, "the new ground")
+
+
 func test_a_grid_settles_on_the_surface_that_it_lies_over() -> void:
 	var first: Node = add_floor()
 	var second: Node3D = add_floor_3d(20.0, {"position": Vector3(100, 0, 0)})

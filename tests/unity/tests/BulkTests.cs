@@ -82,6 +82,9 @@ namespace Wayfold.Unity.Tests
             Assert.IsTrue(hits[0].hit && !hits[1].hit && lengths[0] > 11 && Mathf.Abs(lengths[1] - 10) < 0.01f);
             AssertNear(goals[1], found[1]);
             Assert.Throws<ArgumentException>(() => WayfoldNavMesh.SamplePositions(goals, tooShort, 1, filter));
+            Assert.IsTrue(WayfoldNavMesh.RandomPositions(At(9, 5), 2, 7, found, filter) && found[0] != found[1]);
+            Assert.IsTrue(found.ToArray().All(point => Vector3.Distance(point, At(9, 5)) <= 2 && HasGround(point)));
+            Assert.IsFalse(WayfoldNavMesh.RandomPositions(At(99, 99), 2, 7, found, filter));
 
             var crowd = new WayfoldCrowd(surface, starts, Agent(At(15, 15)));
             crowd.SetDestinations(goals);

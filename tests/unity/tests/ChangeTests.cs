@@ -117,6 +117,47 @@ namespace Wayfold.Unity.Tests
         }
 
         [UnityTest]
+        public IEnumerator AnAgentSentIntoABuildingHasAPartialPathUntilThatIsGone()
+        {
+            Floor();
+            Bake();
+            var building = Empty("Building", Vector3.zero).AddComponent<WayfoldObstacle>();
+            (building.shape, building.size, building.carving) = (WayfoldObstacleShape.Box, new Vector3(10, 4, 12), true);
+            WayfoldAgent agent = Agent(At(-15, 2));
+            yield return Until(() => !HasGround(Vector3.zero, 4.5f), 2);
+            Assert.IsTrue(agent.SetDestination(At(-0.1f, 0)));
+            yield return Until(() =>
+            {
+                Assert.IsTrue(agent.pathStatus == WayfoldPathStatus.PathPartial && agent.remainingDistance > 5);
+                return !agent.pathPending && !agent.hasPath;
+            }, 5);
+            AssertNear(At(-5.5f, 0), agent.transform.position, 0.2f);
+            building.enabled = false;
+            yield return Until(() => agent.remainingDistance == 0, 4);
+            Assert.AreEqual(WayfoldPathStatus.PathComplete, agent.pathStatus);
+            AssertNear(At(-0.1f, 0), agent.transform.position);
+        }
+
+        [UnityTest]
+        public IEnumerator OneBuildingStopsEveryoneWhetherItIsAFootprintOrAnObstacle()
+        {
+            Floor();
+            Bake();
+            Level.AddComponent<WayfoldGrid>();
+            var field = Level.AddComponent<WayfoldFlowField>();
+            field.SetGoals(At(15, 0));
+            yield return Until(() => field.isReady, 1);
+            Empty("Crate", At(8.5f, 8.5f)).AddComponent<WayfoldObstacle>().carving = true;
+            var house = Empty("House", Vector3.zero).AddComponent<WayfoldFootprint>();
+            house.size = Vector2.one * 4;
+            yield return Until(() => !HasGround(At(2.3f, 0)) && field.Sample(At(8.5f, 8.5f)).Status == Core.FlowStatus.Escaping, 2);
+            Assert.IsTrue(HasGround(At(2.6f, 0), 0.01f), "the margin is not carved");
+            house.carves = false;
+            yield return Until(() => HasGround(Vector3.zero), 1);
+            Assert.AreEqual(Core.FlowStatus.Escaping, field.Sample(Vector3.zero).Status);
+        }
+
+        [UnityTest]
         public IEnumerator BadValuesAreRefusedAndHarmNobodyElse()
         {
             Floor();
@@ -125,7 +166,7 @@ namespace Wayfold.Unity.Tests
             Assert.IsTrue(good.SetDestination(At(5, 0)));
             (good.angularSpeed, good.acceleration, good.stoppingDistance) = (0, float.PositiveInfinity, -1);
             Assert.IsFalse(WayfoldNavMesh.SamplePosition(At(99, 99), out WayfoldHit miss, 1, ~0));
-            Assert.IsFalse(good.SetDestination(miss.position) || good.SetDestination(At(99, 99)) || good.Warp(At(float.NaN, 0)));
+            Assert.IsFalse(good.SetDestination(miss.position) || good.Warp(At(float.NaN, 0)));
             Assert.IsTrue(WayfoldNavMesh.SamplePosition(At(99, 99), out _, float.PositiveInfinity, ~0));
             Assert.IsFalse(WayfoldNavMesh.SamplePosition(Vector3.zero, out _, 1, 0));
             good.Move(miss.position);

@@ -29,7 +29,7 @@ namespace Wayfold.Unity
         private enum Order { None, GoTo, Route, Chase, Field }
 
         /// <summary>
-        /// Where it is going, on the navmesh; with no order, where it is; with no navmesh, infinite.
+        /// Where it is going, on the navmesh if that is near; with no order, where it is; with no navmesh, infinite.
         /// </summary>
         public Vector3 destination
         {
@@ -56,8 +56,11 @@ namespace Wayfold.Unity
 
         private Vector3 Goal => goalSurface is null ? goal : goalSurface.ToWorld(goal);
 
-        /// <summary>Sends it to the point of the navmesh nearest to a target. It is cheap to call in every frame.</summary>
-        /// <returns>False if the target is far from any navmesh. The agent then keeps its order.</returns>
+        /// <summary>
+        /// Sends it to the point of the navmesh nearest to a target. If the target is far from the navmesh, the path is
+        /// partial until ground appears there. It is cheap to call in every frame.
+        /// </summary>
+        /// <returns>False if the target is not finite. The agent then keeps its order.</returns>
         public bool SetDestination(Vector3 target)
         {
             if (!Require(nameof(SetDestination)) || !Aim(target, Order.GoTo))
@@ -91,10 +94,10 @@ namespace Wayfold.Unity
         }
 
         /// <summary>Passes each point of its surface at speed, and stops at the last unless it loops.</summary>
-        /// <returns>False if the last is far from the navmesh.</returns>
+        /// <returns>False if there are none, or the last is not finite.</returns>
         public bool FollowRoute(ReadOnlySpan<Vector3> points, bool loop = false)
         {
-            if (points.IsEmpty || !Require(nameof(FollowRoute)) || MeshQueries.Nearest(points[points.Length - 1], HomeQuery, out _) is null)
+            if (points.IsEmpty || !Require(nameof(FollowRoute)) || !points[points.Length - 1].IsUsable())
             {
                 return false;
             }
@@ -211,14 +214,16 @@ namespace Wayfold.Unity
             return true;
         }
 
-        /// <summary>Notes a new order whose goal is the ground near a target, if there is any.</summary>
+        /// <summary>Notes a new order whose goal is the ground near a target, or with none near the target itself.</summary>
         private bool Aim(Vector3 target, Order newOrder)
         {
-            if (!(MeshQueries.Nearest(target, query, out Vector3 ground) is WayfoldSurface found))
+            if (!target.IsUsable())
             {
                 return false;
             }
-            (order, goal, goalSurface) = (newOrder, found.ToLocal(ground), found);
+            WayfoldSurface found = MeshQueries.Nearest(target, query, out Vector3 ground);
+            (order, goalSurface) = (newOrder, found ?? home);
+            goal = goalSurface.ToLocal(found is null ? home.InPlane(target) : ground);
             (quarry, isPathGiven, isCutShort) = (null, false, false);
             return true;
         }

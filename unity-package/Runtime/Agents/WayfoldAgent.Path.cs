@@ -20,7 +20,8 @@ namespace Wayfold.Unity
         public bool pathPending => isOnNavMesh && !isPathGiven && (State.Status == AgentStatus.WaitingForPath || handle.GetPlan().IsPending);
 
         /// <summary>Whether it has a way that it has not finished.</summary>
-        public bool hasPath => isOnNavMesh && (isPathGiven || State.Status != AgentStatus.WaitingForPath) && remainingDistance > 0;
+        public bool hasPath =>
+            isOnNavMesh && (isPathGiven || State.Status != AgentStatus.WaitingForPath) && State.Status != AgentStatus.NoPath && remainingDistance > 0;
 
         /// <summary>Whether its area mask or costs have changed since the last step, which then finds a new path.</summary>
         public bool isPathStale => filterChangedInStep == WayfoldWorld.Steps && isOnNavMesh && remainingDistance > 0;
@@ -41,7 +42,10 @@ namespace Wayfold.Unity
             }
         }
 
-        /// <summary>The length in plan view of what is left of its path. It is always finite, and 0 once it has arrived.</summary>
+        /// <summary>
+        /// The length in plan view of what is left of its path, and on to a destination that is far from the navmesh. It
+        /// is always finite, and 0 once it has arrived.
+        /// </summary>
         public float remainingDistance
         {
             get

@@ -7,7 +7,8 @@ namespace Wayfold.Unity
 {
     /// <summary>
     /// The ground that a building stands on. It blocks cells of every <see cref="WayfoldGrid"/>, or makes them
-    /// dear, and fields repair themselves round it. It follows its transform.
+    /// dear, and fields repair themselves round it. One that blocks is also carved out of the navmesh under each
+    /// grid, and so stops all agents. It follows its transform.
     /// </summary>
     [AddComponentMenu("Wayfold/Wayfold Footprint")]
     public sealed class WayfoldFootprint : WayfoldBehaviour
@@ -20,6 +21,8 @@ namespace Wayfold.Unity
         [SerializeField, Min(0)] private float m_Margin = 0.5f;
         [Tooltip("The least that its cells cost. With 0 they are blocked.")]
         [SerializeField, Range(0, 255)] private int m_Cost;
+        [Tooltip("If it blocks, it is also carved out of the navmesh. Without this it stops only the followers of grid fields.")]
+        [SerializeField] private bool m_Carves = true;
 
         private readonly List<(WayfoldGrid grid, Footprint stamp, Matrix4x4 placement)> stamps = new List<(WayfoldGrid, Footprint, Matrix4x4)>();
         [NonSerialized] private Matrix4x4 seenTransform;
@@ -37,16 +40,21 @@ namespace Wayfold.Unity
         /// <summary>The least that its cells cost, up to 255. With 0 they are blocked.</summary>
         public int cost { get => m_Cost; set => Set(ref m_Cost, value); }
 
+        /// <summary>If it blocks, it is also carved out of the navmesh. Without this it stops only the followers of grid fields.</summary>
+        public bool carves { get => m_Carves; set => Set(ref m_Carves, value); }
+
         internal override Stage Stage => Stage.Footprints;
 
         /// <summary>Counts the times that it has been stamped anew.</summary>
         internal int Version => version;
 
         /// <summary>Places a square in XZ with sides of 1.</summary>
-        internal Matrix4x4 Placement(bool isFlat)
+        internal Matrix4x4 Placement(bool isFlat) => Placement(isFlat, m_Margin);
+
+        private Matrix4x4 Placement(bool isFlat, float rim)
         {
             Vector3 scale = transform.lossyScale.Abs();
-            var sides = new Vector3(Mathf.Abs(m_Size.x) * scale.x + 2 * m_Margin, 1, Mathf.Abs(m_Size.y) * (isFlat ? scale.y : scale.z) + 2 * m_Margin);
+            var sides = new Vector3(Mathf.Abs(m_Size.x) * scale.x + 2 * rim, 1, Mathf.Abs(m_Size.y) * (isFlat ? scale.y : scale.z) + 2 * rim);
             sides.x = m_Round ? sides.z = Mathf.Max(sides.x, sides.z) : sides.x;
             return Matrix4x4.TRS(transform.position, isFlat ? transform.rotation * Helpers.IntoXY : transform.rotation, sides);
         }
@@ -59,7 +67,7 @@ namespace Wayfold.Unity
         }
 
         internal override void Keep(Ledger ledger) =>
-            ledger.Keep(ref m_Size).Keep(ref m_Round).Keep(ref m_Margin).Keep(ref m_Cost).KeepList(stamps)
+            ledger.Keep(ref m_Size).Keep(ref m_Round).Keep(ref m_Margin).Keep(ref m_Cost).Keep(ref m_Carves).KeepList(stamps)
                 .Keep(ref seenTransform).Keep(ref version);
 
         internal override void Refresh()
@@ -70,7 +78,12 @@ namespace Wayfold.Unity
                 if (member is WayfoldGrid grid && !grid.Handle.IsNull)
                 {
                     Ride(grid);
-                    stamps.Add((grid, Stamp(grid), Relative(grid)));
+                    stamps.Add((grid, Stamp(grid, m_Margin, false), Relative(grid)));
+                    if (m_Carves && m_Cost == 0 && !(grid.Home is null))
+                    {
+                        // Carving adds the agents' radius itself, so this one has next to no margin.
+                        stamps.Add((grid, Stamp(grid, Mathf.Min(m_Margin, 1e-4f), true), Relative(grid)));
+                    }
                 }
             }
             version++;
@@ -78,12 +91,12 @@ namespace Wayfold.Unity
 
         private Matrix4x4 Relative(WayfoldGrid grid) => grid.Home is null ? Placement(false) : grid.Home.ToLocal(Placement(grid.Home.IsFlat));
 
-        private Footprint Stamp(WayfoldGrid grid)
+        private Footprint Stamp(WayfoldGrid grid, float rim, bool isCarved)
         {
             grid.Home?.FollowTransform();
-            Matrix4x4 placement = Placement(grid.Home?.IsFlat ?? false);
+            Matrix4x4 placement = Placement(grid.Home?.IsFlat ?? false, rim);
             FootprintShape shape = FootprintShape.Default;
-            (shape.Centre, shape.Cost) = (transform.position, m_Cost);
+            (shape.Centre, shape.Cost, shape.Carves) = (transform.position, m_Cost, isCarved);
             if (m_Round)
             {
                 (shape.Kind, shape.Radius) = (FootprintKind.Circle, ((Vector3)placement.GetColumn(0)).magnitude / 2);

@@ -5,8 +5,8 @@ using Wayfold.Core;
 namespace Wayfold.Unity
 {
     /// <summary>
-    /// Square cells with costs, for flow fields and influence maps. It covers the navmesh of a surface, or open
-    /// ground of its own in XZ. Every <see cref="WayfoldFootprint"/> is stamped on it.
+    /// Square cells with costs, for flow fields and influence maps. It covers the navmesh of a surface and
+    /// follows what is carved out of that, or it covers open ground of its own in XZ. Every <see cref="WayfoldFootprint"/> is stamped on it.
     /// </summary>
     [AddComponentMenu("Wayfold/Wayfold Grid")]
     public sealed class WayfoldGrid : WayfoldBehaviour

@@ -33,6 +33,28 @@ namespace Wayfold.Unity
             }
         }
 
+        /// <summary>
+        /// Fills <paramref name="results"/> with points that can be walked to from a centre without leaving a circle
+        /// round it, spread evenly. The same seed gives the same points. Many cost little more than one.
+        /// </summary>
+        /// <returns>False, with infinite results, if the circle has no ground near its centre.</returns>
+        public static bool RandomPositions(Vector3 center, float radius, int seed, NativeArray<Vector3> results, WayfoldQueryFilter filter)
+        {
+            Span<Vector3> output = results.ToSpan();
+            Span<MeshPoint> found = Helpers.Room(ref points, output.Length);
+            found.Clear();
+            if (CanAsk(filter, out QuerySettings settings))
+            {
+                var random = new RandomState((ulong)seed);
+                WayfoldWorld.Current.Query.RandomPointsNear(MeshQueries.InPlane(center), radius, ref random, settings, found);
+            }
+            for (int index = 0; index < output.Length; index++)
+            {
+                output[index] = found[index].Found ? (Vector3)found[index].Position : Vector3.positiveInfinity;
+            }
+            return output.IsEmpty || found[0].Found;
+        }
+
         /// <summary>Walks straight from each source towards its target. The hits have no <see cref="WayfoldHit.mask"/>.</summary>
         public static void Raycasts(NativeArray<Vector3> sources, NativeArray<Vector3> targets, NativeArray<WayfoldHit> results, WayfoldQueryFilter filter)
         {

@@ -37,12 +37,11 @@ namespace Wayfold.Unity.Samples
             Destroy(unit.gameObject);
         }
 
-        // The footprint steers the field round it, and the hole keeps the crowd from pushing anyone in.
+        // The footprint steers the field round it, and is carved out of the navmesh.
         private static GameObject Building(Vector3 position, float side)
         {
             GameObject building = Wall(null, position.x, position.z, side, side);
             building.AddComponent<WayfoldFootprint>();
-            building.AddComponent<WayfoldObstacle>().carving = true;
             return building;
         }
 

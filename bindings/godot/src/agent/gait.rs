@@ -5,7 +5,7 @@ use wayfold::steering::{Locomotion, Movement};
 use wayfold::world::SurfaceHandle;
 
 use crate::complaint::{Fault, Outcome, refuse};
-use crate::realm::{Realm, priced};
+use crate::realm::{Realm, SNAP_DISTANCE, priced};
 
 const NAMES: [(&str, &str); 5] = [
     ("arrival_radius", "target_desired_distance"),
@@ -106,6 +106,8 @@ impl Gait {
         }
         settings.locomotion = self.locomotion();
         settings.path = realm.query(surface).path;
+        // It walks towards a goal that is further from the navmesh, but does not arrive there.
+        settings.path.snap_distance = SNAP_DISTANCE * realm.space.metre();
         settings.path.filter = priced(settings.path.filter, costs)?.with_mask(self.open_areas);
         settings.arrival_radius = self.arrival_radius;
         settings.waypoint_radius *= realm.space.metre();

@@ -62,9 +62,10 @@ impl Walker {
     }
 
     pub fn query(&self, realm: &Realm) -> Outcome<QueryOptions> {
-        let settings = realm.world.agent_settings(self.handle.unwrap_or_default())?;
-        let mut query = QueryOptions::default();
-        (query.agent_type, query.path) = (settings.agent_type, settings.path);
+        let agent = self.handle.unwrap_or_default();
+        let settings = realm.world.agent_settings(agent)?;
+        let mut query = realm.query(realm.world.agent_surface(agent)?);
+        (query.agent_type, query.path.filter) = (settings.agent_type, settings.path.filter);
         Ok(query)
     }
 

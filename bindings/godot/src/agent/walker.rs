@@ -322,6 +322,11 @@ impl Walker {
                 realm.world.set_agent_settings(agent, settings)?;
                 self.trip.path_is_news |= self.applied.is_some_and(|applied| applied.1 != wanted.1);
                 (self.applied, self.agent_type) = (Some(wanted), settings.agent_type);
+                // Ground may have come or gone under a target that it has not reached.
+                let is_open = self.trip.is_under_way || self.state.status == AgentStatus::NoPath;
+                if is_open && self.trip.anchor.is_some() && !self.order_is_due {
+                    self.anchor_at(realm, realm.world.agent_plan(agent)?.goal)?;
+                }
             }
             Ok(())
         })
@@ -362,14 +367,19 @@ impl Walker {
         let Some(agent) = self.handle else { return Ok(()) };
         self.order_is_due = false;
         self.standing.order.give(realm, agent)?;
-        if let Order::GoTo(target) = self.standing.order {
-            let nearest = realm.world.nearest_point(target, &self.query(realm)?)?;
-            self.trip.anchor = nearest.map(|(point, surface)| Anchor {
-                surface,
-                local: realm.pose(surface).to_local(point),
-                is_near: self.is_within(point, target, self.tuning.gait.arrival_radius),
-            });
+        match self.standing.order {
+            Order::GoTo(target) => self.anchor_at(realm, target),
+            _ => Ok(()),
         }
+    }
+
+    fn anchor_at(&mut self, realm: &Realm, target: Vec3) -> Outcome {
+        let nearest = realm.world.nearest_point(target, &self.query(realm)?)?;
+        self.trip.anchor = nearest.map(|(point, surface)| Anchor {
+            surface,
+            local: realm.pose(surface).to_local(point),
+            is_near: self.is_within(point, target, self.tuning.gait.arrival_radius),
+        });
         Ok(())
     }
 

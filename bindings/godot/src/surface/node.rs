@@ -201,6 +201,20 @@ macro_rules! surface_class {
             fn get_random_point_near(&self, center: $Vector, radius: f32, #[opt(default = 0)] agent_type: u32) -> $Vector {
                 self.point(self.queries(agent_type).random_point(Some((center.to_world(), radius))))
             }
+
+            /// `count` points as from `get_random_point_near`, for little more than the cost of
+            /// one. There are none if no ground is within `radius`.
+            #[func]
+            fn get_random_points_near(
+                &self,
+                center: $Vector,
+                radius: f32,
+                count: i64,
+                #[opt(default = 0)] agent_type: u32,
+            ) -> $Points {
+                let points = self.queries(agent_type).random_points_near(center.to_world(), radius, count);
+                $Vector::pack(&report(&self.node(), points).unwrap_or_default())
+            }
         }
 
         impl $Class {

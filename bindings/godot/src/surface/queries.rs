@@ -5,12 +5,13 @@ use godot::prelude::*;
 use wayfold::Random;
 use wayfold::world::{QueryOptions, SurfaceHandle, World};
 
-use crate::complaint::Outcome;
+use crate::complaint::{Outcome, refuse};
 use crate::realm::with_realm;
 use crate::space::Space;
 
 /// Metres from the navmesh within which a point has an area type.
 const AREA_REACH: f32 = 1.0;
+const MAX_RANDOM_POINTS: i64 = 1 << 20;
 
 pub struct Queries {
     pub space: Space,
@@ -79,6 +80,17 @@ impl Queries {
                     world.random_point_near(centre, radius, &mut random, &query)?.unwrap_or(centre)
                 }
             })
+        })
+    }
+
+    /// None if the circle has no ground near its centre.
+    pub fn random_points_near(self, centre: Vec3, radius: f32, count: i64) -> Outcome<Vec<Vec3>> {
+        if !(0..=MAX_RANDOM_POINTS).contains(&count) {
+            refuse!("count is {count}; it must be from 0 to {MAX_RANDOM_POINTS}");
+        }
+        let mut random = Random::new(godot::global::randi() as u64);
+        self.ask(|world, query| {
+            world.random_points_near(centre, radius, count as usize, &mut random, &query)
         })
     }
 }

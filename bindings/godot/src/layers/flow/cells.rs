@@ -7,6 +7,7 @@ use godot::classes::tile_set::TileShape;
 use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use wayfold::flow::{CostGrid, GridLayout};
+use wayfold::navmesh::Filter;
 use wayfold::world::{GridHandle, SurfaceHandle};
 
 use crate::complaint::{Fault, Outcome, refuse};
@@ -48,8 +49,8 @@ impl PartialEq for Costs {
 struct Inputs {
     origin: Origin,
     surface: Option<SurfaceHandle>,
-    /// The realm's, for a navmesh.
-    revision: Option<u64>,
+    /// For a navmesh, once the surface has one. The library follows the navmesh itself.
+    filter: Option<Filter>,
     /// In the editor, where the node is dragged.
     place: Option<Affine3A>,
 }
@@ -62,6 +63,8 @@ pub struct Cells {
     is_settled: bool,
     /// What they were last made from, and how that went.
     made: Option<(Inputs, Outcome)>,
+    /// For a navmesh: that of its surface, when last looked at.
+    seen_version: Option<u64>,
     /// What scripts have set, by row and column.
     edits: BTreeMap<(u32, u32), u8>,
     /// Whether they have been made since a signal last said so.
@@ -95,14 +98,18 @@ impl Cells {
         {
             self.leave();
         }
-        let (surface, revision) =
-            with_realm(space, |realm| (self.choose_surface(realm, place, path), realm.revision));
-        let inputs = Inputs {
-            surface: surface?,
-            revision: matches!(origin, Origin::Navmesh { .. }).then_some(revision),
-            place: is_editor().then(|| place.transform()),
-            origin,
-        };
+        let surface = with_realm(space, |realm| self.choose_surface(realm, place, path))?;
+        let filter = with_realm(space, |realm| match (&origin, surface) {
+            (&Origin::Navmesh { agent_type, .. }, Some(surface)) if realm.is_baked(surface) => {
+                if self.is_outgrown(realm, surface, agent_type).unwrap_or(true) {
+                    self.made = None;
+                }
+                Some(realm.query(surface).path.filter)
+            }
+            _ => None,
+        });
+        let inputs =
+            Inputs { surface, filter, place: is_editor().then(|| place.transform()), origin };
         if let Some((_, outcome)) = self.made.as_ref().filter(|made| made.0 == inputs) {
             return outcome.clone();
         }
@@ -111,6 +118,24 @@ impl Cells {
         });
         self.made = Some((inputs, outcome.clone()));
         outcome
+    }
+
+    /// Notes a new version of the navmesh, and tells whether that reaches beyond the cells.
+    fn is_outgrown(
+        &mut self,
+        realm: &Realm,
+        surface: SurfaceHandle,
+        agent_type: u32,
+    ) -> Outcome<bool> {
+        let version = realm.world.surface_info(surface)?.version;
+        if self.seen_version.replace(version) == Some(version) {
+            return Ok(false);
+        }
+        let layout = realm.world.cost_grid(self.handle()?)?.layout();
+        self.is_news = true;
+        let is_outside = |corner: Vec3| layout.cell_at(corner).is_none();
+        let bounds = realm.world.pathfinder(surface, agent_type)?.mesh().bounds();
+        Ok(bounds.is_some_and(|all| is_outside(all.min()) || is_outside(all.max())))
     }
 
     fn choose_surface(
@@ -145,10 +170,7 @@ impl Cells {
         let old = self.handle().ok().filter(|_| self.surface == surface);
         let added = with_world(space, |world| {
             match old.filter(|&old| world.cost_grid(old).is_ok_and(|old| old.layout() == layout)) {
-                Some(old) => {
-                    let costs: Vec<u8> = rows(size).map(|cell| grid.cost(cell)).collect();
-                    world.set_grid_costs(old, UVec2::ZERO, size, &costs).map(|()| None)
-                }
+                Some(old) => world.set_grid_ground(old, grid).map(|()| None),
                 None => world.add_grid(surface, grid).map(Some),
             }
         })?;

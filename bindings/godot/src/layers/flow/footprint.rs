@@ -24,7 +24,7 @@ const COLOUR: Color = Color::from_rgb(0.95, 0.8, 0.3);
 #[derive(Clone)]
 struct Stamped {
     lease: Lease<FootprintHandle>,
-    given: (GridHandle, Outline, u8),
+    given: (GridHandle, Outline, u8, bool),
     /// In the space of the grid.
     place: Affine3A,
 }
@@ -40,7 +40,7 @@ impl Stamp {
         &mut self,
         spatial: &Spatial,
         path: &NodePath,
-        (outline, cost): (Outline, u8),
+        (outline, cost, carves): (Outline, u8, bool),
         space: Space,
     ) -> Outcome {
         let (node, global) = (spatial.node(), spatial.transform());
@@ -50,13 +50,13 @@ impl Stamp {
         let grid = self.grid.grid(&node, path, space)?;
         let pose = grid.and_then(|grid| with_world(space, |world| world.grid_pose(grid).ok()));
         let Some((grid, pose)) = grid.zip(pose) else { return Ok(()) };
-        let (given, place) = ((grid, outline, cost), affine_of(pose).inverse() * global);
+        let (given, place) = ((grid, outline, cost, carves), affine_of(pose).inverse() * global);
         if old.as_ref().is_some_and(|old| old.given == given && !has_moved(old.place, place, space))
         {
             self.stamped = old;
             return Ok(());
         }
-        let footprint = footprint(&given.1, global)?.with_cost(cost);
+        let footprint = footprint(&given.1, global)?.with_cost(cost).with_carving(carves);
         let handle = with_world(space, |world| world.stamp(grid, &footprint))?;
         self.stamped = Some(Stamped { lease: Lease::new(handle, &node, space), given, place });
         Ok(())
@@ -92,12 +92,17 @@ macro_rules! footprint_class {
             /// The ground that a building stands on, or a patch of mud, on a cost grid.
             ///
             /// It may be added, moved and freed at any time: flow fields repair themselves, and
-            /// influence goes round it. It does not change the navmesh. To keep all agents out,
-            /// whatever they follow, use an obstacle as well. Its height makes no difference.
+            /// influence goes round it. One that blocks is also carved out of the navmesh of its
+            /// grid's surface, and so stops all agents. Its height makes no difference.
             $Class {
                 /// The least that its cells cost, up to 255. With 0 they are blocked.
                 #[export(range = (0.0, 255.0))]
                 cost: i64,
+                /// If it blocks, it is also carved out of the navmesh. Without this it stops only
+                /// the followers of its grid's fields.
+                #[export]
+                #[init(val = true)]
+                carves: bool,
                 /// The grid that it is on. By default the one that it is under, or else the first.
                 #[export]
                 #[var(hint = NODE_PATH_VALID_TYPES, hint_string = "WayfoldCostGrid2D,WayfoldCostGrid3D")]
@@ -142,7 +147,7 @@ macro_rules! footprint_class {
                     self.leave();
                     return Ok(());
                 }
-                let look = (self.outline(), byte("cost", self.cost)?);
+                let look = (self.outline(), byte("cost", self.cost)?, self.carves);
                 self.stamp.update(&self.spatial()?, &self.grid, look, Self::SPACE)
             }
 

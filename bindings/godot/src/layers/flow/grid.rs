@@ -109,8 +109,8 @@ macro_rules! grid_class {
                 self.or_report(self.cells.cost(cell, Self::SPACE))
             }
 
-            /// Sets the cost of a cell. It stays when the navmesh changes, and fields repair
-            /// themselves.
+            /// Sets the cost of a cell. It stays when the navmesh changes, but for as long as a
+            /// building takes its ground. Fields repair themselves.
             #[func]
             fn set_cell_cost(&mut self, cell: Vector2i, cost: i64) {
                 self.fill_region(Rect2i::new(cell, Vector2i::ONE), cost);
