@@ -57,11 +57,9 @@ impl World {
         grids.into_iter().try_for_each(|grid| self.update_grid(grid, &[]))
     }
 
-    /// The uncarved navmesh that says which storey a grid lies on.
+    /// The uncarved navmesh, with its pieces, that says which storey a grid lies on.
     pub(super) fn ground_of(&self, surface: Option<SurfaceHandle>) -> Option<&Arc<NavMesh>> {
-        let surface =
-            surface.filter(|&own| self.surfaces.get(own).is_ok_and(|own| own.crowd.is_some()));
-        self.uncarved_navmesh(surface?, 0).ok()
+        Some(&self.surfaces.get(surface?).ok()?.built.as_ref()?.layers[0].base)
     }
 
     /// Fits footprints and obstacles to ground that has been baked or loaded under them.
