@@ -504,7 +504,8 @@ wf_status wf_source_remove(wf_world world, wf_source source);
 //
 // A bake makes a navmesh for each of up to 16 agent sizes; the index of a size is its agent type.
 // With `size_count` 0 it uses one default size. A bake that finds no ground fails and says why.
-// The blocking calls keep other threads out of the world until they return; jobs do not.
+// While a blocking call runs, other threads' path, point and ray queries use the old navmeshes,
+// and their other calls wait.
 // -------------------------------------------------------------------------------------------------
 
 /// Which part of the level a bake covers.
@@ -1005,7 +1006,8 @@ wf_status wf_piece_remove(wf_world world, wf_piece piece);
 // Point and ray queries
 //
 // Each takes `count` questions and writes `count` answers. A point that is too far from the mesh
-// is an answer, not a failure. Distances along the mesh are in plan view.
+// is an answer, not a failure. Distances along the mesh are in plan view. They run on the ground
+// as the last finished call left it, and neither wait for a step or a bake nor hold one up.
 // -------------------------------------------------------------------------------------------------
 
 /// In place of a budget: there is none.
@@ -1143,7 +1145,7 @@ wf_status wf_query_random_points_near(wf_world world,
 // A call writes a `wf_path` for each query, and the points of all its paths into one buffer. If
 // that is short, only `point_count` is written. A single path or a batch is then searched for
 // again, while a job keeps its result. For lengths and costs alone, pass null, 0 and null for the
-// points.
+// points. `wf_query_path` and `wf_query_paths` neither wait for a step or a bake nor hold one up.
 // -------------------------------------------------------------------------------------------------
 
 /// In `wf_path_point.flags`: a link leads from this point to the next.
