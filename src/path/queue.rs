@@ -19,11 +19,6 @@ impl Queue {
         self.0.pop().map(|Reverse(key)| (f32::from_bits((key >> 32) as u32), key as u32))
     }
 
-    /// What is left, in no order.
-    pub fn drain(&mut self) -> impl Iterator<Item = u32> {
-        self.0.drain().map(|Reverse(key)| key as u32)
-    }
-
     pub fn clear(&mut self) {
         self.0.clear();
     }

@@ -30,7 +30,7 @@ struct Spread<'a> {
     lane: usize,
     /// Of indices in `visits`.
     queue: Queue,
-    visits: Vec<(u32, Arrival)>,
+    visits: Vec<(u32, f32, Arrival)>,
     /// The node that is looking.
     eye: Point,
     distance: f32,
@@ -66,16 +66,16 @@ impl Landmarks {
         }
         let (mut sight, mut spent) = (Sight::default(), 0_u32);
         while spent < budget
-            && let Some((distance, visit)) = spread.queue.pop()
+            && let Some((_, visit)) = spread.queue.pop()
         {
-            let (node, arrival) = spread.visits[visit as usize];
+            let (node, distance, arrival) = spread.visits[visit as usize];
             // A node that has been lowered since is looked from later, or has nothing to add.
             if distance <= spread.known(node) {
                 spent = spent.saturating_add(spread.expand(node, arrival, &mut sight));
             }
         }
-        let Spread { mut queue, visits, .. } = spread;
-        self.add_pending(queue.drain().map(|visit| (visits[visit as usize].0, bit)));
+        let left = spread.pause(&mut sight);
+        self.add_pending(left.into_iter().map(|node| (node, bit)));
         spent.saturating_add(1 + seeds.len() as u32)
     }
 }
@@ -86,11 +86,27 @@ impl Spread<'_> {
         self.landmarks.of_node(node)[self.lane]
     }
 
+    /// The nodes that have yet to look. They will look all round, which the end of a link that was
+    /// walked to must not: among many links, that takes time with the square of their number.
+    fn pause(mut self, sight: &mut Sight) -> Vec<u32> {
+        let mut left = Vec::new();
+        while let Some((_, visit)) = self.queue.pop() {
+            match self.visits[visit as usize] {
+                (node, distance, _) if distance > self.known(node) => {}
+                (node, _, arrival @ Arrival::Walk(_)) if node & LINK_END != 0 => {
+                    self.expand(node, arrival, sight);
+                }
+                (node, ..) => left.push(node),
+            }
+        }
+        left
+    }
+
     #[inline]
     fn visit(&mut self, node: u32, distance: f32, arrival: Arrival) {
         if distance.is_finite() {
             self.queue.push(distance, self.visits.len() as u32);
-            self.visits.push((node, arrival));
+            self.visits.push((node, distance, arrival));
         }
     }
 
