@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::Crowd;
 use super::agent::{Agent, Footing, Progress};
 use super::plan::MeshChange;
 use crate::error::{Result, refuse};
-use crate::navmesh::NavMesh;
+use crate::navmesh::{Filter, NavMesh};
 use crate::path::Pathfinder;
 
 /// Polygons that a step may look through to fill search tables: about 0.1 ms, and a little of what
 /// each agent costs anyway.
 const REFILL_BUDGET: u32 = 2000;
 const REFILL_PER_AGENT: u32 = 2;
+/// How far, in its own radii, an agent walks to get out of a building that has landed on it.
+const MAX_RADII_IN_BUILDING: f32 = 256.0;
 
 impl Crowd {
     /// Replaces the navmeshes, one for each agent type. Agents whose way is unchanged keep their
@@ -40,7 +44,7 @@ impl Crowd {
             let kind = agent.settings.agent_type as usize;
             let (old, new) = (&self.pathfinders[kind], &pathfinders[kind]);
             if let Some(change) = &mut changes[kind] {
-                agent.change_mesh(change);
+                agent.change_mesh(change, new.base());
             }
             agent.change_links(old, new);
         }
@@ -78,13 +82,14 @@ pub(super) fn check_pathfinders(pathfinders: &[Pathfinder]) -> Result<()> {
 }
 
 impl Agent {
-    fn change_mesh(&mut self, change: &mut MeshChange) {
+    /// `base` is the new mesh without its obstacles.
+    fn change_mesh(&mut self, change: &mut MeshChange, base: &NavMesh) {
         if self.footing == Footing::Off {
             return self.place(&change.new, self.position);
         }
         let (before, filter) = (self.location, self.settings.path.filter);
         let kept = change.carry(before, filter.mask());
-        if kept.is_none() && !self.step_aside(&change.old, &change.new) {
+        if kept.is_none() && !self.step_aside(&change.old, &change.new, base) {
             return self.leave_mesh(self.position);
         }
         self.location = kept.unwrap_or(self.location);
@@ -103,7 +108,7 @@ impl Agent {
 
     /// An obstacle may have landed on it. It then walks out, but not to another storey. False if
     /// there is no ground near.
-    fn step_aside(&mut self, old: &NavMesh, new: &NavMesh) -> bool {
+    fn step_aside(&mut self, old: &NavMesh, new: &NavMesh, base: &NavMesh) -> bool {
         let (place, settings) = (old.position(self.location), &self.settings);
         let on_its_storey = |polygon: u32| {
             new.is_open(polygon, settings.mask())
@@ -112,11 +117,12 @@ impl Agent {
         };
         let nearby = new.locate(place, settings.footing_reach(), settings.mask());
         let Some(location) = nearby.or_else(|| {
-            new.locate_where(
-                place,
-                settings.path.snap_distance.max(16.0 * settings.radius),
-                on_its_storey,
-            )
+            // Ground that is still there, or a roof, tells a building from a floor that has gone.
+            let most = MAX_RADII_IN_BUILDING * settings.radius;
+            let roof = base.height_at(place + Vec3::Y * most, most + settings.height, &Filter::ALL);
+            let reach = if matches!(roof, Ok(Some(_))) { most } else { 16.0 * settings.radius };
+            let reach = reach.max(settings.path.snap_distance);
+            new.locate_where(place, reach, on_its_storey)
         }) else {
             return false;
         };

@@ -100,6 +100,11 @@ impl Pathfinder {
         Self { mesh, linked, enabled, tables: tables.into(), ..self.clone() }
     }
 
+    /// The mesh without its obstacles.
+    pub(crate) fn base(&self) -> &NavMesh {
+        &self.linked.base
+    }
+
     /// The same ground and links, for one who keeps it but will not search it.
     pub(crate) fn without_tables(&self) -> Self {
         Self { tables: Tables::unfilled(&self.linked).into(), ..self.clone() }

@@ -347,3 +347,20 @@ fn a_walker_goes_round_a_fire_that_is_lit_on_its_path_if_fire_is_costly_to_it() 
     };
     assert_eq!(walkers.map(burns), [false, true]);
 }
+
+#[test]
+fn an_agent_walks_out_from_the_middle_of_a_wide_building() {
+    for is_source in [false, true] {
+        let mut stage = Stage::new(vec![ground(80.0)]);
+        let agent = stage.send(at(41.0, 40.0), at(41.0, 40.0));
+        stage.run(0.5);
+        let hall = cuboid(at(25.0, 25.0), Vec3::new(55.0, 6.0, 55.0));
+        match is_source {
+            true => drop(stage.world.add_source(stage.surface, hall)),
+            false => drop(stage.world.add_obstacle(stage.surface, crate_at(at(40.0, 40.0), 15.0))),
+        }
+        stage.world.rebuild(stage.surface).unwrap();
+        stage.run(8.0);
+        assert!(stage.position(agent).x > 55.0, "{:?}", stage.state(agent));
+    }
+}
