@@ -49,7 +49,7 @@ extern "C" {
 #define WF_ABI_MAJOR 1
 
 /// Grows with each release that adds to the ABI.
-#define WF_ABI_MINOR 0
+#define WF_ABI_MINOR 1
 
 /// Bytes that hold any message of `wf_last_error`.
 #define WF_MESSAGE_CAPACITY 2048

@@ -11,7 +11,7 @@ use crate::ErrorKind;
 /// Changes only when programs built against an earlier header would break.
 pub const WF_ABI_MAJOR: u32 = 1;
 /// Grows with each release that adds to the ABI.
-pub const WF_ABI_MINOR: u32 = 0;
+pub const WF_ABI_MINOR: u32 = 1;
 /// Bytes that hold any message of `wf_last_error`.
 pub const WF_MESSAGE_CAPACITY: u32 = 2048;
 

@@ -72,5 +72,5 @@ fn build(packages: &str) -> Result<()> {
 }
 
 fn test_rust(packages: &str) -> Result<()> {
-    run(&mut cargo(&format!("test {packages}")))
+    run(&mut cargo(&format!("test {packages} --no-fail-fast")))
 }

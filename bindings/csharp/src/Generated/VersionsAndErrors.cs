@@ -13,7 +13,7 @@ namespace Wayfold.Core
         public const int AbiMajor = 1;
 
         /// <summary>Grows with each release that adds to the ABI.</summary>
-        public const int AbiMinor = 0;
+        public const int AbiMinor = 1;
 
         /// <summary>Bytes that hold any message of <c>WfLastError</c>.</summary>
         public const int MessageCapacity = 2048;
