@@ -235,3 +235,17 @@ fn a_grid_from_another_navmesh_keeps_its_cells() {
     stage.rebuild();
     assert_eq!(costs(stage.world.cost_grid(grid).unwrap()), costs(&foreign));
 }
+
+#[test]
+fn an_area_patch_blocks_no_cell_of_a_grid() {
+    let mut stage = Stage::open();
+    let (grid, _) = stage.open_grid();
+    let open = stage.cost_at(grid, Vec3::ZERO);
+    let patch = building(Vec3::ZERO, Vec2::splat(4.0), 0.0);
+    let patch = stage.world.add_obstacle(stage.surface, patch).unwrap();
+    for (area, is_open) in [(Some(3), true), (None, false), (Some(4), true)] {
+        stage.world.set_obstacle_area(patch, area).unwrap();
+        stage.rebuild();
+        assert_eq!(stage.cost_at(grid, Vec3::ZERO) == open, is_open, "{area:?}");
+    }
+}

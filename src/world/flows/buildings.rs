@@ -127,7 +127,9 @@ impl World {
             .obstacles
             .iter()
             .filter(|(handle, placed)| {
-                placed.surface == surface && own.binary_search(handle).is_err()
+                placed.surface == surface
+                    && placed.item.area().is_none()
+                    && own.binary_search(handle).is_err()
             })
             .map(|(handle, placed)| (handle, &placed.item))
             .collect();
