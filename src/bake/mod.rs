@@ -222,7 +222,7 @@ impl<'a> Bake<'a> {
     }
 
     /// The tiles of this bake that a change within the boxes can affect.
-    fn affected_tiles(
+    pub(crate) fn affected_tiles(
         &self,
         changed: &[LocalBounds],
         sizes: &[AgentSize],

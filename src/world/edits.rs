@@ -130,12 +130,12 @@ impl World {
         Ok(())
     }
 
-    /// Removes a range of tiles from all of a surface's navmeshes. Editing a source there bakes
-    /// the tiles that it touches again.
+    /// Removes a range of tiles from all of a surface's navmeshes. Editing a source there
+    /// afterwards bakes the tiles that it touches again.
     pub fn unload_tiles(&mut self, surface: SurfaceHandle, range: TileRange) -> Result<()> {
         let surface = self.surfaces.get_mut(surface)?;
         surface.crowd()?;
-        surface.edit().tiles.push(TileEdit::Unload(range));
+        surface.edit().unload(range);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wayfold::bake::Obstacle;
 use wayfold::crowd::AgentStatus;
-use wayfold::navmesh::NavMesh;
+use wayfold::navmesh::{NavMesh, TileRange};
 use wayfold::path::PathStatus;
 use wayfold::world::{BakeOptions, JobStatus, QueryOptions, SurfaceSettings, World, WorldSettings};
 use wayfold::{Affine3A, ErrorKind, Random, Vec3};
@@ -362,5 +362,29 @@ fn an_agent_walks_out_from_the_middle_of_a_wide_building() {
         stage.world.rebuild(stage.surface).unwrap();
         stage.run(8.0);
         assert!(stage.position(agent).x > 55.0, "{:?}", stage.state(agent));
+    }
+}
+
+#[test]
+fn an_unload_and_an_edit_of_a_source_do_the_same_in_one_build_as_in_two() {
+    for unloads_first in [false, true] {
+        let [together, apart] = [false, true].map(|builds_between| {
+            let mut stage = Stage::new(vec![ground(64.0)]);
+            let (world, surface) = (&mut stage.world, stage.surface);
+            for unloads in [unloads_first, !unloads_first] {
+                if unloads {
+                    world.unload_tiles(surface, TileRange::new([0, 0], [0, 1]).unwrap()).unwrap();
+                } else {
+                    let hut = cuboid(at(30.0, 10.0), Vec3::new(34.0, 3.0, 12.0));
+                    world.add_source(surface, hut).unwrap();
+                }
+                if builds_between {
+                    world.rebuild(surface).unwrap();
+                }
+            }
+            world.rebuild(surface).unwrap();
+            bytes(&stage)
+        });
+        assert!(together == apart, "{unloads_first}");
     }
 }

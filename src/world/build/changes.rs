@@ -35,6 +35,8 @@ pub(in crate::world) struct Edits {
     pub tiles: Vec<TileEdit>,
     /// Where sources were and are.
     pub changed: Vec<LocalBounds>,
+    /// Each range that was unloaded, and how many of those came before it.
+    pub unloads: Vec<(TileRange, u32)>,
     /// The slots of the handles of those that were added, changed or removed.
     pub sources: BTreeSet<u32>,
     pub obstacles: BTreeSet<u32>,
@@ -46,7 +48,10 @@ pub(in crate::world) struct Edits {
 
 impl Edits {
     pub fn append(&mut self, later: &Self) {
-        let Self { tiles, changed, sources, obstacles, links, pieces, props } = later;
+        let Self { tiles, changed, unloads, sources, obstacles, links, pieces, props } = later;
+        let earlier = self.changed.len() as u32;
+        let shifted = unloads.iter().map(|&(range, count)| (range, count.saturating_add(earlier)));
+        self.unloads.extend(shifted);
         self.tiles.extend_from_slice(tiles);
         self.changed.extend_from_slice(changed);
         self.sources.extend(sources);
@@ -56,10 +61,16 @@ impl Edits {
         self.props.extend(props);
     }
 
+    pub fn unload(&mut self, range: TileRange) {
+        self.tiles.push(TileEdit::Unload(range));
+        self.unloads.push((range, self.changed.len() as u32));
+    }
+
     /// New navmeshes take the place of whatever was done to the old ones.
     pub fn forget_ground(&mut self) {
         self.tiles.clear();
         self.changed.clear();
+        self.unloads.clear();
         self.props.clear();
     }
 }
@@ -69,6 +80,7 @@ impl Edits {
 pub(in crate::world) struct Changes {
     pub tiles: Vec<TileEdit>,
     pub changed: Vec<LocalBounds>,
+    pub unloads: Vec<(TileRange, u32)>,
     pub sources: Vec<(u32, Option<Source>)>,
     pub obstacles: Vec<(u32, Option<Obstacle>)>,
     pub links: Vec<(u32, Option<(LinkHandle, Link)>)>,
@@ -95,6 +107,7 @@ impl World {
         Changes {
             tiles: edits.tiles,
             changed: edits.changed,
+            unloads: edits.unloads,
             sources: look_up(&self.sources, surface, edits.sources),
             obstacles: look_up(&self.obstacles, surface, edits.obstacles),
             links: edits.links.into_iter().map(link).collect(),
@@ -119,10 +132,12 @@ stored! {
     struct Edits {
         1 tiles, 2 changed, 3 sources = BTreeSet::new(), 4 obstacles = BTreeSet::new(),
         5 links = BTreeSet::new(), 6 pieces = BTreeSet::new(), 7 props = BTreeSet::new(),
+        8 unloads = Vec::new(),
     }
 }
 stored! {
     struct Changes {
         1 tiles, 2 changed, 3 sources, 4 obstacles, 5 links, 6 has_unknown_slots, 7 pieces, 8 props,
+        9 unloads,
     }
 }

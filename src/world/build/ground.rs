@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::link_slots::SlotChanges;
 use super::pieces::PieceChange;
-use super::{BuildInput, Built, Contents, Foundation, Layer, LinkSlots, Recipe, TileEdit};
+use super::{BuildInput, Built, Changes, Contents, Foundation, Layer, LinkSlots, Recipe, TileEdit};
 use crate::bake::{Carved, Carving, GeneratedLinks, Obstacle, Rebaked};
 use crate::error::Result;
 use crate::geometry::LocalBounds;
@@ -106,7 +106,10 @@ impl BuildInput {
             let layouts: Vec<_> = bases.iter().map(|base| base.layout).collect();
             let (bake, changed, sizes) =
                 (recipe.bake(), &self.changes.changed, &recipe.options.sizes);
-            rebaked = Some(bake.rebake(&contents.sources, changed, sizes, &layouts, baking).await?);
+            let mut fresh =
+                bake.rebake(&contents.sources, changed, sizes, &layouts, baking).await?;
+            self.leave_unloaded(recipe, &mut fresh)?;
+            rebaked = Some(fresh);
         }
 
         let shared = Shared { input: self, recipe, contents, obstacles, pieces, rebaked };
@@ -137,6 +140,32 @@ impl BuildInput {
             revisions: (!is_new).then_some(revisions),
             work: context.spent(),
         })
+    }
+
+    /// Drops the tiles that were unloaded after the last edit of a source there, and not loaded again.
+    fn leave_unloaded(&self, recipe: &Recipe, rebaked: &mut Rebaked) -> Result<()> {
+        let Changes { tiles: edits, changed, unloads, .. } = &self.changes;
+        for &(range, earlier) in unloads {
+            let later = changed.get(earlier as usize..).unwrap_or_default();
+            let edited_later = recipe.bake().affected_tiles(later, &recipe.options.sizes)?;
+            for (kind, tiles) in rebaked.tiles.iter_mut().enumerate() {
+                let is_loaded = |place: TileCoordinate| {
+                    edits.iter().rev().find_map(|edit| match edit {
+                        TileEdit::Load(own, part) => {
+                            (*own == kind).then(|| part.tile(place))?.map(|_| true)
+                        }
+                        TileEdit::Unload(range) => place.is_in(&[*range]).then_some(false),
+                    })
+                };
+                tiles.retain(|tile| {
+                    let place = tile.coordinate;
+                    !place.is_in(&[range])
+                        || place.is_in(&edited_later)
+                        || is_loaded(place) == Some(true)
+                });
+            }
+        }
+        Ok(())
     }
 
     async fn next_contents(
