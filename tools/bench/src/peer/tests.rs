@@ -61,7 +61,7 @@ fn recast_and_the_tile_cache_follow_a_box_that_comes_and_goes() {
         let mut editor = Editor::new(&yard, &Settings::REFERENCE, edit).unwrap();
         let mut length_with = |is_added| {
             editor.set_box(&block, is_added).unwrap();
-            editor.search().unwrap().length(&PAIR).unwrap()
+            editor.length(&PAIR).unwrap()
         };
         // Detour's paths bend at the corners of tiles.
         assert!((way_round(0.0)..way_round(2.0)).contains(&length_with(true)));
