@@ -85,7 +85,12 @@ pub(super) fn find_rim(
         thresholds: Vec::new(),
     };
     let borders = finder.open_borders(edge_floors, spans);
-    let next: Vec<usize> = borders.iter().map(|border| finder.next(border, &borders)).collect();
+    let mut first_of_floor = vec![NONE; floors.floors.len()];
+    for (id, border) in borders.iter().enumerate().rev() {
+        first_of_floor[border.floor as usize] = id as u32;
+    }
+    let next = |border| finder.next(border, &borders, &first_of_floor).unwrap_or(usize::MAX);
+    let next: Vec<usize> = borders.iter().map(next).collect();
     let (mut is_first, mut is_taken) = (vec![true; borders.len()], vec![false; borders.len()]);
     next.iter().filter(|&&id| id < borders.len()).for_each(|&id| is_first[id] = false);
     let mut chain = Vec::new();
@@ -160,14 +165,21 @@ impl Finder<'_> {
     }
 
     /// The index of the border that follows it, if that is open.
-    fn next(&self, &Border { floor, direction, .. }: &Border, borders: &[Border]) -> usize {
+    fn next(
+        &self,
+        &Border { floor, direction, .. }: &Border,
+        borders: &[Border],
+        first_of_floor: &[u32],
+    ) -> Option<usize> {
         let ahead = self.link(floor, direction + 1);
         let key = match (ahead, self.link(ahead, direction)) {
             (NONE, _) => (floor, (direction + 1) % 4),
             (_, NONE) => (ahead, direction),
             (_, round) => (round, (direction + 3) % 4),
         };
-        borders.binary_search_by_key(&key, |own| (own.floor, own.direction)).unwrap_or(usize::MAX)
+        let first = first_of_floor[key.0 as usize] as usize;
+        let mut own = borders.get(first..)?.iter().take_while(|own| own.floor == key.0);
+        own.position(|own| own.direction == key.1).map(|place| first + place)
     }
 
     /// Splits a chain into straight lines, as Douglas and Peucker do.
