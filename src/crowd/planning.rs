@@ -94,8 +94,7 @@ impl Planner {
             owed = owed.saturating_sub(self.batch.len());
             for (slot, agent, expansions) in self.batch.drain(..) {
                 // Snapping and laying the corridor cost about as much as a few expansions.
-                let ends_short = expansions.is_some() && agent.ends_short();
-                spent += if ends_short { NEAREST_POINT_WORK } else { 16 };
+                spent += if agent.ends_short() { NEAREST_POINT_WORK } else { 16 };
                 agents.slots_mut()[slot as usize] = Some(agent);
                 spent += u64::from(expansions.unwrap_or(0));
                 statistics.searches += u32::from(expansions.is_some());

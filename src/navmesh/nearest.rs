@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3};
 
 use super::index::PlanBox;
-use super::{Edge, Filter, Location, NONE, NavMesh};
+use super::{Edge, Filter, Location, MeshTile, NONE, NavMesh, TileRange};
 use crate::error::{Result, check_point, refuse};
 use crate::geometry::plan::{Point, offset_to_segment, side};
 
@@ -16,6 +16,12 @@ pub(crate) fn check_reach(name: &str, distance: f32) -> Result<()> {
         refuse!(InvalidArgument, "{name} is {distance}; it must be zero or more");
     }
     Ok(())
+}
+
+/// What a search for the nearest point asks about. It skips all of a tile that is refused.
+enum Candidate<'a> {
+    Tile(&'a MeshTile),
+    Polygon(u32),
 }
 
 impl NavMesh {
@@ -66,6 +72,41 @@ impl NavMesh {
         max_distance: f32,
         mut accept: impl FnMut(u32) -> bool,
     ) -> Option<Location> {
+        self.locate_among(position, max_distance, None, |candidate| match candidate {
+            Candidate::Tile(_) => true,
+            Candidate::Polygon(polygon) => accept(polygon),
+        })
+    }
+
+    /// The nearest point, however far, among the regions that `accept` takes. If `regions` is not
+    /// empty, it holds all of those.
+    pub(crate) fn locate_in_regions(
+        &self,
+        position: Vec3,
+        regions: &[u32],
+        mut accept: impl FnMut(u32) -> bool,
+    ) -> Option<Location> {
+        let tiles = regions.iter().map(|&region| self.tile_of(region).coordinate);
+        let tiles = PlanBox::around(tiles.map(|tile| Point::new(tile.x, tile.z)));
+        let corners = [tiles.min, tiles.max].map(|corner| [corner.x, corner.z]);
+        let within = (!regions.is_empty()).then(|| TileRange::between(corners[0], corners[1]));
+        self.locate_among(position, f32::INFINITY, within, |candidate| match candidate {
+            Candidate::Tile(tile) => {
+                let mut own = (tile.polygons.start..).zip(&tile.regions);
+                own.any(|(id, region)| !region.is_dropped && accept(id))
+            }
+            Candidate::Polygon(polygon) => accept(self.polygon(polygon).region),
+        })
+    }
+
+    #[inline]
+    fn locate_among(
+        &self,
+        position: Vec3,
+        max_distance: f32,
+        within: Option<TileRange>,
+        mut accept: impl FnMut(Candidate) -> bool,
+    ) -> Option<Location> {
         let step = self.layout.lattice.step;
         let point = self.layout.lattice.snap(position);
         // All in lattice steps; the slack covers rounding onto the lattice.
@@ -76,33 +117,41 @@ impl NavMesh {
         let mut reach = 0.0;
         loop {
             let searched = PlanBox::near(point, reach);
-            self.visit_boxes(searched, |polygon, own_box| {
-                if own_box.distance_squared(point) as f64 > best_score.0 || !accept(polygon) {
+            let tiles = within.unwrap_or_else(|| self.tiles_touching(searched));
+            self.visit_tiles(tiles, |tile| {
+                if !accept(Candidate::Tile(tile)) {
                     return;
                 }
-                let location = match self.contains(polygon, point) {
-                    true => Location { polygon, point },
-                    // The first pass only looks straight up and down, which settles most calls.
-                    false if reach == 0.0 => return,
-                    false => self.nearest_on_rim(polygon, point),
-                };
-                let height = self.height(location);
-                let rise = (height - position.y).abs();
-                let climb = f64::from((rise - self.layout.step_height).max(0.0)) / step;
-                let score =
-                    ((location.point - point).length_squared() as f64 + climb * climb, rise);
-                let comes_first = |best: Location| {
-                    score == best_score
-                        && self.polygon_order(polygon) < self.polygon_order(best.polygon)
-                };
-                // The score forgives a step, and `point` may have been clamped to the lattice's range.
-                let is_in_reach = || {
-                    self.layout.lattice.place(location.point, height).distance(position)
-                        <= max_distance + slack
-                };
-                if (score < best_score || best.is_some_and(comes_first)) && is_in_reach() {
-                    (best, best_score) = (Some(location), score);
-                }
+                self.visit_boxes_of(tile, searched, |polygon, own_box| {
+                    if own_box.distance_squared(point) as f64 > best_score.0
+                        || !accept(Candidate::Polygon(polygon))
+                    {
+                        return;
+                    }
+                    let location = match self.contains(polygon, point) {
+                        true => Location { polygon, point },
+                        // The first pass only looks straight up and down, which settles most calls.
+                        false if reach == 0.0 => return,
+                        false => self.nearest_on_rim(polygon, point),
+                    };
+                    let height = self.height(location);
+                    let rise = (height - position.y).abs();
+                    let climb = f64::from((rise - self.layout.step_height).max(0.0)) / step;
+                    let score =
+                        ((location.point - point).length_squared() as f64 + climb * climb, rise);
+                    let comes_first = |best: Location| {
+                        score == best_score
+                            && self.polygon_order(polygon) < self.polygon_order(best.polygon)
+                    };
+                    // The score forgives a step, and `point` may have been clamped to the lattice's range.
+                    let is_in_reach = || {
+                        self.layout.lattice.place(location.point, height).distance(position)
+                            <= max_distance + slack
+                    };
+                    if (score < best_score || best.is_some_and(comes_first)) && is_in_reach() {
+                        (best, best_score) = (Some(location), score);
+                    }
+                });
             });
             if best_score.0 <= reach * reach
                 || (reach > 0.0 && searched.contains(&self.totals.extent))

@@ -117,15 +117,28 @@ impl NavMesh {
     /// As [`NavMesh::visit_polygons`], with the box of each.
     #[inline]
     pub(crate) fn visit_boxes(&self, plan_box: PlanBox, mut visitor: impl FnMut(u32, &PlanBox)) {
-        let mut visit_tile = |tile: &MeshTile| {
-            tile.shape.index.visit(plan_box, |index, own_box| {
-                let polygon = tile.polygons.start + index;
-                if self.is_kept(tile, polygon) {
-                    visitor(polygon, own_box);
-                }
-            });
-        };
-        let range = self.tiles_touching(plan_box);
+        self.visit_tiles(self.tiles_touching(plan_box), |tile| {
+            self.visit_boxes_of(tile, plan_box, &mut visitor)
+        });
+    }
+
+    #[inline]
+    pub(super) fn visit_boxes_of(
+        &self,
+        tile: &MeshTile,
+        plan_box: PlanBox,
+        mut visitor: impl FnMut(u32, &PlanBox),
+    ) {
+        tile.shape.index.visit(plan_box, |index, own_box| {
+            let polygon = tile.polygons.start + index;
+            if self.is_kept(tile, polygon) {
+                visitor(polygon, own_box);
+            }
+        });
+    }
+
+    #[inline]
+    pub(super) fn visit_tiles(&self, range: TileRange, mut visit_tile: impl FnMut(&MeshTile)) {
         if range.tile_count() <= MAX_LOOK_UPS {
             range.coordinates().filter_map(|at| self.mesh_tile(at)).for_each(visit_tile);
         } else {

@@ -4,9 +4,16 @@
 //! been edited, are answered on the graph of regions from both ends, so a sealed room costs only
 //! what it holds.
 
+use glam::Vec3;
+
 use super::Pathfinder;
 use super::queue::Queue;
+use crate::navmesh::Location;
 use crate::navmesh::tile::TileCoordinate;
+
+/// Regions up to which an island is listed, so that its nearest point to a far goal is not sought
+/// in all the tiles between.
+const MAX_ISLAND: usize = 16;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Mark {
@@ -26,12 +33,47 @@ pub(super) struct Reach {
     /// The regions to go on from: forwards from the start, and back from the one in question.
     fronts: [Queue; 2],
     leading: Vec<u32>,
+    /// The regions of a small island.
+    island: Vec<u32>,
 }
 
 impl Reach {
-    /// Returns a test for whether a polygon can be reached from `start`.
     #[inline]
-    pub fn from<'a>(
+    pub fn joins(&mut self, pathfinder: &Pathfinder, [start, goal]: [u32; 2], mask: u32) -> bool {
+        self.from(pathfinder, start, mask)(pathfinder.mesh.polygon(goal).region)
+    }
+
+    /// The point nearest to `position`, however far, that can be reached from the polygon `start`.
+    pub fn nearest(
+        &mut self,
+        pathfinder: &Pathfinder,
+        start: u32,
+        position: Vec3,
+        mask: u32,
+    ) -> Option<Location> {
+        let (mesh, mut island) = (&*pathfinder.mesh, std::mem::take(&mut self.island));
+        island.clear();
+        island.push(mesh.polygon(start).region);
+        let mut next = 0;
+        while let Some(&region) = island.get(next) {
+            for other in neighbours(pathfinder, region, 0, mask) {
+                if island.len() <= MAX_ISLAND && !island.contains(&other) {
+                    island.push(other);
+                }
+            }
+            next += 1;
+        }
+        let nearest = match island.len() <= MAX_ISLAND {
+            true => mesh.locate_in_regions(position, &island, |region| island.contains(&region)),
+            false => mesh.locate_in_regions(position, &[], self.from(pathfinder, start, mask)),
+        };
+        self.island = island;
+        nearest
+    }
+
+    /// Returns a test for whether a region can be reached from the polygon `start`.
+    #[inline]
+    fn from<'a>(
         &'a mut self,
         pathfinder: &'a Pathfinder,
         start: u32,
@@ -39,9 +81,10 @@ impl Reach {
     ) -> impl FnMut(u32) -> bool + use<'a> {
         let (mesh, mut has_begun) = (&*pathfinder.mesh, false);
         let origin = mesh.polygon(start).region;
-        move |polygon| {
-            let region = mesh.polygon(polygon).region;
-            if region == origin || !mesh.is_open(polygon, mask) {
+        move |region| {
+            if region == origin
+                || (mesh.areas_present & !mask != 0 && mask >> mesh.region(region).0.area & 1 == 0)
+            {
                 return region == origin;
             }
             let on_foot = mesh
@@ -68,11 +111,11 @@ impl Reach {
     }
 
     fn search(&mut self, pathfinder: &Pathfinder, ends: [u32; 2], mask: u32) -> bool {
-        let (mesh, links) = (&*pathfinder.mesh, pathfinder.links());
+        let mesh = &*pathfinder.mesh;
         if self.marks[ends[1] as usize] != Mark::Unknown {
             return self.marks[ends[1] as usize] == Mark::Reached;
         }
-        let Self { marks, marked, fronts, leading } = self;
+        let Self { marks, marked, fronts, leading, .. } = self;
         fronts[1].clear();
         fronts[1].push(0.0, ends[1]);
         marks[ends[1] as usize] = Mark::Leading;
@@ -82,15 +125,11 @@ impl Reach {
             let side = visits % 2;
             visits += 1;
             let aim = mesh.tile_of(ends[side ^ 1]).coordinate;
-            let ends_here = links.on_mesh.in_region(region).iter();
-            let by_link = ends_here
-                .filter(|&&end| pathfinder.can_enter(end ^ side as u32, mask))
-                .filter_map(|&end| Some(mesh.polygon(links.on_mesh.end(end ^ 1)?.polygon).region));
-            for next in mesh.region(region).1.chain(by_link) {
+            for next in neighbours(pathfinder, region, side as u32, mask) {
                 let (known, own) = (marks[next as usize], [Mark::Reached, Mark::Leading][side]);
                 have_met |= known == [Mark::Leading, Mark::Reached][side];
                 let is_new = known == Mark::Unknown || (side == 0 && known == Mark::Leading);
-                if is_new && mask >> mesh.region(next).0.area & 1 != 0 {
+                if is_new {
                     marks[next as usize] = own;
                     [&mut *marked, &mut *leading][side].push(next);
                     fronts[side].push(tiles_apart(mesh.tile_of(next).coordinate, aim), next);
@@ -110,6 +149,22 @@ impl Reach {
         }
         have_met
     }
+}
+
+/// The open regions that this one leads to, or with a `side` of 1, that lead to it.
+#[inline]
+fn neighbours(
+    pathfinder: &Pathfinder,
+    region: u32,
+    side: u32,
+    mask: u32,
+) -> impl Iterator<Item = u32> {
+    let (mesh, ends) = (&*pathfinder.mesh, &pathfinder.links().on_mesh);
+    let by_link = (ends.in_region(region).iter())
+        .filter(move |&&end| pathfinder.can_enter(end ^ side, mask))
+        .filter_map(|&end| Some(mesh.polygon(ends.end(end ^ 1)?.polygon).region));
+    let all = mesh.region(region).1.chain(by_link);
+    all.filter(move |&next| mask >> mesh.region(next).0.area & 1 != 0)
 }
 
 fn tiles_apart(one: TileCoordinate, other: TileCoordinate) -> f32 {

@@ -101,14 +101,12 @@ impl Router {
     ) -> PathStatus {
         let mesh = &*pathfinder.mesh;
         let mut status = PathStatus::Complete;
-        let mut is_reachable = self.reach.from(pathfinder, start.polygon, filter.mask());
-        if !is_reachable(goal.polygon) {
+        if !self.can_reach(pathfinder, start, goal, filter.mask()) {
             status = PathStatus::Unreachable;
-            goal = mesh
-                .locate_where(mesh.position(goal), f32::INFINITY, &mut is_reachable)
+            goal = self
+                .nearest_reachable(pathfinder, start, mesh.position(goal), filter.mask())
                 .unwrap_or(start);
         }
-        drop(is_reachable);
         let mut remaining = budget;
         let complete = self
             .search(&Query { pathfinder, start, goal, filter, posts: Posts::NONE }, &mut remaining);
@@ -172,7 +170,7 @@ impl Router {
         goal: Location,
         mask: u32,
     ) -> bool {
-        self.reach.from(pathfinder, start.polygon, mask)(goal.polygon)
+        self.reach.joins(pathfinder, [start.polygon, goal.polygon], mask)
     }
 
     /// The point nearest to `position`, however far, that can be reached from `start`.
@@ -183,8 +181,7 @@ impl Router {
         position: Vec3,
         mask: u32,
     ) -> Option<Location> {
-        let reachable = self.reach.from(pathfinder, start.polygon, mask);
-        pathfinder.mesh.locate_where(position, f32::INFINITY, reachable)
+        self.reach.nearest(pathfinder, start.polygon, position, mask)
     }
 
     fn search(&mut self, query: &Query, budget: &mut u32) -> bool {
