@@ -119,8 +119,10 @@ static void a_query_filters_scores_and_says_why_it_found_nothing(void) {
     OK(wf_query_positions(s.world, &ring, criteria, 1, NULL, 0, &settings, best, 1, &ranking));
     NEAR(distance(best[0].position, query.start), 4, 1e-3);
 
+    // One expansion finds the way round one corner, and leaves none for a second search.
+    wf_vec3 hidden[] = {{20, 0, 30}, {21, 0, 30}};
     settings.search.expansion_budget = 1;
-    OK(wf_query_positions(s.world, &query, criteria, 2, posts, 3, &settings, best, 3, &ranking));
+    OK(wf_query_positions(s.world, &query, criteria, 2, hidden, 2, &settings, best, 3, &ranking));
     CHECK(ranking.status == WF_RANKING_STATUS_BUDGET_EXHAUSTED && ranking.expansions <= 1);
     criteria[1].min = 2;
     REFUSED(INVALID_ARGUMENT, "criteria[1]: min is 2",
