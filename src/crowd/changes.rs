@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Crowd;
-use super::agent::{Agent, Footing, Progress};
+use super::agent::{Agent, Footing, Order, Progress};
 use super::plan::MeshChange;
 use crate::error::{Result, refuse};
 use crate::navmesh::{Filter, NavMesh};
@@ -120,7 +120,9 @@ impl Agent {
             // Ground that is still there, or a roof, tells a building from a floor that has gone.
             let most = MAX_RADII_IN_BUILDING * settings.radius;
             let roof = base.height_at(place + Vec3::Y * most, most + settings.height, &Filter::ALL);
-            let reach = if matches!(roof, Ok(Some(_))) { most } else { 16.0 * settings.radius };
+            // The follower of a field is led out by that, in a better direction.
+            let is_buried = matches!(roof, Ok(Some(_))) && !matches!(self.order, Order::Field(_));
+            let reach = if is_buried { most } else { 16.0 * settings.radius };
             let reach = reach.max(settings.path.snap_distance);
             new.locate_where(place, reach, on_its_storey)
         }) else {

@@ -203,7 +203,7 @@ fn a_follower_walks_out_of_a_building_that_lands_on_it_or_that_it_is_spawned_in(
         let mut stage = Stage::open();
         let (grid, field) = stage.open_grid();
         stage.lead_to(field, at(25.0, 0.0));
-        let early = is_there_first.then(|| stage.add(Vec3::ZERO, AgentSettings::default()));
+        let early = is_there_first.then(|| stage.add(Vec3::X, AgentSettings::default()));
         stage.world.stamp(grid, &square(Vec3::ZERO, half)).unwrap();
         stage.run(0.2);
         let agent = early.unwrap_or_else(|| stage.add(Vec3::ZERO, AgentSettings::default()));
