@@ -4,7 +4,7 @@
 //! before every `_physics_process`.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use godot::classes::Engine;
@@ -124,7 +124,7 @@ impl Frame {
         layers::after_step(&mut self);
 
         if self.is_editor && self.number.is_multiple_of(WARNING_PERIOD) {
-            entries.iter().for_each(|entry| refresh_warnings(entry));
+            refresh_warnings(&entries);
         }
         self.finish();
     }
@@ -198,6 +198,8 @@ struct Roll {
 }
 
 thread_local! {
+    /// What the editor has read since the last look at the warnings.
+    static SHOWN_WARNINGS: RefCell<BTreeSet<String>> = RefCell::default();
     static ROLLS: [RefCell<Roll>; 2] = Default::default();
     static STEPS: [Cell<u64>; 2] = Default::default();
     static TREE: RefCell<Option<InstanceId>> = const { RefCell::new(None) };
@@ -264,7 +266,9 @@ pub fn is_editor() -> bool {
 
 /// For `get_configuration_warnings`.
 pub fn packed_warnings(member: &dyn Member) -> PackedStringArray {
-    member.warnings().iter().map(GString::from).collect()
+    let warnings = member.warnings();
+    SHOWN_WARNINGS.with_borrow_mut(|shown| shown.extend(warnings.iter().cloned()));
+    warnings.iter().map(GString::from).collect()
 }
 
 /// Joins the worlds' threads, which must not outlive the library.
@@ -332,11 +336,17 @@ fn visit_all(entries: &[Rc<Entry>], visit: Visit) {
     }
 }
 
-fn refresh_warnings(entry: &Entry) {
-    (entry.visit)(&mut |member| {
-        let warnings = member.warnings();
-        if entry.warnings.replace(Some(warnings.clone())) != Some(warnings) {
-            entry.node.clone().call_deferred("update_configuration_warnings", &[]);
-        }
-    });
+/// The editor may have read a warning that came and went between two looks.
+fn refresh_warnings(entries: &[Rc<Entry>]) {
+    let (mut gone, mut has_changed) = (SHOWN_WARNINGS.take(), vec![false; entries.len()]);
+    for (entry, has_changed) in entries.iter().zip(&mut has_changed) {
+        (entry.visit)(&mut |member| {
+            let warnings = member.warnings();
+            gone.retain(|shown| !warnings.contains(shown));
+            *has_changed = entry.warnings.replace(Some(warnings.clone())) != Some(warnings);
+        });
+    }
+    for (entry, _) in entries.iter().zip(has_changed).filter(|own| own.1 || !gone.is_empty()) {
+        entry.node.clone().call_deferred("update_configuration_warnings", &[]);
+    }
 }
