@@ -153,7 +153,7 @@ fn a_rider_waits_boards_rides_and_steps_off() {
                 (12.0, 0.0, false),
                 (4.0, 0.0, false),
                 (20.0, 1.57, true),
-                (8.0, -3.14, false),
+                (8.0, -std::f32::consts::PI, false),
             ] {
                 let mut lift = Lift::new(fitting, travel, period, turn, switches);
                 let rider = lift.stage.send(at(-8.0, 2.0), lift.goal());

@@ -105,7 +105,7 @@ fn a_batch_gives_each_its_own_answer_on_any_number_of_threads_and_names_a_bad_qu
 #[test]
 fn a_spent_budget_is_told_apart_from_there_being_no_cover() {
     let ((world, ..), mut options) = (harbour(0, None), QueryOptions::default());
-    options.path.expansion_budget = Some(1);
+    options.path.expansion_budget = Some(0);
     let cover = |radius| world.find_cover(at(17.0, 10.0), at(5.0, 10.0), radius, &options).unwrap();
     assert_eq!(
         (cover(15.0).status, cover(15.0).position()),

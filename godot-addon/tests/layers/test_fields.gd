@@ -123,6 +123,10 @@ func test_a_field_on_a_grid_moves_with_its_surface_and_is_not_built_again() -> v
 	var field: Node = make("WayfoldFlowField", {"position": at(6.25, 0.25)}, grid)
 	make("WayfoldFootprint", {"position": at(0, 6)}, grid)
 	await baked(ship)
+	# The footprint is carved by a build of its own, which the grid then follows.
+	var is_carved: Callable = func() -> bool:
+		return ship.get_closest_point(at(0, 6)).distance_to(at(0, 6)) > 0.5 * metre
+	await eventually(is_carved, "the footprint is carved")
 	await settled(field)
 	var changes: Array[Array] = record(field, &"field_changed")
 	for frame: int in 30:

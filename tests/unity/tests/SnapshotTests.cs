@@ -38,6 +38,7 @@ namespace Wayfold.Unity.Tests
             Level.AddComponent<WayfoldGrid>();
             var field = Level.AddComponent<WayfoldFlowField>();
             field.SetGoals(At(15, 15));
+            WayfoldPiece annex = surface.AddPiece(surface.navMeshData, At(100, 0), Quaternion.identity);
             var link = Empty("Link", Vector3.zero).AddComponent<WayfoldLink>();
             (link.startPoint, link.endPoint) = (At(-2, 0), At(2, 0));
             var cart = Empty("Cart", At(-9, 9)).AddComponent<WayfoldObstacle>();
@@ -63,6 +64,7 @@ namespace Wayfold.Unity.Tests
                     case 35: (agents[0].speed, drone.speed, link.activated) = (6, 1, false); break;
                     case 40: agents[3].FollowRoute(new[] { At(-15, 9), At(-15, -9) }); break;
                     case 45: agents[5].transform.position = At(5, 5); break;
+                    case 55: annex.transform.position = At(120, 0); break;
                     case 60: agents[5].SetDestination(At(-5, -5)); break;
                     case 70: WayfoldNavMesh.SetAreaCost(0, 3); break;
                     case 80: field.SetGoals(At(-15, -15)); break;
