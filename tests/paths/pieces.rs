@@ -172,7 +172,7 @@ fn floors_with_slanted_edges_join() {
         let finder = pathfinder(joined(&Vec::from_iter(
             (0..6).map(beside).chain([Vec3::ZERO]).map(&mut place),
         )));
-        for side in 0..6 {
+        for (side, &corner) in corners.iter().enumerate().take(6) {
             assert_near(
                 site.walk(&finder, Vec3::ZERO, beside(side)),
                 beside(side).length(),
@@ -180,7 +180,7 @@ fn floors_with_slanted_edges_join() {
                 site,
             );
             // Where three meet near the border of a piece's own tile, a post's worth may be left.
-            let over_corner = site.walk(&finder, Vec3::ZERO, corners[side] * 1.5);
+            let over_corner = site.walk(&finder, Vec3::ZERO, corner * 1.5);
             assert_near(over_corner, 9.0, 0.4, (site, side));
             holes += u64::from(over_corner > Some(9.001));
         }
