@@ -1,4 +1,4 @@
-//! A snapshot that an earlier release wrote. Once that release is out, it is never renewed.
+//! A snapshot of each version. Once a release has written one, it is never renewed.
 
 use std::fmt::Write;
 
@@ -57,19 +57,28 @@ fn describe(world: &World) -> String {
 
 #[test]
 fn a_snapshot_of_version_1_opens_and_plays_on() {
-    let mut stored = include_bytes!("version-1.snapshot").to_vec();
-    let mut notes = include_str!("version-1.txt").replace('\r', "");
+    open_and_play_on(include_bytes!("version-1.snapshot"), include_str!("version-1.txt"));
+}
+
+#[test]
+fn a_snapshot_of_version_2_opens_and_plays_on() {
     if std::env::var("WAYFOLD_RENEW").is_ok_and(|what| what == "fixture") {
         let scene = varied_scene().unwrap();
-        stored = scene.world.snapshot().to_bytes();
-        notes = serde_json::to_string(&scene.cast).unwrap() + "\n" + &describe(&scene.world);
-        assert!(renew("fixture", "version-1.snapshot", &stored));
-        assert!(renew("fixture", "version-1.txt", &notes));
+        let stored = scene.world.snapshot().to_bytes();
+        let notes = serde_json::to_string(&scene.cast).unwrap() + "\n" + &describe(&scene.world);
+        assert!(renew("fixture", "version-2.snapshot", &stored));
+        assert!(renew("fixture", "version-2.txt", &notes));
+        return open_and_play_on(&stored, &notes);
     }
+    open_and_play_on(include_bytes!("version-2.snapshot"), include_str!("version-2.txt"));
+}
+
+fn open_and_play_on(stored: &[u8], notes: &str) {
+    let notes = notes.replace('\r', "");
     let (cast, description) = notes.split_once('\n').unwrap();
     let cast: Cast = serde_json::from_str(cast).unwrap();
     let mut scene = Scene { world: empty_world(1), cast };
-    let snapshot = Snapshot::from_bytes(&stored, &Workers::none());
+    let snapshot = Snapshot::from_bytes(stored, &Workers::none());
     scene.world.restore(&snapshot.expect("see \"Changing a stored type\" in docs/snapshots.md"));
     assert_eq!(describe(&scene.world), description);
 
