@@ -59,12 +59,12 @@ namespace Wayfold.Unity.Tests
             return frame =>
             {
                 cart.transform.position = At(-9 + Mathf.Clamp(frame - 50, 0, 20) / 5f, 9);
+                annex.transform.position = At(frame < 55 ? 100 : 120, 0);
                 switch (frame)
                 {
                     case 35: (agents[0].speed, drone.speed, link.activated) = (6, 1, false); break;
                     case 40: agents[3].FollowRoute(new[] { At(-15, 9), At(-15, -9) }); break;
                     case 45: agents[5].transform.position = At(5, 5); break;
-                    case 55: annex.transform.position = At(120, 0); break;
                     case 60: agents[5].SetDestination(At(-5, -5)); break;
                     case 70: WayfoldNavMesh.SetAreaCost(0, 3); break;
                     case 80: field.SetGoals(At(-15, -15)); break;
