@@ -14,6 +14,9 @@ use crate::workers::Workers;
 
 /// Work between two reports of progress, in polygons looked through: a few milliseconds.
 const WORK_BETWEEN_REPORTS: u32 = 200_000;
+/// The work for one landmark, by polygon and link end, above which ground does without them. It is
+/// then so open that their cost grows faster than it does, and the straight line is a close bound.
+const MAX_LANDMARK_WORK: u64 = 100;
 /// The shares of [`Pathfinder::fill`] at which the lists, and then the landmarks, are done.
 const STAGES: [f32; 2] = [0.4, 0.95];
 
@@ -149,7 +152,16 @@ impl Pathfinder {
                 workers,
             )?;
         }
-        while self.refill(WORK_BETWEEN_REPORTS) > 0 {
+        let nodes = self.base().polygon_count() as u64 + 2 * u64::from(self.links().slot_count);
+        let (mut landmark, mut spent) = (None, 0);
+        while let work @ 1.. = self.refill(WORK_BETWEEN_REPORTS) {
+            let present = self.tables.landmarks.chosen();
+            spent =
+                if present.is_some() && present == landmark { spent + u64::from(work) } else { 0 };
+            landmark = present;
+            if spent > MAX_LANDMARK_WORK * nodes + 4 * u64::from(WORK_BETWEEN_REPORTS) {
+                Arc::make_mut(&mut self.tables).landmarks.give_up(&self.linked);
+            }
             report(STAGES[0] + (STAGES[1] - STAGES[0]) * self.tables.landmarks.share_done())?;
         }
         Ok(())

@@ -150,6 +150,20 @@ impl Landmarks {
         (self.ground, self.measuring) = (latest.clone(), Some(Measuring::Due));
     }
 
+    /// Leaves every distance unknown, so that searches go by the straight line.
+    pub fn give_up(&mut self, latest: &Arc<Linked>) {
+        self.start_again(latest);
+        self.measuring = None;
+    }
+
+    /// The landmarks that the island being measured has so far.
+    pub fn chosen(&self) -> Option<u8> {
+        match self.measuring {
+            Some(Measuring::Running { chosen, .. }) => Some(chosen),
+            _ => None,
+        }
+    }
+
     fn match_with_base(&mut self, mesh: &NavMesh, base: &NavMesh, tile: &MeshTile) {
         let in_base = match base.mesh_tile(tile.stored.coordinate) {
             Some(theirs) if mesh.is_same_tile(tile, base, theirs) => return,
