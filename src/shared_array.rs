@@ -55,7 +55,7 @@ impl<T> SharedArray<T> {
     }
 
     /// In order of index.
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> + Clone {
         let from = |first| self.root.as_ref()?.first_from(first, self.shift);
         let next = move |&(index, _): &(u32, &T)| {
             from(index.checked_add(1).filter(|&next| self.reaches(next))?)

@@ -49,7 +49,8 @@ impl Tally {
         } else if self.has_removed_ground {
             format!(
                 "removal volumes leave too little ground for the radius of {} and minimum_island_area, {}",
-                size.radius, settings.minimum_island_area
+                size.radius,
+                settings.island_area(size)
             )
         } else if !self.has_floors && self.has_ceilings {
             "every triangle that is flat enough is facing down; check the winding, which is reversed in Godot".to_owned()
@@ -71,7 +72,8 @@ impl Tally {
         } else {
             format!(
                 "after the radius of {} eroded the floors, every island is below minimum_island_area, {}",
-                size.radius, settings.minimum_island_area
+                size.radius,
+                settings.island_area(size)
             )
         };
         Some(empty_bake(&cause))

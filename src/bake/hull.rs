@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 
 use crate::error::{Result, check_point, refuse};
 use crate::geometry::LocalBounds;
@@ -32,14 +32,17 @@ pub(super) fn convex_hull(points: &[Vec3]) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)>
     if points.len() > MOST_POINTS {
         refuse!(LimitExceeded, "the hull has {} points; the limit is {MOST_POINTS}", points.len());
     }
-    if points.len() < 4 {
-        refuse!(InvalidArgument, "the hull has {} points; it needs at least 4", points.len());
+    if points.len() < 3 {
+        refuse!(InvalidArgument, "the hull has {} points; it needs at least 3", points.len());
     }
     for (index, &point) in points.iter().enumerate() {
         check_point(format_args!("point {index}"), point)?;
     }
     let bounds = LocalBounds::around(points.iter().copied());
-    let [a, b, c, d] = first_tetrahedron(points, &bounds)?;
+    let [a, b, c, d] = match first_simplex(points, &bounds)? {
+        (triangle, None) => return Ok(flat_hull(points, triangle)),
+        ([a, b, c], Some(d)) => [a, b, c, d],
+    };
     let origin = bounds.min().as_dvec3();
     let scale = GRID_STEPS / (bounds.max().as_dvec3() - origin).max_element();
     let on_grid = |point: &Vec3| ((point.as_dvec3() - origin) * scale).to_array().map(|x| x as _);
@@ -70,25 +73,60 @@ pub(super) fn convex_hull(points: &[Vec3]) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)>
     Ok((vertices, triangles))
 }
 
-/// Four points far apart, the last in front of the triangle of the others.
-fn first_tetrahedron(points: &[Vec3], bounds: &LocalBounds) -> Result<[u32; 4]> {
+/// Both sides of the convex polygon round points in the plane of a triangle, by Andrew's chain.
+fn flat_hull(points: &[Vec3], triangle: [u32; 3]) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    let [a, b, c] = triangle.map(|index| points[index as usize].as_dvec3());
+    let along = (b - a).normalize();
+    let across = (c - a).reject_from_normalized(along);
+    let in_plane = |&point: &Vec3| {
+        let offset = point.as_dvec3() - a;
+        (DVec2::new(offset.dot(along), offset.dot(across)), point)
+    };
+    let mut sorted: Vec<(DVec2, Vec3)> = points.iter().map(in_plane).collect();
+    sorted.sort_by(|(first, _), (second, _)| {
+        first.x.total_cmp(&second.x).then(first.y.total_cmp(&second.y))
+    });
+    let mut vertices = Vec::new();
+    for _ in 0..2 {
+        let mut chain: Vec<(DVec2, Vec3)> = Vec::new();
+        for &next in &sorted {
+            while let [.., before, last] = chain[..]
+                && (last.0 - before.0).perp_dot(next.0 - before.0) <= 0.0
+            {
+                chain.pop();
+            }
+            chain.push(next);
+        }
+        vertices.extend(chain[1..].iter().map(|own| own.1));
+        sorted.reverse();
+    }
+    let fan =
+        (2..vertices.len() as u32).flat_map(|last| [[0, last - 1, last], [0, last, last - 1]]);
+    (vertices, fan.collect())
+}
+
+/// Three points far apart, and a fourth in front of their triangle unless all lie in its plane.
+fn first_simplex(points: &[Vec3], bounds: &LocalBounds) -> Result<([u32; 3], Option<u32>)> {
     // Anything thinner than this may be nothing but the rounding of the coordinates.
     let noise = f64::from(bounds.min().abs().max(bounds.max().abs()).max_element() * f32::EPSILON);
     let point = |index: u32| points[index as usize].as_dvec3();
-    let furthest = |flaw: &str, distance: &dyn Fn(DVec3) -> f64| {
+    let furthest = |distance: &dyn Fn(DVec3) -> f64| {
         let distances = (0..points.len() as u32).map(|index| (distance(point(index)), index));
-        match distances.max_by(|first, second| first.0.total_cmp(&second.0)) {
-            Some((distance, index)) if distance > 4.0 * noise => Ok(index),
-            _ => refuse!(InvalidArgument, "the hull has no volume: its points all {flaw}"),
-        }
+        let best = distances.max_by(|first, second| first.0.total_cmp(&second.0));
+        best.filter(|&(distance, _)| distance > 4.0 * noise).map(|(_, index)| index)
     };
-    let a = furthest("coincide", &|other| other.distance(point(0)))?;
-    let b = furthest("coincide", &|other| other.distance(point(a)))?;
+    let require = |found: Option<u32>, flaw: &str| match found {
+        Some(index) => Ok(index),
+        None => refuse!(InvalidArgument, "the hull has no area: its points all {flaw}"),
+    };
+    let a = require(furthest(&|other| other.distance(point(0))), "coincide")?;
+    let b = require(furthest(&|other| other.distance(point(a))), "coincide")?;
     let along = (point(b) - point(a)).normalize();
-    let c = furthest("lie on one line", &|other| along.cross(other - point(a)).length())?;
+    let c = require(furthest(&|other| along.cross(other - point(a)).length()), "lie on one line")?;
     let normal = along.cross(point(c) - point(a)).normalize();
-    let d = furthest("lie in one plane", &|other| normal.dot(other - point(a)).abs())?;
-    Ok(if normal.dot(point(d) - point(a)) > 0.0 { [a, b, c, d] } else { [a, c, b, d] })
+    let d = furthest(&|other| normal.dot(other - point(a)).abs());
+    let is_behind = d.is_some_and(|d| normal.dot(point(d) - point(a)) < 0.0);
+    Ok((if is_behind { [a, c, b] } else { [a, b, c] }, d))
 }
 
 impl Hull {

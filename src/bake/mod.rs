@@ -3,6 +3,7 @@
 mod binning;
 mod carve;
 mod diagnosis;
+mod enclosure;
 mod erode;
 mod flat;
 mod floors;
@@ -29,6 +30,7 @@ mod spans;
 mod stored;
 mod thresholds;
 mod triangulate;
+mod two_sided;
 mod volumes;
 
 use std::cmp::Reverse;
@@ -174,13 +176,17 @@ impl<'a> Bake<'a> {
 
     /// Bakes a navmesh for each of up to 16 sizes from one rasterisation.
     pub fn run_sizes(&self, sizes: &[AgentSize], workers: &Workers) -> Result<Vec<NavMesh>> {
-        finish(self.run_local(self.local_sources(), sizes, JobContext::new(workers, self.progress)))
+        finish(self.run_local(
+            self.local_sources(sizes),
+            sizes,
+            JobContext::new(workers, self.progress),
+        ))
     }
 
     /// Bakes again only the tiles that the `changed` boxes can affect, and takes the rest from
     /// `previous`, which this bake made for the same sizes before its sources changed. Give the
     /// old and the new box of a source that moved. The result equals a whole bake, except that it
-    /// may be empty.
+    /// may be empty. If a change puts the level inside a sky or takes it out, give the sky's box too.
     pub fn update(
         &self,
         previous: &[&NavMesh],
@@ -200,15 +206,16 @@ impl<'a> Bake<'a> {
             );
         }
         let context = JobContext::new(workers, self.progress);
-        let baked = match finish(self.bake_tiles(self.local_sources(), sizes, selection, context)) {
-            Err(error) if error.kind() == ErrorKind::EmptyBake => {
-                return Ok(previous
-                    .iter()
-                    .map(|mesh| mesh.with_tiles(selection, Vec::new()))
-                    .collect());
-            }
-            baked => baked?,
-        };
+        let baked =
+            match finish(self.bake_tiles(self.local_sources(sizes), sizes, selection, context)) {
+                Err(error) if error.kind() == ErrorKind::EmptyBake => {
+                    return Ok(previous
+                        .iter()
+                        .map(|mesh| mesh.with_tiles(selection, Vec::new()))
+                        .collect());
+                }
+                baked => baked?,
+            };
         let replace = |(part, mesh): (Part, &&NavMesh)| {
             mesh.layout.check_same(&part.layout)?;
             Ok(mesh.with_tiles(selection, part.tiles))
@@ -216,9 +223,12 @@ impl<'a> Bake<'a> {
         baked.into_iter().zip(previous).map(replace).collect()
     }
 
-    fn local_sources(&self) -> Vec<Source> {
+    fn local_sources(&self, sizes: &[AgentSize]) -> Vec<Source> {
         let to_local = self.pose.matrix().inverse();
-        self.sources.iter().map(|source| source.in_space(to_local)).collect()
+        let mut sources: Vec<_> =
+            self.sources.iter().map(|source| source.in_space(to_local)).collect();
+        enclosure::open_enclosures_among(&mut sources, AgentSize::least_height(sizes));
+        sources
     }
 
     /// The tiles of this bake that a change within the boxes can affect.
@@ -277,7 +287,8 @@ impl<'a> Bake<'a> {
         })
     }
 
-    /// Bakes `sources`, which are already in the surface's space, in place of the bake's own.
+    /// Bakes `sources` in place of the bake's own. They are already in the surface's space, and
+    /// their enclosures are open.
     pub(crate) async fn run_local(
         &self,
         sources: Vec<Source>,

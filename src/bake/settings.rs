@@ -29,7 +29,8 @@ pub struct BakeSettings {
     pub tile_size: u32,
     /// Cells by which an outline may be pulled away from a wall to save vertices. Default 1.3.
     pub edge_error: f32,
-    /// Islands with fewer square metres than this are dropped. Default 1.
+    /// Islands with fewer square metres than this are dropped. Default
+    /// [`BakeSettings::AUTOMATIC_ISLAND_AREA`].
     pub minimum_island_area: f32,
 }
 
@@ -40,7 +41,7 @@ impl Default for BakeSettings {
             cell_height: 0.1,
             tile_size: 128,
             edge_error: 1.3,
-            minimum_island_area: 1.0,
+            minimum_island_area: Self::AUTOMATIC_ISLAND_AREA,
         }
     }
 }
@@ -95,6 +96,19 @@ impl Body {
 }
 
 impl BakeSettings {
+    /// In place of a `minimum_island_area`: 1, or less for a small agent. It is then a square of
+    /// four radii, or of four cells if those are larger.
+    pub const AUTOMATIC_ISLAND_AREA: f32 = -1.0;
+
+    /// Square metres.
+    pub(super) fn island_area(&self, size: &AgentSize) -> f32 {
+        let side = (4.0 * size.radius.max(self.cell_size)).min(1.0);
+        match self.minimum_island_area {
+            Self::AUTOMATIC_ISLAND_AREA => side * side,
+            area => area,
+        }
+    }
+
     /// Metres.
     pub(crate) fn tile_side(&self) -> f64 {
         f64::from(self.cell_size) * f64::from(self.tile_size)
@@ -105,7 +119,10 @@ impl BakeSettings {
         check_range("cell_height", self.cell_height, self.cell_size / 1000.0, 1e4)?;
         check_range("tile_size", self.tile_size as f32, 8.0, 1024.0)?;
         check_range("edge_error", self.edge_error, 0.0, 16.0)?;
-        check_not_negative("minimum_island_area", self.minimum_island_area)
+        match self.minimum_island_area {
+            Self::AUTOMATIC_ISLAND_AREA => Ok(()),
+            area => check_not_negative("minimum_island_area", area),
+        }
     }
 
     /// Metres per height unit.
@@ -153,7 +170,7 @@ impl BakeSettings {
             lattice: Lattice { step: f64::from(self.cell_size) / f64::from(1 << CELL_SHIFT) },
             tile_steps: (self.tile_size as i32) << CELL_SHIFT,
             step_height: (f64::from(body.step_from(body.gradient)) * self.height_unit()) as f32,
-            minimum_island_area: self.minimum_island_area,
+            minimum_island_area: self.island_area(size),
             agent_radius: size.radius,
             agent_height: size.height,
             agent_climb: size.climb,
@@ -162,6 +179,10 @@ impl BakeSettings {
 }
 
 impl AgentSize {
+    pub(crate) fn least_height(sizes: &[Self]) -> f32 {
+        sizes.iter().map(|size| size.height).fold(f32::INFINITY, f32::min)
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         check_not_negative("radius", self.radius)?;
         check_positive("height", self.height)?;

@@ -6,18 +6,18 @@ use glam::{Vec2, Vec3};
 
 use super::hull::convex_hull;
 use super::source::{MOST_MESH_ITEMS, Source};
-use crate::error::{Result, check_point, check_positive, refuse, reserve};
+use crate::error::{Result, check_not_negative, check_point, check_positive, refuse, reserve};
 
 /// Sides of a round shape. Its facets lie within 1% of the radius of the true surface.
 const SIDES: u32 = 32;
 
 impl Source {
-    /// A box centred on the origin.
+    /// A box centred on the origin. With no thickness it is a sheet that has two sides.
     pub fn cuboid(half_extents: Vec3) -> Result<Self> {
         let Vec3 { x, y, z } = half_extents;
-        check_positive("half_extents.x", x)?;
-        check_positive("half_extents.y", y)?;
-        check_positive("half_extents.z", z)?;
+        check_not_negative("half_extents.x", x)?;
+        check_not_negative("half_extents.y", y)?;
+        check_not_negative("half_extents.z", z)?;
         let ring = |y: f32| [(x, z), (-x, z), (-x, -z), (x, -z)].map(|(x, z)| Vec3::new(x, y, z));
         let caps = [[0, 1, 2], [0, 2, 3], [4, 6, 5], [4, 7, 6]];
         Ok(Self::from_triangles([ring(-y), ring(y)].concat(), band(0, 4).chain(caps).collect()))
@@ -25,14 +25,14 @@ impl Source {
 
     /// A sphere centred on the origin.
     pub fn sphere(radius: f32) -> Result<Self> {
-        check_positive("radius", radius)?;
+        check_not_negative("radius", radius)?;
         Ok(Self::rounded(radius, 0.0))
     }
 
     /// A capsule along y, centred on the origin. `height` includes both caps.
     pub fn capsule(radius: f32, height: f32) -> Result<Self> {
-        check_positive("radius", radius)?;
-        check_positive("height", height)?;
+        check_not_negative("radius", radius)?;
+        check_not_negative("height", height)?;
         // The allowance is for a height and a radius that were scaled separately.
         if height < 2.0 * radius * (1.0 - 1e-5) {
             refuse!(
@@ -45,14 +45,14 @@ impl Source {
 
     /// A cylinder along y, centred on the origin.
     pub fn cylinder(radius: f32, height: f32) -> Result<Self> {
-        check_positive("radius", radius)?;
-        check_positive("height", height)?;
+        check_not_negative("radius", radius)?;
+        check_not_negative("height", height)?;
         let top = height / 2.0;
         Ok(Self::revolved(&[(radius, -top), (radius, top)], top))
     }
 
     /// The smallest convex solid that holds the points, which stay where they are. There may be
-    /// up to 65,536, and they must not all lie in one plane.
+    /// up to 65,536. If they all lie in one plane it is a sheet, but they must not lie on one line.
     pub fn convex_hull(points: &[Vec3]) -> Result<Self> {
         let (vertices, triangles) = convex_hull(points)?;
         Ok(Self::from_triangles(vertices, triangles))

@@ -3,10 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, DAffine3, Vec3};
+use parking_lot::Mutex;
 
 use super::flat::Figure;
 use super::patches::Patches;
-use super::solid::find_solids;
+use super::solid::{Solids, find_solids};
 use crate::error::{Result, check_point, refuse, reserve};
 use crate::geometry::{Bounds, Local, WorldBounds};
 use crate::navmesh::check_area;
@@ -47,10 +48,11 @@ pub(super) enum Shape {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
-    /// It is walked on and walked round. Parts that are closed and face outward are filled.
+    /// It is walked on and walked round. Parts that are closed and face outward, or both ways, are
+    /// filled. One that has the rest of the level inside it, as a sky has, is left out.
     #[default]
     Solid,
-    /// As `Solid`, but closed parts stay walkable inside, as a sky box that faces outward needs.
+    /// As `Solid`, but closed parts stay walkable inside, as those of a building with no inner faces must.
     Hollow,
     /// It is not there to touch, but the ground inside it takes its area type. Of two, the
     /// later source wins.
@@ -68,7 +70,9 @@ pub(super) struct TriangleMesh {
     pub vertices: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
     /// Found by the first bake, which has threads for it.
-    pub encloses: OnceLock<Vec<bool>>,
+    pub solids: OnceLock<Solids>,
+    /// What was last baked in its place when some of its shells enclosed the level, and which.
+    pub opened: Mutex<Option<(usize, Arc<Self>)>>,
     /// In the mesh's own space.
     pub bounds: Bounds<Local>,
     pub patches: Patches,
@@ -82,9 +86,38 @@ impl PartialEq for TriangleMesh {
 }
 
 impl TriangleMesh {
+    fn new(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
+        let patches = Patches::new(&vertices, &triangles);
+        let (solids, opened) = Default::default();
+        Self { vertices, triangles, solids, opened, bounds: patches.bounds(), patches }
+    }
+
+    /// A mesh in which the `unfilled` triangles enclose nothing, even if they are closed.
+    pub fn with_unfilled(
+        vertices: Vec<Vec3>,
+        mut triangles: Vec<[u32; 3]>,
+        unfilled: &[[u32; 3]],
+    ) -> Self {
+        let count = triangles.len();
+        triangles.extend(unfilled);
+        let mesh = Self::new(vertices, triangles);
+        let mut solids = find_solids(&mesh.vertices, &mesh.triangles[..count], &mesh.bounds);
+        solids.encloses.resize(mesh.triangles.len(), false);
+        Self { solids: solids.into(), ..mesh }
+    }
+
+    pub fn solids(&self) -> &Solids {
+        self.solids.get_or_init(|| find_solids(&self.vertices, &self.triangles, &self.bounds))
+    }
+
     /// Whether each triangle is part of the skin of a solid.
     pub fn encloses(&self) -> &[bool] {
-        self.encloses.get_or_init(|| find_solids(&self.vertices, &self.triangles))
+        &self.solids().encloses
+    }
+
+    /// Whether a triangle only repeats the skin of a solid, facing into it.
+    pub fn is_lining(&self, triangle: u32) -> bool {
+        self.solids().linings.binary_search(&triangle).is_ok()
     }
 }
 
@@ -125,10 +158,7 @@ impl Source {
 
     /// The triangles must be valid and in [`Winding::Standard`].
     pub(super) fn from_triangles(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
-        let patches = Patches::new(&vertices, &triangles);
-        let (bounds, encloses) = (patches.bounds(), OnceLock::new());
-        let mesh = Arc::new(TriangleMesh { vertices, triangles, encloses, bounds, patches });
-        Self::from_shape(Shape::Triangles(mesh))
+        Self::from_shape(Shape::Triangles(Arc::new(TriangleMesh::new(vertices, triangles))))
     }
 
     pub(super) fn from_shape(shape: Shape) -> Self {
@@ -177,7 +207,7 @@ impl Source {
     /// Sets what it does. A volume of triangles must be closed and face outward.
     pub fn with_role(self, role: Role) -> Result<Self> {
         let is_volume = matches!(role, Role::AreaVolume | Role::RemovalVolume);
-        if is_volume && self.triangle_mesh().is_some_and(|mesh| mesh.encloses().contains(&false)) {
+        if is_volume && self.triangle_mesh().is_some_and(|mesh| !mesh.solids().is_closed) {
             refuse!(InvalidArgument, "a volume must be a closed shape that faces outward");
         }
         Ok(Self { role, ..self })

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Source;
+use super::enclosure::open_enclosures;
 use crate::error::Result;
 use crate::geometry::LocalBounds;
 use crate::navmesh::TileRange;
@@ -111,6 +112,19 @@ impl SourceIndex {
 
     /// In order, those whose boxes overlap one of `boxes` in XZ.
     pub fn near(&self, boxes: impl IntoIterator<Item = LocalBounds>) -> Vec<&Source> {
+        self.slots_near(boxes).into_iter().map(|own| own.1).collect()
+    }
+
+    /// The sources as a bake sees them, for agents of at least this height, and the slots in which
+    /// that differs, since they enclose the level.
+    pub fn opened(&self, height: f32) -> (Self, Vec<u32>) {
+        let found = open_enclosures(self.sources.iter(), |point| self.slots_near([point]), height);
+        let (mut opened, slots) = (self.clone(), found.iter().map(|own| own.0).collect());
+        found.into_iter().for_each(|(slot, source)| drop(opened.set(slot, Some(source))));
+        (opened, slots)
+    }
+
+    fn slots_near(&self, boxes: impl IntoIterator<Item = LocalBounds>) -> Vec<(u32, &Source)> {
         let mut slots = Vec::new();
         for bounds in boxes {
             let cells = TileRange::under(&bounds, self.cell_side);
@@ -125,7 +139,7 @@ impl SourceIndex {
         }
         slots.sort_unstable();
         slots.dedup();
-        slots.into_iter().filter_map(|slot| self.sources.get(slot)).collect()
+        slots.into_iter().filter_map(|slot| Some((slot, self.sources.get(slot)?))).collect()
     }
 
     fn from_stored(cell_side: f64, sources: SharedArray<Source>) -> Result<Self> {

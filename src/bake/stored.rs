@@ -14,7 +14,7 @@ stored! { enum Shape { 0 Triangles(1 mesh), 1 Flat { 1 figure, 2 bounds } } }
 stored! { enum Role { 0 Solid, 1 Hollow, 2 AreaVolume, 3 RemovalVolume, 4 Unwalkable } }
 stored! {
     struct TriangleMesh { 1 vertices, 2 triangles }
-    derived { encloses, bounds, patches }
+    derived { solids, opened, bounds, patches }
     built by Self::from_stored
 }
 stored! {

@@ -33,7 +33,8 @@ pub(super) fn apply_volume(
             }
         });
     };
-    for index in triangles.iter().flat_map(|(_, run)| run.clone()) {
+    let indices = triangles.iter().flat_map(|(_, run)| run.clone());
+    for index in indices.filter(|&index| !source.mesh.is_lining(index)) {
         let Some(facet) = scanner.facet(source.triangle(index)) else { continue };
         scanner.add_skin(&facet);
         if removes {

@@ -98,7 +98,8 @@ pub struct wf_bake_settings {
     pub tile_size: u32,
     /// Cells by which an outline may be pulled away from a wall to save vertices. Default 1.3.
     pub edge_error: f32,
-    /// Islands with fewer square metres than this are dropped. Default 1.
+    /// Islands with fewer square metres than this are dropped. The default, -1, stands for 1,
+    /// or for a small agent, a square of four radii or four cells, whichever is larger.
     pub minimum_island_area: f32,
     /// Which of the next two boxes count. By default neither.
     pub volume: wf_bake_volume,

@@ -178,7 +178,7 @@ pub unsafe extern "C" fn wf_source_add_cylinder(
     guard(|| add(world, surface, settings, source, |_| Source::cylinder(radius, height)))
 }
 
-/// Adds the smallest convex solid that holds up to 65,536 points, which are not all in one plane.
+/// Adds the smallest convex solid that holds up to 65,536 points, which are not all on one line.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_source_add_convex_hull(
     world: wf_world,

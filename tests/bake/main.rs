@@ -1,5 +1,6 @@
 //! The voxel baker, generated links and the navmesh file, through the public interface.
 
+mod enclosures;
 mod errors;
 mod file;
 mod levels;
@@ -8,8 +9,10 @@ mod links;
 mod oracle;
 mod placement;
 mod shapes;
+mod small;
 mod solids;
 mod storeys;
 mod support;
 mod tiles;
+mod two_sided;
 mod volumes;

@@ -66,19 +66,17 @@ fn a_hull_of_many_points_on_a_sphere_is_that_sphere() {
 }
 
 #[test]
-fn a_hull_with_no_volume_says_what_its_points_have_in_common() {
+fn a_hull_with_no_area_says_what_its_points_have_in_common() {
     let (mut random, turn) = (Random(4), Quat::from_rotation_x(0.7) * Quat::from_rotation_y(0.3));
     for offset in OFFSETS {
         let transform = Affine3A::from_rotation_translation(turn, offset);
-        for (extent, flaw) in
-            [(Vec3::ZERO, "coincide"), (Vec3::X, "one line"), (vec3(3.0, 0.0, 2.0), "one plane")]
-        {
+        for (extent, flaw) in [(Vec3::ZERO, "coincide"), (Vec3::X, "one line")] {
             let points =
                 [(); 40].map(|()| transform.transform_point3(random.point(-extent, extent)));
             assert_refused(Source::convex_hull(&points), InvalidArgument, flaw);
         }
     }
-    assert_refused(Source::convex_hull(&Vec3::AXES), InvalidArgument, "at least 4");
+    assert_refused(Source::convex_hull(&Vec3::AXES[..2]), InvalidArgument, "at least 3");
     let broken = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NAN];
     assert_refused(Source::convex_hull(&broken), InvalidArgument, "point 3");
     assert_refused(Source::convex_hull(&vec![Vec3::X; 65_537]), LimitExceeded, "65537");
@@ -101,7 +99,7 @@ fn a_heightfield_is_read_in_rows_from_the_origin() {
 
 #[test]
 fn shapes_with_impossible_sizes_are_refused() {
-    for bad in [0.0, -1.0, f32::NAN, f32::INFINITY] {
+    for bad in [-1e-6, -1.0, f32::NAN, f32::INFINITY] {
         assert_refused(Source::cuboid(vec3(1.0, bad, 1.0)), InvalidArgument, "half_extents.y");
         assert_refused(Source::sphere(bad), InvalidArgument, "radius");
         assert_refused(Source::capsule(bad, 2.0), InvalidArgument, "radius");
@@ -109,6 +107,8 @@ fn shapes_with_impossible_sizes_are_refused() {
         let field = Source::heightfield(2, 2, vec2(bad, 1.0), &[0.0; 4]);
         assert_refused(field, InvalidArgument, "spacing.x");
     }
+    let field = Source::heightfield(2, 2, vec2(0.0, 1.0), &[0.0; 4]);
+    assert_refused(field, InvalidArgument, "spacing.x");
     assert_refused(Source::capsule(1.0, 1.9), InvalidArgument, "twice the radius");
     let field =
         |columns, rows, heights: &[f32]| Source::heightfield(columns, rows, Vec2::ONE, heights);

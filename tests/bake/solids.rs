@@ -10,12 +10,6 @@ use wayfold_levels::Mesh;
 
 use crate::support::*;
 
-fn closed_box(min: Vec3, max: Vec3) -> Mesh {
-    let mut mesh = Mesh::default();
-    mesh.add_box(min, max);
-    mesh
-}
-
 #[test]
 fn there_is_no_mesh_inside_a_box_across_a_tile_border() {
     for (offset, sunk) in OFFSETS.into_iter().zip([0.0, 0.0, 0.5, -0.05]) {

@@ -164,3 +164,29 @@ pub fn folder(name: &str) -> std::path::PathBuf {
     std::fs::create_dir_all(&folder).unwrap();
     folder
 }
+
+/// Any turn about y, and a shift off the grid.
+pub fn any_pose(random: &mut Random) -> Affine3A {
+    let turn = wayfold::Quat::from_rotation_y(random.between(0.0, TAU));
+    Affine3A::from_rotation_translation(turn, random.point(Vec3::splat(-40.0), Vec3::splat(40.0)))
+}
+
+pub fn closed_box(min: Vec3, max: Vec3) -> Mesh {
+    let mut mesh = Mesh::default();
+    mesh.add_box(min, max);
+    mesh
+}
+
+pub fn reversed(mut mesh: Mesh) -> Mesh {
+    mesh.triangles.iter_mut().for_each(|triangle| triangle.reverse());
+    mesh
+}
+
+/// The meshes in one pose, each as a source or all as one.
+pub fn posed(meshes: &[&Mesh], pose: Affine3A, as_one: bool) -> Vec<Source> {
+    let mut meshes: Vec<Mesh> = meshes.iter().copied().cloned().collect();
+    if as_one {
+        meshes = vec![wayfold_levels::flatten(&meshes, 1.0)];
+    }
+    meshes.iter().map(|mesh| source(mesh).with_transform(pose).unwrap()).collect()
+}

@@ -66,6 +66,7 @@ impl Source {
         }
         let mut ids: Vec<(u32, usize)> =
             (0..mesh.triangles.len()).map(|id| (sets.root(id as u32), id)).collect();
+        ids.retain(|&(_, id)| !mesh.is_lining(id as u32));
         ids.sort_unstable();
         let place =
             |index: u32| self.transform.transform_point3(mesh.vertices[index as usize].as_dvec3());

@@ -91,7 +91,7 @@ fn layout(settings: &BakeSettings, size: &AgentSize) -> Layout {
         lattice: Lattice { step: f64::from(settings.cell_size) / f64::from(1 << CELL_SHIFT) },
         tile_steps: (settings.tile_size as i32) << CELL_SHIFT,
         step_height: size.climb,
-        minimum_island_area: settings.minimum_island_area,
+        minimum_island_area: settings.island_area(size),
         agent_radius: size.radius,
         agent_height: size.height,
         agent_climb: size.climb,

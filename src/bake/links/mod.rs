@@ -77,7 +77,8 @@ pub fn generate_links(
     settings.check()?;
     let to_local = pose.matrix().inverse();
     let sources = (0..).zip(sources.iter().map(|source| source.in_space(to_local)));
-    let sources = SourceIndex::new(mesh.layout.tile_side(), sources);
+    let sources =
+        SourceIndex::new(mesh.layout.tile_side(), sources).opened(mesh.layout.agent_height).0;
     let (mut links, context) = (GeneratedLinks::default(), JobContext::new(workers, None));
     let squares = finish(links.update(mesh, &sources, None, settings, context))?;
     Ok(squares.into_iter().flat_map(|square| links.links_in(square, settings.area)).collect())

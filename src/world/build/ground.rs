@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::link_slots::SlotChanges;
 use super::pieces::PieceChange;
 use super::{BuildInput, Built, Changes, Contents, Foundation, Layer, LinkSlots, Recipe, TileEdit};
-use crate::bake::{Carved, Carving, GeneratedLinks, Obstacle, Rebaked};
+use crate::bake::{AgentSize, Carved, Carving, GeneratedLinks, Obstacle, Rebaked, SourceIndex};
 use crate::error::Result;
 use crate::geometry::LocalBounds;
 use crate::navmesh::tile::{Tile, TileCoordinate};
@@ -58,6 +58,9 @@ struct Shared<'a> {
     input: &'a BuildInput,
     recipe: Option<&'a Recipe>,
     contents: Contents,
+    /// As the bake sees them, and the boxes within which that has changed.
+    sources: SourceIndex,
+    changed: Vec<LocalBounds>,
     obstacles: Vec<ObstacleChange>,
     pieces: Vec<PieceChange>,
     rebaked: Option<Rebaked>,
@@ -82,9 +85,10 @@ impl BuildInput {
         };
         let (mut contents, mut obstacles) = self.next_contents(recipe, baking).await?;
         let earlier = previous.map_or(&[][..], |previous| &previous.layers);
+        let (sources, changed) = self.sources_to_bake(&contents, recipe);
         let bases: Vec<Arc<NavMesh>> = match &self.foundation {
             Some(Foundation::Bake(recipe)) => {
-                let (bake, sources) = (recipe.bake(), contents.sources.iter().cloned().collect());
+                let (bake, sources) = (recipe.bake(), sources.iter().cloned().collect());
                 let meshes = bake.run_local(sources, &recipe.options.sizes, baking).await?;
                 meshes.into_iter().map(Arc::new).collect()
             }
@@ -102,17 +106,16 @@ impl BuildInput {
         let pieces =
             self.changes.pieces.iter().map(change).filter(|[old, new]| old != new).collect();
         let mut rebaked = None;
-        if let Some(recipe) = recipe.filter(|_| !self.changes.changed.is_empty()) {
+        if let Some(recipe) = recipe.filter(|_| !changed.is_empty()) {
             let layouts: Vec<_> = bases.iter().map(|base| base.layout).collect();
-            let (bake, changed, sizes) =
-                (recipe.bake(), &self.changes.changed, &recipe.options.sizes);
-            let mut fresh =
-                bake.rebake(&contents.sources, changed, sizes, &layouts, baking).await?;
+            let (bake, sizes) = (recipe.bake(), &recipe.options.sizes);
+            let mut fresh = bake.rebake(&sources, &changed, sizes, &layouts, baking).await?;
             self.leave_unloaded(recipe, &mut fresh)?;
             rebaked = Some(fresh);
         }
 
-        let shared = Shared { input: self, recipe, contents, obstacles, pieces, rebaked };
+        let shared =
+            Shared { input: self, recipe, contents, sources, changed, obstacles, pieces, rebaked };
         let (mut layers, mut revisions) = (Vec::new(), Vec::new());
         let (mut tiles_rebuilt, mut is_new) = (0, self.foundation.is_some());
         for (kind, base) in bases.iter().enumerate() {
@@ -140,6 +143,27 @@ impl BuildInput {
             revisions: (!is_new).then_some(revisions),
             work: context.spent(),
         })
+    }
+
+    /// The sources with their enclosures open, and the boxes within which those have changed.
+    fn sources_to_bake(
+        &self,
+        contents: &Contents,
+        recipe: Option<&Recipe>,
+    ) -> (SourceIndex, Vec<LocalBounds>) {
+        let mut changed = self.changes.changed.clone();
+        let Some(recipe) = recipe else { return (contents.sources.clone(), changed) };
+        let height = AgentSize::least_height(&recipe.options.sizes);
+        let (sources, slots) = contents.sources.opened(height);
+        // An edit anywhere may put the level inside a sky, or take it out.
+        if let Some(previous) = self.previous.as_ref().filter(|_| !changed.is_empty()) {
+            let (earlier, earlier_slots) = previous.contents.sources.opened(height);
+            let differs = |&slot: &u32| earlier.get(slot) != sources.get(slot);
+            let slots = slots.into_iter().chain(earlier_slots).filter(differs);
+            let pairs = slots.filter_map(|slot| Some([earlier.get(slot)?, sources.get(slot)?]));
+            changed.extend(pairs.flatten().filter_map(|source| source.local_bounds()));
+        }
+        (sources, changed)
     }
 
     /// Drops the tiles that were unloaded after the last edit of a source there, and not loaded again.
@@ -376,7 +400,7 @@ impl Shared<'_> {
             let tile = |own: &TileCoordinate| TileRange::new([own.x, own.z], [own.x, own.z]).ok();
             let tiles = draft.changed.iter().filter_map(tile);
             boxes.extend(tiles.map(|tile| tile.bounds(base.layout.tile_side())));
-            boxes.extend(&self.input.changes.changed);
+            boxes.extend(&self.changed);
         }
         if boxes.is_empty() && !is_new {
             return Ok(());
@@ -386,9 +410,7 @@ impl Shared<'_> {
         let changed = known.is_some().then_some(&boxes[..]);
         let links: &mut GeneratedLinks = generated.insert(known.unwrap_or_default());
         if let Some(settings) = &settings {
-            squares.extend(
-                links.update(base, &self.contents.sources, changed, settings, context).await?,
-            );
+            squares.extend(links.update(base, &self.sources, changed, settings, context).await?);
         }
         let area = settings.map_or(0, |settings| settings.area);
         for square in squares {
