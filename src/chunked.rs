@@ -23,6 +23,17 @@ impl<T, const SHIFT: u32> Chunked<T, SHIFT> {
     }
 }
 
+impl<T: PartialEq, const SHIFT: u32> Chunked<Option<T>, SHIFT> {
+    /// In order, where the two differ. Shared chunks are passed over.
+    pub fn differences(&self, other: &Self) -> impl Iterator<Item = u32> {
+        let chunk = |own: &Self, index: u32| own.chunks.get(index as usize).map(Arc::as_ptr);
+        (0..self.chunks.len().max(other.chunks.len()) as u32)
+            .filter(move |&index| chunk(self, index) != chunk(other, index))
+            .flat_map(|index| index << SHIFT..(index + 1) << SHIFT)
+            .filter(|&index| self.find(index) != other.find(index))
+    }
+}
+
 impl<T, const SHIFT: u32> Chunked<Option<T>, SHIFT> {
     #[inline]
     pub fn find(&self, index: u32) -> Option<&T> {

@@ -15,6 +15,10 @@ pub enum Field {
 }
 
 impl Field {
+    pub(crate) fn on_mesh(&self) -> Option<&MeshField> {
+        if let Self::Mesh(field) = self { Some(field) } else { None }
+    }
+
     #[inline]
     pub(crate) fn guide(&self, position: Vec3) -> FlowSample {
         match self {

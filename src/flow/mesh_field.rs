@@ -7,15 +7,17 @@ use glam::{Vec3, Vec3Swizzles};
 use super::work::{MESH_RATE, Work};
 use super::{FlowSample, FlowStatus, Goal};
 use crate::error::{Result, check_point, refuse};
+use crate::geometry::LocalBounds;
 use crate::geometry::plan::offset_to_segment;
 use crate::navmesh::{Location, NavMesh};
-use crate::path::{Arrival, GoalMap, GoalSearch, Lookout, PathOptions, Pathfinder, Waypoint};
+use crate::path::{
+    Arrival, Changes, GoalMap, GoalSearch, MAX_ROUNDS, PathOptions, Pathfinder, Waypoint,
+};
 use crate::resumable::finish;
 use crate::stored::stored;
 
-/// Stretches of ground that are tried, nearest first, for a goal that is not on the mesh.
-const MOST_DOORSTEPS: usize = 8;
-/// Snap distances beyond the nearest ground at which other ground is too far off for that.
+/// For a goal that is not on the mesh: snap distances beyond the nearest ground, within which other
+/// stretches of ground are tried.
 const THICKEST_WALL: f32 = 8.0;
 /// Lattice steps within which a follower has come to a point.
 const NEAR: f32 = 16.0;
@@ -40,35 +42,88 @@ impl MeshField {
     /// roof, to the nearest ground outside as well.
     pub fn new(pathfinder: &Pathfinder, goal: &Goal, options: &PathOptions) -> Result<Self> {
         let work = &mut Work::unwatched(options.expansion_budget);
-        finish(Self::build(pathfinder.clone(), goal, *options, work))
+        finish(Self::build(pathfinder, goal, *options, None, work))
     }
 
+    /// The field of the same goal on another version of its navmesh and links. It equals a new one,
+    /// and takes work only for the ground that has changed and the ways that change with it.
+    pub fn repaired(&self, pathfinder: &Pathfinder) -> Result<Self> {
+        let work = &mut Work::unwatched(self.options.expansion_budget);
+        finish(Self::build(pathfinder, &self.goal, self.options, Some(self), work))
+    }
+
+    /// Repairs `earlier` if that is for the same goal, and most of its ground is still there.
     pub(crate) async fn build(
-        pathfinder: Pathfinder,
+        pathfinder: &Pathfinder,
         goal: &Goal,
         options: PathOptions,
+        earlier: Option<&Self>,
         work: &mut Work<'_>,
     ) -> Result<Self> {
         options.check()?;
         goal.check_on_mesh()?;
+        let filter = &options.filter;
+        if let Some(earlier) = earlier.filter(|own| own.has_goal(goal) && own.options == options)
+            && let Some(mut changes) = earlier.changes_in(pathfinder)
+            && 2 * changes.polygon_count() <= earlier.pathfinder.mesh().polygon_count()
+        {
+            let search = earlier.resume(pathfinder, &mut changes, work).await?;
+            let field = Self::search(search, pathfinder, goal, options, work).await?;
+            if field.is_complete && field.map.size() <= work.budget {
+                return Ok(field);
+            }
+            // A budget decides how far a field reaches, so a new build must have all of it.
+            work.start_again();
+        }
+        let search = GoalSearch::new(pathfinder, filter, GoalMap::default());
+        Self::search(search, pathfinder, goal, options, work).await
+    }
+
+    /// `None` if it cannot be repaired.
+    fn changes_in(&self, pathfinder: &Pathfinder) -> Option<Changes> {
+        self.is_complete.then(|| Changes::between(&self.pathfinder, pathfinder))?
+    }
+
+    /// Its search on the next version of its ground, with the nodes round the changes to be done.
+    async fn resume<'a>(
+        &'a self,
+        pathfinder: &'a Pathfinder,
+        changes: &mut Changes,
+        work: &mut Work<'_>,
+    ) -> Result<GoalSearch<'a>> {
+        let filter = &self.options.filter;
+        let mut search = GoalSearch::new(&self.pathfinder, filter, GoalMap::clone(&self.map));
+        while let Some(expansions) = search.clear_next(changes) {
+            work.spend_on_mesh(expansions).await?;
+        }
+        search.move_to(pathfinder, filter);
+        while let Some(expansions) = search.join_next(changes) {
+            work.spend_on_mesh(expansions).await?;
+        }
+        Ok(search)
+    }
+
+    async fn search(
+        mut search: GoalSearch<'_>,
+        pathfinder: &Pathfinder,
+        goal: &Goal,
+        options: PathOptions,
+        work: &mut Work<'_>,
+    ) -> Result<Self> {
         let (mesh, mask) = (&**pathfinder.mesh(), options.filter.mask());
-        let (mut search, mut sight) =
-            (GoalSearch::new(&pathfinder, &options.filter), Lookout::default());
-        let (mut goals, mut displaced, mut bounds) = (Vec::new(), Vec::new(), None);
+        let (mut seeds, mut goals, mut displaced) = (Vec::new(), Vec::new(), Vec::new());
         for (index, &point) in goal.points.iter().enumerate() {
-            let mut is_within_bounds = || {
-                bounds.get_or_insert_with(|| mesh.bounds()).is_some_and(|bounds| {
-                    point.clamp(bounds.min(), bounds.max()).distance(point) <= options.snap_distance
-                })
+            let further = || {
+                is_near_bounds(mesh, point, options.snap_distance)
+                    .then(|| mesh.locate(point, f32::INFINITY, mask))?
             };
-            let further = || is_within_bounds().then(|| mesh.locate(point, f32::INFINITY, mask))?;
             let Some(at) = pathfinder.locate(point, &options).or_else(further) else {
                 refuse!(
                     OffMesh,
                     "goal {index} is at {point} in the surface's space, outside the open ground of the navmesh"
                 );
             };
-            search.add_goal(at, goal.costs.get(index).map_or(0.0, |cost| cost / mesh.step()));
+            seeds.push((at, goal.costs.get(index).map_or(0.0, |cost| cost / mesh.step())));
             goals.push(mesh.position(at));
             if is_displaced(mesh, at, point) {
                 displaced.push((
@@ -79,47 +134,45 @@ impl MeshField {
         }
 
         work.expected = 8 * mesh.polygon_count();
-        let (mut is_complete, mut doorsteps) = (true, 0);
-        while is_complete {
-            let mut allowance = work.left();
-            if let Some(sufficed) = search.expand(&mut sight, &mut allowance) {
-                is_complete = work.spend(work.left() - allowance) && sufficed;
-                if work.is_due(MESH_RATE) {
-                    work.pause(MESH_RATE).await?;
-                }
-                continue;
+        let mut is_complete = true;
+        // Each further round is for a stretch of ground near the goals that are not on the mesh.
+        for round in 0..MAX_ROUNDS {
+            search.set_goals(round, std::mem::take(&mut seeds));
+            while is_complete {
+                let mut allowance = work.left();
+                let Some(sufficed) = search.expand(round, &mut allowance) else { break };
+                is_complete = sufficed;
+                work.spend_on_mesh(work.left() - allowance).await?;
             }
-            let is_left =
-                |polygon: u32| mesh.is_open(polygon, mask) && !search.is_reached[polygon as usize];
-            if displaced.is_empty()
-                || doorsteps == MOST_DOORSTEPS
-                || area(mesh, is_left) <= area(mesh, |polygon| search.is_reached[polygon as usize])
+            let (map, step) = (search.map(), mesh.layout.lattice.step);
+            if is_complete
+                && !displaced.is_empty()
+                && round + 1 < MAX_ROUNDS
+                && 2.0 * map.reached_area(round) * step * step < mesh.open_area(&options.filter)
             {
-                break;
+                let is_left = |id: u32| mesh.is_open(id, mask) && !map.reaches(id, round);
+                let near = |&(point, reach): &(Vec3, f32)| mesh.locate_where(point, reach, is_left);
+                seeds.extend(displaced.iter().filter_map(near).map(|at| (at, 0.0)));
+                // The larger ground is found last, and is where followers are expected.
+                goals.splice(0..0, seeds.iter().map(|&(at, _)| mesh.position(at)));
             }
-            let found: Vec<Location> = displaced
-                .iter()
-                .filter_map(|&(point, reach)| mesh.locate_where(point, reach, is_left))
-                .collect();
-            // The larger ground is found last, and is where followers are expected.
-            goals.splice(0..0, found.iter().map(|&at| mesh.position(at)));
-            found.into_iter().for_each(|at| search.add_goal(at, 0.0));
-            doorsteps += 1;
+            if seeds.is_empty() {
+                displaced.clear();
+            }
         }
         work.pause(MESH_RATE).await?;
-        let map = Arc::new(search.finish());
         Ok(Self {
             pathfinder: pathfinder.without_tables(),
             options,
             goal: Arc::new(goal.clone()),
-            map,
+            map: Arc::new(search.finish()),
             goals: goals.into(),
             is_complete,
             expansions: work.spent,
         })
     }
 
-    /// This field on the next version of its ground, if a new build would give the same.
+    /// This field on the next version of its ground, if no way of it changes.
     pub(crate) fn carried_to(&self, pathfinder: &Pathfinder) -> Option<Self> {
         let mesh = pathfinder.mesh();
         // A goal in a hole also depends on ground that the field does not reach.
@@ -128,10 +181,12 @@ impl MeshField {
                 [&self.pathfinder, pathfinder].map(|own| own.locate(point, &self.options));
             old == new && new.is_some_and(|at| !is_displaced(mesh, at, point))
         };
-        let holds = self.is_complete
-            && self.goal.points.iter().all(stays)
-            && self.map.holds_for(&self.pathfinder, pathfinder, &self.options.filter);
-        holds.then(|| Self { pathfinder: pathfinder.without_tables(), ..self.clone() })
+        let mut changes = self.changes_in(pathfinder)?;
+        let is_apart = changes.are_apart_from(&self.map, pathfinder, &self.options.filter);
+        (is_apart && self.goal.points.iter().all(stays)).then_some(())?;
+        let search = finish(self.resume(pathfinder, &mut changes, &mut Work::unwatched(None)));
+        let map = Arc::new(search.ok()?.finish());
+        Some(Self { pathfinder: pathfinder.without_tables(), map, ..self.clone() })
     }
 
     /// The way on from a position in the surface's space.
@@ -239,7 +294,7 @@ impl MeshField {
         self.is_complete
     }
 
-    /// The work of its build, in the units of [`PathOptions::expansion_budget`].
+    /// The work of its build or repair, in the units of [`PathOptions::expansion_budget`].
     pub fn expansions(&self) -> u32 {
         self.expansions
     }
@@ -262,8 +317,13 @@ fn is_displaced(mesh: &NavMesh, at: Location, point: Vec3) -> bool {
     mesh.position(at).xz().distance(point.xz()) > 2.0 * mesh.agent_radius() + NEAR * mesh.step()
 }
 
-fn area(mesh: &NavMesh, counts: impl Fn(u32) -> bool) -> f64 {
-    mesh.polygon_ids().filter(|&id| counts(id)).map(|id| mesh.plan_area(id)).sum()
+/// Whether a point is within `reach` of the box round a mesh. One vertex of each tile mostly tells.
+fn is_near_bounds(mesh: &NavMesh, point: Vec3, reach: f32) -> bool {
+    let is_near = |own: LocalBounds| point.clamp(own.min(), own.max()).distance(point) <= reach;
+    let firsts = mesh.mesh_tiles().filter_map(|tile| mesh.polygon_ids_of(tile).next());
+    let vertices = firsts.map(|polygon| mesh.position(mesh.edges_of(polygon)[0].start_location()));
+    mesh.polygon_count() > 0
+        && (is_near(LocalBounds::around(vertices)) || mesh.bounds().is_some_and(is_near))
 }
 
 impl std::fmt::Debug for MeshField {
@@ -273,9 +333,12 @@ impl std::fmt::Debug for MeshField {
 }
 
 stored! {
-    struct MeshField { 1 pathfinder, 2 goal, 3 options }
-    derived { map, goals, is_complete, expansions }
-    built by |pathfinder, goal: Arc<Goal>, options| {
-        Self::new(&pathfinder, &goal, &options).map(|field| Self { goal, ..field })
+    struct MeshField { 1 pathfinder, 2 goal, 3 options, 4 expansions = u32::MAX }
+    derived { map, goals, is_complete }
+    built by |pathfinder, goal: Arc<Goal>, options, expansions: u32| {
+        Self::new(&pathfinder, &goal, &options).map(|field| {
+            let expansions = if expansions == u32::MAX { field.expansions } else { expansions };
+            Self { goal, expansions, ..field }
+        })
     }
 }

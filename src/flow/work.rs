@@ -46,6 +46,17 @@ impl<'a> Work<'a> {
         is_within
     }
 
+    /// Counts as many of `expansions` as the budget has, and pauses if that is due.
+    pub async fn spend_on_mesh(&mut self, expansions: u32) -> Result<()> {
+        self.spent += expansions.min(self.left());
+        if self.is_due(MESH_RATE) { self.pause(MESH_RATE).await } else { Ok(()) }
+    }
+
+    /// Gives it its whole budget back, after a pause.
+    pub fn start_again(&mut self) {
+        (self.spent, self.charged) = (0, 0);
+    }
+
     /// Whether it is time for [`Work::pause`].
     #[inline]
     pub fn is_due(&self, rate: u32) -> bool {

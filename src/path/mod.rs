@@ -28,7 +28,7 @@ use parking_lot::Mutex;
 
 pub(crate) use corridor::Corridor;
 pub(crate) use funnel::Bend;
-pub(crate) use goal_map::{GoalMap, GoalSearch, Lookout};
+pub(crate) use goal_map::{Changes, GoalMap, GoalSearch, MAX_ROUNDS};
 use graph::VisibilityGraph;
 use landmarks::Landmarks;
 use links::Links;

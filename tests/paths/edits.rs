@@ -15,18 +15,18 @@ use crate::levels::*;
 use crate::oracle::{Graph, Ground};
 use crate::towns::{building, placed, spot, town};
 
-struct Site {
-    world: World,
-    surface: SurfaceHandle,
+pub struct Site {
+    pub world: World,
+    pub surface: SurfaceHandle,
     side: f32,
     sources: Vec<SourceHandle>,
     obstacles: Vec<ObstacleHandle>,
-    links: Vec<(LinkHandle, Link)>,
+    pub links: Vec<(LinkHandle, Link)>,
     unloaded: Vec<NavMesh>,
 }
 
 impl Site {
-    fn new(side: f32, tile_size: u32, radius: f32, sources: Vec<Source>) -> Self {
+    pub fn new(side: f32, tile_size: u32, radius: f32, sources: Vec<Source>) -> Self {
         let mut world = World::new(WorldSettings::default()).unwrap();
         let surface = world.add_surface(SurfaceSettings::default()).unwrap();
         let mut add = |source| world.add_source(surface, source).unwrap();
@@ -38,11 +38,11 @@ impl Site {
         Self { world, surface, side, sources, obstacles, links, unloaded }
     }
 
-    fn finder(&self) -> &Pathfinder {
+    pub fn finder(&self) -> &Pathfinder {
         self.world.pathfinder(self.surface, 0).unwrap()
     }
 
-    fn edit(&mut self, dice: &mut Dice) {
+    pub fn edit(&mut self, dice: &mut Dice) {
         fn take<T>(items: &mut Vec<T>, dice: &mut Dice) -> Option<T> {
             (!items.is_empty()).then(|| items.swap_remove(dice.below(items.len())))
         }
@@ -109,7 +109,7 @@ impl Site {
     }
 }
 
-fn filters() -> [Filter; 4] {
+pub fn filters() -> [Filter; 4] {
     [Filter::ALL, Filter::ALL, Filter::ALL.with_mask(!4), priced(&[1.0, 0.5, 3.0])]
 }
 

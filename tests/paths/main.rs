@@ -4,6 +4,7 @@ mod budgets;
 mod costs;
 mod edits;
 mod exact;
+mod field_repairs;
 mod fields;
 mod import;
 mod levels;

@@ -115,6 +115,12 @@ impl Links {
         self.cheapest_rate = Some(least).filter(|least| least.is_finite());
     }
 
+    /// An end of each link that is another, or lies elsewhere on the mesh, in `other`.
+    pub fn changed_ends(&self, other: &Self) -> Vec<u32> {
+        let replaced = self.slots.differences(&other.slots).map(|slot| 2 * slot);
+        replaced.chain(self.on_mesh.differences(&other.on_mesh)).collect()
+    }
+
     /// This end and the other one, if both are on the mesh.
     #[inline]
     pub fn crossing(&self, end: u32) -> Option<(Location, Location)> {

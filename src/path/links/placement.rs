@@ -44,6 +44,11 @@ impl Placement {
         self.ends.find(end).copied()
     }
 
+    /// The ends that lie elsewhere in `other`.
+    pub fn differences(&self, other: &Self) -> impl Iterator<Item = u32> {
+        self.ends.differences(&other.ends)
+    }
+
     /// Whether the tile of a polygon has any.
     #[inline]
     pub fn are_near(&self, polygon: u32) -> bool {

@@ -32,10 +32,10 @@ pub(in crate::world) struct FieldTask {
     spread: Option<Spread>,
 }
 
+/// With the field to repair, if there is one.
 enum Basis {
-    /// With the field to repair, if there is one.
     Grid(Cells, GridFieldOptions, Option<Arc<Field>>),
-    Mesh(Pathfinder, PathOptions),
+    Mesh { pathfinder: Pathfinder, options: PathOptions, earlier: Option<Arc<Field>> },
 }
 
 impl FieldTask {
@@ -50,8 +50,13 @@ impl FieldTask {
                     && options == other_options
                     && cells.is_same(other)
             }
-            (Basis::Mesh(pathfinder, options), Basis::Mesh(other, other_options)) => {
-                options == other_options && pathfinder.is_same(other)
+            (
+                Basis::Mesh { pathfinder, options, earlier },
+                Basis::Mesh { pathfinder: other, options: other_options, earlier: other_earlier },
+            ) => {
+                earlier.as_ref().map(Arc::as_ptr) == other_earlier.as_ref().map(Arc::as_ptr)
+                    && options == other_options
+                    && pathfinder.is_same(other)
             }
             _ => false,
         };
@@ -72,7 +77,7 @@ impl FieldTask {
                     _ => GridField::build(cells.clone(), goal.clone(), *options, work).await?,
                 })
             }
-            Basis::Mesh(pathfinder, options) => Field::Mesh(match &self.spread {
+            Basis::Mesh { pathfinder, options, earlier } => Field::Mesh(match &self.spread {
                 Some(spread) => {
                     let field;
                     (field, linked) = spread.build(&goal, context).await?;
@@ -80,7 +85,8 @@ impl FieldTask {
                 }
                 None => {
                     let work = &mut Work::new(options.expansion_budget, context);
-                    MeshField::build(pathfinder.clone(), &goal, *options, work).await?
+                    let earlier = earlier.as_deref().and_then(Field::on_mesh);
+                    MeshField::build(pathfinder, &goal, *options, earlier, work).await?
                 }
             }),
         };
@@ -225,9 +231,11 @@ impl World {
             Ground::Grid(grid, options) => {
                 Basis::Grid(self.cost_grid(grid)?.cells().clone(), options, earlier)
             }
-            Ground::Mesh(surface, agent_type, options) => {
-                Basis::Mesh(self.pathfinder(surface, agent_type)?.clone(), options)
-            }
+            Ground::Mesh(surface, agent_type, options) => Basis::Mesh {
+                pathfinder: self.pathfinder(surface, agent_type)?.clone(),
+                options,
+                earlier,
+            },
         };
         let job = self.start_job_for_field(
             Task::Field(FieldTask { basis, goal, shown, spread }),
@@ -301,5 +309,10 @@ impl World {
 }
 
 stored! { struct FieldTask { 1 basis, 2 goal, 3 shown, 4 spread = None } }
-stored! { enum Basis { 0 Grid(1 cells, 2 options, 3 earlier), 1 Mesh(1 pathfinder, 2 options) } }
+stored! {
+    enum Basis {
+        0 Grid(1 cells, 2 options, 3 earlier),
+        1 Mesh { 1 pathfinder, 2 options, 3 earlier = None },
+    }
+}
 stored! { struct Running { 1 handle, 2 new_goal, 3 shown } }

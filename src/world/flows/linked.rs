@@ -153,15 +153,16 @@ impl Spread {
         context: JobContext<'_>,
     ) -> Result<MeshField> {
         let (pathfinder, options) = (self.routing.pathfinder(surface), *self.routing.options());
-        let own =
-            if let Some(Field::Mesh(own)) = self.earlier.as_deref() { Some(own) } else { None };
+        let own = self.earlier.as_deref().and_then(Field::on_mesh);
         let part = self.linked.part(self.routing.handle(surface)).map(|part| &part.field);
         let known = own.into_iter().chain(part).find(|known| known.is_for(pathfinder, goal));
+        let own = own.filter(|_| self.routing.handle(surface) == self.surface);
+        let earlier = own.into_iter().chain(part).find(|known| known.has_goal(goal));
         match known {
             Some(known) => Ok(known.clone()),
             None => {
                 let work = &mut Work::new(options.expansion_budget, context);
-                MeshField::build(pathfinder.clone(), goal, options, work).await
+                MeshField::build(pathfinder, goal, options, earlier, work).await
             }
         }
     }
