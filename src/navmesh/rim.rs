@@ -90,6 +90,37 @@ impl Threshold {
     }
 }
 
+/// Makes one of the level thresholds that overlap along a line, as those of neighbouring tiles do.
+pub(crate) fn unite_repeats(thresholds: &mut Vec<Threshold>) {
+    let direction = |own: &Threshold| {
+        let along = own.ends[1] - own.ends[0];
+        let (mut divisor, mut rest) = (along.x.abs(), along.z.abs());
+        while rest != 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        Point::new(along.x / divisor.max(1), along.z / divisor.max(1))
+    };
+    let kind = |own: &Threshold| {
+        let (line, heights) = (direction(own), own.heights.map(|end| end.map(f32::to_bits)));
+        (line, line.cross(own.ends[0]), own.depth, own.slack, own.area, heights)
+    };
+    let span = |own: &Threshold| own.ends.map(|end| direction(own).dot(end));
+    thresholds.sort_by_cached_key(|own| (kind(own), span(own)));
+    thresholds.dedup_by(|later, kept| {
+        let (own, other) = (span(kept), span(later));
+        let repeats =
+            kept.heights[0] == kept.heights[1] && kind(kept) == kind(later) && other[0] < own[1];
+        if repeats {
+            kept.is_free[0] |= other[0] == own[0] && later.is_free[0];
+            kept.is_free[1] |= other[1] == own[1] && later.is_free[1];
+            if other[1] > own[1] {
+                (kept.ends[1], kept.is_free[1]) = (later.ends[1], later.is_free[1]);
+            }
+        }
+        repeats
+    });
+}
+
 impl Rim {
     /// What stays open when a convex outline is cut out of the ground.
     pub fn without(self, outline: &[Point]) -> Self {

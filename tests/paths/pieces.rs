@@ -147,47 +147,36 @@ fn a_plaza_of_floors_has_no_holes_or_cracks() {
 }
 
 #[test]
-fn floors_with_slanted_edges_join() {
-    let corners = Vec::from_iter(
-        (0..6).map(|corner| Quat::from_rotation_y(corner as f32 * TAU / 6.0) * at(6.0, 0.0)),
-    );
-    let hexagon =
-        Source::mesh(&corners, &[[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 5]], Winding::Standard)
-            .unwrap();
-    let mut holes = 0;
-    for (site, mut dice) in sites(30) {
+fn floors_with_slanted_edges_join_with_no_hole_where_three_or_four_meet() {
+    for (count, (site, mut dice)) in
+        [6, 4].into_iter().flat_map(|count| sites(30).map(move |site| (count, site)))
+    {
+        let turned = |corner: usize| Quat::from_rotation_y(corner as f32 * TAU / count as f32);
+        let corners = Vec::from_iter((0..count).map(|corner| turned(corner) * at(6.0, 0.0)));
+        let fan = Vec::from_iter((2..count as u32).map(|corner| [0, corner - 1, corner]));
+        let floor = Source::mesh(&corners, &fan, Winding::Standard).unwrap();
         // Each is baked askew by its own angle, so their cells do not match.
         let mut place = |local: Vec3| {
             let askew = dice.within(0.0..TAU);
-            site.place(
-                &piece(&[hexagon
-                    .clone()
-                    .with_transform(Affine3A::from_rotation_y(askew))
-                    .unwrap()]),
-                local,
-                -askew,
-            )
+            let floor = floor.clone().with_transform(Affine3A::from_rotation_y(askew)).unwrap();
+            site.place(&piece(&[floor]), local, -askew)
         };
-        let beside = |side: usize| corners[side] + corners[(side + 1) % 6];
-        let finder = pathfinder(joined(&Vec::from_iter(
-            (0..6).map(beside).chain([Vec3::ZERO]).map(&mut place),
-        )));
-        for (side, &corner) in corners.iter().enumerate().take(6) {
-            assert_near(
-                site.walk(&finder, Vec3::ZERO, beside(side)),
-                beside(side).length(),
-                1e-3,
-                site,
-            );
-            // Where three meet near the border of a piece's own tile, a post's worth may be left.
-            let over_corner = site.walk(&finder, Vec3::ZERO, corner * 1.5);
-            assert_near(over_corner, 9.0, 0.4, (site, side));
-            holes += u64::from(over_corner > Some(9.001));
+        let beside = |side: usize| corners[side] + corners[(side + 1) % count];
+        let diagonal = corners.iter().filter(|_| count == 4).map(|&corner| 2.0 * corner);
+        let middles = (0..count).map(beside).chain([Vec3::ZERO]).chain(diagonal);
+        let finder = pathfinder(joined(&Vec::from_iter(middles.map(&mut place))));
+        for (side, &corner) in corners.iter().enumerate() {
+            for goal in [beside(side), corner * 1.5] {
+                let walk = site.walk(&finder, Vec3::ZERO, goal);
+                assert_near(walk, goal.length(), 1e-3, (count, site, side));
+            }
         }
-        let apart = pathfinder(joined(&[Vec3::ZERO, beside(0) * 1.05].map(place)));
+        let wall = finder.mesh().nearest_wall(site.origin, 9.0, &Filter::ALL).unwrap();
+        assert!(wall.is_none(), "{wall:?}: {count} {site:?}");
+        let apart =
+            pathfinder(joined(&[Vec3::ZERO, beside(0) + beside(0).normalize() * 0.52].map(place)));
         assert_eq!(site.walk(&apart, Vec3::ZERO, beside(0)), None, "{site:?}");
     }
-    assert!(10 * holes < 6 * seeds(30).end, "{holes}");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use super::{PlacedMesh, margin};
 use crate::geometry::plan::Point;
 use crate::navmesh::heights::Heights;
 use crate::navmesh::index::PlanBox;
+use crate::navmesh::rim::{Threshold, unite_repeats};
 use crate::navmesh::tile::{SEAM, Tile, TileCoordinate, TileEdge, TilePolygon, WALL};
 use crate::navmesh::{Layout, NONE, NavMesh};
 
@@ -89,7 +90,7 @@ impl Gathered {
             join_distance: 0.0,
             window: self.frame.grown(margin(&self.layout) / step),
         };
-        let mut is_open = Vec::new();
+        let (mut is_open, mut thresholds) = (Vec::new(), Vec::new());
         let first_polygon = self.tile.polygons.len();
         for tile in ground.tiles_in(self.layout.tiles_under(reach)) {
             let is_own = tile.coordinate == self.tile.coordinate;
@@ -116,8 +117,9 @@ impl Gathered {
                 }));
                 is_open.push(tile.rim.is_open);
             }
-            self.add_thresholds(tile, &placing);
+            thresholds.extend_from_slice(&tile.rim.thresholds);
         }
+        self.add_thresholds(thresholds, &placing);
         self.add_walls(first_polygon, &is_open, &placing);
     }
 
@@ -188,14 +190,15 @@ impl Gathered {
             }
         }
         self.add_walls(first_polygon, &is_open, &placing);
-        for tile in mesh.tiles_in(mesh.layout.tiles_under(in_piece(placing.window.grown(margin)))) {
-            self.add_thresholds(tile, &placing);
-        }
+        let near = mesh.tiles_in(mesh.layout.tiles_under(in_piece(placing.window.grown(margin))));
+        let thresholds = near.flat_map(|tile| tile.rim.thresholds.iter().copied());
+        self.add_thresholds(thresholds.collect(), &placing);
     }
 
-    fn add_thresholds(&mut self, tile: &Tile, placing: &Placing) {
+    fn add_thresholds(&mut self, mut thresholds: Vec<Threshold>, placing: &Placing) {
+        unite_repeats(&mut thresholds);
         let scale = placing.change.x_axis.length();
-        let edges = tile.rim.thresholds.iter().map(|own| Edge {
+        let edges = thresholds.iter().map(|own| Edge {
             owner: placing.owner,
             ends: own.ends.map(|end| placing.change.transform_point2(end.as_dvec2())),
             depth: f64::from(own.depth) * scale,

@@ -1,5 +1,7 @@
 //! Finds where the edges of two meshes meet, and the floor on both sides of that.
 
+use std::collections::HashSet;
+
 use glam::DVec2;
 
 use super::gather::Owner;
@@ -15,6 +17,9 @@ pub(super) const OVERLAP: f64 = 2.0;
 const FACING: f64 = 0.7;
 /// The cosine of the sharpest corner of one floor that is filled.
 const CORNER: f64 = -0.2;
+/// The longest bevel, in the slack of an edge. A bake that straightens a slanted outline may cut a
+/// corner with a short edge, which meets nothing.
+const MAX_BEVEL: f64 = 10.0;
 /// Pairs of things in one tile that may overlap. Only a heap of pieces has more.
 const MAX_PAIRS: usize = 1 << 20;
 
@@ -74,6 +79,23 @@ impl Edge {
             is_free,
             ..*self
         }
+    }
+
+    /// Whether it leads round a convex corner, from the end of one edge to the start of the next.
+    fn cuts_corner(&self, before: &Self, after: &Self) -> bool {
+        let is_near = |point: DVec2| {
+            let length = self.ends[0].distance(self.ends[1]);
+            let along = (point - self.ends[0]).dot(self.along()).clamp(0.0, length);
+            point.distance(self.ends[0] + self.along() * along)
+                <= 5.0 * before.slack.max(after.slack)
+        };
+        let turns_left = |from: &Self, to: &Self| from.along().perp_dot(to.along()) > 0.0;
+        [before.owner, after.owner] == [self.owner; 2]
+            && before.along().dot(after.along()) < FACING
+            && turns_left(before, after)
+            && self.along().dot(before.along() + after.along()) > 0.0
+            && is_near(before.ends[1])
+            && is_near(after.ends[0])
     }
 
     /// An end's corners: on the edge, and behind it.
@@ -191,13 +213,22 @@ pub(super) fn find_sills(
             ),
         );
     }
-    add_joints(&meetings, climb, &mut sills)?;
-    sills.retain(|sill| sill.outline.len() >= 3);
+    add_joints(edges, &meetings, climb, &mut sills)?;
+    let mut known = HashSet::new();
+    sills.retain(|sill| {
+        let key = || (sill.outline.clone(), sill.levels.map(f32::to_bits), sill.area);
+        sill.outline.len() >= 3 && known.insert(key())
+    });
     Ok(sills)
 }
 
 /// Fills the holes where meetings end near each other: at a bend, or between four floors.
-fn add_joints(meetings: &[Meeting], climb: f64, sills: &mut Vec<Sill>) -> Result<()> {
+fn add_joints(
+    edges: &[Edge],
+    meetings: &[Meeting],
+    climb: f64,
+    sills: &mut Vec<Sill>,
+) -> Result<()> {
     // A meeting's end, as each side with the number of its own end there.
     let ends = meetings.iter().flat_map(|own| {
         [0, 1].map(|end| ([(&own.sides[0], end), (&own.sides[1], 1 - end)], own.tolerance))
@@ -205,39 +236,56 @@ fn add_joints(meetings: &[Meeting], climb: f64, sills: &mut Vec<Sill>) -> Result
     let ends: Vec<_> =
         ends.filter(|(sides, _)| sides.iter().all(|&(side, end)| side.is_free[end])).collect();
     let on_edges = |id: usize| ends[id].0.map(|(side, end)| side.corners(end)[0]);
+    let around = |id: usize, reach: f64| PlanBox::around(on_edges(id)).grown(reach);
+    let near = |id: usize| around(id, 1.5 * ends[id].1);
+    let widest_bevel = |id: usize| MAX_BEVEL * ends[id].0[0].0.slack.max(ends[id].0[1].0.slack);
     let boxes: Vec<PlanBox> =
-        (0..ends.len()).map(|id| PlanBox::around(on_edges(id)).grown(1.5 * ends[id].1)).collect();
+        (0..ends.len()).map(|id| around(id, (1.5 * ends[id].1).max(widest_bevel(id)))).collect();
+    let is_bevel = |own: &&Edge| own.ends[0].distance(own.ends[1]) <= own.depth;
+    let bevels: Vec<&Edge> = edges.iter().filter(is_bevel).collect();
     // For each end, its own points on the edges and those of the ends near it.
     let mut hubs = vec![Vec::new(); ends.len()];
+    // For each end, by side, the corners of the edges that go on from there. A slanted edge is known
+    // at several depths, so a sill for each pair would be thousands at one corner.
+    let mut wedges = vec![[Vec::new(), Vec::new()]; ends.len()];
     for (a, b) in touching(&boxes, |_, _| true)? {
         let (own, other) = (ends[a].0, ends[b].0);
         let height = |(side, end): (&Edge, usize)| f64::from(side.heights[end][0]);
         let distance = |(side, end): (&Edge, usize), (next, start): (&Edge, usize)| {
             side.ends[end].distance(next.ends[start])
         };
-        // Two ends of one mesh with more than rounding between them have a wall between them.
-        let is_walled = own.iter().any(|&one| {
-            other.iter().any(|&two| {
-                one.0.owner == two.0.owner && distance(one, two) > 5.0 * (one.0.slack + two.0.slack)
+        let pairs = || own.into_iter().flat_map(|one| other.map(|two| (one, two)));
+        let is_bevelled = || {
+            pairs().any(|(one, two)| {
+                let [before, after] = if one.1 == 1 { [one.0, two.0] } else { [two.0, one.0] };
+                one.1 != two.1 && bevels.iter().any(|bevel| bevel.cuts_corner(before, after))
             })
+        };
+        // Two ends of one mesh with more than rounding between them have a wall between them.
+        let is_walled = pairs().any(|(one, two)| {
+            one.0.owner == two.0.owner && distance(one, two) > 5.0 * (one.0.slack + two.0.slack)
         });
-        if is_walled || (height(own[0]) - height(other[0])).abs() > climb {
+        let meet = (near(a).overlaps(&near(b)) && !is_walled) || is_bevelled();
+        if !meet || (height(own[0]) - height(other[0])).abs() > climb {
             continue;
         }
         hubs[a].extend([on_edges(a), on_edges(b)].as_flattened());
         hubs[b].extend([on_edges(a), on_edges(b)].as_flattened());
-        for ((side, end), (next, start)) in
-            own.into_iter().flat_map(|one| other.map(|two| (one, two)))
-        {
+        for (index, ((side, end), (next, start))) in pairs().enumerate() {
             let widest_turn = if side.owner == next.owner { CORNER } else { FACING };
             if end != start && side.along().dot(next.along()) > widest_turn {
-                sills.push(side.sill([side.corners(end), next.corners(start)].concat()));
+                wedges[a][index / 2].extend(next.corners(start));
             }
+        }
+    }
+    for ((sides, _), wedges) in ends.iter().zip(wedges) {
+        for (&(side, end), onward) in sides.iter().zip(wedges).filter(|own| !own.1.is_empty()) {
+            sills.push(side.sill([&side.corners(end)[..], &onward].concat()));
         }
     }
     for (hub, (sides, _)) in hubs.into_iter().zip(&ends) {
         let around = |point: Point| PlanBox::near(point, OVERLAP).corners();
-        sills.push(sides[0].0.sill(hub.into_iter().flat_map(around).collect()));
+        sills.push(sides[0].0.sill(hull(hub).into_iter().flat_map(around).collect()));
     }
     Ok(())
 }

@@ -3,6 +3,8 @@
 //! Where two overlap on one storey, one is cut out of the other. All that touch are rounded
 //! together, so edges that lie along each other get the same ends, and are then paired.
 
+use std::cell::OnceCell;
+
 use glam::DVec2;
 
 use super::bridges::{HEIGHT_ROUNDING, add_bridges};
@@ -45,16 +47,17 @@ pub(super) fn merge(mut gathered: Gathered, polygoniser: &mut Polygoniser) -> Re
     let outlines: Vec<usize> =
         rings.iter().map(|ring| cutter.add_outline(&ring[..], Ink::Cut)).collect();
     let near: Vec<PlanBox> = boxes.iter().map(|own| own.grown(1.0)).collect();
+    let hulls: Vec<OnceCell<Vec<Point>>> = vec![OnceCell::new(); rings.len()];
     let are_strangers = |a: usize, b: usize| gathered.owner_of(a) != gathered.owner_of(b);
     for (a, b) in touching(&near, |a, b| {
         are_strangers(a, b) && !cutter.is_removed(a) && !cutter.is_removed(b)
     })? {
-        let hulls = [a, b].map(|id| hull(rings[id].clone()));
-        let gap = distance_beyond(&hulls[0], &hulls[1]).max(distance_beyond(&hulls[1], &hulls[0]));
+        let hulls = [a, b].map(|id| &hulls[id].get_or_init(|| hull(rings[id].clone()))[..]);
+        let gap = distance_beyond(hulls[0], hulls[1]).max(distance_beyond(hulls[1], hulls[0]));
         if gap > OVERLAP {
             continue;
         }
-        match (gap < 0.0).then(|| rank(&gathered, [a, b], &hulls)) {
+        match (gap < 0.0).then(|| rank(&gathered, [a, b], hulls)) {
             None => [a, b].into_iter().for_each(|id| cutter.rebuild(id)),
             Some(None) => [a, b].into_iter().for_each(|id| cutter.isolate(id)),
             Some(Some([loser, winner])) => {
@@ -119,8 +122,8 @@ fn is_filler(owner: Owner) -> bool {
 
 /// Of two polygons that overlap in plan, the one that gives way and then the other; or `None` if
 /// they are on different storeys. Of two meshes the higher stays, so a ramp can stand on a floor.
-fn rank(gathered: &Gathered, [a, b]: [usize; 2], hulls: &[Vec<Point>; 2]) -> Option<[usize; 2]> {
-    let mut shared = intersect(hulls[0].iter().map(|at| at.as_dvec2()).collect(), &hulls[1]);
+fn rank(gathered: &Gathered, [a, b]: [usize; 2], hulls: [&[Point]; 2]) -> Option<[usize; 2]> {
+    let mut shared = intersect(hulls[0].iter().map(|at| at.as_dvec2()).collect(), hulls[1]);
     shared.push(shared.iter().sum::<DVec2>() / shared.len().max(1) as f64);
     let tile = &gathered.tile;
     let height =
