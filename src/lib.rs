@@ -25,6 +25,7 @@ pub mod world;
 
 mod bytes;
 mod chunked;
+mod copy_on_write;
 mod error;
 mod ffi;
 mod float_mode;

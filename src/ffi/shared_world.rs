@@ -1,18 +1,18 @@
-//! A world that any thread may call: behind its lock, but for the view that queries read.
+//! A world that any thread may call: behind its lock, but for the views that queries read.
 
 use std::sync::Arc;
 
-use parking_lot::{Mutex, RwLock};
+use parking_lot::RwLock;
 
 use super::guard::{Guarded, Outcome};
 use super::handles::wf_world;
 use super::registry::Registry;
-use crate::world::{GroundView, World};
+use crate::world::{GroundView, PublishedViews, SceneView, World};
 
 struct SharedWorld {
     world: Guarded<World>,
-    /// The ground as the last call that changed the world left it; `None` once that is destroyed.
-    view: Mutex<Option<GroundView>>,
+    /// As the last call that changed the world left it.
+    views: PublishedViews,
     /// Queries share it. Only destroying the world takes it alone, to wait for them.
     queries: RwLock<()>,
 }
@@ -21,9 +21,9 @@ static WORLDS: Registry<SharedWorld> = Registry::new(1, "world");
 
 impl wf_world {
     pub(super) fn register(world: World) -> Self {
-        let view = Mutex::new(Some(world.ground_view()));
+        let views = PublishedViews::new(&world);
         let world = Guarded::new(WORLDS.noun, world);
-        Self { id: WORLDS.insert(Arc::new(SharedWorld { world, view, queries: RwLock::new(()) })) }
+        Self { id: WORLDS.insert(Arc::new(SharedWorld { world, views, queries: RwLock::new(()) })) }
     }
 
     /// Waits for the calls that are inside the world. Its threads are joined on this one, since no
@@ -31,11 +31,11 @@ impl wf_world {
     pub(super) fn destroy(self) -> Outcome {
         let shared = WORLDS.remove(self.id)?;
         let world = shared.world.take();
-        let view = {
+        let views = {
             let _no_queries = shared.queries.write();
-            shared.view.lock().take()
+            shared.views.withdraw()
         };
-        drop((view, world));
+        drop((views, world));
         Ok(())
     }
 
@@ -46,19 +46,25 @@ impl wf_world {
     /// Queries see what it did once it returns.
     pub(super) fn write<T>(self, body: impl FnOnce(&mut World) -> Outcome<T>) -> Outcome<T> {
         let shared = WORLDS.get(self.id)?;
-        shared.world.write(|world| {
-            let outcome = body(world);
-            world.publish_view(&shared.view);
-            outcome
-        })
+        shared.world.write(|world| shared.views.change(world, body))
     }
 
     /// Runs on the latest view of the ground, without the world's lock.
     pub(super) fn query<T>(self, body: impl FnOnce(&GroundView) -> Outcome<T>) -> Outcome<T> {
         let shared = WORLDS.get(self.id)?;
         let _running = shared.queries.read();
-        let view = shared.view.lock().clone();
-        shared.world.run(view.as_ref(), body)
+        shared.world.run(shared.views.ground().as_ref(), body)
+    }
+
+    /// As [`Self::query`], with the occluders and influence maps.
+    pub(super) fn query_scene<T>(self, body: impl FnOnce(&SceneView) -> Outcome<T>) -> Outcome<T> {
+        let shared = WORLDS.get(self.id)?;
+        let _running = shared.queries.read();
+        match shared.views.scene() {
+            Some(view) => shared.world.run(Some(&view), body),
+            // A panic in the midst of a change leaves no view, and the world knows the cause.
+            None => shared.world.read(|world| body(&world.scene_view())),
+        }
     }
 
     /// [`Self::read`] for one call of the world.
@@ -69,5 +75,14 @@ impl wf_world {
     /// [`Self::write`] for one call of the world.
     pub(super) fn change<T>(self, call: impl FnOnce(&mut World) -> crate::Result<T>) -> Outcome<T> {
         self.write(|world| Ok(call(world)?))
+    }
+
+    /// As [`Self::change`], for a short call that changes what [`Self::query_scene`] reads.
+    pub(super) fn change_scene<T>(
+        self,
+        call: impl FnOnce(&mut World) -> crate::Result<T>,
+    ) -> Outcome<T> {
+        let shared = WORLDS.get(self.id)?;
+        shared.world.write(|world| Ok(shared.views.change_in_place(world, call)?))
     }
 }

@@ -153,7 +153,7 @@ pub unsafe extern "C" fn wf_surface_set_pose(
 ) -> wf_status {
     guard(|| {
         let pose = value("pose", pose)?.checked()?;
-        world.change(|world| world.set_surface_pose(surface.into(), pose))
+        world.change_scene(|world| world.set_surface_pose(surface.into(), pose))
     })
 }
 

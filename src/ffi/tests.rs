@@ -11,9 +11,14 @@ use super::memory::{definition, definition_type, definitions, size_field, write_
 use super::status::{WF_MESSAGE_CAPACITY, wf_last_error, wf_status};
 use super::worlds::{wf_world_destroy, wf_world_step};
 use crate::bake::Source;
+use crate::flow::{CostGrid, GridLayout};
 use crate::geometry::Pose;
-use crate::world::{BakeOptions, GroundView, QueryOptions, SurfaceSettings, World, WorldSettings};
-use crate::{Quat, Vec3};
+use crate::perception::OccluderShape;
+use crate::world::{
+    BakeOptions, GroundView, InfluenceSettings, QueryOptions, SceneView, SurfaceSettings, World,
+    WorldSettings,
+};
+use crate::{Affine3A, Quat, Vec3};
 
 fn new_world() -> wf_world {
     let settings = WorldSettings { worker_threads: 2, ..WorldSettings::default() };
@@ -120,6 +125,57 @@ fn a_query_and_a_change_do_not_wait_for_each_other_but_destroying_waits_for_both
         });
         assert_eq!(query.unwrap().join().unwrap(), wf_status::Ok);
     });
+}
+
+#[test]
+fn queries_of_the_scene_and_changes_do_not_wait_for_each_other() {
+    let world = new_world();
+    let furnish = |world: &mut World| {
+        let shape = OccluderShape::new(&[Source::cuboid(Vec3::ONE)?])?;
+        let door = world.add_occluder(None, &shape, Affine3A::IDENTITY, Default::default())?;
+        let layout = GridLayout { origin: Vec3::ZERO, cell_size: 1.0, width: 4, height: 4 };
+        let grid = world.add_grid(None, CostGrid::new(layout, &[1; 16])?)?;
+        let fading = InfluenceSettings { half_life: 1.0, ..Default::default() };
+        let map = world.add_influence_map(grid, fading)?;
+        world.fill_influence(map, 8.0).map(|()| (door, map))
+    };
+    let (door, map) = world.change(furnish).unwrap();
+    let look = |view: &SceneView| -> Outcome<(bool, f32)> {
+        let found = view.first_obstruction(Vec3::X * -5.0, Vec3::X * 5.0, 1)?;
+        Ok((found.is_some_and(|own| own.occluder == door), view.sample_influence(map, Vec3::ONE)?))
+    };
+    let lift =
+        |world: &mut World, y| world.move_occluder(door, Affine3A::from_translation(Vec3::Y * y));
+    // Each would deadlock if it took the other's lock.
+    let during_change = world.write(|own| {
+        own.step(1.0)?;
+        lift(own, 9.0)?;
+        world.query_scene(look)
+    });
+    assert_eq!(
+        [during_change.unwrap(), world.query_scene(look).unwrap()],
+        [(true, 8.0), (false, 4.0)]
+    );
+    let during_query = world.query_scene(|view| {
+        world.change(|world| world.step(1.0))?;
+        world.change_scene(|world| lift(world, 0.0))?;
+        Ok([look(view)?, world.query_scene(look)?])
+    });
+    assert_eq!(during_query.unwrap(), [(false, 4.0), (true, 2.0)]);
+
+    // With no query running, a short change copies nothing, and a step uses its storage again.
+    let place = || world.read(|world| Ok(std::ptr::from_ref(world.occluders()))).unwrap();
+    let before = place();
+    (0..2).for_each(|_| assert_eq!(wf_world_step(world, 0.1), wf_status::Ok));
+    let allocations = allocation_counter::measure(|| {
+        world.change_scene(|world| lift(world, 1.0)).unwrap();
+        assert_eq!(wf_world_step(world, 0.1), wf_status::Ok);
+    });
+    assert_eq!((place(), allocations.count_total), (before, 0));
+
+    assert!(world.change_scene::<()>(|_| panic!("on purpose")).is_err());
+    assert_eq!(guard(|| world.query_scene(look).map(drop)), wf_status::FailedEarlier);
+    assert_eq!(wf_world_destroy(world), wf_status::Ok);
 }
 
 /// A definition whose first release ended after `old`.

@@ -140,7 +140,12 @@ impl<const KIND: u8, T> Table<KIND, T> {
 
     /// Its handles without their items.
     pub fn handles(&self) -> Table<KIND, ()> {
-        Table { tag: self.tag, slots: self.slots.map(|_| ()) }
+        self.map(|_| ())
+    }
+
+    /// Other items under the same handles.
+    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Table<KIND, U> {
+        Table { tag: self.tag, slots: self.slots.map(convert) }
     }
 
     pub fn check_room(&self, extra: usize) -> Result<()> {

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use parking_lot::Mutex;
 
-use super::graph::{Change, Routing, Scope, SurfaceGraph};
+use super::graph::{Routing, Scope, SurfaceGraph};
 use super::{LinkHandle, QueryOptions, SurfaceHandle, World};
 use crate::bake::ProgressHandler;
 use crate::error::{Result, check_point, refuse, reserve};
@@ -35,8 +34,8 @@ const BATCH: usize = 16;
 /// ```
 #[derive(Clone)]
 pub struct GroundView {
-    graph: Arc<SurfaceGraph>,
-    workers: Workers,
+    pub(super) graph: Arc<SurfaceGraph>,
+    pub(super) workers: Workers,
 }
 
 impl World {
@@ -44,25 +43,6 @@ impl World {
     /// new one after each step.
     pub fn ground_view(&self) -> GroundView {
         GroundView { graph: self.surface_graph(), workers: self.workers.clone() }
-    }
-
-    /// Brings a view that other threads read up to date. It holds the lock only for a moment, and
-    /// allocates nothing if no more than poses have changed and nobody is using the view.
-    pub(crate) fn publish_view(&self, published: &Mutex<Option<GroundView>>) {
-        let mut slot = published.lock();
-        match slot.as_ref().map_or(Change::Ground, |view| self.change_since(&view.graph)) {
-            Change::Nothing => {}
-            Change::Poses => {
-                *slot = None;
-                *slot = Some(self.ground_view());
-            }
-            Change::Ground => {
-                drop(slot);
-                let view = self.ground_view();
-                // This may be the last use of old navmeshes, which are freed outside the lock.
-                let _old = published.lock().replace(view);
-            }
-        }
     }
 }
 

@@ -121,7 +121,7 @@ pub unsafe extern "C" fn wf_footprint_add(
     guard(|| {
         let shape = footprint_of(shape, corners, corner_count)?;
         Out::one("footprint", footprint)?
-            .put(world.change(|world| world.stamp(grid.into(), &shape))?)
+            .put(world.change_scene(|world| world.stamp(grid.into(), &shape))?)
     })
 }
 
@@ -136,14 +136,14 @@ pub unsafe extern "C" fn wf_footprint_set(
 ) -> wf_status {
     guard(|| {
         let shape = footprint_of(shape, corners, corner_count)?;
-        world.change(|world| world.set_footprint(footprint.into(), &shape))
+        world.change_scene(|world| world.set_footprint(footprint.into(), &shape))
     })
 }
 
 /// Takes a footprint away. Its cells get the costs that they would have had without it.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_footprint_remove(world: wf_world, footprint: wf_footprint) -> wf_status {
-    guard(|| world.change(|world| world.unstamp(footprint.into())))
+    guard(|| world.change_scene(|world| world.unstamp(footprint.into())))
 }
 
 /// The units that a producer sends out.

@@ -192,7 +192,7 @@ pub unsafe extern "C" fn wf_grid_set_costs(
         let costs = array("costs", costs, cost_count)?;
         let (corner, size) =
             (UVec2::new(range.column, range.row), UVec2::new(range.width, range.height));
-        world.change(|world| world.set_grid_costs(grid.into(), corner, size, costs))
+        world.change_scene(|world| world.set_grid_costs(grid.into(), corner, size, costs))
     })
 }
 

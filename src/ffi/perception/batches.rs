@@ -19,6 +19,7 @@ use crate::ffi::navmeshes::WF_NONE;
 use crate::ffi::registry::Registry;
 use crate::ffi::status::wf_status;
 use crate::perception::{Appearance, Observer, Sight, SightBatch, Target};
+use crate::world::SceneView;
 
 /// Finds who sees whom, outside any world.
 #[derive_ReprC]
@@ -197,8 +198,8 @@ pub unsafe extern "C" fn wf_sight_batch_run(
         KITS.write(batch.id, |kit| {
             kit.read((observers, observer_count), (targets, target_count))?;
             let Kit { batch, observers, targets, .. } = kit;
-            world.ask(|world| {
-                batch.run(observers, targets, world.occluders(), world.workers()).map(drop)
+            world.query_scene(|view| {
+                Ok(batch.run(observers, targets, view.occluders(), view.workers()).map(drop)?)
             })
         })
     })
@@ -295,7 +296,7 @@ pub unsafe extern "C" fn wf_query_sight(
 ) -> wf_status {
     guard(|| {
         let (observer, target) = (definition("observer", observer)?, definition("target", target)?);
-        SizedOut::new("report", report, size)?
-            .put(world.ask(|world| world.explain_view(&observer.into(), &target.into()))?.into())
+        let explain = |view: &SceneView| Ok(view.explain_view(&observer.into(), &target.into())?);
+        SizedOut::new("report", report, size)?.put(world.query_scene(explain)?.into())
     })
 }

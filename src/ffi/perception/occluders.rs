@@ -94,7 +94,7 @@ unsafe fn add(
 ) -> Outcome {
     let (transform, settings) = (value("transform", transform)?, definition("settings", settings)?);
     let (occluder, shape) = (Out::one("occluder", occluder)?, make()?);
-    occluder.put(world.change(|world| {
+    occluder.put(world.change_scene(|world| {
         world.add_occluder(unless_null(surface), &shape, transform.into(), settings.into())
     })?)
 }
@@ -223,7 +223,7 @@ pub unsafe extern "C" fn wf_occluder_set_transform(
 ) -> wf_status {
     guard(|| {
         let placed = value("transform", transform)?;
-        world.change(|world| world.move_occluder(occluder.into(), placed.into()))
+        world.change_scene(|world| world.move_occluder(occluder.into(), placed.into()))
     })
 }
 
@@ -250,14 +250,14 @@ pub unsafe extern "C" fn wf_occluder_set_settings(
 ) -> wf_status {
     guard(|| {
         let settings = definition("settings", settings)?.into();
-        world.change(|world| world.set_occluder_settings(occluder.into(), settings))
+        world.change_scene(|world| world.set_occluder_settings(occluder.into(), settings))
     })
 }
 
 /// Removes an occluder.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_occluder_remove(world: wf_world, occluder: wf_occluder) -> wf_status {
-    guard(|| world.change(|world| world.remove_occluder(occluder.into())))
+    guard(|| world.change_scene(|world| world.remove_occluder(occluder.into())))
 }
 
 /// Writes 1 for each line that an occluder on one of `layers` blocks, and 0 for the others. What
@@ -276,8 +276,8 @@ pub unsafe extern "C" fn wf_query_occlusion(
         for (index, &[start, end]) in lines.iter().enumerate() {
             crate::perception::check_line(start, end).about(format_args!("lines[{index}]"))?;
         }
-        world.read(|world| {
-            blocked.put_all(lines.iter().map(|&line| world.occluders().blocks(line, layers)))
+        world.query_scene(|view| {
+            blocked.put_all(lines.iter().map(|&line| view.occluders().blocks(line, layers)))
         })
     })
 }
@@ -292,7 +292,10 @@ pub unsafe extern "C" fn wf_query_obstruction(
     obstruction: *mut wf_obstruction,
 ) -> wf_status {
     guard(|| {
-        Out::one("obstruction", obstruction)?
-            .put(world.ask(|world| world.first_obstruction(from.into(), to.into(), layers))?)
+        Out::one("obstruction", obstruction)?.put(
+            world.query_scene(|view| {
+                Ok(view.first_obstruction(from.into(), to.into(), layers)?)
+            })?,
+        )
     })
 }

@@ -17,7 +17,7 @@ use crate::ffi::queries::{query_options, wf_query_settings};
 use crate::ffi::status::wf_status;
 use crate::perception::about;
 use crate::tactics::{Criterion, Tactic};
-use crate::world::{InfluenceHandle, QueryOptions, World};
+use crate::world::{GroundView, InfluenceHandle, QueryOptions};
 
 /// What to do about a threat.
 #[derive_ReprC]
@@ -91,12 +91,12 @@ impl wf_encounter {
     /// `extra` goes first, so that a message about a criterion gives the caller's index.
     fn query(
         &self,
-        world: &World,
+        ground: &GroundView,
         extra: Vec<Criterion<InfluenceHandle>>,
         options: &QueryOptions,
     ) -> Result<Query> {
         let mut encounter =
-            world.encounter(self.position.into(), self.threat.into(), self.radius, options)?;
+            ground.encounter(self.position.into(), self.threat.into(), self.radius, options)?;
         encounter.threat_facing = self.threat_facing.into();
         for (size, given) in [
             (&mut encounter.eye_height, self.eye_height),
@@ -137,8 +137,8 @@ pub unsafe extern "C" fn wf_query_tactic(
     guard(|| {
         let encounter = definition("encounter", encounter)?;
         let extra = definitions("criteria", criteria, criterion_count, Criterion::from)?;
-        answer(world, settings, (positions, wanted), ranking, |world, options| {
-            encounter.query(world, extra, options)
+        answer(world, settings, (positions, wanted), ranking, |ground, options| {
+            encounter.query(ground, extra, options)
         })
     })
 }
@@ -159,9 +159,9 @@ pub unsafe extern "C" fn wf_query_tactic_batch(
     guard(|| {
         let encounters = definitions("encounters", encounters, count, |own| own)?;
         let extra = criteria_for_each(criteria, criterion_count, count)?;
-        answer_each(world, settings, (positions, rankings, count), |world, options, index| {
+        answer_each(world, settings, (positions, rankings, count), |ground, options, index| {
             encounters[index]
-                .query(world, extra(index), options)
+                .query(ground, extra(index), options)
                 .map_err(about("encounters", index))
         })
     })
@@ -179,6 +179,8 @@ pub unsafe extern "C" fn wf_world_show_tactic_scores(
     guard(|| {
         let (encounter, options) = (definition("encounter", encounter)?, query_options(settings)?);
         let extra = definitions("criteria", criteria, criterion_count, Criterion::from)?;
-        world.change(|world| world.show_scores(&encounter.query(world, extra, &options)?, &options))
+        world.change(|world| {
+            world.show_scores(&encounter.query(&world.ground_view(), extra, &options)?, &options)
+        })
     })
 }

@@ -118,7 +118,7 @@ pub unsafe extern "C" fn wf_influence_apply_stamps(
             combination: stamp.combination.into(),
             ..Stamp::new(stamp.position.into(), stamp.radius, stamp.strength)
         })?;
-        world.change(|world| world.stamp_influence(influence.into(), &stamps))
+        world.change_scene(|world| world.stamp_influence(influence.into(), &stamps))
     })
 }
 
@@ -173,10 +173,10 @@ pub unsafe extern "C" fn wf_influence_sample(
         let (positions, values) =
             (twins("positions", positions, count)?, Out::many("values", values, count)?);
         let mut samples = crate::error::reserve("values", positions.len())?;
-        world.read(|world| {
-            world.influence_map(influence.into())?;
+        world.query_scene(|view| {
+            view.check_influence(influence.into())?;
             for (index, &position) in positions.iter().enumerate() {
-                let sample = world.sample_influence(influence.into(), position);
+                let sample = view.sample_influence(influence.into(), position);
                 samples.push(sample.about(format_args!("positions[{index}]"))?);
             }
             values.put_all(samples)
@@ -195,9 +195,9 @@ pub unsafe extern "C" fn wf_influence_find_best(
     guard(|| {
         let wf_influence_search { lowest, centre, radius, .. } = definition("search", search)?;
         let extreme = if lowest == 0 { Extreme::Highest } else { Extreme::Lowest };
-        let best = world.ask(|world| match radius {
-            f32::INFINITY => world.best_influence(influence.into(), extreme),
-            _ => world.best_influence_near(influence.into(), centre.into(), radius, extreme),
+        let best = world.query_scene(|view| match radius {
+            f32::INFINITY => Ok(view.best_influence(influence.into(), extreme)?),
+            _ => Ok(view.best_influence_near(influence.into(), centre.into(), radius, extreme)?),
         })?;
         Out::one("cell", cell)?.put(best.map_or_else(wf_influence_cell::default, |best| {
             wf_influence_cell { position: best.position.into(), value: best.value, found: 1 }

@@ -19,7 +19,7 @@ use crate::ffi::navmeshes::WF_NONE;
 use crate::ffi::queries::{query_options, wf_query_settings};
 use crate::ffi::status::wf_status;
 use crate::tactics::{Criterion, Generator, PositionQuery, Ranking, RankingStatus, ScoredPosition};
-use crate::world::{InfluenceHandle, QueryOptions, World};
+use crate::world::{GroundView, InfluenceHandle, QueryOptions};
 use crate::{Result, Vec3};
 
 pub(super) type Query = PositionQuery<InfluenceHandle>;
@@ -209,17 +209,17 @@ pub(super) unsafe fn answer_each(
     world: wf_world,
     settings: *const wf_query_settings,
     (positions, rankings, count): (*mut wf_scored_position, *mut wf_ranking, u32),
-    make_query: impl Fn(&World, &QueryOptions, usize) -> Result<Query>,
+    make_query: impl Fn(&GroundView, &QueryOptions, usize) -> Result<Query>,
 ) -> Outcome {
     let (options, positions) =
         (query_options(settings)?, Out::many("positions", positions, count)?);
     let rankings = Out::many("rankings", rankings, count)?;
-    let found = world.ask(|world| {
+    let found = world.query_scene(|view| {
         let mut queries = reserve("queries", count as usize)?;
         for index in 0..count as usize {
-            queries.push(make_query(world, &options, index)?);
+            queries.push(make_query(view.ground(), &options, index)?);
         }
-        world.find_positions_for_each(&queries, &options)
+        Ok(view.find_positions_for_each(&queries, &options)?)
     })?;
     let none = wf_scored_position { position: wf_vec3::default(), score: 0.0 };
     positions.put_all(found.iter().map(|ranking| ranking.best.first().map_or(none, Into::into)))?;
@@ -231,13 +231,14 @@ pub(super) unsafe fn answer(
     settings: *const wf_query_settings,
     (positions, count): (*mut wf_scored_position, u32),
     ranking: *mut wf_ranking,
-    make_query: impl FnOnce(&World, &QueryOptions) -> Result<Query>,
+    make_query: impl FnOnce(&GroundView, &QueryOptions) -> Result<Query>,
 ) -> Outcome {
     let (options, positions) =
         (query_options(settings)?, Out::many("positions", positions, count)?);
     let ranking = Out::one("ranking", ranking)?;
-    let found = world.ask(|world| {
-        world.find_positions(&Query { count, ..make_query(world, &options)? }, &options)
+    let found = world.query_scene(|view| {
+        Ok(view
+            .find_positions(&Query { count, ..make_query(view.ground(), &options)? }, &options)?)
     })?;
     positions.put_all(&found.best)?;
     ranking.put(&found)

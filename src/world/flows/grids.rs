@@ -101,6 +101,11 @@ impl World {
         self.flows.grids.get(grid).map(|record| &*record.grid)
     }
 
+    /// A grid as it is now, which later changes leave alone.
+    pub(in crate::world) fn shared_grid(&self, grid: GridHandle) -> Result<Arc<CostGrid>> {
+        self.flows.grids.get(grid).map(|record| record.grid.clone())
+    }
+
     /// The pose of a grid's surface, or the identity if it has none.
     pub fn grid_pose(&self, grid: GridHandle) -> Result<Pose> {
         self.pose_of(self.flows.grids.get(grid)?.surface)

@@ -132,6 +132,11 @@ impl SurfaceGraph {
         index_of(&self.surfaces, surface).map(|index| &self.surfaces[index])
     }
 
+    /// Whether any link joins two surfaces.
+    pub fn has_landings(&self) -> bool {
+        !self.landings.is_empty()
+    }
+
     /// The graph as one query sees it.
     pub fn routing(&self, query: &QueryOptions) -> Result<Routing> {
         let ground = self.ground(query)?;

@@ -6,6 +6,7 @@ mod looks;
 mod memory;
 mod noises;
 mod occluders;
+mod occlusion;
 mod recall;
 mod sensors;
 mod stored;
@@ -18,11 +19,13 @@ use looks::Looks;
 use memory::SenseEvent;
 use noises::Noises;
 use occluders::{Form, OccluderRecord};
+pub(super) use occlusion::Occlusion;
 use sensors::Sensor;
 use targets::TargetRecord;
 
 use super::handles::Table;
 use super::{OccluderHandle, SensorHandle, World};
+use crate::copy_on_write::CopyOnWrite;
 use crate::debug::{Drawing, Topic};
 use crate::error::{Result, refuse};
 use crate::perception::Occluders;
@@ -72,8 +75,8 @@ pub(super) struct Senses {
     time: f64,
     /// The time up to which memories have been advanced. It is behind only early in a step.
     settled: f64,
-    scene: Occluders,
-    occluders: Table<11, OccluderRecord>,
+    scene: CopyOnWrite<Occluders>,
+    occluders: CopyOnWrite<Table<11, OccluderRecord>>,
     /// The occluders that move with a surface.
     riders: Vec<OccluderHandle>,
     sensors: Table<12, Sensor>,
@@ -98,8 +101,8 @@ impl Senses {
             settings: SenseSettings::default(),
             time: 0.0,
             settled: 0.0,
-            scene: Occluders::default(),
-            occluders: Table::new(tag),
+            scene: CopyOnWrite::default(),
+            occluders: CopyOnWrite::new(Table::new(tag)),
             riders: Vec::new(),
             sensors: Table::new(tag),
             memory_room: 0,

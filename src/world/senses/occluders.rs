@@ -3,6 +3,7 @@
 use glam::{Affine3A, DAffine3, Vec3};
 
 use crate::bake::{Source, check_transform};
+use crate::copy_on_write::CopyOnWrite;
 use crate::error::{Result, refuse};
 use crate::geometry::Pose;
 use crate::perception::{
@@ -190,18 +191,7 @@ impl World {
         to: Vec3,
         layers: u32,
     ) -> Result<Option<Obstruction<OccluderHandle>>> {
-        let first = self.senses.scene.first_obstruction(from, to, layers)?;
-        Ok(first.and_then(|found| self.name_obstruction(found)))
-    }
-
-    pub(super) fn name_obstruction(
-        &self,
-        found: Obstruction,
-    ) -> Option<Obstruction<OccluderHandle>> {
-        let mut all = self.senses.occluders.iter();
-        let (occluder, _) =
-            all.find(|(_, record)| record.parts().any(|id| id == found.occluder))?;
-        Some(Obstruction { occluder, position: found.position })
+        self.occlusion().first_obstruction(from, to, layers)
     }
 
     /// Moves the occluders on a surface to its pose, or removes them if it is gone.
@@ -209,14 +199,15 @@ impl World {
         let now = self.surfaces.get(surface).ok().map(|own| (surface, *own.pose()));
         for index in (0..self.senses.riders.len()).rev() {
             let handle = self.senses.riders[index];
-            let record = self.senses.occluders.get_mut(handle)?;
-            if record.carrier == now || record.carrier.is_none_or(|(own, _)| own != surface) {
+            let carrier = self.senses.occluders.get(handle)?.carrier;
+            if carrier == now || carrier.is_none_or(|(own, _)| own != surface) {
                 continue;
             }
             if now.is_none() {
                 self.remove_occluder(handle)?;
                 continue;
             }
+            let record = self.senses.occluders.get_mut(handle)?;
             record.carrier = now;
             // A turn can only fail the check for a transform that barely passed it.
             if let Ok(placement) = record.placement() {
@@ -257,7 +248,7 @@ impl World {
             own.map(|(handle, placed)| ((handle, placed.item.transform()), &placed.item))
         };
         let mut outcome = Ok(());
-        let mut add = |scene: &mut Occluders, sources: &[Source]| {
+        let mut add = |scene: &mut CopyOnWrite<Occluders>, sources: &[Source]| {
             let shape = OccluderShape::new(sources).or_else(|error| {
                 outcome = Err(error);
                 OccluderShape::new(&[])

@@ -131,7 +131,7 @@ impl World {
             }
             verdict => verdict,
         };
-        Ok(self.name_report(match verdict {
+        Ok(self.occlusion().name_report(match verdict {
             Verdict::Seen | Verdict::NotNoticedYet => SightReport { verdict, ..report },
             Verdict::Occluded => SightReport { verdict, exposure: 0.0, ..report },
             _ => SightReport { verdict, exposure: 0.0, obstruction: None, ..report },
@@ -144,12 +144,6 @@ impl World {
         observer: &Observer,
         target: &Target,
     ) -> Result<SightReport<OccluderHandle>> {
-        observer.explain(target, &self.senses.scene).map(|report| self.name_report(report))
-    }
-
-    fn name_report(&self, report: SightReport) -> SightReport<OccluderHandle> {
-        let SightReport { verdict, distance, exposure, obstruction } = report;
-        let obstruction = obstruction.and_then(|found| self.name_obstruction(found));
-        SightReport { verdict, distance, exposure, obstruction }
+        self.occlusion().explain_view(observer, target)
     }
 }

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
-use crate::error::{Result, check_not_negative, check_point, check_positive, check_range, refuse};
+use super::placed_maps::{PlacedMap, removed_with_grid};
+use crate::copy_on_write::CopyOnWrite;
+use crate::error::{Result, check_not_negative, check_positive, check_range, refuse};
 use crate::flow::CostGrid;
 use crate::geometry::Pose;
 use crate::stored::stored;
@@ -43,7 +45,7 @@ impl InfluenceSettings {
 pub(super) struct InfluenceRecord {
     pub grid: GridHandle,
     pub settings: InfluenceSettings,
-    pub map: InfluenceMap,
+    pub map: CopyOnWrite<InfluenceMap>,
     /// The part of a cell that it has spread since its last pass.
     pub travel: f32,
 }
@@ -53,7 +55,9 @@ impl InfluenceRecord {
         let InfluenceSettings { half_life, spread_speed, half_distance, .. } = self.settings;
         let cells = spread_speed * time_step / grid.layout().cell_size;
         let travel = (self.travel + cells).min(MOST_PASSES_A_STEP);
-        self.map.spread(grid, half_distance, travel as u32)?;
+        if travel >= 1.0 {
+            self.map.spread(grid, half_distance, travel as u32)?;
+        }
         self.travel = travel.fract();
         if half_life < f32::INFINITY {
             self.map.decay(libm::exp2f(-time_step / half_life))?;
@@ -71,7 +75,7 @@ impl World {
         settings: InfluenceSettings,
     ) -> Result<InfluenceHandle> {
         settings.check()?;
-        let map = InfluenceMap::new(self.cost_grid(grid)?)?;
+        let map = CopyOnWrite::new(InfluenceMap::new(self.cost_grid(grid)?)?);
         self.tactics.maps.insert(InfluenceRecord { grid, settings, map, travel: 0.0 })
     }
 
@@ -83,7 +87,7 @@ impl World {
 
     /// An influence map, in the space of its grid.
     pub fn influence_map(&self, map: InfluenceHandle) -> Result<&InfluenceMap> {
-        self.influence_record(map).map(|record| &record.map)
+        self.influence_record(map).map(|record| &*record.map)
     }
 
     /// An influence map's settings.
@@ -160,9 +164,7 @@ impl World {
 
     /// [`InfluenceMap::sample`] in world space.
     pub fn sample_influence(&self, map: InfluenceHandle, position: Vec3) -> Result<f32> {
-        check_point("position", position)?;
-        let (map, grid, pose) = self.influence_parts(map)?;
-        map.sample(grid, pose.to_local(position))
+        self.placed_map(map)?.sample(position)
     }
 
     /// [`InfluenceMap::best_cell`] in world space.
@@ -171,8 +173,7 @@ impl World {
         map: InfluenceHandle,
         extreme: Extreme,
     ) -> Result<Option<InfluenceCell>> {
-        let (map, grid, pose) = self.influence_parts(map)?;
-        Ok(map.best_cell(grid, extreme)?.map(|cell| in_world(cell, pose)))
+        self.placed_map(map)?.best_cell(extreme)
     }
 
     /// [`InfluenceMap::best_cell_near`] in world space.
@@ -183,19 +184,17 @@ impl World {
         radius: f32,
         extreme: Extreme,
     ) -> Result<Option<InfluenceCell>> {
-        check_point("centre", centre)?;
-        let (map, grid, pose) = self.influence_parts(map)?;
-        let best = map.best_cell_near(grid, pose.to_local(centre), radius, extreme)?;
-        Ok(best.map(|cell| in_world(cell, pose)))
+        self.placed_map(map)?.best_cell_near(centre, radius, extreme)
+    }
+
+    fn placed_map(&self, map: InfluenceHandle) -> Result<PlacedMap> {
+        self.place_map(self.tactics.maps.get(map)?).ok_or_else(removed_with_grid)
     }
 
     /// A map is gone with its grid, though its storage is only freed by the next step.
     fn influence_record(&self, map: InfluenceHandle) -> Result<&InfluenceRecord> {
         let record = self.tactics.maps.get(map)?;
-        if self.cost_grid(record.grid).is_err() {
-            refuse!(InvalidHandle, "the influence map is stale: it was removed with its grid");
-        }
-        Ok(record)
+        self.cost_grid(record.grid).map(|_| record).map_err(|_| removed_with_grid())
     }
 
     pub(super) fn influence_parts(
@@ -216,10 +215,6 @@ impl World {
             change(&mut maps.get_mut(map)?.map, world.cost_grid(grid)?, world.grid_pose(grid)?)
         })
     }
-}
-
-fn in_world(cell: InfluenceCell, pose: Pose) -> InfluenceCell {
-    InfluenceCell { position: pose.to_world(cell.position), ..cell }
 }
 
 stored! {

@@ -2,9 +2,11 @@
 
 mod crossings;
 mod influence;
+mod placed_maps;
 mod positions;
 
 use influence::InfluenceRecord;
+pub(super) use placed_maps::PlacedMaps;
 
 use super::World;
 use super::handles::Table;

@@ -9,12 +9,22 @@ use crate::perception::about;
 use crate::tactics::{
     Encounter, Ground, Measure, PositionQuery, Ranking, RankingStatus, Scenery, Tactic,
 };
-use crate::world::{InfluenceHandle, QueryOptions, World};
+use crate::world::{GroundView, InfluenceHandle, QueryOptions, SceneView, World};
 
 /// The size of a drawn mark, as a share of the spacing of candidates.
 const MARK_SIZE: f32 = 0.8;
 
 impl Scenery<InfluenceHandle> for World {
+    fn is_occluded(&self, from: Vec3, to: Vec3, layers: u32) -> Result<bool> {
+        self.occluders().is_occluded(from, to, layers)
+    }
+
+    fn influence(&self, map: InfluenceHandle, position: Vec3) -> Result<f32> {
+        self.sample_influence(map, position)
+    }
+}
+
+impl Scenery<InfluenceHandle> for SceneView {
     fn is_occluded(&self, from: Vec3, to: Vec3, layers: u32) -> Result<bool> {
         self.occluders().is_occluded(from, to, layers)
     }
@@ -33,7 +43,7 @@ impl World {
         query: &PositionQuery<InfluenceHandle>,
         options: &QueryOptions,
     ) -> Result<Ranking> {
-        self.rank_positions(query, options, false)
+        self.scene_view().find_positions(query, options)
     }
 
     /// [`World::find_positions`] for each query, in parallel. Each has an expansion budget of its
@@ -43,10 +53,7 @@ impl World {
         queries: &[PositionQuery<InfluenceHandle>],
         options: &QueryOptions,
     ) -> Result<Vec<Ranking>> {
-        let answer = |(): &mut (), index: usize| {
-            self.find_positions(&queries[index], options).map_err(about("queries", index))
-        };
-        self.workers.map(queries.len(), answer).into_iter().collect()
+        self.scene_view().find_positions_for_each(queries, options)
     }
 
     /// An encounter with the sizes of the agents of the navmesh at `position`.
@@ -57,13 +64,7 @@ impl World {
         radius: f32,
         options: &QueryOptions,
     ) -> Result<Encounter> {
-        let encounter = Encounter::new(position, threat, radius);
-        Ok(match self.footing(position, options)? {
-            Some((position, pathfinder, pose)) => {
-                Encounter { position, ..encounter }.on(pathfinder.mesh(), pose)
-            }
-            None => encounter,
-        })
+        self.ground_view().encounter(position, threat, radius, options)
     }
 
     /// The best place for [`Tactic::Cover`] within `radius`. For more than one, or to change
@@ -107,7 +108,7 @@ impl World {
         query: &PositionQuery<InfluenceHandle>,
         options: &QueryOptions,
     ) -> Result<()> {
-        let ranking = self.rank_positions(query, options, true)?;
+        let ranking = self.scene_view().rank_positions(query, options, true)?;
         self.tactics.shown = Some((ranking, MARK_SIZE * query.spacing));
         Ok(())
     }
@@ -127,6 +128,29 @@ impl World {
         let encounter = self.encounter(position, threat, radius, options)?;
         self.find_positions(&encounter.query(tactic)?, options)
     }
+}
+
+impl SceneView {
+    /// As [`World::find_positions`].
+    pub fn find_positions(
+        &self,
+        query: &PositionQuery<InfluenceHandle>,
+        options: &QueryOptions,
+    ) -> Result<Ranking> {
+        self.rank_positions(query, options, false)
+    }
+
+    /// As [`World::find_positions_for_each`].
+    pub fn find_positions_for_each(
+        &self,
+        queries: &[PositionQuery<InfluenceHandle>],
+        options: &QueryOptions,
+    ) -> Result<Vec<Ranking>> {
+        let answer = |(): &mut (), index: usize| {
+            self.find_positions(&queries[index], options).map_err(about("queries", index))
+        };
+        self.workers().map(queries.len(), answer).into_iter().collect()
+    }
 
     fn rank_positions(
         &self,
@@ -137,18 +161,18 @@ impl World {
         check_point("start", query.start)?;
         for (index, criterion) in query.criteria.iter().enumerate() {
             if let Measure::Influence { map } = criterion.measure
-                && let Err(error) = self.influence_map(map)
+                && let Err(error) = self.maps.get(map)
             {
                 refuse!(InvalidHandle, "criteria[{index}]: {error}");
             }
         }
-        let Some((_, pathfinder, pose)) = self.footing(query.start, options)? else {
+        let Some((_, pathfinder, pose)) = self.ground.footing(query.start, options)? else {
             query.check()?;
             return Ok(Ranking { status: RankingStatus::StartOffMesh, ..Ranking::default() });
         };
-        if options.surface.is_none() && !self.landings.all().is_empty() {
+        if options.surface.is_none() && self.ground.graph.has_landings() {
             query.check()?;
-            let routing = self.routing(options)?;
+            let routing = self.ground.graph.routing(options)?;
             let rank = |ground: Ground| query.rank_on(ground, &options.path, self, score_all);
             if let Some(ranking) =
                 routing.locate(query.start).and_then(|start| routing.with_ground(start, rank))
@@ -158,6 +182,25 @@ impl World {
         }
         query.rank(pathfinder, pose, &options.path, self, score_all)
     }
+}
+
+impl GroundView {
+    /// As [`World::encounter`].
+    pub fn encounter(
+        &self,
+        position: Vec3,
+        threat: Vec3,
+        radius: f32,
+        options: &QueryOptions,
+    ) -> Result<Encounter> {
+        let encounter = Encounter::new(position, threat, radius);
+        Ok(match self.footing(position, options)? {
+            Some((position, pathfinder, pose)) => {
+                Encounter { position, ..encounter }.on(pathfinder.mesh(), pose)
+            }
+            None => encounter,
+        })
+    }
 
     /// The nearest open point, with the pathfinder and the pose of its surface.
     fn footing(
@@ -165,10 +208,9 @@ impl World {
         position: Vec3,
         options: &QueryOptions,
     ) -> Result<Option<(Vec3, &Pathfinder, Pose)>> {
-        let Some((point, surface)) = self.nearest_point(position, options)? else {
-            return Ok(None);
-        };
-        let surface = self.surfaces.get(surface)?;
-        Ok(Some((point, surface.pathfinder(options.agent_type)?, *surface.pose())))
+        Ok(self.nearest_point(position, options)?.and_then(|(point, surface)| {
+            let node = self.graph.surface(surface)?;
+            Some((point, node.pathfinders().get(options.agent_type as usize)?, node.pose))
+        }))
     }
 }
