@@ -48,7 +48,7 @@ pub(super) enum LandingKind {
     Fixed,
     /// The link has met this ground, and is open while its ends are there.
     Met,
-    /// The link has met none yet, and this is where a lift would bring some.
+    /// The link has met none yet, and this is where a lift or a ferry is likely to bring some.
     Expected,
 }
 

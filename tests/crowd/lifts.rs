@@ -161,6 +161,13 @@ fn a_rider_waits_boards_rides_and_steps_off() {
                 let (stage, case) = (&lift.stage, (fitting, travel, period, turn));
                 assert!(stage.position(rider).distance(lift.goal()) < 0.2, "{case:?}");
                 assert_eq!(stage.count(rider, EventKind::Arrived), 1, "{case:?}");
+                // Nothing tells of a landing whose link is not there yet, is in use at another, or
+                // faces away from its floor.
+                let is_on_car = matches!(fitting, Fitting::OnCar | Fitting::SetMoving);
+                let faces_away = turn.abs() > 3.0 || (turn != 0.0 && travel != ACROSS);
+                if fitting != Fitting::Late && !(is_on_car && faces_away) {
+                    assert_eq!(stage.count(rider, EventKind::PathFailed), 0, "{case:?}");
+                }
                 assert_eq!(
                     stage.count(rider, EventKind::LinkReached),
                     stage.count(rider, EventKind::LinkCrossed)
@@ -291,13 +298,105 @@ fn a_gangway_closes_when_the_ship_sails_and_a_teleporter_does_not() {
 }
 
 #[test]
-fn an_open_way_is_taken_rather_than_waiting() {
+fn an_open_way_that_is_little_longer_is_taken_rather_than_waiting() {
     let mut lift = Lift::new(Fitting::Named, UP, 12.0, 0.0, false);
     let ladder = Link::new(at(-11.0, 4.0), at(11.0, 4.0) + UP);
     lift.stage.world.add_link(lift.stage.surface, lift.stage.surface, ladder).unwrap();
     let climber = lift.stage.send(at(-4.0, 0.0), at(4.0, 0.0) + UP);
     lift.stage.all_arrive_within(20.0);
     assert_eq!(lift.stage.count(climber, EventKind::LinkReached), 1);
+}
+
+/// A lift, and a ladder between its floors that costs this much.
+fn lift_and_ladder(fitting: Fitting, period: f32, cost: f32) -> Lift {
+    let mut lift = Lift::new(fitting, UP, period, 0.0, false);
+    let mut ladder = Link::new(at(-11.0, 4.0), at(11.0, 4.0) + UP);
+    ladder.cost = Some(cost);
+    lift.stage.world.add_link(lift.stage.surface, lift.stage.surface, ladder).unwrap();
+    lift.stage.step();
+    lift
+}
+
+#[test]
+fn a_lift_is_waited_for_if_the_open_way_is_much_longer() {
+    for fitting in [Fitting::Named, Fitting::OnLevel, Fitting::OnCar] {
+        for delay in [0.0, 2.0, 4.0, 7.0, 10.0] {
+            let mut lift = lift_and_ladder(fitting, 12.0, 100.0);
+            while lift.stage.time < delay {
+                lift.drive();
+                lift.stage.step();
+            }
+            let rider = lift.stage.send(at(-8.0, 2.0), lift.goal());
+            lift.run_until_all_arrive(2.0);
+            let counts = [EventKind::PathFailed, EventKind::LinkReached]
+                .map(|kind| lift.stage.count(rider, kind));
+            assert_eq!(counts, [0, 2], "{fitting:?} after {delay} s");
+        }
+    }
+}
+
+#[test]
+fn a_rider_gives_up_on_a_lift_that_never_comes_or_never_leaves() {
+    for (stuck_at, crossings, goal_moves) in [(0.5, 1, false), (0.0, 3, false), (0.5, 1, true)] {
+        let Lift { mut stage, car, .. } = lift_and_ladder(Fitting::Named, 1.0, 70.0);
+        stage.world.set_surface_pose(car, moved_to(UP * stuck_at)).unwrap();
+        let (goal, mut waited) = (at(9.0, 0.0) + UP, 0.0);
+        let rider = stage.send(at(-8.0, 2.0), goal);
+        stage.run_until(45.0, |stage| {
+            if goal_moves && stage.count(rider, EventKind::LinkReached) == 0 {
+                stage.world.go_to(rider, goal + at(0.0, 2.0 * (stage.time % 2.0).floor())).unwrap();
+            }
+            waited += f32::from(stage.status(rider) == AgentStatus::WaitingForLink) / 60.0;
+            stage.status(rider) == AgentStatus::Arrived
+        });
+        // The ladder takes about 19 s longer than the lift would have.
+        assert!((15.0..23.0).contains(&waited), "{waited} s at {stuck_at}");
+        assert_eq!(stage.count(rider, EventKind::LinkReached), crossings);
+        assert_eq!(stage.count(rider, EventKind::PathFailed), 0);
+    }
+}
+
+#[test]
+fn riders_on_both_shores_wait_for_a_ferry_that_has_never_docked() {
+    for (side, on_ferry) in [(4.0, false), (4.0, true), (20.0, false), (20.0, true)] {
+        // It starts in the middle of a river that is 30 m wider than itself.
+        let (half, quay) = (side / 2.0, side / 2.0 + 15.0);
+        let shores = [-1.0, 1.0].map(|sign| at(sign * (quay + 20.0), 0.0));
+        let mut stage = Stage::new(shores.map(|centre| slab(centre, 40.0)).into());
+        let ferry = add_deck(&mut stage, Vec3::ZERO, side);
+        for sign in [-1.0, 1.0] {
+            let (surface, edge) = if on_ferry { (ferry, half) } else { (stage.surface, quay) };
+            let [start, end] = [-1.0, 1.0].map(|offset| at(sign * (edge + offset), 0.0));
+            stage.world.add_link(surface, surface, Link::new(start, end)).unwrap();
+        }
+        let drive = |stage: &mut Stage| {
+            let place = (30.0 * libm::sinf(stage.time / 4.0)).clamp(-15.0, 15.0);
+            stage.world.set_surface_pose(ferry, moved_to(at(place, 0.0))).unwrap();
+        };
+        stage.run_until(1.0, |stage| (drive(stage), stage.time > 0.1).1);
+        let riders = [0, 1].map(|from| stage.send(shores[from], shores[1 - from]));
+        stage.run_until(80.0, |stage| {
+            drive(stage);
+            riders.iter().all(|&rider| stage.status(rider) == AgentStatus::Arrived)
+        });
+        let failures = riders.map(|rider| stage.count(rider, EventKind::PathFailed));
+        assert_eq!(failures, [0, 0], "{side} {on_ferry}");
+    }
+}
+
+#[test]
+fn nobody_waits_for_a_link_whose_end_is_only_covered() {
+    let mut stage = Stage::new(vec![slab(at(-12.0, 0.0), 20.0), slab(at(14.0, 0.0), 20.0)]);
+    let (level, raft) = (stage.surface, add_deck(&mut stage, at(-12.0, 12.0), 4.0));
+    let place = wayfold::Affine3A::from_translation(at(-3.0, 0.0));
+    let stack = wayfold::bake::Obstacle::cuboid(Vec3::splat(2.0)).unwrap();
+    stage.world.add_obstacle(level, stack.with_transform(place).unwrap()).unwrap();
+    stage.world.rebuild(level).unwrap();
+    stage.world.add_link(level, raft, Link::new(at(-12.0, 9.0), at(-12.0, 11.0))).unwrap();
+    stage.world.add_link(level, level, Link::new(at(-3.0, 0.0), at(5.0, 0.0))).unwrap();
+    let jumper = stage.send(at(-12.0, 0.0), at(14.0, 0.0));
+    stage.run_until(10.0, |stage| stage.count(jumper, EventKind::PathFailed) > 0);
+    assert_eq!(stage.world.awaited_link(jumper), Ok(None));
 }
 
 #[test]

@@ -31,6 +31,7 @@ pub(in crate::world) struct Crossing {
     pub to: Place,
     /// Where `from` and `to` lie, each in its surface's space.
     pub points: [Vec3; 2],
+    /// While it is closed, this includes the way that its lift or ferry has to go.
     pub cost: f32,
     /// The cost with the link as long as it was made, which no pose changes.
     pub rest_cost: f32,
@@ -50,12 +51,19 @@ pub(in crate::world) struct Network {
     pub(super) crossings: Vec<Crossing>,
     /// By surface: the least that a metre of it costs.
     pub(super) rates: Vec<f32>,
+    open: DeadEnds,
+    /// `None` if every crossing is open.
+    awaited: Option<DeadEnds>,
+}
+
+/// For the crossings of one scope.
+struct DeadEnds {
     /// For a dead end, the one surface that it hangs on. A way that neither starts nor ends on a
     /// dead end, or on one that hangs on it, gains nothing by entering it.
     parents: Vec<Option<usize>>,
-    /// The open crossings between each dead end and its parent.
+    /// The crossings between each dead end and its parent.
     branches: Groups<u32>,
-    /// The other open crossings.
+    /// The other crossings.
     core: Vec<u32>,
 }
 
@@ -126,7 +134,11 @@ impl SurfaceGraph {
                 from,
                 to,
                 points,
-                cost: if is_open { price(length) } else { rest_cost },
+                cost: if is_open {
+                    price(length)
+                } else {
+                    rest_cost + (length - landing.span.length()).max(0.0)
+                },
                 rest_cost,
                 is_open,
             };
@@ -167,21 +179,44 @@ impl Network {
             // A surface whose ground is all closed has no rate.
             pathfinder.map_or(0.0, |own| own.least_cost_per_metre(filter).min(f32::MAX))
         };
-        let mut network = Self {
-            crossings,
-            rates: surfaces.iter().map(rate).collect(),
-            parents: vec![None; surfaces.len()],
-            branches: Groups::default(),
-            core: Vec::new(),
-        };
-        network.find_dead_ends(surfaces, agent_type, filter);
-        network
+        let rates: Vec<f32> = surfaces.iter().map(rate).collect();
+        let dead_ends =
+            |scope| DeadEnds::new(surfaces, &crossings, scope, &rates, agent_type, filter);
+        let has_closed = crossings.iter().any(|crossing| !crossing.is_open);
+        let (open, awaited) =
+            (dead_ends(Scope::Open), has_closed.then(|| dead_ends(Scope::Awaited)));
+        Self { crossings, rates, open, awaited }
     }
 
+    /// The crossings that the cheapest way between two surfaces may need.
+    pub(super) fn candidates(&self, ends: [usize; 2], scope: Scope) -> Vec<u32> {
+        let DeadEnds { parents, branches, core } =
+            self.awaited.as_ref().filter(|_| scope == Scope::Awaited).unwrap_or(&self.open);
+        let mut candidates = core.clone();
+        for surface in ends {
+            for dead_end in std::iter::successors(Some(surface), |&own| parents[own]) {
+                candidates.extend(branches.get(dead_end as u32));
+            }
+        }
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates
+    }
+}
+
+impl DeadEnds {
     /// Takes leaves off the graph for as long as there are any, the smallest surfaces first.
-    fn find_dead_ends(&mut self, surfaces: &[SurfaceNode], agent_type: u32, filter: &Filter) {
-        let open = (0..).zip(&self.crossings).filter(|(_, crossing)| crossing.is_open);
-        let ends = open.clone().flat_map(|(index, crossing)| {
+    fn new(
+        surfaces: &[SurfaceNode],
+        crossings: &[Crossing],
+        scope: Scope,
+        rates: &[f32],
+        agent_type: u32,
+        filter: &Filter,
+    ) -> Self {
+        let mut parents = vec![None; surfaces.len()];
+        let usable = (0..).zip(crossings).filter(|(_, own)| own.is_open || scope == Scope::Awaited);
+        let ends = usable.clone().flat_map(|(index, crossing)| {
             [crossing.from, crossing.to].map(|place| (place.surface as u32, index))
         });
         let touching: Groups<u32> = Groups::new(surfaces.len(), ends);
@@ -192,9 +227,9 @@ impl Network {
         while let Some(&surface) = waiting.get(next) {
             (next, is_waiting[surface]) = (next + 1, false);
             let beyond = |crossing: &Crossing| crossing.end_beyond(surface).0.surface;
-            let own = touching.get(surface as u32).iter().map(|&own| &self.crossings[own as usize]);
+            let own = touching.get(surface as u32).iter().map(|&own| &crossings[own as usize]);
             live.clear();
-            live.extend(own.filter(|crossing| self.parents[beyond(crossing)].is_none()));
+            live.extend(own.filter(|crossing| parents[beyond(crossing)].is_none()));
             let Some(parent) = live.first().map(|crossing| beyond(crossing)) else { continue };
             if parent == surface || live.iter().any(|crossing| beyond(crossing) != parent) {
                 continue;
@@ -206,8 +241,8 @@ impl Network {
                 filter,
                 &mut walks,
             );
-            if !has_shortcut(&live, &walks, surface, self.rates[surface]) {
-                self.parents[surface] = Some(parent);
+            if !has_shortcut(&live, &walks, surface, rates[surface]) {
+                parents[surface] = Some(parent);
                 if !std::mem::replace(&mut is_waiting[parent], true) {
                     waiting.push(parent);
                 }
@@ -215,31 +250,14 @@ impl Network {
         }
         let dead_end = |crossing: &Crossing| {
             let (from, to) = (crossing.from.surface, crossing.to.surface);
-            [(from, to), (to, from)]
-                .into_iter()
-                .find(|&(own, other)| self.parents[own] == Some(other))
+            [(from, to), (to, from)].into_iter().find(|&(own, other)| parents[own] == Some(other))
         };
         let branches =
-            open.clone().filter_map(|(index, own)| Some((dead_end(own)?.0 as u32, index)));
-        self.branches = Groups::new(surfaces.len(), branches);
-        self.core =
-            open.filter(|(_, own)| dead_end(own).is_none()).map(|(index, _)| index).collect();
-    }
-
-    /// The crossings that the cheapest way between two surfaces may need.
-    pub(super) fn candidates(&self, ends: [usize; 2], scope: Scope) -> Vec<u32> {
-        if scope == Scope::Awaited {
-            return (0..self.crossings.len() as u32).collect();
-        }
-        let mut candidates = self.core.clone();
-        for surface in ends {
-            for dead_end in std::iter::successors(Some(surface), |&own| self.parents[own]) {
-                candidates.extend(self.branches.get(dead_end as u32));
-            }
-        }
-        candidates.sort_unstable();
-        candidates.dedup();
-        candidates
+            usable.clone().filter_map(|(index, own)| Some((dead_end(own)?.0 as u32, index)));
+        let branches = Groups::new(surfaces.len(), branches);
+        let core =
+            usable.filter(|(_, own)| dead_end(own).is_none()).map(|(index, _)| index).collect();
+        Self { parents, branches, core }
     }
 }
 

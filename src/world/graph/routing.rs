@@ -149,9 +149,9 @@ impl Routing {
         self.network.as_ref().map_or(Vec::new(), |network| network.candidates(ends, scope))
     }
 
-    /// Whether the cheapest way is sure to keep to one surface. It takes no search.
+    /// Whether an agent's way is sure to keep to one surface. It takes no search.
     pub fn is_direct(&self, start: Place, goal: Place) -> bool {
-        self.candidates(start, goal, Scope::Open).is_empty() && self.walks(start, goal)
+        self.candidates(start, goal, Scope::Awaited).is_empty() && self.walks(start, goal)
     }
 
     /// Whether a way leads from `start` to `goal`. It takes no search.

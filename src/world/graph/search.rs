@@ -58,6 +58,16 @@ impl Routing {
         route
     }
 
+    /// The cheapest way that waits for a lift or a ferry, if it costs less than `ceiling`, which
+    /// must be below the cost of any open way.
+    pub fn awaited_shortcut(&self, start: Place, goal: Place, ceiling: f32) -> Option<Route> {
+        let candidates = self.candidates(start, goal, Scope::Awaited);
+        let has_closed = candidates.iter().any(|&own| !self.crossings()[own as usize].is_open);
+        (has_closed && ceiling > 0.0)
+            .then(|| self.search(start, goal, &candidates, ceiling, &mut self.budget()))?
+            .filter(|route| route.path.status == PathStatus::Complete)
+    }
+
     /// `None` if no way leads to `goal`.
     fn reach(&self, start: Place, goal: Place, scope: Scope, budget: &mut u32) -> Option<Route> {
         let stays = self.network.is_none() && start.surface == goal.surface;

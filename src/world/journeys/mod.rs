@@ -1,9 +1,12 @@
 //! Takes agents from surface to surface. A crowd knows one surface, so its agent is sent to the
 //! start of a link, and handed to the next crowd when it gets there and the link is open.
 
-use glam::Vec3;
+mod waiting;
 
-use super::graph::{Crossing, Place, Routing, Scope};
+use glam::Vec3;
+use waiting::Patience;
+
+use super::graph::{Crossing, Place, Routing};
 use super::{AgentHandle, FieldHandle, LinkHandle, QueryOptions, SurfaceHandle, World};
 use crate::crowd::{AgentStatus, EventKind};
 use crate::error::Result;
@@ -29,6 +32,7 @@ pub(super) struct Journey {
     is_last_leg: bool,
     /// The navmesh field that the agent follows. The goal is then one of that field's.
     field: Option<FieldHandle>,
+    patience: Patience,
 }
 
 impl Journey {
@@ -43,6 +47,7 @@ impl Journey {
             waits: false,
             is_last_leg: false,
             field: None,
+            patience: Patience::Unlimited,
         }
     }
 
@@ -141,7 +146,9 @@ impl World {
                 Ok(())
             };
         }
-        *journey = Some(Journey::to(surface, goal));
+        // A goal that keeps moving must not keep the agent at a lift that never comes.
+        let patience = journey.map_or(Patience::Unlimited, |old| old.patience);
+        *journey = Some(Journey { patience, ..Journey::to(surface, goal) });
         let needs_no_search = routing.crossings().is_empty()
             || self
                 .place_of(agent, &routing)?
@@ -159,35 +166,23 @@ impl World {
         Ok(())
     }
 
-    /// The first crossing of the agent's way, and the metres from there to the goal. It waits for a
-    /// lift or a ferry only if no way is open.
+    /// The first crossing of the agent's way, and the metres from there to the goal.
     fn first_crossing(
         &self,
         agent: AgentHandle,
-        surface: SurfaceHandle,
+        journey: &mut Journey,
         goal: Vec3,
     ) -> Result<Option<(Crossing, f32)>> {
         if self.landings.all().is_empty() {
             return Ok(None);
         }
         let routing = self.routing(&self.query_for(agent)?)?;
-        let own = routing.index_of(surface).and_then(|surface| routing.locate_on(surface, goal));
+        let own = routing.index_of(journey.surface).and_then(|own| routing.locate_on(own, goal));
         let goal = own.or_else(|| routing.locate_anywhere(goal));
         let ends = self.place_of(agent, &routing)?.zip(goal);
-        Ok(ends.filter(|&(start, goal)| !routing.is_direct(start, goal)).and_then(
-            |(start, goal)| {
-                let waits = !routing.connects(start, goal, Scope::Open)
-                    && routing.connects(start, goal, Scope::Awaited);
-                routing
-                    .route(
-                        start,
-                        goal,
-                        if waits { Scope::Awaited } else { Scope::Open },
-                        routing.budget(),
-                    )
-                    .first
-            },
-        ))
+        let speed = self.agent_settings(agent)?.locomotion.max_speed;
+        let ends = ends.filter(|&(start, goal)| !routing.is_direct(start, goal));
+        Ok(ends.and_then(|(start, goal)| journey.patience.choose(&routing, start, goal, speed)))
     }
 
     /// A goal that is off its surface passes to another whose ground has since been loaded there.
@@ -215,9 +210,9 @@ impl World {
         let record = self.agents.get(agent)?;
         let (own_surface, Some(old)) = (record.surface, record.journey) else { return Ok(()) };
         let Some(goal) = old.goal_in(self) else { return self.cancel_order(agent) };
-        let old = self.with_ground_under_goal(agent, old, goal)?;
-        let journey = Journey { field, ..Journey::to(old.surface, old.goal) };
-        let (journey, target) = match self.first_crossing(agent, old.surface, goal)? {
+        let (patience, old) = (old.patience, self.with_ground_under_goal(agent, old, goal)?);
+        let mut journey = Journey { field, patience, ..Journey::to(old.surface, old.goal) };
+        let (journey, target) = match self.first_crossing(agent, &mut journey, goal)? {
             Some((Crossing { link, landing, is_open, points: [start, _], .. }, beyond)) => {
                 (journey.leaving_by(link, landing, beyond, is_open), start)
             }
@@ -287,6 +282,7 @@ impl World {
                 self.queue_review(agent)?;
             }
         }
+        self.spend_patience(time_step)?;
         let share = FEWEST_REVIEWS + (self.agents.len() as f32 * time_step.min(1.0)) as usize;
         for _ in 0..share.min(self.reviews.len()) {
             let Some(agent) = self.reviews.pop_front() else { break };
@@ -350,6 +346,7 @@ impl World {
             self.change_agent(agent, |crowd, id, _| crowd.remove_agent(id))?;
             let record = self.agents.get_mut(agent)?;
             (record.surface, record.id, record.came_by) = (surface, id, Some(link));
+            record.journey = Some(Journey { patience: journey.patience.renewed(), ..journey });
             self.enrol(surface, id, agent)?;
         }
         self.choose_leg(agent).map(|()| lane.is_some())
@@ -359,6 +356,6 @@ impl World {
 stored! {
     struct Journey {
         1 surface, 2 goal, 3 planned_goal, 4 exit, 5 is_last_leg, 6 landing = None, 7 waits = false,
-        8 field = None,
+        8 field = None, 9 patience = Patience::Unlimited,
     }
 }
