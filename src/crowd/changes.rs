@@ -2,21 +2,19 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
-
 use super::Crowd;
-use super::agent::{Agent, Footing, Order, Progress};
+use super::agent::{Agent, Footing, Progress};
+use super::fields::Followed;
 use super::plan::MeshChange;
 use crate::error::{Result, refuse};
-use crate::navmesh::{Filter, NavMesh};
+use crate::flow::GridField;
+use crate::navmesh::NavMesh;
 use crate::path::Pathfinder;
 
 /// Polygons that a step may look through to fill search tables: about 0.1 ms, and a little of what
 /// each agent costs anyway.
 const REFILL_BUDGET: u32 = 2000;
 const REFILL_PER_AGENT: u32 = 2;
-/// How far, in its own radii, an agent walks to get out of a building that has landed on it.
-const MAX_RADII_IN_BUILDING: f32 = 256.0;
 
 impl Crowd {
     /// Replaces the navmeshes, one for each agent type. Agents whose way is unchanged keep their
@@ -44,7 +42,8 @@ impl Crowd {
             let kind = agent.settings.agent_type as usize;
             let (old, new) = (&self.pathfinders[kind], &pathfinders[kind]);
             if let Some(change) = &mut changes[kind] {
-                agent.change_mesh(change, new.base());
+                let grid = agent.followed(&self.fields).and_then(Followed::grid);
+                agent.change_mesh(change, new.base(), grid);
             }
             agent.change_links(old, new);
         }
@@ -83,13 +82,13 @@ pub(super) fn check_pathfinders(pathfinders: &[Pathfinder]) -> Result<()> {
 
 impl Agent {
     /// `base` is the new mesh without its obstacles.
-    fn change_mesh(&mut self, change: &mut MeshChange, base: &NavMesh) {
+    fn change_mesh(&mut self, change: &mut MeshChange, base: &NavMesh, grid: Option<&GridField>) {
         if self.footing == Footing::Off {
             return self.place(&change.new, self.position);
         }
         let (before, filter) = (self.location, self.settings.path.filter);
         let kept = change.carry(before, filter.mask());
-        if kept.is_none() && !self.step_aside(&change.old, &change.new, base) {
+        if kept.is_none() && !self.escape(change.old.position(before), &change.new, base, grid) {
             return self.leave_mesh(self.position);
         }
         self.location = kept.unwrap_or(self.location);
@@ -104,40 +103,6 @@ impl Agent {
                 false => (self.progress, self.wants_path) = (Progress::Unplanned, true),
             }
         }
-    }
-
-    /// An obstacle may have landed on it. It then walks out, but not to another storey. False if
-    /// there is no ground near.
-    fn step_aside(&mut self, old: &NavMesh, new: &NavMesh, base: &NavMesh) -> bool {
-        let (place, settings) = (old.position(self.location), &self.settings);
-        let on_its_storey = |polygon: u32| {
-            new.is_open(polygon, settings.mask())
-                && (new.height(new.edges_of(polygon)[0].start_location()) - place.y).abs()
-                    < settings.height
-        };
-        let nearby = new.locate(place, settings.footing_reach(), settings.mask());
-        let Some(location) = nearby.or_else(|| {
-            // Ground that is still there, or a roof, tells a building from a floor that has gone.
-            let most = MAX_RADII_IN_BUILDING * settings.radius;
-            let roof = base.height_at(place + Vec3::Y * most, most + settings.height, &Filter::ALL);
-            // The follower of a field is led out by that, in a better direction.
-            let is_buried = matches!(roof, Ok(Some(_))) && !matches!(self.order, Order::Field(_));
-            let reach = if is_buried { most } else { 16.0 * settings.radius };
-            let reach = reach.max(settings.path.snap_distance);
-            new.locate_where(place, reach, on_its_storey)
-        }) else {
-            return false;
-        };
-        self.location = location;
-        if self.footing == Footing::Mesh {
-            let moved = new.layout.lattice.snap(place).distance(location.point) * new.step();
-            if moved > 0.1 * self.settings.radius {
-                self.footing = Footing::Returning
-            } else {
-                self.stand_at(new, location)
-            }
-        }
-        true
     }
 
     fn change_links(&mut self, old: &Pathfinder, new: &Pathfinder) {

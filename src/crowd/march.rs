@@ -5,7 +5,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::agent::{Footing, Progress};
+use super::agent::Progress;
 use super::avoid::Neighbour;
 use super::fields::Followed;
 use super::follow::REFRESH_PERIOD;
@@ -20,9 +20,6 @@ const PACKING: f32 = 0.4;
 const SETTLE_AFTER: f32 = 1.5;
 /// Cells along the field to the point that a path round a wall leads to: at least, and at most.
 const ROUNDING_REACH: [usize; 2] = [3, 64];
-
-/// Cells along the field within which a follower in a building looks for ground.
-const ESCAPE_REACH: usize = 128;
 /// Cells by which each path that has failed moves that point on.
 const FURTHER: usize = 8;
 /// Radii within which it looks for blocked cells to each side.
@@ -212,22 +209,6 @@ impl Walker<'_> {
         }
         agent.leg = if field.is_goal(goal) { Leg::Last } else { Leg::Rounding };
         (agent.goal, agent.progress, agent.wants_path) = (goal, Progress::Unplanned, true);
-    }
-
-    /// A follower that is off the mesh because a building is carved round it takes the field's way
-    /// out, however far that is.
-    pub fn leave_building(&mut self) {
-        let Some(field) = self.grid.filter(|_| self.is_due(REFRESH_PERIOD)) else { return };
-        let agent = &mut *self.agent;
-        if agent.stopped || field.guide(agent.position).status != FlowStatus::Escaping {
-            return;
-        }
-        let (reach, mask) = (agent.settings.footing_reach(), agent.settings.mask());
-        let mut way = field.way_from(agent.position).take(ESCAPE_REACH);
-        if let Some(ground) = way.find_map(|point| self.mesh.locate(point, reach, mask)) {
-            (agent.location, agent.footing) = (ground, Footing::Returning);
-            agent.forget_plan();
-        }
     }
 
     /// What the grid's blocked cells leave of `velocity`. A throng would else push bodies into them.

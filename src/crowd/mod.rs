@@ -6,6 +6,7 @@ mod avoid;
 mod bodies;
 mod changes;
 mod detour;
+mod escape;
 mod fields;
 mod follow;
 mod formation;

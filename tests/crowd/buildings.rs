@@ -216,6 +216,18 @@ fn a_follower_walks_out_of_a_building_that_lands_on_it_or_that_it_is_spawned_in(
 }
 
 #[test]
+fn the_follower_of_a_navmesh_field_walks_out_of_a_wide_building_too() {
+    let mut stage = Stage::open();
+    let field = stage.world.add_mesh_field(stage.surface, 0, Default::default()).unwrap();
+    stage.lead_to(field, at(25.0, 0.0));
+    let agent = stage.add(Vec3::X, AgentSettings::default());
+    stage.world.follow_field(agent, field).unwrap();
+    stage.world.add_obstacle(stage.surface, building(Vec3::ZERO, Vec2::splat(15.0), 0.0)).unwrap();
+    stage.all_arrive_within(20.0);
+    assert!(stage.position(agent).distance(at(25.0, 0.0)) < 0.2);
+}
+
+#[test]
 fn a_carved_producer_still_spawns_units_on_a_fine_grid() {
     for cell_size in [0.1, 0.25, 0.5, 1.0] {
         let mut stage = Stage::flat(&[[0.0, 0.0, 30.0, 30.0]], &[]);
