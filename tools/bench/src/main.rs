@@ -4,6 +4,7 @@
 mod avoidance;
 mod bake;
 mod brains;
+mod chase_roads;
 mod crowd;
 mod filters;
 mod flow;
@@ -43,7 +44,7 @@ use scenes::Scenes;
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
     /// What to measure
-    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Growth, Case::Stalls, Case::Pieces, Case::Paths, Case::Filters, Case::Lifts, Case::Links, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots, Case::Streaming, Case::MovingObstacles, Case::RandomPoints, Case::Threads])]
+    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Growth, Case::Stalls, Case::Pieces, Case::Paths, Case::Filters, Case::ChaseRoads, Case::Lifts, Case::Links, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots, Case::Streaming, Case::MovingObstacles, Case::RandomPoints, Case::Threads])]
     cases: Vec<Case>,
     /// Rounds to take the median of [default: 1 to 9, by case]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
@@ -72,6 +73,9 @@ enum Case {
     Paths,
     /// Path queries under masks and area costs, beside Detour
     Filters,
+    /// Chasers in a town whose roads cost half, beside the same with one cost everywhere
+    #[value(alias = "chase_roads")]
+    ChaseRoads,
     /// Baking up to 50,000 posts on open ground, beside Recast
     Posts,
     /// Paths and agents that ignore 50 lifts, beside the same without them
@@ -127,6 +131,7 @@ fn main() -> Result<()> {
             Case::Pieces => pieces::run(rounds.unwrap_or(21))?.to_string(),
             Case::Paths => paths::run(&scenes, rounds.unwrap_or(5))?.to_string(),
             Case::Filters => filters::run(rounds.unwrap_or(5))?.to_string(),
+            Case::ChaseRoads => chase_roads::run(rounds.unwrap_or(3))?.to_string(),
             Case::Posts => posts::run()?.to_string(),
             Case::Crowd => crowd::run(&scenes, rounds.unwrap_or(3), steps)?.to_string(),
             Case::Flow => flow::run(&scenes, rounds.unwrap_or(5))?.to_string(),
