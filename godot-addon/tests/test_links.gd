@@ -67,6 +67,20 @@ func test_a_wide_link_is_for_its_agent_types() -> void:
 	await eventually(func() -> bool: return not is_open.call(), "it closes for type 0")
 
 
+func test_a_link_to_a_ship_is_open_up_to_its_max_length() -> void:
+	var quay: WayfoldSurface3D = add_floor_3d(10.0)
+	var ship: WayfoldSurface3D = add_floor_3d(10.0, {"position": Vector3(20, 0, 0)})
+	var link: WayfoldLink3D = _link(Vector3(4, 0, 0), Vector3(16, 0, 0))
+	await baked(quay)
+	await baked(ship)
+	var is_open: Callable = quay.is_reachable.bind(Vector3.ZERO, Vector3(20, 0, 0))
+	await eventually(is_open, "it opens")
+	link.max_length = 10.0
+	await eventually(func() -> bool: return not is_open.call(), "it is too long")
+	link.max_length = 14.0
+	await eventually(is_open, "it opens again")
+
+
 func test_a_field_leads_to_a_linked_room() -> void:
 	var rooms: Array[WayfoldSurface3D] = []
 	for index: int in 3:

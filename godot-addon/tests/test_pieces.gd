@@ -80,6 +80,15 @@ func test_one_of_godots_navmeshes_is_a_piece_in_2d() -> void:
 	await eventually(reaches.bind(surface, Vector2(140, 0)), "the rooms join")
 
 
+func test_a_piece_follows_one_of_godots_navmeshes_when_that_is_made_again() -> void:
+	var mesh: NavigationMesh = square(5.0)
+	var surface: WayfoldSurface3D = add(WayfoldSurface3D.new())
+	add(WayfoldPiece3D.new(), {"navmesh": mesh}, surface)
+	await eventually(reaches.bind(surface, Vector3(4, 0, 0)), "the room is there")
+	mesh.vertices = square(9.0).vertices
+	await eventually(reaches.bind(surface, Vector3(8, 0, 0)), "it grows")
+
+
 func test_patches_and_volumes_mark_imported_ground() -> void:
 	var surface: WayfoldSurface3D = add(WayfoldSurface3D.new(), {"bake_on_start": false})
 	surface.import_navigation(square(20.0))

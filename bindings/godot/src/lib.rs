@@ -6,6 +6,7 @@
 //! Nodes act on notifications rather than on `ready` and the like, which a script would override.
 
 mod agent;
+mod class;
 mod complaint;
 mod debug_draw;
 mod fixtures;

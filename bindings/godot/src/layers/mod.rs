@@ -2,12 +2,10 @@
 
 mod brain;
 mod chance;
-mod class;
 mod flow;
 mod lease;
-mod lookup;
+pub mod lookup;
 mod senses;
-mod shaped;
 mod tactics;
 
 use godot::prelude::*;

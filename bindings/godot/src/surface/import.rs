@@ -29,6 +29,23 @@ pub fn polygons_of(resource: &Gd<Object>) -> (Vec<Vec3>, Vec<Vec<u32>>) {
     (vertices, polygons.collect())
 }
 
+/// Changes when a `NavigationMesh` or a `NavigationPolygon` is baked again or given other polygons,
+/// which neither signals. New vertices are in new storage, so it need not read them all.
+pub fn revision_of(resource: &Gd<Object>) -> u64 {
+    let mut resource = resource.clone();
+    if !Space::BOTH.into_iter().any(|space| resource.is_class(resource_class(space))) {
+        return 0;
+    }
+    let vertices = resource.call("get_vertices", &[]);
+    let storage = match vertices.get_type() {
+        VariantType::PACKED_VECTOR2_ARRAY => {
+            vertices.to::<PackedVector2Array>().as_slice().as_ptr().addr()
+        }
+        _ => vertices.to::<PackedVector3Array>().as_slice().as_ptr().addr(),
+    };
+    storage as u64 ^ (resource.call("get_polygon_count", &[]).to::<i32>() as u64) << 48
+}
+
 /// A navmesh in its surface's space, with the region or resource that it was made from.
 type Import = (InstanceId, Arc<NavMesh>);
 

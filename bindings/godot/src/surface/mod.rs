@@ -11,7 +11,7 @@ mod shapes_3d;
 mod tile_map;
 
 pub use ground::moved;
-pub use import::import_piece;
+pub use import::{import_piece, revision_of};
 pub use resource::{Baked, WayfoldNavMesh};
 pub use scan::{Geometry, Scan, Scope};
 pub use shapes_2d::{capsule, rectangle, ring};

@@ -8,8 +8,8 @@ use wayfold::geometry::Pose;
 use wayfold::navmesh::Filter;
 use wayfold::world::{FieldHandle, FieldInfo, FootprintHandle, GridHandle, SurfaceHandle, World};
 
+use crate::class::figure_of;
 use crate::complaint::{Fault, Outcome, refuse};
-use crate::layers::class::figure_of;
 use crate::layers::lease::{Lease, handle_of};
 use crate::layers::lookup::{Lookup, grid_above, is, named_place};
 use crate::realm::{with_realm, with_world};

@@ -4,8 +4,8 @@ use godot::prelude::*;
 use wayfold::flow::{FlowSample, FlowStatus};
 
 use super::course::{Course, Plan};
+use crate::class::{Presence, takes_part};
 use crate::complaint::Outcome;
-use crate::layers::class::{Presence, takes_part};
 use crate::mask::Mask;
 use crate::realm::with_world;
 use crate::rollback::Past;

@@ -6,12 +6,11 @@ use wayfold::flow::{Footprint, SpawnOptions};
 use wayfold::world::{FootprintHandle, GridHandle};
 
 use super::cells::byte;
+use crate::class::{Presence, takes_part};
 use crate::complaint::{Outcome, refuse};
-use crate::fixtures::{Outline, ROUND, has_moved};
-use crate::layers::class::{Presence, takes_part};
+use crate::fixtures::{Outline, ROUND, class_with_shape, has_moved};
 use crate::layers::lease::Lease;
 use crate::layers::lookup::{Lookup, missing_grid};
-use crate::layers::shaped::with_shape;
 use crate::realm::with_world;
 use crate::rollback::rewinds;
 use crate::runtime::{Frame, Member};
@@ -88,7 +87,7 @@ fn footprint(outline: &Outline, place: Affine3A) -> Outcome<Footprint> {
 
 macro_rules! footprint_class {
     ($Class:ident, $Base:ident, $Vector:ident, $Points:ident $(, $height:ident)?) => {
-        with_shape!(
+        class_with_shape!(
             /// The ground that a building stands on, or a patch of mud, on a cost grid.
             ///
             /// It may be added, moved and freed at any time: flow fields repair themselves, and
@@ -109,7 +108,7 @@ macro_rules! footprint_class {
                 grid: NodePath,
                 stamp: Stamp,
             },
-            $Base, $Vector $(, $height)?
+            {}, 1.0, $Base, $Vector $(, $height)?
         );
 
         #[godot_api]

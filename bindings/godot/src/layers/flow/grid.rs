@@ -6,8 +6,8 @@ use wayfold::debug::Topic;
 use wayfold::flow::GridLayout;
 
 use super::cells::{Cells, Costs, Origin, byte};
+use crate::class::{Presence, figure_of, takes_part};
 use crate::complaint::{Outcome, refuse};
-use crate::layers::class::{Presence, figure_of, takes_part};
 use crate::layers::lookup::has_surface;
 use crate::realm::with_world;
 use crate::rollback::rewinds;

@@ -5,8 +5,8 @@ use godot::prelude::*;
 use wayfold::perception::{Falloff, Noise, Propagation};
 use wayfold::world::TargetHandle;
 
+use crate::class::{Presence, choose, takes_part};
 use crate::complaint::Outcome;
-use crate::layers::class::{Presence, choose, takes_part};
 use crate::layers::lease::handle_of;
 use crate::layers::lookup::{Lookup, own_target};
 use crate::mask::Mask;

@@ -6,11 +6,10 @@ use wayfold::bake::Role;
 use wayfold::perception::{OccluderSettings, OccluderShape};
 use wayfold::world::OccluderHandle;
 
+use crate::class::{Presence, takes_part};
 use crate::complaint::{Outcome, refuse};
-use crate::fixtures::Outline;
-use crate::layers::class::{Presence, takes_part};
+use crate::fixtures::{Outline, class_with_shape};
 use crate::layers::lease::Lease;
-use crate::layers::shaped::with_shape;
 use crate::mask::Mask;
 use crate::realm::with_world;
 use crate::rollback::rewinds;
@@ -103,7 +102,7 @@ impl Screen {
 
 macro_rules! occluder_class {
     ($Class:ident, $Base:ident, $Vector:ident, $physics_layers:ident $(, $height:ident)?) => {
-        with_shape!(
+        class_with_shape!(
             /// Blocks sight, muffles noises and gives cover.
             ///
             /// Put one under the level or its surface, and all the static geometry there counts.
@@ -133,7 +132,7 @@ macro_rules! occluder_class {
                 occluder_layers: Mask,
                 screen: Screen,
             },
-            $Base, $Vector $(, $height)?
+            {}, 1.0, $Base, $Vector $(, $height)?
         );
 
         #[godot_api]

@@ -5,8 +5,8 @@ use godot::prelude::*;
 use wayfold::perception::Appearance;
 use wayfold::world::TargetHandle;
 
+use crate::class::{Presence, takes_part};
 use crate::complaint::{Outcome, refuse};
-use crate::layers::class::{Presence, takes_part};
 use crate::layers::lease::Lease;
 use crate::mask::Mask;
 use crate::realm::with_world;

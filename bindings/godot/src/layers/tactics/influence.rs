@@ -8,8 +8,8 @@ use wayfold::debug::Topic;
 use wayfold::tactics::{Combination, Extreme, Falloff, Stamp};
 use wayfold::world::{GridHandle, InfluenceHandle, InfluenceSettings, World};
 
+use crate::class::{Presence, choose, figure_of, takes_part};
 use crate::complaint::{Outcome, refuse};
-use crate::layers::class::{Presence, choose, figure_of, takes_part};
 use crate::layers::lease::Lease;
 use crate::layers::lookup::{Lookup, missing_grid};
 use crate::realm::with_world;

@@ -7,8 +7,8 @@ use wayfold::tactics::{Encounter, Generator, PositionQuery, Ranking, RankingStat
 use wayfold::world::{InfluenceHandle, OccluderHandle, QueryOptions};
 
 use super::criterion::WayfoldCriterion;
+use crate::class::{Presence, choose, figure_of, takes_part};
 use crate::complaint::{Fault, Outcome, refuse};
-use crate::layers::class::{Presence, choose, figure_of, takes_part};
 use crate::layers::lease::first_owner;
 use crate::layers::lookup::{class_of, named_place};
 use crate::mask::Mask;

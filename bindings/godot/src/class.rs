@@ -1,4 +1,4 @@
-//! What the nodes of these layers have in common.
+//! What the nodes that take part in the step have in common.
 
 use godot::prelude::*;
 use wayfold::debug::Drawing;
@@ -34,6 +34,10 @@ impl Presence {
             sketch.show(&figure());
         }
         Some(sketch)
+    }
+
+    pub fn hide(&mut self) {
+        self.sketch = None;
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -120,4 +124,4 @@ macro_rules! takes_part {
         }
     };
 }
-pub(super) use takes_part;
+pub(crate) use takes_part;
