@@ -43,15 +43,22 @@ pub(super) fn open_enclosures<'a>(
     };
     // Whatever encloses the level is over the middle of each source in it.
     let mut candidates: Vec<Candidate> = Vec::new();
-    for (slot, source) in over(LocalBounds::around([middle(&first)])) {
-        let Some(mesh) = source.triangle_mesh().filter(|_| is_geometry(source)) else { continue };
-        if level.has_room_in(source, mesh) {
-            candidates.extend(mesh.solids().shells.iter().enumerate().map(|(rank, shell)| {
-                let bounds = shell.bounds.transformed(source.transform);
-                Candidate { slot, source, mesh, rank, bounds }
-            }));
-        }
+    let is_tall = |source: &Source| {
+        source.local_bounds().is_some_and(|own| own.max().y - own.min().y >= height)
+    };
+    let mut over = over(LocalBounds::around([middle(&first)]));
+    over.retain(|own| is_geometry(own.1) && is_tall(own.1));
+    if over.iter().all(|own| own.1.role == Role::Hollow) {
+        return Vec::new();
     }
+    for (slot, source) in over {
+        let Some(mesh) = source.triangle_mesh() else { continue };
+        candidates.extend(mesh.solids().shells.iter().enumerate().map(|(rank, shell)| {
+            let bounds = shell.bounds.transformed(source.transform);
+            Candidate { slot, source, mesh, rank, bounds }
+        }));
+    }
+    candidates.retain(|own| own.bounds.max().y - own.bounds.min().y >= height);
     candidates.sort_by(|first, second| second.width().total_cmp(&first.width()));
     candidates.truncate(MAX_SHELLS);
     let count = (1..=candidates.len()).rev().find(|&count| level.is_in(&candidates[..count]));
@@ -125,39 +132,19 @@ struct Level<Sources> {
 }
 
 impl<'a, Sources: Iterator<Item = (u32, &'a Source)> + Clone> Level<Sources> {
-    /// Whether a face that looks up is an agent's height above one that looks down, at the middle
-    /// of a source. This spares most meshes the search for their closed parts.
-    fn has_room_in(&self, source: &Source, mesh: &TriangleMesh) -> bool {
-        let bounds: LocalBounds = mesh.bounds.transformed(source.transform);
-        let (centre, line) = (middle(&bounds).as_dvec3(), LocalBounds::around([middle(&bounds)]));
-        let is_over = |own: &LocalBounds| line.overlaps_in_xz(&own.transformed(source.transform));
-        let patches = mesh.patches.select(is_over).filter(|(own, _)| is_over(own));
-        let (mut bottom, mut top) = (f64::INFINITY, f64::NEG_INFINITY);
-        for index in patches.flat_map(|(_, triangles)| triangles) {
-            let triangle @ [a, b, c] = corners(source, mesh, index);
-            let up = normal(triangle);
-            let is_beside = |(from, to): (DVec3, DVec3)| {
-                (to - from).cross(centre - from).y * up.y < -1e-9 * up.y * up.y
-            };
-            if up.y != 0.0 && ![(a, b), (b, c), (c, a)].into_iter().any(is_beside) {
-                let height = centre.y + up.dot(a - centre) / up.y;
-                if up.y > 0.0 { top = top.max(height) } else { bottom = bottom.min(height) }
-            }
-        }
-        top - bottom >= self.height
-    }
-
     /// Whether each of the candidates encloses all other geometry.
     fn is_in(&self, found: &[Candidate]) -> bool {
-        let has_walls = |own: &Candidate| own.shell().facing == Facing::Inward;
-        let is_doubled = |own: &Candidate| own.shell().facing == Facing::Both;
-        // A shell that faces inward is a room, or the inner face of the wall that is round it.
-        !found.iter().any(has_walls)
+        let facing = |facing: Facing| found.iter().filter(move |own| own.shell().facing == facing);
+        // A shell that faces inward needs no opening, but a sky that does may have fog in it.
+        // One that is within another of its mesh is the inner face of a wall.
+        let is_futile = found.last().is_some_and(|own| own.shell().facing == Facing::Inward);
+        !is_futile
+            && facing(Facing::Inward).all(|own| own.rank == 0)
             && found.iter().all(|own| self.is_mostly_in(own, found))
-            && match found.iter().all(is_doubled) {
-                true => self.any_triangle(found, |_| true, |_| true),
-                false => {
-                    found.iter().filter(|own| !is_doubled(own)).all(|own| self.is_sky(own, found))
+            && match facing(Facing::Outward).next() {
+                None => self.any_triangle(found, |_| true, |_| true),
+                Some(_) => {
+                    facing(Facing::Outward).all(|own| self.is_sky(own, found))
                         && self.has_ground(found)
                 }
             }
@@ -277,8 +264,8 @@ impl<'a, Sources: Iterator<Item = (u32, &'a Source)> + Clone> Level<Sources> {
 }
 
 impl TriangleMesh {
-    /// The mesh without the shells whose bits are in `ranks`. One that is two-sided is a room as
-    /// well, so it stays, and is not filled.
+    /// The mesh without the shells whose bits are in `ranks`. One that has faces inside may be
+    /// a room, so it stays, and is not filled.
     fn opened(&self, ranks: usize) -> Arc<Self> {
         let mut known = self.opened.lock();
         if let Some((_, mesh)) = known.as_ref().filter(|own| own.0 == ranks) {
@@ -291,7 +278,7 @@ impl TriangleMesh {
         for (index, &triangle) in (0..).zip(&self.triangles) {
             match shells.iter().find(|shell| shell.has(index)) {
                 None => kept.push(triangle),
-                Some(shell) if shell.facing == Facing::Both => rooms.push(triangle),
+                Some(shell) if shell.facing != Facing::Outward => rooms.push(triangle),
                 Some(_) => {}
             }
         }

@@ -444,7 +444,7 @@ async fn bake_voxels(order: &Order<'_>, context: JobContext<'_>) -> Result<Vec<P
     let bake_tile = |pipeline: &mut Pipeline, index: usize| {
         let (coordinate, triangles) = &scene.tiles[turns[index]];
         if index == 0 {
-            // Meanwhile the other threads rasterise their first tiles.
+            // Meanwhile the other threads rasterise the sources that are done.
             let solid = scene.sources.iter().filter(|source| source.role != Role::Hollow);
             solid.for_each(|source| _ = source.mesh.encloses());
         }

@@ -36,13 +36,18 @@ impl Rasteriser {
                 volumes.push((source, triangles));
                 continue;
             }
+            // On a cell's border, the inner face of a wall would fill the cell outside it.
+            let has_linings =
+                source.role != Role::Hollow && !source.mesh.solids().linings.is_empty();
             for index in triangles.iter().flat_map(|(_, run)| run.clone()) {
+                if has_linings && source.mesh.is_lining(index) {
+                    continue;
+                }
                 let Some(facet) = self.scanner.facet(source.triangle(index)) else { continue };
                 let area = if source.role == Role::Unwalkable { REMOVED } else { source.area };
                 self.add_surface(&facet, area, body, &scene.volume, &mut tally);
             }
             if source.role != Role::Hollow {
-                // After the surfaces, since another thread may still be finding the solids.
                 let encloses = source.mesh.encloses();
                 let indices = triangles.iter().flat_map(|(_, run)| run.clone());
                 for index in indices.filter(|&index| encloses[index as usize]) {

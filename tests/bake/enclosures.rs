@@ -58,6 +58,19 @@ fn a_level_in_a_sky_or_in_fog_bakes_as_it_does_without() {
 }
 
 #[test]
+fn fog_is_left_out_under_a_sky_that_faces_inward() {
+    for seed in 0..8 {
+        let [ground, block] = level(seed % 2 == 0);
+        let sky = reversed(closed_box(Vec3::splat(-20.0), Vec3::splat(40.0)));
+        let fog = closed_box(Vec3::splat(-3.0), vec3(23.0, 6.0, 23.0));
+        let (pose, as_one) = (any_pose(&mut Random(seed)), seed < 4);
+        let expected = bake(&posed(&[&sky, &ground, &block], pose, as_one));
+        let mesh = bake(&posed(&[&sky, &ground, &fog, &block], pose, as_one));
+        assert!(mesh.to_bytes() == expected.to_bytes(), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_solid_with_something_buried_in_it_is_no_sky() {
     let thick = closed_box(vec3(-5.0, -10.0, -5.0), vec3(25.0, 0.0, 25.0));
     let mut buried = Mesh::default();

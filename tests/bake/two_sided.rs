@@ -84,6 +84,17 @@ fn a_block_with_every_face_doubled_bakes_as_the_plain_block() {
 }
 
 #[test]
+fn a_doubled_block_on_the_borders_of_cells_takes_no_more_room() {
+    let plain =
+        bake(&[source(&floor(16.0, 16.0)), block(vec3(4.0, 0.0, 4.0), vec3(10.0, 4.0, 10.0))]);
+    for way in 0..32 {
+        let two_sided = doubled(&prism(&square(4.0, 10.0), 0.0, 4.0), way, &mut Random(1));
+        let mesh = bake(&posed(&[&floor(16.0, 16.0), &two_sided], Affine3A::IDENTITY, true));
+        assert_eq!(mesh.walkable_area(), plain.walkable_area(), "way {way}");
+    }
+}
+
+#[test]
 fn doubled_blocks_are_solid_where_they_share_faces_and_edges() {
     for way in [0, 2, 3, 4, 6, 7, 16, 18, 22] {
         let mut random = Random(way.into());
