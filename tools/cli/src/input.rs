@@ -15,6 +15,7 @@ use wayfold_levels::{Level, ReadError, flatten};
 use crate::picture::Backdrop;
 use crate::progress::Progress;
 use crate::report::{WrongCall, note};
+use crate::upright::{Up, make_upright};
 use crate::values::{LARGEST, not_negative, positive, tile_range};
 
 /// How to bake. What is not given keeps the library's default.
@@ -23,10 +24,13 @@ pub struct BakeOptions {
     /// Metres to a unit of the file [default: 1]
     #[arg(long, value_parser = positive, value_name = "FACTOR")]
     scale: Option<f32>,
+    /// The axis that points up in a file of triangles; the navmesh has y up [default: y]
+    #[arg(long, value_enum, ignore_case = true, value_name = "AXIS")]
+    up: Option<Up>,
     /// The side of a cell [default: 0.25; for a .map, the side of its own cells]
     #[arg(long, value_parser = positive, value_name = "METRES")]
     cell_size: Option<f32>,
-    /// Surfaces closer than this in height merge [default: 0.1]
+    /// Surfaces closer than this in height merge [default: 0.1, or a quarter of a height below 0.4]
     #[arg(long, value_parser = positive, value_name = "METRES")]
     cell_height: Option<f32>,
     /// The distance that agents keep from walls; 0 for a point agent [default: 0.5]
@@ -35,12 +39,15 @@ pub struct BakeOptions {
     /// The headroom that agents need [default: 2]
     #[arg(long, value_parser = positive, value_name = "METRES")]
     height: Option<f32>,
-    /// The highest step [default: 0.4]
+    /// The highest step [default: 0.4, or a fifth of a height up to 0.4]
     #[arg(long, value_parser = not_negative, value_name = "METRES")]
     climb: Option<f32>,
     /// The steepest slope, up to 85 [default: 45]
     #[arg(long, value_parser = not_negative, value_name = "DEGREES")]
     slope: Option<f32>,
+    /// Smaller islands are dropped [default: 1, or less for a small agent; for a .map, 0]
+    #[arg(long, value_parser = not_negative, value_name = "SQUARE_METRES")]
+    minimum_island_area: Option<f32>,
     /// Cells along the side of a tile, from 8 to 1024 [default: 128]
     #[arg(long, value_name = "CELLS")]
     tile_size: Option<u32>,
@@ -66,7 +73,10 @@ impl BakeOptions {
             settings.minimum_island_area = 0.0;
         }
         settings.cell_size = self.cell_size.unwrap_or(settings.cell_size);
-        settings.cell_height = self.cell_height.unwrap_or(settings.cell_height);
+        settings.cell_height =
+            self.cell_height.unwrap_or(settings.cell_height.min(self.size().height / 4.0));
+        settings.minimum_island_area =
+            self.minimum_island_area.unwrap_or(settings.minimum_island_area);
         settings.tile_size = self.tile_size.unwrap_or(settings.tile_size);
         settings
     }
@@ -75,6 +85,9 @@ impl BakeOptions {
         let mut size = AgentSize::default();
         size.radius = self.radius.unwrap_or(size.radius);
         size.height = self.height.unwrap_or(size.height);
+        if size.height <= size.climb {
+            size.climb *= size.height / AgentSize::default().height;
+        }
         size.climb = self.climb.unwrap_or(size.climb);
         size.slope = self.slope.unwrap_or(size.slope);
         size
@@ -95,9 +108,13 @@ pub fn bake(level: Level, options: &BakeOptions, workers: &Workers) -> Result<(G
     let (source, backdrop) = match level {
         Level::Meshes(meshes) => {
             // One source, since glTF splits a closed shape into a primitive for each material.
-            let mesh = flatten(&meshes, scale);
+            let mut mesh = flatten(&meshes, scale);
+            make_upright(&mut mesh, options.up)?;
             let source = Source::mesh(&mesh.vertices, &mesh.triangles, Winding::Standard)?;
             (source, Backdrop::Triangles(mesh))
+        }
+        Level::Grid(_) if options.up == Some(Up::Z) => {
+            return Err(WrongCall("--up z is for triangles; a .map is always level".into()).into());
         }
         Level::Grid(grid) => {
             let area = |&is_open: &bool| if is_open { 0 } else { Source::BLOCKED };

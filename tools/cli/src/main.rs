@@ -8,6 +8,7 @@ mod output;
 mod picture;
 mod progress;
 mod report;
+mod upright;
 mod values;
 mod walk;
 

@@ -140,7 +140,6 @@ fn an_inconsistent_or_compressed_file_is_refused_with_its_cause() {
         ("nodes", json!([{"mesh": 4}]), "mesh 4 does not exist"),
         ("nodes", json!([{}]), "has no triangles"),
         ("extensionsRequired", json!(["KHR_draco_mesh_compression"]), "compressed with KHR_draco"),
-        ("extensionsRequired", json!(["EXT_meshopt_compression"]), "compressed with EXT_meshopt"),
     ] {
         assert_refused(read_changed(|document| document[member] = value), cause);
     }
@@ -169,6 +168,172 @@ fn no_cut_or_changed_byte_causes_a_panic() {
             if let Ok(level) = read_as("level.glb", damaged, Level::read) {
                 assert!(!upward_area(&flat(level)).is_nan());
             }
+        }
+    }
+}
+
+/// Adds a buffer with these bytes, and returns the index of a view of it.
+fn add_view(document: &mut Value, bytes: &[u8]) -> usize {
+    let uri = format!("data:;base64,{}", BASE64_STANDARD.encode(bytes));
+    let buffer = push(&mut document["buffers"], json!({"byteLength": bytes.len(), "uri": uri}));
+    push(&mut document["bufferViews"], json!({"buffer": buffer, "byteLength": bytes.len()}))
+}
+
+fn push(list: &mut Value, item: Value) -> usize {
+    let list = list.as_array_mut().unwrap();
+    list.push(item);
+    list.len() - 1
+}
+
+/// Returns the index of the accessor.
+fn add_floats<const COUNT: usize>(document: &mut Value, elements: &[[f32; COUNT]]) -> usize {
+    let bytes: Vec<u8> = elements.as_flattened().iter().flat_map(|own| own.to_le_bytes()).collect();
+    let shape = if COUNT == 16 { "MAT4".into() } else { format!("VEC{COUNT}") };
+    let view = add_view(document, &bytes);
+    let accessor =
+        json!({"bufferView": view, "componentType": 5126, "count": elements.len(), "type": shape});
+    push(&mut document["accessors"], accessor)
+}
+
+#[track_caller]
+fn assert_vertices(mesh: &Mesh, expected: impl IntoIterator<Item = Vec3>) {
+    let expected: Vec<Vec3> = expected.into_iter().collect();
+    let is_near = |(own, wanted): (&Vec3, &Vec3)| own.distance(*wanted) < 2e-3;
+    let is_same =
+        mesh.vertices.len() == expected.len() && mesh.vertices.iter().zip(&expected).all(is_near);
+    assert!(is_same, "{:?}, not {expected:?}", mesh.vertices);
+}
+
+#[test]
+fn instances_are_scaled_turned_and_moved_before_their_node_is() {
+    let instanced = |is_required: bool, scales: &[[f32; 3]]| {
+        read_changed(|document| {
+            let moves = add_floats(document, &[[5.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+            let scales = add_floats(document, scales);
+            // No turn, and a quarter turn about y.
+            let turns = [0, 0, 0, 32767, 0, 23170, 0, 23170].map(i16::to_le_bytes);
+            let view = add_view(document, turns.as_flattened());
+            let turns = json!({"bufferView": view, "componentType": 5122, "normalized": true, "count": 2, "type": "VEC4"});
+            let turns = push(&mut document["accessors"], turns);
+            let attributes =
+                json!({"TRANSLATION": moves, "ROTATION": turns, "SCALE": scales, "_ID": 0});
+            let extensions = json!({"EXT_mesh_gpu_instancing": {"attributes": attributes}});
+            document["nodes"] = json!([{"mesh": 0, "scale": [1, 10, 1], "extensions": extensions}]);
+            let list = if is_required { "extensionsRequired" } else { "extensionsUsed" };
+            document[list] = json!(["EXT_mesh_gpu_instancing"]);
+        })
+    };
+    for is_required in [false, true] {
+        let mesh = instanced(is_required, &[[-1.0, 1.0, 1.0], [2.0, 1.0, 3.0]]).unwrap();
+        let first = SQUARE.map(|own| vec3(5.0 - own.x, 0.0, own.z));
+        let second = SQUARE.map(|own| vec3(3.0 * own.z, 10.0, -2.0 * own.x));
+        assert_vertices(&mesh, [first, second].concat());
+        assert!((upward_area(&mesh) - 7.0).abs() < 1e-3, "the mirrored instance faces up too");
+    }
+    assert_refused(instanced(false, &[[1.0; 3]]), "differ in count");
+}
+
+#[test]
+fn morph_targets_take_the_weights_of_the_node_or_else_of_the_mesh() {
+    let mesh = read_changed(|document| {
+        let [up, along] =
+            [Vec3::Y, Vec3::X].map(|shift| add_floats(document, &[shift.to_array(); 4]));
+        let zeros = push(
+            &mut document["accessors"],
+            json!({"componentType": 5126, "count": 4, "type": "VEC3"}),
+        );
+        document["meshes"][0]["primitives"][0]["targets"] =
+            json!([{"POSITION": up}, {"NORMAL": up}, {"POSITION": along}, {"POSITION": zeros}]);
+        document["meshes"][0]["weights"] = json!([0.5, 1, -2, 1]);
+        document["nodes"] =
+            json!([{"mesh": 0, "scale": [1, 4, 1]}, {"mesh": 0, "weights": [3, 0, 0, 0]}]);
+    });
+    let shifts = [vec3(-2.0, 2.0, 0.0), vec3(0.0, 3.0, 0.0)];
+    assert_vertices(&mesh.unwrap(), shifts.map(|shift| SQUARE.map(|own| own + shift)).concat());
+}
+
+#[test]
+fn a_skinned_mesh_is_placed_by_its_joints_and_not_by_its_node() {
+    let skinned = |second_joint: u8| {
+        read_changed(|document| {
+            let view = add_view(document, [[0, second_joint, 9, 9]; 4].as_flattened());
+            let joints =
+                json!({"bufferView": view, "componentType": 5121, "count": 4, "type": "VEC4"});
+            let joints = push(&mut document["accessors"], joints);
+            let weights =
+                add_floats(document, &[0.0, 0.0, 0.5, 1.0].map(|own| [1.0 - own, own, 0.0, 0.0]));
+            let binds = [Vec3::ZERO, Vec3::NEG_X]
+                .map(|own| glam::Mat4::from_translation(own).to_cols_array());
+            let binds = add_floats(document, &binds);
+            document["meshes"][0]["primitives"][0]["attributes"] =
+                json!({"POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights});
+            document["skins"] = json!([{"joints": [1, 2], "inverseBindMatrices": binds}]);
+            document["nodes"] = json!([
+                {"mesh": 0, "skin": 0, "translation": [100, 100, 100]},
+                {"children": [2], "translation": [0, 0, 7]},
+                {"translation": [1, 2, 0]},
+            ]);
+        })
+    };
+    let raised = SQUARE.into_iter().zip([0.0, 0.0, 1.0, 2.0]);
+    assert_vertices(&skinned(1).unwrap(), raised.map(|(own, y)| own + vec3(0.0, y, 7.0)));
+    assert_refused(skinned(2), "no joint 2");
+}
+
+#[test]
+fn chunks_of_unknown_kinds_are_passed_over() {
+    let (whole, expected) = (binary(), read_changed(|_| {}).unwrap());
+    for place in [whole.len() - 84, whole.len()] {
+        let mut bytes = [&whole[..place], b"\x04\0\0\0XTRAdata", &whole[place..]].concat();
+        let length = bytes.len() as u32;
+        bytes[8..12].copy_from_slice(&length.to_le_bytes());
+        assert_eq!(flat(read_as("level.glb", bytes, Level::read).unwrap()), expected);
+    }
+}
+
+#[cfg(feature = "meshopt")]
+#[test]
+fn views_that_meshopt_compressed_are_decoded_and_damaged_ones_are_refused() {
+    let compressed = |name: &str, mode: &str, change: &dyn Fn(&mut Value)| {
+        read_changed(|document| {
+            // In the exponential filter, a word is a power of two above 24 bits of mantissa.
+            let words = SQUARE
+                .map(|own| own.extend(0.0).to_array().map(|own| 0xfe << 24 | (4.0 * own) as u32));
+            let encode = if mode == "INDICES" {
+                meshopt::encode_index_sequence
+            } else {
+                meshopt::encode_index_buffer
+            };
+            let streams = [meshopt::encode_vertex_buffer(&words), encode(&[0, 1, 3, 0, 3, 2], 4)];
+            let layouts = [("ATTRIBUTES", "EXPONENTIAL", 4, 16), (mode, "NONE", 6, 2)];
+            for (view, (mode, filter, count, stride)) in layouts.into_iter().enumerate() {
+                let stream = streams[view].as_ref().unwrap();
+                add_view(document, stream);
+                let mut layout = json!({
+                    "buffer": view + 1, "byteLength": stream.len(), "byteStride": stride,
+                    "count": count, "mode": mode, "filter": filter,
+                });
+                change(&mut layout);
+                document["bufferViews"][view]["extensions"] = json!({name: layout});
+            }
+            document["buffers"][0] = json!({"byteLength": 76});
+            document["extensionsRequired"] = json!([name]);
+        })
+    };
+    for (name, mode) in
+        [("EXT_meshopt_compression", "TRIANGLES"), ("KHR_meshopt_compression", "INDICES")]
+    {
+        let mesh = compressed(name, mode, &|_| {}).unwrap();
+        assert_eq!((&mesh.vertices[..], upward_area(&mesh)), (&SQUARE[..], 1.0));
+        for (member, value, cause) in [
+            ("byteLength", json!(5), "damaged"),
+            ("count", json!(1_u64 << 60), "do not match"),
+            ("byteStride", json!(null), "no byteStride"),
+            ("filter", json!("QUATERNION"), "cannot have"),
+            ("mode", json!("TRIANGLES"), "cannot have"),
+            ("buffer", json!(7), "buffer 7 does not exist"),
+        ] {
+            assert_refused(compressed(name, mode, &|layout| layout[member] = value.clone()), cause);
         }
     }
 }

@@ -40,11 +40,21 @@ fn pairs_take_any_separator_and_skip_comments() {
 }
 
 #[test]
+fn pairs_are_read_as_spreadsheets_save_them() {
+    let text =
+        "#TODO! more\n1;2;3;4;5;6,5\n;;;;;\n\"1\",\"2\",\"3\",\"4\",\"5\",\"6.5\"\n1,2,3; 4,5,6.5";
+    let pair = [vec3(1.0, 2.0, 3.0), vec3(4.0, 5.0, 6.5)];
+    assert_eq!(read_as("a.csv", text, |path| read_pairs(path)), Ok(vec![pair; 3]));
+}
+
+#[test]
 fn a_broken_pair_is_named_by_line() {
     for (text, cause) in [
         ("\n1 2 3 4 5", "a.pairs, line 2: expected 6 numbers"),
         ("1 2 3 4 5 inf", "line 1: \"inf\" is not a finite"),
         ("1,5 2 3 4 5 6", "decimal comma"),
+        ("1,2,3,4,5,6\n#REF!,2,3,4,5,6", "line 2: \"#REF!\" is not a number"),
+        ("#N/A\t2\t3\t4\t5\t6", "line 1: \"#N/A\" is not a number"),
         ("1,,3,4,5,6,7", "line 1: a value between commas is missing"),
     ] {
         assert_refused(read_as("a.pairs", text, |path| read_pairs(path)), cause);

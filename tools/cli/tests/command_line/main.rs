@@ -5,6 +5,7 @@ mod brain;
 mod crowd;
 mod failures;
 mod flow;
+mod levels;
 mod path;
 mod pictures;
 mod support;

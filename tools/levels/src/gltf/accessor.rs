@@ -9,6 +9,9 @@ use gltf::json::{Accessor, Index, Root};
 use super::buffers::Buffers;
 use super::{MOST_ELEMENTS, look_up};
 
+/// What an accessor that is all zeros, and so takes no room in the file, may stand for.
+const MAX_ZERO_BYTES: usize = 1 << 30;
+
 /// Reads the accessors of one file.
 pub(super) struct Accessors<'a> {
     pub(super) root: &'a Root,
@@ -17,22 +20,31 @@ pub(super) struct Accessors<'a> {
 
 impl Accessors<'_> {
     pub(super) fn positions(&self, index: Index<Accessor>) -> Result<Vec<Vec3>, String> {
-        let (accessor, component) = self.typed(index, Type::Vec3)?;
-        let size = component.size();
-        let positions = self.read(accessor, 3 * size, |bytes| {
-            Vec3::from_array([0, 1, 2].map(|axis| {
-                coordinate(&bytes[axis * size..][..size], component, accessor.normalized)
-            }))
-        })?;
-        match positions.iter().position(|position| !position.is_finite()) {
-            Some(vertex) => Err(format!("vertex {vertex} is not finite: {}", positions[vertex])),
-            None => Ok(positions),
+        let accessor = look_up(&self.root.accessors, index, "accessor")?;
+        if accessor.buffer_view.is_none() && accessor.sparse.is_none() {
+            return Err("an accessor has no data; the file may be compressed".into());
         }
+        Ok(self.numbers(index, Type::Vec3)?.into_iter().map(Vec3::from_array).collect())
+    }
+
+    /// `COUNT` is the number of components of `shape`.
+    pub(super) fn numbers<const COUNT: usize>(
+        &self,
+        index: Index<Accessor>,
+        shape: Type,
+    ) -> Result<Vec<[f32; COUNT]>, String> {
+        let (accessor, component) = self.typed(index, shape)?;
+        let size = component.size();
+        self.read(accessor, COUNT * size, [0.0; COUNT], |bytes| {
+            std::array::from_fn(|place| {
+                coordinate(&bytes[place * size..][..size], component, accessor.normalized)
+            })
+        })
     }
 
     pub(super) fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>, String> {
         let (accessor, component) = self.typed(index, Type::Scalar)?;
-        self.read(accessor, index_size(component)?, unsigned)
+        self.read(accessor, index_size(component)?, 0, unsigned)
     }
 
     fn typed(
@@ -50,20 +62,23 @@ impl Accessors<'_> {
     }
 
     /// Decodes elements of `size` bytes, then applies the sparse replacements.
-    fn read<T: Clone + Default>(
+    fn read<T: Clone>(
         &self,
         accessor: &Accessor,
         size: usize,
+        zero: T,
         decode: impl Fn(&[u8]) -> T,
     ) -> Result<Vec<T>, String> {
         let count = checked_count(accessor.count)?;
+        if accessor.buffer_view.is_none() && count.saturating_mul(size) > MAX_ZERO_BYTES {
+            return Err(format!("an accessor with no buffer view has {count} elements"));
+        }
         let mut values = match accessor.buffer_view {
             Some(view) => {
                 let offset = accessor.byte_offset.unwrap_or_default();
                 self.elements(view, offset, count, size)?.map(&decode).collect()
             }
-            None if accessor.sparse.is_some() => vec![T::default(); count],
-            None => return Err("an accessor has no data; the file may be compressed".into()),
+            None => vec![zero; count],
         };
         let Some(sparse) = &accessor.sparse else {
             return Ok(values);
@@ -100,7 +115,7 @@ impl Accessors<'_> {
             view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0).unwrap_or(size);
         let needed =
             count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
-        let bytes = self.buffers.bytes(view)?;
+        let bytes = self.buffers.bytes(index)?;
         let bytes = usize::try_from(offset.0)
             .ok()
             .and_then(|offset| bytes.get(offset..)?.get(..needed))

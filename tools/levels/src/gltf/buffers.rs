@@ -6,39 +6,63 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use gltf::json::Root;
 use gltf::json::buffer::View;
+use gltf::json::{Buffer, Index};
 use percent_encoding::percent_decode_str;
 
-use super::document::BinaryChunk;
+use super::document::Document;
 use super::look_up;
 use crate::text::quoted;
 
+type Lazy = OnceCell<Result<Vec<u8>, String>>;
+
 pub(super) struct Buffers<'a> {
-    root: &'a Root,
-    binary: BinaryChunk<'a>,
+    document: &'a Document<'a>,
     directory: &'a Path,
-    loaded: Vec<OnceCell<Result<Vec<u8>, String>>>,
+    /// By buffer.
+    loaded: Vec<Lazy>,
+    /// By buffer view.
+    decoded: Vec<Lazy>,
 }
 
 impl<'a> Buffers<'a> {
-    pub(super) fn new(root: &'a Root, binary: BinaryChunk<'a>, directory: &'a Path) -> Self {
-        let loaded = vec![OnceCell::new(); root.buffers.len()];
-        Self { root, binary, directory, loaded }
+    pub(super) fn new(document: &'a Document<'a>, directory: &'a Path) -> Self {
+        let [loaded, decoded] = [document.root.buffers.len(), document.root.buffer_views.len()]
+            .map(|count| vec![OnceCell::new(); count]);
+        Self { document, directory, loaded, decoded }
     }
 
     /// The bytes that a view covers.
-    pub(super) fn bytes(&self, view: &View) -> Result<&[u8], String> {
-        let index = view.buffer;
-        let buffer = match &look_up(&self.root.buffers, index, "buffer")?.uri {
+    pub(super) fn bytes(&self, index: Index<View>) -> Result<&[u8], String> {
+        let view = look_up(&self.document.root.buffer_views, index, "buffer view")?;
+        let Some(Some(layout)) = self.document.compression.get(index.value()) else {
+            let start = view.byte_offset.map_or(0, |offset| offset.0);
+            return self.range(view.buffer, start, view.byte_length.0);
+        };
+        let decoded = self.decoded[index.value()].get_or_init(|| {
+            let number = |name: &str| layout[name].as_u64();
+            let buffer = number("buffer").and_then(|buffer| buffer.try_into().ok());
+            let (buffer, length) = buffer.zip(number("byteLength")).ok_or("it names no stream")?;
+            let stream =
+                self.range(Index::new(buffer), number("byteOffset").unwrap_or(0), length)?;
+            super::meshopt::decode(layout, stream, view.byte_length.0)
+        });
+        decoded.as_deref().map_err(|cause| format!("compressed buffer view {index}: {cause}"))
+    }
+
+    fn range(&self, index: Index<Buffer>, start: u64, length: u64) -> Result<&[u8], String> {
+        let buffer = match &look_up(&self.document.root.buffers, index, "buffer")?.uri {
             Some(uri) => self.loaded[index.value()]
                 .get_or_init(|| load(uri, self.directory))
                 .as_deref()
                 .map_err(|cause| format!("buffer {index}: {cause}"))?,
-            None => self.binary.as_deref().ok_or_else(|| format!("buffer {index} has no data"))?,
+            None => self
+                .document
+                .binary
+                .filter(|_| index.value() == 0)
+                .ok_or_else(|| format!("buffer {index} has no data"))?,
         };
-        let start = view.byte_offset.map_or(0, |offset| offset.0);
-        let end = start.saturating_add(view.byte_length.0);
+        let end = start.saturating_add(length);
         if end > buffer.len() as u64 {
             return Err(format!(
                 "buffer {index} is cut short: it has {} bytes, but needs {end}",

@@ -1,13 +1,12 @@
 //! The container and the JSON in it.
 
-use std::borrow::Cow;
-
 use gltf::json::{Root, Value, deserialize};
 
+use super::container;
 use crate::text::decode;
 
 /// Everything else is dropped unread, so that a fault in a material cannot refuse a level.
-const NEEDED: [&str; 9] = [
+const NEEDED: [&str; 10] = [
     "accessors",
     "asset",
     "bufferViews",
@@ -17,37 +16,32 @@ const NEEDED: [&str; 9] = [
     "nodes",
     "scene",
     "scenes",
+    "skins",
 ];
 
 /// Parts of the names of extensions that change only looks, or that the accessors handle.
 const HARMLESS: [&str; 6] =
     ["_material", "_texture", "_lights", "_technique", "_animation", "KHR_mesh_quantization"];
 
-const HEADER_BYTES: usize = 12;
+const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+const MESHOPT: &[&str] = match cfg!(feature = "meshopt") {
+    true => &["EXT_meshopt_compression", "KHR_meshopt_compression"],
+    false => &[],
+};
 
-/// The binary chunk of a `.glb` file.
-pub(super) type BinaryChunk<'a> = Option<Cow<'a, [u8]>>;
-
-pub(super) fn parse(bytes: &[u8]) -> Result<(Root, BinaryChunk<'_>), String> {
-    if !bytes.starts_with(b"glTF") {
-        return Ok((parse_json(bytes)?, None));
-    }
-    let length = bytes
-        .get(8..)
-        .and_then(<[u8]>::first_chunk)
-        .map(|&length| u32::from_le_bytes(length) as usize);
-    let whole = length
-        .filter(|&length| length >= HEADER_BYTES)
-        .and_then(|length| bytes.get(..length))
-        .ok_or_else(|| {
-            format!("is cut short or damaged: its header does not match its {} bytes", bytes.len())
-        })?;
-    let container = gltf::Glb::from_slice(whole)
-        .map_err(|error| format!("is not valid binary glTF 2.0: {error}"))?;
-    Ok((parse_json(&container.json)?, container.bin))
+pub(super) struct Document<'a> {
+    pub root: Root,
+    /// The binary chunk of a `.glb` file.
+    pub binary: Option<&'a [u8]>,
+    /// For each node, its object for instancing, if it has one.
+    pub instancing: Vec<Option<Value>>,
+    /// For each buffer view, its object for meshopt compression, if it has one.
+    pub compression: Vec<Option<Value>>,
 }
 
-fn parse_json(bytes: &[u8]) -> Result<Root, String> {
+pub(super) fn parse(bytes: &[u8]) -> Result<Document<'_>, String> {
+    let (bytes, binary) =
+        if bytes.starts_with(b"glTF") { container::split(bytes)? } else { (bytes, None) };
     let invalid = |error| format!("is not valid glTF 2.0: {error}");
     let mut json: Value =
         deserialize::from_str(decode(bytes).trim_end_matches('\0')).map_err(invalid)?;
@@ -59,15 +53,28 @@ fn parse_json(bytes: &[u8]) -> Result<Root, String> {
     for scene in scenes.into_iter().flatten().filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
+    let instancing = extensions(&json["nodes"], &[INSTANCING]);
+    let compression = extensions(&json["bufferViews"], MESHOPT);
     let root: Root = deserialize::from_value(json).map_err(invalid)?;
-    let is_harmless = |name: &str| HARMLESS.iter().any(|part| name.contains(part));
-    match root.extensions_required.iter().find(|name| !is_harmless(name)) {
+    let is_known = |name: &str| {
+        name == INSTANCING
+            || MESHOPT.contains(&name)
+            || HARMLESS.iter().any(|part| name.contains(part))
+    };
+    match root.extensions_required.iter().find(|name| !is_known(name)) {
         Some(name) if name.contains("compression") => Err(format!(
             "is compressed with {name}, which is not supported; export it without compression"
         )),
         Some(name) => Err(format!(
             "requires {name}, which is not supported; export it without that extension"
         )),
-        None => Ok(root),
+        None => Ok(Document { root, binary, instancing, compression }),
     }
+}
+
+/// For each of some items, its object for the first of these extensions that it has.
+fn extensions(items: &Value, names: &[&str]) -> Vec<Option<Value>> {
+    let object =
+        |item: &Value| names.iter().find_map(|&name| item["extensions"].get(name).cloned());
+    items.as_array().into_iter().flatten().map(object).collect()
 }
