@@ -450,7 +450,7 @@ wf_status wf_source_add_cylinder(wf_world world,
                                  const wf_source_settings *settings,
                                  wf_source *source);
 
-/// Adds the smallest convex solid that holds up to 65,536 points, which are not all in one plane.
+/// Adds the smallest convex solid that holds up to 65,536 points, which are not all on one line.
 wf_status wf_source_add_convex_hull(wf_world world,
                                     wf_surface surface,
                                     const wf_vec3 *points,
@@ -553,7 +553,8 @@ typedef struct {
     uint32_t tile_size;
     /// Cells by which an outline may be pulled away from a wall to save vertices. Default 1.3.
     float edge_error;
-    /// Islands with fewer square metres than this are dropped. Default 1.
+    /// Islands with fewer square metres than this are dropped. The default, -1, stands for 1,
+    /// or for a small agent, a square of four radii or four cells, whichever is larger.
     float minimum_island_area;
     /// Which of the next two boxes count. By default neither.
     wf_bake_volume volume;
@@ -565,14 +566,17 @@ typedef struct {
     wf_tile_range tiles;
     /// Flag: generate jump and drop links, within the limits below. Default 0.
     uint32_t generate_links;
-    /// The highest one-way drop, in metres; 0 for none. Default 3.
+    /// The highest drop, in metres; 0 for none. Default 3.
     float drop_height;
-    /// The widest gap of a two-way jump, in metres; 0 for none. Default 2.
+    /// The widest gap of a jump, in metres; 0 for none. Default 2.
     float jump_distance;
     /// Metres between links along a ledge. Default 2.
     float link_spacing;
     /// The area type of the links. Default 0.
     uint32_t link_area;
+    /// Metres that a jump lifts the feet at most. Above 0, links follow arcs that are clear of the
+    /// sources, and also lead up ledges and over low walls. Default 0.
+    float jump_height;
 } wf_bake_settings;
 
 /// Fills in the defaults.
@@ -725,6 +729,9 @@ typedef struct {
     uint32_t has_max_length;
     /// A link between two surfaces is closed while its ends are further apart than this.
     float max_length;
+    /// Metres by which the middle of a jump lies above the straight line between the ends. Agents
+    /// follow that parabola, unless the link joins two surfaces. Default 0.
+    float arc_height;
 } wf_link_settings;
 
 /// A jump or a drop that a bake found. The fields are those of `wf_link_settings`.
@@ -734,7 +741,8 @@ typedef struct {
     uint32_t two_way;
     uint32_t area;
     float snap_distance;
-    uint32_t reserved[3];
+    float arc_height;
+    uint32_t reserved[2];
 } wf_generated_link;
 
 /// Fills in the defaults.
@@ -1355,7 +1363,8 @@ typedef struct {
     wf_vec3 end;
     /// Flag: the agent is on a link. Without it all else is zero.
     uint32_t on_link;
-    uint32_t reserved;
+    /// The link's `arc_height`, for a game that animates the jump.
+    float arc_height;
 } wf_link_progress;
 
 /// Adds an idle agent to a surface that has a navmesh. With no ground near, it is off the mesh.

@@ -8,6 +8,7 @@ func test_bad_settings_of_a_surface() -> void:
 		"agent_radius": -1.0,
 		"agent_max_slope": 90.0,
 		"link_drop_height": -1.0,
+		"link_jump_height": -1.0,
 		"source": 9,
 		"geometry": -1,
 	}

@@ -826,8 +826,8 @@ public:
     Result<Source> add_cylinder_source(
         float radius, float height, const SourceSettings &settings = {}) const noexcept;
 
-    /// Adds the smallest convex solid that holds up to 65,536 points, which are not all in one
-    /// plane. Calls wf_source_add_convex_hull.
+    /// Adds the smallest convex solid that holds up to 65,536 points, which are not all on one
+    /// line. Calls wf_source_add_convex_hull.
     Result<Source> add_convex_hull_source(
         Span<const Vec3> points, const SourceSettings &settings = {}) const noexcept;
 

@@ -168,8 +168,9 @@ void a_link_is_changed_in_place() {
     door.start = {9, 0, 4}, door.end = {12, 0, 4};
     const Link link = world.add_link(surface, surface, door).value();
     door = link.get_settings().value();
-    door.width = 4;
+    door.width = 4, door.arc_height = 1.5f;
     CHECK(link.set(surface, surface, door) && surface.rebuild());
+    CHECK(link.get_settings()->arc_height == 1.5f);
     std::vector<PathPoint> points;
     CHECK(std::fabs(world.query_path({5, 0, 2}, {15, 0, 2}, points)->length - 10) < 0.01f);
 }

@@ -24,7 +24,9 @@ stored! {
 }
 stored! { struct AgentSize { 1 radius, 2 height, 3 climb, 4 slope } }
 stored! { enum BakeVolume { 0 Everything, 1 Local(1 bounds), 2 Separate { 1 collect, 2 build } } }
-stored! { struct LinkSettings { 1 drop_height, 2 jump_distance, 3 spacing, 4 area } }
+stored! {
+    struct LinkSettings { 1 drop_height, 2 jump_distance, 3 spacing, 4 area, 5 jump_height = 0.0 }
+}
 
 impl Source {
     fn check_stored(&mut self) -> Result<()> {

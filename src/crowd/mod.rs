@@ -11,6 +11,7 @@ mod fields;
 mod follow;
 mod formation;
 mod goal;
+mod jump;
 mod march;
 mod orders;
 mod pace;

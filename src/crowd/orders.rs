@@ -191,11 +191,14 @@ impl Crowd {
     pub fn link_progress(&self, id: AgentId) -> Result<Option<LinkProgress>> {
         let agent = self.agents.get(id.0)?;
         let Footing::Link { index, start } = agent.footing else { return Ok(None) };
+        let pathfinder = &self.pathfinders[agent.settings.agent_type as usize];
         Ok(Some(LinkProgress {
-            link: index
-                .map(|slot| self.pathfinders[agent.settings.agent_type as usize].link_in(slot)),
+            link: index.map(|slot| pathfinder.link_in(slot)),
             start,
             end: self.mesh_of(agent).position(agent.location),
+            arc_height: index
+                .and_then(|slot| pathfinder.link(slot))
+                .map_or(0.0, |own| own.arc_height),
         }))
     }
 

@@ -112,6 +112,8 @@ pub struct LinkProgress<Id = usize> {
     pub start: Vec3,
     /// Where it leaves it.
     pub end: Vec3,
+    /// The link's [`arc_height`](crate::navmesh::Link::arc_height); 0 if it has been removed since.
+    pub arc_height: f32,
 }
 
 /// Work done in the last step.

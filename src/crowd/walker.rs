@@ -256,6 +256,9 @@ impl<'a> Walker<'a> {
 
     /// Moves in a straight line through the air to its location.
     fn glide(&mut self) {
+        if self.jump() {
+            return;
+        }
         let (agent, time_step) = (&mut *self.agent, self.around.time_step);
         let locomotion = &agent.settings.locomotion;
         let offset = self.mesh.position(agent.location) - agent.position;

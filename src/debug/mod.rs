@@ -13,6 +13,7 @@ use crate::geometry::Pose;
 use crate::path::Pathfinder;
 use crate::steering::{Body, Feeler};
 
+const ARC_SEGMENTS: u32 = 8;
 const CIRCLE_SEGMENTS: u32 = 16;
 
 /// What a shape shows.
@@ -144,10 +145,13 @@ impl Drawing {
     pub fn add_pathfinder(&mut self, pathfinder: &Pathfinder, pose: Pose) {
         self.pose = pose;
         self.add_mesh(pathfinder.mesh());
-        for (from, to) in
+        for link in
             pathfinder.open_crossings().filter(|_| self.wants(Topic::Links)).collect::<Vec<_>>()
         {
-            self.arrow(Topic::Links, from, to - from);
+            let pieces = if link.arc_height > 0.0 { ARC_SEGMENTS } else { 1 };
+            let point = |piece: u32| link.point_at(piece as f32 / pieces as f32);
+            (1..pieces).for_each(|piece| self.line(Topic::Links, point(piece - 1), point(piece)));
+            self.arrow(Topic::Links, point(pieces - 1), link.end - point(pieces - 1));
         }
     }
 

@@ -76,7 +76,8 @@ pub struct wf_link_progress {
     pub end: wf_vec3,
     /// Flag: the agent is on a link. Without it all else is zero.
     pub on_link: u32,
-    pub reserved: u32,
+    /// The link's `arc_height`, for a game that animates the jump.
+    pub arc_height: f32,
 }
 growing_type!(wf_link_progress, 40);
 
@@ -351,7 +352,7 @@ pub unsafe extern "C" fn wf_agent_get_link_progress(
             start: own.start.into(),
             end: own.end.into(),
             on_link: 1,
-            reserved: 0,
+            arc_height: own.arc_height,
         }))
     })
 }

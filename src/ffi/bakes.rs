@@ -111,14 +111,17 @@ pub struct wf_bake_settings {
     pub tiles: wf_tile_range,
     /// Flag: generate jump and drop links, within the limits below. Default 0.
     pub generate_links: u32,
-    /// The highest one-way drop, in metres; 0 for none. Default 3.
+    /// The highest drop, in metres; 0 for none. Default 3.
     pub drop_height: f32,
-    /// The widest gap of a two-way jump, in metres; 0 for none. Default 2.
+    /// The widest gap of a jump, in metres; 0 for none. Default 2.
     pub jump_distance: f32,
     /// Metres between links along a ledge. Default 2.
     pub link_spacing: f32,
     /// The area type of the links. Default 0.
     pub link_area: u32,
+    /// Metres that a jump lifts the feet at most. Above 0, links follow arcs that are clear of the
+    /// sources, and also lead up ledges and over low walls. Default 0.
+    pub jump_height: f32,
 }
 definition_type!(wf_bake_settings, 112, volume: wf_bake_volume);
 
@@ -141,6 +144,7 @@ impl Default for wf_bake_settings {
             jump_distance: links.jump_distance,
             link_spacing: links.spacing,
             link_area: links.area,
+            jump_height: links.jump_height,
         }
     }
 }
@@ -180,6 +184,7 @@ pub(super) unsafe fn bake_options(
         links: (own.generate_links != 0).then_some(LinkSettings {
             drop_height: own.drop_height,
             jump_distance: own.jump_distance,
+            jump_height: own.jump_height,
             spacing: own.link_spacing,
             area: own.link_area,
         }),

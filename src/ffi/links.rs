@@ -45,6 +45,9 @@ pub struct wf_link_settings {
     pub has_max_length: u32,
     /// A link between two surfaces is closed while its ends are further apart than this.
     pub max_length: f32,
+    /// Metres by which the middle of a jump lies above the straight line between the ends. Agents
+    /// follow that parabola, unless the link joins two surfaces. Default 0.
+    pub arc_height: f32,
 }
 definition_type!(wf_link_settings, 52);
 
@@ -70,6 +73,7 @@ impl From<Link> for wf_link_settings {
             agent_types: link.agent_types,
             has_max_length: link.max_length.is_some().into(),
             max_length: link.max_length.unwrap_or(0.0),
+            arc_height: link.arc_height,
         }
     }
 }
@@ -87,6 +91,7 @@ impl From<wf_link_settings> for Link {
             width: own.width,
             agent_types: own.agent_types,
             max_length: (own.has_max_length != 0).then_some(own.max_length),
+            arc_height: own.arc_height,
         }
     }
 }
@@ -101,7 +106,8 @@ pub struct wf_generated_link {
     pub two_way: u32,
     pub area: u32,
     pub snap_distance: f32,
-    pub reserved: [u32; 3],
+    pub arc_height: f32,
+    pub reserved: [u32; 2],
 }
 
 impl From<Link> for wf_generated_link {
@@ -112,7 +118,8 @@ impl From<Link> for wf_generated_link {
             two_way: link.two_way.into(),
             area: link.area,
             snap_distance: link.snap_distance,
-            reserved: [0; 3],
+            arc_height: link.arc_height,
+            reserved: [0; 2],
         }
     }
 }

@@ -34,6 +34,9 @@ pub struct Link {
     /// A link between two surfaces is closed while its ends are further apart than this. By default
     /// one that is made with its ends together closes when they part, and any other stays open.
     pub max_length: Option<f32>,
+    /// Metres by which the middle of a jump lies above the straight line between the ends. Agents
+    /// follow that parabola, unless the link joins two surfaces. Default 0.
+    pub arc_height: f32,
 }
 
 impl Link {
@@ -50,7 +53,13 @@ impl Link {
             width: 0.0,
             agent_types: u32::MAX,
             max_length: None,
+            arc_height: 0.0,
         }
+    }
+
+    /// The point of its arc at a share of the way from the start, from 0 to 1.
+    pub fn point_at(&self, share: f32) -> Vec3 {
+        self.start.lerp(self.end, share) + Vec3::Y * (4.0 * self.arc_height * share * (1.0 - share))
     }
 
     pub(crate) fn serves(&self, agent_type: u32) -> bool {
@@ -87,6 +96,7 @@ impl Link {
         check_not_negative("the link's cost", self.cost.unwrap_or(0.0))?;
         check_not_negative("the link's snap_distance", self.snap_distance)?;
         check_not_negative("the link's width", self.width)?;
+        check_not_negative("the link's arc_height", self.arc_height)?;
         check_reach("the link's max_length", self.max_length.unwrap_or(0.0))?;
         check_area(self.area).map(drop)
     }

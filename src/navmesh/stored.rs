@@ -84,7 +84,7 @@ stored! { struct Location { 1 polygon, 2 point } }
 stored! {
     struct Link {
         1 start, 2 end, 3 two_way, 4 cost, 5 area, 6 snap_distance, 7 enabled, 8 width = 0.0,
-        9 agent_types = u32::MAX, 10 max_length = None,
+        9 agent_types = u32::MAX, 10 max_length = None, 11 arc_height = 0.0,
     }
     check |own| Link { start: Vec3::ZERO, end: Vec3::ZERO, ..*own }.check()
 }

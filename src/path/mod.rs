@@ -338,10 +338,12 @@ impl Pathfinder {
     }
 
     /// Where each link that is open can be entered, and where it leads.
-    pub(crate) fn open_crossings(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+    pub(crate) fn open_crossings(&self) -> impl Iterator<Item = Link> {
         let ends = (0..2 * self.links().slot_count).filter(|&end| self.can_enter(end, u32::MAX));
-        ends.filter_map(|end| self.links().crossing(end))
-            .map(|(from, to)| (self.mesh.position(from), self.mesh.position(to)))
+        ends.filter_map(|end| {
+            let ((from, to), link) = (self.links().crossing(end)?, self.links().get(end / 2)?);
+            Some(Link { start: self.mesh.position(from), end: self.mesh.position(to), ..*link })
+        })
     }
 
     /// Whether link `index` leads between the same points here as in `other`.

@@ -381,6 +381,7 @@ impl World {
                     .map_or(record.came_by, |slot| built?.link_handle(agent_type, slot)),
                 start: pose.to_world(local.start),
                 end: pose.to_world(local.end),
+                arc_height: local.arc_height,
             }))
         })
     }

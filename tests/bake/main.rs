@@ -3,6 +3,7 @@
 mod enclosures;
 mod errors;
 mod file;
+mod jumps;
 mod levels;
 mod limits;
 mod links;

@@ -18,13 +18,18 @@ fn sorted(mut links: Vec<Link>) -> Vec<Link> {
 #[test]
 fn random_edits_give_the_navmeshes_and_generated_links_of_a_fresh_bake() {
     const SIDE: f32 = 72.0;
-    for (seed, threads, budget, spacing) in [(1, 0, 300, 2.0), (2, 2, 2000, 1.0), (3, 0, 9000, 7.0)]
-    {
+    for (seed, threads, budget, spacing) in [
+        (1, 0, 300, 2.0),
+        (2, 2, 2000, 1.0),
+        (3, 0, 9000, 7.0),
+        (4, 0, 2000, 2.0),
+        (5, 2, 9000, 4.0),
+    ] {
         let dice = &mut Dice::new(seed);
         let heights: Vec<f32> = (0..49 * 49).map(|_| dice.up_to(0.1)).collect();
         let terrain = Source::heightfield(49, 49, Vec2::splat(SIDE / 48.0), &heights).unwrap();
         let (mut options, mut links) = (BakeOptions::default(), LinkSettings::default());
-        links.spacing = spacing;
+        (links.spacing, links.jump_height) = (spacing, if seed > 3 { 2.5 } else { 0.0 });
         (options.settings.tile_size, options.links) = (48, Some(links));
         options.sizes.push(options.sizes[0]);
         options.sizes[1].radius = 0.25;
@@ -134,6 +139,10 @@ fn links_keep_their_handles_and_switches_while_others_come_and_go() {
 
 #[test]
 fn an_edit_allocates_no_more_on_a_large_surface_than_on_a_small_one() {
+    [0.0, 2.5].into_iter().for_each(assert_edits_are_local);
+}
+
+fn assert_edits_are_local(jump_height: f32) {
     // Both are larger than one block of tiles, and no table of theirs is full.
     let bytes = [264.0, 528.0].map(|side: f32| {
         let places = (0..(side * side) as usize / 576).map(|index| {
@@ -150,7 +159,7 @@ fn an_edit_allocates_no_more_on_a_large_surface_than_on_a_small_one() {
                 .unwrap();
         }
         let mut options = BakeOptions::default();
-        options.links = Some(LinkSettings::default());
+        options.links.insert(LinkSettings::default()).jump_height = jump_height;
         world.bake(surface, options).unwrap();
         let place = at(47.0, 47.0);
         [0, 1, 2].map(|edit| {

@@ -154,6 +154,27 @@ fn generated_links_follow_edits_and_take_an_agent_down_but_not_up() {
 }
 
 #[test]
+fn an_agent_follows_the_arc_of_a_jump_up_a_ledge_and_down_again() {
+    let mut options = BakeOptions::default();
+    options.links.insert(LinkSettings::default()).jump_height = 1.5;
+    let ground = cuboid(Vec3::new(-15.0, -1.0, -15.0), at(15.0, 15.0));
+    let terrace = cuboid(at(-4.0, -15.0), Vec3::new(4.0, 1.2, 15.0));
+    let mut stage = Stage::with(vec![ground, terrace], WorldSettings::default(), options);
+    let agent = stage.send(at(-12.0, -3.0), at(12.0, 5.0));
+    stage.run_until(5.0, |stage| stage.status(agent) == AgentStatus::OnLink);
+    assert!(stage.world.link_progress(agent).unwrap().unwrap().arc_height > 0.5);
+    stage.all_arrive_within(12.0);
+    assert_eq!(stage.count(agent, EventKind::LinkCrossed), 2);
+    let trail: Vec<Vec3> = stage.trail(agent).iter().map(|state| state.position).collect();
+    assert!(trail.windows(2).all(|pair| pair[0].distance(pair[1]) < 0.2));
+    for feet in &trail {
+        // From the centre of the body's lower cap to the terrace.
+        let beyond = Vec3::new(feet.x.abs() - 4.0, feet.y + 0.5 - 1.2, 0.0).max(Vec3::ZERO);
+        assert!(beyond.length() > 0.47 && feet.y < 1.52, "{feet}");
+    }
+}
+
+#[test]
 fn neither_an_engine_body_nor_a_new_filter_strands_an_agent_on_a_link() {
     let (mut stage, _) = islands(true);
     let (mut body, mut own) =

@@ -90,7 +90,7 @@ namespace Wayfold.Unity.Editor
             }
 
             Gizmos.color = ColourOf(WayfoldNavMesh.Jump);
-            source[0].links.ForEach(link => Sketch.Arrow(link.start, link.end, link.twoWay));
+            source[0].links.ForEach(link => Sketch.Arc(link.start, link.end, link.arcHeight, link.twoWay));
             Gizmos.matrix = Matrix4x4.identity;
         }
     }

@@ -26,6 +26,27 @@ namespace Wayfold.Unity.Editor
             }
         }
 
+        /// <summary>A parabola whose middle is <paramref name="height"/> above the straight line.</summary>
+        public static void Arc(Vector3 start, Vector3 end, float height, bool isTwoWay)
+        {
+            if (height == 0)
+            {
+                Arrow(start, end, isTwoWay);
+                return;
+            }
+            const float Piece = 0.125f;
+            Vector3 At(float share) => Vector3.Lerp(start, end, share) + Vector3.up * (4 * height * share * (1 - share));
+            for (float share = 0; share < 1; share += Piece)
+            {
+                Gizmos.DrawLine(At(share), At(share + Piece));
+            }
+            Arrow(At(1 - Piece), end, false);
+            if (isTwoWay)
+            {
+                Arrow(At(Piece), start, false);
+            }
+        }
+
         /// <summary>What a cube with sides of 1 holds, placed by a matrix.</summary>
         public static void Cylinder(Matrix4x4 placement)
         {

@@ -48,7 +48,7 @@ namespace Wayfold.Core.Tests
         {
             using var yard = new Yard(walled: true);
             LinkSettings door = LinkSettings.Default;
-            (door.Start, door.End) = (Ground(-2, 0), Ground(2, 0));
+            (door.Start, door.End, door.ArcHeight) = (Ground(-2, 0), Ground(2, 0), 1.5f);
             Link link = yard.World.AddLink(yard.Surface, yard.Surface, door);
             yard.Surface.Rebuild();
             link.GetAttachment(0, out bool startAttached, out bool endAttached);
@@ -62,7 +62,7 @@ namespace Wayfold.Core.Tests
             Agent agent = yard.Surface.AddAgent(Ground(-5, 0), settings);
             agent.GoTo(Ground(5, 0));
             yard.StepUntil(agent, AgentStatus.OnLink);
-            Assert.Equal(link.Id, agent.GetLinkProgress().Link);
+            Assert.Equal((link.Id, 1.5f), (agent.GetLinkProgress().Link, agent.GetLinkProgress().ArcHeight));
             agent.FinishLink();
             yard.StepUntil(agent, AgentStatus.Arrived);
             link.SetEnabled(false);

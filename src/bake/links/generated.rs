@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::probe::Probe;
 use super::sites::{Takeoff, find_takeoffs};
 use super::{Leap, LinkSettings, Search};
 use crate::bake::SourceIndex;
@@ -48,7 +47,7 @@ impl GeneratedLinks {
         settings: &LinkSettings,
         context: JobContext<'_>,
     ) -> Result<Vec<TileCoordinate>> {
-        if settings.drop_height == 0.0 && settings.jump_distance == 0.0 {
+        if [settings.drop_height, settings.jump_distance, settings.jump_height] == [0.0; 3] {
             return Ok(Vec::new());
         }
         let search = Search::new(mesh, settings);
@@ -59,7 +58,7 @@ impl GeneratedLinks {
         let takeoffs = find_takeoffs(mesh, &ranges, side, settings.spacing, context.part(0.0, 0.1));
         let takeoffs: Vec<(TileCoordinate, Vec<Takeoff>)> = takeoffs.await?.into_iter().collect();
         let leap =
-            |probe: &mut Probe, index: usize| search.leaps(&takeoffs[index].1, sources, probe);
+            |scratch: &mut _, index: usize| search.leaps(&takeoffs[index].1, sources, scratch);
         let found = context.part(0.1, 0.9).map(takeoffs.len(), leap).await?;
 
         let mut stale = BTreeSet::new();
@@ -102,6 +101,7 @@ impl GeneratedLinks {
         kept.map(move |leap| Link {
             two_way: leap.two_way,
             area,
+            arc_height: leap.arc_height,
             ..Link::new(leap.start, leap.end)
         })
     }
@@ -126,8 +126,13 @@ impl GeneratedLinks {
                 .for_each(|leap| keep(&mut kept, leap));
         }
         for leap in leaps {
-            let mut others = neighbours(cell(leap)).filter_map(|cell| kept.get(&cell)).flatten();
-            leap.is_kept = !others.any(|&other| search.is_same([leap.start, leap.end], other));
+            let is_known = |ends: [Vec3; 2]| {
+                let mut others =
+                    neighbours(cell(leap)).filter_map(|cell| kept.get(&cell)).flatten();
+                others.any(|&other| search.is_same(ends, other))
+            };
+            leap.is_kept = !is_known([leap.start, leap.end])
+                || (leap.two_way && !is_known([leap.end, leap.start]));
             if leap.is_kept {
                 keep(&mut kept, leap);
             }
@@ -136,4 +141,4 @@ impl GeneratedLinks {
 }
 
 stored! { struct GeneratedLinks { 1 squares } }
-stored! { struct Leap { 1 start, 2 end, 3 two_way, 4 is_kept } }
+stored! { struct Leap { 1 start, 2 end, 3 two_way, 4 is_kept, 5 arc_height = 0.0 } }

@@ -3,7 +3,9 @@
 //! Points along the rim look straight outward for ground. The source triangles then say where
 //! the real ledges are and whether the body fits, and the mesh whether walking would do as well.
 
+mod clearance;
 mod generated;
+mod jump;
 mod landings;
 mod probe;
 mod sites;
@@ -15,9 +17,10 @@ use super::{Source, SourceIndex};
 use crate::error::{Result, check_not_negative, check_positive};
 use crate::geometry::{LocalBounds, Pose};
 use crate::navmesh::heights::CELL_SHIFT;
-use crate::navmesh::{Link, NavMesh, check_area};
+use crate::navmesh::{Link, Location, NavMesh, check_area};
 use crate::resumable::{JobContext, finish};
 use crate::workers::Workers;
+use clearance::Clearance;
 pub(crate) use generated::GeneratedLinks;
 use landings::{Landing, find_landings};
 use probe::{Build, Probe};
@@ -36,11 +39,14 @@ const MAX_SAME_PLACE: f64 = 16.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LinkSettings {
-    /// The highest one-way drop, in metres; 0 for none. Default 3.
+    /// The highest drop, in metres; 0 for none. Default 3.
     pub drop_height: f32,
-    /// The widest gap, in metres; 0 for no jumps. A jump is two-way, between ledges within a
-    /// step of each other in height. A drop may cross such a gap too. Default 2.
+    /// The widest gap, in metres; 0 for no jumps across gaps. A drop may cross one too. Default 2.
     pub jump_distance: f32,
+    /// Metres that a jump lifts the feet at most. Above 0, links follow arcs that are clear of the
+    /// sources, and also lead up ledges and over low walls. With 0, the default, a jump passes level
+    /// between ledges within a step of each other in height.
+    pub jump_height: f32,
     /// Metres between links along a ledge. Default 2.
     pub spacing: f32,
     /// The area type of the links. Default 0.
@@ -49,7 +55,7 @@ pub struct LinkSettings {
 
 impl Default for LinkSettings {
     fn default() -> Self {
-        Self { drop_height: 3.0, jump_distance: 2.0, spacing: 2.0, area: 0 }
+        Self { drop_height: 3.0, jump_distance: 2.0, jump_height: 0.0, spacing: 2.0, area: 0 }
     }
 }
 
@@ -57,12 +63,13 @@ impl LinkSettings {
     pub(crate) fn check(&self) -> Result<()> {
         check_not_negative("drop_height", self.drop_height)?;
         check_not_negative("jump_distance", self.jump_distance)?;
+        check_not_negative("jump_height", self.jump_height)?;
         check_positive("spacing", self.spacing)?;
         check_area(self.area).map(drop)
     }
 }
 
-/// One-way drops and two-way jumps for `mesh`, which was baked from `sources` for a surface at
+/// Drops and jumps for `mesh`, which was baked from `sources` for a surface at
 /// `pose`. The links are in the surface's space, as the mesh is.
 ///
 /// There is none where a source or a removal volume is in the way of the agent's body, or where
@@ -91,6 +98,13 @@ struct Leap {
     two_way: bool,
     /// False if another at about the same place stands for it.
     is_kept: bool,
+    arc_height: f32,
+}
+
+impl Leap {
+    fn new(start: DVec3, end: DVec3, two_way: bool) -> Self {
+        Self { start: start.as_vec3(), end: end.as_vec3(), two_way, is_kept: true, arc_height: 0.0 }
+    }
 }
 
 /// Lengths are in metres.
@@ -99,6 +113,7 @@ struct Search<'a> {
     build: Build,
     drop_height: f64,
     jump_distance: f64,
+    jump_height: f64,
     /// Links whose ends are nearer to each other may be the same.
     same_place: f32,
 }
@@ -119,6 +134,7 @@ impl<'a> Search<'a> {
             build,
             drop_height: f64::from(settings.drop_height),
             jump_distance: f64::from(settings.jump_distance),
+            jump_height: f64::from(settings.jump_height),
             same_place: SAME_PLACE * settings.spacing,
         };
         search.same_place = search.same_place.min((MAX_SAME_PLACE * search.reach()) as f32);
@@ -130,14 +146,26 @@ impl<'a> Search<'a> {
         self.jump_distance.max(self.build.radius + self.build.cell)
     }
 
+    /// How far behind the rim a jump may start or end.
+    fn longest_setback(&self) -> f64 {
+        let stride = self.build.cell.max(self.build.radius / 2.0);
+        if self.jump_height > 0.0 { jump::SETBACKS as f64 * stride } else { 0.0 }
+    }
+
     /// The longest link in plan view.
     fn reach(&self) -> f64 {
-        self.drop_gap() + 2.0 * self.build.inset()
+        self.drop_gap() + 2.0 * (self.build.inset() + self.longest_setback())
     }
 
     /// The longest walk that is compared with a link.
     fn longest_walk(&self) -> f64 {
-        LEAST_DETOUR * DVec3::new(self.reach(), self.drop_height + self.build.rise(), 0.0).length()
+        let fall = self.drop_height.max(self.jump_height) + self.build.rise();
+        LEAST_DETOUR * DVec3::new(self.reach(), fall, 0.0).length()
+    }
+
+    /// Whether walking makes a link of this length pointless.
+    fn is_short_walk(&self, [from, to]: [Location; 2], length: f64) -> bool {
+        walk::is_within(self.mesh, from, to, self.longest_walk().min(LEAST_DETOUR * length))
     }
 
     /// Leaps that are the same start in the same square of this side, or in neighbours.
@@ -168,7 +196,7 @@ impl<'a> Search<'a> {
         &self,
         takeoffs: &[Takeoff],
         sources: &SourceIndex,
-        probe: &mut Probe,
+        (probe, clearance): &mut (Probe, Clearance),
     ) -> Result<(Vec<Leap>, u64)> {
         let margin = Vec3::splat((self.reach() + self.build.inset()) as f32);
         let near = LocalBounds::around(takeoffs.iter().map(|own| own.position)).grown(margin);
@@ -176,21 +204,26 @@ impl<'a> Search<'a> {
         let mut takeoffs: Vec<&Takeoff> = takeoffs.iter().collect();
         takeoffs.sort_by_key(|takeoff| takeoff.rank());
         let mut leaps = Vec::new();
-        takeoffs.iter().for_each(|takeoff| self.add_leaps(takeoff, probe, &mut leaps));
-        let work = 2 + triangles / 8 + takeoffs.len() * (256 + triangles) / 128;
+        for takeoff in &takeoffs {
+            match self.jump_height > 0.0 {
+                true => self.add_jumps(takeoff, probe, clearance, &mut leaps),
+                false => self.add_level_leaps(takeoff, probe, &mut leaps),
+            }
+        }
+        let clipped = std::mem::take(&mut clearance.work);
+        let work = 2 + (triangles + clipped) / 8 + takeoffs.len() * (256 + triangles) / 128;
         Ok((leaps, work as u64))
     }
 
-    /// Adds the nearest drop and the nearest jump, if there are any.
-    fn add_leaps(&self, takeoff: &Takeoff, probe: &mut Probe, leaps: &mut Vec<Leap>) {
+    /// Adds the nearest drop and the nearest jump, if there are any, for a body that does not rise.
+    fn add_level_leaps(&self, takeoff: &Takeoff, probe: &mut Probe, leaps: &mut Vec<Leap>) {
         let Self { mesh, build, .. } = self;
         let start = takeoff.position.as_dvec3();
         let outward = DVec3::new(takeoff.outward.x, 0.0, takeoff.outward.y);
-        probe.focus(start, outward * self.reach(), self.drop_height, build);
+        probe.focus([start, start + outward * self.reach()], [self.drop_height, 0.0], build);
         let Some(ledge) = probe.ledge(start, outward, build) else { return };
         let to_ledge = (ledge - start).dot(outward);
-        // Heights in the mesh are rounded, and a limit that is met exactly must pass.
-        let tolerance = build.cell / 32.0;
+        let tolerance = build.tolerance();
         let clear_of_ledge = to_ledge + build.radius + tolerance;
         let (mut has_drop, mut has_jump) = (false, false);
         for Landing { at, on_rim } in find_landings(mesh, takeoff, clear_of_ledge, self.reach()) {
@@ -211,8 +244,7 @@ impl<'a> Search<'a> {
                     !has_drop
                         && (build.step..=self.drop_height + tolerance).contains(&fall)
                         && gap <= self.drop_gap() + tolerance
-                        && probe.is_clear(&[start, ledge, end.with_y(ledge.y)], build)
-                        && probe.can_fall(end, ledge.y, build)
+                        && probe.can_step_off([start, ledge, end], build)
                 }
             };
             if !is_possible {
@@ -220,10 +252,8 @@ impl<'a> Search<'a> {
             }
             let two_way = level_ledge.is_some();
             *(if two_way { &mut has_jump } else { &mut has_drop }) = true;
-            let limit = self.longest_walk().min(LEAST_DETOUR * start.distance(end));
-            if !walk::is_within(mesh, takeoff.at, at, limit) {
-                let (start, end) = (start.as_vec3(), end.as_vec3());
-                leaps.push(Leap { start, end, two_way, is_kept: true });
+            if !self.is_short_walk([takeoff.at, at], start.distance(end)) {
+                leaps.push(Leap::new(start, end, two_way));
             }
         }
     }

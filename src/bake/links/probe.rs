@@ -23,6 +23,16 @@ impl Build {
         self.radius + 4.0 * self.cell
     }
 
+    /// Heights in the mesh are rounded, and a limit that is met exactly must pass.
+    pub fn tolerance(&self) -> f64 {
+        self.cell / 32.0
+    }
+
+    /// A wall that is just the radius away is not in the way of a jump.
+    pub fn jumping_radius(&self) -> f64 {
+        (self.radius - self.tolerance()).max(self.cell / 256.0)
+    }
+
     /// The most that the ground rises or falls on the way to both ledges.
     pub fn rise(&self) -> f64 {
         2.0 * self.inset() * self.steepest + self.step
@@ -74,15 +84,21 @@ impl Probe {
         self.loaded.len()
     }
 
-    /// Limits later questions to links from `start` that stay within `reach` and `depth` of it.
-    pub fn focus(&mut self, start: DVec3, reach: DVec3, depth: f64, build: &Build) {
+    /// Limits later questions to links along a level line whose feet stay within `below` and
+    /// `above` of it.
+    pub fn focus(&mut self, [start, end]: [DVec3; 2], [below, above]: [f64; 2], build: &Build) {
         let slope = build.rise();
         let side = build.radius + 2.0 * build.cell;
-        let min = start.min(start + reach) - DVec3::new(side, depth + slope, side);
-        let max = start.max(start + reach) + DVec3::new(side, build.height + slope, side);
+        let min = start.min(end) - DVec3::new(side, below + slope, side);
+        let max = start.max(end) + DVec3::new(side, above + build.height + slope, side);
         let overlaps = |other: &&Triangle| other.min.cmple(max).all() && min.cmple(other.max).all();
         self.near.clear();
         self.near.extend(self.loaded.iter().filter(overlaps));
+    }
+
+    /// The corners and the normal of each triangle in focus.
+    pub fn triangles(&self) -> impl Iterator<Item = ([DVec3; 3], DVec3)> {
+        self.near.iter().map(|triangle| (triangle.corners, triangle.normal))
     }
 
     /// Where the ground under `from` ends in the level `direction`, if that is within the inset.
@@ -119,9 +135,10 @@ impl Probe {
         })
     }
 
-    /// Whether the body can fall straight onto `end` from the height `from`.
-    pub fn can_fall(&self, end: DVec3, from: f64, build: &Build) -> bool {
-        self.has_room([end.xz(); 2], end.y, from, build)
+    /// Whether the body can go level from `start` past `ledge`, and fall straight onto `end`.
+    pub fn can_step_off(&self, [start, ledge, end]: [DVec3; 3], build: &Build) -> bool {
+        self.is_clear(&[start, ledge, end.with_y(ledge.y)], build)
+            && self.has_room([end.xz(); 2], end.y, ledge.y, build)
     }
 
     /// The body is swept along `line`, from a step above `feet` to its height above `head_base`.

@@ -211,7 +211,7 @@ static void each_size_of_one_bake_takes_the_gap_that_it_fits(void) {
     CHECK(paths[2].status == WF_PATH_STATUS_UNREACHABLE);
 }
 
-static void a_ledge_gets_one_way_links_when_they_are_asked_for(void) {
+static void a_ledge_gets_drops_and_jumps_when_they_are_asked_for(void) {
     scene s = empty_scene(0);
     add_block(s, V(0, -1, 0), V(20, 0, 10));
     add_block(s, V(0, 0, 0), V(8, 2.5f, 10));
@@ -229,6 +229,12 @@ static void a_ledge_gets_one_way_links_when_they_are_asked_for(void) {
     }
     CHECK(path_between(s, V(4, 2.5f, 5), V(15, 0, 5)).status == WF_PATH_STATUS_COMPLETE);
     CHECK(path_between(s, V(15, 0, 5), V(4, 2.5f, 5)).status == WF_PATH_STATUS_UNREACHABLE);
+
+    settings.jump_height = 3;
+    OK(wf_surface_bake(s.world, s.surface, &settings, NULL, 0));
+    OK(wf_surface_get_generated_links(s.world, s.surface, 0, links, COUNT(links), &count));
+    CHECK(count > 0 && links[0].two_way && links[0].arc_height > 1);
+    CHECK(path_between(s, V(15, 0, 5), V(4, 2.5f, 5)).status == WF_PATH_STATUS_COMPLETE);
 }
 
 static void obstacles_carve_their_own_area(void) {
@@ -344,7 +350,7 @@ int main(void) {
     each_solid_takes_its_own_ground_away_and_gives_it_back();
     terrain_keeps_its_heights_and_volumes_mark_or_remove_it();
     each_size_of_one_bake_takes_the_gap_that_it_fits();
-    a_ledge_gets_one_way_links_when_they_are_asked_for();
+    a_ledge_gets_drops_and_jumps_when_they_are_asked_for();
     obstacles_carve_their_own_area();
     a_bake_is_spread_over_steps_and_a_second_follows_it();
     in_lockstep_a_job_takes_effect_on_its_step_unless_it_is_cancelled();

@@ -35,6 +35,9 @@ namespace Wayfold.Unity
         /// <summary>Where the agent leaves it.</summary>
         public Vector3 endPos { get; internal set; }
 
+        /// <summary>How far the middle of a jump lies above the straight line between its ends.</summary>
+        public float arcHeight { get; internal set; }
+
         /// <summary>Its component; null if the bake found it.</summary>
         public WayfoldLink offMeshLink { get; internal set; }
 
@@ -50,7 +53,7 @@ namespace Wayfold.Unity
         public static Link Add(Surface start, Surface end, in LinkSettings settings, WayfoldLinkType type, WayfoldLink owner)
         {
             Link link = start.World.AddLink(start, end, settings);
-            known[link.Id.Bits] = new WayfoldLinkData { activated = settings.Enabled, linkType = type, offMeshLink = owner };
+            known[link.Id.Bits] = new WayfoldLinkData { activated = settings.Enabled, linkType = type, arcHeight = settings.ArcHeight, offMeshLink = owner };
             return link;
         }
 

@@ -198,6 +198,7 @@ namespace Wayfold.Unity
                     end = ToLocal(link.End),
                     twoWay = Convert.ToBoolean(link.TwoWay),
                     snapDistance = link.SnapDistance,
+                    arcHeight = link.ArcHeight,
                 });
             }
             return baked;

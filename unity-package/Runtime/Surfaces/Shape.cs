@@ -89,7 +89,7 @@ namespace Wayfold.Unity
             }
             catch (WayfoldException)
             {
-                // Unity lets a flat mesh be convex.
+                // Unity lets a mesh with no area be convex, or one with more points than a hull takes.
                 return surface.AddMeshSource(Points.AsVec3(), Indices, settings);
             }
         }

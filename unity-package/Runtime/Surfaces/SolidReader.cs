@@ -10,9 +10,6 @@ namespace Wayfold.Unity
     {
         private const int MostNamed = 10;
 
-        /// <summary>The half extent given to a box with a side of zero, which Unity allows.</summary>
-        private const float Thinnest = 1e-4f;
-
         private readonly Dictionary<Mesh, (Vector3[], int[])> meshes = new Dictionary<Mesh, (Vector3[], int[])>();
         private readonly Dictionary<LODGroup, HashSet<Renderer>> distant = new Dictionary<LODGroup, HashSet<Renderer>>();
         private readonly List<string> unreadable = new List<string>();
@@ -92,7 +89,7 @@ namespace Wayfold.Unity
             switch (collider)
             {
                 case BoxCollider box:
-                    Vector3 halves = Vector3.Max(Vector3.Scale(box.size.Abs(), scale) / 2, Vector3.one * Thinnest);
+                    Vector3 halves = Vector3.Scale(box.size.Abs(), scale) / 2;
                     AddRigid(owner, ShapeKind.Cuboid, placement.MultiplyPoint3x4(box.center), rotation, halves);
                     break;
                 case SphereCollider sphere:
@@ -118,7 +115,7 @@ namespace Wayfold.Unity
         // Physics neither shears a primitive nor squashes a round one.
         private void AddRigid(Component owner, ShapeKind kind, Vector3 centre, Quaternion rotation, Vector3 measures)
         {
-            if (measures.x > 0)
+            if (measures.x > 0 || kind == ShapeKind.Cuboid)
             {
                 found.Add(new Shape { Owner = owner, Kind = kind, Placement = Matrix4x4.TRS(centre, rotation, Vector3.one), Measures = measures });
             }

@@ -59,8 +59,9 @@ namespace Wayfold.Unity
         public Vector3 end;
         public bool twoWay;
         public float snapDistance;
+        public float arcHeight;
 
-        public bool Equals(BakedLink other) => start == other.start && end == other.end && twoWay == other.twoWay;
+        public bool Equals(BakedLink other) => start == other.start && end == other.end && twoWay == other.twoWay && arcHeight == other.arcHeight;
 
         public override int GetHashCode() => start.GetHashCode();
     }

@@ -41,6 +41,9 @@ namespace Wayfold.Unity
     // What a bake reads. None of it changes the navmesh that is in use.
     public sealed partial class WayfoldSurface
     {
+        /// <summary>Unity's own default. For agents below the radius, the library's applies, which shrinks with them.</summary>
+        private const float UsualRegionArea = 2, SmallRadius = 0.25f;
+
         [Tooltip("The agent types to bake for. Leave it empty for all. Agents avoid each other only on one surface.")]
         [SerializeField, AgentType] private List<int> m_AgentTypeIDs = new List<int>();
         [SerializeField] private WayfoldCollectObjects m_CollectObjects;
@@ -61,13 +64,15 @@ namespace Wayfold.Unity
         [SerializeField, Min(0.001f)] private float m_VoxelSize = 0.25f;
         [SerializeField] private bool m_OverrideTileSize;
         [SerializeField, Range(8, 1024)] private int m_TileSize = 128;
-        [Tooltip("Islands of fewer square metres are dropped.")]
-        [SerializeField, Min(0)] private float m_MinRegionArea = 2;
+        [Tooltip("Islands of fewer square metres are dropped. Below 0 it is 2, or less for a radius under 0.25.")]
+        [SerializeField, Min(-1)] private float m_MinRegionArea = -1;
 
         [Header("Jumps and drops")]
         [SerializeField] private bool m_GenerateLinks;
         [SerializeField, Min(0)] private float m_DropHeight = 3;
         [SerializeField, Min(0)] private float m_JumpDistance = 2;
+        [Tooltip("How far a jump lifts the feet at most. Above 0, links follow arcs that are clear of the level, and also lead up ledges and over low walls.")]
+        [SerializeField, Min(0)] private float m_JumpHeight;
 
         /// <summary>The agent types to bake for; empty for all.</summary>
         public List<int> agentTypeIDs => m_AgentTypeIDs;
@@ -115,7 +120,7 @@ namespace Wayfold.Unity
         /// <summary>Voxels along the side of a tile, from 8 to 1,024.</summary>
         public int tileSize { get => m_TileSize; set => m_TileSize = value; }
 
-        /// <summary>Islands of fewer square metres are dropped.</summary>
+        /// <summary>Islands of fewer square metres are dropped. Below 0, the default, it is 2, or less for a radius under 0.25.</summary>
         public float minRegionArea { get => m_MinRegionArea; set => m_MinRegionArea = value; }
 
         /// <summary>Whether a bake looks for jumps and drops.</summary>
@@ -126,6 +131,9 @@ namespace Wayfold.Unity
 
         /// <summary>The widest gap that is jumped; 0 for none.</summary>
         public float jumpDistance { get => m_JumpDistance; set => m_JumpDistance = value; }
+
+        /// <summary>How far a jump lifts the feet at most. Above 0, links follow arcs, and also lead upward.</summary>
+        public float jumpHeight { get => m_JumpHeight; set => m_JumpHeight = value; }
 
         /// <summary>The box, in the navmesh's own space.</summary>
         public LocalBounds localBounds
@@ -159,9 +167,12 @@ namespace Wayfold.Unity
             settings.CellSize = m_OverrideVoxelSize ? m_VoxelSize : smallest / 2.9999f;
             settings.CellHeight = settings.CellSize / 2;
             settings.TileSize = m_OverrideTileSize ? m_TileSize : settings.TileSize;
-            settings.MinimumIslandArea = m_MinRegionArea;
+            if (m_MinRegionArea >= 0 || smallest >= SmallRadius)
+            {
+                settings.MinimumIslandArea = m_MinRegionArea >= 0 ? m_MinRegionArea : UsualRegionArea;
+            }
             settings.GenerateLinks = m_GenerateLinks && !IsFlat;
-            (settings.DropHeight, settings.JumpDistance) = (m_DropHeight, m_JumpDistance);
+            (settings.DropHeight, settings.JumpDistance, settings.JumpHeight) = (m_DropHeight, m_JumpDistance, m_JumpHeight);
             (settings.LinkSpacing, settings.LinkArea) = (4 * smallest, WayfoldNavMesh.Jump);
             if (m_CollectObjects == WayfoldCollectObjects.Volume)
             {

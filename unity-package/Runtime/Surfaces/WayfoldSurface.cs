@@ -273,9 +273,9 @@ namespace Wayfold.Unity
         internal Link AddBakedLink(BakedLink link, int agentTypes, Vector3 start, Vector3 end)
         {
             LinkSettings settings = LinkSettings.Default;
-            (settings.Start, settings.End, settings.TwoWay) = (start, end, link.twoWay);
+            (settings.Start, settings.End, settings.TwoWay, settings.ArcHeight) = (start, end, link.twoWay, link.arcHeight);
             (settings.Area, settings.SnapDistance, settings.AgentTypes) = (WayfoldNavMesh.Jump, link.snapDistance, agentTypes);
-            WayfoldLinkType type = link.twoWay ? WayfoldLinkType.LinkTypeJumpAcross : WayfoldLinkType.LinkTypeDropDown;
+            WayfoldLinkType type = link.twoWay || link.end.y > link.start.y ? WayfoldLinkType.LinkTypeJumpAcross : WayfoldLinkType.LinkTypeDropDown;
             return LinkDirectory.Add(handle, handle, settings, type, null);
         }
 

@@ -93,7 +93,8 @@ namespace Wayfold.Core
             set => onLink = value ? 1 : 0;
         }
 
-        private int reserved;
+        /// <summary>The link's <c>ArcHeight</c>, for a game that animates the jump.</summary>
+        public float ArcHeight;
     }
 
     /// <summary>

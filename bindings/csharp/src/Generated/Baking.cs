@@ -87,7 +87,10 @@ namespace Wayfold.Core
         /// </summary>
         public float EdgeError;
 
-        /// <summary>Islands with fewer square metres than this are dropped. Default 1.</summary>
+        /// <summary>
+        /// Islands with fewer square metres than this are dropped. The default, -1, stands for 1,
+        /// or for a small agent, a square of four radii or four cells, whichever is larger.
+        /// </summary>
         public float MinimumIslandArea;
 
         /// <summary>Which of the next two boxes count. By default neither.</summary>
@@ -115,10 +118,10 @@ namespace Wayfold.Core
             set => generateLinks = value ? 1 : 0;
         }
 
-        /// <summary>The highest one-way drop, in metres; 0 for none. Default 3.</summary>
+        /// <summary>The highest drop, in metres; 0 for none. Default 3.</summary>
         public float DropHeight;
 
-        /// <summary>The widest gap of a two-way jump, in metres; 0 for none. Default 2.</summary>
+        /// <summary>The widest gap of a jump, in metres; 0 for none. Default 2.</summary>
         public float JumpDistance;
 
         /// <summary>Metres between links along a ledge. Default 2.</summary>
@@ -126,6 +129,12 @@ namespace Wayfold.Core
 
         /// <summary>The area type of the links. Default 0.</summary>
         public int LinkArea;
+
+        /// <summary>
+        /// Metres that a jump lifts the feet at most. Above 0, links follow arcs that are clear of
+        /// the sources, and also lead up ledges and over low walls. Default 0.
+        /// </summary>
+        public float JumpHeight;
     }
 
     public unsafe partial struct AgentSize

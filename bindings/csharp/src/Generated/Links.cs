@@ -85,6 +85,12 @@ namespace Wayfold.Core
         /// A link between two surfaces is closed while its ends are further apart than this.
         /// </summary>
         public float MaxLength;
+
+        /// <summary>
+        /// Metres by which the middle of a jump lies above the straight line between the ends.
+        /// Agents follow that parabola, unless the link joins two surfaces. Default 0.
+        /// </summary>
+        public float ArcHeight;
     }
 
     /// <summary>
@@ -108,7 +114,10 @@ namespace Wayfold.Core
         /// <summary>Its snap distance.</summary>
         public float SnapDistance;
 
-        private fixed int reserved[3];
+        /// <summary>Its arc height.</summary>
+        public float ArcHeight;
+
+        private fixed int reserved[2];
     }
 
     public sealed unsafe partial class World

@@ -198,8 +198,8 @@ namespace Wayfold.Core
             => AddCylinderSource(radius, height, Core.SourceSettings.Default);
 
         /// <summary>
-        /// Adds the smallest convex solid that holds up to 65,536 points, which are not all in one
-        /// plane.
+        /// Adds the smallest convex solid that holds up to 65,536 points, which are not all on one
+        /// line.
         /// </summary>
         public Source AddConvexHullSource(ReadOnlySpan<Vec3> points, in SourceSettings settings)
         {
@@ -213,8 +213,8 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// Adds the smallest convex solid that holds up to 65,536 points, which are not all in one
-        /// plane.
+        /// Adds the smallest convex solid that holds up to 65,536 points, which are not all on one
+        /// line.
         /// </summary>
         /// <remarks>It uses the default settings.</remarks>
         public Source AddConvexHullSource(ReadOnlySpan<Vec3> points)

@@ -70,8 +70,8 @@ macro_rules! agent_methods {
             /// `position`, `type`, `rid` and `owner`.
             #[signal]
             fn waypoint_reached(details: VarDictionary);
-            /// It is at the start of a link. The details have `link_entry_position` and
-            /// `link_exit_position` besides those of `waypoint_reached`.
+            /// It is at the start of a link. The details have `link_entry_position`,
+            /// `link_exit_position` and `link_arc_height` besides those of `waypoint_reached`.
             #[signal]
             fn link_reached(details: VarDictionary);
             /// It is at the end of a link.

@@ -88,6 +88,7 @@ impl Walker {
             let mut details = self.details(link.start + lift, 1, owner);
             details.set("link_entry_position", &self.space.variant(link.start + lift));
             details.set("link_exit_position", &self.space.variant(link.end + lift));
+            details.set("link_arc_height", link.arc_height);
             frame.emit(node, "link_reached", vec![details.to_variant()]);
         }
         if self.tuning.driver == Driver::Agent || self.tuning.script_ends_links {

@@ -20,13 +20,14 @@ use crate::runtime::Frame;
 use crate::sketch::{Figure, Sketch};
 use crate::space::{Space, affine_of, pose_of};
 
-const NAMES: [(&str, &str); 7] = [
+const NAMES: [(&str, &str); 8] = [
     ("radius", "agent_radius"),
     ("height", "agent_height"),
     ("climb", "agent_max_climb"),
     ("slope", "agent_max_slope"),
     ("drop_height", "link_drop_height"),
     ("jump_distance", "link_jump_distance"),
+    ("jump_height", "link_jump_height"),
     ("spacing", "link_spacing"),
 ];
 const OVERLAY: u32 =
@@ -356,13 +357,15 @@ impl Ground {
             self.settled = std::mem::take(&mut self.on_trial);
             self.remove_links(world);
             let types = 0..world.surface_info(handle)?.agent_types as u32;
-            let meshes = types.map(|kind| world.uncarved_navmesh(handle, kind).cloned());
-            let to_local = affine_of(self.pose).inverse();
-            let links = world.generated_links(handle, 0)?.into_iter();
-            Ok(Some(Baked {
-                meshes: meshes.collect::<wayfold::Result<_>>()?,
-                links: links.map(|link| moved(link, to_local)).collect(),
-            }))
+            let (to_local, mut baked) = (affine_of(self.pose).inverse(), Baked::default());
+            for kind in types {
+                baked.meshes.push(world.uncarved_navmesh(handle, kind)?.clone());
+                for mut link in world.generated_links(handle, kind)? {
+                    link.agent_types = 1 << kind;
+                    baked.links.push(moved(link, to_local));
+                }
+            }
+            Ok(Some(baked))
         })
     }
 

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
-use wayfold::bake::{AgentSize, BakeVolume, LinkSettings, Role};
+use wayfold::bake::{AgentSize, BakeSettings, BakeVolume, LinkSettings, Role};
 use wayfold::geometry::LocalBounds;
 use wayfold::world::BakeOptions;
 
@@ -390,17 +390,22 @@ surface_class!(
         #[export(range = (0.0, 16.0, 0.01))]
         #[init(val = 1.3)]
         edge_error: f32,
-        /// Islands with fewer square metres than this are dropped.
-        #[export(range = (0.0, 100.0, 0.01, or_greater))]
-        #[init(val = 1.0)]
+        /// Islands with fewer square metres than this are dropped. -1 stands for 1, or for a small
+        /// agent, a square of four radii or four cells, whichever is larger.
+        #[export(range = (-1.0, 100.0, 0.01, or_greater))]
+        #[init(val = BakeSettings::AUTOMATIC_ISLAND_AREA)]
         minimum_island_area: f32,
-        /// The highest drop that gets a one-way link; 0 for none.
+        /// The highest drop that gets a link; 0 for none.
         #[export_group(name = "Links", prefix = "link_")]
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
         link_drop_height: f32,
-        /// The widest gap that gets a two-way link; 0 for none.
+        /// The widest gap that gets a link; 0 for none.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
         link_jump_distance: f32,
+        /// How far a jump lifts the feet at most. Above 0, links follow arcs that are clear of the
+        /// level, and also lead up ledges and over low walls.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        link_jump_height: f32,
         /// The distance between such links along a ledge.
         #[export(range = (0.1, 10.0, 0.01, or_greater, suffix = "m"))]
         #[init(val = 2.0)]
@@ -464,11 +469,16 @@ impl WayfoldSurface3D {
         let settings = &mut options.settings;
         (settings.cell_size, settings.cell_height) = (self.cell_size, self.cell_height);
         (settings.tile_size, settings.edge_error) = (self.tile_size, self.edge_error);
-        settings.minimum_island_area = self.minimum_island_area;
-        if self.link_drop_height != 0.0 || self.link_jump_distance != 0.0 {
+        // The inspector's slider passes through the values between -1 and 0.
+        settings.minimum_island_area = match self.minimum_island_area {
+            -1.0..0.0 => BakeSettings::AUTOMATIC_ISLAND_AREA,
+            area => area,
+        };
+        if [self.link_drop_height, self.link_jump_distance, self.link_jump_height] != [0.0; 3] {
             let links = options.links.insert(LinkSettings::default());
             (links.drop_height, links.jump_distance) =
                 (self.link_drop_height, self.link_jump_distance);
+            links.jump_height = self.link_jump_height;
             (links.spacing, links.area) = (self.link_spacing, self.link_area);
         }
         if self.bake_bounds.has_volume() {

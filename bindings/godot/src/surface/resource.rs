@@ -72,10 +72,11 @@ impl WayfoldNavMesh {
         self.baked.meshes.first().map_or(0.0, |mesh| mesh.walkable_area())
     }
 
-    /// The number of jumps and drops that the bake made.
+    /// The number of jumps and drops that the bake made for a size of agent.
     #[func]
-    fn get_link_count(&self) -> u32 {
-        self.baked.links.len() as u32
+    fn get_link_count(&self, #[opt(default = 0)] agent_type: u32) -> u32 {
+        let bit = 1_u32.checked_shl(agent_type).unwrap_or(0);
+        self.baked.links.iter().filter(|link| link.agent_types & bit != 0).count() as u32
     }
 }
 
@@ -109,12 +110,16 @@ impl Baked {
         let links = self.links.iter();
         let ends: Vec<Vec3> = links.clone().flat_map(|link| [link.start, link.end]).collect();
         let kinds = links.clone().flat_map(|link| [u8::from(link.two_way), link.area as u8]);
+        let arcs = links.clone().map(|link| link.arc_height);
+        let types = links.clone().map(|link| link.agent_types as i32);
         let snaps = links.map(|link| link.snap_distance);
         data.set("version", VERSION);
         data.set("navmeshes", &self.meshes.iter().map(file).collect::<VarArray>());
         data.set("link_ends", &Vector3::pack(&ends));
         data.set("link_kinds", &kinds.collect::<PackedByteArray>());
         data.set("link_snaps", &snaps.collect::<PackedFloat32Array>());
+        data.set("link_arcs", &arcs.collect::<PackedFloat32Array>());
+        data.set("link_agent_types", &types.collect::<PackedInt32Array>());
         data
     }
 
@@ -134,13 +139,20 @@ impl Baked {
         let ends: PackedVector3Array = entry(data, "link_ends")?;
         let kinds: PackedByteArray = entry(data, "link_kinds")?;
         let snaps: PackedFloat32Array = entry(data, "link_snaps")?;
-        if [ends.len(), kinds.len()] != [2 * snaps.len(); 2] {
+        // A bake without these has straight links, which serve every size.
+        let (arcs, types): (PackedFloat32Array, PackedInt32Array) =
+            match data.contains_key("link_arcs") {
+                true => (entry(data, "link_arcs")?, entry(data, "link_agent_types")?),
+                false => (vec![0.0; snaps.len()].into(), vec![-1; snaps.len()].into()),
+            };
+        if [ends.len(), kinds.len(), 2 * arcs.len(), 2 * types.len()] != [2 * snaps.len(); 4] {
             refuse!("its lists of links differ in length");
         }
         let link = |index: usize| {
             let mut link = Link::new(ends[2 * index].to_world(), ends[2 * index + 1].to_world());
             (link.two_way, link.area) = (kinds[2 * index] != 0, kinds[2 * index + 1].into());
             link.snap_distance = snaps[index];
+            (link.arc_height, link.agent_types) = (arcs[index], types[index] as u32);
             link
         };
         Ok(Self { meshes, links: (0..snaps.len()).map(link).collect() })

@@ -9,6 +9,7 @@ use godot::classes::{
 };
 use godot::obj::IndexEnum;
 use godot::prelude::*;
+use wayfold::ErrorKind;
 use wayfold::bake::{Source, Winding};
 
 use super::scan::{Geometry, Haul};
@@ -193,16 +194,12 @@ fn convert(shape: Gd<Shape3D>) -> Outcome<Option<Source>> {
 }
 
 fn hull(points: &[Vec3]) -> Outcome<Option<Source>> {
-    if points.len() < 3 {
-        return Ok(None);
+    // Godot allows a hull with no area, which is in nobody's way.
+    let is_sound = points.iter().all(|point| point.abs().max_element() < 1e9);
+    match Source::convex_hull(points) {
+        Err(error) if is_sound && error.kind() == ErrorKind::InvalidArgument => Ok(None),
+        hull => Ok(Some(hull?)),
     }
-    // Godot allows a hull that is flat, such as one made from a plane. It gets a hair's thickness.
-    let slab = || {
-        let offsets = [Vec3::ZERO, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z].map(|axis| axis * 0.005);
-        let thick = points.iter().flat_map(|&point| offsets.map(|offset| point + offset));
-        Source::convex_hull(&thick.collect::<Vec<_>>())
-    };
-    Ok(Some(Source::convex_hull(points).or_else(|error| slab().map_err(|_| error))?))
 }
 
 fn faces(shape: &Gd<ConcavePolygonShape3D>) -> Outcome<Option<Source>> {
