@@ -42,11 +42,13 @@ impl Look<'_> {
     /// The least costs of an edge's start and end, by the nodes before this one that look in by it.
     #[inline]
     fn ceilings(&self, polygon: u32, entry: u32) -> [f32; 2] {
-        let earlier = self.map.windows(polygon).iter().filter(|own| own.entry == entry);
-        let earlier = earlier.take_while(|own| own.rank() < self.root.rank());
-        earlier.fold([f32::INFINITY; 2], |[start, end], own| {
-            [start.min(own.ceilings[0]), end.min(own.ceilings[1])]
-        })
+        let mut least = [f32::INFINITY; 2];
+        for own in self.map.windows(polygon) {
+            if own.entry == entry && own.rank() < self.root.rank() {
+                least = [least[0].min(own.ceilings[0]), least[1].min(own.ceilings[1])];
+            }
+        }
+        least
     }
 }
 

@@ -84,6 +84,12 @@ impl Node {
         Self::new(goal_tag(label.round(), index), point, Kind::Goal(label))
     }
 
+    /// Whether a new way with this label may be its best, before it is next visited.
+    #[inline]
+    pub fn heeds(&self, label: Label) -> bool {
+        label <= self.label && label < self.due
+    }
+
     /// Whether it is a border point or a link's end.
     pub fn is_landing(&self) -> bool {
         matches!(self.kind, Kind::Border(..) | Kind::LinkEnd(_))

@@ -154,7 +154,7 @@ impl<'a> GoalSearch<'a> {
     #[inline]
     fn offer(&mut self, id: NodeId, label: Label) {
         match self.map.node(id) {
-            Some(node) if label > node.label || label >= node.due => return,
+            Some(node) if !node.heeds(label) => return,
             Some(_) => {}
             None if label == Label::UNREACHED => return,
             None => _ = self.cell(id.polygon),
@@ -338,7 +338,10 @@ impl<'a> GoalSearch<'a> {
             }
         }
         for node in self.map.nodes(polygon).iter().filter(|node| node.is_landing()) {
-            if node.label > window.label && window.wedge.contains(node.point - window.eye) {
+            if node.label > window.label
+                && window.wedge.contains(node.point - window.eye)
+                && node.heeds(label(node.point))
+            {
                 self.offers.push((NodeId { polygon, tag: node.tag }, label(node.point)));
             }
         }
