@@ -1,36 +1,39 @@
-//! A growable array whose copies share all that neither has changed.
+//! An array with any indices, whose copies share all that neither has changed.
 
-use std::sync::Arc;
+use crate::paged::Paged;
 
-/// Chunks of `1 << SHIFT` items. A clone costs one count for each chunk, and a change copies one.
-/// It is for what searches read: a look-up takes one step, where a `SharedArray` takes several.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Chunked<T, const SHIFT: u32 = 6> {
-    chunks: Vec<Arc<[T]>>,
+/// Chunks of `1 << SHIFT` items, of which a change copies one. It is for what searches read: a
+/// look-up takes one step, where a `SharedArray` takes several.
+#[derive(Clone)]
+pub(crate) struct Chunked<T, const SHIFT: u32 = 4> {
+    chunks: Paged<T, SHIFT>,
 }
 
 impl<T, const SHIFT: u32> Default for Chunked<T, SHIFT> {
     fn default() -> Self {
-        Self { chunks: Vec::new() }
+        Self { chunks: Paged::default() }
     }
 }
 
 impl<T, const SHIFT: u32> Chunked<T, SHIFT> {
-    /// `None` beyond the last chunk.
+    /// `None` in a chunk that has never been changed.
     #[inline]
     pub fn get(&self, index: u32) -> Option<&T> {
-        self.chunks.get((index >> SHIFT) as usize)?.get(index as usize % (1 << SHIFT))
+        self.chunks.get(index)
     }
 }
 
-impl<T: PartialEq, const SHIFT: u32> Chunked<Option<T>, SHIFT> {
+impl<T: PartialEq + Default, const SHIFT: u32> Chunked<T, SHIFT> {
     /// In order, where the two differ. Shared chunks are passed over.
     pub fn differences(&self, other: &Self) -> impl Iterator<Item = u32> {
-        let chunk = |own: &Self, index: u32| own.chunks.get(index as usize).map(Arc::as_ptr);
-        (0..self.chunks.len().max(other.chunks.len()) as u32)
+        let chunk = |own: &Self, index: u32| own.get(index << SHIFT).map(std::ptr::from_ref);
+        (0..self.chunks.id_limit().max(other.chunks.id_limit()) >> SHIFT)
             .filter(move |&index| chunk(self, index) != chunk(other, index))
             .flat_map(|index| index << SHIFT..(index + 1) << SHIFT)
-            .filter(|&index| self.find(index) != other.find(index))
+            .filter(|&index| {
+                let default = &T::default();
+                self.get(index).unwrap_or(default) != other.get(index).unwrap_or(default)
+            })
     }
 }
 
@@ -42,12 +45,13 @@ impl<T, const SHIFT: u32> Chunked<Option<T>, SHIFT> {
 }
 
 impl<T: Clone + Default, const SHIFT: u32> Chunked<T, SHIFT> {
-    /// It grows with default items as far as it must.
+    /// A new chunk has default items.
+    #[inline]
     pub fn get_mut(&mut self, index: u32) -> &mut T {
-        let chunk = (index >> SHIFT) as usize;
-        if chunk >= self.chunks.len() {
-            self.chunks.resize(chunk + 1, (0..1 << SHIFT).map(|_| T::default()).collect());
+        if self.get(index).is_none() {
+            let items = (0..1 << SHIFT).map(|_| T::default());
+            self.chunks.insert(index >> SHIFT << SHIFT, items.collect());
         }
-        &mut Arc::make_mut(&mut self.chunks[chunk])[index as usize % (1 << SHIFT)]
+        &mut self.chunks.change_from(index)[0]
     }
 }

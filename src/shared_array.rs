@@ -65,6 +65,22 @@ impl<T> SharedArray<T> {
 }
 
 impl<T: Clone> SharedArray<T> {
+    /// It copies the nodes that are shared.
+    #[inline]
+    pub fn get_mut(&mut self, index: u32) -> Option<&mut T> {
+        let is_in_reach = self.reaches(index);
+        let (mut node, mut shift) = (self.root.as_mut().filter(|_| is_in_reach)?, self.shift);
+        loop {
+            match node {
+                Node::Leaf(items) => return Arc::make_mut(items)[place(index, 0)].as_mut(),
+                Node::Branch(children) => {
+                    node = Arc::make_mut(children)[place(index, shift)].as_mut()?
+                }
+            }
+            shift -= NODE_BITS;
+        }
+    }
+
     /// Fills or empties a place. Returns the item that was there.
     pub fn set(&mut self, index: u32, item: Option<T>) -> Option<T> {
         if item.is_none() {

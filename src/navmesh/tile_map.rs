@@ -85,9 +85,16 @@ impl<T> TileMap<T> {
     /// Where only one has an item, or the two are not the `same`; in order. Shared blocks are
     /// passed over.
     pub fn differences(&self, other: &Self, same: impl Fn(&T, &T) -> bool) -> Vec<TileCoordinate> {
-        let mut found = Vec::new();
+        let (mut found, mut others) = (Vec::new(), other.blocks.iter().peekable());
+        let places_in = |(block, items): &(TileCoordinate, Arc<Block<T>>), found: &mut Vec<_>| {
+            let places = (0..items.len()).filter(|&place| items[place].is_some());
+            found.extend(places.map(|place| join(*block, place)));
+        };
         for (block, own) in &self.blocks {
-            let theirs = other.find(*block).ok().map(|index| &other.blocks[index].1);
+            while let Some(theirs) = others.next_if(|theirs| theirs.0 < *block) {
+                places_in(theirs, &mut found);
+            }
+            let theirs = others.next_if(|theirs| theirs.0 == *block).map(|theirs| &theirs.1);
             if theirs.is_some_and(|theirs| Arc::ptr_eq(own, theirs)) {
                 continue;
             }
@@ -100,10 +107,7 @@ impl<T> TileMap<T> {
             };
             found.extend((0..own.len()).filter(differs).map(|place| join(*block, place)));
         }
-        for (block, theirs) in other.blocks.iter().filter(|(block, _)| self.find(*block).is_err()) {
-            let places = (0..theirs.len()).filter(|&place| theirs[place].is_some());
-            found.extend(places.map(|place| join(*block, place)));
-        }
+        others.for_each(|theirs| places_in(theirs, &mut found));
         found.sort_unstable();
         found
     }
