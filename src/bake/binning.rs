@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::scene::{GridSource, MOST_TILES};
 use crate::geometry::LocalBounds;
@@ -29,6 +29,8 @@ pub(super) fn sort_into_tiles(
 ) -> Option<Vec<(TileCoordinate, Vec<TriangleRun>)>> {
     let mut bins =
         Bins { tile_size, padding, wanted, selection, tiles: BTreeMap::new(), entries: 0 };
+    let margin = Point::new(padding + 1, padding + 1);
+    let in_reach = corners(PlanBox { min: wanted.min - margin, max: wanted.max + margin });
     for (source_id, source) in (0..).zip(sources) {
         let is_near = |group: &LocalBounds| bins.tiles_under(cells_round(source, group)).is_some();
         let patches: Vec<_> = source.mesh.patches.select(is_near).collect();
@@ -40,17 +42,23 @@ pub(super) fn sort_into_tiles(
                 bins.add(Some(tiles), (source_id, first..end))?;
                 continue;
             }
-            let (mut start, mut shared, mut alike) = (first, None, PlanBox::EMPTY);
+            let (mut start, mut shared, mut alike) = (first, None, corners(PlanBox::EMPTY));
             for (index, triangle) in (first..).zip(triangles) {
-                let corner =
-                    |place: usize| source.vertex(source.mesh.vertices[triangle[place] as usize]);
+                let corner = |place: usize| {
+                    source.vertex(source.mesh.vertices[triangle[place] as usize]).xz()
+                };
                 let (a, b, c) = (corner(0), corner(1), corner(2));
-                let cells = PlanBox { min: cell(a.min(b).min(c)), max: cell(a.max(b).max(c)) };
-                if alike.contains(&cells) {
+                let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+                // Most go where the one before did, and need no rounding to tell.
+                let is_alike = match shared {
+                    Some(_) => (min.cmpge(alike[0]) & max.cmplt(alike[1])).all(),
+                    None => (max.cmplt(in_reach[0]) | min.cmpge(in_reach[1])).any(),
+                };
+                if is_alike {
                     continue;
                 }
-                let tiles = bins.tiles_under(cells);
-                alike = tiles.map_or(PlanBox::EMPTY, |tiles| bins.cells_only_in(tiles));
+                let tiles = bins.tiles_under(PlanBox { min: cell(min), max: cell(max) });
+                alike = corners(tiles.map_or(PlanBox::EMPTY, |tiles| bins.cells_only_in(tiles)));
                 if tiles != shared {
                     bins.add(shared, (source_id, start..index))?;
                     (start, shared) = (index, tiles);
@@ -62,10 +70,16 @@ pub(super) fn sort_into_tiles(
     Some(bins.tiles.into_iter().collect())
 }
 
+/// The lowest and the highest corner of some cells.
 #[inline]
-fn cell(point: DVec3) -> Point {
+fn corners(cells: PlanBox) -> [DVec2; 2] {
+    [cells.min.as_dvec2(), cells.max.as_dvec2() + 1.0]
+}
+
+#[inline]
+fn cell(point: DVec2) -> Point {
     let cell = |value: f64| floor_to_integer(value).clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT);
-    Point::new(cell(point.x), cell(point.z))
+    Point::new(cell(point.x), cell(point.y))
 }
 
 /// Rounding keeps order, so a vertex in the box never lands beyond the corner that is extreme.
@@ -73,7 +87,7 @@ fn cells_round(source: &GridSource, patch: &LocalBounds) -> PlanBox {
     let rows = source.to_grid.matrix3.transpose();
     let extremes = |row: DVec3| {
         let rises = row.cmpge(DVec3::ZERO);
-        let corner = |first, second| cell(source.vertex(Vec3::select(rises, first, second)));
+        let corner = |first, second| cell(source.vertex(Vec3::select(rises, first, second)).xz());
         (corner(patch.min(), patch.max()), corner(patch.max(), patch.min()))
     };
     let (along_x, along_z) = (extremes(rows.x_axis), extremes(rows.z_axis));

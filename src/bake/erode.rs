@@ -19,7 +19,8 @@ impl Eroder {
     pub fn find_edges(&mut self, floors: &Floors) -> &[u32] {
         self.edge_floors.clear();
         for (id, &Floor { links, .. }) in (0..).zip(&floors.floors) {
-            if links[0].max(links[1]).max(links[2].max(links[3])) == NONE {
+            // No floor has the highest bit of `NONE`.
+            if (links[0] | links[1] | links[2] | links[3]).cast_signed() < 0 {
                 self.edge_floors.push(id);
             }
         }

@@ -41,7 +41,7 @@ pub(super) struct Floors {
     pub side: usize,
     /// Column by column, from the bottom up.
     pub floors: Vec<Floor>,
-    /// Where each column starts, and where the last one ends.
+    /// After a row of zeros: where each column starts, and where the last one ends.
     starts: Vec<u32>,
 }
 
@@ -52,43 +52,46 @@ impl Floors {
         self.floors.clear();
         let side = self.side;
         self.floors.reserve(side * side);
-        self.starts.resize(side * side + 1, 0);
+        // Nothing lies behind the first row.
+        self.starts.resize((side + 1) * side + 1, 0);
+        self.starts[..=side].fill(0);
         let inside =
             PlanBox { min: volume.cells.min - self.origin, max: volume.cells.max - self.origin };
         let (mut has_removed_ground, mut has_headroom) = (false, false);
-        // Local, so that their lengths stay in registers.
-        let (mut floors, starts) = (std::mem::take(&mut self.floors), &mut self.starts[..]);
+        // Local, so that they stay in registers.
+        let (mut floors, body) = (std::mem::take(&mut self.floors), *body);
         for z in 0..side {
             let is_row_inside = (inside.min.z..=inside.max.z).contains(&(z as i32));
-            let mut before = 0..0;
-            for x in 0..side {
-                let (column, first) = (z * side + x, floors.len());
-                let mut next = spans.lowest(column);
+            let (first_inside, count_inside) = match is_row_inside {
+                true => (inside.min.x, (inside.max.x - inside.min.x + 1).max(0) as u32),
+                false => (0, 0),
+            };
+            let (earlier, ends) = self.starts[z * side..].split_at_mut(side + 1);
+            let mut first_before = floors.len();
+            for (((x, mut next), behind), end) in
+                (0_u16..).zip(spans.row(z)).zip(earlier.array_windows()).zip(ends)
+            {
+                let (first, &[first_behind, end_behind]) = (floors.len(), behind);
                 while let Some(span) = next {
                     next = spans.above(span);
-                    let Some(room) = room_on(span, &mut next, spans, body) else { continue };
-                    let in_volume = is_row_inside
-                        & (inside.min.x..=inside.max.x).contains(&(x as i32))
+                    let Some(room) = room_on(span, &mut next, spans, &body) else { continue };
+                    let in_volume = ((i32::from(x) - first_inside).cast_unsigned() < count_inside)
                         & (volume.lowest..=volume.highest).contains(&room.height);
                     if span.ground.area == REMOVED {
                         has_removed_ground |= in_volume;
                         continue;
                     }
                     has_headroom |= in_volume;
-                    let mut links = [NONE; 4];
-                    links[MINUS_X] = room.link(&mut floors, before.clone(), PLUS_X, body);
-                    if z > 0 {
-                        let behind =
-                            starts[column - side] as usize..starts[column - side + 1] as usize;
-                        links[MINUS_Z] = room.link(&mut floors, behind, PLUS_Z, body);
-                    }
+                    let (mut links, behind) =
+                        ([NONE; 4], first_behind as usize..end_behind as usize);
+                    links[MINUS_X] = room.link(&mut floors, first_before..first, PLUS_X, &body);
+                    links[MINUS_Z] = room.link(&mut floors, behind, PLUS_Z, &body);
                     // Ground outside the volume stays as a barred floor, so the cut is not a ledge.
                     let area = if in_volume { span.ground.area } else { BARRED };
                     let Room { height, ceiling, step } = room;
-                    floors.push(Floor { height, ceiling, step, links, x: x as u16, area });
+                    floors.push(Floor { height, ceiling, step, links, x, area });
                 }
-                before = first..floors.len();
-                starts[column + 1] = floors.len() as u32;
+                (first_before, *end) = (first, floors.len() as u32);
             }
         }
         self.floors = floors;
@@ -99,7 +102,7 @@ impl Floors {
     /// The floors of the columns `first..end`.
     #[inline]
     pub fn columns(&self, first: usize, end: usize) -> Range<usize> {
-        self.starts[first] as usize..self.starts[end] as usize
+        self.starts[self.side + first] as usize..self.starts[self.side + end] as usize
     }
 
     /// Whether the floor exists and the body's centre may stand on it.
@@ -129,16 +132,23 @@ impl Room {
         body: &Body,
     ) -> u32 {
         let id = floors.len() as u32;
-        for other_id in others {
-            let other = &mut floors[other_id];
-            let fits = ((self.height - other.height).abs() <= self.step.max(other.step))
-                & (self.ceiling.min(other.ceiling) - self.height.max(other.height) >= body.height);
-            if fits & (other.links[direction] == NONE) {
+        let link = |other: &mut Floor| {
+            let fits = (self.height - other.height).abs() <= self.step.max(other.step)
+                && self.ceiling.min(other.ceiling) - self.height.max(other.height) >= body.height
+                && other.links[direction] == NONE;
+            if fits {
                 other.links[direction] = id;
-                return other_id as u32;
             }
+            fits
+        };
+        // Most columns have one floor.
+        if others.end == others.start + 1 {
+            return if link(&mut floors[others.start]) { others.start as u32 } else { NONE };
         }
-        NONE
+        others
+            .into_iter()
+            .find(|&other| link(&mut floors[other]))
+            .map_or(NONE, |other| other as u32)
     }
 }
 

@@ -443,11 +443,6 @@ async fn bake_voxels(order: &Order<'_>, context: JobContext<'_>) -> Result<Vec<P
     let cells = (settings.tile_size as usize + 2 * padding).pow(2);
     let bake_tile = |pipeline: &mut Pipeline, index: usize| {
         let (coordinate, triangles) = &scene.tiles[turns[index]];
-        if index == 0 {
-            // Meanwhile the other threads rasterise the sources that are done.
-            let solid = scene.sources.iter().filter(|source| source.role != Role::Hollow);
-            solid.for_each(|source| _ = source.mesh.encloses());
-        }
         let tiles = pipeline.run(&scene, *coordinate, triangles, settings, &bodies)?;
         let edges: usize = tiles.iter().map(|(tile, _)| tile.edges.len()).sum();
         let work = sizes.len() * cells / 64 + triangle_count(turns[index]) / 8 + edges / 2;

@@ -43,6 +43,7 @@ impl Polygoniser {
         self.previous.clear();
         self.previous.resize(mesh.edges.len(), NONE);
         self.diagonals.clear();
+        self.diagonals.reserve(mesh.edges.len() / 2);
         for (id, edge) in (0..).zip(&mesh.edges).filter(|(_, edge)| edge.area.is_some()) {
             self.previous[edge.next as usize] = id;
             if id % 2 == 0 && edge.beyond.is_none() {

@@ -29,31 +29,21 @@ impl Rasteriser {
     #[inline(always)]
     pub fn run(&mut self, scene: &Scene, triangles: &[TriangleRun], body: &Body) -> Tally {
         let mut tally = Tally::default();
-        let mut volumes = Vec::new();
-        for triangles in triangles.chunk_by(|first, second| first.0 == second.0) {
-            let source = &scene.sources[triangles[0].0 as usize];
-            if matches!(source.role, Role::AreaVolume | Role::RemovalVolume) {
-                volumes.push((source, triangles));
-                continue;
-            }
-            // On a cell's border, the inner face of a wall would fill the cell outside it.
-            let has_linings =
-                source.role != Role::Hollow && !source.mesh.solids().linings.is_empty();
-            for index in triangles.iter().flat_map(|(_, run)| run.clone()) {
-                if has_linings && source.mesh.is_lining(index) {
-                    continue;
-                }
-                let Some(facet) = self.scanner.facet(source.triangle(index)) else { continue };
-                let area = if source.role == Role::Unwalkable { REMOVED } else { source.area };
-                self.add_surface(&facet, area, body, &scene.volume, &mut tally);
-            }
-            if source.role != Role::Hollow {
-                let encloses = source.mesh.encloses();
-                let indices = triangles.iter().flat_map(|(_, run)| run.clone());
-                for index in indices.filter(|&index| encloses[index as usize]) {
-                    if let Some(facet) = self.scanner.facet(source.triangle(index)) {
-                        self.scanner.add_skin(&facet);
-                    }
+        let by_source = triangles.chunk_by(|first, second| first.0 == second.0);
+        let by_source =
+            by_source.map(|triangles| (&scene.sources[triangles[0].0 as usize], triangles));
+        let is_volume = |role: Role| matches!(role, Role::AreaVolume | Role::RemovalVolume);
+        let (volumes, shapes) = (
+            by_source.clone().filter(|own| is_volume(own.0.role)),
+            by_source.filter(|own| !is_volume(own.0.role)),
+        );
+        // Interiors first: a solid's faces then fall into its span, and need none of their own.
+        for (source, triangles) in shapes.clone().filter(|own| own.0.role != Role::Hollow) {
+            let encloses = source.mesh.encloses();
+            let indices = triangles.iter().flat_map(|(_, run)| run.clone());
+            for index in indices.filter(|&index| encloses[index as usize]) {
+                if let Some(facet) = self.scanner.facet(source.triangle(index)) {
+                    self.scanner.add_skin(&facet);
                 }
             }
         }
@@ -62,6 +52,20 @@ impl Rasteriser {
             #[inline(always)]
             |column, bottom, top| spans.add(column, bottom, top, Ground::NONE),
         );
+        for (source, triangles) in shapes {
+            let area = if source.role == Role::Unwalkable { REMOVED } else { source.area };
+            // On a cell's border, the inner face of a wall would fill the cell outside it.
+            let has_linings =
+                source.role != Role::Hollow && !source.mesh.solids().linings.is_empty();
+            for index in triangles.iter().flat_map(|(_, run)| run.clone()) {
+                if has_linings && source.mesh.is_lining(index) {
+                    continue;
+                }
+                let Some(facet) = self.scanner.facet(source.triangle(index)) else { continue };
+                self.add_surface(&facet, area, body, &scene.volume, &mut tally);
+            }
+        }
+        let Self { spans, scanner } = self;
         for (source, triangles) in volumes {
             tally.has_volumes = true;
             apply_volume(source, triangles, body.cell_rise, scanner, spans);

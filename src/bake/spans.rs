@@ -135,6 +135,13 @@ impl Spans {
         Some(&self.spans[column]).filter(|span| span.bottom != Span::ABSENT.bottom)
     }
 
+    /// The lowest span of each column in a row.
+    #[inline]
+    pub fn row(&self, z: usize) -> impl Iterator<Item = Option<&Span>> {
+        let spans = self.spans[z * self.side..][..self.side].iter();
+        spans.map(|span| (span.bottom != Span::ABSENT.bottom).then_some(span))
+    }
+
     #[inline]
     pub fn above(&self, span: &Span) -> Option<&Span> {
         self.spans.get(span.above as usize)

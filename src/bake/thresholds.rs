@@ -146,10 +146,9 @@ impl Finder<'_> {
             for direction in (0..4).filter(|&direction| floor.links[direction] == NONE) {
                 let beyond = cell + self.padding() + OFFSETS[direction];
                 let lowest = spans.lowest(beyond.z as usize * side + beyond.x as usize);
-                let is_open = std::iter::successors(lowest, |span| spans.above(span)).all(|span| {
-                    span.top < floor.height - body.climb
-                        || span.bottom >= floor.height + body.height
-                });
+                let mut column = std::iter::successors(lowest, |span| spans.above(span));
+                let beside = column.find(|span| span.top >= floor.height - body.climb);
+                let is_open = beside.is_none_or(|span| span.bottom >= floor.height + body.height);
                 borders.extend(is_open.then_some(Border { floor: id, direction, cell }));
             }
         }

@@ -56,6 +56,11 @@ pub(super) struct Triangulation {
 impl Triangulation {
     pub fn build(&mut self, borders: &[Border]) -> Result<()> {
         self.start(PlanBox::around(borders.iter().flat_map(|border| [border.start, border.end])));
+        // A point takes three edges, of two halves each.
+        self.points.reserve(borders.len() + 1);
+        self.spokes.reserve(borders.len() + 1);
+        self.edges.reserve(6 * borders.len() + 6);
+        self.pending.reserve(4 * borders.len());
         let mut latest = 0;
         let mut insert = |point: Point| {
             latest = self.insert(point, latest);

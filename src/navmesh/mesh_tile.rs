@@ -93,7 +93,8 @@ impl MeshTile {
     pub(super) fn lay_out(&mut self, layout: &Layout) -> (Vec<Polygon>, Vec<Edge>) {
         let tile = &*self.stored;
         let inner = find_contacts(&[(tile, &self.shape.seams[INSIDE])], layout.step_height);
-        let mut contacts = Vec::new();
+        let count = self.contacts.iter().map(Vec::len).sum::<usize>() + 2 * inner.len();
+        let mut contacts = Vec::with_capacity(count);
         for (border, own) in self.contacts.iter().enumerate() {
             contacts.extend(own.iter().enumerate().map(|(pair, contact)| (contact, border, pair)));
             self.portals[border].resize(own.len(), NONE);

@@ -35,7 +35,7 @@ pub(super) fn number_pockets(
     edges.iter().for_each(|edge| exits[edge.polygon as usize] += u32::from(edge.across != NONE));
     // A way into another tile is never counted off.
     portals.for_each(|portal| exits[edges[portal as usize].polygon as usize] += 2);
-    let (mut sizes, mut peeled) = (vec![1; exits.len()], Vec::new());
+    let (mut sizes, mut peeled) = (vec![1; exits.len()], Vec::with_capacity(exits.len()));
     for mut polygon in 0..polygons.len() {
         while exits[polygon] == 1
             && let Some(outer) = (polygons[polygon].edges())

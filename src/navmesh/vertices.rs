@@ -92,10 +92,10 @@ impl NavMesh {
     ) -> bool {
         let Some(tile) = self.tiles.get(coordinate) else { return true };
         let (own, old_ids) = (tile.edges.clone(), tile.vertices.clone());
-        let (mut vertices, mut fan) = (Vec::with_capacity(own.len() / 2), Vec::new());
+        let (mut vertices, mut fan) = (Vec::with_capacity(own.len() / 2), Vec::with_capacity(16));
         // Labels of its own vertices, counted from zero, for its own edges and for those of others.
-        let (mut labels, mut abroad) = (vec![NONE; own.len()], Vec::new());
-        let mut borrowed = Vec::new();
+        let (mut labels, mut abroad) = (vec![NONE; own.len()], Vec::with_capacity(64));
+        let mut borrowed = Vec::with_capacity(64);
         let mut is_seen = vec![false; own.len()];
         for spoke in own.clone() {
             if is_seen[(spoke - own.start) as usize] {

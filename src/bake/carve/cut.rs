@@ -166,7 +166,9 @@ impl<'a> Cutter<'a> {
             coordinate: *coordinate,
             layers: layers.clone(),
             rim: rim.clone(),
-            ..Tile::default()
+            // A crate adds about this much.
+            polygons: Vec::with_capacity(self.polygons.len() + 8),
+            edges: Vec::with_capacity(self.sides.len() + 40),
         };
         for cluster in self.clusters()? {
             self.add_cluster(&cluster, &mut tile, polygoniser)?;
@@ -257,7 +259,7 @@ impl<'a> Cutter<'a> {
             outer.chain(self.outlines_of(polygons).map(|(ends, _)| ends)).collect(),
             &inner,
         )?;
-        let (mut pieces, mut route) = (Vec::new(), Vec::new());
+        let (mut pieces, mut route) = (Vec::with_capacity(2 * edges().count()), Vec::new());
         for edge in edges() {
             spots.route(ends(edge), &mut route);
             pieces.extend(route.windows(2).map(|ends| Piece { ends: [ends[0], ends[1]], edge }));
@@ -314,7 +316,7 @@ impl<'a> Cutter<'a> {
         let mut route = Vec::new();
         for polygons in cluster.polygons.chunk_by(|&a, &b| sheet_of(a) == sheet_of(b)) {
             let sheet = sheet_of(polygons[0]);
-            let (mut segments, mut rim) = (Vec::new(), Vec::new());
+            let (mut segments, mut rim) = (Vec::with_capacity(64), Vec::with_capacity(64));
             while let Some((piece, portal)) =
                 pieces.next_if(|(piece, _)| sheet_of(self.sides[piece.edge].polygon) == sheet)
             {
@@ -369,11 +371,14 @@ fn add_sheet(
         Some(Border { start, end, area: left?, beyond })
     };
     let divides = classify(segments, area).into_iter().flat_map(Divide::both_ways);
-    let borders: Vec<Border> = divides.filter_map(border).collect();
+    let mut borders = Vec::with_capacity(2 * rim.len() + 16);
+    borders.extend(divides.filter_map(border));
     if borders.is_empty() {
         return Ok(());
     }
     let mut part = Tile::default();
+    part.edges.reserve(3 * borders.len());
+    part.polygons.reserve(borders.len());
     polygoniser.add_polygons(&mut part, &borders, layer)?;
     let first = tile.edges.len() as u32;
     for (id, side) in (0_u32..).zip(part.sides()) {
@@ -389,9 +394,10 @@ fn add_sheet(
 
 /// Replaces each portal by the other edge that has it, or by a wall if that was cut away.
 fn pair_portals(tile: &mut Tile) {
-    let open = (0_u32..).zip(tile.sides()).filter(|(_, side)| !matches!(side.across, WALL | SEAM));
-    let mut open: Vec<_> = open.map(|(id, side)| (side.across, side.start, side.end, id)).collect();
-    open.sort_unstable();
+    let mut open = Vec::with_capacity(tile.edges.len());
+    let sides = (0_u32..).zip(tile.sides()).filter(|(_, side)| !matches!(side.across, WALL | SEAM));
+    sides.for_each(|(id, side)| open.push((side.across, side.start, side.end, id)));
+    open.sort_unstable_by_key(|side| side.0);
     for sharing in open.chunk_by(|first, second| first.0 == second.0) {
         sharing.iter().for_each(|&(.., id)| tile.edges[id as usize].across = WALL);
         if let [(_, start, end, first), (_, from, to, second)] = *sharing
