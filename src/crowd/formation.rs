@@ -170,9 +170,9 @@ impl Site<'_> {
             RayEnd::Reached(polygon) => return Some(Location { polygon, point }),
             RayEnd::Blocked(exit) => mesh.touch(self.centre.point, point, exit, self.mask).0,
         };
-        let (height, island) = (mesh.height(stop), mesh.island(self.centre.polygon));
+        let height = mesh.height(stop);
         let at = mesh.locate_where(slot.with_y(height), spacing, |polygon| {
-            mesh.is_open(polygon, self.mask) && mesh.island(polygon) == island
+            mesh.is_open(polygon, self.mask) && mesh.share_island([polygon, self.centre.polygon])
         })?;
         let position = mesh.position(at);
         let length = self.route(self.origin, position)?.length;

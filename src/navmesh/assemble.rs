@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::connectivity::Connectivity;
 use super::index::PlanBox;
 use super::mesh_tile::MeshTile;
 use super::seams::{BORDERS, find_contacts};
@@ -121,7 +122,9 @@ impl NavMesh {
         mesh.number_vertices(&stale, numbering).then_some(())?;
         mesh.drop_small_islands(&stale);
 
-        for coordinate in mesh.tiles.differences(&self.tiles, Arc::ptr_eq) {
+        let changed = mesh.tiles.differences(&self.tiles, Arc::ptr_eq);
+        mesh.connectivity = Connectivity::after_edit([self, &mesh], &changed);
+        for coordinate in changed {
             if let Some(old) = self.tiles.get(coordinate) {
                 mesh.totals.add(old, -1);
             }
@@ -205,20 +208,21 @@ impl NavMesh {
     /// Makes twins of a tile's edges and those of its neighbours.
     fn join_portals(&mut self, coordinate: TileCoordinate) {
         let Some(tile) = self.tiles.get(coordinate) else { return };
+        let mut twins = Vec::with_capacity(tile.portals.iter().map(Vec::len).sum());
         for (border, own) in tile.portals.iter().enumerate() {
             let Some(other) = self.tiles.get(coordinate.beyond(border)) else { continue };
             let theirs = &other.portals[border ^ 1];
             for (from, first, to) in
                 [(own, tile.edges.start, theirs), (theirs, other.edges.start, own)]
             {
-                let twins: Vec<_> =
-                    to.iter().map(|&twin| (twin, self.edges[twin].polygon)).collect();
+                twins.clear();
+                twins.extend(to.iter().map(|&twin| (twin, self.edges[twin].polygon)));
                 let is_joined = |(&id, &twin): (&u32, &(u32, u32))| {
                     (self.edges[id].twin, self.edges[id].across) == twin
                 };
                 if !from.iter().zip(&twins).all(is_joined) {
                     let edges = self.edges.change_from(first);
-                    for (&id, twin) in from.iter().zip(twins) {
+                    for (&id, &twin) in from.iter().zip(&twins) {
                         let edge = &mut edges[(id - first) as usize];
                         (edge.twin, edge.across) = twin;
                     }

@@ -1,29 +1,14 @@
 //! Ground that hangs together on foot, found on the small graph of the tiles' regions.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
-
-use parking_lot::Mutex;
+use std::sync::Arc;
 
 use super::mesh_tile::Region;
 use super::tile::TileCoordinate;
 use super::{NONE, NavMesh};
 
-/// Area masks whose labels are remembered.
-const MAX_MASKS: usize = 16;
-
 /// By region, a number that exactly the regions of its island have. They count from zero.
-pub(crate) type IslandLabels = Arc<[u32]>;
-
-/// Labels take a pass over the whole mesh, so one that has just been edited has none. They are
-/// made once searches on the graph have cost as much.
-#[derive(Default)]
-pub(super) struct IslandCache {
-    open: OnceLock<IslandLabels>,
-    masked: Mutex<Vec<(u32, IslandLabels)>>,
-    regions_searched: AtomicUsize,
-}
+pub(super) type IslandNumbers = Arc<[u32]>;
 
 impl NavMesh {
     /// A region, and the regions that it leads to; some of them more than once.
@@ -38,45 +23,13 @@ impl NavMesh {
         )
     }
 
-    /// The island of a polygon, with every area open.
+    /// The island of a polygon, with every area open. The first call goes over the whole mesh.
     pub(crate) fn island(&self, polygon: u32) -> u32 {
-        self.open_islands()[self.polygon(polygon).region as usize]
+        let numbers = self.island_numbers.get_or_init(|| self.number_islands(u32::MAX));
+        numbers[self.polygon(polygon).region as usize]
     }
 
-    fn open_islands(&self) -> &IslandLabels {
-        self.islands.open.get_or_init(|| self.label_islands(u32::MAX))
-    }
-
-    /// Calls `read` with the labels, if they are there or are now worth making.
-    #[inline]
-    pub(crate) fn with_islands<T>(&self, mask: u32, read: impl FnOnce(&[u32]) -> T) -> Option<T> {
-        let closed = self.areas_present & !mask;
-        let is_due =
-            || self.islands.regions_searched.load(Ordering::Relaxed) > 2 * self.tiles.len();
-        if closed == 0 {
-            return (self.islands.open.get().is_some() || is_due())
-                .then(|| read(self.open_islands()));
-        }
-        let find = |masked: &[(u32, IslandLabels)]| {
-            masked.iter().find(|(known, _)| *known == closed).map(|(_, labels)| labels.clone())
-        };
-        let known = find(&self.islands.masked.lock());
-        let labels = known.or_else(|| {
-            let labels = is_due().then(|| self.label_islands(mask))?;
-            let mut masked = self.islands.masked.lock();
-            masked.truncate(MAX_MASKS - 1);
-            masked.insert(0, (closed, labels.clone()));
-            Some(labels)
-        })?;
-        Some(read(&labels))
-    }
-
-    /// Notes the regions that a search visited for want of labels.
-    pub(crate) fn count_region_search(&self, regions: usize) {
-        self.islands.regions_searched.fetch_add(regions, Ordering::Relaxed);
-    }
-
-    fn label_islands(&self, mask: u32) -> IslandLabels {
+    pub(super) fn number_islands(&self, mask: u32) -> IslandNumbers {
         let mut labels = vec![NONE; self.polygon_id_limit() as usize];
         let (mut count, mut pending) = (0, Vec::new());
         for (_, tile) in self.tiles.iter() {

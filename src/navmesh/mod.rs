@@ -3,6 +3,7 @@
 //! Every position here is in the surface's local space.
 
 mod assemble;
+mod connectivity;
 mod file;
 mod filter;
 pub(crate) mod heights;
@@ -37,11 +38,12 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec2, Vec3};
 
 use assemble::Totals;
+use connectivity::Connectivity;
 pub(crate) use filter::check_area;
 pub use filter::{AREA_COUNT, Filter};
 pub use import::ImportSettings;
 pub(crate) use import::join_polygons;
-use islands::IslandCache;
+use islands::IslandNumbers;
 pub use link::{Link, LinkAttachment};
 pub(crate) use mesh_tile::MeshTile;
 pub(crate) use nearest::check_reach;
@@ -80,8 +82,9 @@ pub struct NavMesh {
     /// One bit for each area that some polygon has.
     pub(crate) areas_present: u32,
     totals: Totals,
+    connectivity: Connectivity,
     /// These three are made when they are first needed.
-    islands: IslandCache,
+    island_numbers: OnceLock<IslandNumbers>,
     order: OnceLock<PolygonOrder>,
     by_area: OnceLock<AreaLotteries>,
 }
@@ -179,7 +182,8 @@ impl NavMesh {
             tile_pages: Chunked::default(),
             areas_present: 0,
             totals: Totals::NONE,
-            islands: IslandCache::default(),
+            connectivity: Connectivity::default(),
+            island_numbers: OnceLock::new(),
             order: OnceLock::new(),
             by_area: OnceLock::new(),
         }

@@ -114,9 +114,8 @@ impl NavMesh {
         let mut best: Option<Location> = None;
         let mut best_score = (limit * limit, f32::INFINITY);
         let slack = 2.0 * self.step() + position.abs().max_element() * f32::EPSILON;
-        let mut reach = 0.0;
+        let (mut reach, mut searched) = (0.0, PlanBox { min: point, max: point });
         loop {
-            let searched = PlanBox::near(point, reach);
             let tiles = within.unwrap_or_else(|| self.tiles_touching(searched));
             self.visit_tiles(tiles, |tile| {
                 if !accept(Candidate::Tile(tile)) {
@@ -159,6 +158,7 @@ impl NavMesh {
                 break;
             }
             reach = (reach * 2.0).max(FIRST_REACH).min(best_score.0.sqrt() + 1.0);
+            searched = PlanBox::near(point, reach);
         }
         best
     }

@@ -36,6 +36,14 @@ impl NavMesh {
         self.tiles.within(range).map(|(_, tile)| &**tile)
     }
 
+    /// As [`NavMesh::mesh_tiles_in`], with the coordinate of each.
+    pub(crate) fn placed_tiles_in(
+        &self,
+        range: TileRange,
+    ) -> impl Iterator<Item = (TileCoordinate, &MeshTile)> {
+        self.tiles.within(range).map(|(at, tile)| (at, &**tile))
+    }
+
     #[inline]
     pub(crate) fn mesh_tile(&self, coordinate: TileCoordinate) -> Option<&MeshTile> {
         self.tiles.get(coordinate).map(|tile| &**tile)

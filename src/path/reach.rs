@@ -1,7 +1,7 @@
 //! Which ground can be reached from where, known without a path search.
 //!
-//! Labels of islands answer most questions at once. The rest, and those on a mesh that has just
-//! been edited, are answered on the graph of regions from both ends, so a sealed room costs only
+//! Labels of islands answer most questions at once. The rest, and those on a mesh that an edit has
+//! just parted or joined, are answered on the graph of regions from both ends, so a sealed room costs only
 //! what it holds.
 
 use glam::Vec3;
@@ -87,8 +87,7 @@ impl Reach {
             {
                 return region == origin;
             }
-            let on_foot = mesh
-                .with_islands(mask, |labels| labels[origin as usize] == labels[region as usize]);
+            let on_foot = mesh.are_joined([origin, region], mask);
             if let Some(on_foot) =
                 on_foot.filter(|&on_foot| on_foot || pathfinder.links().is_empty())
             {
@@ -164,7 +163,9 @@ fn neighbours(
         .filter(move |&&end| pathfinder.can_enter(end ^ side, mask))
         .filter_map(|&end| Some(mesh.polygon(ends.end(end ^ 1)?.polygon).region));
     let all = mesh.region(region).1.chain(by_link);
-    all.filter(move |&next| mask >> mesh.region(next).0.area & 1 != 0)
+    all.filter(move |&next| {
+        mesh.areas_present & !mask == 0 || mask >> mesh.region(next).0.area & 1 != 0
+    })
 }
 
 fn tiles_apart(one: TileCoordinate, other: TileCoordinate) -> f32 {
