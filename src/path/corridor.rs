@@ -103,10 +103,15 @@ impl Corridor {
         crossed.clear();
         let clear = mesh.walk_between(from, next.at, mask, |edge| crossed.push(edge));
         if clear {
-            self.edges.truncate(next.edges_after);
-            crossed.iter().rev().for_each(|&edge| self.prepend(mesh, edge));
+            self.replace_start(mesh, crossed, next.edges_after);
         }
         clear
+    }
+
+    /// Puts `crossed` in place of all but the last `kept` edges.
+    pub fn replace_start(&mut self, mesh: &NavMesh, crossed: &[u32], kept: usize) {
+        self.edges.truncate(kept);
+        crossed.iter().rev().for_each(|&edge| self.prepend(mesh, edge));
     }
 }
 

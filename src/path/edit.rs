@@ -14,9 +14,6 @@ use crate::workers::Workers;
 
 /// Work between two reports of progress, in polygons looked through: a few milliseconds.
 const WORK_BETWEEN_REPORTS: u32 = 200_000;
-/// The work for one landmark, by polygon and link end, above which ground does without them. It is
-/// then so open that their cost grows faster than it does, and the straight line is a close bound.
-const MAX_LANDMARK_WORK: u64 = 100;
 /// The shares of [`Pathfinder::fill`] at which the lists, and then the landmarks, are done.
 const STAGES: [f32; 2] = [0.4, 0.95];
 
@@ -94,13 +91,11 @@ impl Pathfinder {
         let mut tables = Tables::clone(&self.tables);
         tables.graph.forget(change[0], &with_new_ends);
         tables.landmarks.forget(change, &linked, &moved_ends);
-        let mut enabled = self.enabled.clone();
+        let mut edited = Self { mesh, linked, tables: tables.into(), ..self.clone() };
         for &(slot, link) in changes {
-            let enabled = Arc::make_mut(&mut enabled);
-            enabled.resize(linked.links.slot_count as usize, false);
-            enabled[slot as usize] = link.is_some_and(|link| link.enabled);
+            edited.switch(slot, link.is_some_and(|link| link.enabled));
         }
-        Self { mesh, linked, enabled, tables: tables.into(), ..self.clone() }
+        edited
     }
 
     /// The mesh without its obstacles.
@@ -121,16 +116,21 @@ impl Pathfinder {
 
     /// Fills its tables by about `budget` polygons looked through. Returns the work done.
     pub(crate) fn refill(&mut self, budget: u32) -> u32 {
-        let mut spent = 0_u32;
-        while spent < budget && !self.are_tables_filled() {
-            let Tables { graph, landmarks } = Arc::make_mut(&mut self.tables);
-            let work = match graph.unlisted().next().is_some() || landmarks.are_filled() {
-                true => graph.work(&self.mesh, &self.linked.links),
-                false => landmarks.work(&self.linked, budget - spent),
-            };
-            spent = spent.saturating_add(work);
+        if self.are_tables_filled() {
+            return 0;
         }
-        spent
+        let Tables { graph, landmarks } = Arc::make_mut(&mut self.tables);
+        self.routers.with(|router| {
+            let mut spent = 0_u32;
+            while spent < budget && !(graph.is_filled() && landmarks.are_filled()) {
+                let work = match graph.unlisted().next().is_some() || landmarks.are_filled() {
+                    true => graph.work(&self.mesh, &self.linked.links, &mut router.graph_scratch),
+                    false => landmarks.work(&self.linked, budget - spent),
+                };
+                spent = spent.saturating_add(work);
+            }
+            spent
+        })
     }
 
     /// Fills all of its tables now.
@@ -152,16 +152,7 @@ impl Pathfinder {
                 workers,
             )?;
         }
-        let nodes = self.base().polygon_count() as u64 + 2 * u64::from(self.links().slot_count);
-        let (mut landmark, mut spent) = (None, 0);
-        while let work @ 1.. = self.refill(WORK_BETWEEN_REPORTS) {
-            let present = self.tables.landmarks.chosen();
-            spent =
-                if present.is_some() && present == landmark { spent + u64::from(work) } else { 0 };
-            landmark = present;
-            if spent > MAX_LANDMARK_WORK * nodes + 4 * u64::from(WORK_BETWEEN_REPORTS) {
-                Arc::make_mut(&mut self.tables).landmarks.give_up(&self.linked);
-            }
+        while self.refill(WORK_BETWEEN_REPORTS) > 0 {
             report(STAGES[0] + (STAGES[1] - STAGES[0]) * self.tables.landmarks.share_done())?;
         }
         Ok(())

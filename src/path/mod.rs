@@ -10,6 +10,7 @@ mod graph;
 mod landmarks;
 mod legs;
 mod links;
+mod pool;
 mod posts;
 mod queue;
 mod reach;
@@ -17,6 +18,7 @@ mod refract;
 mod route;
 mod shortest;
 mod sight;
+mod sliced;
 mod stored;
 mod tiled;
 
@@ -24,7 +26,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
-use parking_lot::Mutex;
 
 pub(crate) use corridor::Corridor;
 pub(crate) use funnel::Bend;
@@ -32,10 +33,14 @@ pub(crate) use goal_map::{Changes, GoalMap, GoalSearch, MAX_ROUNDS};
 use graph::VisibilityGraph;
 use landmarks::Landmarks;
 use links::Links;
+pub(crate) use pool::PooledRouter;
+use pool::RouterPool;
 pub(crate) use posts::{Post, Posts};
 pub(crate) use route::{Arrival, Router, Waypoint};
+pub(crate) use sliced::SlicedSearch;
 use tiled::CostTables;
 
+use crate::chunked::Chunked;
 use crate::error::{Result, check_point, refuse, reserve};
 use crate::navmesh::{Filter, Link, LinkAttachment, Location, NavMesh, check_reach};
 use crate::workers::Workers;
@@ -141,9 +146,8 @@ pub struct Pathfinder {
     /// so has several. A world deals out its own slots.
     first_lanes: Option<Arc<[u32]>>,
     /// Whether each slot is open.
-    enabled: Arc<Vec<bool>>,
-    /// Storage left by finished queries.
-    routers: Arc<Mutex<Vec<Router>>>,
+    enabled: Arc<Chunked<bool, 10>>,
+    routers: RouterPool,
 }
 
 /// What follows from one version of a mesh and its links.
@@ -198,7 +202,8 @@ impl Pathfinder {
 
     /// The slots of a link's lanes.
     fn slots_of(&self, link: usize) -> Result<Range<u32>> {
-        let count = self.first_lanes.as_ref().map_or(self.enabled.len(), |firsts| firsts.len() - 1);
+        let slots = self.links().slot_count as usize;
+        let count = self.first_lanes.as_ref().map_or(slots, |firsts| firsts.len() - 1);
         if link >= count {
             refuse!(InvalidArgument, "there is no link {link}; there are {count}");
         }
@@ -220,11 +225,20 @@ impl Pathfinder {
     /// Opens or closes a link at once. Clones are not affected.
     pub fn set_link_enabled(&mut self, link: usize, enabled: bool) -> Result<()> {
         for slot in self.slots_of(link)? {
-            if self.enabled[slot as usize] != enabled {
-                Arc::make_mut(&mut self.enabled)[slot as usize] = enabled;
-            }
+            self.switch(slot, enabled);
         }
         Ok(())
+    }
+
+    fn switch(&mut self, slot: u32, enabled: bool) {
+        if self.is_enabled(slot) != enabled {
+            *Arc::make_mut(&mut self.enabled).get_mut(slot) = enabled;
+        }
+    }
+
+    #[inline]
+    fn is_enabled(&self, slot: u32) -> bool {
+        self.enabled.get(slot) == Some(&true)
     }
 
     /// Which ends of a link lie on the mesh; for a wide one, anywhere along its width.
@@ -282,10 +296,7 @@ impl Pathfinder {
     }
 
     pub(crate) fn with_router<T>(&self, use_router: impl FnOnce(&mut Router) -> T) -> T {
-        let mut router = self.routers.lock().pop().unwrap_or_default();
-        let result = use_router(&mut router);
-        self.routers.lock().push(router);
-        result
+        self.routers.with(use_router)
     }
 
     pub(crate) fn locate(&self, position: Vec3, options: &PathOptions) -> Option<Location> {
@@ -361,7 +372,7 @@ impl Pathfinder {
     /// Whether both have the same mesh, and the same links open.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.linked, &other.linked)
-            && (Arc::ptr_eq(&self.enabled, &other.enabled) || self.enabled == other.enabled)
+            && self.enabled.differences(&other.enabled).next().is_none()
     }
 
     /// Whether both also take the same work to find a path.
@@ -371,13 +382,12 @@ impl Pathfinder {
 
     /// Whether a path may enter a link at `end`.
     pub(crate) fn can_enter(&self, end: u32, mask: u32) -> bool {
-        self.enabled.get(end as usize / 2) == Some(&true)
-            && self.links().allows(&self.mesh, end, mask)
+        self.is_enabled(end / 2) && self.links().allows(&self.mesh, end, mask)
     }
 
     /// The link in a slot, open or closed as it is now.
     pub(crate) fn link(&self, slot: u32) -> Option<Link> {
-        self.links().get(slot).map(|link| Link { enabled: self.enabled[slot as usize], ..*link })
+        self.links().get(slot).map(|link| Link { enabled: self.is_enabled(slot), ..*link })
     }
 
     #[inline]
@@ -399,6 +409,6 @@ pub(crate) fn check_pairs(pairs: &[[Vec3; 2]]) -> Result<()> {
 
 impl std::fmt::Debug for Pathfinder {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "Pathfinder({:?}, {} links)", self.mesh, self.enabled.len())
+        write!(formatter, "Pathfinder({:?}, {} links)", self.mesh, self.links().slot_count)
     }
 }

@@ -3,13 +3,16 @@
 use glam::Vec3;
 
 use super::cheapest::CheapestSearch;
+use super::graph::GraphScratch;
 use super::legs::leg_cost;
 use super::reach::Reach;
 use super::refract::{Legs, refract};
 use super::shortest::ShortestSearch;
+use super::sliced::{NO_PAUSE, PausePoint};
 use super::tiled::{Straightener, TiledSearch};
 use super::{PathStatus, Pathfinder, Posts};
 use crate::navmesh::{Filter, Location, NavMesh};
+use crate::resumable::finish;
 
 /// Tile sides between the ends of a path from which the tiles' tables serve. Their samples are too
 /// coarse for a shorter one.
@@ -24,6 +27,7 @@ pub(super) struct Query<'a> {
     pub goal: Location,
     pub filter: &'a Filter,
     pub posts: &'a Posts,
+    pub pause: &'a PausePoint,
 }
 
 impl Query<'_> {
@@ -76,6 +80,7 @@ pub(crate) struct Router {
     tiled: TiledSearch,
     straightener: Straightener,
     reach: Reach,
+    pub(super) graph_scratch: GraphScratch,
     crossed: Vec<u32>,
     alternative: Vec<Waypoint>,
     /// From the start to as far as the path got.
@@ -95,9 +100,20 @@ impl Router {
         &mut self,
         pathfinder: &Pathfinder,
         start: Location,
-        mut goal: Location,
+        goal: Location,
         filter: &Filter,
         budget: u32,
+    ) -> PathStatus {
+        finish(self.run_with_pauses(pathfinder, [start, goal], filter, budget, &NO_PAUSE))
+    }
+
+    pub(super) async fn run_with_pauses(
+        &mut self,
+        pathfinder: &Pathfinder,
+        [start, mut goal]: [Location; 2],
+        filter: &Filter,
+        budget: u32,
+        pause: &PausePoint,
     ) -> PathStatus {
         let mesh = &*pathfinder.mesh;
         let mut status = PathStatus::Complete;
@@ -108,8 +124,8 @@ impl Router {
                 .unwrap_or(start);
         }
         let mut remaining = budget;
-        let complete = self
-            .search(&Query { pathfinder, start, goal, filter, posts: Posts::NONE }, &mut remaining);
+        let query = Query { pathfinder, start, goal, filter, posts: Posts::NONE, pause };
+        let complete = self.search(&query, &mut remaining).await;
         self.expansions = budget - remaining;
         self.is_cut_short = !complete && remaining == 0;
         match (status, complete) {
@@ -128,15 +144,16 @@ impl Router {
         posts: &Posts,
         budget: u32,
     ) -> PathStatus {
-        let (query, mut remaining) = (Query { pathfinder, start, goal, filter, posts }, budget);
+        let (query, mut remaining) =
+            (Query { pathfinder, start, goal, filter, posts, pause: &NO_PAUSE }, budget);
         let (least_cost, _) = filter.cost_range(pathfinder.mesh.areas_present);
-        let complete = self.cheapest.run(
+        let complete = finish(self.cheapest.run(
             &query,
             least_cost,
             f32::INFINITY,
             &mut remaining,
             &mut self.waypoints,
-        );
+        ));
         (self.expansions, self.even_cost, self.known_cost) = (budget - remaining, None, None);
         match (complete, remaining) {
             (true, _) => PathStatus::Complete,
@@ -155,11 +172,27 @@ impl Router {
     ) -> Location {
         let (least_cost, most_cost) = filter.cost_range(pathfinder.mesh.areas_present);
         (self.expansions, self.even_cost) = (0, (least_cost == most_cost).then_some(least_cost));
-        self.known_cost = None;
+        (self.known_cost, self.is_cut_short) = (None, false);
         self.waypoints.clear();
         self.waypoints.push(Waypoint::walk(start));
         self.waypoints.extend(onward);
         self.waypoints.last().map_or(start, |waypoint| waypoint.at)
+    }
+
+    /// Makes the last result start at a place near its own start. False if that is out of sight.
+    pub fn move_start(&mut self, mesh: &NavMesh, start: Location, mask: u32) -> bool {
+        let is_in_sight = |waypoint: &Waypoint| {
+            waypoint.arrival == Arrival::Walk && mesh.walk_between(start, waypoint.at, mask, |_| {})
+        };
+        if self.waypoints[0].at == start || self.waypoints.get(1).is_some_and(is_in_sight) {
+            self.waypoints[0].at = start;
+        } else if is_in_sight(&self.waypoints[0]) {
+            self.waypoints.insert(0, Waypoint::walk(start));
+        } else {
+            return false;
+        }
+        self.known_cost = None;
+        true
     }
 
     /// Whether `goal` can be reached, without a search.
@@ -184,7 +217,7 @@ impl Router {
         self.reach.nearest(pathfinder, start.polygon, position, mask)
     }
 
-    fn search(&mut self, query: &Query, budget: &mut u32) -> bool {
+    async fn search(&mut self, query: &Query<'_>, budget: &mut u32) -> bool {
         let mesh = &*query.pathfinder.mesh;
         let (least_cost, most_cost) = query.filter.cost_range(mesh.areas_present);
         self.even_cost = (least_cost == most_cost).then_some(least_cost);
@@ -192,10 +225,10 @@ impl Router {
         self.waypoints.clear();
         self.waypoints.push(Waypoint::walk(query.start));
         if mesh.has_spirals() {
-            return self.search_finely(query, least_cost, f32::INFINITY, budget);
+            return self.search_finely(query, least_cost, f32::INFINITY, budget).await;
         }
         if least_cost == most_cost {
-            return self.shortest.run(query, least_cost, budget, &mut self.waypoints);
+            return self.shortest.run(query, least_cost, budget, &mut self.waypoints).await;
         }
 
         // The shortest path is also the cheapest if it keeps to the cheapest ground. Otherwise it
@@ -204,7 +237,7 @@ impl Router {
         if !is_long
             || [query.start, query.goal].iter().all(|end| query.rate(end.polygon) == least_cost)
         {
-            if !self.shortest.run(query, least_cost, budget, &mut self.waypoints) {
+            if !self.shortest.run(query, least_cost, budget, &mut self.waypoints).await {
                 return false;
             }
             let keeps_to_cheapest;
@@ -216,7 +249,8 @@ impl Router {
             }
         }
         if is_long
-            && let Some(rough) = self.tiled.run(query, least_cost, budget, &mut self.alternative)
+            && let Some(rough) =
+                self.tiled.run(query, least_cost, budget, &mut self.alternative).await
         {
             for _ in 0..2 {
                 self.straightener.run(query, &mut self.alternative);
@@ -232,18 +266,19 @@ impl Router {
                 return ceiling.is_finite();
             }
         }
-        self.search_finely(query, least_cost, ceiling, budget)
+        self.search_finely(query, least_cost, ceiling, budget).await
     }
 
     /// Replaces the waypoints if it beats `ceiling`, which is their cost if they are complete.
-    fn search_finely(
+    async fn search_finely(
         &mut self,
-        query: &Query,
+        query: &Query<'_>,
         least_cost: f32,
         ceiling: f32,
         budget: &mut u32,
     ) -> bool {
-        let found = self.cheapest.run(query, least_cost, ceiling, budget, &mut self.alternative);
+        let found =
+            self.cheapest.run(query, least_cost, ceiling, budget, &mut self.alternative).await;
         if found || ceiling.is_infinite() {
             std::mem::swap(&mut self.waypoints, &mut self.alternative);
             refract(query, &mut self.waypoints, Legs::Anywhere, &mut self.crossed);
@@ -267,13 +302,12 @@ impl Router {
             let (from, to) = (leg[0].at, leg[1]);
             total += match self.even_cost.filter(|_| to.arrival == Arrival::Walk) {
                 Some(rate) => from.point.distance(to.at.point) * pathfinder.mesh.step() * rate,
-                None => leg_cost(
-                    &Query { pathfinder, start: from, goal: to.at, filter, posts: Posts::NONE },
-                    from,
-                    to,
-                    &mut self.crossed,
-                )
-                .unwrap_or(0.0),
+                None => {
+                    let (posts, pause) = (Posts::NONE, &NO_PAUSE);
+                    let query =
+                        Query { pathfinder, start: from, goal: to.at, filter, posts, pause };
+                    leg_cost(&query, from, to, &mut self.crossed).unwrap_or(0.0)
+                }
             };
         }
         total

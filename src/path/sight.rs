@@ -136,6 +136,19 @@ impl Sight {
         allowance: &mut u32,
         observer: &mut impl Observer,
     ) -> bool {
+        self.look_in_roots(mesh, eye, limit, observer);
+        self.follow_cones(mesh, eye, allowance, observer)
+    }
+
+    /// The first part of a look. It leaves the cones that lead on.
+    #[inline]
+    pub fn look_in_roots(
+        &mut self,
+        mesh: &NavMesh,
+        eye: Point,
+        limit: &Wedge,
+        observer: &mut impl Observer,
+    ) {
         self.cones.clear();
         for &root in &self.roots {
             observer.polygon(root, limit);
@@ -156,7 +169,6 @@ impl Sight {
                 }
             }
         }
-        self.follow_cones(mesh, eye, allowance, observer)
     }
 
     /// Goes on with the cones that are left.
@@ -168,72 +180,90 @@ impl Sight {
         allowance: &mut u32,
         observer: &mut impl Observer,
     ) -> bool {
-        let mut onward = None;
-        while let Some(cone) = onward.or_else(|| self.cones.pop()) {
-            let Some(rest) = allowance.checked_sub(1) else {
-                self.cones.push(cone);
-                return false;
-            };
-            *allowance = rest;
-            onward = self.advance(mesh, eye, cone, observer);
+        let (mut left_to_enter, prefetches) = (*allowance, mesh.outgrows_cache());
+        while left_to_enter > 0
+            && let Some(mut cone) = self.cones.pop()
+        {
+            loop {
+                left_to_enter -= 1;
+                let Some(onward) = self.advance(mesh, eye, cone, prefetches, observer) else {
+                    break;
+                };
+                cone = onward;
+                if left_to_enter == 0 {
+                    self.cones.push(cone);
+                    break;
+                }
+            }
         }
-        true
+        *allowance = left_to_enter;
+        self.cones.is_empty()
     }
 
     /// After the entry, a polygon's edges sweep across the cone from right to left. The cone through
     /// the last of them is returned, and the others are stacked.
     #[inline(always)]
-    fn advance(
+    fn advance<O: Observer>(
         &mut self,
         mesh: &NavMesh,
         eye: Point,
         cone: Cone,
-        observer: &mut impl Observer,
+        prefetches: bool,
+        observer: &mut O,
     ) -> Option<Cone> {
         let polygon = mesh.polygon(cone.polygon);
         let (edges, entry) = (mesh.outline_of(polygon), (cone.entry - polygon.first_edge) as usize);
-        let after = |place: usize| if place + 1 == edges.len() { 0 } else { place + 1 };
+        let (first, entry_edge) = (edges.first()?, edges.get(entry)?);
+        let mut rest = edges[entry + 1..].iter();
+        let mut advance = || {
+            rest.next().unwrap_or_else(|| {
+                rest = edges[1..].iter();
+                first
+            })
+        };
         observer.polygon(cone.polygon, &cone.wedge);
         let (mut right, mut right_hidden) = (cone.wedge.right, cone.hidden[0]);
-        let mut place = after(entry);
-        while place != entry {
-            let (edge, next) = (&edges[place], after(place));
+        let mut next = advance();
+        while !std::ptr::eq(next, entry_edge) {
+            let edge = std::mem::replace(&mut next, advance());
             let end = edge.end - eye;
             let past_right = right.cross(end);
             if past_right <= 0 {
                 if past_right == 0 && !right_hidden {
-                    right_hidden = observer.vertex(&edges[next]);
+                    right_hidden = observer.vertex(next);
                 }
-                place = next;
                 continue;
             }
             let before_left = end.cross(cone.wedge.left);
-            let (left, mut left_hidden) =
-                if before_left > 0 { (end, false) } else { (cone.wedge.left, cone.hidden[1]) };
-            if before_left > 0 {
-                left_hidden = observer.vertex(&edges[next]);
-            } else if before_left == 0 && !left_hidden {
-                // The rim may run back along the cone's left side, over several vertices.
-                let mut spoke = next;
-                while spoke != entry && (edges[spoke].start - eye).cross(left) == 0 {
-                    left_hidden |= observer.vertex(&edges[spoke]);
-                    spoke = after(spoke);
+            let through = |observer: &mut O, left, left_hidden| {
+                if edge.twin == NONE {
+                    return None;
                 }
-            }
-            if mesh.outgrows_cache() && edge.twin != NONE {
-                prefetch(mesh.edge(edge.twin));
-            }
-            let (wedge, id) = (Wedge { right, left }, polygon.first_edge + place as u32);
-            let passes = edge.twin != NONE && observer.passes(id, edge, &wedge);
-            let hidden = [right_hidden, left_hidden];
-            let onward = Cone { entry: edge.twin, polygon: edge.across, wedge, hidden };
+                if prefetches {
+                    prefetch(mesh.edge(edge.twin));
+                }
+                let (wedge, hidden) = (Wedge { right, left }, [right_hidden, left_hidden]);
+                let onward = Cone { entry: edge.twin, polygon: edge.across, wedge, hidden };
+                let id = polygon.first_edge + edges.element_offset(edge).unwrap_or_default() as u32;
+                observer.passes(id, edge, &wedge).then_some(onward)
+            };
             if before_left <= 0 {
-                return passes.then_some(onward);
+                let mut left_hidden = cone.hidden[1];
+                if before_left == 0 && !left_hidden {
+                    // The rim may run back along the cone's left side, over several vertices.
+                    while !std::ptr::eq(next, entry_edge)
+                        && (next.start - eye).cross(cone.wedge.left) == 0
+                    {
+                        left_hidden |= observer.vertex(std::mem::replace(&mut next, advance()));
+                    }
+                }
+                return through(observer, cone.wedge.left, left_hidden);
             }
-            if passes {
+            let left_hidden = observer.vertex(next);
+            if let Some(onward) = through(observer, end, left_hidden) {
                 self.cones.push(onward);
             }
-            (right, right_hidden, place) = (left, left_hidden, next);
+            (right, right_hidden) = (end, left_hidden);
         }
         None
     }

@@ -47,17 +47,20 @@ impl Stored for Pathfinder {
             tables.graph.to_stored(mesh).write(writer);
             tables.landmarks.to_stored().write(writer);
         });
-        enabled.write(writer);
+        let switches = (0..linked.links.slot_count).map(|slot| self.is_enabled(slot));
+        writer.shared(enabled, |writer| switches.collect::<Vec<_>>().write(writer));
     }
 
     fn read(reader: &mut Reader) -> Result<Self> {
-        let own = reader.shared(if reader.version == 1 { read_version_1 } else { read_tables })?;
+        let mut own =
+            reader.shared(if reader.version == 1 { read_version_1 } else { read_tables })?;
         let enabled = Arc::<Vec<bool>>::read(reader)?;
         require(
             enabled.len() == own.links().slot_count as usize,
             "links do not match their switches",
         )?;
-        Ok(Self { enabled, ..own })
+        (0..).zip(&*enabled).for_each(|(slot, &enabled)| own.switch(slot, enabled));
+        Ok(own)
     }
 }
 

@@ -72,15 +72,15 @@ struct Graph {
 impl CheapestSearch {
     /// Looks for a path that costs less than `ceiling`; `least_cost` is that of the cheapest open
     /// ground. Returns whether the waypoints reach the goal.
-    pub fn run(
+    pub async fn run(
         &mut self,
-        query: &Query,
+        query: &Query<'_>,
         least_cost: f32,
         ceiling: f32,
         budget: &mut u32,
         waypoints: &mut Vec<Waypoint>,
     ) -> bool {
-        let Query { pathfinder, start, goal, filter, posts } = *query;
+        let Query { pathfinder, start, goal, filter, posts, pause } = *query;
         let (mesh, links) = (&*pathfinder.mesh, pathfinder.links());
         let (landmarks, rates) =
             (&pathfinder.tables.landmarks, links.cheapest_rates(filter, least_cost));
@@ -121,6 +121,7 @@ impl CheapestSearch {
             if priority <= node.cost + node.estimate {
                 finished = budget.checked_sub(1).map(|rest| *budget = rest).is_some()
                     && self.expand(query, &estimate, id, budget);
+                pause.wait(*budget).await;
             }
         }
         let complete = finished && self.graph.best.1 != NONE;

@@ -20,11 +20,7 @@ impl Changes {
         (old.mesh.layout == new.mesh.layout).then_some(())?;
         let (tiles, sight) = (new.mesh.renumbered_tiles(&old.mesh), &mut Sight::default());
         let mut ends = new.links().changed_ends(old.links());
-        if old.enabled != new.enabled {
-            let switches = (0..).zip(old.enabled.iter().zip(new.enabled.iter()));
-            let switched = switches.filter(|(_, (old, new))| old != new);
-            ends.extend(switched.map(|(slot, _)| 2 * slot));
-        }
+        ends.extend(old.enabled.differences(&new.enabled).map(|slot| 2 * slot));
         let (mut rebuilt, mut beside) = ([Vec::new(), Vec::new()], Vec::new());
         for (pathfinder, rebuilt) in [old, new].into_iter().zip(&mut rebuilt) {
             let mesh = &*pathfinder.mesh;

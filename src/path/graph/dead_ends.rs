@@ -8,7 +8,8 @@
 //! are first widened until that holds again, and then narrowed, which keeps it true.
 
 use super::VisibilityGraph;
-use super::lists::TileLists;
+use super::lister::Scratch;
+use super::lists::{TileLists, VertexSet, vertex_bit};
 use crate::geometry::plan::Point;
 use crate::path::corners::{Hand, Passage, Tangent};
 use crate::simd::prefetch;
@@ -55,6 +56,17 @@ pub(in crate::path) struct Ways {
     pub is_plain: bool,
 }
 
+impl Ways {
+    pub(super) const NONE: Self = Self {
+        gates: [Gate::OPEN, Gate::SHUT],
+        first_live: 0,
+        live_count: 0,
+        first_dead: 0,
+        areas: 0,
+        is_plain: false,
+    };
+}
+
 impl TileLists {
     #[inline]
     pub fn ways(&self, passage: Passage) -> &Ways {
@@ -87,11 +99,19 @@ impl VisibilityGraph {
         gate.is_none_or(|gate| gate.admits(tangent.to.hand(), tangent.offset))
     }
 
-    /// One pass over a tile's gates. Returns the new ones if any has changed.
-    pub(super) fn adjust_gates(&self, lists: &TileLists, widens: bool) -> Option<Vec<Gate>> {
-        let (mut gates, mut has_changed) = (lists.gates.to_vec(), false);
-        for (index, head) in lists.heads.iter().enumerate() {
-            let (old, hand) = (gates[index], Passage(index as u32).hand());
+    /// One pass over the gates of some vertices. Leaves all of the tile's gates in `gates`.
+    /// Returns the vertices at which one has changed.
+    pub(super) fn adjust_gates(
+        &self,
+        lists: &TileLists,
+        vertices: VertexSet,
+        widens: bool,
+        gates: &mut Vec<Gate>,
+    ) -> VertexSet {
+        let mut changed = 0;
+        gates.clone_from(&lists.gates);
+        for (passage, index) in lists.passages(vertices) {
+            let (head, old, hand) = (&lists.heads[index], gates[index], passage.hand());
             // A mask may make corners wherever two areas meet.
             let is_known = head.is_listed && head.areas.is_power_of_two();
             if old == if widens || !is_known { Gate::OPEN } else { Gate::SHUT } {
@@ -101,7 +121,7 @@ impl VisibilityGraph {
             let (sharper, covered) =
                 tangents.split_at(tangents.partition_point(|own| !old.covers(hand, own.offset)));
             let candidates = if widens { sharper } else { covered };
-            let live = candidates.iter().find(|tangent| self.is_live(lists, &gates, tangent));
+            let live = candidates.iter().find(|tangent| self.is_live(lists, gates, tangent));
             let mut gate = match (is_known, widens) {
                 (false, _) => Gate::OPEN,
                 (true, true) => old,
@@ -113,22 +133,37 @@ impl VisibilityGraph {
             for cone in lists.far_cones(head) {
                 gate = gate.widened(hand, cone.wedge.right).widened(hand, cone.wedge.left);
             }
-            (gates[index], has_changed) = (gate, has_changed || gate != old);
+            gates[index] = gate;
+            changed |= if gate == old { 0 } else { vertex_bit(passage.node()) };
         }
-        has_changed.then_some(gates)
+        changed
     }
 
-    /// Works out from the gates which tangents each search takes.
-    pub(super) fn mark_dead_ends(&self, lists: &TileLists) -> TileLists {
-        let (gates, mut live) = (&*lists.gates, Vec::new());
-        let ways = lists.heads.iter().enumerate().map(|(index, head)| {
-            let (tangents, hand, first) =
-                (lists.near_tangents(head), Passage(index as u32).hand(), live.len());
+    /// Works out from the gates which tangents each search takes from some vertices. Leaves all of
+    /// the tile's ways in `scratch`, and its live tangents.
+    pub(super) fn mark_dead_ends(
+        &self,
+        lists: &TileLists,
+        vertices: VertexSet,
+        Scratch { ways, tangents: live, .. }: &mut Scratch,
+    ) {
+        let gates = &*lists.gates;
+        live.clear();
+        ways.clone_from(&lists.ways);
+        for (passage, index) in lists.passages(VertexSet::MAX) {
+            let (own, first) = (&mut ways[index], live.len());
+            if vertices & vertex_bit(passage.node()) == 0 {
+                live.extend_from_slice(lists.live_tangents(own));
+                own.first_live = first as u32;
+                continue;
+            }
+            let (head, hand) = (&lists.heads[index], passage.hand());
+            let tangents = lists.near_tangents(head);
             let covered = tangents.partition_point(|own| !gates[index].covers(hand, own.offset));
             live.extend(tangents[covered..].iter().filter(|own| self.is_live(lists, gates, own)));
             let first_dead = tangents
                 .partition_point(|back| gates[index ^ 1].admits(hand.other(), -back.offset));
-            Ways {
+            *own = Ways {
                 gates: [
                     gates[index],
                     tangents.get(first_dead).map_or(Gate::SHUT, |back| Gate(back.offset)),
@@ -138,9 +173,24 @@ impl VisibilityGraph {
                 first_dead: first_dead as u16,
                 areas: head.areas,
                 is_plain: head.is_listed && head.other_count == 0 && head.cone_count == 0,
-            }
-        });
-        let ways = ways.collect();
-        lists.clone().with_ways(ways, live.into())
+            };
+        }
+    }
+}
+
+impl TileLists {
+    /// The corners whose tangents to a passage become dead ends, or stop being so, if it gets this
+    /// gate. It lists them on its other hand; `None` if it has no lists.
+    pub(super) fn affected_by(
+        &self,
+        passage: Passage,
+        gate: Gate,
+    ) -> Option<impl Iterator<Item = u32>> {
+        let (head, hand) = (&self.heads[self.place(passage) ^ 1], passage.hand());
+        let tangents = self.near_tangents(head);
+        let [old, new] = [self.gates[self.place(passage)], gate]
+            .map(|gate| tangents.partition_point(|back| gate.admits(hand, -back.offset)));
+        let between = &tangents[old.min(new)..old.max(new)];
+        head.is_listed.then(|| between.iter().map(|back| back.to.node()))
     }
 }

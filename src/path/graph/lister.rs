@@ -2,31 +2,40 @@
 
 use std::ops::Range;
 
-use super::lists::{FarCone, HORIZON, Head, TO_LINK, TileLists, TileSet, tile_bit};
+use super::dead_ends::{Gate, Ways};
+use super::lists::{
+    FarCone, HORIZON, Head, TO_LINK, TileLists, TileSet, VertexSet, tile_bit, vertex_bit,
+};
 use crate::geometry::plan::Point;
 use crate::navmesh::{Edge, MeshTile, NavMesh, Vertex};
+use crate::paged::page_of;
 use crate::path::corners::{Corner, Hand, Passage, Tangent};
 use crate::path::links::Links;
 use crate::path::sight::{Observer, Sight, Wedge};
 
 /// A corner that would pass one of these keeps no list, and looks round when a search reaches it.
 /// So time and memory are linear in corners, on open ground and among many links too. They count
-/// polygons looked through, tangents and cones, for each hand.
+/// polygons looked through and tangents, for each hand.
 const MAX_POLYGONS: u32 = 4000;
 const MAX_NEAR_TANGENTS: usize = 1000;
 const MAX_OTHER_TANGENTS: usize = 40;
-const MAX_CONES: usize = 12;
+/// More sight than this leaves the horizon only on open ground. Lists are long there, and save nothing.
+const MAX_CONES: usize = 4;
 
 /// Storage that one thread reuses from tile to tile.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(in crate::path) struct Scratch {
     sight: Sight,
-    pub tangents: Vec<Tangent>,
-    pub cones: Vec<FarCone>,
     others: Vec<Tangent>,
+    /// A tile's next arrays.
+    pub(super) heads: Vec<Head>,
+    pub(super) tangents: Vec<Tangent>,
+    pub(super) cones: Vec<FarCone>,
+    pub(super) gates: Vec<Gate>,
+    pub(super) ways: Vec<Ways>,
 }
 
-pub(super) struct Lister<'a> {
+struct Lister<'a> {
     mesh: &'a NavMesh,
     links: &'a Links,
     tile: &'a MeshTile,
@@ -34,16 +43,42 @@ pub(super) struct Lister<'a> {
     /// The lowest and highest x, and z.
     horizon: [[i64; 2]; 2],
     /// Polygons looked through.
-    pub work: u32,
+    work: u32,
     /// The rest is about the corner that is looking.
     eye: Point,
     head: Head,
     /// The ids of the tile that was last noted as in sight.
     noted: [Range<u32>; 2],
+    /// Tiles that have been looked up, by page of polygons.
+    known: [Option<&'a MeshTile>; 16],
+}
+
+/// Leaves a tile's lists in `scratch`. Those of `earlier` that saw none of its stale tiles still
+/// hold. Returns the vertices that have looked round, and the work in polygons looked through.
+pub(super) fn list_tile(
+    mesh: &NavMesh,
+    links: &Links,
+    tile: &MeshTile,
+    earlier: Option<(&TileLists, TileSet)>,
+    scratch: &mut Scratch,
+) -> (VertexSet, u32) {
+    let (mut lister, mut renewed) = (Lister::new(mesh, links, tile, scratch), 0);
+    for (id, vertex) in tile.vertices.clone().zip(mesh.vertices_of(tile)) {
+        let first = lister.scratch.heads.len();
+        let heads = match earlier.filter(|(lists, stale)| lists.heads[first].tiles & stale == 0) {
+            Some((lists, _)) => [0, 1].map(|hand| lister.copy(lists, &lists.heads[first + hand])),
+            None => {
+                renewed |= vertex_bit(id);
+                lister.list(vertex)
+            }
+        };
+        lister.scratch.heads.extend(heads);
+    }
+    (renewed, lister.work.saturating_add(tile.vertices.len() as u32))
 }
 
 impl<'a> Lister<'a> {
-    pub fn new(
+    fn new(
         mesh: &'a NavMesh,
         links: &'a Links,
         tile: &'a MeshTile,
@@ -53,24 +88,26 @@ impl<'a> Lister<'a> {
         let border = |index: i32, tiles: i32| (i64::from(index) + i64::from(tiles)) * side;
         let horizon =
             [at.x, at.z].map(|index| [border(index, -HORIZON), border(index, HORIZON + 1)]);
+        scratch.heads.clear();
         scratch.tangents.clear();
         scratch.cones.clear();
-        let (eye, head, noted) = Default::default();
-        Self { mesh, links, tile, scratch, horizon, work: 0, eye, head, noted }
+        let (eye, head, noted, known) = Default::default();
+        Self { mesh, links, tile, scratch, horizon, work: 0, eye, head, noted, known }
     }
 
     /// Takes over a list that still holds.
-    pub fn copy(&mut self, lists: &TileLists, head: &Head) -> Head {
+    fn copy(&mut self, lists: &TileLists, head: &Head) -> Head {
         let Scratch { tangents, cones, .. } = self.scratch;
         let copy =
             Head { first_tangent: tangents.len() as u32, first_cone: cones.len() as u32, ..*head };
-        tangents.extend(lists.near_tangents(head).iter().chain(lists.other_tangents(head)));
-        cones.extend(lists.far_cones(head));
+        tangents.extend_from_slice(lists.near_tangents(head));
+        tangents.extend_from_slice(lists.other_tangents(head));
+        cones.extend_from_slice(lists.far_cones(head));
         copy
     }
 
     /// For each hand.
-    pub fn list(&mut self, vertex: &Vertex) -> [Head; 2] {
+    fn list(&mut self, vertex: &Vertex) -> [Head; 2] {
         let corner = Corner::of(vertex);
         // The tip of a wall of no thickness may be left on the other hand, which lists cannot say.
         if !vertex.is_corner() || corner.is_edge_on(vertex.walls[0]) {
@@ -170,7 +207,10 @@ impl Observer for Lister<'_> {
     #[inline(always)]
     fn polygon(&mut self, polygon: u32, wedge: &Wedge) {
         if !self.noted[0].contains(&polygon) {
-            self.note(self.mesh.tile_with(polygon));
+            let known = &mut self.known[page_of(polygon) as usize % 16];
+            let tile = known.filter(|tile| tile.polygons.contains(&polygon));
+            let tile = *known.insert(tile.unwrap_or_else(|| self.mesh.tile_with(polygon)));
+            self.note(tile);
         }
         self.head.areas |= 1 << self.mesh.polygon(polygon).area;
         let (links, eye) = (self.links, self.eye);

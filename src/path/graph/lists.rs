@@ -4,14 +4,11 @@
 //! spoils only the few that saw it. Sight that goes further is kept as cones, which a search
 //! follows if they lead its way.
 
-use std::sync::Arc;
-
 use super::dead_ends::{Gate, Ways};
-use super::lister::{Lister, Scratch};
+use super::lister::Scratch;
+use crate::navmesh::MeshTile;
 use crate::navmesh::tile::TileCoordinate;
-use crate::navmesh::{MeshTile, NavMesh};
 use crate::path::corners::{Passage, Tangent};
-use crate::path::links::Links;
 use crate::path::sight::Wedge;
 
 /// Tiles between a corner's own and its horizon.
@@ -23,6 +20,14 @@ pub(in crate::path) const TO_LINK: u32 = 1 << 31;
 
 /// Tiles round one tile, a bit for each.
 pub(super) type TileSet = u64;
+
+/// Some of the vertices of one tile, and any others that share their bits.
+pub(super) type VertexSet = u64;
+
+#[inline]
+pub(super) fn vertex_bit(vertex: u32) -> VertexSet {
+    1 << (vertex % VertexSet::BITS)
+}
 
 /// None if `other` is too far from `own`.
 #[inline]
@@ -63,32 +68,23 @@ pub(in crate::path) struct Head {
 }
 
 /// The arrays are by passage, or hold the lists end to end.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(in crate::path) struct TileLists {
+    pub(super) coordinate: TileCoordinate,
     pub(super) first_passage: u32,
-    pub(super) heads: Arc<[Head]>,
-    tangents: Arc<[Tangent]>,
-    cones: Arc<[FarCone]>,
-    /// The tiles that any of its corners has in sight, and those that have changed since.
-    pub(super) in_sight: TileSet,
-    pub(super) stale: TileSet,
-    pub(super) gates: Arc<[Gate]>,
+    pub(super) heads: Vec<Head>,
+    tangents: Vec<Tangent>,
+    cones: Vec<FarCone>,
+    pub(super) gates: Vec<Gate>,
     /// These two follow from the gates, and hold only while the graph has no work left.
-    pub(super) ways: Arc<[Ways]>,
-    pub(super) live: Arc<[Tangent]>,
+    pub(super) ways: Vec<Ways>,
+    pub(super) live: Vec<Tangent>,
 }
 
 impl TileLists {
     #[inline]
     pub(super) fn place(&self, passage: Passage) -> usize {
         (passage.0 - self.first_passage) as usize
-    }
-
-    /// `None` if the passage has no list that holds now, with these areas closed.
-    #[inline]
-    pub fn head(&self, passage: Passage, closed: u32) -> Option<&Head> {
-        let head = &self.heads[self.place(passage)];
-        (head.is_listed && head.areas & closed == 0 && head.tiles & self.stale == 0).then_some(head)
     }
 
     #[inline]
@@ -107,41 +103,33 @@ impl TileLists {
         &self.cones[head.first_cone as usize..][..head.cone_count.into()]
     }
 
-    pub(super) fn with_ways(self, ways: Arc<[Ways]>, live: Arc<[Tangent]>) -> Self {
-        Self { ways, live, ..self }
+    /// With no lists yet.
+    pub(super) fn new(tile: &MeshTile) -> Self {
+        let (heads, tangents, cones, live) = Default::default();
+        let (first_passage, count) = (2 * tile.vertices.start, 2 * tile.vertices.len());
+        let (gates, ways) = (vec![Gate::OPEN; count], vec![Ways::NONE; count]);
+        let coordinate = tile.stored.coordinate;
+        Self { coordinate, first_passage, heads, tangents, cones, gates, ways, live }
     }
 
-    /// Takes its gates, and the lists that still hold, from `earlier`. Also returns the polygons
-    /// that it looked through.
-    pub(super) fn new(
-        mesh: &NavMesh,
-        links: &Links,
-        tile: &MeshTile,
-        earlier: Option<&Self>,
-        scratch: &mut Scratch,
-    ) -> (Self, u32) {
-        let mut lister = Lister::new(mesh, links, tile, scratch);
-        let mut heads = Vec::with_capacity(2 * tile.vertices.len());
-        for vertex in mesh.vertices_of(tile) {
-            let known = earlier.map(|earlier| (earlier, &earlier.heads[heads.len()..][..2]));
-            match known.filter(|(earlier, own)| own[0].tiles & earlier.stale == 0) {
-                Some((earlier, own)) => {
-                    heads.extend(own.iter().map(|head| lister.copy(earlier, head)))
-                }
-                None => heads.extend(lister.list(vertex)),
-            }
-        }
-        let work = lister.work.saturating_add(heads.len() as u32 / 4);
-        let open = || heads.iter().map(|_| Gate::OPEN).collect();
-        let lists = Self {
-            first_passage: 2 * tile.vertices.start,
-            tangents: scratch.tangents[..].into(),
-            cones: scratch.cones[..].into(),
-            in_sight: heads.iter().fold(0, |tiles, head| tiles | head.tiles),
-            gates: earlier.map_or_else(open, |earlier| earlier.gates.clone()),
-            heads: heads.into(),
-            ..Self::default()
-        };
-        (lists, work)
+    /// The passages of some of its vertices, each with its place.
+    pub(super) fn passages(&self, vertices: VertexSet) -> impl Iterator<Item = (Passage, usize)> {
+        let all = (self.first_passage..).map(Passage).zip(0..self.heads.len());
+        all.filter(move |(passage, _)| vertices & vertex_bit(passage.node()) != 0)
     }
+
+    /// Takes what [`super::lister::list_tile`] has made.
+    pub(super) fn set_lists(&mut self, scratch: &Scratch) {
+        overwrite(&mut self.heads, &scratch.heads);
+        overwrite(&mut self.tangents, &scratch.tangents);
+        overwrite(&mut self.cones, &scratch.cones);
+    }
+}
+
+/// In place, and with no room to spare. An edit changes many arrays a little, and in the heap of
+/// a large level each new block is slow to get.
+pub(super) fn overwrite<T: Copy>(array: &mut Vec<T>, items: &[T]) {
+    array.clear();
+    array.reserve_exact(items.len());
+    array.extend_from_slice(items);
 }

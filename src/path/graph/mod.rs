@@ -6,14 +6,17 @@ mod lister;
 mod lists;
 mod stored;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use dead_ends::Gate;
+pub(super) use lister::Scratch as GraphScratch;
+use lister::{Scratch, list_tile};
 pub(super) use lists::{Head, TO_LINK, TileLists};
-use lists::{tile_bit, tiles_in_reach};
+use lists::{TileSet, VertexSet, overwrite, tile_bit, tiles_in_reach, vertex_bit};
 pub(super) use stored::StoredGraph;
 
+use super::corners::Passage;
 use super::links::{Change, Links};
 use crate::chunked::Chunked;
 use crate::error::Result;
@@ -28,22 +31,37 @@ const LIST: u8 = 0;
 const WIDEN: u8 = 1;
 const FIRST_NARROWING: u8 = 2;
 const MARK: u8 = FIRST_NARROWING + 64;
+/// What it counts as to take up a tile, in polygons looked through.
+const TILE_WORK: u32 = 24;
 
 #[derive(Clone, Default)]
 pub(super) struct VisibilityGraph {
     /// By page of vertices.
-    lists: Chunked<Option<Arc<TileLists>>>,
-    /// The work still to do, by stage.
-    backlog: BTreeSet<(u8, TileCoordinate)>,
+    entries: Chunked<Option<Entry>>,
+    /// The work still to do: by stage and tile, the vertices that need it.
+    backlog: BTreeMap<(u8, TileCoordinate), VertexSet>,
+}
+
+#[derive(Clone)]
+struct Entry {
+    lists: Arc<TileLists>,
+    /// The tiles that any of its corners has in sight, and those that have changed since.
+    in_sight: TileSet,
+    stale: TileSet,
+}
+
+impl Entry {
+    fn new(lists: Arc<TileLists>) -> Self {
+        let in_sight = lists.heads.iter().fold(0, |tiles, head| tiles | head.tiles);
+        Self { lists, in_sight, stale: 0 }
+    }
 }
 
 impl VisibilityGraph {
     /// With all of its work still to do.
     pub fn new(mesh: &NavMesh) -> Self {
-        Self {
-            backlog: mesh.tiles().map(|tile| (LIST, tile.coordinate)).collect(),
-            ..Self::default()
-        }
+        let backlog = mesh.tiles().map(|tile| ((LIST, tile.coordinate), VertexSet::MAX));
+        Self { backlog: backlog.collect(), ..Self::default() }
     }
 
     /// Only then may a search leave dead ends out.
@@ -54,23 +72,46 @@ impl VisibilityGraph {
 
     /// The tiles that lack some of their lists, in order.
     pub fn unlisted(&self) -> impl Iterator<Item = TileCoordinate> {
-        self.backlog.iter().take_while(|entry| entry.0 == LIST).map(|entry| entry.1)
+        self.backlog.keys().take_while(|entry| entry.0 == LIST).map(|entry| entry.1)
     }
 
     #[inline]
     pub fn lists_of(&self, vertex: u32) -> Option<&TileLists> {
-        self.lists.find(page_of(vertex)).map(|lists| &**lists)
+        self.entries.find(page_of(vertex)).map(|entry| &*entry.lists)
     }
 
-    fn lists_in(&self, tile: &MeshTile) -> Option<&Arc<TileLists>> {
-        self.lists.find(page_of(tile.vertices.start)).filter(|_| !tile.vertices.is_empty())
+    /// `None` if the passage has no list that holds now, with these areas closed.
+    #[inline]
+    pub fn head(&self, passage: Passage, closed: u32) -> Option<(&TileLists, &Head)> {
+        let Entry { lists, stale, .. } = self.entries.find(page_of(passage.node()))?;
+        let head = &lists.heads[lists.place(passage)];
+        let holds = head.is_listed && head.areas & closed == 0 && head.tiles & stale == 0;
+        holds.then_some((lists, head))
     }
 
-    fn set_lists(&mut self, tile: &MeshTile, lists: Option<TileLists>) {
-        if !tile.vertices.is_empty() && (lists.is_some() || self.lists_in(tile).is_some()) {
-            let lists = lists.map(Arc::new);
-            pages_of(&tile.vertices).for_each(|page| self.lists.get_mut(page).clone_from(&lists));
+    fn entry(&self, tile: &MeshTile) -> Option<&Entry> {
+        self.entries.find(page_of(tile.vertices.start)).filter(|_| !tile.vertices.is_empty())
+    }
+
+    fn take_entry(&mut self, tile: &MeshTile) -> Option<Entry> {
+        self.entry(tile)?;
+        pages_of(&tile.vertices).fold(None, |_, page| self.entries.get_mut(page).take())
+    }
+
+    fn set_entry(&mut self, tile: &MeshTile, entry: &Entry) {
+        pages_of(&tile.vertices).for_each(|page| *self.entries.get_mut(page) = Some(entry.clone()));
+    }
+
+    /// The lists are copied only if another version has them too.
+    fn change_lists(&mut self, tile: &MeshTile, change: impl FnOnce(&mut TileLists)) {
+        if let Some(mut entry) = self.take_entry(tile) {
+            change(Arc::make_mut(&mut entry.lists));
+            self.set_entry(tile, &entry);
         }
+    }
+
+    fn add_work(&mut self, stage: u8, tile: TileCoordinate, vertices: VertexSet) {
+        *self.backlog.entry((stage, tile)).or_default() |= vertices;
     }
 
     /// Spoils the lists that saw a change of the mesh, or tiles with other link ends.
@@ -80,24 +121,24 @@ impl VisibilityGraph {
         with_new_ends: &BTreeSet<TileCoordinate>,
     ) {
         for &coordinate in tiles {
-            old.mesh_tile(coordinate).inspect(|tile| self.set_lists(tile, None));
+            old.mesh_tile(coordinate).and_then(|tile| self.take_entry(tile));
             match new.tile(coordinate) {
-                Some(_) => self.backlog.insert((LIST, coordinate)),
-                None => self.backlog.remove(&(LIST, coordinate)),
-            };
+                Some(_) => self.add_work(LIST, coordinate, VertexSet::MAX),
+                None => _ = self.backlog.remove(&(LIST, coordinate)),
+            }
         }
         for &changed in tiles.iter().chain(with_new_ends) {
-            for tile in new.mesh_tiles_in(tiles_in_reach(changed)) {
-                let bit = tile_bit(tile.stored.coordinate, changed);
+            for (at, tile) in new.placed_tiles_in(tiles_in_reach(changed)) {
+                let bit = tile_bit(at, changed);
                 // What a stale list sees is not in a snapshot, so nothing may depend on it.
-                let is_spoilt = |own: &&Arc<TileLists>| {
+                let is_spoilt = |own: &&Entry| {
                     own.stale & bit == 0 && (own.stale != 0 || own.in_sight & bit != 0)
                 };
-                if let Some(lists) = self.lists_in(tile).filter(is_spoilt) {
-                    let mut lists = TileLists::clone(lists);
-                    lists.stale |= bit;
-                    self.set_lists(tile, Some(lists));
-                    self.backlog.insert((LIST, tile.stored.coordinate));
+                if self.entry(tile).filter(is_spoilt).is_some() {
+                    for page in pages_of(&tile.vertices) {
+                        self.entries.get_mut(page).iter_mut().for_each(|own| own.stale |= bit);
+                    }
+                    self.add_work(LIST, at, VertexSet::MAX);
                 }
             }
         }
@@ -112,56 +153,103 @@ impl VisibilityGraph {
         workers: &Workers,
     ) -> Result<()> {
         let tiles: Vec<_> = self.unlisted().filter_map(|at| mesh.mesh_tile(at)).collect();
-        let lists = workers.map(tiles.len(), |scratch, index| {
+        let made = workers.map(tiles.len(), |scratch, index| {
             progress(index as f32 / tiles.len() as f32)?;
-            let earlier = self.lists_in(tiles[index]).map(|lists| &**lists);
-            Ok(TileLists::new(mesh, links, tiles[index], earlier, scratch).0)
+            let mut lists = TileLists::new(tiles[index]);
+            list_tile(mesh, links, tiles[index], None, scratch);
+            lists.set_lists(scratch);
+            self.entry(tiles[index])
+                .inspect(|earlier| lists.gates.clone_from(&earlier.lists.gates));
+            Ok(Entry::new(Arc::new(lists)))
         });
-        let lists: Vec<TileLists> = lists.into_iter().collect::<Result<_>>()?;
-        tiles.into_iter().zip(lists).for_each(|(tile, lists)| self.take_lists(tile, lists));
-        self.backlog.retain(|entry| entry.0 != LIST);
+        for (tile, entry) in tiles.into_iter().zip(made.into_iter().collect::<Result<Vec<_>>>()?) {
+            self.set_entry(tile, &entry);
+            self.add_work(WIDEN, tile.stored.coordinate, VertexSet::MAX);
+        }
+        self.backlog.retain(|entry, _| entry.0 != LIST);
         Ok(())
     }
 
-    fn take_lists(&mut self, tile: &MeshTile, lists: TileLists) {
-        self.set_lists(tile, Some(lists));
-        self.backlog.insert((WIDEN, tile.stored.coordinate));
+    /// Does the next piece of work, and returns its size in polygons looked through.
+    pub fn work(&mut self, mesh: &NavMesh, links: &Links, scratch: &mut Scratch) -> u32 {
+        let Some(((stage, at), vertices)) = self.backlog.pop_first() else { return 0 };
+        let Some(tile) = mesh.mesh_tile(at) else { return 1 };
+        if stage == LIST {
+            let earlier = self.entry(tile).map(|entry| (&*entry.lists, entry.stale));
+            let (renewed, work) = list_tile(mesh, links, tile, earlier, scratch);
+            let mut lists =
+                self.take_entry(tile).map_or_else(|| TileLists::new(tile).into(), |own| own.lists);
+            Arc::make_mut(&mut lists).set_lists(scratch);
+            self.set_entry(tile, &Entry::new(lists));
+            self.add_work(WIDEN, at, renewed);
+            return work.saturating_add(TILE_WORK);
+        }
+        let Some(entry) = self.entry(tile) else { return 1 };
+        let work = TILE_WORK + 3 * entry.lists.passages(vertices).count() as u32;
+        match stage {
+            MARK => self.mark(tile, vertices, scratch),
+            _ => self.move_gates(mesh, tile, vertices, stage, &mut scratch.gates),
+        }
+        work
     }
 
-    /// Does the next piece of work, and returns its size in polygons looked through.
-    pub fn work(&mut self, mesh: &NavMesh, links: &Links) -> u32 {
-        let Some((stage, coordinate)) = self.backlog.pop_first() else { return 0 };
-        let Some(tile) = mesh.mesh_tile(coordinate) else { return 1 };
-        if stage == LIST {
-            let earlier = self.lists_in(tile).map(|lists| &**lists);
-            let (lists, work) = TileLists::new(mesh, links, tile, earlier, &mut Default::default());
-            self.take_lists(tile, lists);
-            return work.saturating_add(1);
-        }
-        let Some(lists) = self.lists_in(tile).cloned() else { return 1 };
-        if stage == MARK {
-            self.set_lists(tile, Some(self.mark_dead_ends(&lists)));
-            return 1 + 2 * lists.heads.len() as u32;
-        }
-        let gates = self.adjust_gates(&lists, stage == WIDEN);
-        if stage == WIDEN {
-            self.backlog.extend([(FIRST_NARROWING, coordinate), (MARK, coordinate)]);
-        }
-        if let Some(gates) = gates {
-            let mut lists = TileLists::clone(&lists);
-            lists.gates = gates.into();
-            self.set_lists(tile, Some(lists));
-            let next = if stage == WIDEN { WIDEN } else { stage + 1 };
-            for other in mesh.mesh_tiles_in(tiles_in_reach(coordinate)) {
-                let at = other.stored.coordinate;
-                if self
-                    .lists_in(other)
-                    .is_some_and(|own| own.in_sight & tile_bit(at, coordinate) != 0)
-                {
-                    self.backlog.extend([(next, at), (MARK, at)]);
+    fn mark(&mut self, tile: &MeshTile, vertices: VertexSet, scratch: &mut Scratch) {
+        let Some(entry) = self.entry(tile) else { return };
+        self.mark_dead_ends(&entry.lists, vertices, scratch);
+        self.change_lists(tile, |lists| {
+            overwrite(&mut lists.ways, &scratch.ways);
+            overwrite(&mut lists.live, &scratch.tangents);
+        });
+    }
+
+    /// Widens or narrows the gates of some vertices, and notes the work that follows from that.
+    fn move_gates(
+        &mut self,
+        mesh: &NavMesh,
+        tile: &MeshTile,
+        vertices: VertexSet,
+        stage: u8,
+        gates: &mut Vec<Gate>,
+    ) {
+        let (Some(Entry { lists, .. }), at) = (self.entry(tile), tile.stored.coordinate) else {
+            return;
+        };
+        let changed = self.adjust_gates(lists, vertices, stage == WIDEN, gates);
+        // By the bit of each tile in reach.
+        let (mut affected, mut is_known) = ([(at, 0); TileSet::BITS as usize], true);
+        for (passage, place) in lists.passages(changed) {
+            if gates[place] != lists.gates[place] {
+                let corners = lists.affected_by(passage, gates[place]);
+                is_known &= corners.is_some();
+                for corner in corners.into_iter().flatten() {
+                    let Some(&TileLists { coordinate, .. }) = self.lists_of(corner) else {
+                        continue;
+                    };
+                    let own =
+                        &mut affected[tile_bit(at, coordinate).trailing_zeros() as usize % 64];
+                    *own = (coordinate, own.1 | vertex_bit(corner));
                 }
             }
         }
-        1 + lists.heads.len() as u32
+        let mut affected: Vec<_> = affected.into_iter().filter(|own| own.1 != 0).collect();
+        if !is_known {
+            let sees = |other: &(TileCoordinate, &MeshTile)| {
+                self.entry(other.1).is_some_and(|own| own.in_sight & tile_bit(other.0, at) != 0)
+            };
+            let watchers = mesh.placed_tiles_in(tiles_in_reach(at)).filter(sees);
+            affected.extend(watchers.map(|other| (other.0, VertexSet::MAX)));
+        }
+        for (other, vertices) in affected {
+            self.add_work(if stage == WIDEN { WIDEN } else { stage + 1 }, other, vertices);
+            self.add_work(MARK, other, vertices);
+        }
+        if stage == WIDEN {
+            self.add_work(FIRST_NARROWING, at, vertices);
+            self.add_work(MARK, at, vertices);
+        }
+        if changed != 0 {
+            self.add_work(MARK, at, changed);
+            self.change_lists(tile, |lists| lists.gates.clone_from(gates));
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! What a snapshot keeps of the visibility graph: the state that edits have left it in. The lists
 //! follow from the mesh, and are made again.
 
-use super::lists::TileSet;
-use super::{Gate, LIST, MARK, TileLists, VisibilityGraph};
+use super::lister::{Scratch, list_tile};
+use super::lists::{TileSet, VertexSet};
+use super::{Entry, Gate, LIST, MARK, TileLists, VisibilityGraph};
 use crate::error::Result;
 use crate::geometry::plan::Point;
 use crate::navmesh::tile::TileCoordinate;
@@ -14,11 +15,13 @@ use crate::workers::Workers;
 pub(in crate::path) struct StoredGraph {
     /// A stage, and a tile's z and x.
     backlog: Vec<(u8, [i32; 2])>,
+    /// For each of those, the vertices that need the work; all, where this is too short.
+    vertices: Vec<VertexSet>,
     /// For each tile that has lists: the tiles that have changed in their sight, and the gates of
     /// its corners.
     tiles: Vec<Option<(TileSet, Vec<Gate>)>>,
 }
-stored! { struct StoredGraph { 1 backlog, 2 tiles } }
+stored! { struct StoredGraph { 1 backlog, 2 tiles, 3 vertices = Vec::new() } }
 
 impl Stored for Gate {
     fn write(&self, writer: &mut Writer) {
@@ -41,14 +44,12 @@ fn corner_passages(mesh: &NavMesh, tile: &MeshTile) -> impl Iterator<Item = usiz
 impl VisibilityGraph {
     pub fn to_stored(&self, mesh: &NavMesh) -> StoredGraph {
         let of_tile = |tile: &MeshTile| {
-            let lists = self.lists_in(tile)?;
-            Some((
-                lists.stale,
-                corner_passages(mesh, tile).map(|place| lists.gates[place]).collect(),
-            ))
+            let Entry { lists, stale, .. } = self.entry(tile)?;
+            Some((*stale, corner_passages(mesh, tile).map(|place| lists.gates[place]).collect()))
         };
         StoredGraph {
-            backlog: self.backlog.iter().map(|&(stage, at)| (stage, [at.z, at.x])).collect(),
+            backlog: self.backlog.keys().map(|&(stage, at)| (stage, [at.z, at.x])).collect(),
+            vertices: self.backlog.values().copied().collect(),
             tiles: mesh.mesh_tiles().map(of_tile).collect(),
         }
     }
@@ -63,30 +64,33 @@ impl VisibilityGraph {
         let mut graph = Self::default();
         let backlog =
             stored.backlog.iter().map(|&(stage, [z, x])| (stage, TileCoordinate { z, x }));
-        graph.backlog = backlog.collect();
+        let vertices = stored.vertices.iter().copied().chain(std::iter::repeat(VertexSet::MAX));
+        graph.backlog = backlog.zip(vertices).collect();
         let tiles: Vec<&MeshTile> = mesh.mesh_tiles().collect();
         let is_accounted_for = |(tile, own): (&&MeshTile, &Option<(TileSet, _)>)| {
             let is_whole = own.as_ref().map_or(tile.vertices.is_empty(), |own| own.0 == 0);
-            is_whole || graph.backlog.contains(&(LIST, tile.stored.coordinate))
+            is_whole || graph.backlog.contains_key(&(LIST, tile.stored.coordinate))
         };
         let fits = stored.tiles.len() == tiles.len()
             && tiles.iter().zip(&stored.tiles).all(is_accounted_for)
-            && graph.backlog.iter().all(|&(stage, _)| stage <= MARK);
+            && graph.backlog.keys().all(|&(stage, _)| stage <= MARK);
         require(fits, "a visibility graph does not match its navmesh")?;
         // A list that is made now looks into a changed tile exactly if the stale one did.
-        let lists = workers.map(tiles.len(), |scratch, index| {
+        let entries = workers.map(tiles.len(), |scratch, index| {
             let (tile, (stale, known)) = (tiles[index], stored.tiles[index].as_ref()?);
-            let mut lists = TileLists::new(mesh, links, tile, None, scratch).0;
-            let mut gates = lists.gates.to_vec();
-            corner_passages(mesh, tile).zip(known).for_each(|(place, &gate)| gates[place] = gate);
-            (lists.stale, lists.gates) = (*stale, gates.into());
-            Some(lists)
+            let mut lists = TileLists::new(tile);
+            list_tile(mesh, links, tile, None, scratch);
+            lists.set_lists(scratch);
+            for (place, &gate) in corner_passages(mesh, tile).zip(known) {
+                lists.gates[place] = gate;
+            }
+            Some(Entry { stale: *stale, ..Entry::new(lists.into()) })
         });
-        tiles.iter().zip(lists).for_each(|(tile, lists)| graph.set_lists(tile, lists));
-        for tile in tiles {
-            let marked = graph.lists_in(tile).map(|lists| graph.mark_dead_ends(lists));
-            graph.set_lists(tile, marked);
+        for (tile, entry) in tiles.iter().zip(entries) {
+            entry.inspect(|entry| graph.set_entry(tile, entry));
         }
+        let scratch = &mut Scratch::default();
+        tiles.into_iter().for_each(|tile| graph.mark(tile, VertexSet::MAX, scratch));
         Ok(graph)
     }
 }

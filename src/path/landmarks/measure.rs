@@ -11,6 +11,11 @@ use crate::stored::stored;
 
 /// Corners below which an island is searched faster than landmarks would help.
 const FEWEST_CORNERS: usize = 24;
+/// The work for one landmark above which ground does without them: this much for each polygon and
+/// link end, and this much besides. The ground is then so open that their cost grows faster than
+/// it does, and the straight line is a close bound.
+const MAX_WORK_PER_NODE: u64 = 60;
+const MAX_EXTRA_WORK: u64 = 400_000;
 
 #[derive(Clone)]
 pub(super) enum Measuring {
@@ -22,18 +27,21 @@ pub(super) enum Measuring {
         chosen: u8,
         /// The best place for its next one, and how far that is from the others.
         furthest: (Vec3, f32),
+        /// What its latest one has cost, in polygons looked through.
+        work: u64,
     },
 }
-stored! { enum Measuring { 0 Due, 1 Running { 1 islands, 2 chosen, 3 furthest } } }
+stored! { enum Measuring { 0 Due, 1 Running { 1 islands, 2 chosen, 3 furthest, 4 work = 0 } } }
 
 impl Landmarks {
     /// For when nothing is pending. Returns its work.
     pub(super) fn choose_landmark(&mut self, ground: &Linked) -> u32 {
         let base = &*ground.base;
-        let Some(Measuring::Running { islands, chosen, furthest }) = &mut self.measuring else {
+        let Some(Measuring::Running { islands, chosen, furthest, work }) = &mut self.measuring
+        else {
             let islands = if base.has_spirals() { Vec::new() } else { find_islands(ground) };
             let (chosen, furthest) = (LANDMARK_COUNT as u8, (Vec3::ZERO, 0.0));
-            self.measuring = Some(Measuring::Running { islands, chosen, furthest });
+            self.measuring = Some(Measuring::Running { islands, chosen, furthest, work: 0 });
             return base.polygon_count() as u32 / 2 + 1;
         };
         if usize::from(*chosen) >= LANDMARK_COUNT {
@@ -48,12 +56,20 @@ impl Landmarks {
             (*chosen, furthest.0) = (0, place);
         }
         let (lane, place) = (usize::from(*chosen), furthest.0);
-        (*chosen, furthest.1) = (*chosen + 1, 0.0);
+        (*chosen, furthest.1, *work) = (*chosen + 1, 0.0, 0);
         if let Some(vertex) = vertex_at(base, place) {
             self.set_distance(base, vertex, lane, 0.0);
             self.add_pending([(vertex, 1 << lane)].into_iter());
         }
         16
+    }
+
+    /// Notes more work on the landmark that is being measured, if one is.
+    pub(super) fn has_cost_too_much(&mut self, ground: &Linked, more: u32) -> bool {
+        let Some(Measuring::Running { work, .. }) = &mut self.measuring else { return false };
+        let nodes = ground.base.polygon_count() as u64 + 2 * u64::from(ground.links.slot_count);
+        *work = work.saturating_add(more.into());
+        *work > MAX_WORK_PER_NODE * nodes + MAX_EXTRA_WORK
     }
 
     /// Notes that a node's distance in `lane` is final.

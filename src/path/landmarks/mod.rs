@@ -150,20 +150,6 @@ impl Landmarks {
         (self.ground, self.measuring) = (latest.clone(), Some(Measuring::Due));
     }
 
-    /// Leaves every distance unknown, so that searches go by the straight line.
-    pub fn give_up(&mut self, latest: &Arc<Linked>) {
-        self.start_again(latest);
-        self.measuring = None;
-    }
-
-    /// The landmarks that the island being measured has so far.
-    pub fn chosen(&self) -> Option<u8> {
-        match self.measuring {
-            Some(Measuring::Running { chosen, .. }) => Some(chosen),
-            _ => None,
-        }
-    }
-
     fn match_with_base(&mut self, mesh: &NavMesh, base: &NavMesh, tile: &MeshTile) {
         let in_base = match base.mesh_tile(tile.stored.coordinate) {
             Some(theirs) if mesh.is_same_tile(tile, base, theirs) => return,
@@ -191,7 +177,13 @@ impl Landmarks {
             Some(opening) => self.wake_watchers(&ground, opening),
             None if !self.newcomers.is_empty() => self.measure_newcomers(&ground, budget),
             None if lanes != 0 => {
-                Some(self.spread(&ground, lanes.trailing_zeros() as usize, budget))
+                let work = self.spread(&ground, lanes.trailing_zeros() as usize, budget);
+                if self.has_cost_too_much(&ground, work) {
+                    // Every distance stays unknown, so searches go by the straight line.
+                    self.start_again(latest);
+                    self.measuring = None;
+                }
+                Some(work)
             }
             None if self.measuring.is_some() => Some(self.choose_landmark(&ground)),
             None => Some(self.catch_up(&ground, latest)),

@@ -1,8 +1,10 @@
 //! The open list of the shortest search, and how its nodes are expanded.
 
+use std::task::Poll;
+
 use wide::f32x8;
 
-use super::look::{Look, Outlook, View, least_cost_through};
+use super::look::{Outlook, View, least_cost_through};
 use crate::geometry::plan::Point;
 use crate::navmesh::{Edge, Location, NONE};
 use crate::path::Tables;
@@ -15,7 +17,7 @@ use crate::path::sight::{Cone, Sight, Wedge};
 use crate::simd::prefetch;
 
 /// Polygons that a look goes through before the rest of it is queued.
-pub(super) const LOOK: u32 = 12;
+pub(super) const LOOK: u32 = 6;
 /// The same for a corner, most of whose sight leads away from the goal.
 const CORNER_LOOK: u32 = 4;
 /// Corners by which a path that has run out of budget may be made longer, and the polygons that
@@ -113,7 +115,6 @@ pub(super) struct Search<'a> {
     pub outlook: Outlook<'a>,
     pub tables: &'a Tables,
     pub ground_cost: f32,
-    pub goal_polygons: &'a [u32],
     /// If not, the search from the goal ends with what the goal sees.
     pub skips_dead_ends: bool,
     /// Whether the budget is low enough for the most promising node to matter.
@@ -135,10 +136,14 @@ struct Origin {
 }
 
 impl Search<'_> {
-    pub fn run(&mut self, sight: &mut Sight, view: &mut View, budget: &mut u32) {
-        while let Some((priority, entry)) =
-            self.frontier.queue.pop().filter(|&(priority, _)| priority < self.frontier.best.0)
-        {
+    pub fn run(&mut self, sight: &mut Sight, view: &mut View, budget: &mut u32) -> Poll<()> {
+        let pause_point = self.query.pause.get();
+        while *budget >= pause_point {
+            let Some((priority, entry)) =
+                self.frontier.queue.pop().filter(|&(priority, _)| priority < self.frontier.best.0)
+            else {
+                return Poll::Ready(());
+            };
             let (node, side) = (entry / 2, entry as usize % 2);
             if entry & CONE == 0
                 && std::mem::replace(&mut self.frontier.nodes[node as usize].settled[side], true)
@@ -146,7 +151,8 @@ impl Search<'_> {
                 continue;
             }
             if *budget == 0 {
-                return self.press_on(sight, view);
+                self.press_on(sight, view);
+                return Poll::Ready(());
             }
             self.priority = priority;
             if entry & CONE != 0 {
@@ -164,6 +170,7 @@ impl Search<'_> {
                 None => self.expand_corner(SIDES[side], node, sight, view, (budget, CORNER_LOOK)),
             }
         }
+        Poll::Pending
     }
 
     /// The search from the start leaves dead ends to the goal's, so when it is cut short it may have
@@ -293,9 +300,7 @@ impl Search<'_> {
                 return;
             }
         }
-        let Some((lists, head)) =
-            lists.and_then(|lists| Some((lists, lists.head(passage, closed)?)))
-        else {
+        let Some((lists, head)) = self.tables.graph.head(passage, closed) else {
             if let Some((spoke, corner)) = Corner::under_mask(mesh, vertex, !closed) {
                 let at = mesh.edge(spoke).start_location();
                 self.look_round(from, at, &corner.ways_on(hand, incoming), sight, view, allowed);
@@ -349,11 +354,9 @@ impl Search<'_> {
         (budget, most): (&mut u32, u32),
     ) {
         let (mesh, granted) = (self.outlook.mesh, most.min(*budget));
-        let (mut look, mut allowance) =
-            (Look::new(self.outlook, at.point, (at.point, &[]), view), granted);
+        let mut allowance = granted;
         sight.stand_at(mesh, at, !self.outlook.closed);
-        sight.look(mesh, at.point, wedge, &mut allowance, &mut look);
-        look.finish();
+        self.outlook.look(sight, (at.point, Some(wedge)), &mut allowance, view);
         *budget -= granted - allowance;
         self.take_view(from.side, from.node, at.point, view, sight);
     }
@@ -370,13 +373,10 @@ impl Search<'_> {
         if self.origin(side, from, eye).cost < cost {
             return;
         }
-        let seeks_goal = from == NONE && side == Side::Start;
-        let goal = (self.query.goal.point, if seeks_goal { self.goal_polygons } else { &[] });
         let granted = LOOK.min(*budget);
-        let (mut look, mut allowance) = (Look::new(self.outlook, eye, goal, view), granted);
+        let mut allowance = granted;
         sight.cones.push(cone);
-        sight.follow_cones(self.outlook.mesh, eye, &mut allowance, &mut look);
-        look.finish();
+        self.outlook.look(sight, (eye, None), &mut allowance, view);
         *budget -= granted - allowance;
         self.take_view(side, from, eye, view, sight);
     }
@@ -385,9 +385,6 @@ impl Search<'_> {
     #[inline]
     pub fn take_view(&mut self, side: Side, node: u32, eye: Point, view: &View, sight: &mut Sight) {
         let from = self.origin(side, node, eye);
-        if view.sees_goal && eye.distance(self.query.goal.point) < self.frontier.best.0 {
-            self.frontier.best = (eye.distance(self.query.goal.point), NONE);
-        }
         self.prefetch_nodes(&view.legs);
         view.legs.iter().for_each(|leg| self.walk(from, leg));
         for cone in sight.cones.drain(..) {

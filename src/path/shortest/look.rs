@@ -7,14 +7,13 @@ use crate::geometry::plan::{Point, offset_to_segment};
 use crate::navmesh::{Edge, NavMesh};
 use crate::path::corners::{Corner, Hand, Passage, Tangent};
 use crate::path::links::Links;
-use crate::path::sight::{Observer, Wedge};
+use crate::path::sight::{Observer, Sight, Wedge};
 
 /// What one look has found.
 #[derive(Default)]
 pub(super) struct View {
     /// To the corners that can be passed, and to link ends. Some are listed twice.
     pub legs: Vec<Tangent>,
-    pub sees_goal: bool,
     corners: Vec<u32>,
 }
 
@@ -31,30 +30,47 @@ pub(super) struct Outlook<'a> {
     pub pockets: [u32; 2],
 }
 
-pub(super) struct Look<'a> {
+impl Outlook<'_> {
+    /// Fills `view` with what `eye` sees: from the roots of `sight` within a limit, or with none,
+    /// through its cones. False if the allowance of polygons ran out.
+    pub fn look(
+        &self,
+        sight: &mut Sight,
+        (eye, limit): (Point, Option<&Wedge>),
+        allowance: &mut u32,
+        view: &mut View,
+    ) -> bool {
+        view.legs.clear();
+        view.corners.clear();
+        match self.closed == 0 && self.links.is_empty() {
+            true => Look::<true> { outlook: *self, eye, view }.run(sight, limit, allowance),
+            false => Look::<false> { outlook: *self, eye, view }.run(sight, limit, allowance),
+        }
+    }
+}
+
+/// Ground is plain if it has no links, and nothing is closed.
+struct Look<'a, const IS_PLAIN: bool> {
     outlook: Outlook<'a>,
     eye: Point,
-    /// The goal with the polygons that it lies in, if it is looked for.
-    goal: (Point, &'a [u32]),
     view: &'a mut View,
 }
 
-impl<'a> Look<'a> {
-    pub fn new(
-        outlook: Outlook<'a>,
-        eye: Point,
-        goal: (Point, &'a [u32]),
-        view: &'a mut View,
-    ) -> Self {
-        view.legs.clear();
-        view.corners.clear();
-        view.sees_goal = false;
-        Self { outlook, eye, goal, view }
+impl<const IS_PLAIN: bool> Look<'_, IS_PLAIN> {
+    #[inline]
+    fn run(mut self, sight: &mut Sight, limit: Option<&Wedge>, allowance: &mut u32) -> bool {
+        let (mesh, eye) = (self.outlook.mesh, self.eye);
+        if let Some(limit) = limit {
+            sight.look_in_roots(mesh, eye, limit, &mut self);
+        }
+        let sees_all = sight.follow_cones(mesh, eye, allowance, &mut self);
+        self.finish();
+        sees_all
     }
 
     /// Which corners can be passed cannot be predicted, so this does not branch on it.
     #[inline]
-    pub fn finish(self) {
+    fn finish(self) {
         let View { legs, corners, .. } = self.view;
         let mut count = legs.len();
         legs.resize(count + corners.len(), Tangent { to: Passage(0), offset: Point::default() });
@@ -79,11 +95,11 @@ impl<'a> Look<'a> {
     }
 }
 
-impl Observer for Look<'_> {
+impl<const IS_PLAIN: bool> Observer for Look<'_, IS_PLAIN> {
     #[inline(always)]
     fn vertex(&mut self, spoke: &Edge) -> bool {
         let Outlook { mesh, closed, .. } = self.outlook;
-        if closed != 0 && mesh.vertex(spoke.vertex()).areas & closed != 0 {
+        if !IS_PLAIN && closed != 0 && mesh.vertex(spoke.vertex()).areas & closed != 0 {
             return self.vertex_at_closed_ground(spoke);
         }
         let count = self.view.corners.len() + usize::from(spoke.starts_at_corner());
@@ -94,13 +110,8 @@ impl Observer for Look<'_> {
 
     #[inline(always)]
     fn polygon(&mut self, polygon: u32, wedge: &Wedge) {
-        for &own in self.goal.1 {
-            if own == polygon {
-                self.view.sees_goal |= wedge.contains(self.goal.0 - self.eye);
-            }
-        }
         let Outlook { links, first_link, .. } = self.outlook;
-        if !links.is_empty() {
+        if !IS_PLAIN && !links.is_empty() {
             let ends = links.on_mesh.in_sight(polygon, self.eye, wedge);
             self.view.legs.extend(ends.map(|(end, point)| Tangent {
                 to: Passage::new(first_link + end, Hand::Right),
@@ -113,9 +124,9 @@ impl Observer for Look<'_> {
     fn passes(&mut self, _: u32, edge: &Edge, _: &Wedge) -> bool {
         let Outlook { mesh, links, closed, pockets, .. } = self.outlook;
         let across = mesh.polygon(edge.across);
-        closed >> across.area & 1 == 0
+        (IS_PLAIN || closed >> across.area & 1 == 0)
             && (across.pocket.may_enter(pockets)
-                || (!links.is_empty() && links.on_mesh.are_near(edge.across)))
+                || (!IS_PLAIN && !links.is_empty() && links.on_mesh.are_near(edge.across)))
     }
 }
 

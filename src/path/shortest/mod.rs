@@ -8,7 +8,7 @@ mod front;
 mod look;
 
 use front::{Frontier, LOOK, SIDES, Search, Side};
-use look::{Look, Outlook, View};
+use look::{Outlook, View};
 
 use super::corners::Corner;
 use super::landmarks::Estimate;
@@ -17,9 +17,10 @@ use super::sight::{Sight, Wedge};
 use crate::navmesh::NONE;
 
 /// The landmarks give a better bound if the goal sees all round before the search begins. That pays
-/// for a long path, so it looks through more polygons with the cube of the path's span: in units of
-/// this many lattice steps, and up to this many.
+/// only for a long path. It may look through as many polygons as the cube of the path's span, in units
+/// of this many lattice steps: up to the most, and only if that comes to the least.
 const NEAR: f32 = 160_000.0;
+const MIN_FIRST_LOOK: u32 = 256;
 const MAX_FIRST_LOOK: u32 = 6000;
 
 /// Costs here are in lattice steps of walking.
@@ -28,16 +29,16 @@ pub(super) struct ShortestSearch {
     /// By [`Side`].
     sights: [Sight; 2],
     views: [View; 2],
-    goal_polygons: Vec<u32>,
+    crossed: Vec<u32>,
     frontier: Frontier,
 }
 
 impl ShortestSearch {
     /// Keeps to the filter's mask, and takes `ground_cost` for all ground. Returns whether the
     /// waypoints reach the goal.
-    pub fn run(
+    pub async fn run(
         &mut self,
-        query: &Query,
+        query: &Query<'_>,
         ground_cost: f32,
         budget: &mut u32,
         waypoints: &mut Vec<Waypoint>,
@@ -46,7 +47,8 @@ impl ShortestSearch {
         let (mesh, links, mask) = (&*pathfinder.mesh, pathfinder.links(), filter.mask());
         let rates = links.cheapest_rates(filter, ground_cost);
         let rates = (rates.0 / ground_cost, rates.1 / ground_cost);
-        let in_sight = mesh.walk_between(start, goal, mask, |_| {});
+        self.crossed.clear();
+        let in_sight = mesh.walk_leg(start, goal, mask, &mut self.crossed);
         let straight_line = if in_sight { start.point.distance(goal.point) } else { f32::INFINITY };
         let first_link = mesh.vertex_id_limit();
         self.frontier.begin(first_link + 2 * links.slot_count, straight_line);
@@ -54,7 +56,7 @@ impl ShortestSearch {
             let pockets = [start, goal].map(|end| mesh.polygon(end.polygon).pocket.number);
             let outlook =
                 Outlook { mesh, links, closed: mesh.areas_present & !mask, first_link, pockets };
-            self.search(query, outlook, ground_cost, rates, budget);
+            self.search(query, outlook, ground_cost, rates, budget).await;
         }
 
         let Frontier { best, nearest, .. } = self.frontier;
@@ -83,38 +85,28 @@ impl ShortestSearch {
         complete
     }
 
-    fn search(
+    async fn search(
         &mut self,
-        query: &Query,
-        outlook: Outlook,
+        query: &Query<'_>,
+        outlook: Outlook<'_>,
         ground_cost: f32,
         rates: (f32, f32),
         budget: &mut u32,
     ) {
         let Query { pathfinder, start, goal, filter, .. } = *query;
-        let (Self { sights, views, goal_polygons, frontier }, ends) = (self, [start, goal]);
+        let (Self { sights, views, frontier, .. }, ends) = (self, [start, goal]);
         for (sight, end) in sights.iter_mut().zip(ends) {
             sight.stand_at(outlook.mesh, end, filter.mask());
         }
-        goal_polygons.clone_from(&sights[Side::Goal as usize].roots);
         let span = start.point.distance(goal.point) / NEAR;
-        let first_looks =
-            [LOOK, LOOK.saturating_add((span * span * span) as u32).min(MAX_FIRST_LOOK)];
+        let all_round = ((span * span * span) as u32).min(MAX_FIRST_LOOK);
+        let first_looks = [LOOK, if all_round < MIN_FIRST_LOOK { LOOK } else { all_round }];
         let mut sees_all = [false; 2];
         for side in 0..2 {
-            // A straight walk can miss the goal by taking the wrong side of a wall of no thickness.
-            let sought = (goal.point, if side == 0 { &goal_polygons[..] } else { &[] });
-            let mut look = Look::new(outlook, ends[side].point, sought, &mut views[side]);
             let granted = first_looks[side].min(*budget);
-            let mut allowance = granted;
-            sees_all[side] = sights[side].look(
-                outlook.mesh,
-                ends[side].point,
-                &Wedge::ALL,
-                &mut allowance,
-                &mut look,
-            );
-            look.finish();
+            let (mut allowance, all_round) = (granted, (ends[side].point, Some(&Wedge::ALL)));
+            sees_all[side] =
+                outlook.look(&mut sights[side], all_round, &mut allowance, &mut views[side]);
             *budget -= granted - allowance;
         }
 
@@ -126,7 +118,6 @@ impl ShortestSearch {
             outlook,
             tables,
             ground_cost,
-            goal_polygons,
             skips_dead_ends: tables.graph.is_filled(),
             may_run_out: *budget < u32::MAX / 2,
             estimates: [Estimate::straight(rates); 2],
@@ -146,6 +137,8 @@ impl ShortestSearch {
             let (index, eye) = (side as usize, ends[side as usize].point);
             search.take_view(side, NONE, eye, &views[index], &mut sights[index]);
         }
-        search.run(&mut sights[0], &mut views[0], budget);
+        while search.run(&mut sights[0], &mut views[0], budget).is_pending() {
+            query.pause.wait(*budget).await;
+        }
     }
 }

@@ -142,21 +142,27 @@ pub(super) struct TiledSearch {
 impl TiledSearch {
     /// For ends in different tiles. Returns the cost of the waypoints if they reach the goal, and
     /// infinity if the budget ran out. `None` if the tables know no way.
-    pub fn run(
+    pub async fn run(
         &mut self,
-        query: &Query,
+        query: &Query<'_>,
         least_cost: f32,
         budget: &mut u32,
         waypoints: &mut Vec<Waypoint>,
     ) -> Option<f32> {
-        let found = self.search(query, least_cost, budget).and_then(|()| {
+        // The last search may have been dropped while it was paused.
+        self.drop_blocks();
+        let found = self.search(query, least_cost, budget).await.and_then(|()| {
             let last =
                 self.best.1.or_else(|| self.most_promising(query).filter(|_| *budget == 0))?;
             self.write_waypoints(query, last, waypoints).map(|()| self.best.0)
         });
         // The tables are let go of, since the mesh may be about to change.
-        self.blocks.drain(..).for_each(|block| self.block_of_page[block.page as usize] = NONE);
+        self.drop_blocks();
         found
+    }
+
+    fn drop_blocks(&mut self) {
+        self.blocks.drain(..).for_each(|block| self.block_of_page[block.page as usize] = NONE);
     }
 
     /// Whether the last way, which costs this once it is smoothed, is as good as a finer search's.
@@ -165,7 +171,7 @@ impl TiledSearch {
         cost.is_finite() && self.best.0 <= cost * MAX_SMOOTHING && gap <= cost * MAX_GAP_SHARE
     }
 
-    fn search(&mut self, query: &Query, least_cost: f32, budget: &mut u32) -> Option<()> {
+    async fn search(&mut self, query: &Query<'_>, least_cost: f32, budget: &mut u32) -> Option<()> {
         let (mesh, links) = (&*query.pathfinder.mesh, query.pathfinder.links());
         self.block_of_page
             .resize(self.block_of_page.len().max(page_of(mesh.polygon_id_limit()) as usize), NONE);
@@ -189,6 +195,7 @@ impl TiledSearch {
                 let work = self.expand(block);
                 *budget = budget.saturating_sub(work);
                 self.pass_on(query, block)?;
+                query.pause.wait(*budget).await;
             }
         }
         Some(())
