@@ -124,8 +124,8 @@ pub(super) struct Agent {
     /// Whether it needs a search, and whether the crowd's queue knows.
     pub wants_path: bool,
     pub queued: bool,
-    /// Whether the ground has changed since the end of its partial path was chosen.
-    pub doubts_path_end: bool,
+    /// Whether its path should be looked at again, though it can walk on meanwhile.
+    pub doubts_path: bool,
     /// Whether the goal has left the corridor of the last search.
     pub goal_strayed: bool,
     /// Searches for this goal that the budget cut short.
@@ -189,7 +189,7 @@ impl Agent {
             is_forced: false,
             wants_path: false,
             queued: false,
-            doubts_path_end: false,
+            doubts_path: false,
             goal_strayed: false,
             partial_searches: 0,
             in_reach: false,

@@ -13,8 +13,21 @@ use crate::path::Pathfinder;
 
 /// Polygons that a step may look through to fill search tables: about 0.1 ms, and a little of what
 /// each agent costs anyway.
-const REFILL_BUDGET: u32 = 2000;
-const REFILL_PER_AGENT: u32 = 2;
+const REFILL_BUDGET: u32 = 1500;
+const REFILL_PER_AGENT: u32 = 1;
+
+/// What a step does besides moving its agents and finding the paths that they need at once.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Chore {
+    /// It takes in an edit.
+    Edit,
+    /// It does so, as the last step did, and nothing can wait for a quieter one.
+    KeepUp,
+    /// It fills gaps that edits have left in the search tables.
+    Refill,
+    /// It looks at paths that are in doubt.
+    Review,
+}
 
 impl Crowd {
     /// Replaces the navmeshes, one for each agent type. Agents whose way is unchanged keep their
@@ -38,30 +51,44 @@ impl Crowd {
                 .then(|| MeshChange::new(old.mesh().clone(), new.mesh().clone()))
         };
         let mut changes: Vec<_> = self.pathfinders.iter().zip(&pathfinders).map(changed).collect();
-        for (_, agent) in self.agents.iter_mut() {
-            let kind = agent.settings.agent_type as usize;
-            let (old, new) = (&self.pathfinders[kind], &pathfinders[kind]);
-            if let Some(change) = &mut changes[kind] {
-                let grid = agent.followed(&self.fields).and_then(Followed::grid);
-                agent.change_mesh(change, new.base(), grid);
+        for agents in self.agents.slots_mut().chunks_mut(16) {
+            agents.iter().flatten().for_each(|agent| agent.plan.prefetch());
+            for agent in agents.iter_mut().flatten() {
+                let kind = agent.settings.agent_type as usize;
+                let (old, new) = (&self.pathfinders[kind], &pathfinders[kind]);
+                if let Some(change) = &mut changes[kind] {
+                    let grid = agent.followed(&self.fields).and_then(Followed::grid);
+                    agent.change_mesh(change, new.base(), grid);
+                }
+                agent.change_links(old, new);
             }
-            agent.change_links(old, new);
         }
-        self.is_newly_edited = self.pathfinders.iter().all(Pathfinder::are_tables_filled);
+        self.planner.reviews.interrupt();
+        self.is_edited = true;
         (self.pathfinders, self.ground_version) = (pathfinders, self.ground_version + 1);
         Ok(())
     }
 
-    /// Fills some of the gaps that edits have left in the search tables. The step that brings
-    /// the first has work enough.
-    pub(super) fn refill_tables(&mut self) {
-        if !std::mem::take(&mut self.is_newly_edited) {
+    /// Does the step's chore if that is to fill search tables, and returns it. Chores take turns, and
+    /// a step that brings an edit has work enough, unless all steps do.
+    pub(super) fn start_chore(&mut self) -> Chore {
+        let (reviews, last) = (&self.planner.reviews, self.last_chore);
+        let can_refill =
+            !reviews.is_searching() && !self.pathfinders.iter().all(Pathfinder::are_tables_filled);
+        self.last_chore = match (std::mem::take(&mut self.is_edited), last) {
+            (true, Chore::Edit | Chore::KeepUp) => Chore::KeepUp,
+            (true, _) => Chore::Edit,
+            _ if can_refill && (reviews.len() == 0 || last != Chore::Refill) => Chore::Refill,
+            _ => Chore::Review,
+        };
+        if matches!(self.last_chore, Chore::Refill | Chore::KeepUp) {
             let mut budget =
                 REFILL_BUDGET.saturating_add(REFILL_PER_AGENT * self.agents.len() as u32);
             for pathfinder in &mut self.pathfinders {
                 budget = budget.saturating_sub(pathfinder.refill(budget));
             }
         }
+        self.last_chore
     }
 
     /// Changes whenever a navmesh or a link does.
@@ -100,7 +127,7 @@ impl Agent {
             match keeps_spot {
                 true => self.plan.reset(self.location),
                 // It keeps walking what is left, while it waits for a search.
-                false => (self.progress, self.wants_path) = (Progress::Unplanned, true),
+                false => (self.progress, self.doubts_path) = (Progress::Unplanned, true),
             }
         }
     }

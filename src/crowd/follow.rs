@@ -45,8 +45,8 @@ impl Walker<'_> {
         }
         let has_landed = self.agent.thrown && self.agent.shove == Vec2::ZERO;
         self.agent.thrown &= !has_landed;
-        self.agent.wants_path |=
-            (has_landed || self.agent.plan.has_strayed_far()) && !self.agent.is_idle();
+        self.agent.wants_path |= has_landed && !self.agent.is_idle();
+        self.agent.doubts_path |= self.agent.plan.has_strayed_far() && !self.agent.is_idle();
         self.watch_blockers(next);
         let stops_there =
             next.bend.is_end && self.agent.plan.is_last_stretch() && !self.has_further_point();

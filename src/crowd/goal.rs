@@ -20,10 +20,19 @@ impl Agent {
     /// After a change of the mesh or its links, a path that ended short may now get further.
     pub(super) fn notice_new_ground(&mut self) {
         if self.ends_short() && !matches!(self.order, Order::Field(_)) {
-            self.doubts_path_end = true;
+            self.doubts_path = true;
         } else {
-            self.wants_path |= !matches!(self.progress, Progress::Complete | Progress::Arrived);
+            let is_settled = matches!(self.progress, Progress::Complete | Progress::Arrived);
+            let is_in_review = self.doubts_path && self.progress == Progress::Unplanned;
+            self.wants_path |= !(is_settled || is_in_review);
         }
+    }
+
+    /// Whether a doubt about its path calls for a search.
+    pub(super) fn needs_new_path(&self, pathfinder: &Pathfinder, router: &mut Router) -> bool {
+        self.progress == Progress::Unplanned
+            || (self.plan.has_strayed_far() && !self.is_idle())
+            || (self.ends_short() && self.can_get_nearer(pathfinder, router))
     }
 
     /// Whether its path leads, or has led, only as near to the goal as the mesh allows.
@@ -33,19 +42,21 @@ impl Agent {
 
     /// Whether its partial path no longer ends at about the nearest point that it can reach. It
     /// takes no search, and most edits leave the answer no.
-    pub(super) fn can_get_nearer(&self, pathfinder: &Pathfinder, router: &mut Router) -> bool {
+    fn can_get_nearer(&self, pathfinder: &Pathfinder, router: &mut Router) -> bool {
         let (mesh, mask) = (pathfinder.mesh(), self.settings.mask());
         let goal = self.locate_goal(mesh).filter(|_| self.order != Order::GoTowards);
-        if goal.is_some_and(|goal| router.can_reach(pathfinder, self.location, goal, mask)) {
+        // Its path's end is nearer to the goal, and on foot leads to the same ground.
+        let end = self.plan.last_point();
+        let from = if self.plan.has_links() { self.location } else { end };
+        if goal.is_some_and(|goal| router.can_reach(pathfinder, from, goal, mask)) {
             return true;
         }
         let target = goal.map_or(self.goal, |goal| mesh.position(goal));
         let gap = |end: Location| mesh.position(end).distance(target);
-        let end = self.plan.points(mesh, self.location).last().unwrap_or(self.location);
         let nearer = gap(end) - self.settings.radius - self.settings.arrival_radius;
         nearer > 0.0
             && mesh.locate(target, nearer, mask).is_some()
-            && (router.nearest_reachable(pathfinder, self.location, target, mask))
+            && (router.nearest_reachable(pathfinder, from, target, mask))
                 .is_some_and(|nearest| gap(nearest) < nearer)
     }
 

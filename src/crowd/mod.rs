@@ -19,6 +19,7 @@ mod plan;
 mod planning;
 mod portrait;
 mod report;
+mod review;
 mod right_of_way;
 mod rota;
 mod settings;
@@ -86,8 +87,9 @@ pub struct Crowd {
     has_removals: bool,
     /// Only while it is being read from version 1, which numbered polygons otherwise.
     has_dense_ids: bool,
-    /// Whether an edit since the last step has left the first gaps in the search tables.
-    is_newly_edited: bool,
+    /// Whether the pathfinders have been replaced since the last step.
+    is_edited: bool,
+    last_chore: changes::Chore,
     planner: Planner,
     bodies: Bodies,
     rota: Rota,
@@ -112,7 +114,8 @@ impl Crowd {
             statistics: StepStatistics::default(),
             has_removals: false,
             has_dense_ids: false,
-            is_newly_edited: false,
+            is_edited: false,
+            last_chore: changes::Chore::Review,
             planner: Planner::default(),
             bodies: Bodies::default(),
             rota: Rota::default(),
@@ -218,12 +221,12 @@ impl Crowd {
         self.events.clear();
         self.statistics = StepStatistics::default();
         self.drop_lost_targets();
-        self.refill_tables();
+        let chore = self.start_chore();
         let time_step = time_step.min(LONGEST_STEP);
         let parts =
             if time_step < SHORTEST_STEP { 0 } else { (time_step / LONGEST_PART) as u32 + 1 };
         for _ in 0..parts {
-            self.advance(time_step / parts as f32, workers);
+            self.advance(time_step / parts as f32, chore, workers);
         }
         for (key, agent) in self.agents.iter_mut().filter(|(_, agent)| agent.events != 0) {
             let raised = std::mem::take(&mut agent.events);
@@ -248,7 +251,7 @@ impl Crowd {
         }
     }
 
-    fn advance(&mut self, time_step: f32, workers: &Workers) {
+    fn advance(&mut self, time_step: f32, chore: changes::Chore, workers: &Workers) {
         self.bodies.gather(
             &mut self.agents,
             &self.blockers,
@@ -260,6 +263,7 @@ impl Crowd {
         self.planner.run(
             &mut self.agents,
             &Terms { pathfinders, bodies, fields, settings, time_step },
+            chore,
             workers,
             &mut self.statistics,
         );

@@ -4,12 +4,15 @@ use std::collections::VecDeque;
 
 use super::agent::{Agent, Footing, Order, Progress};
 use super::bodies::Bodies;
+use super::changes::Chore;
 use super::detour::{Detour, clear_goal};
 use super::fields::{Followed, Reading, read_path};
 use super::report::{EventKind, StepStatistics};
+use super::review::Reviews;
 use super::settings::CrowdSettings;
 use crate::flow::Field;
-use crate::path::{PathStatus, Pathfinder, Router};
+use crate::navmesh::Location;
+use crate::path::{PathOptions, PathStatus, Pathfinder, Router};
 use crate::slots::{Key, Slots};
 use crate::stored::stored;
 use crate::workers::Workers;
@@ -29,13 +32,15 @@ const MOST_PARTIAL_SEARCHES: u8 = 200;
 #[derive(Default)]
 pub(super) struct Planner {
     queue: VecDeque<Key>,
+    /// Those that can wait.
+    pub reviews: Reviews,
     /// Agents on loan from their slots, with the expansions spent on each that took a search.
     batch: Vec<(u32, Agent, Option<u32>)>,
     scratch: Vec<Scratch>,
 }
 
 #[derive(Default)]
-struct Scratch {
+pub(super) struct Scratch {
     crossed: Vec<u32>,
     detour: Detour,
 }
@@ -48,22 +53,39 @@ pub(super) struct Terms<'a> {
     pub time_step: f32,
 }
 
+/// Where a search leads.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Destination {
+    pub at: Location,
+    /// Whether it only stands in for a goal that is not on this mesh.
+    is_substitute: bool,
+}
+
 impl Planner {
     pub fn run(
         &mut self,
         agents: &mut Slots<Agent>,
         terms: &Terms,
+        chore: Chore,
         workers: &Workers,
         statistics: &mut StepStatistics,
     ) {
         self.queue.reserve(agents.len().saturating_sub(self.queue.len()));
+        self.reviews.age(agents, terms.time_step, &mut self.queue);
         for (key, agent) in
             agents.iter_mut().filter(|(_, agent)| agent.wants_turn() && !agent.queued)
         {
+            if self.reviews.admit(key, agent, chore != Chore::KeepUp) {
+                continue;
+            }
             agent.queued = agent.needs_searches(terms.fields);
             agent.wants_path &= agent.queued;
-            agent.doubts_path_end &= agent.queued;
+            agent.doubts_path &= agent.queued;
             self.queue.extend(agent.queued.then_some(key));
+        }
+        if chore == Chore::Review {
+            self.scratch.resize_with(self.scratch.len().max(1), Scratch::default);
+            self.reviews.work(agents, terms, &mut self.scratch[0], statistics);
         }
         let (budget, mut owed) = match terms.settings.path_budget {
             Some(budget) => (u64::from(budget), 1),
@@ -84,10 +106,9 @@ impl Planner {
                 |scratch, (slot, agent, expansions)| {
                     let pathfinder = &terms.pathfinders[agent.settings.agent_type as usize];
                     *expansions = pathfinder.with_router(|router| {
-                        agent.doubts_path_end = false;
-                        let is_due = agent.wants_path
-                            || (agent.ends_short() && agent.can_get_nearer(pathfinder, router));
-                        is_due.then(|| search(agent, *slot, pathfinder, router, terms, scratch))
+                        agent.doubts_path = false;
+                        let is_due = agent.wants_path || agent.needs_new_path(pathfinder, router);
+                        is_due.then(|| agent.search(*slot, router, terms, scratch))
                     });
                 },
             );
@@ -101,7 +122,7 @@ impl Planner {
                 statistics.expansions += u64::from(expansions.unwrap_or(0));
             }
         }
-        statistics.waiting = self.queue.len() as u32;
+        statistics.waiting = (self.queue.len() + self.reviews.len()) as u32;
     }
 
     fn take_batch(&mut self, agents: &mut Slots<Agent>, fields: &Slots<Followed>, size: usize) {
@@ -122,96 +143,140 @@ impl Planner {
 
 impl Agent {
     fn wants_turn(&self) -> bool {
-        (self.wants_path || self.doubts_path_end) && self.footing == Footing::Mesh
+        (self.wants_path || self.doubts_path) && self.footing == Footing::Mesh
+    }
+
+    /// Returns the expansions spent.
+    fn search(
+        &mut self,
+        slot: u32,
+        router: &mut Router,
+        terms: &Terms,
+        scratch: &mut Scratch,
+    ) -> u32 {
+        let pathfinder = &terms.pathfinders[self.settings.agent_type as usize];
+        let reading =
+            match self.followed(terms.fields).and_then(|followed| followed.field.as_deref()) {
+                Some(Field::Mesh(field)) => read_path(self, field, pathfinder, router),
+                _ => Reading::Goal,
+            };
+        let (destination, read_end) = match reading {
+            Reading::Path(end) => (self.destination(slot, Some(end), router, terms), Some(end)),
+            Reading::Goal => (self.destination(slot, None, router, terms), None),
+            Reading::CutOff => (None, None),
+        };
+        let Some(destination) = destination else {
+            if !self.ends_short() {
+                self.raise(EventKind::PathFailed);
+            }
+            self.note_search(terms.bodies);
+            self.in_reach = false;
+            self.settle(Progress::DeadEnd);
+            return 0;
+        };
+        let PathOptions { filter, expansion_budget, .. } = self.settings.path;
+        let status = match read_end == Some(destination.at) {
+            true => PathStatus::Complete,
+            false => router.run(
+                pathfinder,
+                self.location,
+                destination.at,
+                &filter,
+                expansion_budget.unwrap_or(u32::MAX),
+            ),
+        };
+        self.adopt_path(destination, status, router, terms, scratch)
+    }
+
+    /// For its own goal, or for one that a field gives. `None` if there is no ground to head for.
+    pub(super) fn destination(
+        &self,
+        slot: u32,
+        given: Option<Location>,
+        router: &mut Router,
+        &Terms { pathfinders, bodies, .. }: &Terms,
+    ) -> Option<Destination> {
+        let (pathfinder, mask) =
+            (&pathfinders[self.settings.agent_type as usize], self.settings.mask());
+        let mesh = pathfinder.mesh();
+        let located =
+            given.or_else(|| self.locate_goal(mesh).filter(|_| self.order != Order::GoTowards));
+        let mut at = located
+            .or_else(|| router.nearest_reachable(pathfinder, self.location, self.goal, mask))?;
+        if bodies.still_blockers != 0 && !self.is_chasing() {
+            at = clear_goal(mesh, bodies, &bodies.all[slot as usize], at, mask);
+        }
+        Some(Destination { at, is_substitute: located.is_none() })
+    }
+
+    fn note_search(&mut self, bodies: &Bodies) {
+        (self.wants_path, self.doubts_path, self.goal_strayed) = (false, false, false);
+        (self.planned_goal, self.known_blockers, self.easing) =
+            (self.goal, bodies.still_blockers, 0.0);
+    }
+
+    /// Takes the router's path, or one round the blockers on it. Returns the expansions of both.
+    pub(super) fn adopt_path(
+        &mut self,
+        destination: Destination,
+        mut status: PathStatus,
+        router: &mut Router,
+        &Terms { pathfinders, bodies, .. }: &Terms,
+        Scratch { crossed, detour }: &mut Scratch,
+    ) -> u32 {
+        let (pathfinder, options) =
+            (&pathfinders[self.settings.agent_type as usize], self.settings.path);
+        let failed_before = self.ends_short();
+        self.note_search(bodies);
+        // The point nearest to a goal that is out of reach takes further searches too.
+        if router.is_cut_short {
+            status = PathStatus::BudgetExhausted;
+        }
+        let (mut spent, mut is_obstructed) = (router.expansions, false);
+        let has_blockers = bodies.still_blockers != 0;
+        match has_blockers
+            .then(|| detour.run(self, pathfinder, router, bodies, &mut spent))
+            .flatten()
+        {
+            None | Some(PathStatus::Complete) => {}
+            Some(PathStatus::BudgetExhausted) if options.expansion_budget.is_some() => {
+                status = PathStatus::BudgetExhausted
+            }
+            Some(_) => is_obstructed = true,
+        }
+        let walkable = self.plan.adopt(
+            pathfinder.mesh(),
+            &router.waypoints,
+            !router.has_even_cost(),
+            options.filter.mask(),
+            crossed,
+        );
+        let gains_ground =
+            router.waypoints.len() > 1 && self.partial_searches < MOST_PARTIAL_SEARCHES;
+        self.progress = match status {
+            _ if is_obstructed => Progress::Obstructed,
+            PathStatus::Complete if walkable && !destination.is_substitute => Progress::Complete,
+            PathStatus::BudgetExhausted if walkable && gains_ground => Progress::Partial,
+            _ => Progress::Unreachable,
+        };
+        self.partial_searches = if status == PathStatus::BudgetExhausted {
+            self.partial_searches.saturating_add(1)
+        } else {
+            0
+        };
+        self.in_reach &= self.progress == Progress::Complete;
+        if is_obstructed && !std::mem::replace(&mut self.reported_blocked, true) {
+            self.raise(EventKind::Blocked);
+        }
+        if self.progress == Progress::Unreachable && !failed_before {
+            self.raise(EventKind::PathFailed);
+        }
+        spent
     }
 }
 
-/// Returns the expansions spent.
-fn search(
-    agent: &mut Agent,
-    slot: u32,
-    pathfinder: &Pathfinder,
-    router: &mut Router,
-    &Terms { bodies, fields, .. }: &Terms,
-    Scratch { crossed, detour }: &mut Scratch,
-) -> u32 {
-    let (mesh, options) = (pathfinder.mesh(), agent.settings.path);
-    let reading = match agent.followed(fields).and_then(|followed| followed.field.as_deref()) {
-        Some(Field::Mesh(field)) => read_path(agent, field, pathfinder, router),
-        _ => Reading::Goal,
-    };
-    let failed_before = agent.ends_short();
-    (agent.wants_path, agent.goal_strayed, agent.planned_goal) = (false, false, agent.goal);
-    (agent.known_blockers, agent.easing) = (bodies.still_blockers, 0.0);
-    let was_in_reach = std::mem::take(&mut agent.in_reach);
-    let located = match reading {
-        Reading::Path(goal) => Some(goal),
-        Reading::Goal if agent.order != Order::GoTowards => agent.locate_goal(mesh),
-        Reading::Goal | Reading::CutOff => None,
-    };
-    let is_elsewhere = located.is_none();
-    let nearest = match reading {
-        Reading::Goal if is_elsewhere => {
-            router.nearest_reachable(pathfinder, agent.location, agent.goal, options.filter.mask())
-        }
-        _ => located,
-    };
-    let Some(mut goal) = nearest else {
-        agent.settle(Progress::DeadEnd);
-        if !failed_before {
-            agent.raise(EventKind::PathFailed);
-        }
-        return 0;
-    };
-    let has_blockers = bodies.still_blockers != 0;
-    if has_blockers && !agent.is_chasing() {
-        goal = clear_goal(mesh, bodies, &bodies.all[slot as usize], goal, options.filter.mask());
-    }
-    let budget = options.expansion_budget.unwrap_or(u32::MAX);
-    let mut status = match reading {
-        Reading::Path(end) if end == goal => PathStatus::Complete,
-        _ => {
-            let status = router.run(pathfinder, agent.location, goal, &options.filter, budget);
-            // The point nearest to a goal that is out of reach takes further searches too.
-            if router.is_cut_short { PathStatus::BudgetExhausted } else { status }
-        }
-    };
-    let (mut spent, mut is_obstructed) = (router.expansions, false);
-    match has_blockers.then(|| detour.run(agent, pathfinder, router, bodies, &mut spent)).flatten()
-    {
-        None | Some(PathStatus::Complete) => {}
-        Some(PathStatus::BudgetExhausted) if options.expansion_budget.is_some() => {
-            status = PathStatus::BudgetExhausted
-        }
-        Some(_) => is_obstructed = true,
-    }
-    let walkable = agent.plan.adopt(
-        mesh,
-        &router.waypoints,
-        !router.has_even_cost(),
-        options.filter.mask(),
-        crossed,
-    );
-    let gains_ground = router.waypoints.len() > 1 && agent.partial_searches < MOST_PARTIAL_SEARCHES;
-    agent.progress = match status {
-        _ if is_obstructed => Progress::Obstructed,
-        PathStatus::Complete if walkable && !is_elsewhere => Progress::Complete,
-        PathStatus::BudgetExhausted if walkable && gains_ground => Progress::Partial,
-        _ => Progress::Unreachable,
-    };
-    agent.partial_searches = if status == PathStatus::BudgetExhausted {
-        agent.partial_searches.saturating_add(1)
-    } else {
-        0
-    };
-    agent.in_reach = was_in_reach && agent.progress == Progress::Complete;
-    if is_obstructed && !std::mem::replace(&mut agent.reported_blocked, true) {
-        agent.raise(EventKind::Blocked);
-    }
-    if agent.progress == Progress::Unreachable && !failed_before {
-        agent.raise(EventKind::PathFailed);
-    }
-    spent
+stored! {
+    struct Planner: Clone { 1 queue, 2 reviews = Reviews::default() }
+    scratch { batch, scratch }
 }
-
-stored! { struct Planner: Clone { 1 queue } scratch { batch, scratch } }
+stored! { struct Destination { 1 at, 2 is_substitute } }

@@ -1,7 +1,7 @@
 //! Crowds in snapshots.
 
 use super::agent::{Agent, Footing, Order, Progress};
-use super::changes::check_pathfinders;
+use super::changes::{Chore, check_pathfinders};
 use super::march::Leg;
 use super::right_of_way::{HIGHEST_CLAIM, WITHDRAWAL_ROUND};
 use super::{
@@ -16,7 +16,7 @@ stored! {
     struct Crowd: Clone {
         1 pathfinders, 2 settings, 3 agents, 4 blockers, 5 fields, 6 ground_version, 7 tick,
         8 clock, 9 events, 10 statistics, 11 has_removals, 12 planner,
-        13 has_dense_ids = true, 14 is_newly_edited = false,
+        13 has_dense_ids = true, 14 is_edited = false, 15 last_chore = Chore::Review,
     }
     scratch { bodies, rota, crossed }
     check Self::check_stored
@@ -30,7 +30,7 @@ stored! {
         29 wants_path, 30 queued, 31 goal_strayed, 32 partial_searches, 33 in_reach,
         34 known_blockers, 35 detour_delay, 36 reported_blocked, 37 events, 38 progress, 39 order,
         40 leg, 41 goal, 42 planned_goal, 43 plan, 44 settings,
-        45 failed_roundings = 0, 46 settled_cost = None, 47 doubts_path_end = false
+        45 failed_roundings = 0, 46 settled_cost = None, 47 doubts_path = false
     }
     check Self::check_stored
 }
@@ -46,6 +46,7 @@ stored! {
         0 Unplanned, 1 Complete, 2 Partial, 3 Unreachable, 4 DeadEnd, 5 Obstructed, 6 Arrived,
     }
 }
+stored! { enum Chore { 0 Edit, 1 KeepUp, 2 Refill, 3 Review } }
 stored! { enum Leg { 0 Direct, 1 Rounding, 2 Last } }
 stored! { struct CrowdSettings { 1 avoidance_horizon, 2 path_budget } check |own| own.check() }
 stored! {

@@ -120,6 +120,14 @@ impl Plan {
         self.rest.is_empty()
     }
 
+    pub fn last_point(&self) -> Location {
+        self.rest.first().map_or(self.end, |waypoint| waypoint.at)
+    }
+
+    pub fn has_links(&self) -> bool {
+        self.rest.iter().any(|waypoint| matches!(waypoint.arrival, Arrival::Link(_)))
+    }
+
     /// The end of the link that is entered at the end of this stretch, and where it leads.
     pub fn link_ahead(&self) -> Option<(u32, Location)> {
         match self.rest.last()? {

@@ -9,6 +9,7 @@ use crate::navmesh::tile::TileCoordinate;
 use crate::navmesh::{Filter, Location, NavMesh, RayEnd};
 use crate::paged::{page_of, pages_of};
 use crate::path::{Arrival, Waypoint};
+use crate::simd::prefetch;
 
 /// A leg whose cost has risen by more than this factor calls for a new search.
 const DEARER: f64 = 1.001;
@@ -19,29 +20,32 @@ pub(in crate::crowd) struct MeshChange {
     pub new: Arc<NavMesh>,
     /// In order, the tiles whose ids do not carry over.
     tiles: Vec<TileCoordinate>,
-    /// By page of the old mesh's edges, whether it is of one of those.
-    is_page_lost: Vec<bool>,
+    /// By page of the old mesh's edges, and of its polygons, whether it is of one of those.
+    lost_edges: Vec<bool>,
+    lost_polygons: Vec<bool>,
     crossed: Vec<u32>,
 }
 
 impl MeshChange {
     pub fn new(old: Arc<NavMesh>, new: Arc<NavMesh>) -> Self {
         let tiles = new.renumbered_tiles(&old);
-        let mut is_page_lost = vec![false; page_of(old.edge_id_limit()) as usize];
+        let [mut lost_edges, mut lost_polygons] = [old.edge_id_limit(), old.polygon_id_limit()]
+            .map(|limit| vec![false; page_of(limit) as usize]);
         for tile in tiles.iter().filter_map(|&coordinate| old.mesh_tile(coordinate)) {
-            pages_of(&tile.edges).for_each(|page| is_page_lost[page as usize] = true);
+            pages_of(&tile.edges).for_each(|page| lost_edges[page as usize] = true);
+            pages_of(&tile.polygons).for_each(|page| lost_polygons[page as usize] = true);
         }
-        Self { old, new, tiles, is_page_lost, crossed: Vec::new() }
+        Self { old, new, tiles, lost_edges, lost_polygons, crossed: Vec::new() }
     }
 
     #[inline]
     fn has_lost_any(&self, edges: &[u32]) -> bool {
-        edges.iter().fold(false, |any, &edge| any | self.is_page_lost[page_of(edge) as usize])
+        edges.iter().fold(false, |any, &edge| any | self.lost_edges[page_of(edge) as usize])
     }
 
     #[inline]
     fn has_lost(&self, at: Location) -> bool {
-        self.has_lost_any(&[self.old.polygon(at.polygon).first_edge])
+        self.lost_polygons[page_of(at.polygon) as usize]
     }
 
     /// The same place on the new mesh, if that is open ground.
@@ -78,6 +82,11 @@ impl MeshChange {
 }
 
 impl Plan {
+    /// What a repair will read first.
+    pub fn prefetch(&self) {
+        self.corridor.edges().iter().step_by(16).for_each(prefetch);
+    }
+
     /// `at` is the agent's place on the old mesh and on the new. False if some of the path was lost,
     /// has become dearer, or bends round a corner that is gone.
     #[inline]
@@ -103,7 +112,8 @@ impl Plan {
             match arrival {
                 Arrival::Walk if change.may_touch(old_leg) => {
                     is_still_best &= !change.is_dearer(old_leg, leg, filter);
-                    mesh.walk_leg(leg[0], now, mask, &mut Vec::new())
+                    change.crossed.clear();
+                    mesh.walk_leg(leg[0], now, mask, &mut change.crossed)
                 }
                 Arrival::Border(edge) => {
                     let mut edges = mesh.numbered_edges(leg[0].polygon);
@@ -129,6 +139,11 @@ impl Plan {
         let (mut crossed, mask) = (std::mem::take(&mut change.crossed), filter.mask());
         let (old, new, edges) = (&*change.old, &*change.new, self.corridor.edges());
         crossed.clear();
+        // The edges beyond the last change stay as they are.
+        let is_intact = |&&edge: &&u32| !change.has_lost_any(&[edge]);
+        let intact =
+            if change.has_lost(self.end) { 0 } else { edges.iter().take_while(is_intact).count() };
+        edges[intact..].iter().for_each(|&edge| prefetch(old.edge(edge)));
         let (mut bend, mut left) = (self.corridor.first_bend(old, from[0], self.end), edges.len());
         let is_whole = loop {
             let own = &edges[bend.edges_after..left];
@@ -140,6 +155,7 @@ impl Plan {
                     .filter(|&to| new.walk_leg(from[1], to, mask, &mut crossed));
                 let Some(to) = to else {
                     from[1] = walk_until_blocked(new, from[1], bend.at, mask, &mut crossed);
+                    (self.end, left) = (from[1], 0);
                     break false;
                 };
                 *is_still_best &= !change.is_dearer([from[0], bend.at], [from[1], to], filter);
@@ -152,13 +168,16 @@ impl Plan {
             }
             left = bend.edges_after;
             if bend.is_end {
+                self.end = from[1];
+                break true;
+            }
+            if (1..=intact).contains(&left) && from[0] == from[1] && !change.has_lost(from[0]) {
                 break true;
             }
             bend = self.corridor.bend_after(old, bend, self.end);
         };
-        self.corridor.clear();
-        self.corridor.extend(new, &mut crossed);
-        (self.end, self.bend, change.crossed) = (from[1], None, crossed);
+        self.corridor.replace_start(new, &crossed, left);
+        (self.bend, change.crossed) = (None, crossed);
         is_whole
     }
 }
