@@ -181,13 +181,11 @@ impl World {
     }
 
     /// Makes all pending edits take effect now. Only the tiles that they touch are rebuilt. If
-    /// a bake is running on the surface, this takes its place and does its work. An edit of a
-    /// source that the navmesh has no way to follow is left out, and is reported as an error.
+    /// a bake is running on the surface, this takes its place and does its work. It fails, and
+    /// changes nothing, if the navmesh has no way to follow an edit of a source.
     pub fn rebuild(&mut self, surface: SurfaceHandle) -> Result<()> {
         self.check_has_ground(surface)?;
-        self.build_now(surface, None)?;
-        let built = self.surfaces.get(surface)?.built.as_ref();
-        built.and_then(|built| built.refusal.clone()).map_or(Ok(()), Err)
+        self.build_now(surface, None)
     }
 
     /// As [`World::rebuild`], as a job. If it is cancelled or fails, the edits stay pending.

@@ -102,6 +102,7 @@ impl World {
         surface: SurfaceHandle,
         foundation: Option<Foundation>,
     ) -> Result<()> {
+        let is_rebuild = foundation.is_none();
         let task = Task::Build(self.build_input(surface, foundation, false)?);
         let start = |task| Signal::paused(task, &self.workers);
         let (task, signal) = self.recent_work.find_or_start(task, self.tick, start);
@@ -109,6 +110,9 @@ impl World {
         if let (Task::Build(input), Some(Output::Build(output))) =
             (&*task, signal.outcome().transpose()?)
         {
+            if let (true, Some(refusal)) = (is_rebuild, &output.ground.built.refusal) {
+                return Err(refusal.clone());
+            }
             self.publish(surface, input, &output)?;
         }
         self.cancel_builds(surface)?;

@@ -43,7 +43,7 @@ impl BuildInput {
         }
         refusal.map(|cause| {
             let message = format!(
-                "the navmesh was loaded, imported or made of pieces, so {cause}; bake the surface, or give it its navmeshes with the options that baked them. All other edits have taken effect"
+                "the navmesh was loaded, imported or made of pieces, so {cause}; bake the surface, or give it its navmeshes with the options that baked them"
             );
             Error::new(cause.kind(), message)
         })
