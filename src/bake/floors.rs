@@ -41,68 +41,93 @@ pub(super) struct Floors {
     pub side: usize,
     /// Column by column, from the bottom up.
     pub floors: Vec<Floor>,
-    /// After a row of zeros: where each column starts, and where the last one ends.
+    /// Where each column starts, and where the last one ends.
     starts: Vec<u32>,
 }
 
 impl Floors {
-    #[inline(always)]
     pub fn build(&mut self, spans: &Spans, body: &Body, volume: &GridVolume, tally: &mut Tally) {
         (self.origin, self.side) = (spans.origin, spans.side);
         self.floors.clear();
         let side = self.side;
         self.floors.reserve(side * side);
-        // Nothing lies behind the first row.
-        self.starts.resize((side + 1) * side + 1, 0);
-        self.starts[..=side].fill(0);
+        self.starts.resize(side * side + 1, 0);
         let inside =
             PlanBox { min: volume.cells.min - self.origin, max: volume.cells.max - self.origin };
-        let (mut has_removed_ground, mut has_headroom) = (false, false);
-        // Local, so that they stay in registers.
-        let (mut floors, body) = (std::mem::take(&mut self.floors), *body);
         for z in 0..side {
-            let is_row_inside = (inside.min.z..=inside.max.z).contains(&(z as i32));
-            let (first_inside, count_inside) = match is_row_inside {
-                true => (inside.min.x, (inside.max.x - inside.min.x + 1).max(0) as u32),
-                false => (0, 0),
+            let first = self.floors.len();
+            self.add_row(spans, z, body);
+            let (Some(west), Some(east)) = (self.floors.get(first), self.floors.last()) else {
+                continue;
             };
-            let (earlier, ends) = self.starts[z * side..].split_at_mut(side + 1);
-            let mut first_before = floors.len();
-            for (((x, mut next), behind), end) in
-                (0_u16..).zip(spans.row(z)).zip(earlier.array_windows()).zip(ends)
-            {
-                let (first, &[first_behind, end_behind]) = (floors.len(), behind);
-                while let Some(span) = next {
-                    next = spans.above(span);
-                    let Some(room) = room_on(span, &mut next, spans, &body) else { continue };
-                    let in_volume = ((i32::from(x) - first_inside).cast_unsigned() < count_inside)
-                        & (volume.lowest..=volume.highest).contains(&room.height);
-                    if span.ground.area == REMOVED {
-                        has_removed_ground |= in_volume;
-                        continue;
-                    }
-                    has_headroom |= in_volume;
-                    let (mut links, behind) =
-                        ([NONE; 4], first_behind as usize..end_behind as usize);
-                    links[MINUS_X] = room.link(&mut floors, first_before..first, PLUS_X, &body);
-                    links[MINUS_Z] = room.link(&mut floors, behind, PLUS_Z, &body);
-                    // Ground outside the volume stays as a barred floor, so the cut is not a ledge.
-                    let area = if in_volume { span.ground.area } else { BARRED };
-                    let Room { height, ceiling, step } = room;
-                    floors.push(Floor { height, ceiling, step, links, x, area });
-                }
-                (first_before, *end) = (first, floors.len() as u32);
+            let (west, east) = (usize::from(west.x), usize::from(east.x));
+            let is_inside = |x: usize| {
+                let cell = Point::new(x as i32, z as i32);
+                inside.contains(&PlanBox { min: cell, max: cell })
+            };
+            let heights = volume.lowest..=volume.highest;
+            let is_plain =
+                |floor: &Floor| heights.contains(&floor.height) & (floor.area != REMOVED);
+            let is_in_volume =
+                |floor: &Floor| is_inside(floor.x.into()) & heights.contains(&floor.height);
+            let row = &self.floors[first..];
+            if row.iter().all(is_plain) && is_inside(west) && is_inside(east) {
+                tally.has_headroom = true;
+            } else {
+                self.cut_row(z, tally, is_in_volume);
+            }
+            let starts = &self.starts[z * side + west..=z * side + east + 1];
+            link::<PLUS_X>(&mut self.floors, [starts, &starts[1..]], body.height);
+            if z > 0 {
+                let behind = &self.starts[(z - 1) * side + west..];
+                link::<PLUS_Z>(&mut self.floors, [behind, starts], body.height);
             }
         }
+    }
+
+    /// Adds the floors of a row, with no links.
+    #[inline(never)]
+    fn add_row(&mut self, spans: &Spans, z: usize, body: &Body) {
+        // Local, so that its length stays in a register.
+        let mut floors = std::mem::take(&mut self.floors);
+        let ends = &mut self.starts[z * self.side + 1..];
+        for (x, (mut next, end)) in spans.row(z).zip(ends).enumerate() {
+            while let Some(span) = next {
+                next = spans.above(span);
+                if let Some(Room { height, ceiling, step }) = room_on(span, &mut next, spans, body)
+                {
+                    let (links, x, area) = ([NONE; 4], x as u16, span.ground.area);
+                    floors.push(Floor { height, ceiling, step, links, x, area });
+                }
+            }
+            *end = floors.len() as u32;
+        }
         self.floors = floors;
-        tally.has_removed_ground |= has_removed_ground;
-        tally.has_headroom |= has_headroom;
+    }
+
+    /// Drops the removed ground of the last row. Ground outside the volume stays as barred floors,
+    /// so that the cut is not a ledge.
+    fn cut_row(&mut self, z: usize, tally: &mut Tally, is_in_volume: impl Fn(&Floor) -> bool) {
+        let (mut next, mut kept) = (self.starts[z * self.side], self.starts[z * self.side]);
+        for end in &mut self.starts[z * self.side + 1..][..self.side] {
+            for id in std::mem::replace(&mut next, *end)..*end {
+                let floor = self.floors[id as usize];
+                let (in_volume, is_removed) = (is_in_volume(&floor), floor.area == REMOVED);
+                tally.has_removed_ground |= in_volume & is_removed;
+                tally.has_headroom |= in_volume & !is_removed;
+                let area = if in_volume { floor.area } else { BARRED };
+                self.floors[kept as usize] = Floor { area, ..floor };
+                kept += u32::from(!is_removed);
+            }
+            *end = kept;
+        }
+        self.floors.truncate(kept as usize);
     }
 
     /// The floors of the columns `first..end`.
     #[inline]
     pub fn columns(&self, first: usize, end: usize) -> Range<usize> {
-        self.starts[self.side + first] as usize..self.starts[self.side + end] as usize
+        self.starts[first] as usize..self.starts[end] as usize
     }
 
     /// Whether the floor exists and the body's centre may stand on it.
@@ -120,35 +145,31 @@ struct Room {
     step: i32,
 }
 
-impl Room {
-    /// Finds the floor among `others` from which this one, which is about to be added, can be
-    /// reached in `direction`, and links it that way.
-    #[inline(always)]
-    fn link(
-        self,
-        floors: &mut [Floor],
-        others: Range<usize>,
-        direction: usize,
-        body: &Body,
-    ) -> u32 {
-        let id = floors.len() as u32;
-        let link = |other: &mut Floor| {
-            let fits = (self.height - other.height).abs() <= self.step.max(other.step)
-                && self.ceiling.min(other.ceiling) - self.height.max(other.height) >= body.height
-                && other.links[direction] == NONE;
-            if fits {
-                other.links[direction] = id;
-            }
-            fits
+/// Links the floors of some columns to those of the next ones in `DIRECTION`. Each slice holds the
+/// starts of its columns, and their end.
+#[inline(never)]
+fn link<const DIRECTION: usize>(floors: &mut [Floor], [near, far]: [&[u32]; 2], headroom: i32) {
+    let mut join = |from: u32, to: u32| {
+        let Ok([one, other]) = floors.get_disjoint_mut([from as usize, to as usize]) else {
+            return false;
         };
-        // Most columns have one floor.
-        if others.end == others.start + 1 {
-            return if link(&mut floors[others.start]) { others.start as u32 } else { NONE };
+        let fits = (one.height - other.height).abs() <= one.step.max(other.step)
+            && one.ceiling.min(other.ceiling) - one.height.max(other.height) >= headroom
+            && one.links[DIRECTION] == NONE;
+        if fits {
+            (one.links[DIRECTION], other.links[DIRECTION ^ 2]) = (to, from);
         }
-        others
-            .into_iter()
-            .find(|&other| link(&mut floors[other]))
-            .map_or(NONE, |other| other as u32)
+        fits
+    };
+    for (&[first, end], &[first_far, end_far]) in near.array_windows().zip(far.array_windows()) {
+        // Most columns have one floor.
+        if end == first + 1 && end_far == first_far + 1 {
+            join(first, first_far);
+            continue;
+        }
+        for to in first_far..end_far {
+            _ = (first..end).any(|from| join(from, to));
+        }
     }
 }
 

@@ -64,10 +64,7 @@ impl Pipeline {
             for &index in alike {
                 let (body, (tile, tally)) = (&bodies[index], &mut baked[index]);
                 *tally = shared_tally;
-                vectorised(
-                    #[inline(always)]
-                    || self.floors.build(&self.rasteriser.spans, body, &scene.volume, tally),
-                );
+                self.floors.build(&self.rasteriser.spans, body, &scene.volume, tally);
                 let edge_floors = self.eroder.find_edges(&self.floors);
                 tile.rim =
                     find_rim(&self.floors, edge_floors, &self.rasteriser.spans, body, settings);

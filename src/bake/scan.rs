@@ -171,7 +171,17 @@ impl Scanner {
                     continue;
                 }
                 if self.cell(left + SLIVER) < self.cell(right - SLIVER) {
-                    self.scan_row(row, &outline, cells, &mut visit);
+                    // Only one row has the triangle's middle corner in it.
+                    let [near, near_short, bend, far_short, far] = outline;
+                    match bend == far_short {
+                        true => self.scan_row(
+                            row,
+                            &[near, near_short, far_short, far],
+                            cells,
+                            &mut visit,
+                        ),
+                        false => self.scan_row(row, &outline, cells, &mut visit),
+                    }
                     continue;
                 }
                 x = cells.start;
