@@ -145,10 +145,12 @@ pub struct Pathfinder {
     /// For links that [`Pathfinder::with_links`] was given, each one's first slot, if any is wide and
     /// so has several. A world deals out its own slots.
     first_lanes: Option<Arc<[u32]>>,
-    /// Whether each slot is open.
-    enabled: Arc<Chunked<bool, 10>>,
+    enabled: Arc<Switches>,
     routers: RouterPool,
 }
+
+/// Whether each slot of a link is open.
+type Switches = Chunked<bool, 10>;
 
 /// What follows from one version of a mesh and its links.
 struct Linked {

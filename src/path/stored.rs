@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::graph::{StoredGraph, VisibilityGraph};
 use super::landmarks::{Landmarks, StoredLandmarks};
 use super::{
-    Arrival, Bend, Linked, MOST_LINKS, PathOptions, PathStatus, Pathfinder, Tables, Waypoint,
+    Arrival, Bend, Linked, MOST_LINKS, PathOptions, PathStatus, Pathfinder, Switches, Tables,
+    Waypoint,
 };
 use crate::error::Result;
 use crate::navmesh::{Link, NavMesh};
@@ -47,21 +48,28 @@ impl Stored for Pathfinder {
             tables.graph.to_stored(mesh).write(writer);
             tables.landmarks.to_stored().write(writer);
         });
-        let switches = (0..linked.links.slot_count).map(|slot| self.is_enabled(slot));
+        // Versions with more slots may share it, so the closed ones at its end are left out.
+        let switches = (0..count_to_last_open(enabled)).map(|slot| self.is_enabled(slot));
         writer.shared(enabled, |writer| switches.collect::<Vec<_>>().write(writer));
     }
 
     fn read(reader: &mut Reader) -> Result<Self> {
-        let mut own =
-            reader.shared(if reader.version == 1 { read_version_1 } else { read_tables })?;
-        let enabled = Arc::<Vec<bool>>::read(reader)?;
-        require(
-            enabled.len() == own.links().slot_count as usize,
-            "links do not match their switches",
-        )?;
-        (0..).zip(&*enabled).for_each(|(slot, &enabled)| own.switch(slot, enabled));
-        Ok(own)
+        let own = reader.shared(if reader.version == 1 { read_version_1 } else { read_tables })?;
+        let enabled = reader.shared(read_switches)?;
+        let fits = count_to_last_open(&enabled) <= own.links().slot_count;
+        require(fits, "links do not match their switches").map(|()| Self { enabled, ..own })
     }
+}
+
+fn count_to_last_open(switches: &Switches) -> u32 {
+    switches.differences(&Switches::default()).last().map_or(0, |slot| slot + 1)
+}
+
+fn read_switches(reader: &mut Reader) -> Result<Arc<Switches>> {
+    let (list, mut switches) = (reader.list::<bool>()?, Switches::default());
+    require(list.len() <= MOST_LINKS, "a navmesh has too many links")?;
+    (0..).zip(list).filter(|own| own.1).for_each(|(slot, _)| *switches.get_mut(slot) = true);
+    Ok(switches.into())
 }
 
 fn read_tables(reader: &mut Reader) -> Result<Pathfinder> {
