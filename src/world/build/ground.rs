@@ -152,7 +152,11 @@ impl BuildInput {
         recipe: Option<&Recipe>,
     ) -> (SourceIndex, Vec<LocalBounds>) {
         let mut changed = self.changes.changed.clone();
-        let Some(recipe) = recipe else { return (contents.sources.clone(), changed) };
+        let reads_sources =
+            self.foundation.is_some() || !(changed.is_empty() && self.changes.tiles.is_empty());
+        let Some(recipe) = recipe.filter(|_| reads_sources) else {
+            return (contents.sources.clone(), changed);
+        };
         let height = AgentSize::least_height(&recipe.options.sizes);
         let (sources, slots) = contents.sources.opened(height);
         // An edit anywhere may put the level inside a sky, or take it out.
