@@ -56,112 +56,25 @@ struct Spare<T> {
     outdated: Vec<Range<usize>>,
 }
 
-/// A page has `1 << SHIFT` items. A clone costs a few counts.
 #[derive(Clone)]
-pub(crate) struct Paged<T, const SHIFT: u32 = PAGE_SHIFT> {
-    /// Every one that is not free points into a run that `runs` holds.
+struct PageTable<T> {
     pages: Arc<[Page<T>]>,
     /// Those who share this also share `pages`.
     spare: Option<Arc<Mutex<Option<Spare<T>>>>>,
-    /// By first page.
-    runs: SharedArray<Arc<[T]>>,
-    /// No page before the first of these is free, and none from the second on has been used.
-    search_from: u32,
-    page_limit: u32,
 }
 
-// SAFETY: the pointers only stand for the `Arc`s beside them, which are `Send` on these terms.
-unsafe impl<T: Send + Sync, const SHIFT: u32> Send for Paged<T, SHIFT> {}
-// SAFETY: likewise.
-unsafe impl<T: Send + Sync, const SHIFT: u32> Sync for Paged<T, SHIFT> {}
-
-impl<T, const SHIFT: u32> Default for Paged<T, SHIFT> {
-    fn default() -> Self {
-        let (pages, runs) = Default::default();
-        Self { pages, spare: None, runs, search_from: 0, page_limit: 0 }
-    }
-}
-
-impl<T, const SHIFT: u32> Paged<T, SHIFT> {
-    const SIZE: u32 = 1 << SHIFT;
-
-    /// The items from `id` to the end of its run; none if there is no such id.
-    #[inline(always)]
-    pub fn from(&self, id: u32) -> &[T] {
-        let Some(page) = self.pages.get((id >> SHIFT) as usize) else { return &[] };
-        // SAFETY: the page's items are in a run that `self` keeps alive and unchanged while it is
-        // borrowed. A free page has an aligned pointer and no items.
-        let items = unsafe { std::slice::from_raw_parts(page.items, page.rest as usize) };
-        items.get((id % Self::SIZE) as usize..).unwrap_or(&[])
-    }
-
-    #[inline(always)]
-    pub fn get(&self, id: u32) -> Option<&T> {
-        let (page, place) = (self.pages.get((id >> SHIFT) as usize)?, id % Self::SIZE);
-        // SAFETY: as in `from`, and the place is among the page's items.
-        (place < page.rest).then(|| unsafe { &*page.items.add(place as usize) })
-    }
-
-    /// Every id is below this.
-    pub fn id_limit(&self) -> u32 {
-        self.page_limit << SHIFT
-    }
-
-    pub fn is_free(&self, ids: &Range<u32>) -> bool {
-        let mut pages = ids.start >> SHIFT..ids.end.div_ceil(Self::SIZE);
-        pages.all(|page| self.pages.get(page as usize).is_none_or(|page| page.rest == 0))
-    }
-
-    /// The lowest ids that a run of `count` items could have.
-    pub fn free_ids(&mut self, count: usize) -> Range<u32> {
-        let taken = self.pages[self.search_from as usize..].iter().take_while(|page| page.rest > 0);
-        self.search_from += taken.count() as u32;
-        let mut ids =
-            (self.search_from..).map(|page| page << SHIFT..(page << SHIFT) + count as u32);
-        ids.find(|ids| self.is_free(ids)).unwrap_or_default()
-    }
-
-    /// Removes the run with these ids, if there is one.
-    pub fn remove(&mut self, ids: &Range<u32>) {
-        let first = ids.start >> SHIFT;
-        if !ids.is_empty()
-            && let Some(run) = self.runs.set(first, None)
-        {
-            let count = run.len().div_ceil(Self::SIZE as usize);
-            self.change_pages(first as usize..first as usize + count).fill(Page::FREE);
-            self.search_from = self.search_from.min(first);
-        }
-    }
-
-    /// Panics unless `first` starts a page and the ids are free.
-    pub fn insert(&mut self, first: u32, run: Arc<[T]>) {
-        let ids = first..first + run.len() as u32;
-        assert!(first.is_multiple_of(Self::SIZE) && self.is_free(&ids), "runs must not overlap");
-        if run.is_empty() {
-            return;
-        }
-        self.page_limit = self.page_limit.max(ids.end.div_ceil(Self::SIZE));
-        if self.page_limit as usize > self.pages.len() {
-            // With room to spare, so that growing takes linear time.
-            let room = 0..self.page_limit as usize + self.pages.len() / 8;
-            self.pages = room.map(|page| *self.pages.get(page).unwrap_or(&Page::FREE)).collect();
-            self.spare = None;
-        }
-        self.point_to(first >> SHIFT, Arc::as_ptr(&run));
-        self.runs.set(first >> SHIFT, Some(run));
-    }
-
-    fn point_to(&mut self, first_page: u32, run: *const [T]) {
-        let (first, size) = (first_page as usize, Self::SIZE as usize);
-        let pages = self.change_pages(first..first + run.len().div_ceil(size));
+impl<T> PageTable<T> {
+    fn point_to(&mut self, first_page: u32, run: &Arc<[T]>, size: u32) {
+        let (first, size) = (first_page as usize, size as usize);
+        let pages = self.change(first..first + run.len().div_ceil(size));
         for (page, start) in pages.iter_mut().zip((0..).step_by(size)) {
-            let items = run.cast::<T>().wrapping_add(start);
+            let items = Arc::as_ptr(run).cast::<T>().wrapping_add(start);
             *page = Page { items, rest: (run.len() - start) as u32, first_page };
         }
     }
 
     /// Every change of a page goes through here, so that the spare knows of it.
-    fn change_pages(&mut self, changed: Range<usize>) -> &mut [Page<T>] {
+    fn change(&mut self, changed: Range<usize>) -> &mut [Page<T>] {
         if self.pages.len() >= FEW_PAGES && Arc::get_mut(&mut self.pages).is_none() {
             let own = self.renew_spare().unwrap_or_else(|| Arc::from(&self.pages[..]));
             let spare =
@@ -188,20 +101,114 @@ impl<T, const SHIFT: u32> Paged<T, SHIFT> {
     }
 }
 
+/// A page has `1 << SHIFT` items. A clone costs a few counts.
+#[derive(Clone)]
+pub(crate) struct Paged<T, const SHIFT: u32 = PAGE_SHIFT> {
+    /// Every page that is not free points into a run that `runs` holds.
+    table: PageTable<T>,
+    /// By first page.
+    runs: SharedArray<Arc<[T]>>,
+    /// No page before the first of these is free, and none from the second on has been used.
+    search_from: u32,
+    page_limit: u32,
+}
+
+// SAFETY: the pointers only stand for the `Arc`s beside them, which are `Send` on these terms.
+unsafe impl<T: Send + Sync, const SHIFT: u32> Send for Paged<T, SHIFT> {}
+// SAFETY: likewise.
+unsafe impl<T: Send + Sync, const SHIFT: u32> Sync for Paged<T, SHIFT> {}
+
+impl<T, const SHIFT: u32> Default for Paged<T, SHIFT> {
+    fn default() -> Self {
+        let (pages, runs) = Default::default();
+        Self { table: PageTable { pages, spare: None }, runs, search_from: 0, page_limit: 0 }
+    }
+}
+
+impl<T, const SHIFT: u32> Paged<T, SHIFT> {
+    const SIZE: u32 = 1 << SHIFT;
+
+    /// The items from `id` to the end of its run; none if there is no such id.
+    #[inline(always)]
+    pub fn from(&self, id: u32) -> &[T] {
+        let Some(page) = self.table.pages.get((id >> SHIFT) as usize) else { return &[] };
+        // SAFETY: the page's items are in a run that `self` keeps alive and unchanged while it is
+        // borrowed. A free page has an aligned pointer and no items.
+        let items = unsafe { std::slice::from_raw_parts(page.items, page.rest as usize) };
+        items.get((id % Self::SIZE) as usize..).unwrap_or(&[])
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: u32) -> Option<&T> {
+        let (page, place) = (self.table.pages.get((id >> SHIFT) as usize)?, id % Self::SIZE);
+        // SAFETY: as in `from`, and the place is among the page's items.
+        (place < page.rest).then(|| unsafe { &*page.items.add(place as usize) })
+    }
+
+    /// Every id is below this.
+    pub fn id_limit(&self) -> u32 {
+        self.page_limit << SHIFT
+    }
+
+    pub fn is_free(&self, ids: &Range<u32>) -> bool {
+        let mut pages = ids.start >> SHIFT..ids.end.div_ceil(Self::SIZE);
+        pages.all(|page| self.table.pages.get(page as usize).is_none_or(|page| page.rest == 0))
+    }
+
+    /// The lowest ids that a run of `count` items could have.
+    pub fn free_ids(&mut self, count: usize) -> Range<u32> {
+        let taken =
+            self.table.pages[self.search_from as usize..].iter().take_while(|page| page.rest > 0);
+        self.search_from += taken.count() as u32;
+        let mut ids =
+            (self.search_from..).map(|page| page << SHIFT..(page << SHIFT) + count as u32);
+        ids.find(|ids| self.is_free(ids)).unwrap_or_default()
+    }
+
+    /// Removes the run with these ids, if there is one.
+    pub fn remove(&mut self, ids: &Range<u32>) {
+        let first = ids.start >> SHIFT;
+        if !ids.is_empty()
+            && let Some(run) = self.runs.set(first, None)
+        {
+            let count = run.len().div_ceil(Self::SIZE as usize);
+            self.table.change(first as usize..first as usize + count).fill(Page::FREE);
+            self.search_from = self.search_from.min(first);
+        }
+    }
+
+    /// Panics unless `first` starts a page and the ids are free.
+    pub fn insert(&mut self, first: u32, run: Arc<[T]>) {
+        let ids = first..first + run.len() as u32;
+        assert!(first.is_multiple_of(Self::SIZE) && self.is_free(&ids), "runs must not overlap");
+        if run.is_empty() {
+            return;
+        }
+        self.page_limit = self.page_limit.max(ids.end.div_ceil(Self::SIZE));
+        if self.page_limit as usize > self.table.pages.len() {
+            // With room to spare, so that growing takes linear time.
+            let room = 0..self.page_limit as usize + self.table.pages.len() / 8;
+            self.table.pages =
+                room.map(|page| *self.table.pages.get(page).unwrap_or(&Page::FREE)).collect();
+            self.table.spare = None;
+        }
+        self.table.point_to(first >> SHIFT, &run, Self::SIZE);
+        self.runs.set(first >> SHIFT, Some(run));
+    }
+}
+
 impl<T: Clone, const SHIFT: u32> Paged<T, SHIFT> {
     /// As [`Paged::from`], for an id that exists. It copies the run if that is shared.
     #[inline]
     pub fn change_from(&mut self, id: u32) -> &mut [T] {
-        let Page { first_page, rest, .. } = self.pages[(id >> SHIFT) as usize];
+        let Page { first_page, rest, .. } = self.table.pages[(id >> SHIFT) as usize];
         let run = self.runs.get_mut(first_page).filter(|_| rest > 0);
         let run = run.expect("only a run that exists is changed");
         if Arc::strong_count(run) > 1 {
             *run = Arc::from(&run[..]);
-            let run = Arc::as_ptr(run);
-            self.point_to(first_page, run);
+            self.table.point_to(first_page, run, Self::SIZE);
         }
-        let run = self.runs.get_mut(first_page).and_then(Arc::get_mut);
-        let items = run.expect("nothing else holds the run");
+        let items = Arc::get_mut(run).expect("nothing else holds the run");
         &mut items[(id - (first_page << SHIFT)) as usize..]
     }
 }

@@ -174,3 +174,75 @@ impl NavMesh {
         self.connectivity.regions_searched.fetch_add(regions, Ordering::Relaxed);
     }
 }
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use std::collections::BTreeSet;
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::bake::{AgentSize, Bake, BakeSettings, Source};
+    use crate::{Random, Workers};
+
+    /// Random cells, of which each edit swaps a tile for that of another such level.
+    pub(crate) struct Maze {
+        pub mesh: Arc<NavMesh>,
+        others: [NavMesh; 3],
+    }
+
+    impl Maze {
+        pub fn new(blocked_share: f64, areas: u8, random: &mut Random) -> Self {
+            let settings = BakeSettings {
+                cell_size: 1.0,
+                tile_size: 16,
+                minimum_island_area: 3.0,
+                ..Default::default()
+            };
+            let size = AgentSize { radius: 0.0, ..Default::default() };
+            let [first, others @ ..] = [(); 4].map(|()| {
+                let cell = |_| match random.next_fraction() < blocked_share {
+                    true => Source::BLOCKED,
+                    false => (random.next_fraction().powi(16) * f64::from(areas)) as u8,
+                };
+                let cells: Vec<u8> = (0..96 * 96).map(cell).collect();
+                let sources = [Source::grid(96, 96, 1.0, &cells).unwrap()];
+                Bake::new(&sources).settings(settings).run(size, &Workers::none()).unwrap()
+            });
+            Self { mesh: first.into(), others }
+        }
+
+        pub fn edit(&mut self, random: &mut Random) {
+            let tiles: Vec<_> = self.others.iter().flat_map(NavMesh::tiles).collect();
+            let tile = tiles[(random.next_fraction() * tiles.len() as f64) as usize];
+            self.mesh = self.mesh.edited([tile.clone()]).into();
+        }
+    }
+
+    #[test]
+    fn labels_that_are_taken_over_agree_with_new_ones() {
+        let (random, mut counts) = (&mut Random::new(1), [0; 2]);
+        for blocked_share in [0.02, 0.1, 0.3, 0.42] {
+            let mut maze = Maze::new(blocked_share, 2, random);
+            for round in 0..60 {
+                maze.mesh.count_region_search(10_000);
+                [u32::MAX, 1].into_iter().for_each(|mask| _ = maze.mesh.are_joined([0, 0], mask));
+                maze.edit(random);
+                let mesh = &maze.mesh;
+                let masked = mesh.connectivity.masked.lock();
+                // Labels for a mask can only have been taken over.
+                counts[masked.len()] += 1;
+                for labels in mesh.connectivity.open.get().into_iter().chain(&*masked) {
+                    let fresh = Labels::new(mesh, labels.closed);
+                    let regions = mesh.polygon_ids().map(|polygon| mesh.polygon(polygon).region);
+                    let pairs: BTreeSet<_> =
+                        regions.map(|own| [labels.of(own), fresh.of(own)]).collect();
+                    for side in 0..2 {
+                        let distinct: BTreeSet<_> = pairs.iter().map(|pair| pair[side]).collect();
+                        assert_eq!(distinct.len(), pairs.len(), "{blocked_share}, round {round}");
+                    }
+                }
+            }
+        }
+        assert!(counts[0] > 20 && counts[1] > 60, "{counts:?}");
+    }
+}

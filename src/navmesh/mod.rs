@@ -3,7 +3,7 @@
 //! Every position here is in the surface's local space.
 
 mod assemble;
-mod connectivity;
+pub(crate) mod connectivity;
 mod file;
 mod filter;
 pub(crate) mod heights;

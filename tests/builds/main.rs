@@ -3,5 +3,6 @@
 mod budget;
 mod edits;
 mod queue;
+mod replanning;
 mod replay;
 mod support;

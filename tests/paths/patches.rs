@@ -182,11 +182,14 @@ fn what_needs_the_sources_of_a_loaded_level_is_refused_with_the_cause() {
     assert_eq!(world.pathfinder(surface, 0).unwrap().mesh().walkable_area(), 6400.0);
 
     world.add_source(surface, slab()).unwrap();
-    world.add_source(surface, block(vec3(40.0, -0.2, 0.0), vec3(50.0, 0.0, 9.0))).unwrap();
+    let floor =
+        world.add_source(surface, block(vec3(40.0, -0.2, 0.0), vec3(50.0, 0.0, 9.0))).unwrap();
     let error = world.rebuild(surface).unwrap_err();
     assert!(error.to_string().contains("cannot add ground"), "{error}");
     assert!(world.surface_info(surface).unwrap().is_outdated);
     assert_eq!(world.pathfinder(surface, 0).unwrap().mesh().walkable_area(), 6400.0);
+    world.remove_source(floor).unwrap();
+    world.rebuild(surface).unwrap();
 
     world.remove_source(old).unwrap();
     world.add_obstacle(surface, Obstacle::cuboid(Vec3::ONE).unwrap()).unwrap();

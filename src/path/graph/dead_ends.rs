@@ -40,7 +40,7 @@ impl Gate {
 }
 
 /// Where each search goes from one passage.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 #[repr(align(32))]
 pub(in crate::path) struct Ways {
     /// For the search from the start, and for that from the goal.

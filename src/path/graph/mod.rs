@@ -5,6 +5,8 @@ mod dead_ends;
 mod lister;
 mod lists;
 mod stored;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

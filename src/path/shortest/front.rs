@@ -385,6 +385,12 @@ impl Search<'_> {
     #[inline]
     pub fn take_view(&mut self, side: Side, node: u32, eye: Point, view: &View, sight: &mut Sight) {
         let from = self.origin(side, node, eye);
+        if view.sees_goal && node == NONE && side == Side::Start {
+            let straight_line = eye.distance(self.query.goal.point);
+            if straight_line < self.frontier.best.0 {
+                self.frontier.best = (straight_line, NONE);
+            }
+        }
         self.prefetch_nodes(&view.legs);
         view.legs.iter().for_each(|leg| self.walk(from, leg));
         for cone in sight.cones.drain(..) {

@@ -14,6 +14,7 @@ use crate::path::sight::{Observer, Sight, Wedge};
 pub(super) struct View {
     /// To the corners that can be passed, and to link ends. Some are listed twice.
     pub legs: Vec<Tangent>,
+    pub sees_goal: bool,
     corners: Vec<u32>,
 }
 
@@ -28,6 +29,8 @@ pub(super) struct Outlook<'a> {
     pub first_link: u32,
     /// The pocket numbers of the start and the goal.
     pub pockets: [u32; 2],
+    /// The goal, and if it is looked for, the polygons that it lies in.
+    pub goal: (Point, &'a [u32]),
 }
 
 impl Outlook<'_> {
@@ -42,14 +45,15 @@ impl Outlook<'_> {
     ) -> bool {
         view.legs.clear();
         view.corners.clear();
-        match self.closed == 0 && self.links.is_empty() {
+        view.sees_goal = false;
+        match self.closed == 0 && self.links.is_empty() && self.goal.1.is_empty() {
             true => Look::<true> { outlook: *self, eye, view }.run(sight, limit, allowance),
             false => Look::<false> { outlook: *self, eye, view }.run(sight, limit, allowance),
         }
     }
 }
 
-/// Ground is plain if it has no links, and nothing is closed.
+/// A plain look is for corners alone, with nothing closed.
 struct Look<'a, const IS_PLAIN: bool> {
     outlook: Outlook<'a>,
     eye: Point,
@@ -110,7 +114,12 @@ impl<const IS_PLAIN: bool> Observer for Look<'_, IS_PLAIN> {
 
     #[inline(always)]
     fn polygon(&mut self, polygon: u32, wedge: &Wedge) {
-        let Outlook { links, first_link, .. } = self.outlook;
+        let Outlook { links, first_link, goal, .. } = self.outlook;
+        if !IS_PLAIN
+            && goal.1.iter().any(|&own| own == polygon && wedge.contains(goal.0 - self.eye))
+        {
+            self.view.sees_goal = true;
+        }
         if !IS_PLAIN && !links.is_empty() {
             let ends = links.on_mesh.in_sight(polygon, self.eye, wedge);
             self.view.legs.extend(ends.map(|(end, point)| Tangent {

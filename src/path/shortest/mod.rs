@@ -14,6 +14,7 @@ use super::corners::Corner;
 use super::landmarks::Estimate;
 use super::route::{Arrival, Query, Waypoint};
 use super::sight::{Sight, Wedge};
+use crate::geometry::plan::side;
 use crate::navmesh::NONE;
 
 /// The landmarks give a better bound if the goal sees all round before the search begins. That pays
@@ -29,7 +30,7 @@ pub(super) struct ShortestSearch {
     /// By [`Side`].
     sights: [Sight; 2],
     views: [View; 2],
-    crossed: Vec<u32>,
+    goal_polygons: Vec<u32>,
     frontier: Frontier,
 }
 
@@ -47,16 +48,28 @@ impl ShortestSearch {
         let (mesh, links, mask) = (&*pathfinder.mesh, pathfinder.links(), filter.mask());
         let rates = links.cheapest_rates(filter, ground_cost);
         let rates = (rates.0 / ground_cost, rates.1 / ground_cost);
-        self.crossed.clear();
-        let in_sight = mesh.walk_leg(start, goal, mask, &mut self.crossed);
+        let is_in_line = |point| side(start.point, goal.point, point) == 0;
+        let mut meets_vertex = false;
+        let in_sight = mesh.walk_between(start, goal, mask, |edge| {
+            meets_vertex |= is_in_line(mesh.edge(edge).start) | is_in_line(mesh.edge(edge).end);
+        });
         let straight_line = if in_sight { start.point.distance(goal.point) } else { f32::INFINITY };
         let first_link = mesh.vertex_id_limit();
         self.frontier.begin(first_link + 2 * links.slot_count, straight_line);
         if !in_sight || rates.0 < 1.0 {
             let pockets = [start, goal].map(|end| mesh.polygon(end.polygon).pocket.number);
-            let outlook =
-                Outlook { mesh, links, closed: mesh.areas_present & !mask, first_link, pockets };
+            // From a vertex, the walk may have taken the wrong side of a wall of no thickness.
+            meets_vertex |= mesh.edges_of(start.polygon).iter().any(|edge| is_in_line(edge.start));
+            let mut sought = std::mem::take(&mut self.goal_polygons);
+            sought.clear();
+            if meets_vertex {
+                self.sights[0].stand_at(mesh, goal, mask);
+                sought.extend(&self.sights[0].roots);
+            }
+            let (closed, goal) = (mesh.areas_present & !mask, (goal.point, &sought[..]));
+            let outlook = Outlook { mesh, links, closed, first_link, pockets, goal };
             self.search(query, outlook, ground_cost, rates, budget).await;
+            self.goal_polygons = sought;
         }
 
         let Frontier { best, nearest, .. } = self.frontier;

@@ -16,7 +16,7 @@ use crate::timing::{percentile, timed};
 
 /// Steps in which the walkers find their first paths, which are not timed.
 const WARM_UP: usize = 240;
-const SETTLE: usize = 10;
+const SETTLE: usize = 60;
 const STEPS: usize = 600;
 /// Steps that each frame rolls back.
 const ROLLBACK: usize = 6;
@@ -57,7 +57,10 @@ fn steps(rounds: u32) -> Result<Table> {
             // From bytes, so that no run finds the work of the one before.
             let world = &mut site.world;
             world.restore(&wayfold::world::Snapshot::from_bytes(&start, world.workers())?);
-            // The first steps after that allocate their storage.
+            // The allocator is slow once, after it has been given a whole world back.
+            let elsewhere = world.add_obstacle(surface, spots[199].obstacle()?)?;
+            (0..SETTLE).try_for_each(|_| world.step(TIME_STEP))?;
+            world.remove_obstacle(elsewhere)?;
             (0..SETTLE).try_for_each(|_| world.step(TIME_STEP))?;
             let (first, mut obstacles) = (world.surface_info(surface)?.version, Vec::new());
             for (step, least) in times.iter_mut().enumerate() {
