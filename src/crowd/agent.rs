@@ -8,6 +8,7 @@ use super::report::{AgentState, AgentStatus, EventKind};
 use super::settings::AgentSettings;
 use crate::geometry::plan::Point;
 use crate::navmesh::{Location, NONE, NavMesh};
+use crate::path::Pathfinder;
 use crate::slots::Key;
 use crate::steering::locomotion::Motion;
 use crate::steering::orca::LANES;
@@ -358,10 +359,11 @@ impl Agent {
     }
 
     /// Metres in plan view along [`Agent::path`], and on to a goal that is off the mesh.
-    pub fn remaining_distance(&self, mesh: &NavMesh) -> f32 {
+    pub fn remaining_distance(&self, pathfinder: &Pathfinder) -> f32 {
+        let mesh = pathfinder.mesh();
         let (length, end) = self.path(mesh).fold((0.0, self.position), |(sum, last), point| {
             (sum + last.xz().distance(point.xz()), point)
         });
-        length + self.gap_to_goal(mesh, end)
+        length + self.gap_to_goal(pathfinder, end)
     }
 }

@@ -60,9 +60,16 @@ impl Agent {
                 .is_some_and(|nearest| gap(nearest) < nearer)
     }
 
-    /// Metres from the end of its path to a goal that is off the mesh; else zero.
-    pub(super) fn gap_to_goal(&self, mesh: &NavMesh, path_end: Vec3) -> f32 {
-        if self.ends_short() && self.locate_goal(mesh).is_none() {
+    /// Metres from the end of its path to a goal that is off the mesh, or that an edit has just
+    /// brought within reach; else zero.
+    pub(super) fn gap_to_goal(&self, pathfinder: &Pathfinder, path_end: Vec3) -> f32 {
+        let is_opened = |goal: Location| {
+            let mask = self.settings.mask();
+            self.doubts_path
+                && pathfinder
+                    .with_router(|router| router.can_reach(pathfinder, self.location, goal, mask))
+        };
+        if self.ends_short() && self.locate_goal(pathfinder.mesh()).is_none_or(is_opened) {
             path_end.distance(self.goal)
         } else {
             0.0

@@ -223,7 +223,7 @@ pub(crate) mod tests {
         let (random, mut counts) = (&mut Random::new(1), [0; 2]);
         for blocked_share in [0.02, 0.1, 0.3, 0.42] {
             let mut maze = Maze::new(blocked_share, 2, random);
-            for round in 0..60 {
+            for round in 0..90 {
                 maze.mesh.count_region_search(10_000);
                 [u32::MAX, 1].into_iter().for_each(|mask| _ = maze.mesh.are_joined([0, 0], mask));
                 maze.edit(random);

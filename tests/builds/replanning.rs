@@ -130,3 +130,24 @@ fn edits_that_keep_restarting_a_search_do_not_starve_it() {
         }
     }
 }
+
+#[test]
+fn an_agent_never_has_no_distance_left_to_a_goal_that_an_edit_has_freed() {
+    let mut town = Town::unbaked(settings(|_| {}), &[floor(60.0)]);
+    town.world.bake(town.surface, BakeOptions::default()).unwrap();
+    let building = Obstacle::cuboid(Vec3::new(5.0, 2.0, 6.0)).unwrap();
+    let building = building.with_transform(Affine3A::from_translation(at(30.0, 30.0))).unwrap();
+    let building = town.world.add_obstacle(town.surface, building).unwrap();
+    let agent = town.world.add_agent(town.surface, at(20.0, 30.0), AgentSettings::default());
+    let (agent, goal) = (agent.unwrap(), at(29.9, 30.0));
+    (0..10).for_each(|_| town.step());
+    town.world.go_to(agent, goal).unwrap();
+    (0..200).for_each(|_| town.step());
+    assert_eq!(town.world.agent(agent).unwrap().status, AgentStatus::NoPath);
+    town.world.remove_obstacle(building).unwrap();
+    for step in 0..30 {
+        town.step();
+        assert!(town.world.remaining_distance(agent).unwrap() > 3.0, "step {step}");
+    }
+    assert_eq!(town.world.agent(agent).unwrap().status, AgentStatus::Moving);
+}
