@@ -1044,8 +1044,9 @@ typedef struct {
     /// and paths may cross the links between surfaces.
     wf_surface surface;
     wf_search search;
-    /// Ignored.
-    uint32_t reserved;
+    /// Metres to keep from walls and ledges, if that is more than the navmesh was made for. It is
+    /// rounded up by at most 5%. Default 0.
+    float clearance;
 } wf_query_settings;
 
 /// A point on the mesh, if there is one.
@@ -1268,7 +1269,7 @@ typedef struct {
     uint32_t size;
     /// Which navmesh it walks on: the index of its size in the bake. Default 0.
     uint32_t agent_type;
-    /// What others keep clear of. Its distance from walls comes from the navmesh. Default 0.5.
+    /// What others keep clear of. Default 0.5.
     float radius;
     /// Agents further apart in height than this ignore each other. Default 2.
     float height;
@@ -1300,6 +1301,11 @@ typedef struct {
     uint32_t external_body;
     /// Flag: it slows down for its goal. If not, it arrives at full speed. Default 1.
     uint32_t brakes;
+    /// Flag: it also keeps its radius from walls and ledges, and takes only gaps that it fits. If
+    /// not, it keeps what its navmesh was made for, or `clearance`. Default 1.
+    uint32_t keeps_radius;
+    /// Metres that it keeps from walls and ledges whatever its radius is. Default 0.
+    float clearance;
 } wf_agent_settings;
 
 /// Fills in the defaults.
@@ -2100,6 +2106,7 @@ wf_status wf_grid_add_from_tiles(wf_world world,
 /// Adds a grid on `settings.surface` that covers its navmesh as that is now, and follows its
 /// changes there. A cell is open if its middle is on open ground, and costs what its area does,
 /// rounded to a whole number. Where storeys stack, the one nearest to the local `height` counts.
+/// `settings.clearance` is not used, since each field on a grid has its own.
 wf_status wf_grid_add_from_navmesh(wf_world world,
                                    float cell_size,
                                    float height,

@@ -256,7 +256,8 @@ public:
     /// Adds a grid on `settings.surface` that covers its navmesh as that is now, and follows its
     /// changes there. A cell is open if its middle is on open ground, and costs what its area does,
     /// rounded to a whole number. Where storeys stack, the one nearest to the local `height`
-    /// counts. Calls wf_grid_add_from_navmesh.
+    /// counts. `settings.clearance` is not used, since each field on a grid has its own. Calls
+    /// wf_grid_add_from_navmesh.
     Result<Grid> add_grid_from_navmesh(
         float cell_size, float height, const QuerySettings &settings) const noexcept;
 

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use super::Crowd;
 use super::agent::{Agent, Footing, Progress};
+use super::clearance::Pathfinders;
 use super::fields::Followed;
 use super::plan::MeshChange;
 use crate::error::{Result, refuse};
 use crate::flow::GridField;
 use crate::navmesh::NavMesh;
-use crate::path::Pathfinder;
+use crate::path::{Pathfinder, WiderPathfinders};
+use crate::resumable::{JobContext, finish};
+use crate::workers::Workers;
 
 /// Polygons that a step may look through to fill search tables: about 0.1 ms, and a little of what
 /// each agent costs anyway.
@@ -33,6 +36,16 @@ impl Crowd {
     /// Replaces the navmeshes, one for each agent type. Agents whose way is unchanged keep their
     /// paths, and those that had none try again.
     pub fn set_pathfinders(&mut self, pathfinders: Vec<Pathfinder>) -> Result<()> {
+        self.set_ground(pathfinders, &WiderPathfinders::default(), &Workers::none())
+    }
+
+    /// As [`Crowd::set_pathfinders`], with the wider ones that a build has made `ready` for them.
+    pub(crate) fn set_ground(
+        &mut self,
+        pathfinders: Vec<Pathfinder>,
+        ready: &WiderPathfinders,
+        workers: &Workers,
+    ) -> Result<()> {
         check_pathfinders(&pathfinders)?;
         if let Some((key, agent)) = self
             .agents
@@ -46,17 +59,22 @@ impl Crowd {
                 pathfinders.len()
             );
         }
-        let changed = |(old, new): (&'_ Pathfinder, &'_ Pathfinder)| {
-            (self.agents.len() > 0 && !Arc::ptr_eq(old.mesh(), new.mesh()))
-                .then(|| MeshChange::new(old.mesh().clone(), new.mesh().clone()))
-        };
-        let mut changes: Vec<_> = self.pathfinders.iter().zip(&pathfinders).map(changed).collect();
+        self.drop_spare_meshes();
+        let context = JobContext::new(workers, None);
+        let mut wider =
+            finish(self.wider.following(Some(&self.pathfinders), &pathfinders, ready, context))?;
+        self.complete(&pathfinders, &mut wider, workers);
+        let versions = [
+            Pathfinders { by_type: &self.pathfinders, wider: &self.wider },
+            Pathfinders { by_type: &pathfinders, wider: &wider },
+        ];
+        let mut changes: Vec<MeshChange> = Vec::new();
         for agents in self.agents.slots_mut().chunks_mut(16) {
             agents.iter().flatten().for_each(|agent| agent.plan.prefetch());
             for agent in agents.iter_mut().flatten() {
-                let kind = agent.settings.agent_type as usize;
-                let (old, new) = (&self.pathfinders[kind], &pathfinders[kind]);
-                if let Some(change) = &mut changes[kind] {
+                let [old, new] = versions.map(|own| own.of(&agent.settings));
+                if !Arc::ptr_eq(old.mesh(), new.mesh()) {
+                    let change = change_between(old.mesh(), new.mesh(), &mut changes);
                     let grid = agent.followed(&self.fields).and_then(Followed::grid);
                     agent.change_mesh(change, new.base(), grid);
                 }
@@ -64,7 +82,7 @@ impl Crowd {
             }
         }
         self.planner.reviews.interrupt();
-        self.is_edited = true;
+        (self.is_edited, self.wider) = (true, wider);
         (self.pathfinders, self.ground_version) = (pathfinders, self.ground_version + 1);
         Ok(())
     }
@@ -73,8 +91,8 @@ impl Crowd {
     /// a step that brings an edit has work enough, unless all steps do.
     pub(super) fn start_chore(&mut self) -> Chore {
         let (reviews, last) = (&self.planner.reviews, self.last_chore);
-        let can_refill =
-            !reviews.is_searching() && !self.pathfinders.iter().all(Pathfinder::are_tables_filled);
+        let can_refill = !reviews.is_searching()
+            && !self.pathfinders.iter().chain(self.wider.iter()).all(Pathfinder::are_tables_filled);
         self.last_chore = match (std::mem::take(&mut self.is_edited), last) {
             (true, Chore::Edit | Chore::KeepUp) => Chore::KeepUp,
             (true, _) => Chore::Edit,
@@ -84,7 +102,7 @@ impl Crowd {
         if matches!(self.last_chore, Chore::Refill | Chore::KeepUp) {
             let mut budget =
                 REFILL_BUDGET.saturating_add(REFILL_PER_AGENT * self.agents.len() as u32);
-            for pathfinder in &mut self.pathfinders {
+            for pathfinder in self.pathfinders.iter_mut().chain(self.wider.iter_mut()) {
                 budget = budget.saturating_sub(pathfinder.refill(budget));
             }
         }
@@ -95,6 +113,20 @@ impl Crowd {
     pub(crate) fn ground_version(&self) -> u64 {
         self.ground_version
     }
+}
+
+/// It is made for the first agent that needs it.
+fn change_between<'a>(
+    old: &Arc<NavMesh>,
+    new: &Arc<NavMesh>,
+    known: &'a mut Vec<MeshChange>,
+) -> &'a mut MeshChange {
+    let is_it = |own: &MeshChange| Arc::ptr_eq(&own.old, old) && Arc::ptr_eq(&own.new, new);
+    let place = known.iter().position(is_it).unwrap_or_else(|| {
+        known.push(MeshChange::new(old.clone(), new.clone()));
+        known.len() - 1
+    });
+    &mut known[place]
 }
 
 pub(super) fn check_pathfinders(pathfinders: &[Pathfinder]) -> Result<()> {

@@ -73,7 +73,7 @@ impl Walker<'_> {
     pub fn leave_building(&mut self) {
         let Some(field) = self.grid.filter(|_| self.is_due(REFRESH_PERIOD)) else { return };
         let (place, agent) = (self.agent.position, &mut *self.agent);
-        let base = self.around.pathfinders[agent.settings.agent_type as usize].base();
+        let base = self.around.pathfinders.of(&agent.settings).base();
         if !agent.stopped
             && is_in_building(field, place)
             && agent.escape(place, self.mesh, base, Some(field))

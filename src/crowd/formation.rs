@@ -42,7 +42,7 @@ impl Crowd {
         // The mesh for the widest agents has the least ground.
         let Some(pathfinder) = members
             .iter()
-            .map(|agent| &self.pathfinders[agent.settings.agent_type as usize])
+            .map(|agent| self.pathfinder_of(&agent.settings))
             .max_by(|a, b| a.mesh().agent_radius().total_cmp(&b.mesh().agent_radius()))
         else {
             return Ok(Vec::new());

@@ -11,7 +11,7 @@ impl Walker<'_> {
     pub(super) fn jump(&mut self) -> bool {
         let agent = &mut *self.agent;
         let Footing::Link { index: Some(slot), start } = agent.footing else { return false };
-        let pathfinder = &self.around.pathfinders[agent.settings.agent_type as usize];
+        let pathfinder = self.around.pathfinders.of(&agent.settings);
         let Some(link) = pathfinder.link(slot).filter(|link| link.arc_height > 0.0) else {
             return false;
         };

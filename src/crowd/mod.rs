@@ -5,6 +5,7 @@ mod ahead;
 mod avoid;
 mod bodies;
 mod changes;
+mod clearance;
 mod detour;
 mod escape;
 mod fields;
@@ -26,11 +27,14 @@ mod settings;
 mod stored;
 mod walker;
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use agent::{Agent, Footing, Order};
 pub use bodies::Blocker;
 use bodies::Bodies;
+use clearance::Pathfinders;
 pub use fields::FieldId;
 use fields::Followed;
 use planning::{Planner, Terms};
@@ -44,7 +48,7 @@ use walker::Surroundings;
 use crate::error::{LARGEST_VALUE, Result, check_not_negative, check_point, refuse};
 use crate::hash::{digest, float_bits};
 use crate::navmesh::NavMesh;
-use crate::path::Pathfinder;
+use crate::path::{Pathfinder, WiderPathfinders};
 use crate::slots::{Key, Slots};
 pub use crate::steering::{Formation, FormationShape};
 use crate::workers::Workers;
@@ -73,6 +77,10 @@ impl std::fmt::Display for AgentId {
 /// The agents on one surface.
 pub struct Crowd {
     pathfinders: Vec<Pathfinder>,
+    /// For the agents that are wider than their navmeshes, and for `pinned`.
+    wider: WiderPathfinders,
+    /// The agent types and clearances of the world's fields.
+    pinned: Vec<(u32, f32)>,
     settings: CrowdSettings,
     agents: Slots<Agent>,
     blockers: Slots<Blocker>,
@@ -103,6 +111,8 @@ impl Crowd {
         settings.check()?;
         Ok(Self {
             pathfinders,
+            wider: WiderPathfinders::default(),
+            pinned: Vec::new(),
             settings,
             agents: Slots::new("agent"),
             blockers: Slots::new("blocker"),
@@ -134,11 +144,13 @@ impl Crowd {
     }
 
     /// Adds an idle agent on the ground near `position`. With none near, it is off the mesh.
+    /// The first that is wider than its navmesh has a mesh made for its size.
     pub fn add_agent(&mut self, position: Vec3, settings: AgentSettings) -> Result<AgentId> {
         check_point("the agent's position", position)?;
         self.check_settings(&settings)?;
         let mut agent = Agent::new(position, settings);
-        agent.place(self.mesh_of(&agent), position);
+        let pathfinder = self.hold(settings.agent_type, settings.clearance(), &Workers::none());
+        agent.place(pathfinder.mesh(), position);
         if agent.footing == Footing::Off {
             agent.raise(EventKind::OffMesh);
         }
@@ -168,16 +180,19 @@ impl Crowd {
         self.agents.get(agent.0).map(|agent| agent.settings)
     }
 
-    /// Changes an agent's settings. A new filter or agent type gives it a new path.
+    /// Changes an agent's settings. A new filter, agent type or clearance gives it a new path.
     pub fn set_agent_settings(&mut self, id: AgentId, settings: AgentSettings) -> Result<()> {
         if let Err(error) = self.check_settings(&settings) {
             refuse!(InvalidArgument, "{id}: {error}");
         }
+        self.agents.get(id.0)?;
+        self.hold(settings.agent_type, settings.clearance(), &Workers::none());
         let agent = self.agents.get_mut(id.0)?;
         let old = std::mem::replace(&mut agent.settings, settings);
+        let pathfinders = Pathfinders { by_type: &self.pathfinders, wider: &self.wider };
+        let (old_mesh, pathfinder) = (pathfinders.of(&old).mesh(), pathfinders.of(&settings));
+        let mesh = pathfinder.mesh();
         if (old.agent_type, old.path.filter) != (settings.agent_type, settings.path.filter) {
-            let [old_mesh, mesh] = [old, settings]
-                .map(|settings| self.pathfinders[settings.agent_type as usize].mesh());
             let is_on_link = matches!(agent.footing, Footing::Link { .. });
             let landing = is_on_link.then(|| {
                 mesh.locate(
@@ -193,6 +208,8 @@ impl Crowd {
                 }
                 None => agent.place(mesh, agent.position),
             }
+        } else if !Arc::ptr_eq(old_mesh, mesh) {
+            agent.change_clearance(old_mesh, pathfinder);
         }
         Ok(())
     }
@@ -259,7 +276,8 @@ impl Crowd {
         );
         self.measure_settled_followers();
         let fields = &self.fields;
-        let (pathfinders, bodies, settings) = (&self.pathfinders[..], &self.bodies, &self.settings);
+        let pathfinders = Pathfinders { by_type: &self.pathfinders, wider: &self.wider };
+        let (bodies, settings) = (&self.bodies, &self.settings);
         self.planner.run(
             &mut self.agents,
             &Terms { pathfinders, bodies, fields, settings, time_step },
@@ -329,7 +347,7 @@ impl Crowd {
     }
 
     fn mesh_of(&self, agent: &Agent) -> &NavMesh {
-        self.pathfinders[agent.settings.agent_type as usize].mesh()
+        self.pathfinder_of(&agent.settings).mesh()
     }
 }
 

@@ -3,10 +3,12 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::agent::{Agent, Footing, Order, Progress};
+use super::clearance::Pathfinders;
 use super::report::{EventKind, LinkProgress};
 use super::{AgentId, AgentSettings, Crowd};
 use crate::error::{Result, check_point, refuse, reserve};
 use crate::navmesh::{Location, NavMesh};
+use crate::workers::Workers;
 
 /// Points that a route may have.
 pub(crate) const MOST_ROUTE_POINTS: usize = 1 << 16;
@@ -14,7 +16,8 @@ pub(crate) const MOST_ROUTE_POINTS: usize = 1 << 16;
 impl Crowd {
     fn parts(&mut self, id: AgentId) -> Result<(&mut Agent, &NavMesh, &mut Vec<u32>)> {
         let agent = self.agents.get_mut(id.0)?;
-        let mesh = self.pathfinders[agent.settings.agent_type as usize].mesh();
+        let pathfinders = Pathfinders { by_type: &self.pathfinders, wider: &self.wider };
+        let mesh = pathfinders.of(&agent.settings).mesh();
         Ok((agent, mesh, &mut self.crossed))
     }
 
@@ -191,7 +194,7 @@ impl Crowd {
     pub fn link_progress(&self, id: AgentId) -> Result<Option<LinkProgress>> {
         let agent = self.agents.get(id.0)?;
         let Footing::Link { index, start } = agent.footing else { return Ok(None) };
-        let pathfinder = &self.pathfinders[agent.settings.agent_type as usize];
+        let pathfinder = self.pathfinder_of(&agent.settings);
         Ok(Some(LinkProgress {
             link: index.map(|slot| pathfinder.link_in(slot)),
             start,
@@ -203,14 +206,20 @@ impl Crowd {
     }
 
     /// Adds an agent that comes from another surface: it is at `position`, on a link that ends
-    /// at `landing`.
+    /// at `landing`, a place of `mesh`.
     pub(crate) fn receive(
         &mut self,
         position: Vec3,
         heading: Vec3,
-        landing: Location,
+        (mesh, landing): (&NavMesh, Location),
         settings: AgentSettings,
     ) -> Result<AgentId> {
+        let own = self.hold(settings.agent_type, settings.clearance(), &Workers::none()).mesh();
+        let same = match std::ptr::eq(&**own, mesh) {
+            true => Some(landing),
+            false => own.same_place(mesh, landing, u32::MAX),
+        };
+        let Some(landing) = same else { return self.add_agent(mesh.position(landing), settings) };
         let mut agent = Agent::new(position, settings);
         (agent.location, agent.footing) = (landing, Footing::Link { index: None, start: position });
         agent.motion.heading = heading.xz().normalize_or(agent.motion.heading);

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::agent::{Agent, Footing, Order, Progress};
 use super::bodies::Bodies;
 use super::changes::Chore;
+use super::clearance::Pathfinders;
 use super::detour::{Detour, clear_goal};
 use super::fields::{Followed, Reading, read_path};
 use super::report::{EventKind, StepStatistics};
@@ -12,7 +13,7 @@ use super::review::Reviews;
 use super::settings::CrowdSettings;
 use crate::flow::Field;
 use crate::navmesh::Location;
-use crate::path::{PathOptions, PathStatus, Pathfinder, Router};
+use crate::path::{PathOptions, PathStatus, Router};
 use crate::slots::{Key, Slots};
 use crate::stored::stored;
 use crate::workers::Workers;
@@ -46,7 +47,7 @@ pub(super) struct Scratch {
 }
 
 pub(super) struct Terms<'a> {
-    pub pathfinders: &'a [Pathfinder],
+    pub pathfinders: Pathfinders<'a>,
     pub bodies: &'a Bodies,
     pub fields: &'a Slots<Followed>,
     pub settings: &'a CrowdSettings,
@@ -104,7 +105,7 @@ impl Planner {
                 self.batch.iter_mut(),
                 &mut self.scratch,
                 |scratch, (slot, agent, expansions)| {
-                    let pathfinder = &terms.pathfinders[agent.settings.agent_type as usize];
+                    let pathfinder = terms.pathfinders.of(&agent.settings);
                     *expansions = pathfinder.with_router(|router| {
                         agent.doubts_path = false;
                         let is_due = agent.wants_path || agent.needs_new_path(pathfinder, router);
@@ -154,7 +155,7 @@ impl Agent {
         terms: &Terms,
         scratch: &mut Scratch,
     ) -> u32 {
-        let pathfinder = &terms.pathfinders[self.settings.agent_type as usize];
+        let pathfinder = terms.pathfinders.of(&self.settings);
         let reading =
             match self.followed(terms.fields).and_then(|followed| followed.field.as_deref()) {
                 Some(Field::Mesh(field)) => read_path(self, field, pathfinder, router),
@@ -196,8 +197,7 @@ impl Agent {
         router: &mut Router,
         &Terms { pathfinders, bodies, .. }: &Terms,
     ) -> Option<Destination> {
-        let (pathfinder, mask) =
-            (&pathfinders[self.settings.agent_type as usize], self.settings.mask());
+        let (pathfinder, mask) = (pathfinders.of(&self.settings), self.settings.mask());
         let mesh = pathfinder.mesh();
         let located =
             given.or_else(|| self.locate_goal(mesh).filter(|_| self.order != Order::GoTowards));
@@ -224,8 +224,7 @@ impl Agent {
         &Terms { pathfinders, bodies, .. }: &Terms,
         Scratch { crossed, detour }: &mut Scratch,
     ) -> u32 {
-        let (pathfinder, options) =
-            (&pathfinders[self.settings.agent_type as usize], self.settings.path);
+        let (pathfinder, options) = (pathfinders.of(&self.settings), self.settings.path);
         let failed_before = self.ends_short();
         self.note_search(bodies);
         // The point nearest to a goal that is out of reach takes further searches too.

@@ -54,7 +54,8 @@ struct Premises {
 
 impl Premises {
     fn of(key: Key, agent: &Agent) -> Self {
-        let (agent_type, options) = (agent.settings.agent_type, agent.settings.path);
+        let (agent_type, clearance) = (agent.settings.agent_type, agent.settings.clearance());
+        let options = PathOptions { clearance, ..agent.settings.path };
         Self { agent: key, agent_type, goal: agent.goal, progress: agent.progress, options }
     }
 }
@@ -152,7 +153,7 @@ impl Reviews {
         statistics: &mut StepStatistics,
     ) -> Poll<()> {
         let Some(mut request) = self.request.take() else { return Poll::Ready(()) };
-        let pathfinder = &terms.pathfinders[agent.settings.agent_type as usize];
+        let pathfinder = terms.pathfinders.of(&agent.settings);
         let (mesh, ends) = (pathfinder.mesh(), [request.start, request.destination.at]);
         // Only a forged snapshot has such ends.
         if !ends.iter().all(|&end| mesh.has_location(end)) {
@@ -187,7 +188,7 @@ impl Reviews {
 
 /// `None` if the agent needs no search.
 fn begin(key: Key, agent: &mut Agent, terms: &Terms, budget: &mut u32) -> Option<Request> {
-    let pathfinder = &terms.pathfinders[agent.settings.agent_type as usize];
+    let pathfinder = terms.pathfinders.of(&agent.settings);
     *budget = budget.saturating_sub(AGENT_WORK);
     let destination = pathfinder.with_router(|router| {
         agent.doubts_path = agent.needs_new_path(pathfinder, router);

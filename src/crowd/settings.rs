@@ -33,8 +33,11 @@ impl CrowdSettings {
 pub struct AgentSettings {
     /// Which of the crowd's navmeshes it walks on: the index of its size in the bake. Default 0.
     pub agent_type: u32,
-    /// What others keep clear of. Its distance from walls comes from the navmesh. Default 0.5.
+    /// What others keep clear of. Default 0.5.
     pub radius: f32,
+    /// Whether it also keeps its radius from walls and ledges, and takes only gaps that it fits. If
+    /// not, it keeps what its navmesh was made for, or the clearance in `path`. Default true.
+    pub keeps_radius: bool,
     /// Agents further apart in height than this ignore each other. Default 2.
     pub height: f32,
     /// Speed, acceleration and turning.
@@ -75,6 +78,7 @@ impl Default for AgentSettings {
         Self {
             agent_type: 0,
             radius: 0.5,
+            keeps_radius: true,
             height: 2.0,
             locomotion: Locomotion::default(),
             path: PathOptions::default(),
@@ -107,10 +111,16 @@ impl AgentSettings {
         self.path.check()
     }
 
+    /// Metres that it keeps from walls and ledges, unless its navmesh was made for more.
+    #[inline]
+    pub fn clearance(&self) -> f32 {
+        if self.keeps_radius { self.radius.max(self.path.clearance) } else { self.path.clearance }
+    }
+
     /// How far a position may be from the mesh and still count as standing on it. It allows
     /// for a body against a wall, and for an origin at the waist.
     pub(super) fn footing_reach(&self) -> f32 {
-        (3.0 * self.radius).max(0.75 * self.height)
+        (3.0 * self.radius.max(self.path.clearance)).max(0.75 * self.height)
     }
 
     pub(super) fn mask(&self) -> u32 {

@@ -2,6 +2,7 @@
 
 use super::agent::{Agent, Footing, Order, Progress};
 use super::changes::{Chore, check_pathfinders};
+use super::clearance::Pathfinders;
 use super::march::Leg;
 use super::right_of_way::{HIGHEST_CLAIM, WITHDRAWAL_ROUND};
 use super::{
@@ -10,6 +11,7 @@ use super::{
 };
 use crate::error::Result;
 use crate::navmesh::{DenseIds, NavMesh};
+use crate::path::WiderPathfinders;
 use crate::stored::{check_counter, require, stored};
 
 stored! {
@@ -17,6 +19,7 @@ stored! {
         1 pathfinders, 2 settings, 3 agents, 4 blockers, 5 fields, 6 ground_version, 7 tick,
         8 clock, 9 events, 10 statistics, 11 has_removals, 12 planner,
         13 has_dense_ids = true, 14 is_edited = false, 15 last_chore = Chore::Review,
+        16 wider = WiderPathfinders::default(), 17 pinned = Vec::new(),
     }
     scratch { bodies, rota, crossed }
     check Self::check_stored
@@ -54,6 +57,7 @@ stored! {
         1 agent_type, 2 radius, 3 height, 4 locomotion, 5 path, 6 arrival_radius, 7 waypoint_radius,
         8 replan_distance, 9 sprint_ratio, 10 sprint_limit, 11 priority, 12 layers,
         13 avoided_layers, 14 brakes, 15 locked, 16 manual_links, 17 external_body,
+        18 keeps_radius = false,
     }
 }
 stored! {
@@ -83,6 +87,7 @@ impl Crowd {
                 require(is_known, "an agent chases one that does not exist")?;
             }
         }
+        self.check_stored_clearances()?;
         if std::mem::take(&mut self.has_dense_ids) {
             let ids: Vec<_> =
                 self.pathfinders.iter().map(|own| DenseIds::new(own.mesh())).collect();
@@ -92,8 +97,9 @@ impl Crowd {
                 agent.plan.take_ids(ids);
             }
         }
+        let pathfinders = Pathfinders { by_type: &self.pathfinders, wider: &self.wider };
         for (_, agent) in self.agents.iter_mut() {
-            agent.fit_to(self.pathfinders[agent.settings.agent_type as usize].mesh());
+            agent.fit_to(pathfinders.of(&agent.settings).mesh());
         }
         Ok(())
     }

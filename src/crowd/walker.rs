@@ -5,13 +5,13 @@ use glam::{DVec2, Vec2, Vec3Swizzles};
 use super::agent::{Agent, Footing, Progress};
 use super::avoid::Neighbour;
 use super::bodies::{Bodies, Body};
+use super::clearance::Pathfinders;
 use super::fields::Followed;
 use super::report::EventKind;
 use super::settings::CrowdSettings;
 use crate::flow::GridField;
 use crate::geometry::plan::Point;
 use crate::navmesh::{Flood, NavMesh};
-use crate::path::Pathfinder;
 use crate::slots::Slots;
 use crate::steering::Movement;
 use crate::steering::half_planes::HalfPlanes;
@@ -29,7 +29,7 @@ const SLOWNESS_MEMORY: f32 = 0.4;
 
 /// What all agents read during a step.
 pub(super) struct Surroundings<'a> {
-    pub pathfinders: &'a [Pathfinder],
+    pub pathfinders: Pathfinders<'a>,
     pub bodies: &'a Bodies,
     pub fields: &'a Slots<Followed>,
     pub settings: &'a CrowdSettings,
@@ -83,7 +83,7 @@ impl<'a> Walker<'a> {
         around: &'a Surroundings<'a>,
         scratch: &'a mut Scratch,
     ) -> Self {
-        let mesh = around.pathfinders[agent.settings.agent_type as usize].mesh();
+        let mesh = around.pathfinders.of(&agent.settings).mesh();
         Self {
             grid: agent.followed(around.fields).and_then(Followed::grid),
             agent,

@@ -75,7 +75,7 @@ pub struct wf_agent_settings {
     pub size: u32,
     /// Which navmesh it walks on: the index of its size in the bake. Default 0.
     pub agent_type: u32,
-    /// What others keep clear of. Its distance from walls comes from the navmesh. Default 0.5.
+    /// What others keep clear of. Default 0.5.
     pub radius: f32,
     /// Agents further apart in height than this ignore each other. Default 2.
     pub height: f32,
@@ -107,6 +107,11 @@ pub struct wf_agent_settings {
     pub external_body: u32,
     /// Flag: it slows down for its goal. If not, it arrives at full speed. Default 1.
     pub brakes: u32,
+    /// Flag: it also keeps its radius from walls and ledges, and takes only gaps that it fits. If
+    /// not, it keeps what its navmesh was made for, or `clearance`. Default 1.
+    pub keeps_radius: u32,
+    /// Metres that it keeps from walls and ledges whatever its radius is. Default 0.
+    pub clearance: f32,
 }
 definition_type!(wf_agent_settings, 228, locomotion.movement: wf_movement);
 
@@ -131,6 +136,8 @@ impl From<AgentSettings> for wf_agent_settings {
             manual_links: own.manual_links.into(),
             external_body: own.external_body.into(),
             brakes: own.brakes.into(),
+            keeps_radius: own.keeps_radius.into(),
+            clearance: own.path.clearance,
         }
     }
 }
@@ -151,7 +158,7 @@ pub(super) unsafe fn agent_settings(settings: *const wf_agent_settings) -> Outco
         radius: own.radius,
         height: own.height,
         locomotion: own.locomotion.into(),
-        path: own.search.checked().about("settings.search.area_costs")?,
+        path: own.search.checked(own.clearance).about("settings.search.area_costs")?,
         arrival_radius: own.arrival_radius,
         waypoint_radius: own.waypoint_radius,
         replan_distance: own.replan_distance,
@@ -164,6 +171,7 @@ pub(super) unsafe fn agent_settings(settings: *const wf_agent_settings) -> Outco
         manual_links: own.manual_links != 0,
         external_body: own.external_body != 0,
         brakes: own.brakes != 0,
+        keeps_radius: own.keeps_radius != 0,
     })
 }
 

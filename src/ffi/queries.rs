@@ -41,7 +41,7 @@ pub struct wf_search {
 }
 
 impl From<PathOptions> for wf_search {
-    fn from(PathOptions { filter, snap_distance, expansion_budget }: PathOptions) -> Self {
+    fn from(PathOptions { filter, snap_distance, expansion_budget, .. }: PathOptions) -> Self {
         Self {
             area_mask: filter.mask(),
             area_costs: *filter.costs(),
@@ -52,7 +52,7 @@ impl From<PathOptions> for wf_search {
 }
 
 impl wf_search {
-    pub(super) fn checked(&self) -> Result<PathOptions> {
+    pub(super) fn checked(&self, clearance: f32) -> Result<PathOptions> {
         let mut filter = Filter::ALL.with_mask(self.area_mask);
         for (area, cost) in (0..).zip(self.area_costs).filter(|&(_, cost)| cost != 1.0) {
             filter = filter.with_cost(area, cost)?;
@@ -61,6 +61,7 @@ impl wf_search {
             filter,
             snap_distance: self.snap_distance,
             expansion_budget: Some(self.expansion_budget).filter(|&budget| budget != WF_NO_LIMIT),
+            clearance,
         })
     }
 }
@@ -78,8 +79,9 @@ pub struct wf_query_settings {
     /// and paths may cross the links between surfaces.
     pub surface: wf_surface,
     pub search: wf_search,
-    /// Ignored.
-    pub reserved: u32,
+    /// Metres to keep from walls and ledges, if that is more than the navmesh was made for. It is
+    /// rounded up by at most 5%. Default 0.
+    pub clearance: f32,
 }
 definition_type!(wf_query_settings, 160);
 
@@ -91,7 +93,7 @@ impl Default for wf_query_settings {
             agent_type,
             surface: surface.unwrap_or_default().into(),
             search: path.into(),
-            reserved: 0,
+            clearance: path.clearance,
         }
     }
 }
@@ -101,7 +103,7 @@ pub(super) unsafe fn query_options(settings: *const wf_query_settings) -> Outcom
     Ok(QueryOptions {
         surface: (own.surface.id != 0).then(|| own.surface.into()),
         agent_type: own.agent_type,
-        path: own.search.checked().about("settings.search.area_costs")?,
+        path: own.search.checked(own.clearance).about("settings.search.area_costs")?,
     })
 }
 

@@ -62,7 +62,7 @@ impl MeshField {
     ) -> Result<Self> {
         options.check()?;
         goal.check_on_mesh()?;
-        let filter = &options.filter;
+        let (pathfinder, filter) = (&*pathfinder.for_clearance(options.clearance), &options.filter);
         if let Some(earlier) = earlier.filter(|own| own.has_goal(goal) && own.options == options)
             && let Some(mut changes) = earlier.changes_in(pathfinder)
             && 2 * changes.polygon_count() <= earlier.pathfinder.mesh().polygon_count()

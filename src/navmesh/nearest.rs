@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3};
 
 use super::index::PlanBox;
-use super::{Edge, Filter, Location, MeshTile, NONE, NavMesh, TileRange};
+use super::{Edge, Filter, Location, MeshTile, NONE, NavMesh, RayEnd, TileRange};
 use crate::error::{Result, check_point, refuse};
 use crate::geometry::plan::{Point, offset_to_segment, side};
 
@@ -63,6 +63,30 @@ impl NavMesh {
             }
         });
         best.map(|(.., (_, polygon))| Location { polygon, point })
+    }
+
+    /// The nearest place of this mesh to which a straight walk leads from one of `narrow`, the mesh
+    /// that it was widened from. `None` if there is no room near there.
+    pub(crate) fn drawn_back(&self, narrow: &Self, from: Location) -> Option<Location> {
+        if std::ptr::eq(self, narrow) {
+            return Some(from);
+        }
+        self.locate_where(narrow.position(from), self.drawing_reach(narrow), |polygon| {
+            let to = match self.contains(polygon, from.point) {
+                true => Location { polygon, point: from.point },
+                false => self.nearest_on_rim(polygon, from.point),
+            };
+            let RayEnd::Reached(polygon) = narrow.walk_ray(from, to.point, u32::MAX, |_| {}) else {
+                return false;
+            };
+            (narrow.height(Location { polygon, ..to }) - self.height(to)).abs()
+                <= self.layout.step_height
+        })
+    }
+
+    /// Metres within which [`NavMesh::drawn_back`] looks: enough to leave the corner of a room.
+    pub(crate) fn drawing_reach(&self, narrow: &Self) -> f32 {
+        1.5 * (self.agent_radius() - narrow.agent_radius()) + 8.0 * self.step()
     }
 
     /// The nearest point among the polygons that `accept` takes.

@@ -51,7 +51,7 @@ impl Pathfinder {
 
     /// With no switches for its links yet.
     pub(super) fn with_tables(linked: Arc<Linked>, tables: Tables) -> Self {
-        let (first_lanes, enabled, routers) = Default::default();
+        let (first_lanes, enabled, routers, wider_cache) = Default::default();
         Self {
             mesh: linked.mesh.clone(),
             linked,
@@ -59,6 +59,7 @@ impl Pathfinder {
             first_lanes,
             enabled,
             routers,
+            wider_cache,
         }
     }
 

@@ -21,6 +21,7 @@ mod sight;
 mod sliced;
 mod stored;
 mod tiled;
+mod wider;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -39,9 +40,11 @@ pub(crate) use posts::{Post, Posts};
 pub(crate) use route::{Arrival, Router, Waypoint};
 pub(crate) use sliced::SlicedSearch;
 use tiled::CostTables;
+use wider::WiderCache;
+pub(crate) use wider::WiderPathfinders;
 
 use crate::chunked::Chunked;
-use crate::error::{Result, check_point, refuse, reserve};
+use crate::error::{Result, check_not_negative, check_point, refuse, reserve};
 use crate::navmesh::{Filter, Link, LinkAttachment, Location, NavMesh, check_reach};
 use crate::workers::Workers;
 
@@ -61,17 +64,21 @@ pub struct PathOptions {
     /// The most expansions that a search may make. An expansion is one corner visited or one
     /// polygon looked through. No limit by default.
     pub expansion_budget: Option<u32>,
+    /// Metres to keep from walls and ledges, if that is more than the navmesh was made for. It is
+    /// rounded up by at most 5%. Default 0.
+    pub clearance: f32,
 }
 
 impl Default for PathOptions {
     fn default() -> Self {
-        Self { filter: Filter::ALL, snap_distance: 4.0, expansion_budget: None }
+        Self { filter: Filter::ALL, snap_distance: 4.0, expansion_budget: None, clearance: 0.0 }
     }
 }
 
 impl PathOptions {
     pub(crate) fn check(&self) -> Result<()> {
-        check_reach("snap_distance", self.snap_distance)
+        check_reach("snap_distance", self.snap_distance)?;
+        check_not_negative("clearance", self.clearance)
     }
 }
 
@@ -147,6 +154,7 @@ pub struct Pathfinder {
     first_lanes: Option<Arc<[u32]>>,
     enabled: Arc<Switches>,
     routers: RouterPool,
+    wider_cache: WiderCache,
 }
 
 /// Whether each slot of a link is open.
@@ -258,7 +266,8 @@ impl Pathfinder {
         check_point("start", start)?;
         check_point("goal", goal)?;
         options.check()?;
-        Ok(self.with_router(|router| self.answer(router, start, goal, options)))
+        let own = self.for_clearance(options.clearance);
+        Ok(own.with_router(|router| own.answer(router, start, goal, options)))
     }
 
     /// A path for each `[start, goal]`, found in parallel.
@@ -270,15 +279,16 @@ impl Pathfinder {
     ) -> Result<Vec<Path>> {
         check_pairs(pairs)?;
         options.check()?;
+        let own = self.for_clearance(options.clearance);
         let mut paths = reserve("paths", pairs.len())?;
         paths.resize_with(pairs.len(), Path::default);
         workers.for_each(
             paths.chunks_mut(BATCH).zip(pairs.chunks(BATCH)),
             &mut Vec::new(),
             |(): &mut (), (paths, pairs)| {
-                self.with_router(|router| {
+                own.with_router(|router| {
                     for (path, &[start, goal]) in paths.iter_mut().zip(pairs) {
-                        *path = self.answer(router, start, goal, options);
+                        *path = own.answer(router, start, goal, options);
                     }
                 });
             },
@@ -291,9 +301,10 @@ impl Pathfinder {
         check_point("start", start)?;
         check_point("goal", goal)?;
         options.check()?;
-        let ends = self.locate(start, options).zip(self.locate(goal, options));
+        let own = self.for_clearance(options.clearance);
+        let ends = own.locate(start, options).zip(own.locate(goal, options));
         Ok(ends.is_some_and(|(start, goal)| {
-            self.with_router(|router| router.can_reach(self, start, goal, options.filter.mask()))
+            own.with_router(|router| router.can_reach(&own, start, goal, options.filter.mask()))
         }))
     }
 

@@ -13,7 +13,7 @@ use crate::navmesh::{Link, NavMesh};
 use crate::stored::{Reader, Stored, Writer, require, stored};
 
 stored! {
-    struct PathOptions { 1 filter, 2 snap_distance, 3 expansion_budget }
+    struct PathOptions { 1 filter, 2 snap_distance, 3 expansion_budget, 4 clearance = 0.0 }
     check |own| own.check()
 }
 stored! {
@@ -42,7 +42,8 @@ impl Stored for Linked {
 /// are open.
 impl Stored for Pathfinder {
     fn write(&self, writer: &mut Writer) {
-        let Self { mesh, linked, tables, enabled, first_lanes: _, routers: _ } = self;
+        let Self { mesh, linked, tables, enabled, first_lanes: _, routers: _, wider_cache: _ } =
+            self;
         writer.shared(tables, |writer| {
             linked.write(writer);
             tables.graph.to_stored(mesh).write(writer);

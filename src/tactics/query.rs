@@ -220,6 +220,7 @@ impl<Map: Copy> PositionQuery<Map> {
     ) -> Result<Ranking> {
         self.check()?;
         options.check()?;
+        let pathfinder = &*pathfinder.for_clearance(options.clearance);
         let Some(start) = pathfinder.locate(pose.to_local(self.start), options) else {
             return Ok(Ranking { status: RankingStatus::StartOffMesh, ..Ranking::default() });
         };

@@ -142,6 +142,9 @@ impl World {
             })?;
         }
         let mut handles = reserve("agents", positions.len())?;
+        if !positions.is_empty() {
+            self.make_room(surface, &settings)?;
+        }
         for &position in positions {
             let id = self
                 .surfaces
@@ -159,6 +162,19 @@ impl World {
             handles.push(handle);
         }
         Ok(handles)
+    }
+
+    /// Has the workers make the mesh for an agent's clearance, which its crowd would do alone.
+    pub(super) fn make_room(
+        &mut self,
+        surface: SurfaceHandle,
+        settings: &AgentSettings,
+    ) -> Result<()> {
+        let crowd = self.surfaces.get_mut(surface)?.crowd_mut()?;
+        if crowd.check_settings(settings).is_ok() {
+            crowd.hold(settings.agent_type, settings.clearance(), &self.workers);
+        }
+        Ok(())
     }
 
     /// Removes an agent.
@@ -210,6 +226,7 @@ impl World {
         agent: AgentHandle,
         settings: AgentSettings,
     ) -> Result<()> {
+        self.make_room(self.agents.get(agent)?.surface, &settings)?;
         self.change_agent(agent, |crowd, id, _| crowd.set_agent_settings(id, settings))?;
         self.queue_review(agent)
     }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::task::Task;
 use super::{JobHandle, LinkHandle, SurfaceHandle, World};
 use crate::Random;
+use crate::crowd::AgentSettings;
 use crate::error::{Result, reserve};
 use crate::navmesh::{RayHit, WallHit};
 use crate::path::{Path, PathOptions, check_pairs};
@@ -18,8 +19,16 @@ pub struct QueryOptions {
     pub surface: Option<SurfaceHandle>,
     /// Which navmesh of each surface. Default 0.
     pub agent_type: u32,
-    /// The filter, how far a point may be from the mesh, and the budget of a search.
+    /// The filter, the clearance, how far a point may be from the mesh, and the budget of a search.
     pub path: PathOptions,
+}
+
+impl QueryOptions {
+    /// Those for the ground that an agent with these settings may walk on, on any surface.
+    pub fn for_agent(settings: &AgentSettings) -> Self {
+        let path = PathOptions { clearance: settings.clearance(), ..settings.path };
+        Self { surface: None, agent_type: settings.agent_type, path }
+    }
 }
 
 impl World {

@@ -91,6 +91,7 @@ impl World {
                 .as_ref()
                 .map_or(&[][..], Crowd::pathfinders)
                 .to_vec(),
+            previous_wider: surface.crowd.as_ref().map(Crowd::wider).cloned().unwrap_or_default(),
             is_budgeted,
             known_ground: None,
         })
@@ -188,7 +189,7 @@ impl World {
         &mut self,
         handle: SurfaceHandle,
         input: &BuildInput,
-        BuildOutput { ground, pathfinders }: &BuildOutput,
+        BuildOutput { ground, pathfinders, wider }: &BuildOutput,
     ) -> Result<()> {
         let (mut pathfinders, surface) = (pathfinders.clone(), self.surfaces.get_mut(handle)?);
         // Links may have been switched or removed since the build, or an earlier one, was given them.
@@ -204,7 +205,7 @@ impl World {
             }
         }
         match &mut surface.crowd {
-            Some(crowd) => crowd.set_pathfinders(pathfinders)?,
+            Some(crowd) => crowd.set_ground(pathfinders, wider, &self.workers)?,
             None => surface.crowd = Some(Crowd::new(pathfinders, surface.settings.crowd)?),
         }
         (surface.built, surface.failure) = (Some(ground.built.clone()), None);

@@ -73,6 +73,7 @@ inline float plausible_float(Dice &dice, Name name) {
     if (name == "cell_size" || name == "cell_side") return 4;
     if (name == "chances" || name == "factor" || name == "heights") return dice.between(0, 1);
     if (name == "tempos") return 1;
+    if (name == "clearance" && !dice.one_in(4)) return 0;
     return dice.between(0.5f, 4);
 }
 

@@ -18,6 +18,19 @@ namespace Wayfold.Core.Tests
                 path.Length, yard.World.Query.MeasurePath(Ground(-5, 0), Ground(5, 0), QuerySettings.Default).Length);
         }
 
+        public static void AQueryAndAnAgentKeepMoreThanTheBakedRadius()
+        {
+            using var yard = new Yard(walled: true);
+            QuerySettings wide = QuerySettings.Default;
+            wide.Clearance = 3;
+            Assert.True(yard.World.Query.MeasurePath(Ground(-5, 0), Ground(5, 0), wide).Length > 29, "it goes wide");
+            AgentSettings giant = AgentSettings.Default;
+            giant.Radius = 3;
+            Assert.Near(Ground(-3.5f, 0), yard.Surface.AddAgent(Ground(-2, 0), giant).GetState().Position, 0.3f);
+            giant.KeepsRadius = false;
+            Assert.Near(Ground(-2, 0), yard.Surface.AddAgent(Ground(-2, 0), giant).GetState().Position, 0.1f);
+        }
+
         public static void ABatchAJobAndSingleQueriesAgree()
         {
             using var yard = new Yard(walled: true, workerThreads: 1);

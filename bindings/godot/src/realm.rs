@@ -140,7 +140,7 @@ impl Realm {
     ) -> Outcome<Vec3> {
         let mut query = QueryOptions::default();
         (query.surface, query.agent_type) = (Some(surface), settings.agent_type);
-        query.path.filter = settings.path.filter;
+        (query.path.filter, query.path.clearance) = (settings.path.filter, settings.clearance());
         query.path.snap_distance = SNAP_DISTANCE * self.space.metre();
         Ok(self.world.nearest_point(position, &query)?.map_or(position, |(point, _)| point))
     }

@@ -54,7 +54,7 @@ pub(super) fn cut_tile(
             corners.extend(edges.iter().map(|edge| edge.start));
             match footprint.effect(&corners, &base.layers[polygon.layer as usize]) {
                 Effect::Apart => {}
-                Effect::Whole if footprint.covers(&corners) => cutter.cover(id, index),
+                Effect::Whole if covers(&footprint.outline, &corners) => cutter.cover(id, index),
                 Effect::Whole => cutter.apply(id, index),
                 Effect::Parts(parts) => {
                     cutter.isolate(id);
@@ -123,18 +123,8 @@ impl Footprint {
         PlanBox::around(self.outline.iter().copied())
     }
 
-    /// Whether the polygon lies wholly in its outline.
-    fn covers(&self, polygon: &[Point]) -> bool {
-        sides(&self.outline)
-            .all(|[start, end]| polygon.iter().all(|&corner| side(start, end, corner) >= 0))
-    }
-
     fn effect(&self, polygon: &[Point], heights: &Heights) -> Effect {
-        let separates = |first: &[Point], second: &[Point]| {
-            sides(first)
-                .any(|[start, end]| second.iter().all(|&point| side(start, end, point) <= 0))
-        };
-        if separates(polygon, &self.outline) || separates(&self.outline, polygon) {
+        if are_apart(polygon, &self.outline) {
             return Effect::Apart;
         }
         let (own, other) = (self.plan_box(), PlanBox::around(polygon.iter().copied()));
@@ -191,6 +181,19 @@ impl Footprint {
         }
         parts
     }
+}
+
+/// Whether a polygon lies wholly in a convex outline.
+pub(super) fn covers(outline: &[Point], polygon: &[Point]) -> bool {
+    sides(outline).all(|[start, end]| polygon.iter().all(|&corner| side(start, end, corner) >= 0))
+}
+
+/// Whether two convex outlines share no more than a rim. One may be a line.
+pub(super) fn are_apart(first: &[Point], second: &[Point]) -> bool {
+    let separates = |own: &[Point], other: &[Point]| {
+        sides(own).any(|[start, end]| other.iter().all(|&point| side(start, end, point) <= 0))
+    };
+    separates(first, second) || separates(second, first)
 }
 
 fn box_corners(half_side: f64) -> [DVec2; 4] {

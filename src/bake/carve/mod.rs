@@ -1,5 +1,6 @@
-//! Cuts obstacles out of a finished navmesh, without its sources.
+//! Cuts obstacles, or the room that a wider agent needs, out of a finished navmesh, without its sources.
 
+mod band;
 pub(super) mod cut;
 pub(super) mod footprint;
 pub(super) mod frame;
@@ -9,6 +10,7 @@ mod stamps;
 #[cfg(test)]
 mod tests;
 mod tiling;
+mod widen;
 
 use std::sync::Arc;
 

@@ -67,6 +67,6 @@ pub(in crate::bake) fn round_corner(
 }
 
 /// Rounds an offset outward to whole steps, unless it is whole but for arithmetic error.
-pub(super) fn away_from_zero(offset: DVec2) -> DVec2 {
+pub(in crate::bake) fn away_from_zero(offset: DVec2) -> DVec2 {
     offset.map(|steps| libm::ceil(steps.abs() - 1e-3).copysign(steps))
 }

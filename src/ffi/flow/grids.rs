@@ -134,6 +134,7 @@ unsafe fn add_sampled(
 /// Adds a grid on `settings.surface` that covers its navmesh as that is now, and follows its
 /// changes there. A cell is open if its middle is on open ground, and costs what its area does,
 /// rounded to a whole number. Where storeys stack, the one nearest to the local `height` counts.
+/// `settings.clearance` is not used, since each field on a grid has its own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_grid_add_from_navmesh(
     world: wf_world,

@@ -115,6 +115,11 @@ impl Links {
         self.cheapest_rate = Some(least).filter(|least| least.is_finite());
     }
 
+    /// The ends that may lie in a tile.
+    pub fn ends_near(&self, tile: TileCoordinate) -> impl Iterator<Item = u32> {
+        self.nearby.ends_near(tile)
+    }
+
     /// An end of each link that is another, or lies elsewhere on the mesh, in `other`.
     pub fn changed_ends(&self, other: &Self) -> Vec<u32> {
         let replaced = self.slots.differences(&other.slots).map(|slot| 2 * slot);

@@ -23,7 +23,7 @@ use crate::bake::{Carved, GeneratedLinks, Joined, Obstacle, Piece, SourceIndex};
 use crate::error::{Error, Result};
 use crate::hash::mix;
 use crate::navmesh::{Link, NavMesh};
-use crate::path::Pathfinder;
+use crate::path::{Pathfinder, WiderPathfinders};
 use crate::resumable::JobContext;
 use crate::shared_array::SharedArray;
 
@@ -84,6 +84,7 @@ pub(super) struct BuildInput {
     pub changes: Changes,
     pub previous: Option<Arc<Built>>,
     pub previous_pathfinders: Vec<Pathfinder>,
+    pub previous_wider: WiderPathfinders,
     /// Whether it goes in short rounds, so that a budget can pause it often.
     pub is_budgeted: bool,
     /// What an earlier run of the same changes made of them.
@@ -93,10 +94,13 @@ pub(super) struct BuildInput {
 pub(super) struct BuildOutput {
     pub ground: Arc<Ground>,
     pub pathfinders: Vec<Pathfinder>,
+    pub wider: WiderPathfinders,
 }
 
 impl BuildInput {
     pub async fn run(&self, context: JobContext<'_>) -> Result<BuildOutput> {
+        let share = 1.0 / (1 + self.previous_wider.keys().len()) as f32;
+        let (context, widening) = (context.part(0.0, share), context.part(share, 1.0));
         let ground = match &self.known_ground {
             Some(ground) => {
                 context.spend(ground.work).await;
@@ -114,7 +118,23 @@ impl BuildInput {
                 _ => self.new_pathfinder(layer, context).await?,
             });
         }
-        Ok(BuildOutput { ground, pathfinders })
+        let wider = self.next_wider(&ground, &pathfinders, widening).await?;
+        Ok(BuildOutput { ground, pathfinders, wider })
+    }
+
+    async fn next_wider(
+        &self,
+        ground: &Ground,
+        pathfinders: &[Pathfinder],
+        context: JobContext<'_>,
+    ) -> Result<WiderPathfinders> {
+        let earlier = ground.revisions.as_ref().map(|_| &self.previous_pathfinders[..]);
+        let none = &WiderPathfinders::default();
+        let mut wider = self.previous_wider.following(earlier, pathfinders, none, context).await?;
+        for pathfinder in wider.iter_mut().filter(|_| earlier.is_none() && !self.is_budgeted) {
+            pathfinder.fill(&|_| context.progress(1.0), context.workers)?;
+        }
+        Ok(wider)
     }
 
     async fn new_pathfinder(&self, layer: &Layer, context: JobContext<'_>) -> Result<Pathfinder> {
@@ -151,7 +171,10 @@ impl BuildInput {
     pub fn is_same(&self, other: &Self) -> bool {
         let mut pairs = self.previous_pathfinders.iter().zip(&other.previous_pathfinders);
         self.has_same_ground(other)
-            && (self.foundation.is_some() || pairs.all(|(own, other)| own.has_same_tables(other)))
+            && self.previous_wider.keys().eq(other.previous_wider.keys())
+            && (self.foundation.is_some()
+                || (pairs.all(|(own, other)| own.has_same_tables(other))
+                    && self.previous_wider.has_same_tables(&other.previous_wider)))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::bake::{Carved, Obstacle, Source};
 use crate::error::Result;
 use crate::navmesh::tile::TileCoordinate;
 use crate::navmesh::{Link, NavMesh};
+use crate::path::{Pathfinder, WiderPathfinders};
 use crate::stored::{Reader, Stored, Writer, require, stored};
 use crate::world::LinkHandle;
 
@@ -78,6 +79,7 @@ impl Stored for BuildInput {
             changes,
             previous,
             previous_pathfinders,
+            previous_wider,
             is_budgeted,
             known_ground: _,
         } = self;
@@ -86,6 +88,7 @@ impl Stored for BuildInput {
         writer.field(4, previous_pathfinders);
         writer.field(9, changes);
         writer.field(10, is_budgeted);
+        writer.field(11, previous_wider);
         writer.end_record();
     }
 
@@ -93,7 +96,7 @@ impl Stored for BuildInput {
         let foundation: Option<Foundation> = reader.field(1, "BuildInput")?;
         let old_edits: Option<Edits> = reader.newer_field(2)?;
         let previous = reader.field(3, "BuildInput")?;
-        let previous_pathfinders = reader.field(4, "BuildInput")?;
+        let previous_pathfinders: Vec<Pathfinder> = reader.field(4, "BuildInput")?;
         let changes = match old_edits {
             Some(mut edits) => {
                 foundation.iter().for_each(|_| edits.forget_ground());
@@ -102,6 +105,8 @@ impl Stored for BuildInput {
             None => reader.field(9, "BuildInput")?,
         };
         let is_budgeted = reader.newer_field(10)?.unwrap_or(false);
+        let previous_wider: WiderPathfinders = reader.newer_field(11)?.unwrap_or_default();
+        previous_wider.check_stored(&previous_pathfinders)?;
         reader.end_record()?;
         foundation.as_ref().map_or(Ok(()), Foundation::check)?;
         Ok(Self {
@@ -109,6 +114,7 @@ impl Stored for BuildInput {
             changes,
             previous,
             previous_pathfinders,
+            previous_wider,
             is_budgeted,
             known_ground: None,
         })

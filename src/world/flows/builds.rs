@@ -161,8 +161,9 @@ impl World {
     /// Brings a navmesh field up to date with no build, if the edits cannot have affected it.
     fn carry_field(&mut self, field: FieldHandle) -> Result<bool> {
         let record = self.flows.fields.get(field)?;
-        let (Ground::Mesh(surface, agent_type, _), Some(Field::Mesh(old))) =
-            (record.ground, record.published.as_deref())
+        let published = record.published.clone();
+        let (ground @ Ground::Mesh(surface, agent_type, options), Some(Field::Mesh(old))) =
+            (record.ground, published.as_deref())
         else {
             return Ok(false);
         };
@@ -172,11 +173,11 @@ impl World {
                 .goal
                 .as_ref()
                 .is_some_and(|goal| goal.surfaces.is_empty() && old.has_goal(goal));
-        let pathfinder = self.pathfinder(surface, agent_type)?;
+        let pathfinder = &self.hold_for_field(surface, agent_type, &options)?;
         let Some(new) = is_on_one_surface.then(|| old.carried_to(pathfinder)).flatten() else {
             return Ok(false);
         };
-        let (version, is_known) = (self.ground_version(record.ground)?, old.is_same(&new));
+        let (version, is_known) = (self.ground_version(ground)?, old.is_same(&new));
         let record = self.flows.fields.get_mut(field)?;
         (record.shown, record.tried, record.failure) = (version, version, None);
         if !is_known {
@@ -214,10 +215,17 @@ impl World {
         let ground = self.flows.fields.get(field)?.ground;
         let (shown, new_goal) =
             (self.ground_version(ground)?, earlier.is_none().then(|| goal.clone()));
+        self.pin_clearances(ground);
         let spread = match ground {
             Ground::Mesh(surface, agent_type, path)
                 if !self.landings.all().is_empty() || !goal.surfaces.is_empty() =>
             {
+                if path.clearance > 0.0 {
+                    // A surface without this agent type has no part in the field.
+                    for other in self.surfaces.select(|_| true) {
+                        drop(self.hold_for_field(other, agent_type, &path));
+                    }
+                }
                 Some(Spread {
                     surface,
                     routing: self.routing(&QueryOptions { surface: None, agent_type, path })?,
@@ -232,7 +240,7 @@ impl World {
                 Basis::Grid(self.cost_grid(grid)?.cells().clone(), options, earlier)
             }
             Ground::Mesh(surface, agent_type, options) => Basis::Mesh {
-                pathfinder: self.pathfinder(surface, agent_type)?.clone(),
+                pathfinder: self.hold_for_field(surface, agent_type, &options)?,
                 options,
                 earlier,
             },

@@ -10,7 +10,7 @@ use crate::crowd::FieldId;
 use crate::error::{Error, Result, check_point, refuse};
 use crate::flow::{Field, FlowSample, FlowStatus, Goal, GridFieldOptions};
 use crate::geometry::Pose;
-use crate::path::PathOptions;
+use crate::path::{PathOptions, Pathfinder};
 use crate::stored::{check_counter, stored};
 use crate::world::{FieldHandle, GridHandle, QueryOptions, SurfaceHandle, World};
 
@@ -103,6 +103,7 @@ impl World {
     /// Removes a field and cancels its jobs. Its followers stop.
     pub fn remove_field(&mut self, field: FieldHandle) -> Result<()> {
         let record = self.flows.fields.remove(field)?;
+        self.pin_clearances(record.ground);
         record.jobs.into_iter().try_for_each(|job| self.abandon(job.handle))?;
         self.drop_followers(field)?;
         match record
@@ -113,6 +114,34 @@ impl World {
             Some((surface, id)) => surface.crowd_mut()?.remove_field(id),
             None => Ok(()),
         }
+    }
+
+    /// Has the crowds keep the wider meshes that fields are on, if this ground may be one.
+    pub(super) fn pin_clearances(&mut self, ground: Ground) {
+        let clearance = |ground: Ground| match ground {
+            Ground::Mesh(_, agent_type, path) if path.clearance > 0.0 => {
+                Some((agent_type, path.clearance))
+            }
+            _ => None,
+        };
+        if clearance(ground).is_some() {
+            for crowd in self.surfaces.iter_mut().filter_map(|(_, own)| own.crowd.as_mut()) {
+                crowd.pin(self.flows.fields.iter().filter_map(|(_, own)| clearance(own.ground)));
+            }
+        }
+    }
+
+    /// The pathfinder of a navmesh field. A repair compares it with the last, so it is held by the
+    /// crowd and never comes from a cache.
+    pub(super) fn hold_for_field(
+        &mut self,
+        surface: SurfaceHandle,
+        agent_type: u32,
+        options: &PathOptions,
+    ) -> Result<Pathfinder> {
+        self.pathfinder(surface, agent_type)?;
+        let crowd = self.surfaces.get_mut(surface)?.crowd_mut()?;
+        Ok(crowd.hold(agent_type, options.clearance, &self.workers).clone())
     }
 
     /// The state of a field.

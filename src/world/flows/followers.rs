@@ -120,7 +120,11 @@ impl World {
         let goal = record.linked.goals.first().copied().or(goal.map(|goal| (surface, goal)));
         let journey = Journey::along(field, goal.unwrap_or((surface, Vec3::ZERO)));
         let settings = self.agent_settings(agent)?;
+        let own_radius = |clearance| {
+            Some(self.pathfinder(own_surface, agent_type).ok()?.wider_radius(clearance))
+        };
         let fits = settings.agent_type == agent_type
+            && own_radius(settings.clearance()) == own_radius(options.clearance)
             && options.filter.mask() & !settings.path.filter.mask() == 0;
         let part = record.linked.part(own_surface);
         let position = self.surfaces.get(own_surface)?.pose().to_local(self.footing_of(agent)?);

@@ -58,6 +58,7 @@ impl Baked<'_> {
             // A step may fill their tables without a new version.
             && (self.crowd.pathfinders().iter().zip(node.pathfinders()))
                 .all(|(own, known)| own.has_same_tables(known))
+            && self.crowd.wider().has_same_tables(&node.ground.wider)
     }
 }
 
@@ -96,9 +97,9 @@ impl World {
     /// Gives a graph the present poses. False if it is in use, and so must not change.
     fn move_graph(&self, graph: &mut Arc<SurfaceGraph>) -> bool {
         let Some(graph) = Arc::get_mut(graph) else { return false };
+        graph.networks.get_mut().clear();
         let Some(nodes) = Arc::get_mut(&mut graph.surfaces) else { return false };
         nodes.iter_mut().zip(self.baked_surfaces()).for_each(|(node, own)| node.pose = own.pose);
-        graph.networks.get_mut().clear();
         true
     }
 
@@ -129,6 +130,7 @@ impl World {
                 Some(node) => node.ground.clone(),
                 None => Arc::new(Ground {
                     pathfinders: own.crowd.pathfinders().to_vec(),
+                    wider: own.crowd.wider().clone(),
                     built: own.built.clone(),
                     version: own.crowd.ground_version(),
                 }),

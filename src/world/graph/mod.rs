@@ -27,10 +27,10 @@ use super::{LinkHandle, QueryOptions, SurfaceHandle, World};
 use crate::bake::MOST_AGENT_SIZES;
 use crate::error::{Result, refuse};
 use crate::geometry::Pose;
-use crate::navmesh::{Filter, Location};
-use crate::path::Pathfinder;
+use crate::navmesh::Location;
+use crate::path::{Pathfinder, WiderPathfinders};
 
-/// Pairs of an agent type and a filter whose networks one graph remembers.
+/// Kinds of query, by agent type, clearance and filter, whose networks one graph remembers.
 const MAX_NETWORKS: usize = 16;
 
 /// By agent type, where the links between surfaces meet the navmeshes.
@@ -44,7 +44,8 @@ pub(super) struct SurfaceGraph {
     landings: Arc<Vec<Landing>>,
     /// Shared with every graph that differs only in poses and in which links are enabled.
     lanes: Arc<Lanes>,
-    networks: Mutex<Vec<(u32, Filter, Arc<Network>)>>,
+    /// Each as the routing of the first query that needed it. A network names places of its own meshes.
+    networks: Mutex<Vec<Routing>>,
 }
 
 pub(super) struct SurfaceNode {
@@ -58,6 +59,7 @@ pub(super) struct SurfaceNode {
 struct Ground {
     /// By agent type.
     pathfinders: Vec<Pathfinder>,
+    wider: WiderPathfinders,
     built: Arc<Built>,
     /// That of its crowd.
     version: u64,
@@ -140,9 +142,8 @@ impl SurfaceGraph {
     /// The graph as one query sees it.
     pub fn routing(&self, query: &QueryOptions) -> Result<Routing> {
         let ground = self.ground(query)?;
-        let network = (query.surface.is_none() && !self.landings.is_empty())
-            .then(|| self.network(query.agent_type, &query.path.filter));
-        Ok(Routing { network, ..ground })
+        let crosses = query.surface.is_none() && !self.landings.is_empty();
+        Ok(if crosses { self.with_network(ground) } else { ground })
     }
 
     /// As [`SurfaceGraph::routing`], without the links between surfaces.
@@ -162,22 +163,36 @@ impl SurfaceGraph {
         if !self.surfaces[usable.clone()].iter().any(has_type) {
             refuse!(NotBaked, "no surface has a navmesh for agent_type {agent_type}");
         }
-        Ok(Routing { surfaces: self.surfaces.clone(), usable, agent_type, options, network: None })
+        let surfaces = self.surfaces.clone();
+        let mut routing =
+            Routing { surfaces, usable, agent_type, options, cached: None, network: None };
+        if routing.needs_wider_meshes() {
+            routing.cached = Some(routing.usable.clone().map(|_| OnceLock::new()).collect());
+        }
+        Ok(routing)
     }
 
-    fn network(&self, agent_type: u32, filter: &Filter) -> Arc<Network> {
+    fn with_network(&self, ground: Routing) -> Routing {
+        let kind = |own: &Routing| {
+            (own.agent_type, own.cached.as_ref().map(|_| own.options.clearance), own.options.filter)
+        };
         let mut networks = self.networks.lock();
-        if let Some((.., network)) =
-            networks.iter().find(|known| known.0 == agent_type && known.1 == *filter)
-        {
-            return network.clone();
+        if let Some(known) = networks.iter().find(|&known| kind(known) == kind(&ground)) {
+            return Routing {
+                cached: known.cached.clone(),
+                network: known.network.clone(),
+                ..ground
+            };
         }
-        let lanes = self.lanes[agent_type as usize].get_or_init(|| self.locate_lanes(agent_type));
-        let crossings = self.crossings(lanes, agent_type, filter);
-        let network = Arc::new(Network::new(&self.surfaces, crossings, agent_type, filter));
+        let wider_lanes = ground.cached.as_ref().map(|_| self.locate_lanes(&ground));
+        let lanes = wider_lanes.as_ref().unwrap_or_else(|| {
+            self.lanes[ground.agent_type as usize].get_or_init(|| self.locate_lanes(&ground))
+        });
+        let network = Network::new(&ground, self.crossings(lanes, &ground));
+        let routing = Routing { network: Some(network.into()), ..ground };
         networks.truncate(MAX_NETWORKS - 1);
-        networks.insert(0, (agent_type, *filter, network.clone()));
-        network
+        networks.insert(0, routing.clone());
+        routing
     }
 }
 

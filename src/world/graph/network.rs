@@ -3,7 +3,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Place, SurfaceGraph, SurfaceNode, index_of};
+use super::{Place, Routing, SurfaceGraph, index_of};
 use crate::groups::Groups;
 use crate::navmesh::{Filter, NavMesh};
 use crate::world::LinkHandle;
@@ -68,30 +68,30 @@ struct DeadEnds {
 }
 
 impl SurfaceGraph {
-    pub(super) fn locate_lanes(&self, agent_type: u32) -> Vec<Lane> {
+    pub(super) fn locate_lanes(&self, ground: &Routing) -> Vec<Lane> {
         let mut lanes = Vec::new();
         for index in 0..self.landings.len() {
-            self.add_lanes(index, agent_type, &mut lanes);
+            self.add_lanes(index, ground, &mut lanes);
         }
         lanes
     }
 
-    fn add_lanes(&self, index: usize, agent_type: u32, lanes: &mut Vec<Lane>) -> Option<()> {
+    fn add_lanes(&self, index: usize, ground: &Routing, lanes: &mut Vec<Lane>) -> Option<()> {
         let landing = &self.landings[index];
         let indices = |[start, end]: [_; 2]| {
             Some([index_of(&self.surfaces, start)?, index_of(&self.surfaces, end)?])
         };
         let (surfaces, anchors) = (indices(landing.surfaces)?, indices(landing.anchors)?);
-        let mesh = |end: usize| {
-            Some(&**self.surfaces[surfaces[end]].pathfinders().get(agent_type as usize)?.mesh())
-        };
-        let (meshes, link) = ([mesh(0)?, mesh(1)?], &landing.settings);
-        link.serves(agent_type).then_some(())?;
-        for offset in link.lane_offsets(meshes[0].agent_radius()) {
+        let link = &landing.settings;
+        (link.serves(ground.agent_type) && surfaces.iter().all(|&own| ground.has_type(own)))
+            .then_some(())?;
+        let narrow = surfaces.map(|own| ground.narrow_pathfinder(own).mesh());
+        let meshes = surfaces.map(|own| ground.pathfinder(own).mesh());
+        for offset in link.lane_offsets(narrow[0].agent_radius()) {
             let locate = |end: usize| {
                 let point = landing.centre(end) + landing.across[end] * offset;
-                let at = meshes[end].locate(point, link.snap_distance, u32::MAX)?;
-                Some(Place { surface: surfaces[end], at })
+                let at = narrow[end].locate(point, link.snap_distance, u32::MAX)?;
+                Some(Place { surface: surfaces[end], at: meshes[end].drawn_back(narrow[end], at)? })
             };
             if let (Some(start), Some(end)) = (locate(0), locate(1)) {
                 let points = [meshes[0].position(start.at), meshes[1].position(end.at)];
@@ -102,18 +102,14 @@ impl SurfaceGraph {
     }
 
     /// The lanes that are open, or worth waiting for, at the graph's poses.
-    pub(super) fn crossings(
-        &self,
-        lanes: &[Lane],
-        agent_type: u32,
-        filter: &Filter,
-    ) -> Vec<Crossing> {
+    pub(super) fn crossings(&self, lanes: &[Lane], ground: &Routing) -> Vec<Crossing> {
+        let filter = &ground.options.filter;
         let mut crossings = Vec::with_capacity(2 * lanes.len());
         for &Lane { landing, anchors, ends: [from, to], points } in lanes {
             let (landing, mask) = (&self.landings[landing], filter.mask());
             let link = &landing.settings;
             let is_allowed = |place: Place| {
-                mesh_of(&self.surfaces[place.surface], agent_type).is_open(place.at.polygon, mask)
+                ground.pathfinder(place.surface).mesh().is_open(place.at.polygon, mask)
             };
             if mask >> link.area & 1 == 0 || !is_allowed(from) || !is_allowed(to) {
                 continue;
@@ -152,10 +148,6 @@ impl SurfaceGraph {
     }
 }
 
-fn mesh_of(node: &SurfaceNode, agent_type: u32) -> &NavMesh {
-    node.pathfinders()[agent_type as usize].mesh()
-}
-
 impl Crossing {
     /// The end that is not on `surface`, with its point.
     fn end_beyond(&self, surface: usize) -> (Place, Vec3) {
@@ -168,20 +160,15 @@ impl Crossing {
 }
 
 impl Network {
-    pub(super) fn new(
-        surfaces: &[SurfaceNode],
-        crossings: Vec<Crossing>,
-        agent_type: u32,
-        filter: &Filter,
-    ) -> Self {
-        let rate = |node: &SurfaceNode| {
-            let pathfinder = node.pathfinders().get(agent_type as usize);
+    pub(super) fn new(ground: &Routing, crossings: Vec<Crossing>) -> Self {
+        let filter = &ground.options.filter;
+        let rate = |surface: usize| {
+            let pathfinder = ground.has_type(surface).then(|| ground.pathfinder(surface));
             // A surface whose ground is all closed has no rate.
             pathfinder.map_or(0.0, |own| own.least_cost_per_metre(filter).min(f32::MAX))
         };
-        let rates: Vec<f32> = surfaces.iter().map(rate).collect();
-        let dead_ends =
-            |scope| DeadEnds::new(surfaces, &crossings, scope, &rates, agent_type, filter);
+        let rates: Vec<f32> = (0..ground.surfaces.len()).map(rate).collect();
+        let dead_ends = |scope| DeadEnds::new(ground, &crossings, scope, &rates);
         let has_closed = crossings.iter().any(|crossing| !crossing.is_open);
         let (open, awaited) =
             (dead_ends(Scope::Open), has_closed.then(|| dead_ends(Scope::Awaited)));
@@ -206,14 +193,8 @@ impl Network {
 
 impl DeadEnds {
     /// Takes leaves off the graph for as long as there are any, the smallest surfaces first.
-    fn new(
-        surfaces: &[SurfaceNode],
-        crossings: &[Crossing],
-        scope: Scope,
-        rates: &[f32],
-        agent_type: u32,
-        filter: &Filter,
-    ) -> Self {
+    fn new(ground: &Routing, crossings: &[Crossing], scope: Scope, rates: &[f32]) -> Self {
+        let (surfaces, filter) = (&ground.surfaces, &ground.options.filter);
         let mut parents = vec![None; surfaces.len()];
         let usable = (0..).zip(crossings).filter(|(_, own)| own.is_open || scope == Scope::Awaited);
         let ends = usable.clone().flat_map(|(index, crossing)| {
@@ -234,13 +215,7 @@ impl DeadEnds {
             if parent == surface || live.iter().any(|crossing| beyond(crossing) != parent) {
                 continue;
             }
-            measure_walks(
-                &live,
-                surface,
-                mesh_of(&surfaces[parent], agent_type),
-                filter,
-                &mut walks,
-            );
+            measure_walks(&live, surface, ground.pathfinder(parent).mesh(), filter, &mut walks);
             if !has_shortcut(&live, &walks, surface, rates[surface]) {
                 parents[surface] = Some(parent);
                 if !std::mem::replace(&mut is_waiting[parent], true) {

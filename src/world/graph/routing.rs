@@ -1,7 +1,7 @@
 //! The surface graph as one query sees it: its points, and which of them are connected.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
@@ -19,6 +19,9 @@ pub(in crate::world) struct Routing {
     pub(super) usable: Range<usize>,
     pub(super) agent_type: u32,
     pub(super) options: PathOptions,
+    /// For each usable surface, the pathfinder for its clearance, from the first time that it is
+    /// needed. `None` if no surface needs a wider one.
+    pub(super) cached: Option<Arc<[OnceLock<Pathfinder>]>>,
     /// `None` if it keeps to one surface, or no link joins any two.
     pub(super) network: Option<Arc<Network>>,
 }
@@ -32,7 +35,7 @@ pub(super) struct Region {
 }
 
 impl Routing {
-    fn has_type(&self, surface: usize) -> bool {
+    pub(super) fn has_type(&self, surface: usize) -> bool {
         (self.agent_type as usize) < self.surfaces[surface].pathfinders().len()
     }
 
@@ -58,8 +61,25 @@ impl Routing {
         &self.surfaces[surface].pose
     }
 
-    pub fn pathfinder(&self, surface: usize) -> &Pathfinder {
+    /// That of its agent type, whatever its clearance.
+    pub(super) fn narrow_pathfinder(&self, surface: usize) -> &Pathfinder {
         &self.surfaces[surface].pathfinders()[self.agent_type as usize]
+    }
+
+    pub(super) fn needs_wider_meshes(&self) -> bool {
+        let clearance = self.options.clearance;
+        clearance > 0.0 && self.surfaces().any(|own| !self.narrow_pathfinder(own).keeps(clearance))
+    }
+
+    pub fn pathfinder(&self, surface: usize) -> &Pathfinder {
+        let (narrow, clearance) = (self.narrow_pathfinder(surface), self.options.clearance);
+        let Some(cached) = &self.cached else { return narrow };
+        cached[surface - self.usable.start].get_or_init(|| {
+            let wider = &self.surfaces[surface].ground.wider;
+            let held =
+                narrow.wider_radius(clearance).and_then(|own| wider.get(self.agent_type, own));
+            held.cloned().unwrap_or_else(|| narrow.for_clearance(clearance).into_owned())
+        })
     }
 
     /// Those that are open, and those that are worth waiting for.

@@ -16,7 +16,7 @@ use crate::stored::{Reader, Stored, Writer, require, stored};
 use crate::world::SurfaceHandle;
 use crate::world::build::Built;
 
-/// Only the surfaces that the query may use, with their navmeshes for its agent type.
+/// Only the surfaces that the query may use, with their navmeshes for its agent type and clearance.
 struct RoutingRecord {
     surfaces: Vec<SurfaceRecord>,
     crossings: Vec<Crossing>,
@@ -100,12 +100,19 @@ impl Stored for Routing {
                 handle,
                 pose,
                 extent,
-                ground: Arc::new(Ground { pathfinders, built, version: 0 }),
+                ground: Arc::new(Ground {
+                    pathfinders,
+                    wider: Default::default(),
+                    built,
+                    version: 0,
+                }),
             }
         };
         let surfaces: Arc<[SurfaceNode]> = surfaces.into_iter().map(node).collect();
-        let network = has_network
-            .then(|| Arc::new(Network::new(&surfaces, crossings, agent_type, &options.filter)));
-        Ok(Self { usable: 0..surfaces.len(), surfaces, agent_type, options, network })
+        let usable = 0..surfaces.len();
+        let ground = Self { usable, surfaces, agent_type, options, cached: None, network: None };
+        require(!ground.needs_wider_meshes(), "a query's navmeshes do not keep its clearance")?;
+        let network = has_network.then(|| Arc::new(Network::new(&ground, crossings)));
+        Ok(Self { network, ..ground })
     }
 }

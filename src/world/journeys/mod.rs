@@ -102,11 +102,7 @@ impl Journey {
 
 impl World {
     fn query_for(&self, agent: AgentHandle) -> Result<QueryOptions> {
-        self.agent_settings(agent).map(|settings| QueryOptions {
-            surface: None,
-            agent_type: settings.agent_type,
-            path: settings.path,
-        })
+        self.agent_settings(agent).map(|settings| QueryOptions::for_agent(&settings))
     }
 
     /// The closed link that an agent is waiting at or heading for, so that the game can send it
@@ -341,8 +337,10 @@ impl World {
             let (surface, pose) = (routing.handle(to.surface), routing.pose(to.surface));
             let (position, heading) =
                 (pose.to_local(state.position), pose.rotation().conjugate() * state.heading);
+            self.make_room(surface, &settings)?;
             let crowd = self.surfaces.get_mut(surface)?.crowd_mut()?;
-            let id = crowd.receive(position, heading, to.at, settings)?;
+            let landing = (&**routing.pathfinder(to.surface).mesh(), to.at);
+            let id = crowd.receive(position, heading, landing, settings)?;
             self.change_agent(agent, |crowd, id, _| crowd.remove_agent(id))?;
             let record = self.agents.get_mut(agent)?;
             (record.surface, record.id, record.came_by) = (surface, id, Some(link));

@@ -70,7 +70,7 @@ impl Walker<'_> {
     pub(super) fn query_options(&self) -> Result<QueryOptions> {
         let settings = self.world.agent_settings(self.agent)?;
         let surface = Some(self.world.agent_surface(self.agent)?);
-        Ok(QueryOptions { surface, agent_type: settings.agent_type, path: settings.path })
+        Ok(QueryOptions { surface, ..QueryOptions::for_agent(&settings) })
     }
 
     /// Whether `point` is near, on its own storey, and not behind a wall.

@@ -180,7 +180,7 @@ impl SceneView {
                 return ranking;
             }
         }
-        query.rank(pathfinder, pose, &options.path, self, score_all)
+        query.rank(&pathfinder, pose, &options.path, self, score_all)
     }
 }
 
@@ -207,10 +207,11 @@ impl GroundView {
         &self,
         position: Vec3,
         options: &QueryOptions,
-    ) -> Result<Option<(Vec3, &Pathfinder, Pose)>> {
-        Ok(self.nearest_point(position, options)?.and_then(|(point, surface)| {
-            let node = self.graph.surface(surface)?;
-            Some((point, node.pathfinders().get(options.agent_type as usize)?, node.pose))
+    ) -> Result<Option<(Vec3, Pathfinder, Pose)>> {
+        check_point("position", position)?;
+        let ground = self.graph.ground(options)?;
+        Ok(ground.locate(position).map(|at| {
+            (ground.position(at), ground.pathfinder(at.surface).clone(), *ground.pose(at.surface))
         }))
     }
 }

@@ -20,14 +20,17 @@ static void every_setting_of_an_agent_comes_back_as_it_was_given(void) {
                                0,
                                0,
                                0,
-                               0};
+                               0,
+                               0,
+                               0.75f};
     for (int area = 0; area < WF_AREA_COUNT; area++) given.search.area_costs[area] = 1 + area;
-    for (int flag = 0; flag < 4; flag++) {
+    for (int flag = 0; flag < 5; flag++) {
         wf_agent_settings read;
         given.locked = flag == 0;
         given.manual_links = flag == 1;
         given.external_body = flag == 2;
         given.brakes = flag == 3;
+        given.keeps_radius = flag == 4;
         OK(wf_agent_set_settings(s.world, agent, &given));
         OK(wf_agent_get_settings(s.world, agent, &read, sizeof read));
         CHECK(memcmp(&read, &given, sizeof read) == 0);

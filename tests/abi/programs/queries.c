@@ -186,11 +186,39 @@ static void an_expansion_budget_holds_through_single_batch_job_and_crowd(void) {
     OK(wf_world_destroy(s.world));
 }
 
+static void a_query_and_an_agent_keep_a_clearance_that_was_not_baked(void) {
+    scene s = yard(0);
+    DEFAULT(query_settings, query);
+    query.clearance = 2;
+    wf_vec3 by_the_hole = {20, 0, 17.5f};
+    wf_point point;
+    wf_surface surface;
+    OK(wf_query_nearest_points(s.world, &by_the_hole, 1, &query, &point, &surface));
+    NEAR(distance(point.position, V(20, 0, 16)), 0, 1e-3);
+    query.clearance = -1;
+    REFUSED(INVALID_ARGUMENT, "clearance",
+            wf_query_nearest_points(s.world, &by_the_hole, 1, &query, &point, &surface));
+
+    wf_agent agent;
+    DEFAULT(agent_settings, settings);
+    settings.radius = 1.5f;
+    OK(wf_agent_add(s.world, s.surface, by_the_hole, &settings, &agent));
+    NEAR(state_of(s, agent).position.z, 16.5, 1e-3);
+    settings.keeps_radius = 0;
+    OK(wf_agent_add(s.world, s.surface, by_the_hole, &settings, &agent));
+    NEAR(state_of(s, agent).position.z, 17.5, 1e-3);
+    settings.clearance = 1;
+    OK(wf_agent_add(s.world, s.surface, by_the_hole, &settings, &agent));
+    NEAR(state_of(s, agent).position.z, 17, 1e-3);
+    OK(wf_world_destroy(s.world));
+}
+
 int main(void) {
     point_queries_match_the_geometry_of_a_surface_that_has_moved();
     random_points_lie_on_the_mesh_and_follow_from_their_seed();
     single_batch_and_job_give_the_shortest_path_and_a_short_buffer_loses_nothing();
     a_filter_prices_and_closes_areas();
+    a_query_and_an_agent_keep_a_clearance_that_was_not_baked();
     a_link_is_marked_on_paths_while_it_is_open();
     an_expansion_budget_holds_through_single_batch_job_and_crowd();
 }

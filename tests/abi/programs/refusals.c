@@ -142,8 +142,8 @@ static void numbers_that_are_not_finite_or_in_range_are_refused(void) {
 }
 
 static void a_wrong_struct_size_is_refused_and_nothing_is_overrun(void) {
-    const uint32_t sizes[] = {0, 4, sizeof(wf_agent_settings) - 4, sizeof(wf_agent_settings) + 4,
-                              -1};
+    const uint32_t first_size = offsetof(wf_agent_settings, keeps_radius);
+    const uint32_t sizes[] = {0, 4, first_size - 4, sizeof(wf_agent_settings) + 4, -1};
     for (uint32_t i = 0; i < COUNT(sizes); i++) {
         DEFAULT(agent_settings, settings);
         settings.size = sizes[i];

@@ -153,6 +153,8 @@ static inline wf_path path_between(scene s, wf_vec3 start, wf_vec3 goal) {
 static inline wf_agent add_agent(scene s, wf_vec3 position) {
     wf_agent agent;
     DEFAULT(agent_settings, settings);
+    // So that it turns on the very corners of the yard.
+    settings.keeps_radius = 0;
     OK(wf_agent_add(s.world, s.surface, position, &settings, &agent));
     return agent;
 }

@@ -5,6 +5,7 @@ mod avoidance;
 mod bake;
 mod brains;
 mod chase_roads;
+mod clearance;
 mod crowd;
 mod filters;
 mod flow;
@@ -44,7 +45,7 @@ use scenes::Scenes;
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
     /// What to measure
-    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Growth, Case::Stalls, Case::Pieces, Case::Paths, Case::Filters, Case::ChaseRoads, Case::Lifts, Case::Links, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots, Case::Streaming, Case::MovingObstacles, Case::RandomPoints, Case::Threads])]
+    #[arg(value_enum, default_values_t = [Case::Bake, Case::Rebuild, Case::Growth, Case::Stalls, Case::Pieces, Case::Paths, Case::Clearance, Case::Filters, Case::ChaseRoads, Case::Lifts, Case::Links, Case::Crowd, Case::Avoidance, Case::Scale, Case::Flow, Case::Rays, Case::Senses, Case::Brains, Case::Snapshots, Case::Streaming, Case::MovingObstacles, Case::RandomPoints, Case::Threads])]
     cases: Vec<Case>,
     /// Rounds to take the median of [default: 1 to 9, by case]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
@@ -71,6 +72,8 @@ enum Case {
     Pieces,
     /// Path queries, beside Detour and polyanya
     Paths,
+    /// Wider agents on one bake, beside a bake for their size
+    Clearance,
     /// Path queries under masks and area costs, beside Detour
     Filters,
     /// Chasers in a town whose roads cost half, beside the same with one cost everywhere
@@ -130,6 +133,7 @@ fn main() -> Result<()> {
             Case::Bake => bake::run(&scenes, rounds.unwrap_or(9))?.to_string(),
             Case::Pieces => pieces::run(rounds.unwrap_or(21))?.to_string(),
             Case::Paths => paths::run(&scenes, rounds.unwrap_or(5))?.to_string(),
+            Case::Clearance => clearance::run(&scenes, rounds.unwrap_or(3))?.to_string(),
             Case::Filters => filters::run(rounds.unwrap_or(5))?.to_string(),
             Case::ChaseRoads => chase_roads::run(rounds.unwrap_or(3))?.to_string(),
             Case::Posts => posts::run()?.to_string(),

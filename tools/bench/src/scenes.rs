@@ -90,8 +90,13 @@ impl Shape {
 impl Scene {
     /// Everything from the level in memory until it is ready for queries.
     pub fn bake(&self, workers: &Workers) -> Result<Pathfinder> {
+        self.bake_for(self.peer_settings.radius, workers)
+    }
+
+    /// As `bake`, for agents of this radius.
+    pub fn bake_for(&self, radius: f32, workers: &Workers) -> Result<Pathfinder> {
         let (mut settings, mut size) = (BakeSettings::default(), AgentSize::default());
-        size.radius = self.peer_settings.radius;
+        size.radius = radius;
         let source = match &self.shape {
             Shape::Triangles(mesh) => {
                 Source::mesh(&mesh.vertices, &mesh.triangles, Winding::Standard)?

@@ -64,6 +64,20 @@ pub struct Ground {
     pub backdrop: Option<Backdrop>,
 }
 
+impl Ground {
+    /// The same ground for agents of this radius, if one was asked for.
+    pub fn for_radius(self, radius: Option<f32>, workers: &Workers) -> Result<Self> {
+        let Some(radius) = radius else { return Ok(self) };
+        let baked = self.pathfinder.mesh().agent_radius();
+        if radius < baked {
+            note(format_args!(
+                "note: the navmesh keeps {baked} m from walls, so --radius {radius} opens no narrower gap"
+            ));
+        }
+        Ok(Self { pathfinder: self.pathfinder.with_clearance(radius, workers)?, ..self })
+    }
+}
+
 impl BakeOptions {
     fn settings(&self, level: &Level, scale: f32) -> BakeSettings {
         let mut settings = BakeSettings::default();

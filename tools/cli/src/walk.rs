@@ -52,6 +52,8 @@ impl Walk {
         if mesh.agent_radius() > 0.0 {
             settings.radius = mesh.agent_radius();
         }
+        // On a navmesh for points, they still take every gap.
+        settings.keeps_radius = false;
         settings.height = mesh.agent_height();
         settings.locomotion.max_speed = speed.unwrap_or(settings.locomotion.max_speed);
 

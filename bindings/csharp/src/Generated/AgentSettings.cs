@@ -57,9 +57,7 @@ namespace Wayfold.Core
         /// </summary>
         public int AgentType;
 
-        /// <summary>
-        /// What others keep clear of. Its distance from walls comes from the navmesh. Default 0.5.
-        /// </summary>
+        /// <summary>What others keep clear of. Default 0.5.</summary>
         public float Radius;
 
         /// <summary>
@@ -151,6 +149,24 @@ namespace Wayfold.Core
             readonly get => brakes != 0;
             set => brakes = value ? 1 : 0;
         }
+
+        private int keepsRadius;
+
+        /// <summary>
+        /// If true, it also keeps its radius from walls and ledges, and takes only gaps that it
+        /// fits. If not, it keeps what its navmesh was made for, or <c>Clearance</c>. Default
+        /// true.
+        /// </summary>
+        public bool KeepsRadius
+        {
+            readonly get => keepsRadius != 0;
+            set => keepsRadius = value ? 1 : 0;
+        }
+
+        /// <summary>
+        /// Metres that it keeps from walls and ledges whatever its radius is. Default 0.
+        /// </summary>
+        public float Clearance;
     }
 
     public unsafe partial struct AgentSettings

@@ -155,7 +155,8 @@ namespace Wayfold.Core
         /// Adds a grid on <c>settings.Surface</c> that covers its navmesh as that is now, and
         /// follows its changes there. A cell is open if its middle is on open ground, and costs
         /// what its area does, rounded to a whole number. Where storeys stack, the one nearest to
-        /// the local <c>height</c> counts.
+        /// the local <c>height</c> counts. <c>settings.Clearance</c> is not used, since each field
+        /// on a grid has its own.
         /// </summary>
         public CostGrid AddGridFromNavmesh(float cellSize, float height, in QuerySettings settings)
         {

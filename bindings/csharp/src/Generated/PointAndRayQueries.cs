@@ -58,7 +58,11 @@ namespace Wayfold.Core
         /// <summary>Its search.</summary>
         public Search Search;
 
-        private int reserved;
+        /// <summary>
+        /// Metres to keep from walls and ledges, if that is more than the navmesh was made for. It
+        /// is rounded up by at most 5%. Default 0.
+        /// </summary>
+        public float Clearance;
     }
 
     /// <summary>A point on the mesh, if there is one.</summary>

@@ -19,6 +19,8 @@ const NAMES: [(&str, &str); 5] = [
 #[derive(Clone, Copy, PartialEq)]
 pub struct Gait {
     pub radius: f32,
+    /// Whether it keeps its radius from walls too, which Godot's own agents do not.
+    pub keeps_radius: bool,
     pub height: f32,
     pub max_speed: f32,
     pub acceleration: f32,
@@ -48,6 +50,7 @@ impl Default for Gait {
         let settings = AgentSettings::default();
         Self {
             radius: settings.radius,
+            keeps_radius: false,
             height: settings.height,
             max_speed: settings.locomotion.max_speed,
             acceleration: settings.locomotion.max_acceleration,
@@ -98,6 +101,7 @@ impl Gait {
         let mut settings = AgentSettings::default();
         settings.agent_type = self.agent_type_on(realm, surface);
         (settings.radius, settings.height) = (self.radius, self.height);
+        settings.keeps_radius = self.keeps_radius;
         if self.external_body && self.height > 0.0 {
             // The height also says how far above the ground a body's origin may be, and Godot's
             // default height is too low for that.
@@ -124,14 +128,19 @@ impl Gait {
         Ok(settings)
     }
 
-    /// The narrowest navmesh that is wide enough, or else the widest.
+    /// The narrowest navmesh that is wide enough, or else the widest. One that keeps its radius
+    /// anyway takes the widest that closes no gap which it fits, or else the narrowest.
     fn agent_type_on(&self, realm: &Realm, surface: SurfaceHandle) -> u32 {
         u32::try_from(self.agent_type).unwrap_or_else(|_| {
             let radius_of = |kind| {
                 Some((kind, realm.world.pathfinder(surface, kind).ok()?.mesh().agent_radius()))
             };
             let misfit = |&(_, radius): &(u32, f32)| {
-                (radius < self.radius * 0.999, (radius - self.radius).abs().to_bits())
+                let is_unfit = match self.keeps_radius {
+                    true => radius * 0.999 > self.radius,
+                    false => radius < self.radius * 0.999,
+                };
+                (is_unfit, (radius - self.radius).abs().to_bits())
             };
             (0..).map_while(radius_of).min_by_key(misfit).map_or(0, |(kind, _)| kind)
         })

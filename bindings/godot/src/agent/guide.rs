@@ -66,6 +66,7 @@ impl Walker {
         let settings = realm.world.agent_settings(agent)?;
         let mut query = realm.query(realm.world.agent_surface(agent)?);
         (query.agent_type, query.path.filter) = (settings.agent_type, settings.path.filter);
+        query.path.clearance = settings.clearance();
         Ok(query)
     }
 

@@ -55,7 +55,7 @@ macro_rules! agent_class {
             #[export(range = (0.0, 100.0, 0.01, or_greater))]
             #[init(val = Watched::new($Vector::SPACE.pick(100.0, 10.0)))]
             max_speed: Watched<f32>,
-            /// What other agents keep clear of. Its distance from walls comes from the bake.
+            /// What other agents keep clear of. See also `keep_radius_from_walls`.
             #[export(range = (0.0, 100.0, 0.01, or_greater))]
             #[init(val = Watched::new($Vector::SPACE.pick(10.0, 0.5)))]
             radius: Watched<f32>,
@@ -84,6 +84,10 @@ macro_rules! agent_class {
             #[export(range = (-1.0, 15.0))]
             #[init(val = Watched::new(-1))]
             agent_type: Watched<i32>,
+            /// Whether it keeps its own `radius` from walls and ledges, and takes only gaps that it
+            /// fits. If not, it keeps the radius that the navmesh was baked for.
+            #[export]
+            keep_radius_from_walls: Watched<bool>,
             /// Whether it waits at each link until a script has carried the parent across and
             /// called `finish_link`.
             #[export]
@@ -245,6 +249,7 @@ macro_rules! agent_class {
                 let (max_speed, script_ends_links) = (self.max_speed.read(own), self.manual_links.read(own));
                 let gait = Gait {
                     radius: self.radius.read(own),
+                    keeps_radius: self.keep_radius_from_walls.read(own),
                     height: 2.0 * $Vector::SPACE.metre(),
                     max_speed,
                     acceleration: match driver {

@@ -150,56 +150,96 @@ macro_rules! surface_class {
             }
 
             /// The cheapest path, in global space; it may cross links to other surfaces. If `to`
-            /// cannot be reached, the path ends as near to it as it can.
+            /// cannot be reached, the path ends as near to it as it can. Here and in the other
+            /// queries, `clearance` is a distance to keep from walls, if that is more than was baked.
             #[func]
-            fn find_path(&self, from: $Vector, to: $Vector, #[opt(default = 0)] agent_type: u32) -> $Points {
-                let path = self.queries(agent_type).path(from.to_world(), to.to_world());
+            fn find_path(
+                &self,
+                from: $Vector,
+                to: $Vector,
+                #[opt(default = 0)] agent_type: u32,
+                #[opt(default = 0.0)] clearance: f32,
+            ) -> $Points {
+                let path = self.queries(agent_type, clearance).path(from.to_world(), to.to_world());
                 $Vector::pack(&report(&self.node(), path).unwrap_or_default())
             }
 
             /// Whether a path leads all the way. It takes no search.
             #[func]
-            fn is_reachable(&self, from: $Vector, to: $Vector, #[opt(default = 0)] agent_type: u32) -> bool {
-                let answer = self.queries(agent_type).can_reach(from.to_world(), to.to_world());
+            fn is_reachable(
+                &self,
+                from: $Vector,
+                to: $Vector,
+                #[opt(default = 0)] agent_type: u32,
+                #[opt(default = 0.0)] clearance: f32,
+            ) -> bool {
+                let answer = self.queries(agent_type, clearance).can_reach(from.to_world(), to.to_world());
                 report(&self.node(), answer).unwrap_or(false)
             }
 
             /// The nearest point of the navmesh.
             #[func]
-            fn get_closest_point(&self, to: $Vector, #[opt(default = 0)] agent_type: u32) -> $Vector {
-                self.point(self.queries(agent_type).closest_point(to.to_world()))
+            fn get_closest_point(
+                &self,
+                to: $Vector,
+                #[opt(default = 0)] agent_type: u32,
+                #[opt(default = 0.0)] clearance: f32,
+            ) -> $Vector {
+                self.point(self.queries(agent_type, clearance).closest_point(to.to_world()))
             }
 
             /// Walks in a straight line. If a wall is in the way, the result has its `position`
             /// and `normal`; if not, it is empty.
             #[func]
-            fn raycast(&self, from: $Vector, to: $Vector, #[opt(default = 0)] agent_type: u32) -> VarDictionary {
-                let hit = self.queries(agent_type).raycast(from.to_world(), to.to_world());
+            fn raycast(
+                &self,
+                from: $Vector,
+                to: $Vector,
+                #[opt(default = 0)] agent_type: u32,
+                #[opt(default = 0.0)] clearance: f32,
+            ) -> VarDictionary {
+                let hit = self.queries(agent_type, clearance).raycast(from.to_world(), to.to_world());
                 report(&self.node(), hit).unwrap_or_default()
             }
 
             /// Where a body ends up that moves from `from` towards `to`, sliding along walls.
             #[func]
-            fn move_along(&self, from: $Vector, to: $Vector, #[opt(default = 0)] agent_type: u32) -> $Vector {
-                self.point(self.queries(agent_type).move_along(from.to_world(), to.to_world()))
+            fn move_along(
+                &self,
+                from: $Vector,
+                to: $Vector,
+                #[opt(default = 0)] agent_type: u32,
+                #[opt(default = 0.0)] clearance: f32,
+            ) -> $Vector {
+                self.point(self.queries(agent_type, clearance).move_along(from.to_world(), to.to_world()))
             }
 
             /// The area type at a point, or -1 off the navmesh.
             #[func]
             fn get_area_at(&self, point: $Vector, #[opt(default = 0)] agent_type: u32) -> i32 {
-                report(&self.node(), self.queries(agent_type).area_at(point.to_world())).unwrap_or(-1)
+                report(&self.node(), self.queries(agent_type, 0.0).area_at(point.to_world())).unwrap_or(-1)
             }
 
             /// Any point of the navmesh, each as likely as the next.
             #[func]
-            fn get_random_point(&self, #[opt(default = 0)] agent_type: u32) -> $Vector {
-                self.point(self.queries(agent_type).random_point(None))
+            fn get_random_point(
+                &self,
+                #[opt(default = 0)] agent_type: u32,
+                #[opt(default = 0.0)] clearance: f32,
+            ) -> $Vector {
+                self.point(self.queries(agent_type, clearance).random_point(None))
             }
 
             /// A point within `radius` of `center` that can be walked to from there.
             #[func]
-            fn get_random_point_near(&self, center: $Vector, radius: f32, #[opt(default = 0)] agent_type: u32) -> $Vector {
-                self.point(self.queries(agent_type).random_point(Some((center.to_world(), radius))))
+            fn get_random_point_near(
+                &self,
+                center: $Vector,
+                radius: f32,
+                #[opt(default = 0)] agent_type: u32,
+                #[opt(default = 0.0)] clearance: f32,
+            ) -> $Vector {
+                self.point(self.queries(agent_type, clearance).random_point(Some((center.to_world(), radius))))
             }
 
             /// `count` points as from `get_random_point_near`, for little more than the cost of
@@ -211,8 +251,9 @@ macro_rules! surface_class {
                 radius: f32,
                 count: i64,
                 #[opt(default = 0)] agent_type: u32,
+                #[opt(default = 0.0)] clearance: f32,
             ) -> $Points {
-                let points = self.queries(agent_type).random_points_near(center.to_world(), radius, count);
+                let points = self.queries(agent_type, clearance).random_points_near(center.to_world(), radius, count);
                 $Vector::pack(&report(&self.node(), points).unwrap_or_default())
             }
         }
@@ -227,8 +268,8 @@ macro_rules! surface_class {
                 $affine(if base.is_inside_tree() { base.get_global_transform() } else { base.get_transform() })
             }
 
-            fn queries(&self, agent_type: u32) -> Queries {
-                Queries { space: $Vector::SPACE, surface: self.ground.handle(), agent_type }
+            fn queries(&self, agent_type: u32, clearance: f32) -> Queries {
+                Queries { space: $Vector::SPACE, surface: self.ground.handle(), agent_type, clearance }
             }
 
             fn point(&self, point: Outcome<Vec3>) -> $Vector {

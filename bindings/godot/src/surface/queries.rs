@@ -17,6 +17,7 @@ pub struct Queries {
     pub space: Space,
     pub surface: Outcome<SurfaceHandle>,
     pub agent_type: u32,
+    pub clearance: f32,
 }
 
 impl Queries {
@@ -26,6 +27,7 @@ impl Queries {
             realm.world.pathfinder(surface, self.agent_type)?;
             let mut query = realm.query(surface);
             (query.surface, query.agent_type) = (Some(surface), self.agent_type);
+            query.path.clearance = self.clearance;
             Ok(ask(&realm.world, query)?)
         })
     }

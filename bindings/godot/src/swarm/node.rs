@@ -78,6 +78,10 @@ macro_rules! swarm_class {
             #[export(range = (-1.0, 15.0))]
             #[init(val = -1)]
             agent_type: i32,
+            /// Whether units keep their own `radius` from walls and ledges, and take only gaps that
+            /// they fit. If not, they keep the radius that the navmesh was baked for.
+            #[export]
+            keep_radius_from_walls: bool,
             /// How fast a unit speeds up and brakes.
             #[export_group(name = "Movement")]
             #[export(range = (0.01, 1000.0, 0.01, or_greater))]
@@ -331,6 +335,7 @@ macro_rules! swarm_class {
                 let node = self.node();
                 let gait = Gait {
                     radius: self.radius,
+                    keeps_radius: self.keep_radius_from_walls,
                     height: [$(self.$height,)? 2.0 * $Vector::SPACE.metre()][0],
                     max_speed: self.max_speed,
                     acceleration: self.acceleration,

@@ -34,6 +34,9 @@ pub struct Arguments {
     /// Top speed in metres per second [default: 3.5]
     #[arg(long, value_parser = values::not_negative)]
     speed: Option<f32>,
+    /// The agents' radius, which they also keep from walls [default and least: what the navmesh was baked for]
+    #[arg(long, value_name = "METRES", value_parser = values::not_negative)]
+    radius: Option<f32>,
     /// Write every position after every step, as step,agent,x,y,z
     #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
@@ -53,6 +56,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<WalkReport> {
         )));
     };
     let ground = input::read_ground(&arguments.file, &context.workers)?;
+    let ground = ground.for_radius(arguments.radius, &context.workers)?;
 
     let time_step = arguments.time_step.unwrap_or(DEFAULT_TIME_STEP);
     let mut walk =

@@ -35,6 +35,9 @@ pub struct Arguments {
     #[arg(long, value_name = "X,Y,Z", requires = "from")]
     #[arg(value_parser = values::point, allow_hyphen_values = true)]
     to: Option<Vec3>,
+    /// The distance to keep from walls [default: what the navmesh was baked for]
+    #[arg(long, value_name = "METRES", value_parser = values::not_negative, allow_negative_numbers = true)]
+    radius: Option<f32>,
 }
 
 #[derive(Serialize)]
@@ -59,6 +62,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Report> {
         None => arguments.from.zip(arguments.to).map(<[Vec3; 2]>::from).into_iter().collect(),
     };
     let ground = input::read_ground(&arguments.file, &context.workers)?;
+    let ground = ground.for_radius(arguments.radius, &context.workers)?;
 
     let (mut paths, mut time) = (Vec::with_capacity(pairs.len()), Duration::ZERO);
     let progress = Progress::new("Finding paths");

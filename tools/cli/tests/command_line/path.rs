@@ -19,6 +19,31 @@ fn a_point_agent_turns_on_the_corners_of_a_map() {
 }
 
 #[test]
+fn a_radius_above_the_baked_one_takes_only_the_gaps_that_it_fits() {
+    let folder = Folder::new();
+    let open = "............";
+    folder.write("room.map", map(&[open, open, open, "@.@@@@@...@@", open, open, open]));
+    folder.json("bake room.map -o room.navmesh --radius 0");
+    let path = |radius: f32| {
+        let ends = "--from 1.5,0,1.5 --to 1.5,0,5.5";
+        folder.json(&format!("path room.navmesh {ends} --radius {radius}"))["paths"][0].clone()
+    };
+    assert_near(&path(0.45)["length"], 4.0, 1e-3);
+    assert!(number(&path(1.0)["length"]) > 14.0 && path(1.0)["status"] == "complete");
+    folder.write_pairs("pairs", &[[vec3(1.5, 0.0, 1.5), vec3(1.5, 0.0, 5.5)]]);
+    for (options, arrived) in [
+        ("--steps 120 --radius 0.45", 1),
+        ("--steps 120 --radius 1", 0),
+        ("--steps 600 --radius 1", 1),
+    ] {
+        assert_eq!(
+            folder.json(&format!("crowd room.navmesh --pairs pairs {options}"))["arrived"],
+            arrived
+        );
+    }
+}
+
+#[test]
 fn coordinates_may_be_negative_with_or_without_an_equals_sign() {
     let folder = Folder::with_yard();
     for ends in ["--from -1,2,5 --to -4,-1,9", "--to=-4,-1,9 --from=-1,2,5"] {

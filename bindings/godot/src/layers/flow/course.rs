@@ -41,7 +41,7 @@ pub struct Plan<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Ground {
     Grid(GridHandle, f32),
-    Mesh(SurfaceHandle, u32, Filter),
+    Mesh(SurfaceHandle, u32, Filter, f32),
 }
 
 impl Ground {
@@ -157,7 +157,9 @@ impl Course {
                 _ => realm.baked_surface_for(&node, plan.surface, plan.place.position())?,
             };
             let filter = |surface| realm.query(surface).path.filter.with_mask(plan.open_areas);
-            Ok(surface.map(|surface| Ground::Mesh(surface, plan.agent_type, filter(surface))))
+            Ok(surface.map(|surface| {
+                Ground::Mesh(surface, plan.agent_type, filter(surface), plan.clearance)
+            }))
         })
     }
 
@@ -237,8 +239,9 @@ fn add(ground: Ground, space: Space) -> Outcome<FieldHandle> {
             options.clearance = clearance;
             realm.world.add_grid_field(grid, options)
         }
-        Ground::Mesh(surface, agent_type, filter) => {
+        Ground::Mesh(surface, agent_type, filter, clearance) => {
             let mut options = realm.query(surface).path;
+            options.clearance = clearance;
             (options.filter, options.snap_distance) = (filter, SAMPLE_REACH * space.metre());
             realm.world.add_mesh_field(surface, agent_type, options)
         }

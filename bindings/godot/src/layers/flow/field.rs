@@ -48,6 +48,11 @@ macro_rules! field_class {
             #[export(range = (0.0, 100.0, 0.01, or_greater))]
             #[init(val = 0.25 * $Vector::SPACE.metre())]
             retarget_distance: f32,
+            /// How far its ways keep from blocked cells, or on a navmesh from walls, if that is more
+            /// than was baked. A grid from a navmesh allows for the baked radius at walls already,
+            /// but not at footprints.
+            #[export(range = (0.0, 100.0, 0.01, or_greater))]
+            clearance: f32,
             /// Whether its arrows are drawn, in the editor and in the game.
             #[export]
             debug_enabled: bool,
@@ -56,10 +61,6 @@ macro_rules! field_class {
             #[export]
             #[var(hint = NODE_PATH_VALID_TYPES, hint_string = "WayfoldCostGrid2D,WayfoldCostGrid3D")]
             grid: NodePath,
-            /// How far followers keep from blocked cells. A grid from a navmesh allows for their
-            /// radius at walls already, but not at footprints.
-            #[export(range = (0.0, 100.0, 0.01, or_greater))]
-            clearance: f32,
             /// A path that followers join and keep to, and leave only to go round what blocks it.
             #[export]
             #[var(hint = NODE_PATH_VALID_TYPES, hint_string = "Path2D,Path3D")]

@@ -59,6 +59,7 @@ impl Answer {
 fn options(
     place: &Spatial,
     agent_type: u32,
+    clearance: f32,
     open_areas: u32,
     space: Space,
 ) -> Outcome<Option<QueryOptions>> {
@@ -70,6 +71,7 @@ fn options(
         let mut options = realm.query(surface);
         (options.surface, options.agent_type) = (Some(surface), agent_type);
         options.path.filter = options.path.filter.with_mask(open_areas);
+        options.path.clearance = clearance;
         options.path.snap_distance = START_REACH * space.metre();
         Ok(Some(options))
     })
@@ -164,6 +166,9 @@ macro_rules! query_class {
             #[export_group(name = "Pathfinding")]
             #[export(range = (0.0, 15.0))]
             agent_type: u32,
+            /// The distance that places and ways keep from walls, if that is more than was baked.
+            #[export(range = (0.0, 100.0, 0.01, or_greater))]
+            clearance: f32,
             /// The area types that it may stand on and cross: layer 1 is area 0, and so on.
             #[export($area_layers)]
             #[init(val = Mask::ALL)]
@@ -288,7 +293,8 @@ macro_rules! query_class {
             fn run(&mut self, tactic: i32, threat: Option<Vec3>, count: u32) -> Outcome<Vec<Vec3>> {
                 self.answer = Answer { number: self.answer.number + 1, ..Answer::default() };
                 let (place, tactic) = (self.spatial()?, choose("tactic", tactic, &TACTICS)?);
-                let Some(options) = options(&place, self.agent_type, self.navigation_layers.0, Self::SPACE)? else {
+                let open_areas = self.navigation_layers.0;
+                let Some(options) = options(&place, self.agent_type, self.clearance, open_areas, Self::SPACE)? else {
                     return Ok(Vec::new());
                 };
                 let encounter = self.encounter(place.position(), threat, &options)?;
