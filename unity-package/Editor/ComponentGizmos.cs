@@ -11,11 +11,20 @@ namespace Wayfold.Unity.Editor
 
         private static readonly WayfoldPath path = new WayfoldPath();
 
-        [DrawGizmo(Chosen)]
+        [DrawGizmo(Chosen | GizmoType.NotInSelectionHierarchy)]
         private static void Draw(WayfoldSurface surface, GizmoType type)
         {
-            NavMeshPicture.Draw(surface);
-            if (surface.collectObjects == WayfoldCollectObjects.Volume || surface.IsFlat)
+            bool isChosen = (type & GizmoType.NotInSelectionHierarchy) == 0;
+            if (isChosen || (NavMeshOverlay.ShowsAll && surface.IsEnrolled))
+            {
+                // Outside Play mode this brings the holes of obstacles up to date, if a query has opened the world. Once serves all.
+                if (!Application.isPlaying && WayfoldWorld.Surfaces.IndexOf(surface) == 0)
+                {
+                    WayfoldWorld.PrepareQueries();
+                }
+                NavMeshPicture.Draw(surface);
+            }
+            if (isChosen && (surface.collectObjects == WayfoldCollectObjects.Volume || surface.IsFlat))
             {
                 Gizmos.color = Color.white;
                 Sketch.Box(Matrix4x4.TRS(surface.transform.position, surface.transform.rotation, Vector3.one), surface.center, surface.size);
@@ -57,7 +66,7 @@ namespace Wayfold.Unity.Editor
         [DrawGizmo(Chosen | GizmoType.NotInSelectionHierarchy | GizmoType.Pickable)]
         private static void Draw(WayfoldLink link, GizmoType type)
         {
-            bool isLoose = link.IsEnrolled && !link.isAttached;
+            bool isLoose = link.IsEnrolled && WayfoldWorld.isOpen && !link.isAttached;
             Gizmos.color = isLoose ? Color.red : link.activated && link.enabled ? NavMeshPicture.ColourOf(link.area) : Color.gray;
             Vector3 start = link.WorldStart, end = link.WorldEnd, side = Vector3.Cross(link.transform.up, end - start).normalized * (link.width / 2);
             Sketch.Arrow(start, end, link.bidirectional);

@@ -45,7 +45,8 @@ namespace Wayfold.Unity.Editor
     [CustomPropertyDrawer(typeof(AgentTypeAttribute))]
     internal sealed class AgentTypeDrawer : NamedIntDrawer
     {
-        protected override List<(int value, string name)> Choices => WayfoldSettings.current.agentTypes.Select(type => (type.id, type.name)).ToList();
+        protected override List<(int value, string name)> Choices => WayfoldSettings.current.agentTypes.Select(type => (type.id, type.name))
+            .Concat(((AgentTypeAttribute)attribute).AllowsAll ? new[] { (WayfoldNavMesh.AnyAgentType, "All") } : new (int, string)[0]).ToList();
     }
 
     [CustomPropertyDrawer(typeof(AreaMaskAttribute))]

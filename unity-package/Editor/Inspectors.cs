@@ -117,17 +117,33 @@ namespace Wayfold.Unity.Editor
         }
     }
 
+    [CustomEditor(typeof(WayfoldOccluder)), CanEditMultipleObjects]
+    internal sealed class OccluderInspector : UnityEditor.Editor
+    {
+        public override void OnInspectorGUI()
+        {
+            DrawDefaultInspector();
+            EditorGUI.BeginDisabledGroup(Application.isPlaying);
+            bool bakes = GUILayout.Button("Bake");
+            EditorGUI.EndDisabledGroup();
+            foreach (WayfoldOccluder occluder in targets.OfType<WayfoldOccluder>().Where(_ => bakes))
+            {
+                WayfoldBaking.Bake(occluder);
+            }
+        }
+    }
+
     [CustomEditor(typeof(WayfoldSurface)), CanEditMultipleObjects]
     internal sealed class SurfaceInspector : UnityEditor.Editor
     {
         private IEnumerable<WayfoldSurface> Surfaces => targets.OfType<WayfoldSurface>().Where(surface => surface != null);
 
-        public override bool RequiresConstantRepaint() => Surfaces.Any(surface => Bakery.BakeOf(surface) != null);
+        public override bool RequiresConstantRepaint() => Surfaces.Any(surface => BakeService.BakeOf(surface) != null);
 
         public override void OnInspectorGUI()
         {
             DrawDefaultInspector();
-            WayfoldBake[] running = Surfaces.Select(Bakery.BakeOf).Where(bake => bake != null).ToArray();
+            WayfoldBake[] running = Surfaces.Select(BakeService.BakeOf).Where(bake => bake != null).ToArray();
             string summary = running.Length > 0 ? "Baking" : targets.Length == 1 ? Describe((WayfoldSurface)target) : "";
             EditorGUI.ProgressBar(EditorGUILayout.GetControlRect(), running.Length > 0 ? running.Average(bake => bake.progress) : 0, summary);
 
@@ -141,7 +157,7 @@ namespace Wayfold.Unity.Editor
             {
                 if (clears || (toggles && running.Length > 0))
                 {
-                    Bakery.BakeOf(surface)?.Cancel();
+                    BakeService.BakeOf(surface)?.Cancel();
                 }
                 if (clears)
                 {

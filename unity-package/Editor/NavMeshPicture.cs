@@ -1,13 +1,13 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using UnityEditor;
 using UnityEngine;
-using UnityEngine.Rendering;
 using Wayfold.Core;
 
 namespace Wayfold.Unity.Editor
 {
-    /// <summary>A surface's first navmesh as meshes for gizmos, kept until it changes.</summary>
+    /// <summary>A surface's navmesh as meshes for gizmos. When it changes, only the tiles that differ are made again.</summary>
     internal sealed class NavMeshPicture
     {
         /// <summary>Keeps it from flickering in the floor.</summary>
@@ -15,24 +15,32 @@ namespace Wayfold.Unity.Editor
 
         private static readonly Dictionary<WayfoldSurface, NavMeshPicture> pictures = new Dictionary<WayfoldSurface, NavMeshPicture>();
 
-        private readonly ResultList<DebugLine> rims = new ResultList<DebugLine>();
-        private readonly List<(int area, Mesh mesh)> parts = new List<(int, Mesh)>();
-        private List<BakedMesh> source;
-        private ulong version;
+        private readonly Dictionary<Vector2Int, TilePicture> tiles = new Dictionary<Vector2Int, TilePicture>();
+        private BakedMesh source;
+        private (SurfaceId Surface, ulong Version) live;
 
         public static void Draw(WayfoldSurface surface)
         {
-            if (surface.navMeshData == null || surface.navMeshData.Meshes.Count == 0)
+            // In Play mode, one that has joined others is drawn with them by the surface that they share.
+            int id = NavMeshOverlay.AgentTypeID;
+            List<BakedMesh> all = surface.Host == surface || !Application.isPlaying ? surface.Ground : null;
+            BakedMesh baked = all == null ? null : id == WayfoldNavMesh.AnyAgentType ? all[0] : WayfoldNavMeshData.Find(all, id);
+            int type = surface.IsLoaded ? WayfoldSettings.current.IndexOfAgentType(baked?.agentTypeID ?? id) : -1;
+            if (baked == null && type < 0)
             {
                 return;
             }
-            List<BakedMesh> baked = surface.navMeshData.Meshes;
-            ulong live = surface.IsLoaded ? surface.Handle.GetInfo().Version : 0;
-            if (!pictures.TryGetValue(surface, out NavMeshPicture picture) || picture.source != baked || picture.version != live)
+            if (!pictures.TryGetValue(surface, out NavMeshPicture picture))
             {
-                Forget(other => other == null || other == surface);
-                pictures[surface] = picture = new NavMeshPicture { source = baked, version = live };
-                picture.Read(surface, baked[0]);
+                Forget(other => other == null);
+                pictures[surface] = picture = new NavMeshPicture();
+            }
+            (SurfaceId, ulong) live = type >= 0 ? (surface.Handle.Id, surface.Handle.GetInfo().Version + ((ulong)type << 56)) : default;
+            if (picture.source != baked || picture.live != live)
+            {
+                using Navmesh navmesh = type >= 0 ? surface.Handle.GetCarvedNavmesh(type) : Navmesh.FromBytes(baked.bytes);
+                picture.Read(navmesh, picture.source != baked);
+                (picture.source, picture.live) = (baked, live);
             }
             picture.Draw(surface.navMeshToWorld * Matrix4x4.Translate(Vector3.up * Lift));
         }
@@ -42,55 +50,86 @@ namespace Wayfold.Unity.Editor
         [InitializeOnLoadMethod]
         private static void FreeOnReload() => AssemblyReloadEvents.beforeAssemblyReload += () => Forget(_ => true);
 
-        private static void Forget(System.Func<WayfoldSurface, bool> isGone)
+        private static void Forget(Func<WayfoldSurface, bool> isGone)
         {
             foreach (WayfoldSurface surface in pictures.Keys.Where(isGone).ToList())
             {
-                pictures[surface].parts.ForEach(part => Object.DestroyImmediate(part.mesh));
+                pictures[surface].tiles.Values.ToList().ForEach(tile => tile.Clear());
                 pictures.Remove(surface);
             }
         }
 
-        // One polygon may span a hill, so its corners would not do. The library drapes what a world holds over its heights.
-        private void Read(WayfoldSurface surface, BakedMesh baked)
+        /// <summary>A new bake may change heights within polygons that stay the same, so then each tile's bytes are compared too.</summary>
+        private void Read(Navmesh navmesh, bool isNewBake)
         {
-            int type = WayfoldSettings.current.IndexOfAgentType(baked.agentTypeID);
-            using Navmesh navmesh = surface.IsLoaded && type >= 0 ? surface.Handle.GetCarvedNavmesh(type) : Navmesh.FromBytes(baked.bytes);
-            using World easel = WayfoldWorld.Create(false);
-            easel.AddSurface().SetNavmeshes(new[] { navmesh });
-            var drawn = new ResultList<DebugTriangle>();
-            easel.Draw(1 << (int)Topic.Ground | 1 << (int)Topic.Walls, 0, rims, drawn);
-            DebugTriangle[] triangles = drawn.ToArray();
-            var areas = new int[triangles.Length];
-            easel.Query.Areas(System.Array.ConvertAll(triangles, one => (one.A + one.B + one.C) * (1f / 3)), QuerySettings.Default, areas);
-            IEnumerable<int> walkable = Enumerable.Range(0, areas.Length).Where(index => areas[index] != WayfoldNavMesh.NotWalkable);
-            foreach (IGrouping<int, DebugTriangle> part in walkable.GroupBy(index => areas[index], index => triangles[index]))
+            float side = navmesh.GetInfo().TileSide;
+            Dictionary<Vector2Int, ulong> outlines = OutlinesOf(navmesh, side);
+            foreach (Vector2Int gone in tiles.Keys.Where(place => !outlines.ContainsKey(place)).ToList())
             {
-                var mesh = new Mesh { hideFlags = HideFlags.HideAndDontSave, indexFormat = IndexFormat.UInt32 };
-                mesh.SetVertices(part.SelectMany(one => new Vector3[] { one.A, one.B, one.C }).ToList());
-                mesh.SetTriangles(Enumerable.Range(0, 3 * part.Count()).ToList(), 0);
-                mesh.RecalculateNormals();
-                parts.Add((part.Key, mesh));
+                tiles[gone].Clear();
+                tiles.Remove(gone);
             }
+            var changed = new Dictionary<Vector2Int, TilePicture>();
+            foreach (KeyValuePair<Vector2Int, ulong> outline in outlines)
+            {
+                TilePicture tile = tiles[outline.Key] = tiles.TryGetValue(outline.Key, out TilePicture known) ? known : new TilePicture();
+                if (tile.Outline != outline.Value || isNewBake)
+                {
+                    using Navmesh alone = navmesh.OnlyTiles(new TileRange(outline.Key.x, outline.Key.y, outline.Key.x, outline.Key.y));
+                    ulong contents = Shape.Mix<byte>(outline.Value, alone.ToBytes());
+                    if (tile.Contents != contents)
+                    {
+                        changed[outline.Key] = tile;
+                    }
+                    (tile.Outline, tile.Contents) = (outline.Value, contents);
+                }
+            }
+
+            // Each is read with its neighbours, or its border would show as a wall.
+            const int TilesWithNeighbours = 9;
+            if (changed.Count * TilesWithNeighbours >= tiles.Count)
+            {
+                TilePicture.Read(navmesh, side, changed);
+                return;
+            }
+            foreach (KeyValuePair<Vector2Int, TilePicture> tile in changed)
+            {
+                using Navmesh near = navmesh.OnlyTiles(new TileRange(tile.Key.x - 1, tile.Key.y - 1, tile.Key.x + 1, tile.Key.y + 1));
+                TilePicture.Read(near, side, new Dictionary<Vector2Int, TilePicture> { [tile.Key] = tile.Value });
+            }
+        }
+
+        /// <summary>A fingerprint of each tile's polygons and walls.</summary>
+        private static Dictionary<Vector2Int, ulong> OutlinesOf(Navmesh navmesh, float side)
+        {
+            var polygons = new ResultList<Polygon>();
+            var corners = new ResultList<Corner>();
+            navmesh.GetPolygons(polygons, corners);
+            var outlines = new Dictionary<Vector2Int, ulong>();
+            foreach (Polygon polygon in polygons)
+            {
+                (Vector3 middle, ulong sum) = (Vector3.zero, (ulong)polygon.Area);
+                Span<Corner> own = corners.AsSpan().Slice(polygon.FirstCorner, polygon.CornerCount);
+                foreach (ref Corner corner in own)
+                {
+                    middle += (Vector3)corner.Position / own.Length;
+                    corner.Neighbour = Math.Min(corner.Neighbour, 0);
+                }
+                Vector2Int place = TilePicture.PlaceOf(middle, side);
+                outlines[place] = unchecked((outlines.TryGetValue(place, out ulong before) ? before : 0) + Shape.Mix<Corner>(sum, own));
+            }
+            return outlines;
         }
 
         private void Draw(Matrix4x4 placement)
         {
             Gizmos.matrix = placement;
-            foreach ((int area, Mesh mesh) in parts)
+            foreach (TilePicture tile in tiles.Values)
             {
-                Color colour = ColourOf(area);
-                Gizmos.color = new Color(colour.r, colour.g, colour.b, 0.4f);
-                Gizmos.DrawMesh(mesh);
+                tile.Draw();
             }
-            Gizmos.color = new Color(0, 0.2f, 0.4f);
-            foreach (DebugLine rim in rims)
-            {
-                Gizmos.DrawLine(rim.Start, rim.End);
-            }
-
             Gizmos.color = ColourOf(WayfoldNavMesh.Jump);
-            source[0].links.ForEach(link => Sketch.Arc(link.start, link.end, link.arcHeight, link.twoWay));
+            source?.links.ForEach(link => Sketch.Arc(link.start, link.end, link.arcHeight, link.twoWay));
             Gizmos.matrix = Matrix4x4.identity;
         }
     }

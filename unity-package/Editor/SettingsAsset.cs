@@ -6,11 +6,10 @@ namespace Wayfold.Unity.Editor
     internal static class SettingsAsset
     {
         /// <summary>The project's settings, which are made if there are none.</summary>
-        public static WayfoldSettings Provide(out bool isNew)
+        public static WayfoldSettings Provide()
         {
             var settings = Resources.Load<WayfoldSettings>(WayfoldSettings.ResourceName);
-            isNew = settings == null;
-            if (isNew)
+            if (settings == null)
             {
                 settings = ScriptableObject.CreateInstance<WayfoldSettings>();
                 AssetDatabase.CreateAsset(settings, $"{ProvideFolder("Assets", "Resources")}/{WayfoldSettings.ResourceName}.asset");
@@ -29,6 +28,6 @@ namespace Wayfold.Unity.Editor
         }
 
         [MenuItem("Tools/Wayfold/Settings")]
-        private static void Select() => Selection.activeObject = Provide(out _);
+        private static void Select() => Selection.activeObject = Provide();
     }
 }

@@ -1,4 +1,3 @@
-using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using UnityEditor;
@@ -6,12 +5,12 @@ using UnityEngine;
 
 namespace Wayfold.Unity.Editor
 {
-    /// <summary>Bakes surfaces outside Play mode, and saves their navmeshes as assets.</summary>
+    /// <summary>Bakes surfaces and occluders outside Play mode, and saves the results as assets.</summary>
     public static class WayfoldBaking
     {
         /// <summary>
         /// Starts a bake. When it succeeds, the navmesh is saved in a folder that is named after the scene, and
-        /// the surface refers to it. A build script can <see cref="WayfoldBake.Wait"/> for it.
+        /// the surface refers to it. A build script can <c>Wait</c> for it.
         /// </summary>
         public static WayfoldBake Bake(WayfoldSurface surface)
         {
@@ -38,18 +37,38 @@ namespace Wayfold.Unity.Editor
             return bake;
         }
 
+        /// <summary>Saves an occluder's meshes beside the scene, so that the game need not be able to read them.</summary>
+        /// <exception cref="System.InvalidOperationException">It is Play mode, and a mesh cannot be read.</exception>
+        public static void Bake(WayfoldOccluder occluder)
+        {
+            WayfoldOccluderData data = occluder.bakedMeshes;
+            if (IsOwn(data, occluder, other => other.bakedMeshes))
+            {
+                Undo.RegisterCompleteObjectUndo(data, "Bake Occluder");
+                data.Read(occluder);
+                EditorUtility.SetDirty(data);
+                AssetDatabase.SaveAssetIfDirty(data);
+                return;
+            }
+            data = ScriptableObject.CreateInstance<WayfoldOccluderData>();
+            data.Read(occluder);
+            CreateAsset(data, occluder, "Wayfold-Occluder");
+            Undo.RecordObject(occluder, "Bake Occluder");
+            occluder.bakedMeshes = data;
+            PrefabUtility.RecordPrefabInstancePropertyModifications(occluder);
+            EditorUtility.SetDirty(occluder);
+        }
+
         /// <summary>Takes a surface's navmesh away, with undo. The asset stays on disk.</summary>
         public static void Clear(WayfoldSurface surface) => Assign(surface, null);
-
-        internal static IEnumerable<T> InOpenScenes<T>(GameObject member) =>
-            SceneWalk.RootsAround(member).SelectMany(root => root.GetComponentsInChildren<T>(true));
 
         [InitializeOnLoadMethod]
         private static void KeepBakesGoing() => EditorApplication.update += () =>
         {
             if (!Application.isPlaying)
             {
-                Bakery.PollAll();
+                WayfoldWorld.PollOperations();
+                WayfoldWorld.Tidy();
             }
         };
 
@@ -66,27 +85,38 @@ namespace Wayfold.Unity.Editor
 
         private static string FolderOf(string path) => Path.GetDirectoryName(path).Replace('\\', '/');
 
+        /// <summary>The folder that is named after the scene or prefab.</summary>
+        private static string FolderFor(Component owner)
+        {
+            string scene = owner.gameObject.scene.path;
+            return string.IsNullOrEmpty(scene) ? "Assets" : $"{FolderOf(scene)}/{Path.GetFileNameWithoutExtension(scene)}";
+        }
+
+        /// <summary>An asset is written over only if it is this component's own, and not that of the one that it was copied from.</summary>
+        private static bool IsOwn<T>(Object asset, T owner, System.Func<T, Object> assetOf) where T : Component =>
+            asset != null && AssetDatabase.Contains(asset) && FolderOf(AssetDatabase.GetAssetPath(asset)) == FolderFor(owner)
+            && SceneWalk.RootsAround(owner.gameObject).SelectMany(root => root.GetComponentsInChildren<T>(true)).Count(other => assetOf(other) == asset) == 1;
+
+        private static void CreateAsset(Object asset, Component owner, string prefix)
+        {
+            string folder = FolderFor(owner), name = string.Concat(owner.name.Select(letter => char.IsLetterOrDigit(letter) || letter == ' ' ? letter : '_'));
+            folder = folder == "Assets" ? folder : SettingsAsset.ProvideFolder(FolderOf(folder), Path.GetFileName(folder));
+            AssetDatabase.CreateAsset(asset, AssetDatabase.GenerateUniqueAssetPath($"{folder}/{prefix}-{name}.asset"));
+        }
+
         private static WayfoldNavMeshData Save(WayfoldSurface surface, WayfoldNavMeshData fresh)
         {
-            string scene = surface.gameObject.scene.path;
-            string folder = string.IsNullOrEmpty(scene)
-                ? "Assets"
-                : SettingsAsset.ProvideFolder(FolderOf(scene), Path.GetFileNameWithoutExtension(scene));
-
-            // An asset is written over only if it is this surface's own, and not that of the one that it was copied from.
             WayfoldNavMeshData old = surface.navMeshData;
-            if (old != null && AssetDatabase.Contains(old) && FolderOf(AssetDatabase.GetAssetPath(old)) == folder
-                && InOpenScenes<WayfoldSurface>(surface.gameObject).Count(other => other.navMeshData == old) == 1)
+            if (!IsOwn(old, surface, other => other.navMeshData))
             {
-                Undo.RegisterCompleteObjectUndo(old, "Bake NavMesh");
-                old.Meshes = fresh.Meshes;
-                EditorUtility.SetDirty(old);
-                AssetDatabase.SaveAssetIfDirty(old);
-                return old;
+                CreateAsset(fresh, surface, "Wayfold");
+                return fresh;
             }
-            string name = string.Concat(surface.name.Select(letter => char.IsLetterOrDigit(letter) || letter == ' ' ? letter : '_'));
-            AssetDatabase.CreateAsset(fresh, AssetDatabase.GenerateUniqueAssetPath($"{folder}/Wayfold-{name}.asset"));
-            return fresh;
+            Undo.RegisterCompleteObjectUndo(old, "Bake NavMesh");
+            old.CopyFrom(fresh);
+            EditorUtility.SetDirty(old);
+            AssetDatabase.SaveAssetIfDirty(old);
+            return old;
         }
     }
 }

@@ -28,7 +28,7 @@ namespace Wayfold.Unity.Tests
             Floor();
             WayfoldSurface surface = Surface();
             (surface.collectObjects, surface.center, surface.size) = (WayfoldCollectObjects.Volume, At(10, 0), new Vector3(10, 4, 20));
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             Vector3 World(float x, float z) => Level.transform.position + Level.transform.rotation * At(x, z);
             Assert.IsTrue(HasGround(World(5.8f, -9.2f)) && HasGround(World(14.2f, 9.2f)));
             Assert.IsFalse(HasGround(World(4, 0)) || HasGround(World(16, 0)) || HasGround(World(10, 11)));
@@ -54,7 +54,7 @@ namespace Wayfold.Unity.Tests
             WayfoldSurface surface = Bake();
             Assert.IsTrue(HasGround(new Vector3(108, 7, 50)) && HasGround(new Vector3(123, 10.75f, 12)));
             data.SetHoles(0, 0, solid);
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             Assert.IsTrue(HasGround(new Vector3(108, 7, 50)));
             Assert.IsFalse(HasGround(new Vector3(123, 10.75f, 12), 1));
         }
@@ -68,7 +68,7 @@ namespace Wayfold.Unity.Tests
             mesh.UploadMeshData(true);
             Wall(0, 0, 1, 1).GetComponent<MeshFilter>().sharedMesh = mesh;
             LogAssert.Expect(LogType.Error, new Regex("Rock_LOD0.*Cube.*Read/Write"));
-            Assert.IsFalse(surface.BuildNavMesh());
+            Assert.IsFalse(surface.TryBuildNavMesh());
             Assert.IsTrue(HasGround(At(5, 5)));
         }
 

@@ -29,6 +29,7 @@ namespace Wayfold.Unity.Tests
         {
             made.FindAll(member => member != null).ForEach(member => Object.DestroyImmediate(member));
             made.Clear();
+            WayfoldNavMesh.RemoveAllNavMeshData();
             WayfoldSettings.current = null;
             Time.captureDeltaTime = 0;
         }
@@ -81,7 +82,7 @@ namespace Wayfold.Unity.Tests
         protected WayfoldSurface Bake(WayfoldCollectGeometry geometry = WayfoldCollectGeometry.PhysicsColliders)
         {
             WayfoldSurface surface = Surface(geometry);
-            Assert.IsTrue(surface.BuildNavMesh(), "the bake succeeds");
+            Assert.IsTrue(surface.TryBuildNavMesh(), "the bake succeeds");
             return surface;
         }
 

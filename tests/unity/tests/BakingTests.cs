@@ -15,7 +15,7 @@ namespace Wayfold.Unity.Tests
             Block(new Vector3(5, 0.6f, 0), new Vector3(6, 1.2f, 6));
             WayfoldSurface surface = Surface();
             (surface.generateLinks, surface.jumpHeight) = (true, 1.5f);
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             WayfoldAgent agent = Agent(At(-3, 0));
             agent.SetDestination(new Vector3(5, 1.2f, 0));
             yield return Until(() => agent.isOnOffMeshLink, 4, "the jump");
@@ -35,7 +35,7 @@ namespace Wayfold.Unity.Tests
             Block(new Vector3(5.75f, 6.1f, 0), new Vector3(0.5f, 8, 50));
             WayfoldSurface surface = Surface();
             (surface.generateLinks, surface.jumpHeight) = (true, 1);
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             foreach (int id in new[] { 0, 7 })
             {
                 var (path, filter) = (new WayfoldPath(), new WayfoldQueryFilter { agentTypeID = id, areaMask = WayfoldNavMesh.AllAreas });
@@ -53,7 +53,7 @@ namespace Wayfold.Unity.Tests
             WayfoldSurface surface = Bake();
             Assert.IsTrue(HasGround(At(0, 0)));
             surface.minRegionArea = 2;
-            Assert.IsTrue(surface.BuildNavMesh() && HasGround(At(2, 0)) && !HasGround(At(0, 0)));
+            Assert.IsTrue(surface.TryBuildNavMesh() && HasGround(At(2, 0)) && !HasGround(At(0, 0)));
         }
 
         [Test]

@@ -18,7 +18,7 @@ namespace Wayfold.Unity.Tests
             Floor(0, 10).transform.SetParent(raft.transform, false);
             var surface = raft.AddComponent<WayfoldSurface>();
             surface.collectObjects = WayfoldCollectObjects.Children;
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             return surface;
         }
 
@@ -206,7 +206,7 @@ namespace Wayfold.Unity.Tests
             yield return surface.UpdateNavMesh();
             Assert.IsTrue(updated.SequenceEqual(surface.navMeshData.GetBytes(0)), "with nothing changed");
             surface.enabled = false;
-            Assert.IsTrue(surface.BuildNavMesh() && updated.SequenceEqual(surface.navMeshData.GetBytes(0)));
+            Assert.IsTrue(surface.TryBuildNavMesh() && updated.SequenceEqual(surface.navMeshData.GetBytes(0)));
         }
 
         [UnityTest]
@@ -241,7 +241,7 @@ namespace Wayfold.Unity.Tests
             Wall(0, -8, 1, 14);
             WayfoldSurface narrow = Surface(), wide = Surface();
             (narrow.agentTypeID, wide.agentTypeID) = (0, 9);
-            Assert.IsTrue(narrow.BuildNavMesh() && wide.BuildNavMesh());
+            Assert.IsTrue(narrow.TryBuildNavMesh() && wide.TryBuildNavMesh());
             WayfoldAgent human = Agent(At(-6, 0)), ogre = Agent(At(-6, 3));
             ogre.agentTypeID = 9;
             human.SetDestination(At(6, 0));
@@ -328,7 +328,7 @@ namespace Wayfold.Unity.Tests
 
             UnityEngine.Object.DestroyImmediate(agent.gameObject);
             (surface.useGeometry, surface.center) = (WayfoldCollectGeometry.CollidersAndTilemaps2D, Vector3.zero);
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             agent = Agent(new Vector3(-3, -3, 2));
             agent.gameObject.AddComponent<Rigidbody2D>().freezeRotation = true;
             agent.driveRigidbody = true;

@@ -84,7 +84,7 @@ namespace Wayfold.Unity.Tests
             WayfoldSurface surface = Engine.Roots.Single().AddComponent<WayfoldSurface>();
             GameObject floor = GameObject.CreatePrimitive(PrimitiveType.Plane);
             floor.transform.localScale = Vector3.one * 4;
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             WayfoldAgent walker = Agent(At(-9, 0)), chaser = Agent(At(-9, -9)), router = Agent(At(-9, 9)), follower = Agent(At(-9, 15));
             var field = Empty("Field", At(9, 15)).AddComponent<WayfoldFlowField>();
             walker.SetDestination(At(9, 0));
@@ -136,14 +136,18 @@ namespace Wayfold.Unity.Tests
         }
 
         [Test]
-        public void NothingOpensAWorldOutsidePlayMode()
+        public void OnlyAQueryOpensAWorldOutsidePlayModeAndPlayModeClosesIt()
         {
             Floor();
-            Assert.IsTrue(Surface().BuildNavMesh());
+            Assert.IsTrue(Surface().TryBuildNavMesh());
             WayfoldAgent agent = Agent(At(1, 2));
-            Assert.IsFalse(agent.isOnNavMesh || agent.hasPath || HasGround(Vector3.zero) || WayfoldWorld.isOpen);
+            Assert.IsFalse(agent.isOnNavMesh || agent.hasPath || WayfoldWorld.isOpen);
             Assert.AreEqual(At(1, 2), agent.nextPosition);
             Assert.Throws<InvalidOperationException>(() => _ = WayfoldWorld.native);
+            AssertNoWorkers();
+            Assert.IsTrue(HasGround(Vector3.zero) && WayfoldWorld.isOpen && !agent.isOnNavMesh);
+            Session.Play(false);
+            Session.Stop();
             AssertNoWorkers();
         }
 
@@ -204,7 +208,7 @@ namespace Wayfold.Unity.Tests
             }
             Assert.Throws<LibraryLoadException>(() => _ = WayfoldWorld.native);
             LogAssert.Expect(LogType.Error, new Regex("could not be baked.*could not be loaded"));
-            Assert.IsFalse(Level.GetComponent<WayfoldSurface>().BuildNavMesh());
+            Assert.IsFalse(Level.GetComponent<WayfoldSurface>().TryBuildNavMesh());
         }
     }
 }

@@ -15,7 +15,7 @@ namespace Wayfold.Unity.Tests
             Block(new Vector3(0, -0.5f, 0), new Vector3(side, 1, side)).transform.SetParent(deck.transform, false);
             var surface = deck.AddComponent<WayfoldSurface>();
             surface.collectObjects = WayfoldCollectObjects.Children;
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             return surface;
         }
 

@@ -81,7 +81,7 @@ namespace Wayfold.Unity.Tests
             Level.AddComponent<BoxCollider2D>().size = new Vector2(3, 1);
             WayfoldSurface surface = Surface(WayfoldCollectGeometry.CollidersAndTilemaps2D);
             surface.size = Vector3.one * 30;
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             Level.AddComponent<WayfoldOccluder>().useGeometry = WayfoldCollectGeometry.CollidersAndTilemaps2D;
             WayfoldTarget Target(float x, float y) => Empty("Target", new Vector3(x, y, 5)).AddComponent<WayfoldTarget>();
             WayfoldTarget hidden = Target(0, 4), aside = Target(6, 4), behind = Target(0, -9);
@@ -186,7 +186,7 @@ namespace Wayfold.Unity.Tests
             Assert.IsFalse(spawner.Spawn(5000, units));
             yield return new WaitForSeconds(1);
             Wall(4, 0, 1, 12);
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             yield return Until(() => units.All(unit => Vector3.Distance(unit.transform.position, At(15, 0)) < 4), 14);
         }
 

@@ -17,7 +17,7 @@ namespace Wayfold.Unity.Tests
             Slab().transform.SetParent(room.transform, false);
             var surface = room.AddComponent<WayfoldSurface>();
             surface.collectObjects = WayfoldCollectObjects.Children;
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             room.SetActive(false);
             return surface.navMeshData;
         }

@@ -20,21 +20,23 @@ namespace Wayfold.Unity.Tests
         {
             string manual = File.ReadAllText(Path.Combine(Environment.GetEnvironmentVariable("WAYFOLD_REPOSITORY"), "docs/unity-porting.md"));
             var twins = Regex.Matches(manual, @"`(\w+)`(?=[^|\n]* \| `(Wayfold\w+)` \|)").Cast<Match>().ToDictionary(row => row.Groups[1].Value, row => row.Groups[2].Value);
-            string Port(string signature) => Regex.Replace(signature, @"UnityEngine\.AI\.(\w+)", name => $"Wayfold.Unity.{twins[name.Groups[1].Value]}");
+            string Port(string signature) => Regex.Replace(signature, @"(?:UnityEngine\.AI\.|Unity\.AI\.Navigation\.|UnityEngine\.(?=AsyncOperation))(\w+)", name => $"Wayfold.Unity.{twins[name.Groups[1].Value]}");
             string Shape(MethodInfo method) =>
                 $"{method.IsStatic} {method.ReturnType} {method.Name}({string.Join(", ", method.GetParameters().Select(part => $"{part.ParameterType} {part.Name}"))})";
             const BindingFlags Own = BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
 
-            Type[] types = typeof(UnityEngine.AI.NavMesh).Assembly.GetTypes().Where(type => type.Namespace == "UnityEngine.AI" && twins.ContainsKey(type.Name)).ToArray();
-            Assert.AreEqual(13, types.Length);
+            Type[] types = typeof(UnityEngine.AI.NavMesh).Assembly.GetTypes().Concat(typeof(global::Unity.AI.Navigation.NavMeshSurface).Assembly.GetTypes())
+                .Where(type => type.IsPublic && (type.Namespace == "UnityEngine.AI" || type.Namespace == "Unity.AI.Navigation")).ToArray();
+            Assert.AreEqual(28, types.Length);
             foreach (Type type in types)
             {
                 Type twin = typeof(WayfoldAgent).Assembly.GetType(Port(type.FullName));
                 Assert.AreEqual(string.Join(" ", type.GetFields(Own).Select(field => field.Name).OrderBy(name => type.IsEnum ? "" : name)),
-                    string.Join(" ", twin.GetFields(Own).Select(field => field.Name).Where(name => type.IsEnum || type.GetField(name) != null).OrderBy(name => type.IsEnum ? "" : name)));
-                foreach (MethodInfo method in type.GetMethods(Own).Where(method => !method.Name.StartsWith("GetSettings")))
+                    string.Join(" ", twin.GetFields(Own).Select(field => field.Name).Where(name => type.GetField(name) != null).OrderBy(name => type.IsEnum ? "" : name)));
+                foreach (MethodInfo method in type.GetMethods(Own))
                 {
-                    Assert.IsTrue(twin.GetMethods().Select(Shape).Contains(Port(Shape(method))), $"{twin.Name} lacks {Shape(method)}");
+                    bool isField = method.IsSpecialName && twin.GetField(method.Name.Substring(4))?.FieldType == type.GetProperty(method.Name.Substring(4)).PropertyType;
+                    Assert.IsTrue(isField || twin.GetMethods().Select(Shape).Contains(Port(Shape(method))), $"{twin.Name} lacks {Shape(method)}");
                     if (type.Name == "NavMeshAgent" || type.Name == "NavMesh") StringAssert.Contains($"`{Regex.Replace(method.Name, "^[gs]et_", "")}`", manual);
                 }
             }
@@ -125,7 +127,7 @@ namespace Wayfold.Unity.Tests
             Floor(11.5f, 10);
             WayfoldSurface surface = Surface();
             surface.generateLinks = true;
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             var link = Empty("Link", At(-7.5f, 0)).AddComponent<WayfoldLink>();
             (link.startPoint, link.endPoint) = (At(-3.5f, 0), At(3.5f, 0));
             WayfoldAgent agent = Agent(new Vector3(-15, 1, 0));

@@ -108,7 +108,7 @@ namespace Wayfold.Unity.Tests
             Assert.IsTrue(HasGround(At(10, 0)) && HasGround(child.transform.position + Vector3.down * 1.5f));
             Assert.IsTrue(WayfoldNavMesh.SamplePosition(At(0, -10), out WayfoldHit hit, 1, ~0) && hit.mask == 1 << 6);
             group.GetComponent<WayfoldModifier>().applyToChildren = false;
-            Assert.IsTrue(surface.BuildNavMesh() && HasGround(At(10, 0)) && !HasGround(child.transform.position + Vector3.down * 1.5f));
+            Assert.IsTrue(surface.TryBuildNavMesh() && HasGround(At(10, 0)) && !HasGround(child.transform.position + Vector3.down * 1.5f));
         }
 
         [Test]
@@ -173,7 +173,7 @@ namespace Wayfold.Unity.Tests
             Square(18, 18, 2);
             WayfoldSurface surface = Surface(WayfoldCollectGeometry.CollidersAndTilemaps2D);
             surface.size = Vector3.one * 50;
-            Assert.IsTrue(surface.BuildNavMesh());
+            Assert.IsTrue(surface.TryBuildNavMesh());
             Assert.AreEqual("True False True False False True", string.Join(" ", new[] { 0, 5, 9, 14, 18, 22 }.Select(at => HasGround(new Vector2(at, at)))));
         }
 

@@ -24,7 +24,8 @@ namespace Wayfold.Unity.Tests
         {
             bool lacksLibrary = arguments.Contains("--without-library");
             string filter = lacksLibrary ? "" : arguments.FirstOrDefault() ?? "";
-            MethodInfo[] tests = new[] { typeof(Yard).Assembly, typeof(Runner).Assembly }.SelectMany(assembly => assembly.GetTypes())
+            MethodInfo[] tests = new[] { typeof(Yard).Assembly, typeof(EditModeTests).Assembly, typeof(ComparisonTests).Assembly, typeof(Runner).Assembly }.SelectMany(assembly => assembly.GetTypes())
+                .Where(type => type.GetCustomAttribute<CategoryAttribute>()?.Name != ComparisonTests.NeedsUnity)
                 .Where(type => type.IsDefined(typeof(WithoutLibraryAttribute)) == lacksLibrary).SelectMany(type => type.GetMethods())
                 .Where(method => (method.IsDefined(typeof(TestAttribute)) || method.IsDefined(typeof(UnityTestAttribute))) && NameOf(method).Contains(filter))
                 .ToArray();
@@ -39,19 +40,21 @@ namespace Wayfold.Unity.Tests
         {
             var clock = Stopwatch.StartNew();
             var yard = (Yard)Activator.CreateInstance(test.DeclaringType);
-            int containers = Engine.LiveContainers;
             string fault = null;
             try
             {
                 Session.Open(Scripts);
-                if (!test.DeclaringType.IsDefined(typeof(EditModeAttribute))) Session.Play(false);
+                int containers = Engine.LiveContainers;
+                if (!test.DeclaringType.IsDefined(typeof(EditModeAttribute)) && test.DeclaringType.Assembly != typeof(EditModeTests).Assembly) Session.Play(false);
                 yard.OpenYard();
                 if (test.Invoke(yard, null) is IEnumerator routine) TestRun.Play(routine);
 
                 // Play mode ends with the scene as the test left it.
+                bool wasPlaying = UnityEngine.Application.isPlaying;
                 Session.Stop();
+                Assert.IsFalse(wasPlaying && WayfoldWorld.isOpen, "the world is left open");
                 yard.CloseYard();
-                Assert.IsFalse(WayfoldWorld.isOpen, "the world is left open");
+                Assert.AreEqual(0, Recorded.OpenSamples, "profiler samples that have not ended");
                 Assert.AreEqual(containers, Engine.LiveContainers, "native containers");
             }
             catch (Exception exception)

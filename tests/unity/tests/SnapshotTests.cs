@@ -112,7 +112,7 @@ namespace Wayfold.Unity.Tests
         {
             const string Unkept =
                 // Only a bake, or a brain's start, reads these.
-                "WayfoldSurface.m_(?!BakeIfEmpty|NavMeshData)|WayfoldBrain.m_Routes|WayfoldBrain.handlers"
+                "WayfoldSurface.m_(?!BakeIfEmpty|NavMeshData|JoinsOthers)|WayfoldSurface.isShared|WayfoldBrain.m_Routes|WayfoldBrain.handlers"
                 // Each use fills these anew.
                 + "|WayfoldFlowField.points|WayfoldSpawner.positions"
                 + "|WayfoldSteeringGroup.(feelers|steering|states|behaviours|shapes|hits|results|preferred|safe|bodiesSteered)"
@@ -124,11 +124,13 @@ namespace Wayfold.Unity.Tests
             using WayfoldSnapshot snapshot = WayfoldWorld.TakeSnapshot();
             WayfoldBehaviour[] parts = Engine.All<WayfoldBehaviour>().ToArray();
             Assert.AreEqual(typeof(WayfoldAgent).Assembly.GetTypes().Count(type => type.IsSubclassOf(typeof(WayfoldBehaviour))), parts.Select(part => part.GetType()).Distinct().Count());
-            var fields = parts.SelectMany(part => Serializer.AllFields(part.GetType()).Select(field => (part, field, name: $"{field.DeclaringType.Name}.{field.Name}")))
+            IEnumerable<(object part, FieldInfo field, string name)> FieldsOf(object part, string prefix) => Serializer.AllFields(part.GetType()).SelectMany(field =>
+                field.FieldType.Name == "PlacedPiece" ? FieldsOf(field.GetValue(part), "Wayfold") : new[] { (part, field, $"{prefix}{field.DeclaringType.Name}.{field.Name}") });
+            var fields = parts.SelectMany(part => FieldsOf(part, ""))
                 .Where(entry => entry.name.StartsWith("Wayfold") && !entry.field.FieldType.IsSubclassOf(typeof(Delegate)) && !Regex.IsMatch(entry.name, Unkept)).ToArray();
             string Read(FieldInfo field, object part) => field.IsInitOnly ? $"{((ICollection)field.GetValue(part)).Count}" : Describe(field.GetValue(part));
             string[] before = fields.Select(entry => Read(entry.field, entry.part)).ToArray();
-            foreach ((WayfoldBehaviour part, FieldInfo field, _) in fields)
+            foreach ((object part, FieldInfo field, _) in fields)
             {
                 if (field.IsInitOnly) field.FieldType.GetMethod("Clear").Invoke(field.GetValue(part), null);
                 else field.SetValue(part, Changed(field.FieldType, field.GetValue(part)));

@@ -28,6 +28,8 @@ namespace Wayfold.Unity
 
         public AgentTable(World world) => this.world = world;
 
+        public int Count => agents.Count;
+
         public ref AgentState StateOf(int row) => ref states.ToSpan()[row];
 
         public ref Placement PlacementOf(int row) => ref placements.ToSpan()[row];
@@ -116,6 +118,7 @@ namespace Wayfold.Unity
         {
             if (agents.Count > 0)
             {
+                using var sample = Profiling.Transforms.Auto();
                 new ReadJob { Placements = placements }.ScheduleReadOnly(transforms, ReadBatch).Complete();
             }
         }
@@ -124,6 +127,7 @@ namespace Wayfold.Unity
         {
             if (agents.Count > 0)
             {
+                using var sample = Profiling.Transforms.Auto();
                 world.Agents.GetStates(ids.AsSpan(0, agents.Count), states.ToSpan().Slice(0, agents.Count));
                 new WriteJob { States = states, Placements = placements }.Schedule(transforms).Complete();
             }
@@ -165,6 +169,7 @@ namespace Wayfold.Unity
             {
                 Placement placement = Placements[index];
                 placement.Observe(transform.position, transform.rotation);
+                placement.ObserveScale(transform.localToWorldMatrix);
                 Placements[index] = placement;
             }
         }

@@ -14,6 +14,7 @@ namespace Wayfold.Unity
         Flat = 8,
         Moved = 16,
         Turned = 32,
+        Rescaled = 64,
     }
 
     /// <summary>How an agent's feet and heading relate to its transform.</summary>
@@ -27,6 +28,9 @@ namespace Wayfold.Unity
         public Vector3 Heading;
         public Vector3 Up;
         public float Offset;
+
+        /// <summary>The squared lengths of the transform's axes when its scale last applied.</summary>
+        public Vector3 SquaredScale;
         public Coupling Flags;
 
         public readonly bool Has(Coupling flag) => (Flags & flag) != 0;
@@ -35,6 +39,17 @@ namespace Wayfold.Unity
         {
             Flags |= (position.Equals(Position) ? 0 : Coupling.Moved) | (rotation.Equals(Rotation) ? 0 : Coupling.Turned);
             (Position, Rotation) = (position, rotation);
+        }
+
+        public static Vector3 SquaredScaleOf(Matrix4x4 toWorld) => new Vector3(
+            ((Vector3)toWorld.GetColumn(0)).sqrMagnitude, ((Vector3)toWorld.GetColumn(1)).sqrMagnitude, ((Vector3)toWorld.GetColumn(2)).sqrMagnitude);
+
+        public void ObserveScale(Matrix4x4 toWorld)
+        {
+            // Above the rounding that turning brings.
+            const float Noticeable = 1e-4f;
+            Vector3 now = SquaredScaleOf(toWorld);
+            Flags |= (now - SquaredScale).sqrMagnitude > Noticeable * Noticeable * now.sqrMagnitude ? Coupling.Rescaled : 0;
         }
 
         public readonly Vector3 PositionAt(Vector3 feet) => feet + Up * (Has(Coupling.Flat) ? Vector3.Dot(Position - feet, Up) : Offset);

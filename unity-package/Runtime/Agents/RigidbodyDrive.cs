@@ -16,9 +16,12 @@ namespace Wayfold.Unity
 
         private Vector3 Velocity
         {
-#if UNITY_6000_0_OR_NEWER
+#if WAYFOLD_LINEAR_VELOCITY_2D
             get => flatBody is null ? body.linearVelocity : (Vector3)flatBody.linearVelocity;
             set => _ = flatBody is null ? body.linearVelocity = value : (Vector3)(flatBody.linearVelocity = value);
+#elif UNITY_6000_0_OR_NEWER
+            get => flatBody is null ? body.linearVelocity : (Vector3)flatBody.velocity;
+            set => _ = flatBody is null ? body.linearVelocity = value : (Vector3)(flatBody.velocity = value);
 #else
             get => flatBody is null ? body.velocity : (Vector3)flatBody.velocity;
             set => _ = flatBody is null ? body.velocity = value : (Vector3)(flatBody.velocity = value);

@@ -21,6 +21,9 @@ namespace Wayfold.Unity
         /// <summary>In the space of <see cref="goalSurface"/> if there is one.</summary>
         private Vector3 goal;
         [NonSerialized] private WayfoldSurface goalSurface;
+
+        /// <summary>Metres from a goal that was given far from the navmesh to the nearest ground since; otherwise 0.</summary>
+        [NonSerialized] private float goalGap;
         [NonSerialized] private WayfoldAgent quarryAgent;
         [NonSerialized] private AgentId chasedId;
         [NonSerialized] private FlowFieldId followedId;
@@ -53,6 +56,8 @@ namespace Wayfold.Unity
 
         /// <summary>What it chases, or null.</summary>
         public Transform chaseTarget => order == Order.Chase ? quarry : null;
+
+        private bool IsBoundForPlace => order == Order.GoTo || order == Order.Route;
 
         private Vector3 Goal => goalSurface is null ? goal : goalSurface.ToWorld(goal);
 
@@ -224,8 +229,27 @@ namespace Wayfold.Unity
             WayfoldSurface found = MeshQueries.Nearest(target, query, out Vector3 ground);
             (order, goalSurface) = (newOrder, found ?? home);
             goal = goalSurface.ToLocal(found is null ? home.InPlane(target) : ground);
-            (quarry, isPathGiven, isCutShort) = (null, false, false);
+            (quarry, isPathGiven, isCutShort, goalGap) = (null, false, false, found is null ? float.PositiveInfinity : 0);
             return true;
+        }
+
+        /// <summary>The library settles for the first ground that comes near a goal, but a navmesh that follows the agent goes on growing.</summary>
+        private void ApproachGoal()
+        {
+            const float Noticeable = 0.01f;
+            if (order == Order.GoTo && goalGap > 0 && !(MeshQueries.Nearest(Goal, query, out Vector3 ground) is null)
+                && Vector3.Distance(ground, Goal) is float gap && gap < goalGap - Noticeable)
+            {
+                goalGap = gap;
+                GoToGoalAgain();
+            }
+        }
+
+        private void GoToGoalAgain()
+        {
+            handle.CancelOrder();
+            handle.GoTo(Goal);
+            (order, State) = (Order.GoTo, handle.GetState());
         }
 
         private void ApplyStop()
@@ -296,12 +320,22 @@ namespace Wayfold.Unity
             }
         }
 
+        /// <summary>Drops its order if both it and its goal lie in a part of its surface that has gone for good.</summary>
+        internal void ForgetOrderWithin(WayfoldSurface shared, Bounds gone)
+        {
+            if (row >= 0 && home == shared && IsBoundForPlace && gone.Contains(shared.ToLocal(Feet)) && gone.Contains(shared.ToLocal(Goal)))
+            {
+                handle.CancelOrder();
+                (order, isCutShort, State) = (Order.None, false, handle.GetState());
+            }
+        }
+
         private void RememberOrder()
         {
             (goal, goalSurface) = (Goal, null);
             AgentState state = handle.GetState();
             bool isDone = state.Status == AgentStatus.Arrived || handle.GetPlan().Goal == state.Position;
-            if (isDone && (order == Order.GoTo || order == Order.Route))
+            if (isDone && IsBoundForPlace)
             {
                 order = Order.None;
             }

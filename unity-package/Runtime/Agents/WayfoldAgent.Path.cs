@@ -55,9 +55,10 @@ namespace Wayfold.Unity
                     return float.PositiveInfinity;
                 }
 
-                // A way to another surface is chosen in the next step, and until then the agent has not arrived.
+                // A way to another surface, or over ground that has just opened, is chosen in a later step. Until then it has not arrived.
                 float planned = handle.GetRemainingDistance();
-                return planned == 0 && State.Status == AgentStatus.WaitingForPath ? Vector3.Distance(State.Position, destination) : planned;
+                bool IsWaiting() => State.Status == AgentStatus.WaitingForPath || (State.Status == AgentStatus.NoPath && pathStatus == WayfoldPathStatus.PathComplete);
+                return planned == 0 && IsWaiting() ? Vector3.Distance(State.Position, destination) : planned;
             }
         }
 
@@ -175,7 +176,11 @@ namespace Wayfold.Unity
             return CanAsk(nameof(CalculatePath)) && MeshQueries.FindPath(Footing, targetPosition, query, path);
         }
 
-        /// <summary>Walks straight towards a target in thought. True if something is in the way.</summary>
+        /// <summary>As <see cref="CalculatePath"/>, in the background.</summary>
+        public WayfoldPathRequest CalculatePathAsync(Vector3 targetPosition) =>
+            CanAsk(nameof(CalculatePathAsync)) ? WayfoldPathRequest.Start(Footing, targetPosition, query) : WayfoldPathRequest.Failed();
+
+        /// <summary>Casts a ray along the navmesh towards a target. True if something is in the way.</summary>
         public bool Raycast(Vector3 targetPosition, out WayfoldHit hit)
         {
             hit = WayfoldHit.None;

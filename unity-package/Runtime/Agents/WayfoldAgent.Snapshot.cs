@@ -13,10 +13,10 @@ namespace Wayfold.Unity
                 .Keep(ref m_AutoTraverseOffMeshLink).Keep(ref m_AreaMask).Keep(ref m_SearchBudget)
                 .Keep(ref m_AutoRepath).Keep(ref m_UpdatePosition).Keep(ref m_UpdateRotation).Keep(ref m_UpdateUpAxis)
                 .Keep(ref m_DriveRigidbody).Keep(ref m_Traction);
-            ledger.Keep(ref row).Keep(ref handle).Keep(ref home).Keep(ref drive).KeepArray(ref ownCosts)
+            ledger.Keep(ref row).Keep(ref handle).Keep(ref home).Keep(ref lostHome).Keep(ref drive).KeepArray(ref ownCosts)
                 .Keep(ref query).Keep(ref filterChangedInStep);
             ledger.Keep(ref order).Keep(ref stopped).Keep(ref isLooped).KeepArray(ref route).Keep(ref routeLength)
-                .Keep(ref quarry).Keep(ref flowField).Keep(ref goal).Keep(ref goalSurface).Keep(ref quarryAgent)
+                .Keep(ref quarry).Keep(ref flowField).Keep(ref goal).Keep(ref goalSurface).Keep(ref goalGap).Keep(ref quarryAgent)
                 .Keep(ref chasedId).Keep(ref followedId).Keep(ref quarrySpeed).Keep(ref isCutShort)
                 .Keep(ref isPathGiven);
             if (ledger.IsReading && row >= 0 && IsLive)

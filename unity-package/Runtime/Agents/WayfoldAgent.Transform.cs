@@ -109,6 +109,7 @@ namespace Wayfold.Unity
             ref Placement placement = ref Placement;
             bool wroteRotation = placement.Has(Coupling.WritesRotation);
             (placement.Up, placement.Offset) = (home.Up, m_BaseOffset * transform.lossyScale.y);
+            placement.SquaredScale = Unity.Placement.SquaredScaleOf(transform.localToWorldMatrix);
             placement.Flags = (m_UpdatePosition && drive == null ? Coupling.WritesPosition : 0)
                 | (m_UpdateRotation && m_AngularSpeed > 0 && drive == null ? Coupling.WritesRotation : 0)
                 | (m_UpdateUpAxis ? Coupling.StandsUpright : 0)

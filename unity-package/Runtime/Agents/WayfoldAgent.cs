@@ -15,6 +15,9 @@ namespace Wayfold.Unity
         [NonSerialized] internal int row = -1;
         [NonSerialized] private Agent handle;
         [NonSerialized] private WayfoldSurface home;
+
+        /// <summary>The surface that went from under it, until it is on one again.</summary>
+        [NonSerialized] private WayfoldSurface lostHome;
         [NonSerialized] private RigidbodyDrive drive;
 
         /// <summary>It has reached its destination, the end of its route, or the target that it chases.</summary>
@@ -45,7 +48,7 @@ namespace Wayfold.Unity
         public WayfoldSurface surface => IsReady ? home : null;
 
         /// <summary>The link or else the surface that it is on, or null.</summary>
-        public UnityEngine.Object navMeshOwner => currentOffMeshLinkData.owner ?? (isOnNavMesh ? home : null);
+        public UnityEngine.Object navMeshOwner => currentOffMeshLinkData.owner ?? (isOnNavMesh ? home.Owner : null);
 
         /// <summary>The library's agent; null while there is no surface. It changes when the agent is warped to another.</summary>
         public Agent native => IsReady ? handle : default;
@@ -189,7 +192,14 @@ namespace Wayfold.Unity
             if (row >= 0)
             {
                 ReadTransform();
-                handle.SetSettings(MakeSettings());
+                AgentSettings settings = MakeSettings();
+                bool closesIn = State.Status == AgentStatus.Arrived && IsBoundForPlace && settings.ArrivalRadius < handle.GetSettings().ArrivalRadius;
+                handle.SetSettings(settings);
+                if (closesIn)
+                {
+                    // Unity's agent keeps its path within its stopping distance, and so walks on when that shrinks.
+                    GoToGoalAgain();
+                }
                 Couple();
                 Show();
                 return;
@@ -199,6 +209,10 @@ namespace Wayfold.Unity
                 return;
             }
             MakeQuery();
+
+            // The hole of an obstacle that it replaces may still be closing, and its room may have just been added.
+            WayfoldWorld.ApplyDueChanges(true);
+            WayfoldWorld.AwaitPieces();
             WayfoldWorld.Surfaces.ForEach(other => other.FollowTransform());
             Vector3 feet = transform.position - transform.up * (m_BaseOffset * transform.lossyScale.y);
             WayfoldSurface near = MeshQueries.Nearest(feet, query, out Vector3 ground);
@@ -215,7 +229,12 @@ namespace Wayfold.Unity
 
         private void Attach(WayfoldSurface newHome, Vector3 feet)
         {
-            home = newHome;
+            // A place means nothing in another level.
+            if (!(lostHome is null) && !ReferenceEquals(lostHome, newHome) && IsBoundForPlace)
+            {
+                order = Order.None;
+            }
+            (home, lostHome) = (newHome, null);
             handle = home.Handle.AddAgent(feet, MakeSettings());
             WayfoldWorld.Agents.Add(this, handle);
             (Placement.Position, Placement.Rotation) = (transform.position, transform.rotation);
@@ -252,6 +271,7 @@ namespace Wayfold.Unity
             if (leaving == home)
             {
                 Detach();
+                lostHome = leaving;
             }
         }
 
@@ -264,12 +284,25 @@ namespace Wayfold.Unity
             }
             State = handle.GetState();
             FindGround();
+            ApproachGoal();
+        }
+
+        internal override void NoticePiece()
+        {
+            if (row < 0)
+            {
+                MarkStale();
+            }
         }
 
         internal override void BeforeStep(float seconds)
         {
             if (row >= 0)
             {
+                if (Placement.Has(Coupling.Rescaled))
+                {
+                    MarkStale();
+                }
                 TakeChanges(false);
                 FollowQuarry(seconds);
                 FollowField();
@@ -312,7 +345,7 @@ namespace Wayfold.Unity
         private protected override void OnDisable()
         {
             base.OnDisable();
-            (drive, isCutShort) = (null, false);
+            (drive, lostHome, isCutShort) = (null, null, false);
             if (!Lifetime.IsReloading)
             {
                 (order, stopped, ownCosts, quarry, flowField) = (Order.None, false, null, null, null);

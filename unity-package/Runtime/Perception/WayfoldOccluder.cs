@@ -19,6 +19,8 @@ namespace Wayfold.Unity
         [SerializeField] private LayerMask m_LayerMask = ~0;
         [Tooltip("The share of a noise that passes each of its walls.")]
         [SerializeField, Range(0, 1)] private float m_Transmission = 0.5f;
+        [Tooltip("Its meshes as they were when Bake was pressed, which then need no Read/Write.")]
+        [SerializeField] private WayfoldOccluderData m_BakedMeshes;
 
         [NonSerialized] private Occluder handle;
         [NonSerialized] private Matrix4x4 fromFirstPlace;
@@ -33,6 +35,9 @@ namespace Wayfold.Unity
         /// <summary>The share of a noise that passes each of its walls, from 0 to 1.</summary>
         public float transmission { get => m_Transmission; set => Set(ref m_Transmission, value); }
 
+        /// <summary>If there is one, it takes the place of the meshes under this object. Other shapes are still read from the scene.</summary>
+        public WayfoldOccluderData bakedMeshes { get => m_BakedMeshes; set => Set(ref m_BakedMeshes, value); }
+
         internal override Stage Stage => Stage.Fixtures;
 
         /// <summary>Reads the geometry again, after some has been added, removed or moved within it.</summary>
@@ -43,7 +48,7 @@ namespace Wayfold.Unity
             WayfoldWorld.Prepare() && !WayfoldWorld.Current.Query.Obstruction(start, end, ~0).Occluder.IsNull;
 
         internal override void Keep(Ledger ledger) =>
-            ledger.Keep(ref m_UseGeometry).Keep(ref m_LayerMask).Keep(ref m_Transmission).Keep(ref handle)
+            ledger.Keep(ref m_UseGeometry).Keep(ref m_LayerMask).Keep(ref m_Transmission).Keep(ref m_BakedMeshes).Keep(ref handle)
                 .Keep(ref fromFirstPlace).Keep(ref place);
 
         internal override void Refresh()
@@ -51,10 +56,28 @@ namespace Wayfold.Unity
             Detach();
             bool isFlat = m_UseGeometry == WayfoldCollectGeometry.CollidersAndTilemaps2D;
             Matrix4x4 toWorld = isFlat ? Matrix4x4.TRS(transform.position, Helpers.IntoXY, Vector3.one) : Matrix4x4.identity;
-            List<Shape> shapes = Collect(isFlat ? new FlatReader(toWorld) : null);
-            if (shapes.Count == 0)
+            var solids = new SolidReader();
+            var shapes = new List<Shape>();
+            if (isFlat)
+            {
+                var flats = new FlatReader(toWorld);
+                Visit((member, _) => shapes.AddRange(flats.ReadColliders(member, false)));
+            }
+            else
+            {
+                FindSources().FindAll(source => m_BakedMeshes == null || source.shape != WayfoldBuildSourceShape.Mesh).ForEach(source => solids.Read(source, shapes));
+                shapes.AddRange(m_BakedMeshes != null ? m_BakedMeshes.ToShapes(transform) : Enumerable.Empty<Shape>());
+            }
+            if (solids.DescribeUnread("press Bake on the occluder in the editor") is string unread)
+            {
+                Debug.LogError($"WayfoldOccluder \"{name}\" blocks sight only with what it can read. {unread}", this);
+            }
+            else if (shapes.Count == 0)
             {
                 Debug.LogWarning($"WayfoldOccluder \"{name}\" found no {m_UseGeometry} on its object or the descendants, so it blocks nothing.", this);
+            }
+            if (shapes.Count == 0)
+            {
                 return;
             }
 
@@ -78,23 +101,21 @@ namespace Wayfold.Unity
             }
         }
 
-        private List<Shape> Collect(FlatReader flats)
+        internal List<WayfoldBuildSource> FindSources()
         {
-            var shapes = new List<Shape>();
-            var solids = new SolidReader();
+            var sources = new List<WayfoldBuildSource>();
+            var finder = new SourceFinder(m_UseGeometry);
+            Visit((member, markup) => finder.Find(member, markup, sources));
+            return sources;
+        }
+
+        private void Visit(Action<GameObject, WayfoldBuildMarkup> visit)
+        {
             bool IsLeftOut(GameObject member) => member != gameObject
                 && (member.TryGetComponent(out WayfoldOccluder _) || member.TryGetComponent(out WayfoldAgent _)
                     || member.TryGetComponent(out WayfoldTarget _) || member.TryGetComponent(out WayfoldSensor _));
 
-            SceneWalk.Visit(new[] { gameObject }, IsLeftOut, (member, _) =>
-            {
-                if ((m_LayerMask.value & 1 << member.layer) != 0)
-                {
-                    shapes.AddRange(flats?.ReadColliders(member, false) ?? solids.Read(member, m_UseGeometry == WayfoldCollectGeometry.PhysicsColliders));
-                }
-            });
-            solids.RequireAllRead("set Sight Blocking Layers in the settings");
-            return shapes;
+            new Collector { LayerMask = m_LayerMask, IsLeftOut = IsLeftOut }.Visit(new[] { gameObject }, visit);
         }
 
         internal override void BeforeStep(float seconds)

@@ -46,7 +46,7 @@ namespace Wayfold.Unity
         /// <summary>The chosen surface if it has a navmesh, or with none chosen the nearest. The settings are tied to it.</summary>
         public static WayfoldSurface Home(WayfoldSurface chosen, Vector3 point, ref QuerySettings settings)
         {
-            WayfoldSurface home = chosen == null ? Home(point, settings) : chosen.IsLoaded ? chosen : null;
+            WayfoldSurface home = chosen == null ? Home(point, settings) : chosen.Host.IsLoaded ? chosen.Host : null;
             settings.Surface = home?.Handle ?? default;
             return home;
         }
@@ -59,6 +59,7 @@ namespace Wayfold.Unity
             {
                 return false;
             }
+            ground = Project(InPlane(source), settings) ?? ground;
             hit = new WayfoldHit
             {
                 position = ground,
@@ -67,6 +68,22 @@ namespace Wayfold.Unity
                 hit = true,
             };
             return true;
+        }
+
+        /// <summary>The nearest ground straight above or below a point on any surface, which Unity prefers to nearer ground beside it.</summary>
+        public static Vector3? Project(Vector3 point, QuerySettings settings)
+        {
+            Vector3? best = null;
+            foreach (WayfoldSurface surface in WayfoldWorld.Surfaces)
+            {
+                settings.Surface = surface.Handle;
+                MeshPoint ground = Query.Ground(point, settings);
+                if (ground.Found)
+                {
+                    (best, settings.Search.SnapDistance) = (ground.Position, Vector3.Distance(point, ground.Position));
+                }
+            }
+            return best;
         }
 
         /// <summary>As in Unity, a ray that cannot start counts as blocked.</summary>
@@ -92,7 +109,14 @@ namespace Wayfold.Unity
             {
                 return false;
             }
-            WayfoldPathStatus status = StatusOf(Query.Path(InPlane(source), InPlane(target), settings, Points).Status);
+            using var sample = Profiling.Path.Auto();
+            return FillPath(Query.Path(InPlane(source), InPlane(target), settings, Points), path);
+        }
+
+        /// <summary>Gives a path the <see cref="Points"/> of a result. True if it is complete or partial.</summary>
+        public static bool FillPath(in PathResult result, WayfoldPath path)
+        {
+            WayfoldPathStatus status = StatusOf(result.Status);
             Span<Vec3> corners = path.Begin(Points.Count, status);
             for (int index = 0; index < corners.Length; index++)
             {

@@ -49,7 +49,7 @@ namespace Wayfold.Unity
         /// <summary>A bit for each open area. As in Unity, a new filter has none.</summary>
         public int areaMask { get; set; }
 
-        /// <summary>Whose navmeshes to use.</summary>
+        /// <summary>Whose navmeshes to use, or <see cref="WayfoldNavMesh.AnyAgentType"/>.</summary>
         public int agentTypeID { get; set; }
 
         /// <summary>The filter's own cost of an area. Until it has been given any, queries use the project's.</summary>

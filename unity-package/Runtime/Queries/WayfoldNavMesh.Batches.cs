@@ -10,11 +10,13 @@ namespace Wayfold.Unity
     {
         private static Segment[] segments;
         private static MeshPoint[] points;
+        private static MeshPoint[] projections;
+        private static float[] projectedDistances;
         private static MeshHit[] hits;
         private static PathResult[] paths;
 
         /// <summary>
-        /// The nearest point of the navmesh to each position; infinite where none is within the distance.
+        /// What <c>SamplePosition</c> finds for each position; infinite where none is within the distance.
         /// </summary>
         public static void SamplePositions(NativeArray<Vector3> positions, NativeArray<Vector3> results, float maxDistance, WayfoldQueryFilter filter)
         {
@@ -22,10 +24,12 @@ namespace Wayfold.Unity
             RequireSameLength(positions.Length, results.Length);
             Span<MeshPoint> found = Helpers.Room(ref points, positions.Length);
             found.Clear();
-            if (CanAsk(filter, out QuerySettings settings))
+            if (CanAsk(FirstOf(positions), filter, out QuerySettings settings))
             {
+                ReadOnlySpan<Vec3> asked = positions.ToReadOnlySpan().AsVec3();
                 settings.Search.SnapDistance = Mathf.Min(Helpers.Largest, maxDistance);
-                WayfoldWorld.Current.Query.NearestPoints(positions.ToReadOnlySpan().AsVec3(), settings, found);
+                WayfoldWorld.Current.Query.NearestPoints(asked, settings, found);
+                PreferProjections(asked, settings, found);
             }
             for (int index = 0; index < output.Length; index++)
             {
@@ -43,7 +47,7 @@ namespace Wayfold.Unity
             Span<Vector3> output = results.ToSpan();
             Span<MeshPoint> found = Helpers.Room(ref points, output.Length);
             found.Clear();
-            if (CanAsk(filter, out QuerySettings settings))
+            if (CanAsk(center, filter, out QuerySettings settings))
             {
                 var random = new RandomState((ulong)seed);
                 WayfoldWorld.Current.Query.RandomPointsNear(MeshQueries.InPlane(center), radius, ref random, settings, found);
@@ -61,7 +65,7 @@ namespace Wayfold.Unity
             Span<Segment> rays = Pair(sources, targets, results.Length);
             Span<MeshHit> found = Helpers.Room(ref hits, rays.Length);
             found.Clear();
-            if (CanAsk(filter, out QuerySettings settings))
+            if (CanAsk(FirstOf(sources), filter, out QuerySettings settings))
             {
                 WayfoldWorld.Current.Query.Raycasts(rays, settings, found);
             }
@@ -80,7 +84,7 @@ namespace Wayfold.Unity
         {
             Span<Segment> pairs = Pair(sources, targets, lengths.Length);
             Span<PathResult> found = Helpers.Room(ref paths, pairs.Length);
-            bool canAsk = CanAsk(filter, out QuerySettings settings);
+            bool canAsk = CanAsk(FirstOf(sources), filter, out QuerySettings settings);
             if (canAsk)
             {
                 WayfoldWorld.Current.Query.MeasurePaths(pairs, settings, found);
@@ -89,6 +93,29 @@ namespace Wayfold.Unity
             for (int index = 0; index < output.Length; index++)
             {
                 output[index] = canAsk && found[index].Status == PathStatus.Complete ? found[index].Length : float.PositiveInfinity;
+            }
+        }
+
+        private static Vector3 FirstOf(NativeArray<Vector3> positions) => positions.Length > 0 ? positions[0] : Vector3.zero;
+
+        /// <summary><see cref="MeshQueries.Project"/> for many points.</summary>
+        private static void PreferProjections(ReadOnlySpan<Vec3> positions, QuerySettings settings, Span<MeshPoint> found)
+        {
+            Span<MeshPoint> projected = Helpers.Room(ref projections, positions.Length);
+            Span<float> distances = Helpers.Room(ref projectedDistances, positions.Length);
+            distances.Fill(float.PositiveInfinity);
+            foreach (WayfoldSurface surface in WayfoldWorld.Surfaces)
+            {
+                settings.Surface = surface.Handle;
+                WayfoldWorld.Current.Query.Ground(positions, settings, projected);
+                for (int index = 0; index < positions.Length; index++)
+                {
+                    float distance = Vector3.Distance(positions[index], projected[index].Position);
+                    if (projected[index].Found && distance <= distances[index])
+                    {
+                        (found[index], distances[index]) = (projected[index], distance);
+                    }
+                }
             }
         }
 

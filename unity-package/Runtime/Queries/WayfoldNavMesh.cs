@@ -8,7 +8,7 @@ namespace Wayfold.Unity
 {
     /// <summary>
     /// Queries of all enabled surfaces. It stands for <c>NavMesh</c>. The forms that take an area mask use
-    /// the first agent type. Outside Play mode there is no navmesh, and nothing is found.
+    /// the agent type whose navmesh is nearest to the source. They work outside Play mode too.
     /// </summary>
     public static partial class WayfoldNavMesh
     {
@@ -20,6 +20,9 @@ namespace Wayfold.Unity
 
         /// <summary>The area of the links that a bake generates.</summary>
         public const int Jump = 2;
+
+        /// <summary>In a filter, in place of an agent type's ID: the type whose navmesh is nearest to the source.</summary>
+        public const int AnyAgentType = -1;
 
         /// <summary>Called before each step. It is cleared when Play mode ends.</summary>
         public static OnNavMeshPreUpdate onPreUpdate;
@@ -61,15 +64,15 @@ namespace Wayfold.Unity
 
         private static float[] Costs => costs ??= ReadCosts(WayfoldSettings.current.areas);
 
-        /// <summary>Finds the nearest point of the navmesh within a distance.</summary>
+        /// <summary>Finds the ground straight above or below a point within a distance, or else the nearest ground within it.</summary>
         public static bool SamplePosition(Vector3 sourcePosition, out WayfoldHit hit, float maxDistance, int areaMask) =>
             SamplePosition(sourcePosition, out hit, maxDistance, FilterOf(areaMask));
 
-        /// <summary>Finds the nearest point of the navmesh within a distance.</summary>
+        /// <summary>Finds the ground straight above or below a point within a distance, or else the nearest ground within it.</summary>
         public static bool SamplePosition(Vector3 sourcePosition, out WayfoldHit hit, float maxDistance, WayfoldQueryFilter filter)
         {
             hit = WayfoldHit.None;
-            return CanAsk(filter, out QuerySettings settings) && MeshQueries.Sample(sourcePosition, maxDistance, settings, out hit);
+            return CanAsk(sourcePosition, filter, out QuerySettings settings, maxDistance) && MeshQueries.Sample(sourcePosition, maxDistance, settings, out hit);
         }
 
         /// <summary>Walks straight towards a target. True if something is in the way, or there is no ground to start on.</summary>
@@ -80,7 +83,7 @@ namespace Wayfold.Unity
         public static bool Raycast(Vector3 sourcePosition, Vector3 targetPosition, out WayfoldHit hit, WayfoldQueryFilter filter)
         {
             hit = WayfoldHit.None;
-            return !CanAsk(filter, out QuerySettings settings) || MeshQueries.Raycast(sourcePosition, targetPosition, settings, out hit);
+            return !CanAsk(sourcePosition, filter, out QuerySettings settings) || MeshQueries.Raycast(sourcePosition, targetPosition, settings, out hit);
         }
 
         /// <summary>Finds the nearest place where open ground ends.</summary>
@@ -91,7 +94,7 @@ namespace Wayfold.Unity
         public static bool FindClosestEdge(Vector3 sourcePosition, out WayfoldHit hit, WayfoldQueryFilter filter)
         {
             hit = WayfoldHit.None;
-            return CanAsk(filter, out QuerySettings settings) && MeshQueries.FindEdge(sourcePosition, settings, out hit);
+            return CanAsk(sourcePosition, filter, out QuerySettings settings) && MeshQueries.FindEdge(sourcePosition, settings, out hit);
         }
 
         /// <summary>Finds the cheapest path now. True if it is complete or partial.</summary>
@@ -102,8 +105,16 @@ namespace Wayfold.Unity
         public static bool CalculatePath(Vector3 sourcePosition, Vector3 targetPosition, WayfoldQueryFilter filter, WayfoldPath path)
         {
             path.ClearCorners();
-            return CanAsk(filter, out QuerySettings settings) && MeshQueries.FindPath(sourcePosition, targetPosition, settings, path);
+            return CanAsk(sourcePosition, filter, out QuerySettings settings) && MeshQueries.FindPath(sourcePosition, targetPosition, settings, path);
         }
+
+        /// <summary>Looks for the cheapest path in the background, on the navmesh as it is now.</summary>
+        public static WayfoldPathRequest CalculatePathAsync(Vector3 sourcePosition, Vector3 targetPosition, int areaMask) =>
+            CalculatePathAsync(sourcePosition, targetPosition, FilterOf(areaMask));
+
+        /// <summary>Looks for the cheapest path in the background, on the navmesh as it is now.</summary>
+        public static WayfoldPathRequest CalculatePathAsync(Vector3 sourcePosition, Vector3 targetPosition, WayfoldQueryFilter filter) =>
+            CanAsk(sourcePosition, filter, out QuerySettings settings) ? WayfoldPathRequest.Start(sourcePosition, targetPosition, settings) : WayfoldPathRequest.Failed();
 
         /// <summary>The triangles of every navmesh, with the holes that obstacles have carved.</summary>
         public static WayfoldTriangulation CalculateTriangulation()
@@ -144,16 +155,48 @@ namespace Wayfold.Unity
         public static int GetAreaFromName(string areaName) =>
             string.IsNullOrEmpty(areaName) ? -1 : WayfoldSettings.current.areas.FindIndex(area => area.name == areaName);
 
+        /// <summary>The old name of <see cref="GetAreaCost"/>.</summary>
+        [Obsolete("Use GetAreaCost.")]
+        public static float GetLayerCost(int layer) => GetAreaCost(layer);
+
+        /// <summary>The old name of <see cref="SetAreaCost"/>.</summary>
+        [Obsolete("Use SetAreaCost.")]
+        public static void SetLayerCost(int layer, float cost) => SetAreaCost(layer, cost);
+
+        /// <summary>The old name of <see cref="GetAreaFromName"/>.</summary>
+        [Obsolete("Use GetAreaFromName.")]
+        public static int GetNavMeshLayerFromName(string layerName) => GetAreaFromName(layerName);
+
         /// <summary>The names of the areas that are in use.</summary>
         public static string[] GetAreaNames() =>
             WayfoldSettings.current.areas.Select(area => area.name).Where(name => !string.IsNullOrEmpty(name)).ToArray();
 
         internal static int Open(int areaMask) => areaMask & ~(1 << NotWalkable);
 
-        internal static WayfoldQueryFilter FilterOf(int areaMask)
+        private static WayfoldQueryFilter FilterOf(int areaMask) => new WayfoldQueryFilter { areaMask = areaMask, agentTypeID = AnyAgentType };
+
+        /// <summary>As <see cref="SettingsFor"/>. For any agent type, it takes the one with ground nearest to a point.</summary>
+        internal static QuerySettings SettingsNear(Vector3 point, WayfoldQueryFilter filter, float reach = 0)
         {
+            // An earlier type is kept unless another's ground is nearer by this share of its height, since bakes differ a little.
+            const float Tolerance = 0.05f;
             List<WayfoldAgentType> types = WayfoldSettings.current.agentTypes;
-            return new WayfoldQueryFilter { areaMask = areaMask, agentTypeID = types.Count > 0 ? types[0].id : 0 };
+            if (filter.agentTypeID != AnyAgentType || types.Count == 0)
+            {
+                return SettingsFor(filter);
+            }
+            (int best, float nearest) = (0, float.PositiveInfinity);
+            for (int index = 0; index < types.Count && types.Count > 1 && nearest > 0; index++)
+            {
+                filter.agentTypeID = types[index].id;
+                QuerySettings settings = SettingsFor(filter);
+                if (MeshQueries.Sample(point, reach > 0 ? reach : settings.Search.SnapDistance, settings, out WayfoldHit hit) && hit.distance < nearest)
+                {
+                    (best, nearest) = (index, hit.distance - Tolerance * types[index].height);
+                }
+            }
+            filter.agentTypeID = types[best].id;
+            return SettingsFor(filter);
         }
 
         /// <summary>Points may be two bodies' heights from the navmesh, so that any unit of length will do.</summary>
@@ -200,11 +243,11 @@ namespace Wayfold.Unity
 
         internal static void EndSession() => (onPreUpdate, horizon, pathBudget) = (null, DefaultHorizon, 0);
 
-        private static bool CanAsk(WayfoldQueryFilter filter, out QuerySettings settings)
+        private static bool CanAsk(Vector3 source, WayfoldQueryFilter filter, out QuerySettings settings, float reach = 0)
         {
             bool canAsk = WayfoldWorld.PrepareQueries() && WayfoldWorld.Surfaces.Count > 0
-                && WayfoldSettings.current.IndexOfAgentType(filter.agentTypeID) >= 0;
-            settings = canAsk ? SettingsFor(filter) : default;
+                && (filter.agentTypeID == AnyAgentType || WayfoldSettings.current.IndexOfAgentType(filter.agentTypeID) >= 0);
+            settings = canAsk ? SettingsNear(source, filter, reach) : default;
             return canAsk;
         }
 

@@ -41,8 +41,8 @@ namespace Wayfold.Unity
         /// <summary>Its component; null if the bake found it.</summary>
         public WayfoldLink offMeshLink { get; internal set; }
 
-        /// <summary>Its component; null if the bake found it.</summary>
-        public Object owner => offMeshLink;
+        /// <summary>Its component, or the owner that a script gave to a link which it added; null if the bake found it.</summary>
+        public Object owner => offMeshLink is null ? null : offMeshLink.Owner;
     }
 
     /// <summary>What Unity's scripts want to know of each native link.</summary>

@@ -11,6 +11,7 @@ namespace Wayfold.Unity
     /// </summary>
     [AddComponentMenu("Wayfold/Wayfold Link")]
     [DefaultExecutionOrder(-101)]
+    [ExecuteAlways]
     public sealed class WayfoldLink : WayfoldBehaviour
     {
         [Tooltip("The agent type that may use it.")]
@@ -26,6 +27,8 @@ namespace Wayfold.Unity
         [SerializeField, Min(0)] private float m_Width;
         [Tooltip("The cost of a metre of it. If negative, its area's cost applies.")]
         [SerializeField] private float m_CostModifier = -1;
+        [Tooltip("Without this, its area's cost applies whatever the modifier is.")]
+        [SerializeField] private bool m_UseCostModifier = true;
         [SerializeField] private bool m_Bidirectional = true;
         [Tooltip("Follow the ends when they move over their ground.")]
         [SerializeField] private bool m_AutoUpdatePosition;
@@ -33,6 +36,8 @@ namespace Wayfold.Unity
         [SerializeField] private bool m_Activated = true;
         [Tooltip("Between two surfaces, it is closed while it is longer than this. If negative, one that starts with its ends together closes when they part.")]
         [SerializeField] private float m_MaxLength = -1;
+        [Tooltip("It does not exist unless both transforms are set, as with an OffMeshLink.")]
+        [SerializeField] private bool m_NeedsTransforms;
 
         [NonSerialized] private Link handle;
         [NonSerialized] private WayfoldSurface startSurface;
@@ -62,7 +67,15 @@ namespace Wayfold.Unity
         public float width { get => m_Width; set => Set(ref m_Width, value); }
 
         /// <summary>The cost of a metre of it. If negative, its area's cost applies.</summary>
-        public float costModifier { get => m_CostModifier; set => Set(ref m_CostModifier, value); }
+        public float costModifier
+        {
+            get => m_UseCostModifier || m_CostModifier < 0 ? m_CostModifier : m_CostModifier > 0 ? -m_CostModifier : -1;
+            set
+            {
+                Set(ref m_CostModifier, value);
+                Set(ref m_UseCostModifier, true);
+            }
+        }
 
         /// <summary>Whether it can also be crossed from the end to the start.</summary>
         public bool bidirectional { get => m_Bidirectional; set => Set(ref m_Bidirectional, value); }
@@ -131,7 +144,8 @@ namespace Wayfold.Unity
 
         private QuerySettings EndQuery()
         {
-            QuerySettings query = WayfoldNavMesh.SettingsFor(new WayfoldQueryFilter { areaMask = WayfoldNavMesh.AllAreas, agentTypeID = m_AgentTypeID });
+            var filter = new WayfoldQueryFilter { areaMask = WayfoldNavMesh.AllAreas, agentTypeID = m_AllAgentTypes ? WayfoldNavMesh.AnyAgentType : m_AgentTypeID };
+            QuerySettings query = WayfoldNavMesh.SettingsNear(WorldStart, filter);
             query.Search.SnapDistance /= 2;
             return query;
         }
@@ -140,19 +154,21 @@ namespace Wayfold.Unity
             ledger.Keep(ref m_AgentTypeID).Keep(ref m_StartPoint).Keep(ref m_EndPoint).Keep(ref m_StartTransform)
                 .Keep(ref m_EndTransform).Keep(ref m_Width).Keep(ref m_CostModifier).Keep(ref m_Bidirectional)
                 .Keep(ref m_AutoUpdatePosition).Keep(ref m_Area).Keep(ref m_Activated).Keep(ref handle)
-                .Keep(ref m_AllAgentTypes).Keep(ref m_MaxLength)
+                .Keep(ref m_AllAgentTypes).Keep(ref m_MaxLength).Keep(ref m_UseCostModifier).Keep(ref m_NeedsTransforms)
                 .Keep(ref startSurface).Keep(ref endSurface).Keep(ref localStart).Keep(ref localEnd);
 
         internal override void Refresh()
         {
-            QuerySettings query = EndQuery();
+            WayfoldWorld.AwaitPieces();
             WayfoldWorld.Surfaces.ForEach(surface => surface.FollowTransform());
+            QuerySettings query = EndQuery();
             Vector3 start = WorldStart, end = WorldEnd;
             WayfoldSurface from = MeshQueries.Nearest(start, query, out _), to = MeshQueries.Nearest(end, query, out _);
 
             // An end with no ground stays with the other.
             (startSurface, endSurface) = (from ?? to, to ?? from);
-            if (startSurface is null || !start.IsUsable() || !end.IsUsable() || m_Area == WayfoldNavMesh.NotWalkable)
+            bool lacksEnd = m_NeedsTransforms && (m_StartTransform == null || m_EndTransform == null);
+            if (startSurface is null || lacksEnd || !start.IsUsable() || !end.IsUsable() || m_Area == WayfoldNavMesh.NotWalkable)
             {
                 Detach();
                 (localStart, localEnd) = (start, end);
@@ -163,7 +179,7 @@ namespace Wayfold.Unity
 
             LinkSettings settings = LinkSettings.Default;
             (settings.TwoWay, settings.Area, settings.Enabled) = (m_Bidirectional, m_Area, m_Activated);
-            (settings.HasCost, settings.Cost) = (m_CostModifier >= 0, Mathf.Max(m_CostModifier, 0) * Vector3.Distance(start, end));
+            (settings.HasCost, settings.Cost) = (costModifier >= 0, Mathf.Max(costModifier, 0) * Vector3.Distance(start, end));
             settings.SnapDistance = query.Search.SnapDistance;
             (settings.Start, settings.End, settings.Width) = (start, end, Mathf.Max(m_Width, 0));
             (settings.HasMaxLength, settings.MaxLength) = (m_MaxLength >= 0, Mathf.Max(m_MaxLength, 0));
@@ -208,6 +224,14 @@ namespace Wayfold.Unity
             }
         }
 
+        internal override void NoticePiece()
+        {
+            if (handle.IsNull)
+            {
+                MarkStale();
+            }
+        }
+
         private bool IsStillOn(WayfoldSurface surface)
         {
             QuerySettings query = EndQuery();
@@ -218,7 +242,7 @@ namespace Wayfold.Unity
         internal override void BeforeStep(float seconds)
         {
             const float Noticeable = 0.01f;
-            if (!m_AutoUpdatePosition)
+            if (!m_AutoUpdatePosition && Application.isPlaying)
             {
                 return;
             }

@@ -1,10 +1,11 @@
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace Wayfold.Unity
 {
     /// <summary>Gives the ground in a box an area when it is baked. It stands for <c>NavMeshModifierVolume</c>.</summary>
     [AddComponentMenu("Wayfold/Wayfold Modifier Volume")]
-    public sealed class WayfoldModifierVolume : MonoBehaviour
+    public sealed class WayfoldModifierVolume : WayfoldBakeModifier
     {
         /// <summary>In the object's space.</summary>
         public Vector3 size = new Vector3(4, 3, 4);
@@ -15,7 +16,7 @@ namespace Wayfold.Unity
         /// <summary>Where volumes overlap, Not Walkable wins, and then the higher area.</summary>
         [Area] public int area;
 
-        // Gives the inspector its tick box.
-        private void OnEnable() { }
+        /// <summary>The enabled volumes of the loaded scenes, in a new list.</summary>
+        public static List<WayfoldModifierVolume> activeModifiers => FindActive<WayfoldModifierVolume>();
     }
 }

@@ -21,6 +21,7 @@ namespace Wayfold.Unity
     /// </summary>
     [AddComponentMenu("Wayfold/Wayfold Obstacle")]
     [DefaultExecutionOrder(-100)]
+    [ExecuteAlways]
     public sealed class WayfoldObstacle : WayfoldBehaviour
     {
         /// <summary>Agents avoid a box that does not carve as a row of at most this many cylinders.</summary>
@@ -203,7 +204,7 @@ namespace Wayfold.Unity
             footing.Anchor = isChanged ? local : footing.Anchor;
 
             bool isNear = surface.Reach.Intersects(new Bounds(Vector3.zero, Vector3.one).PlacedBy(local));
-            bool carves = isNear && m_Carve && (!m_CarveOnlyStationary || (!hasMoved && footing.Rest >= m_TimeToStationary));
+            bool carves = isNear && m_Carve && (!m_CarveOnlyStationary || !Application.isPlaying || (!hasMoved && footing.Rest >= m_TimeToStationary));
             carves |= isNear && m_Area >= 0;
             if (!carves || isChanged)
             {
@@ -217,7 +218,7 @@ namespace Wayfold.Unity
                 footing.Hole = m_Shape == WayfoldObstacleShape.Box
                     ? surface.Handle.AddCuboidObstacle(Vector3.one / 2, settings)
                     : surface.Handle.AddCylinderObstacle(0.5f, 1, settings);
-                surface.NoteChange();
+                surface.NoteHole();
             }
             PlaceBlockers(footing, placement, isNear && !carves);
         }
@@ -283,7 +284,7 @@ namespace Wayfold.Unity
                 if (!Hole.IsNull)
                 {
                     Helpers.Take(ref Hole).Remove();
-                    Surface.NoteChange();
+                    Surface.NoteHole();
                 }
             }
 

@@ -8,7 +8,7 @@ namespace Wayfold.Unity
     public sealed partial class WayfoldSurface
     {
         /// <summary>Its own navmeshes, which are empty if it has only pieces; null if it has neither.</summary>
-        private List<BakedMesh> Ground => m_NavMeshData != null && m_NavMeshData.Meshes.Count > 0 ? m_NavMeshData.Meshes : emptyGround;
+        internal List<BakedMesh> Ground => m_NavMeshData != null && m_NavMeshData.Meshes.Count > 0 ? m_NavMeshData.Meshes : emptyGround;
 
         /// <summary>
         /// Adds a baked navmesh at a pose in the world, as a new child with a <see cref="WayfoldPiece"/>. It joins the
@@ -31,20 +31,24 @@ namespace Wayfold.Unity
             {
                 emptyGround = model.Select(own =>
                 {
-                    using Navmesh empty = EmptyLike(own);
-                    return new BakedMesh { agentTypeID = own.agentTypeID, bytes = empty.ToBytes() };
+                    using Navmesh empty = EmptyNavmesh.Like(own);
+                    return new BakedMesh { agentTypeID = own.agentTypeID, bytes = empty.ToBytes(), cellSize = own.cellSize };
                 }).ToList();
                 Load(false);
             }
             return IsLoaded;
         }
 
-        internal void NotePiece(WayfoldPiece piece)
+        internal void NotePiece(Bounds pieceReach)
         {
             Bounds before = reach;
-            reachOfPieces = Around(piece.Reach, reachOfPieces);
+            reachOfPieces = Around(pieceReach, reachOfPieces);
             reach = Around(reach, reachOfPieces);
+            hasNewPieces = true;
             NoteChange();
+
+            // Agents and links may have been waiting for this ground.
+            WayfoldWorld.Tell(member => member.NoticePiece());
             if (!reach.Equals(before))
             {
                 // Obstacles that were out of reach may stand on it.

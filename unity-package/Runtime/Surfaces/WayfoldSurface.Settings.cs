@@ -41,9 +41,6 @@ namespace Wayfold.Unity
     // What a bake reads. None of it changes the navmesh that is in use.
     public sealed partial class WayfoldSurface
     {
-        /// <summary>Unity's own default. For agents below the radius, the library's applies, which shrinks with them.</summary>
-        private const float UsualRegionArea = 2, SmallRadius = 0.25f;
-
         [Tooltip("The agent types to bake for. Leave it empty for all. Agents avoid each other only on one surface.")]
         [SerializeField, AgentType] private List<int> m_AgentTypeIDs = new List<int>();
         [SerializeField] private WayfoldCollectObjects m_CollectObjects;
@@ -55,7 +52,7 @@ namespace Wayfold.Unity
         [SerializeField, Area] private int m_DefaultArea;
         [Tooltip("Leave out objects that have an agent, and their children.")]
         [SerializeField] private bool m_IgnoreNavMeshAgent = true;
-        [Tooltip("Leave out objects that have an obstacle, and their children.")]
+        [Tooltip("Leave out objects that have an obstacle. Their children are baked.")]
         [SerializeField] private bool m_IgnoreNavMeshObstacle = true;
 
         [Header("Resolution")]
@@ -66,6 +63,13 @@ namespace Wayfold.Unity
         [SerializeField, Range(8, 1024)] private int m_TileSize = 128;
         [Tooltip("Islands of fewer square metres are dropped. Below 0 it is 2, or less for a radius under 0.25.")]
         [SerializeField, Min(-1)] private float m_MinRegionArea = -1;
+        [SerializeField, HideInInspector] private bool m_BuildHeightMesh;
+        [Tooltip("Bake for the size below, and not for that of each agent type.")]
+        [SerializeField] private bool m_OverrideAgentSize;
+        [SerializeField, Min(0)] private float m_AgentRadius = 0.5f;
+        [SerializeField, Min(0.01f)] private float m_AgentHeight = 2;
+        [SerializeField, Min(0)] private float m_AgentClimb = 0.4f;
+        [SerializeField, Range(0, 85)] private float m_AgentSlope = 45;
 
         [Header("Jumps and drops")]
         [SerializeField] private bool m_GenerateLinks;
@@ -80,7 +84,7 @@ namespace Wayfold.Unity
         /// <summary>The first agent type that is baked for. Assigning one makes it the only one.</summary>
         public int agentTypeID
         {
-            get => m_AgentTypeIDs.Count > 0 ? m_AgentTypeIDs[0] : WayfoldNavMesh.FilterOf(0).agentTypeID;
+            get => m_AgentTypeIDs.Count > 0 ? m_AgentTypeIDs[0] : WayfoldNavMesh.GetSettingsByIndex(0).agentTypeID;
             set => m_AgentTypeIDs = new List<int> { value };
         }
 
@@ -105,7 +109,7 @@ namespace Wayfold.Unity
         /// <summary>Whether objects that have an agent or a steered body are left out, with their children.</summary>
         public bool ignoreNavMeshAgent { get => m_IgnoreNavMeshAgent; set => m_IgnoreNavMeshAgent = value; }
 
-        /// <summary>Whether objects that have an obstacle are left out, with their children.</summary>
+        /// <summary>Whether objects that have an obstacle are left out. Their children are baked.</summary>
         public bool ignoreNavMeshObstacle { get => m_IgnoreNavMeshObstacle; set => m_IgnoreNavMeshObstacle = value; }
 
         /// <summary>Without this, a voxel is a third of the smallest agent radius.</summary>
@@ -123,7 +127,10 @@ namespace Wayfold.Unity
         /// <summary>Islands of fewer square metres are dropped. Below 0, the default, it is 2, or less for a radius under 0.25.</summary>
         public float minRegionArea { get => m_MinRegionArea; set => m_MinRegionArea = value; }
 
-        /// <summary>Whether a bake looks for jumps and drops.</summary>
+        /// <summary>Only stored: heights are always accurate.</summary>
+        public bool buildHeightMesh { get => m_BuildHeightMesh; set => m_BuildHeightMesh = value; }
+
+        /// <summary>Whether a bake looks for jumps and drops, from every object whose modifier does not say otherwise.</summary>
         public bool generateLinks { get => m_GenerateLinks; set => m_GenerateLinks = value; }
 
         /// <summary>The highest drop; 0 for none.</summary>
@@ -150,30 +157,39 @@ namespace Wayfold.Unity
         public Bounds worldBounds =>
             new Bounds(m_Center, m_Size.Abs()).PlacedBy(Matrix4x4.TRS(transform.position, transform.rotation, Vector3.one));
 
+        /// <summary>What it bakes its first agent type with.</summary>
+        public WayfoldBuildSettings GetBuildSettings() => SettingsFor(TypesToBake()[0]);
+
+        /// <summary>Bakes for this size, and not for that of each agent type.</summary>
+        internal void OverrideAgentSize(WayfoldAgentType size) =>
+            (m_OverrideAgentSize, m_AgentRadius, m_AgentHeight, m_AgentClimb, m_AgentSlope) = (true, size.radius, size.height, size.climb, size.slope);
+
         internal List<WayfoldAgentType> TypesToBake()
         {
             WayfoldSettings project = WayfoldSettings.current;
-            return m_AgentTypeIDs.Count == 0
-                ? project.agentTypes.ToList()
-                : m_AgentTypeIDs.Distinct().Select(id => project.agentTypes[project.RequireAgentType(id)]).ToList();
+            IEnumerable<WayfoldAgentType> types = m_AgentTypeIDs.Count == 0
+                ? project.agentTypes
+                : m_AgentTypeIDs.Distinct().Select(id => project.agentTypes[project.RequireAgentType(id)]);
+            return types.Select(type => m_OverrideAgentSize
+                ? new WayfoldAgentType { id = type.id, radius = m_AgentRadius, height = m_AgentHeight, climb = m_AgentClimb, slope = m_AgentSlope }
+                : type).ToList();
+        }
+
+        private WayfoldBuildSettings SettingsFor(WayfoldAgentType type)
+        {
+            WayfoldBuildSettings settings = WayfoldBuildSettings.Of(type);
+            (settings.overrideVoxelSize, settings.voxelSize) = (m_OverrideVoxelSize, m_OverrideVoxelSize ? m_VoxelSize : settings.voxelSize);
+            (settings.overrideTileSize, settings.tileSize) = (m_OverrideTileSize, m_OverrideTileSize ? m_TileSize : settings.tileSize);
+            settings.minRegionArea = m_MinRegionArea >= 0 ? m_MinRegionArea : settings.minRegionArea;
+            (settings.ledgeDropHeight, settings.maxJumpAcrossDistance, settings.buildHeightMesh) = (m_DropHeight, m_JumpDistance, m_BuildHeightMesh);
+            return settings;
         }
 
         internal BakeSettings SettingsToBake(List<WayfoldAgentType> types)
         {
-            BakeSettings settings = BakeSettings.Default;
-            float smallest = types.Select(type => type.radius).Where(radius => radius > 0).DefaultIfEmpty(0.5f).Min();
-
-            // A hair over a third, or rounding could make the radius four voxels.
-            settings.CellSize = m_OverrideVoxelSize ? m_VoxelSize : smallest / 2.9999f;
-            settings.CellHeight = settings.CellSize / 2;
-            settings.TileSize = m_OverrideTileSize ? m_TileSize : settings.TileSize;
-            if (m_MinRegionArea >= 0 || smallest >= SmallRadius)
-            {
-                settings.MinimumIslandArea = m_MinRegionArea >= 0 ? m_MinRegionArea : UsualRegionArea;
-            }
-            settings.GenerateLinks = m_GenerateLinks && !IsFlat;
-            (settings.DropHeight, settings.JumpDistance, settings.JumpHeight) = (m_DropHeight, m_JumpDistance, m_JumpHeight);
-            (settings.LinkSpacing, settings.LinkArea) = (4 * smallest, WayfoldNavMesh.Jump);
+            WayfoldAgentType smallest = types.Where(type => type.radius > 0).OrderBy(type => type.radius).FirstOrDefault() ?? new WayfoldAgentType();
+            BakeSettings settings = SettingsFor(smallest).ToBakeSettings();
+            settings.JumpHeight = m_JumpHeight;
             if (m_CollectObjects == WayfoldCollectObjects.Volume)
             {
                 (settings.Volume, settings.BuildBounds) = (BakeVolume.Local, localBounds);

@@ -12,12 +12,15 @@ namespace Wayfold.Unity
     /// </summary>
     [AddComponentMenu("Wayfold/Wayfold Surface")]
     [DefaultExecutionOrder(-102)]
+    [ExecuteAlways]
     public sealed partial class WayfoldSurface : WayfoldBehaviour
     {
         [Header("Result")]
         [Tooltip("Bake when the game starts, if there is no baked data.")]
         [SerializeField] private bool m_BakeIfEmpty;
         [SerializeField] private WayfoldNavMeshData m_NavMeshData;
+        [Tooltip("Become one navmesh with the other surfaces that have this set, wherever their floors meet. For additive scenes and prefab rooms, not for ground that moves.")]
+        [SerializeField] private bool m_JoinsOthers;
 
         private readonly Dictionary<(BakedLink, int), Link> generatedLinks = new Dictionary<(BakedLink, int), Link>();
         [NonSerialized] private Surface handle;
@@ -32,12 +35,11 @@ namespace Wayfold.Unity
         [NonSerialized] private Bounds reach;
         [NonSerialized] private int loadStep;
         [NonSerialized] private int movedInStep = -1;
-        [NonSerialized] private bool hasFirstChanges;
         [NonSerialized] private bool isRemoved;
         [NonSerialized] private Status reportedFailure;
 
         /// <summary>The enabled surfaces, in a new list.</summary>
-        public static List<WayfoldSurface> activeSurfaces => WayfoldWorld.Members(Stage.Surfaces).OfType<WayfoldSurface>().ToList();
+        public static List<WayfoldSurface> activeSurfaces => WayfoldWorld.Members(Stage.Surfaces).OfType<WayfoldSurface>().Where(surface => !surface.IsMadeByWayfold).ToList();
 
         /// <summary>The baked navmesh. Assigning another replaces the one in use.</summary>
         public WayfoldNavMeshData navMeshData { get => m_NavMeshData; set => Set(ref m_NavMeshData, value); }
@@ -46,10 +48,10 @@ namespace Wayfold.Unity
         public bool bakeIfEmpty { get => m_BakeIfEmpty; set => Set(ref m_BakeIfEmpty, value); }
 
         /// <summary>Whether agents can use it now.</summary>
-        public bool hasNavMesh => IsEnrolled && WayfoldWorld.Prepare() && IsLoaded;
+        public bool hasNavMesh => IsEnrolled && WayfoldWorld.Prepare() && Host.IsLoaded;
 
         /// <summary>The library's surface; null without a navmesh.</summary>
-        public Surface native => hasNavMesh ? handle : default;
+        public Surface native => hasNavMesh ? Host.handle : default;
 
         /// <summary>Places the navmesh's own space, in which y is up, in the world. It has no scale.</summary>
         public Matrix4x4 navMeshToWorld => Matrix4x4.TRS(transform.position, transform.rotation * Tilt, Vector3.one);
@@ -60,6 +62,7 @@ namespace Wayfold.Unity
         /// <summary>Another object after each bake that has taken effect.</summary>
         internal object Baked => loaded;
 
+        /// <summary>Whether it has a native surface of its own.</summary>
         internal bool IsLoaded => WayfoldWorld.Surfaces.Contains(this);
         internal bool IsFlat => m_UseGeometry == WayfoldCollectGeometry.CollidersAndTilemaps2D;
         internal RigidPose Pose => new RigidPose(transform.position, (transform.rotation * Tilt).normalized);
@@ -74,7 +77,10 @@ namespace Wayfold.Unity
         internal Quaternion Tilt => IsFlat ? Helpers.IntoXY : Quaternion.identity;
 
         /// <summary>Bakes now and uses the result. If it fails, it logs why, and the old navmesh stays.</summary>
-        public bool BuildNavMesh() => Bakery.Start(this, null, false).Wait();
+        public void BuildNavMesh() => TryBuildNavMesh();
+
+        /// <summary>As <see cref="BuildNavMesh"/>, and returns whether it succeeded.</summary>
+        public bool TryBuildNavMesh() => BakeService.Run(new WayfoldBake(this, null, () => SurfaceReader.Read(this), false));
 
         /// <summary>
         /// Bakes in the background, while the old navmesh serves. From the second call on, only the tiles
@@ -82,34 +88,13 @@ namespace Wayfold.Unity
         /// scene then. Calls that are made meanwhile share one bake.
         /// </summary>
         /// <param name="data">Receives the result, and becomes <see cref="navMeshData"/>. Null for a new object.</param>
-        public WayfoldBake UpdateNavMesh(WayfoldNavMeshData data = null) => Bakery.Start(this, data, true);
+        public WayfoldBake UpdateNavMesh(WayfoldNavMeshData data = null) => BakeService.Start(new WayfoldBake(this, data, () => SurfaceReader.Read(this), true));
 
         /// <summary>Brings back a navmesh that <see cref="RemoveData"/> took away.</summary>
         public void AddData() => Set(ref isRemoved, false);
 
         /// <summary>Takes the navmesh out of the world, and keeps <see cref="navMeshData"/>.</summary>
         public void RemoveData() => Set(ref isRemoved, true);
-
-        /// <summary>Makes new links and carving take effect now, and not a few frames later in the background.</summary>
-        public void ApplyChanges()
-        {
-            hasFirstChanges = false;
-            if (hasNavMesh && handle.GetInfo().IsOutdated)
-            {
-                handle.Rebuild();
-            }
-        }
-
-        /// <summary>A link or a hole was added. If the scene has only just loaded, its first paths must know.</summary>
-        internal void NoteChange() => hasFirstChanges |= loadStep == WayfoldWorld.Steps;
-
-        internal void ApplyFirstChanges()
-        {
-            if (hasFirstChanges)
-            {
-                ApplyChanges();
-            }
-        }
 
         internal Vector3 ToWorld(Vector3 local) => origin + rotation * local;
 
@@ -123,24 +108,48 @@ namespace Wayfold.Unity
         /// <summary>How fast the ground at a point moved in the last step.</summary>
         internal Vector3 VelocityAt(Vector3 point) => motionPerSecond.MultiplyPoint3x4(ToLocal(point));
 
-        /// <summary>Takes the result of a bake. False if it is still being loaded in the background.</summary>
-        internal bool Accept(List<BakedMesh> meshes, WayfoldNavMeshData data, bool inBackground)
+        /// <summary>Whether an enabled surface has this data.</summary>
+        internal static bool IsShown(WayfoldNavMeshData data)
+        {
+            foreach (WayfoldBehaviour member in WayfoldWorld.Members(Stage.Surfaces))
+            {
+                if (member is WayfoldSurface surface && data != null && surface.m_NavMeshData == data)
+                {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        /// <summary>Makes the data that is about to receive its bake its own, and returns it.</summary>
+        internal WayfoldNavMeshData Adopt(WayfoldNavMeshData data)
         {
             // The project's asset is left alone unless it was asked for, since the editor would keep the change.
             if (data == null)
             {
-                data = ownData = ownData != null ? ownData : ScriptableObject.CreateInstance<WayfoldNavMeshData>();
+                data = ownData = ownData != null ? ownData : WayfoldNavMeshData.Create();
                 data.name = name;
             }
-            data.Meshes = meshes;
+            (data.position, data.rotation, data.IsFlat) = (transform.position, transform.rotation, IsFlat);
             (m_NavMeshData, isRemoved) = (data, false);
-            if (!IsEnrolled || WayfoldWorld.Current == null)
+            return data;
+        }
+
+        /// <summary>Gives a new bake to all that show its data. Returns the surfaces that load it in the background, with their old versions.</summary>
+        internal static List<(WayfoldSurface, ulong)> Reload(WayfoldNavMeshData data, bool inBackground)
+        {
+            var loading = new List<(WayfoldSurface, ulong)>();
+            foreach (WayfoldSurface surface in WayfoldWorld.Members(Stage.Surfaces).OfType<WayfoldSurface>().Where(surface => surface.m_NavMeshData == data).ToList())
             {
-                MarkStale();
-                return true;
+                if (!surface.IsLoaded || surface.m_JoinsOthers)
+                {
+                    surface.MarkStale();
+                    continue;
+                }
+                loading.Add((surface, surface.handle.GetInfo().Version));
+                surface.Load(inBackground);
             }
-            Load(inBackground && IsLoaded);
-            return !inBackground || !handle.GetInfo().IsOutdated;
+            return loading;
         }
 
         internal override void Keep(Ledger ledger)
@@ -148,7 +157,8 @@ namespace Wayfold.Unity
             ledger.Keep(ref m_BakeIfEmpty).Keep(ref m_NavMeshData).KeepMap(generatedLinks).Keep(ref handle)
                 .Keep(ref loaded).Keep(ref emptyGround).Keep(ref reachOfPieces).Keep(ref ownData).Keep(ref origin).Keep(ref rotation).Keep(ref lastStepToWorld)
                 .Keep(ref motionPerSecond).Keep(ref reach).Keep(ref loadStep).Keep(ref movedInStep)
-                .Keep(ref hasFirstChanges).Keep(ref isRemoved).Keep(ref reportedFailure);
+                .Keep(ref changes).Keep(ref hasNewPieces).Keep(ref isRemoved).Keep(ref reportedFailure).Keep(ref m_JoinsOthers);
+            membership.Keep(ledger);
             if (!(m_NavMeshData is null))
             {
                 m_NavMeshData.Meshes = ledger.Pass(m_NavMeshData.Meshes);
@@ -157,10 +167,17 @@ namespace Wayfold.Unity
 
         internal override void Refresh()
         {
-            if (m_NavMeshData == null && m_BakeIfEmpty && !isRemoved)
+            if (m_NavMeshData == null && m_BakeIfEmpty && !isRemoved && Application.isPlaying)
             {
                 BuildNavMesh();
             }
+            if (m_JoinsOthers)
+            {
+                Unload();
+                Join();
+                return;
+            }
+            membership.Remove();
             if (Ground == null || isRemoved)
             {
                 Unload();
@@ -220,7 +237,7 @@ namespace Wayfold.Unity
             foreach (WayfoldAgentType type in WayfoldSettings.current.agentTypes)
             {
                 BakedMesh own = WayfoldNavMeshData.Find(baked, type.id);
-                meshes.Add(own != null ? Navmesh.FromBytes(own.bytes) : EmptyLike(baked[0]));
+                meshes.Add(own != null ? Navmesh.FromBytes(own.bytes) : EmptyNavmesh.For(type, baked[0]));
             }
         }
 
@@ -234,12 +251,6 @@ namespace Wayfold.Unity
                 high = Vector3.Max(high, (Vector3)info.Bounds.Max + margin);
             }
             return new Bounds((low + high) / 2, Vector3.Max(high - low, Vector3.zero));
-        }
-
-        private static Navmesh EmptyLike(BakedMesh model)
-        {
-            using Navmesh mesh = Navmesh.FromBytes(model.bytes);
-            return mesh.WithoutTiles(mesh.GetInfo().Tiles);
         }
 
         internal static List<(BakedLink, int)> LinksOf(List<BakedMesh> baked)
@@ -275,7 +286,7 @@ namespace Wayfold.Unity
             LinkSettings settings = LinkSettings.Default;
             (settings.Start, settings.End, settings.TwoWay, settings.ArcHeight) = (start, end, link.twoWay, link.arcHeight);
             (settings.Area, settings.SnapDistance, settings.AgentTypes) = (WayfoldNavMesh.Jump, link.snapDistance, agentTypes);
-            WayfoldLinkType type = link.twoWay || link.end.y > link.start.y ? WayfoldLinkType.LinkTypeJumpAcross : WayfoldLinkType.LinkTypeDropDown;
+            WayfoldLinkType type = link.twoWay || link.isOneWayJump || link.end.y > link.start.y ? WayfoldLinkType.LinkTypeJumpAcross : WayfoldLinkType.LinkTypeDropDown;
             return LinkDirectory.Add(handle, handle, settings, type, null);
         }
 
@@ -299,6 +310,11 @@ namespace Wayfold.Unity
 
         internal override void BeforeStep(float seconds)
         {
+            // Undo and the editor's bakes change an asset with no word to the surfaces that show it.
+            if (membership.HasMoved(transform) || (!Application.isPlaying && (membership.Meshes ?? loaded) != Ground))
+            {
+                MarkStale();
+            }
             if (!IsLoaded)
             {
                 return;
@@ -309,7 +325,9 @@ namespace Wayfold.Unity
             motionPerSecond = seconds > 0 ? new Matrix4x4(Rate(0), Rate(1), Rate(2), Rate(3)) : default;
             lastStepToWorld = now;
 
-            Status failure = handle.GetInfo().Failure;
+            SurfaceInfo info = handle.GetInfo();
+            (changes, hasNewPieces) = info.IsOutdated ? (changes, hasNewPieces) : (Changes.None, false);
+            Status failure = info.Failure;
             if (failure != reportedFailure && failure != Status.Ok)
             {
                 Debug.LogError($"WayfoldSurface \"{name}\" could not be rebuilt: {handle.GetFailure()}", this);
@@ -319,7 +337,8 @@ namespace Wayfold.Unity
 
         internal override void Detach()
         {
-            Bakery.Release(this);
+            BakeService.Release(this);
+            membership.Remove();
             Unload();
         }
 
@@ -336,7 +355,7 @@ namespace Wayfold.Unity
                 LinkDirectory.Forget(link);
             }
             generatedLinks.Clear();
-            (loaded, rotation, hasFirstChanges, emptyGround, reachOfPieces) = (null, default, false, null, null);
+            (loaded, rotation, changes, emptyGround, reachOfPieces) = (null, default, Changes.None, null, null);
             Helpers.Take(ref handle).Remove();
             AnnounceGround();
         }

@@ -88,7 +88,7 @@ namespace Wayfold.Unity
             }
             else
             {
-                Bakery.PollAll();
+                WayfoldWorld.PassFrame();
             }
         }
 

@@ -47,5 +47,20 @@ namespace Wayfold.Unity
                 Members[index].slot = index;
             }
         }
+
+        /// <summary>Lets go of those that have left. Outside Play mode no step does.</summary>
+        public void Tidy()
+        {
+            for (int left = hasGaps ? Stale.Count : 0; left > 0; left--)
+            {
+                WayfoldBehaviour member = Stale.Dequeue();
+                member.isQueued = member.IsEnrolled;
+                if (member.isQueued)
+                {
+                    Stale.Enqueue(member);
+                }
+            }
+            CloseGaps();
+        }
     }
 }

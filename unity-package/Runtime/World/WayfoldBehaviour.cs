@@ -33,7 +33,17 @@ namespace Wayfold.Unity
         [NonSerialized] private List<WayfoldBehaviour> riders;
         [NonSerialized] private List<WayfoldBehaviour> hosts;
 
+        // For a surface or a link that was added through WayfoldNavMesh. These outlast a script reload.
+        private bool isInstance;
+        private UnityEngine.Object instanceOwner;
+
         private protected WayfoldBehaviour() { }
+
+        /// <summary>Whether a script added it through <see cref="WayfoldNavMesh"/>, and knows it only by a handle.</summary>
+        internal bool IsInstance { get => isInstance; set => isInstance = value; }
+
+        /// <summary>What scripts are told that it belongs to.</summary>
+        internal UnityEngine.Object Owner { get => isInstance ? instanceOwner : this; set => instanceOwner = value; }
 
         internal abstract Stage Stage { get; }
 
@@ -58,6 +68,9 @@ namespace Wayfold.Unity
 
         /// <summary>Called when a surface has gained or lost its navmesh.</summary>
         internal virtual void NoticeGround() { }
+
+        /// <summary>Called when a surface has been given a piece, which is there after its next build.</summary>
+        internal virtual void NoticePiece() { }
 
         internal virtual void BeforeStep(float seconds) { }
 
@@ -145,6 +158,13 @@ namespace Wayfold.Unity
 
         private protected virtual void OnEnable()
         {
+#if UNITY_EDITOR
+            // A prefab that is open for editing is no part of the level.
+            if (UnityEditor.SceneManagement.EditorSceneManager.IsPreviewSceneObject(this))
+            {
+                return;
+            }
+#endif
             WayfoldWorld.Enrol(this);
 
             // A brain that was there first has not heard of this agent or sensor.

@@ -42,6 +42,13 @@ namespace Wayfold.Unity
         /// <summary>The steepest ground, in degrees.</summary>
         [Range(0, 85)] public float slope = 45;
 
+        /// <summary>The highest drop that <see cref="WayfoldNavMeshBuilder"/> links. A surface has its own.</summary>
+        [Tooltip("For links that scripts generate with the builder. A surface has its own limits.")]
+        [Min(0)] public float dropHeight;
+
+        /// <summary>The widest gap that <see cref="WayfoldNavMeshBuilder"/> links. A surface has its own.</summary>
+        [Min(0)] public float jumpDistance;
+
         internal AgentSize ToSize()
         {
             AgentSize size = AgentSize.Default;
@@ -79,12 +86,7 @@ namespace Wayfold.Unity
         public List<WayfoldAgentType> agentTypes = new List<WayfoldAgentType> { new WayfoldAgentType() };
 
         /// <summary>Up to 32 areas, by index. As in Unity, area 1 is never walked on.</summary>
-        public List<WayfoldArea> areas = new List<WayfoldArea>
-        {
-            new WayfoldArea { name = "Walkable" },
-            new WayfoldArea { name = "Not Walkable" },
-            new WayfoldArea { name = "Jump", cost = 2 },
-        };
+        public List<WayfoldArea> areas = UsualAreas();
 
         /// <summary>When the world takes its step.</summary>
         public WayfoldStepMode stepMode;
@@ -165,6 +167,13 @@ namespace Wayfold.Unity
             return -1;
         }
 
+        internal static List<WayfoldArea> UsualAreas() => new List<WayfoldArea>
+        {
+            new WayfoldArea { name = "Walkable" },
+            new WayfoldArea { name = "Not Walkable" },
+            new WayfoldArea { name = "Jump", cost = 2 },
+        };
+
         internal int RequireAgentType(int agentTypeID)
         {
             int index = IndexOfAgentType(agentTypeID);
@@ -184,6 +193,10 @@ namespace Wayfold.Unity
             }
 
             typeCount = agentTypes.Count;
+            if (!Application.isPlaying && WayfoldWorld.isOpen)
+            {
+                WayfoldWorld.Close();
+            }
         }
 
         private void OnEnable() => typeCount = agentTypes.Count;

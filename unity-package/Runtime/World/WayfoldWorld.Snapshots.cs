@@ -62,7 +62,8 @@ namespace Wayfold.Unity
             try
             {
                 // These call the game's listeners, which may change what is enabled.
-                Bakery.Close();
+                BakeService.Close();
+                WayfoldPathRequest.CancelAll();
                 ActionDesk.CancelAllBut(snapshot.Actions);
                 SetNewcomersAside(snapshot);
                 world.Restore(snapshot.Native);
@@ -133,6 +134,7 @@ namespace Wayfold.Unity
             WayfoldNavMesh.Keep(ledger);
             WayfoldCrowd.Keep(ledger);
             LinkDirectory.Keep(ledger);
+            WayfoldPathRequest.Keep(ledger);
             SenseDesk.Keep(ledger);
             ledger.KeepMap(ActionDesk.Brains);
             foreach (WayfoldBehaviour member in snapshot.Members)

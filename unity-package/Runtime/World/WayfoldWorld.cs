@@ -6,8 +6,8 @@ using Wayfold.Core;
 namespace Wayfold.Unity
 {
     /// <summary>
-    /// The one world that all components share. It opens when it is first needed in Play mode, takes one
-    /// native step a frame, and closes when Play mode ends or scripts reload. Use it from the main thread.
+    /// The one world that all components share. It opens when it is first needed, takes one native step a frame in
+    /// Play mode, and closes when the mode changes or scripts reload. Use it from the main thread.
     /// </summary>
     public static partial class WayfoldWorld
     {
@@ -37,7 +37,7 @@ namespace Wayfold.Unity
             get
             {
                 Library.EnsureLoaded();
-                return PrepareQueries() ? world : throw new InvalidOperationException("Wayfold's world exists only in Play mode.");
+                return Application.isPlaying && PrepareQueries() ? world : throw new InvalidOperationException("Wayfold's world exists only in Play mode.");
             }
         }
 
@@ -68,9 +68,14 @@ namespace Wayfold.Unity
             {
                 throw new InvalidOperationException("A step cannot be taken from within a step or a restore.");
             }
+            if (!Application.isPlaying)
+            {
+                return;
+            }
             isStepping = true;
             try
             {
+                using var sample = Profiling.Step.Auto();
                 RunStep(seconds);
             }
             finally
@@ -81,12 +86,13 @@ namespace Wayfold.Unity
 
         private static void RunStep(float seconds)
         {
-            Bakery.PollAll();
+            PollOperations();
             Helpers.Raise(listeners => listeners?.Invoke(), WayfoldNavMesh.onPreUpdate, null);
-            if ((world == null && !hasStale) || !PrepareQueries())
+            if ((world == null && !hasStale) || !Prepare())
             {
                 return;
             }
+            ApplyDueChanges(false);
 
             // The game's listeners may close the world under us.
             World stepping = world;
@@ -106,18 +112,42 @@ namespace Wayfold.Unity
             }
             Prepare();
             SenseDesk.AnswerRays(world);
-            world.Step(seconds);
+            using (Profiling.Simulate.Auto())
+            {
+                world.Step(seconds);
+            }
             Steps++;
+            Profiling.Count(world, Agents.Count);
+            Surfaces.ForEach(surface => surface.EndFrame());
             Agents.WriteTransforms();
-            Agents.RaiseEvents();
-            SenseDesk.RaiseEvents();
-            ActionDesk.RaiseEvents();
+            using (Profiling.Events.Auto())
+            {
+                Agents.RaiseEvents();
+                SenseDesk.RaiseEvents();
+                ActionDesk.RaiseEvents();
+            }
             foreach (Roster roster in rosters)
             {
                 GiveTurns(roster, Turn.AfterStep, seconds);
             }
             isMidway = false;
             Helpers.Raise(stepped, seconds, null);
+        }
+
+        internal static void PollOperations()
+        {
+            BakeService.PollAll();
+            WayfoldPathRequest.PollAll();
+        }
+
+        /// <summary>Takes the place of the step in a frame, when the step comes at another time.</summary>
+        internal static void PassFrame()
+        {
+            PollOperations();
+            if (world != null && !WayfoldSettings.current.lockstep && Prepare())
+            {
+                Surfaces.ForEach(surface => surface.EndFrame());
+            }
         }
 
         internal static void BeforePhysics(float seconds)
@@ -137,6 +167,7 @@ namespace Wayfold.Unity
             }
             if (hasStale && !isPreparing)
             {
+                using var sample = Profiling.Refresh.Auto();
                 isPreparing = true;
                 while (hasStale)
                 {
@@ -148,15 +179,41 @@ namespace Wayfold.Unity
             return true;
         }
 
-        /// <summary>As <see cref="Prepare"/>, and a surface that has just loaded gets its links and holes at once.</summary>
+        /// <summary>As <see cref="Prepare"/>, and the holes, links and pieces that a query should see are there.</summary>
         internal static bool PrepareQueries()
         {
-            bool isReady = Prepare();
-            for (int index = 0; index < Surfaces.Count && !isPreparing; index++)
+            if (!Prepare())
             {
-                Surfaces[index].ApplyFirstChanges();
+                return false;
             }
-            return isReady;
+            if (!isPreparing)
+            {
+                FollowEditor();
+                ApplyDueChanges(true);
+            }
+            return true;
+        }
+
+        internal static void ApplyDueChanges(bool isQuery)
+        {
+            for (int index = 0; index < Surfaces.Count; index++)
+            {
+                Surfaces[index].ApplyDueChanges(isQuery);
+            }
+        }
+
+        /// <summary>Waits for new pieces. One that looks for its ground must not take that of a neighbour instead.</summary>
+        internal static void AwaitPieces() => Surfaces.ForEach(surface => surface.AwaitPieces());
+
+        // Outside Play mode no step notices what has been moved. Every change counts as a first one, and so is waited for.
+        private static void FollowEditor()
+        {
+            if (!Application.isPlaying)
+            {
+                GiveTurns(rosters[(int)Stage.Surfaces], Turn.BeforeStep, 0);
+                GiveTurns(rosters[(int)Stage.Fixtures], Turn.BeforeStep, 0);
+                Prepare();
+            }
         }
 
         private static void RefreshStale(Roster roster)
@@ -269,13 +326,13 @@ namespace Wayfold.Unity
 
         private static bool Open()
         {
-            if (!Application.isPlaying || Lifetime.IsEnding || lacksLibrary)
+            if (Lifetime.IsEnding || lacksLibrary)
             {
                 return false;
             }
             try
             {
-                world = Create(WayfoldSettings.current.lockstep);
+                world = Create(WayfoldSettings.current.lockstep && Application.isPlaying);
             }
             catch (LibraryLoadException exception)
             {
@@ -304,7 +361,8 @@ namespace Wayfold.Unity
         /// <summary>Frees all native things and joins all threads. Enabled components would join a new world.</summary>
         internal static void Close()
         {
-            Bakery.Close();
+            BakeService.Close();
+            WayfoldPathRequest.CancelAll();
             if (world != null)
             {
                 Tell(member => GiveTurn(member, Turn.Detach, 0));
@@ -324,16 +382,12 @@ namespace Wayfold.Unity
         {
             WayfoldSettings.current = null;
             WayfoldNavMesh.EndSession();
+            Holders.EndSession();
             (stepped, lacksLibrary) = (null, false);
-            foreach (Roster roster in rosters)
-            {
-                roster.CloseGaps();
-                while (roster.Members.Count == 0 && roster.Stale.Count > 0)
-                {
-                    roster.Stale.Dequeue().isQueued = false;
-                }
-            }
+            Tidy();
         }
+
+        internal static void Tidy() => Array.ForEach(rosters, roster => roster.Tidy());
 
         private static Roster[] MakeRosters()
         {

@@ -1,4 +1,7 @@
 using UnityEngine;
+#if ENABLE_INPUT_SYSTEM && WAYFOLD_INPUT_SYSTEM
+using UnityEngine.InputSystem;
+#endif
 
 namespace Wayfold.Unity.Samples
 {
@@ -72,13 +75,33 @@ namespace Wayfold.Unity.Samples
             return surface;
         }
 
+#if ENABLE_INPUT_SYSTEM && WAYFOLD_INPUT_SYSTEM
+        // With only the Input System, OnGUI gets no clicks.
+        private void LateUpdate()
+        {
+            if (Pointer.current != null && Pointer.current.press.wasPressedThisFrame)
+            {
+                ClickAt(Pointer.current.position.ReadValue());
+            }
+        }
+
+        private void OnGUI() => GUILayout.Label(Hint);
+#else
         private void OnGUI()
         {
             GUILayout.Label(Hint);
-            if (Event.current.type == EventType.MouseDown && Camera.main != null)
+            if (Event.current.type == EventType.MouseDown)
             {
-                Vector2 mouse = Event.current.mousePosition;
-                OnClick(Camera.main.ScreenPointToRay(new Vector3(mouse.x, Screen.height - mouse.y, 0)));
+                ClickAt(new Vector2(Event.current.mousePosition.x, Screen.height - Event.current.mousePosition.y));
+            }
+        }
+#endif
+
+        private void ClickAt(Vector2 pixel)
+        {
+            if (Camera.main != null)
+            {
+                OnClick(Camera.main.ScreenPointToRay(pixel));
             }
         }
     }

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 using UnityDouble;
@@ -14,7 +15,9 @@ namespace UnityEditor
 
     public sealed class DrawGizmo : Attribute
     {
-        public DrawGizmo(GizmoType gizmo) { }
+        public GizmoType drawOptions;
+
+        public DrawGizmo(GizmoType gizmo) => drawOptions = gizmo;
     }
 
     public class CustomEditor : Attribute
@@ -36,6 +39,8 @@ namespace UnityEditor
 
     public abstract class PropertyDrawer
     {
+        public PropertyAttribute attribute { get; internal set; }
+
         public virtual void OnGUI(Rect position, SerializedProperty property, GUIContent label) { }
     }
 
@@ -65,8 +70,8 @@ namespace UnityEditor
 
         public static void BeginChangeCheck() => (changed, depth) = (false, depth + 1);
         public static bool EndChangeCheck() => --depth >= 0 && changed;
-        public static void BeginDisabledGroup(bool disabled) => depth++;
-        public static void EndDisabledGroup() => depth--;
+        public static void BeginDisabledGroup(bool disabled) => (GUILayout.isDisabled, depth) = (disabled, depth + 1);
+        public static void EndDisabledGroup() => (GUILayout.isDisabled, depth) = (false, depth - 1);
         public static GUIContent BeginProperty(Rect totalPosition, GUIContent label, SerializedProperty property) => ++depth > 0 ? label : null;
         public static void EndProperty() => depth--;
         public static void ProgressBar(Rect position, float value, string text) => Engine.Shown.Add(text);
@@ -90,6 +95,9 @@ namespace UnityEditor
     {
         public static void HelpBox(string message, MessageType type) => Engine.Shown.Add(message);
         public static Rect GetControlRect(params GUILayoutOption[] options) => default;
+        public static bool ToggleLeft(string label, bool value, params GUILayoutOption[] options) => value != GUILayout.Button(label);
+        public static Vector2 BeginScrollView(Vector2 scrollPosition, params GUILayoutOption[] options) => ++EditorGUI.depth > 0 ? scrollPosition : default;
+        public static void EndScrollView() => EditorGUI.depth--;
         public static void EndHorizontal() => EditorGUI.depth--;
 
         public static Rect BeginHorizontal(params GUILayoutOption[] options)
@@ -99,8 +107,43 @@ namespace UnityEditor
         }
     }
 
+    public class EditorWindow : ScriptableObject
+    {
+        internal static EditorWindow focused;
+
+        public static T GetWindow<T>(string title) where T : EditorWindow => (T)(focused = CreateInstance<T>());
+        public void Close() => focused = null;
+    }
+
+    public sealed class EditorPrefs
+    {
+        internal static readonly Dictionary<string, object> values = new Dictionary<string, object>();
+
+        public static bool GetBool(string key, bool defaultValue) => (bool)values.GetValueOrDefault(key, defaultValue);
+        public static void SetBool(string key, bool value) => values[key] = value;
+    }
+
+    public sealed class SessionState
+    {
+        public static int GetInt(string key, int defaultValue) => (int)EditorPrefs.values.GetValueOrDefault(key, defaultValue);
+        public static void SetInt(string key, int value) => EditorPrefs.values[key] = value;
+    }
+
     public sealed class Handles
     {
         public static Vector3 PositionHandle(Vector3 position, Quaternion rotation) => position;
+    }
+}
+
+namespace UnityEditor.Overlays
+{
+    public class OverlayAttribute : Attribute
+    {
+        public OverlayAttribute(Type editorWindowType, string id, string displayName, bool defaultDisplay = false) { }
+    }
+
+    public abstract class IMGUIOverlay
+    {
+        public abstract void OnGUI();
     }
 }

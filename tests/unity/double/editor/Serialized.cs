@@ -20,6 +20,7 @@ namespace UnityEditor
         {
             target = Object.Alive(obj);
             if (obj is GameObject member) Add("m_NavMeshLayer", 0, typeof(int), member.navMeshArea, area => member.navMeshArea = (int)area);
+            else if (obj is UnityEngine.AI.NavMeshData data) Add("m_AgentTypeID", 0, typeof(int), data.AgentTypeID, _ => { });
             else AddFields(obj, 0);
         }
 

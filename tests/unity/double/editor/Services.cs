@@ -9,7 +9,6 @@ using Object = UnityEngine.Object;
 namespace UnityEditor
 {
     public enum PlayModeStateChange { EnteredEditMode, ExitingEditMode, EnteredPlayMode, ExitingPlayMode }
-    public enum SelectionMode { Unfiltered = 0, Assets = 16, DeepAssets = 32 }
 
     [AttributeUsage(AttributeTargets.Method)]
     public class InitializeOnLoadMethodAttribute : Attribute { }
@@ -26,12 +25,16 @@ namespace UnityEditor
 
     public sealed class EditorApplication
     {
-        public static CallbackFunction update;
+        public static CallbackFunction update, delayCall;
 
         public delegate void CallbackFunction();
 
         public static event Action<PlayModeStateChange> playModeStateChanged;
         public static event Action quitting;
+
+        public static bool isCompiling { get; internal set; }
+        public static bool isUpdating => false;
+        public static bool isPlayingOrWillChangePlaymode => Application.isPlaying;
 
         internal static void Announce(PlayModeStateChange change) => playModeStateChanged?.Invoke(change);
         internal static void Quit() => quitting?.Invoke();
@@ -58,41 +61,13 @@ namespace UnityEditor
         static int current;
 
         public static void IncrementCurrentGroup() => current++;
-        public static int GetCurrentGroup() => current;
-        public static void SetCurrentGroupName(string name) { }
-        public static void RegisterCreatedObjectUndo(Object objectToUndo, string name) => steps.Add((current, () => Engine.DestroyNow(objectToUndo)));
         public static void RegisterCompleteObjectUndo(Object objectToUndo, string name) => RecordObject(objectToUndo, name);
-
-        public static void CollapseUndoOperations(int groupIndex)
-        {
-            for (int index = 0; index < steps.Count; index++) steps[index] = (Math.Min(steps[index].group, groupIndex), steps[index].revert);
-        }
 
         public static void RecordObject(Object objectToUndo, string name)
         {
             Object before = Engine.Construct(objectToUndo.GetType());
             Serializer.Copy(objectToUndo, before);
             steps.Add((current, () => Serializer.Copy(before, objectToUndo)));
-        }
-
-        public static Component AddComponent(GameObject gameObject, Type type)
-        {
-            Component added = gameObject.AddComponent(type);
-            RegisterCreatedObjectUndo(added, "");
-            return added;
-        }
-
-        public static void DestroyObjectImmediate(Object objectToUndo)
-        {
-            var component = (Component)objectToUndo;
-            int place = component.owner.components.IndexOf(component);
-            Engine.DestroyNow(component);
-            if (!component.destroyed) return;
-            steps.Add((current, () =>
-            {
-                component.destroyed = false;
-                component.owner.components.Insert(place, component);
-            }));
         }
 
         public static void PerformUndo()
@@ -103,13 +78,31 @@ namespace UnityEditor
 
     public sealed class AssetDatabase
     {
-        static readonly HashSet<string> folders = new HashSet<string> { "Assets", "Assets/Scenes" };
+        internal static readonly HashSet<string> folders = new HashSet<string> { "Assets", "Assets/Scenes" };
 
-        public static bool IsValidFolder(string path) => folders.Contains(path);
+        public static bool IsValidFolder(string path) => folders.Contains(path) || Directory.Exists(Path.Combine(Project.Root, path));
         public static bool Contains(Object obj) => obj.isAsset;
         public static string GetAssetPath(Object assetObject) => Engine.Assets.FirstOrDefault(pair => pair.Value == assetObject).Key ?? "";
         public static string[] GetDependencies(string pathName, bool recursive) => new[] { pathName };
         public static void SaveAssetIfDirty(Object obj) { }
+        public static void SaveAssets() { }
+        public static bool DeleteAsset(string path) => Engine.Assets.Remove(path);
+        public static string[] GetAllAssetPaths() => Project.Paths.Select(pair => pair.Value).ToArray();
+        public static string GUIDToAssetPath(string guid) => Project.Paths.FirstOrDefault(pair => pair.Key == guid).Value ?? "";
+        public static string AssetPathToGUID(string path) => Project.Paths.FirstOrDefault(pair => pair.Value == path).Key ?? "";
+
+        public static T LoadAssetAtPath<T>(string assetPath) where T : Object
+        {
+            if (!Engine.Assets.ContainsKey(assetPath) && File.Exists(Path.Combine(Project.Root, assetPath))) Project.LoadAsset(assetPath);
+            return Engine.Assets.GetValueOrDefault(assetPath) as T;
+        }
+
+        /// <summary>Scripts count as being compiled until the next reload.</summary>
+        public static void Refresh()
+        {
+            Project.Refresh();
+            EditorApplication.isCompiling = true;
+        }
 
         public static string CreateFolder(string parentFolder, string newFolderName) =>
             IsValidFolder(parentFolder) && folders.Add($"{parentFolder}/{newFolderName}") ? "guid" : throw new UnityException($"Cannot make {parentFolder}/{newFolderName}.");
@@ -127,8 +120,16 @@ namespace UnityEditor
     public sealed class PrefabUtility
     {
         public static void RecordPrefabInstancePropertyModifications(Object targetObject) { }
-        public static GameObject LoadPrefabContents(string assetPath) => Serializer.Clone((GameObject)Engine.Assets[assetPath], new Dictionary<Object, Object>());
+        public static Object InstantiatePrefab(Object assetComponentOrGameObject) => throw new NotSupportedException("The double reads prefab instances from files only.");
         public static void UnloadPrefabContents(GameObject contentsRoot) => Engine.DestroyNow(contentsRoot);
+
+        public static GameObject LoadPrefabContents(string assetPath)
+        {
+            GameObject root = Serializer.Clone(AssetDatabase.LoadAssetAtPath<GameObject>(assetPath), new Dictionary<Object, Object>());
+            root.isPreview = true;
+            Engine.Refresh(root);
+            return root;
+        }
 
         public static GameObject SaveAsPrefabAsset(GameObject instanceRoot, string assetPath)
         {
@@ -142,16 +143,15 @@ namespace UnityEditor
     {
         public static void SetDirty(Object target) { }
         public static bool IsPersistent(Object target) => (target is Component component ? component.gameObject : target).isAsset;
-        public static bool DisplayDialog(string title, string message, string ok, string cancel) => true;
-        public static bool DisplayCancelableProgressBar(string title, string info, float progress) => false;
+        public static bool scriptCompilationFailed { get; internal set; }
+
+        public static void DisplayProgressBar(string title, string info, float progress) { }
         public static void ClearProgressBar() { }
     }
 
     public sealed class Selection
     {
         public static Object activeObject { get; set; }
-
-        public static T[] GetFiltered<T>(SelectionMode mode) => new[] { activeObject }.OfType<T>().ToArray();
     }
 
     [Flags]

@@ -28,6 +28,10 @@ namespace UnityDouble
             Engine.ScriptableObjects.Clear();
             Engine.Assets.Clear();
             Undo.steps.Clear();
+            EditorPrefs.values.Clear();
+            AssetDatabase.folders.RemoveWhere(folder => folder != "Assets" && folder != "Assets/Scenes");
+            (Engine.ScenePath, Engine.IsSceneDirty) = ("Assets/Scenes/Level.unity", false);
+            Project.Clear();
             ReloadScripts();
         }
 
@@ -35,6 +39,7 @@ namespace UnityDouble
         {
             EditorApplication.Announce(PlayModeStateChange.ExitingEditMode);
             if (reloadDomain) ReloadScripts();
+            foreach (MonoBehaviour script in Engine.All<MonoBehaviour>().ToArray()) Engine.End(script);
             (editedRoots, isSceneReloaded) = (Engine.Roots.ToArray(), reloadScene);
             backups.Clear();
             GameObject[] copies = editedRoots.Select(root => Serializer.Clone(root, backups, false)).ToArray();
@@ -66,6 +71,7 @@ namespace UnityDouble
             }
             SetRoots(editedRoots);
             Application.isPlaying = false;
+            foreach (MonoBehaviour script in Engine.InOrder(Engine.All<MonoBehaviour>())) Engine.Refresh(script);
             EditorApplication.Announce(PlayModeStateChange.EnteredEditMode);
         }
 
@@ -81,6 +87,7 @@ namespace UnityDouble
             foreach (MonoBehaviour script in running) Engine.SetRunning(script, false);
             Engine.StopCoroutines();
             Engine.Loop = Engine.DefaultLoop();
+            EditorApplication.isCompiling = EditorUtility.scriptCompilationFailed = false;
             Application.DropListeners();
             EditorApplication.DropListeners();
 
@@ -102,7 +109,39 @@ namespace UnityDouble
             foreach (MonoBehaviour script in Engine.InOrder(running)) Engine.SetRunning(script, true);
         }
 
-        public static void Tick() => EditorApplication.update?.Invoke();
+        /// <summary>The old scripts stay loaded.</summary>
+        public static void FailToCompile() => (EditorApplication.isCompiling, EditorUtility.scriptCompilationFailed) = (false, true);
+
+        public static void Tick()
+        {
+            EditorApplication.update?.Invoke();
+            EditorApplication.CallbackFunction delayed = EditorApplication.delayCall;
+            EditorApplication.delayCall = null;
+            delayed?.Invoke();
+        }
+
+        /// <summary>Runs what checks a build before it starts.</summary>
+        public static void StartBuild(BuildTarget target)
+        {
+            foreach (Type type in types.Where(typeof(UnityEditor.Build.IPreprocessBuildWithReport).IsAssignableFrom))
+                ((UnityEditor.Build.IPreprocessBuildWithReport)Activator.CreateInstance(type)).OnPreprocessBuild(
+                    new UnityEditor.Build.Reporting.BuildReport { summary = new UnityEditor.Build.Reporting.BuildSummary { platform = target } });
+        }
+
+        /// <summary>Draws the window that was opened last, presses a button in it, and returns what it shows.</summary>
+        public static string ShowWindow(string button = null) => Show(() => Engine.Send(EditorWindow.focused, "OnGUI"), button);
+
+        public static string ShowOverlay(string button = null) =>
+            Show(((UnityEditor.Overlays.IMGUIOverlay)Activator.CreateInstance(types.Single(type => type.IsDefined(typeof(UnityEditor.Overlays.OverlayAttribute))))).OnGUI, button);
+
+        static string Show(Action draw, string button)
+        {
+            Engine.Shown.Clear();
+            Engine.PressedButton = button;
+            draw();
+            Engine.PressedButton = null;
+            return EditorGUI.depth == 0 ? string.Join("\n", Engine.Shown) : throw new InvalidOperationException("A Begin has no End.");
+        }
 
         public static void ChooseMenu(string path)
         {
@@ -117,25 +156,28 @@ namespace UnityDouble
             Type type = types.SingleOrDefault(candidate => candidate.GetCustomAttribute<CustomEditor>()?.inspected == component.GetType()) ?? typeof(Editor);
             var editor = (Editor)Engine.Construct(type);
             editor.targets = new Object[] { component };
-            Engine.Shown.Clear();
-            Engine.PressedButton = button;
-            editor.OnInspectorGUI();
-            Engine.PressedButton = null;
+            string shown = Show(editor.OnInspectorGUI, button);
             Engine.Send(editor, "OnSceneGUI");
             editor.destroyed = true;
-            return EditorGUI.depth == 0 ? string.Join("\n", Engine.Shown) : throw new InvalidOperationException("A Begin has no End.");
+            return shown;
         }
 
         /// <summary>Draws a component's gizmos into <see cref="Engine.Lines"/>.</summary>
-        public static void DrawGizmos(Component component)
+        public static void DrawGizmos(Component component, bool isSelected = true)
         {
-            foreach (MethodInfo method in Marked<DrawGizmo>(_ => true).Where(method => method.GetParameters()[0].ParameterType == component.GetType()))
-                method.Invoke(null, new object[] { component, GizmoType.Selected });
+            GizmoType state = isSelected ? GizmoType.Selected | GizmoType.Active | GizmoType.InSelectionHierarchy : GizmoType.NonSelected | GizmoType.NotInSelectionHierarchy;
+            foreach (MethodInfo method in Marked<DrawGizmo>(mark => (mark.drawOptions & state) != 0).Where(method => method.GetParameters()[0].ParameterType == component.GetType()))
+                method.Invoke(null, new object[] { component, state });
         }
 
-        internal static PropertyDrawer DrawerOf(FieldInfo field) => types
-            .Where(type => type.GetCustomAttribute<CustomPropertyDrawer>() is CustomPropertyDrawer drawer && field.IsDefined(drawer.drawn))
-            .Select(type => (PropertyDrawer)Activator.CreateInstance(type)).SingleOrDefault();
+        internal static PropertyDrawer DrawerOf(FieldInfo field)
+        {
+            Type type = types.SingleOrDefault(candidate => candidate.GetCustomAttribute<CustomPropertyDrawer>() is CustomPropertyDrawer mark && field.IsDefined(mark.drawn));
+            if (type == null) return null;
+            var drawer = (PropertyDrawer)Activator.CreateInstance(type);
+            drawer.attribute = (PropertyAttribute)field.GetCustomAttribute(type.GetCustomAttribute<CustomPropertyDrawer>().drawn);
+            return drawer;
+        }
 
         // Reflection cannot find the statics of a generic class, so those of the class round it must stay in step with them.
         static bool CanStartAfresh(Type type) => !type.ContainsGenericParameters && !type.GetNestedTypes(BindingFlags.NonPublic)

@@ -21,6 +21,9 @@ namespace UnityEngine
         public RequireComponent(Type requiredComponent) => m_Type0 = requiredComponent;
     }
 
+    [AttributeUsage(AttributeTargets.Class, Inherited = false)]
+    public sealed class ExecuteAlways : Attribute { }
+
     public sealed class AddComponentMenu : Attribute
     {
         public AddComponentMenu(string menuName) { }

@@ -24,6 +24,8 @@ namespace UnityDouble
         public static readonly List<string> Shown = new List<string>();
         public static readonly List<Mesh> MeshesDrawn = new List<Mesh>();
         public static string PressedButton;
+        public static string ScenePath;
+        public static bool IsSceneDirty;
 
         /// <summary>Where on the screen the mouse goes down in the next frame.</summary>
         public static Vector3? Click;
@@ -152,10 +154,10 @@ namespace UnityDouble
             foreach (MonoBehaviour script in InOrder(top.GetComponentsInChildren<MonoBehaviour>(true))) Refresh(script);
         }
 
-        /// <summary>Each script gets Awake and then OnEnable before the next gets either, and none does in edit mode.</summary>
+        /// <summary>Each script gets Awake and then OnEnable before the next gets either, and in edit mode only if it asks to.</summary>
         internal static void Refresh(MonoBehaviour script)
         {
-            if (!Application.isPlaying || script.destroyed) return;
+            if (script.destroyed || !(Application.isPlaying || script.GetType().IsDefined(typeof(ExecuteAlways), false))) return;
             if (!script.isAwake && script.owner.activeInHierarchy)
             {
                 script.isAwake = true;

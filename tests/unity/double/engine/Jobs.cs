@@ -97,6 +97,7 @@ namespace UnityEngine.Jobs
         Transform Writable => isReadOnly ? throw new InvalidOperationException("The job was scheduled as read-only.") : target;
 
         public Vector3 position { get => target.position; set => Writable.position = value; }
+        public Matrix4x4 localToWorldMatrix => target.localToWorldMatrix;
         public Quaternion rotation { get => target.rotation; set => Writable.rotation = value; }
     }
 

@@ -51,19 +51,6 @@ namespace UnityEngine.AI
         public int[] indices, areas;
     }
 
-    public struct NavMeshBuildSettings
-    {
-        public int agentTypeID { get; set; }
-        public float agentRadius { get; set; }
-        public float agentHeight { get; set; }
-        public float agentSlope { get; set; }
-        public float agentClimb { get; set; }
-#if UNITY_2022_3_OR_NEWER
-        public float ledgeDropHeight { get; set; }
-        public float maxJumpAcrossDistance { get; set; }
-#endif
-    }
-
     public sealed class NavMeshPath
     {
         public Vector3[] corners { get; }
@@ -74,7 +61,7 @@ namespace UnityEngine.AI
     }
 
     /// <summary>The project has two agent types and a fourth area, so that conversion has something to carry over.</summary>
-    public static class NavMesh
+    public static partial class NavMesh
     {
         public const int AllAreas = ~0;
         public static OnNavMeshPreUpdate onPreUpdate;
@@ -91,6 +78,9 @@ namespace UnityEngine.AI
         public static NavMeshBuildSettings GetSettingsByIndex(int index) => new NavMeshBuildSettings
         {
             agentTypeID = index * -1372625422, agentRadius = 0.5f + index, agentHeight = 2 + index, agentSlope = 45, agentClimb = 0.75f,
+#if UNITY_2022_2_OR_NEWER
+            ledgeDropHeight = 7 * index, maxJumpAcrossDistance = 0.5f * index,
+#endif
         };
 
         public static int GetAreaFromName(string areaName) => Array.IndexOf(AreaNames, areaName);
@@ -99,7 +89,6 @@ namespace UnityEngine.AI
         public static string[] GetAreaNames() => Array.FindAll(AreaNames, name => name != "");
 #endif
         public static void SetAreaCost(int areaIndex, float cost) => throw new NotSupportedException();
-        public static NavMeshTriangulation CalculateTriangulation() => new NavMeshTriangulation { vertices = new Vector3[0], indices = new int[0], areas = new int[0] };
         public static bool SamplePosition(Vector3 sourcePosition, out NavMeshHit hit, float maxDistance, int areaMask) => throw new NotSupportedException();
         public static bool SamplePosition(Vector3 sourcePosition, out NavMeshHit hit, float maxDistance, NavMeshQueryFilter filter) => throw new NotSupportedException();
         public static bool Raycast(Vector3 sourcePosition, Vector3 targetPosition, out NavMeshHit hit, int areaMask) => throw new NotSupportedException();
@@ -173,7 +162,8 @@ namespace UnityEngine.AI
     {
         public NavMeshObstacleShape shape { get; set; } = NavMeshObstacleShape.Box;
         public Vector3 center { get; set; }
-        public Vector3 size { get; set; } = Vector3.one;
+        internal Vector3 Extents { get; set; } = Vector3.one / 2;
+        public Vector3 size { get => 2 * Extents; set => Extents = value / 2; }
         public float radius { get => size.x / 2; set => size = new Vector3(2 * value, size.y, 2 * value); }
         public float height { get => size.y; set => size = new Vector3(size.x, value, size.z); }
         public Vector3 velocity { get; set; }

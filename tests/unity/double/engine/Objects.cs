@@ -60,6 +60,18 @@ namespace UnityEngine
             else if (obj != null) Engine.DestroyNow(obj);
         }
 
+        public static void DontDestroyOnLoad(Object target)
+        {
+            if (!Application.isPlaying) throw new InvalidOperationException("DontDestroyOnLoad may only be called in Play mode.");
+        }
+
+        public static T Instantiate<T>(T original) where T : ScriptableObject
+        {
+            var copy = (T)Engine.Construct(original.GetType());
+            Serializer.Copy(original, copy);
+            return copy;
+        }
+
         public static T Instantiate<T>(T original, Vector3 position, Quaternion rotation) where T : Object
         {
             var copies = new Dictionary<Object, Object>();
@@ -74,6 +86,11 @@ namespace UnityEngine
 
     public class ScriptableObject : Object
     {
+        public ScriptableObject()
+        {
+            if (!Engine.IsConstructing) Debug.LogWarning($"{GetType().Name} must be instantiated with CreateInstance, and not with new.");
+        }
+
         public static T CreateInstance<T>() where T : ScriptableObject => (T)Engine.Construct(typeof(T));
     }
 
@@ -157,7 +174,7 @@ namespace UnityEngine
     public sealed partial class GameObject : Object
     {
         internal readonly List<Component> components = new List<Component>();
-        internal bool isActive = true;
+        internal bool isActive = true, isPreview;
         internal int staticFlags, navMeshArea;
 
         public GameObject(string name) : this(name, true) { }
@@ -174,7 +191,7 @@ namespace UnityEngine
         public string tag { get; set; }
         public bool activeSelf => Alive(this).isActive;
         public bool activeInHierarchy => activeSelf && (transform.parent == null || transform.parent.gameObject.activeInHierarchy);
-        public SceneManagement.Scene scene => default;
+        public SceneManagement.Scene scene => transform.above?.owner.scene ?? new SceneManagement.Scene { preview = isPreview ? this : null };
 
         public void SetActive(bool value)
         {
@@ -288,7 +305,7 @@ namespace UnityEngine
         public Vector3 forward => rotation * Vector3.forward;
 
         public Matrix4x4 localToWorldMatrix =>
-            (parent is null ? Matrix4x4.identity : above.localToWorldMatrix) * Matrix4x4.TRS(localPosition, localRotation, localScale);
+            parent is null ? Matrix4x4.TRS(localPosition, localRotation, localScale) : above.localToWorldMatrix * Matrix4x4.TRS(localPosition, localRotation, localScale);
 
         public Matrix4x4 worldToLocalMatrix => localToWorldMatrix.inverse;
 

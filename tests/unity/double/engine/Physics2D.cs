@@ -17,7 +17,7 @@ namespace UnityEngine
         public RigidbodyType2D bodyType { get; set; }
         public bool freezeRotation { get; set; }
         public Vector2 position { get => place; set => place = AtOwnDepth(value); }
-#if UNITY_6000_0_OR_NEWER
+#if UNITY_6000_0_OR_NEWER && !FIRST_UNITY_6
         public Vector2 linearVelocity { get => motion; set => motion = value; }
 
         [Obsolete("Use linearVelocity.")]

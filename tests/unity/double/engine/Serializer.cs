@@ -44,7 +44,7 @@ namespace UnityDouble
         /// <summary>A copy of a hierarchy, outside the scene.</summary>
         internal static GameObject Clone(GameObject original, Dictionary<Object, Object> copies, bool fill = true)
         {
-            var copy = new GameObject(original.name, false) { layer = original.layer, isActive = original.isActive };
+            var copy = new GameObject(original.name, false) { layer = original.layer, isActive = original.isActive, staticFlags = original.staticFlags, navMeshArea = original.navMeshArea };
             copies[original] = copy;
             foreach (Component part in original.components) copies[part] = part is Transform ? copy.transform : copy.Attach(part.GetType());
             foreach (Transform child in original.transform.children)
@@ -71,7 +71,7 @@ namespace UnityDouble
             CopyFields(from, to, copies, isReload);
         }
 
-        static Object Mapped(Object original, Dictionary<Object, Object> copies) => copies != null && copies.TryGetValue(original, out Object copy) ? copy : original;
+        static Object Mapped(Object original, Dictionary<Object, Object> copies) => copies != null && !(original is null) && copies.TryGetValue(original, out Object copy) ? copy : original;
 
         static object CopyFields(object from, object to, Dictionary<Object, Object> copies, bool isReload)
         {
@@ -92,6 +92,12 @@ namespace UnityDouble
         static object CopyValue(Type type, object value, Dictionary<Object, Object> copies, bool isReload)
         {
             if (IsPlain(type)) return value ?? "";
+            if (type == typeof(UnityEngine.Events.UnityEvent))
+            {
+                var copy = new UnityEngine.Events.UnityEvent();
+                foreach (var call in ((UnityEngine.Events.UnityEvent)value ?? copy).stored.ToArray()) copy.stored.Add((Mapped(call.target, copies), call.type, call.method, call.arguments));
+                return copy;
+            }
             if (typeof(Object).IsAssignableFrom(type)) return value is Object linked ? Mapped(linked, copies) : Unassigned(type);
             if (!(ItemType(type) is Type itemType)) return CopyFields(value ?? Activator.CreateInstance(type, true), Activator.CreateInstance(type, true), copies, isReload);
             var items = (IList)value ?? new object[0];

@@ -24,6 +24,7 @@ namespace UnityEngine
         public static event Action quitting;
 
         public static bool isPlaying { get; internal set; }
+        public static string dataPath { get; } = System.IO.Path.Combine(AppDomain.CurrentDomain.BaseDirectory, "project", "Assets");
 
         internal static void Quit() => quitting?.Invoke();
         internal static void DropListeners() => quitting = null;
@@ -69,7 +70,11 @@ namespace UnityEngine
     public sealed class Event
     {
         public static Event current { get; } = new Event();
+#if ENABLE_LEGACY_INPUT_MANAGER
         public EventType type => Engine.Click.HasValue ? EventType.MouseDown : EventType.Repaint;
+#else
+        public EventType type => EventType.Repaint;
+#endif
 
         // GUI space has y down.
         public Vector2 mousePosition => new Vector2(Input.mousePosition.x, Screen.height - Input.mousePosition.y);
@@ -106,6 +111,10 @@ namespace UnityEngine
         public Vector3 deltaPosition => transform.forward * (speedParameter * Time.deltaTime);
         public Vector3 rootPosition => transform.position + deltaPosition;
 
+        /// <summary>The CRC-32 of the name.</summary>
+        public static int StringToHash(string name) => (int)~name.Aggregate(~0u, (sum, letter) =>
+            Enumerable.Range(0, 8).Aggregate(sum ^ letter, (bits, _) => bits >> 1 ^ (bits & 1) * 0xEDB88320));
+
         public void SetFloat(string name, float value) => speedParameter = name == "Speed" ? value : speedParameter;
     }
 
@@ -134,38 +143,48 @@ namespace UnityEngine
     {
         public GUIContent(string text) => this.text = text;
 
+        public static GUIContent none { get; } = new GUIContent("");
         public string text { get; set; }
+    }
+
+    public class GUIUtility
+    {
+        public static string systemCopyBuffer { get; set; }
     }
 
     public sealed class GUILayoutOption { }
 
     public class GUILayout
     {
+        internal static bool isDisabled;
+
         public static void Label(string text, params GUILayoutOption[] options) => Engine.Shown.Add(text);
 
         public static bool Button(string text, params GUILayoutOption[] options)
         {
             Label(text);
-            return Engine.PressedButton == text;
+            return Engine.PressedButton == text && !isDisabled;
         }
     }
 }
 
 namespace UnityEngine.SceneManagement
 {
-    /// <summary>The double has one scene.</summary>
+    /// <summary>The double has one scene, besides one for each prefab whose contents are loaded.</summary>
     public struct Scene
     {
-        public bool isLoaded => true;
-        public string name => "Level";
-        public string path => "Assets/Scenes/Level.unity";
+        internal GameObject preview;
 
-        public static bool operator ==(Scene lhs, Scene rhs) => true;
-        public static bool operator !=(Scene lhs, Scene rhs) => false;
-        public override bool Equals(object other) => other is Scene;
+        public bool isLoaded => true;
+        public bool isDirty => Engine.IsSceneDirty;
+        public string path => preview is null ? Engine.ScenePath : "";
+
+        public static bool operator ==(Scene lhs, Scene rhs) => ReferenceEquals(lhs.preview, rhs.preview);
+        public static bool operator !=(Scene lhs, Scene rhs) => !(lhs == rhs);
+        public override bool Equals(object other) => other is Scene scene && this == scene;
         public override int GetHashCode() => 0;
         public bool IsValid() => true;
-        public GameObject[] GetRootGameObjects() => Engine.Roots.ToArray();
+        public GameObject[] GetRootGameObjects() => preview is null ? Engine.Roots.ToArray() : new[] { preview };
     }
 
     public class SceneManager

@@ -173,6 +173,8 @@ namespace UnityEngine
             (center, size) = ((low + high) / 2, high - low);
         }
 
+        public bool Contains(Vector3 point) => Intersects(new Bounds(point, Vector3.zero));
+
         public bool Intersects(Bounds bounds) =>
             min.x <= bounds.max.x && min.y <= bounds.max.y && min.z <= bounds.max.z
             && max.x >= bounds.min.x && max.y >= bounds.min.y && max.z >= bounds.min.z;

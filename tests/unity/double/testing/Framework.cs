@@ -16,6 +16,13 @@ namespace NUnit.Framework
     [AttributeUsage(AttributeTargets.Method)]
     public class TearDownAttribute : Attribute { }
 
+    public class CategoryAttribute : Attribute
+    {
+        public CategoryAttribute(string name) => Name = name;
+
+        public string Name { get; }
+    }
+
     public delegate void TestDelegate();
 
     public class AssertionException : Exception

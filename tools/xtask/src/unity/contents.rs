@@ -1,10 +1,11 @@
 //! Gathers the files of the Unity package.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
-use super::meta;
+use super::{meta, porting};
 use crate::archive::Archive;
 use crate::csharp;
 use crate::dist::{Library, notices};
@@ -37,6 +38,11 @@ pub fn gather(form: Form, libraries: &[Library]) -> Result<Archive> {
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         sources.add(&format!("{root}/{licence}.txt"), &in_repository(licence))?;
     }
+    // The trials are written once, for Unity's navigation, so that both sides play the same script.
+    let trials =
+        fs::read_to_string(in_repository("unity-package/Tests/Comparison/UnityTrials.cs"))?;
+    let ported = porting::rename(&trials)?.replace("UnityTrials", "PortedTrials");
+    sources.files.insert(format!("{root}/Tests/Comparison/PortedTrials.cs"), ported.into_bytes());
     notices::add(&mut sources, root, "wayfold")?;
     let mut importers = BTreeMap::new();
     // Unity has no editor or desktop player for Linux on ARM.

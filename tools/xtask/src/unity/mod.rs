@@ -1,7 +1,9 @@
 //! Packages the Unity package, and tests it against a double of Unity.
 
 mod contents;
+mod editor;
 mod meta;
+mod porting;
 mod suite;
 #[cfg(test)]
 mod tests;
@@ -17,7 +19,7 @@ pub use suite::test;
 
 #[derive(clap::Subcommand)]
 pub enum Task {
-    /// Run some of the tests. `cargo xtask test unity` runs them all.
+    /// Run some of the tests, or the shipped ones in Unity. `cargo xtask test unity` runs all on the double.
     Test(suite::Options),
     /// Write only the Unity package into dist/.
     Dist,

@@ -1,6 +1,5 @@
 //! Compiles the package as Unity would, against a double of Unity, and runs it under Mono.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -8,6 +7,7 @@ use std::thread;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::contents::{self, Form};
+use super::{editor, porting};
 use crate::csharp::{Assembly, Toolchain, files_in, place_library};
 use crate::dist::Profile;
 use crate::places::{in_repository, in_target};
@@ -19,25 +19,36 @@ const VERSIONS: [Version; 2] = [
         name: "6000",
         defines: &[
             "UNITY_2021_3_OR_NEWER",
+            "UNITY_2022_2_OR_NEWER",
             "UNITY_2022_3_OR_NEWER",
             "UNITY_6000_0_OR_NEWER",
             "UNITY_IOS",
+            "ENABLE_INPUT_SYSTEM",
         ],
         is_linked_into_player: true,
     },
     Version {
         name: "2021.3",
-        defines: &["UNITY_2021_3_OR_NEWER", "UNITY_STANDALONE"],
+        defines: &["UNITY_2021_3_OR_NEWER", "UNITY_STANDALONE", "ENABLE_LEGACY_INPUT_MANAGER"],
         is_linked_into_player: false,
     },
 ];
+
+/// Makes the double Unity 6000.0.0, which lacks members that 6000.0.11 added.
+const FIRST_UNITY_6: &str = "FIRST_UNITY_6";
 
 const RUNTIME: &str = "Runtime/Wayfold.Unity.asmdef";
 const SAMPLES: &str = "Samples~/Examples/Wayfold.Unity.Samples.asmdef";
 
 /// The package's assemblies, each after those that it refers to.
-const DEFINITIONS: [&str; 4] =
-    [RUNTIME, "Editor/Wayfold.Unity.Editor.asmdef", SAMPLES, "Tests/Wayfold.Unity.Tests.asmdef"];
+const DEFINITIONS: [&str; 6] = [
+    RUNTIME,
+    "Editor/Wayfold.Unity.Editor.asmdef",
+    SAMPLES,
+    "Tests/Wayfold.Unity.Tests.asmdef",
+    "Tests/Comparison/Wayfold.Unity.Tests.Comparison.asmdef",
+    "Tests/Editor/Wayfold.Unity.Tests.Editor.asmdef",
+];
 
 struct Version {
     name: &'static str,
@@ -54,6 +65,9 @@ pub struct Options {
     /// Use this native library, and build none
     #[arg(long)]
     library: Option<PathBuf>,
+    /// Run the shipped tests in this Unity editor, and not on the double
+    #[arg(long, value_name = "PATH")]
+    editor: Option<PathBuf>,
 }
 
 pub fn test() -> Result<()> {
@@ -61,6 +75,9 @@ pub fn test() -> Result<()> {
 }
 
 pub fn run_some(options: &Options) -> Result<()> {
+    if let Some(program) = &options.editor {
+        return editor::test(program, options.library.as_deref(), options.filter.as_deref());
+    }
     let mono = Toolchain::mono()?;
     // Unity compiles against .NET Standard 2.1, which only the .NET SDK has a reference for.
     let standard = Toolchain::dotnet()?.limited_to_standard();
@@ -76,7 +93,7 @@ pub fn run_some(options: &Options) -> Result<()> {
         let editor = Build {
             compiler: standard.as_ref().unwrap_or(&mono),
             folder: root.join(name),
-            defines: [defines, &["UNITY_EDITOR"]].concat(),
+            defines: [defines, &["UNITY_EDITOR", "ENABLE_PROFILER"]].concat(),
         };
         let program = editor.compile_all(&package, &ported)?;
         let placed = editor.folder.join(library.file_name().context("the library has no name")?);
@@ -90,7 +107,15 @@ pub fn run_some(options: &Options) -> Result<()> {
                 is_linked == is_linked_into_player,
                 "the {name} player imports the wrong library"
             );
+            player.compile("Packages.dll", &sources("double/packages")?, &engine)?;
             player.compile_definition(&package.join(SAMPLES), &engine)?;
+            if defines.contains(&"UNITY_6000_0_OR_NEWER") {
+                let folder = player.folder.with_file_name("first");
+                let first =
+                    Build { folder, defines: [defines, &[FIRST_UNITY_6][..]].concat(), ..player };
+                let engine = [first.compile("UnityEngine.dll", &sources("double/engine")?, &[])?];
+                first.compile_definition(&package.join(RUNTIME), &engine)?;
+            }
             if placed.exists() {
                 fs::remove_file(&placed)?;
             }
@@ -120,31 +145,16 @@ fn unpack(root: &Path) -> Result<PathBuf> {
     Ok(package)
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     fs::create_dir_all(path.parent().context("a file has no folder")?)?;
     fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Ports the scripts that were written for Unity's navigation, by the manual's table of names alone.
+/// Ports the scripts that were written for Unity's navigation.
 fn port_scripts(folder: &Path) -> Result<Vec<PathBuf>> {
-    let manual = fs::read_to_string(in_repository("docs/unity-porting.md"))?;
-    let table = manual.split("\n## ").find(|section| section.starts_with("Type names"));
-    let mut names = BTreeMap::new();
-    for row in table.context("the manual has no table of type names")?.lines() {
-        if let Some((old, new)) = row.strip_prefix("| ").and_then(|row| row.split_once(" | ")) {
-            let new = new.split('`').nth(1);
-            names.extend(old.split('`').skip(1).step_by(2).filter_map(|old| Some((old, new?))));
-        }
-    }
-    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
     let port = |original: PathBuf| {
-        let text = fs::read_to_string(&original)?.replace("UnityEngine.AI", "Wayfold.Unity");
-        let words = text.split_inclusive(|letter| !is_in_name(letter)).map(|piece| {
-            let word = piece.trim_end_matches(|letter| !is_in_name(letter));
-            format!("{}{}", names.get(word).unwrap_or(&word), &piece[word.len()..])
-        });
         let path = folder.join(original.file_name().context("a script has no name")?);
-        write(&path, words.collect::<String>().as_bytes())?;
+        write(&path, porting::rename(&fs::read_to_string(&original)?)?.as_bytes())?;
         Ok(path)
     };
     sources("porting")?.into_iter().map(port).collect()
@@ -186,26 +196,42 @@ impl Build<'_> {
             match reference {
                 "UnityEditor.TestRunner" => {}
                 "UnityEngine.TestRunner" => references.push(self.folder.join("UnityTesting.dll")),
+                "Unity.InputSystem" => references.push(self.folder.join("Packages.dll")),
                 _ => references.push(self.folder.join(format!("{reference}.dll"))),
             }
         }
+        let folder = path.parent().context("an assembly has no folder")?;
+        let mut sources = files_in(folder, "cs")?;
+        for inner in files_in(folder, "asmdef")?.iter().filter(|inner| *inner != path) {
+            sources.retain(|source| !inner.parent().is_some_and(|own| source.starts_with(own)));
+        }
         let assembly = Assembly {
             output: self.folder.join(format!("{name}.dll")),
-            sources: &files_in(path.parent().context("an assembly has no folder")?, "cs")?,
+            sources: &sources,
             references: &references,
-            defines: &[&self.defines[..], &strings_of(&definition, "define")].concat(),
-            documented: !name.ends_with("Samples") && !name.ends_with("Tests"),
+            defines: &[&self.defines[..], &self.version_defines(&definition)].concat(),
+            documented: !name.ends_with("Samples") && !name.contains("Tests"),
         };
         self.compiler.compile(&assembly).map(|()| assembly.output)
+    }
+
+    /// Every package counts as installed. A condition on Unity's own version holds for the newest.
+    fn version_defines<'a>(&self, definition: &'a str) -> Vec<&'a str> {
+        let is_newest = self.defines.contains(&"UNITY_6000_0_OR_NEWER")
+            && !self.defines.contains(&FIRST_UNITY_6);
+        let holds = |line: &&str| is_newest || strings_of(line, "name") != ["Unity"];
+        definition.lines().filter(holds).flat_map(|line| strings_of(line, "define")).collect()
     }
 
     /// Returns the program that runs the tests.
     fn compile_all(&self, package: &Path, ported: &[PathBuf]) -> Result<PathBuf> {
         let mut all = vec![self.compile("UnityEngine.dll", &sources("double/engine")?, &[])?];
-        self.compile("Unported.dll", &sources("porting")?, &all)?;
+        let packages = self.compile("Packages.dll", &sources("double/packages")?, &all)?;
+        self.compile("Unported.dll", &sources("porting")?, &[all[0].clone(), packages.clone()])?;
         all.push(self.compile("UnityEditor.dll", &sources("double/editor")?, &all)?);
         let unity = all.clone();
         all.push(self.compile("UnityTesting.dll", &sources("double/testing")?, &unity)?);
+        all.push(packages);
         for definition in DEFINITIONS {
             all.push(self.compile_definition(&package.join(definition), &unity)?);
         }

@@ -116,3 +116,49 @@ fn a_component_keeps_its_guid_for_ever_and_wherever_its_file_is() {
     assert_eq!(meta::guid("Runtime/Agents/WayfoldAgent.cs"), "d11c362c6710900107bf5103354452a0");
     assert_eq!(meta::guid("Elsewhere/WayfoldAgent.cs"), meta::guid("Runtime/WayfoldAgent.cs"));
 }
+
+/// Runs the tests with a shell script for an editor, which ends its Play mode tests as it is told.
+#[cfg(unix)]
+fn test_in_stand_in(play_mode: &str) -> (tempfile::TempDir, anyhow::Result<()>) {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!(
+        r#"#!/bin/sh
+while [ $# -gt 0 ]; do
+  case $1 in -createProject) mkdir "$2"; exit;; -projectPath) project=$2;; -testPlatform) mode=$2;; -testResults) results=$2;; esac
+  shift
+done
+tar tzf "$project/Packages/wayfold-unity.tgz" | grep -q 'Plugins/Linux/x86_64/libwayfold.so$' || exit 1
+report() {{ echo "<test-run result=\"x\"><test-case id=\"1\" fullname=\"A.$mode\" result=\"$1\"/></test-run>" > "$results"; }}
+if [ $mode = EditMode ]; then report Passed; else {play_mode}; fi
+"#
+    );
+    let (program, path) = (folder.path().join("Unity"), folder.path().join("libwayfold.so"));
+    fs::write(&path, script).unwrap();
+    // A copy by another process, since a file that this one has had open may be busy in a fork.
+    assert!(std::process::Command::new("cp").args([&path, &program]).status().unwrap().success());
+    fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
+    let library = Library { system: "linux", architecture: "x86_64", path };
+    let outcome = super::editor::test_in(&folder.path().join("run"), &program, library, None);
+    (folder, outcome)
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_in_an_editor_passes_only_if_both_modes_report_success() {
+    let (folder, outcome) = test_in_stand_in("report Passed");
+    outcome.unwrap();
+    let manifest =
+        fs::read_to_string(folder.path().join("run/project/Packages/manifest.json")).unwrap();
+    assert_eq!(strings_of(&manifest, "testables"), ["com.wayfold.navigation"]);
+    for (play_mode, message) in [
+        ("report Failed; exit 2", "A.PlayMode"),
+        ("report Passed; exit 3", "PlayMode.log"),
+        ("exit 1", "ran no PlayMode tests"),
+        (r#"echo '<test-run/>' > "$results""#, "found no PlayMode tests"),
+    ] {
+        let fault = test_in_stand_in(play_mode).1.unwrap_err().to_string();
+        assert!(fault.contains(message), "{fault}");
+    }
+}

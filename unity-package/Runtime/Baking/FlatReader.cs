@@ -39,7 +39,7 @@ namespace Wayfold.Unity
             }
             foreach (Shape shape in ReadColliders(member, hasOwnArea))
             {
-                (shape.Area, shape.Role) = (area, hasOwnArea ? Collector.RoleOfVolume(area) : Role.RemovalVolume);
+                (shape.Area, shape.Role) = (area, hasOwnArea ? Shape.RoleOfVolume(area) : Role.RemovalVolume);
                 yield return shape;
             }
         }

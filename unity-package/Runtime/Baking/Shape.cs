@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using System.Runtime.InteropServices;
 using UnityEngine;
 using Wayfold.Core;
@@ -10,11 +11,13 @@ namespace Wayfold.Unity
     /// <summary>A piece of geometry that has been read from the scene, and not yet given to the library.</summary>
     internal sealed class Shape
     {
-        public Component Owner;
+        /// <summary>For messages; it may be null.</summary>
+        public UnityEngine.Object Owner;
         public ShapeKind Kind;
         public Matrix4x4 Placement;
         public int Area;
         public Role Role;
+        public bool GeneratesLinks;
 
         /// <summary>Half extents; or a radius in x and a height in y; or the spacing of samples in x and z.</summary>
         public Vector3 Measures;
@@ -26,6 +29,24 @@ namespace Wayfold.Unity
         public Vec2[] Rings;
         public float[] Heights;
         public byte[] Cells;
+
+        public static Role RoleOfVolume(int area) => area == WayfoldNavMesh.NotWalkable ? Role.RemovalVolume : Role.AreaVolume;
+
+        /// <summary>The box round a 3D shape, before it is placed.</summary>
+        public Bounds LocalBox()
+        {
+            if (Kind == ShapeKind.Heightfield)
+            {
+                var size = new Vector3((Columns - 1) * Measures.x, Heights.Max(), (Heights.Length / Columns - 1) * Measures.z);
+                return new Bounds(size / 2, size);
+            }
+            if (Points == null)
+            {
+                return new Bounds(Vector3.zero, Kind == ShapeKind.Capsule ? new Vector3(2 * Measures.x, Measures.y, 2 * Measures.x) : 2 * Measures);
+            }
+            Vector3 low = Points.Aggregate(Vector3.Min), high = Points.Aggregate(Vector3.Max);
+            return new Bounds((low + high) / 2, high - low);
+        }
 
         /// <summary>Tells whether a later bake has found the same shape again.</summary>
         public ulong Fingerprint()
@@ -77,7 +98,8 @@ namespace Wayfold.Unity
             }
             catch (WayfoldException refusal)
             {
-                throw new InvalidOperationException($"The {Owner.GetType().Name} of \"{Owner.name}\" was refused: {refusal.Message}");
+                string name = Owner != null ? $"The {Owner.GetType().Name} of \"{Owner.name}\"" : $"A {Kind} source at {(Vector3)Placement.GetColumn(3)}";
+                throw new InvalidOperationException($"{name} was refused: {refusal.Message}");
             }
         }
 

@@ -1,0 +1,159 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using System.Security.Cryptography;
+using System.Text;
+
+namespace Wayfold.Unity.Editor
+{
+    /// <summary>
+    /// Plans the changes to scenes, prefabs and other assets. Each component is rewritten in its file and keeps its ID, so
+    /// every reference, override and event that names it stays valid.
+    /// </summary>
+    internal sealed class AssetConversion
+    {
+        /// <summary>The IDs of the one object in a file of Unity's navmesh data, and in one of a script's.</summary>
+        public const long OldDataID = 23800000, ScriptAssetID = 11400000;
+
+        private static readonly string[] MustBeText = { ".unity", ".prefab", ".anim", ".playable", ".preset" };
+
+        private readonly Dictionary<string, ComponentIndex> prefabs = new Dictionary<string, ComponentIndex>();
+        private readonly Dictionary<string, string> newData = new Dictionary<string, string>();
+        private readonly ComponentDefaults defaults = new ComponentDefaults();
+
+        public AssetConversion(WayfoldConversionPlan plan, HashSet<string> keptScripts, Dictionary<int, WayfoldAgentType> agentTypes) =>
+            (Plan, KeptScripts, AgentTypes) = (plan, keptScripts, agentTypes);
+
+        public WayfoldConversionPlan Plan { get; }
+
+        /// <summary>The GUIDs of the scripts that keep Unity's types.</summary>
+        public HashSet<string> KeptScripts { get; }
+
+        /// <summary>Unity's, by ID.</summary>
+        public Dictionary<int, WayfoldAgentType> AgentTypes { get; }
+
+        public void Run()
+        {
+            foreach (string path in Plan.Project.WithExtension(MustBeText.Concat(new[] { ".asset", ".controller" }).ToArray()))
+            {
+                if (!ProjectFiles.IsYaml(path))
+                {
+                    if (MustBeText.Contains(Path.GetExtension(path), StringComparer.OrdinalIgnoreCase))
+                    {
+                        Plan.Stop($"{path} is not stored as text. Set Asset Serialization to Force Text in Project Settings > Editor. " +
+                            "A prefab that holds its own NavMeshData stays binary until that is moved to an asset.");
+                    }
+                    continue;
+                }
+                string text = ProjectFiles.Read(path);
+                try
+                {
+                    var file = new YamlFile(text);
+                    List<string> deeds = new FileConversion(this, path, file, Index(path, file)).Run();
+                    Plan.Write(path, text, deeds.Count > 0 ? file.ToString() : text, deeds);
+                }
+                catch (Exception fault) when (fault is FormatException || fault is OverflowException)
+                {
+                    Plan.Stop($"{path} holds a value that is no number where one is expected. Open it in Unity and save it.");
+                }
+            }
+        }
+
+        /// <summary>It is empty for a file that is none of the project's prefabs, such as a model.</summary>
+        public ComponentIndex IndexOf(string guid)
+        {
+            if (!prefabs.TryGetValue(guid, out ComponentIndex index))
+            {
+                // Set first, in case prefabs hold each other.
+                prefabs[guid] = index = new ComponentIndex();
+                if (Plan.Project.PathOf(guid) is string path && path.EndsWith(".prefab", StringComparison.OrdinalIgnoreCase) && ProjectFiles.IsYaml(path))
+                {
+                    prefabs[guid] = index = Index(path, new YamlFile(ProjectFiles.Read(path)));
+                }
+            }
+            return index;
+        }
+
+        /// <summary>The GUID of the asset that takes the place of one of Unity's navmeshes. Null if that is missing.</summary>
+        public string DataFor(string oldGuid)
+        {
+            if (!newData.TryGetValue(oldGuid, out string guid) && Plan.Project.PathOf(oldGuid) is string oldPath)
+            {
+                // The same on every machine, so that two branches of a project convert alike.
+                using var hash = MD5.Create();
+                newData[oldGuid] = guid = string.Concat(hash.ComputeHash(Encoding.ASCII.GetBytes($"Wayfold {oldGuid}")).Select(part => part.ToString("x2")));
+                if (Plan.Project.PathOf(guid) == null)
+                {
+                    AddData(oldPath, guid);
+                }
+            }
+            return guid;
+        }
+
+        private void AddData(string oldPath, string guid)
+        {
+            string stem = $"{ProjectFiles.FolderOf(oldPath)}/Wayfold-{Path.GetFileNameWithoutExtension(oldPath)}";
+            string path = Enumerable.Range(0, int.MaxValue).Select(count => count == 0 ? $"{stem}.asset" : $"{stem} {count}.asset")
+                .First(free => !File.Exists(ProjectFiles.Full(free)));
+            var data = new YamlObject { ID = ScriptAssetID };
+            data.BecomeScript(new[]
+            {
+                ("m_ObjectHideFlags", "0"), ("m_GameObject", "{fileID: 0}"), ("m_Enabled", "1"), ("m_Script", Plan.Project.ScriptOf(typeof(WayfoldNavMeshData))),
+                ("m_Name", ""), ("m_Meshes", "[]"),
+            });
+            Plan.Write(path, null, $"%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n{data}", new[] { $"a new navmesh in place of {Path.GetFileName(oldPath)}" });
+            Plan.Write($"{path}.meta", null, $"fileFormatVersion: 2\nguid: {guid}\nNativeFormatImporter:\n  mainObjectFileID: {ScriptAssetID}\n", new[] { "its meta file" });
+            Plan.Bakes.Add(PendingBakes.Kind.Data, path, oldPath);
+        }
+
+        private ComponentIndex Index(string path, YamlFile file)
+        {
+            var index = new ComponentIndex();
+            ILookup<(long, long), long> stripped = file.Objects.Where(stored => stored.IsStripped).ToLookup(stored => (stored.InstanceID, stored.Source.ID), stored => stored.ID);
+            foreach (YamlObject stored in file.Objects.Where(stored => !stored.IsStripped))
+            {
+                if (stored.ClassID == YamlObject.PrefabInstance && stored.SourcePrefab.Guid != "")
+                {
+                    index.Inherit(stored, IndexOf(stored.SourcePrefab.Guid), stripped);
+                }
+                else if (ComponentMapping.Of(stored) is ComponentMapping mapping)
+                {
+                    var before = new YamlObject { Body = stored.Body };
+                    index.Components[stored.ID] = new ComponentIndex.Entry { Mapping = mapping, Stored = before, Owner = new YamlReference(stored["m_GameObject"]).ID };
+                }
+            }
+            if (index.Components.Count > 0)
+            {
+                FindTwins(path, file, index);
+            }
+            return index;
+        }
+
+        /// <summary>If scripts were renamed first, Unity has added the Wayfold components that they require beside the old ones.</summary>
+        private void FindTwins(string path, YamlFile file, ComponentIndex index)
+        {
+            ILookup<(long, string), YamlObject> scripts = file.Objects.Where(stored => stored.ClassID == YamlObject.MonoBehaviour && !stored.IsStripped)
+                .ToLookup(stored => (new YamlReference(stored["m_GameObject"]).ID, new YamlReference(stored["m_Script"]).Guid));
+            foreach (KeyValuePair<long, ComponentIndex.Entry> pair in index.Components.Where(pair => !pair.Value.IsRemoved))
+            {
+                ComponentMapping mapping = pair.Value.Mapping;
+                foreach (YamlObject twin in scripts[(pair.Value.Owner, Plan.Project.GuidOfOwn($"{mapping.Type.Name}.cs"))].Where(twin => !index.Merged.ContainsKey(twin.ID)))
+                {
+                    string conflict = defaults.FindConflict(mapping, pair.Value.Stored, twin, mapping == ComponentMapping.Agent && pair.Value.Instance == null);
+                    if (conflict == null)
+                    {
+                        index.Merged[twin.ID] = pair.Key;
+                        break;
+                    }
+
+                    // Any other kind may be there twice.
+                    if (mapping == ComponentMapping.Agent)
+                    {
+                        Plan.Stop($"{path}: {FileConversion.NameOf(file, pair.Value.Owner)} has a NavMeshAgent, and a WayfoldAgent with another {conflict}. Remove one of them.");
+                    }
+                }
+            }
+        }
+    }
+}
