@@ -55,10 +55,9 @@ namespace Wayfold.Unity
                     return float.PositiveInfinity;
                 }
 
-                // A way to another surface, or over ground that has just opened, is chosen in a later step. Until then it has not arrived.
+                // A way to another surface is chosen in the next step, and until then the agent has not arrived.
                 float planned = handle.GetRemainingDistance();
-                bool IsWaiting() => State.Status == AgentStatus.WaitingForPath || (State.Status == AgentStatus.NoPath && pathStatus == WayfoldPathStatus.PathComplete);
-                return planned == 0 && IsWaiting() ? Vector3.Distance(State.Position, destination) : planned;
+                return planned == 0 && State.Status == AgentStatus.WaitingForPath ? Vector3.Distance(State.Position, destination) : planned;
             }
         }
 

@@ -65,6 +65,8 @@ namespace Wayfold.Unity
         [SerializeField] private bool m_Locked;
 
         [Header("Path finding")]
+        [Tooltip("Keep its own radius from walls, if that is more than its type's, and take only the gaps that it fits.")]
+        [SerializeField] private bool m_KeepRadiusFromWalls;
         [SerializeField] private bool m_AutoTraverseOffMeshLink = true;
         [SerializeField, AreaMask] private int m_AreaMask = WayfoldNavMesh.AllAreas;
         [Tooltip("The most expansions for one search; 0 for no limit.")]
@@ -133,8 +135,14 @@ namespace Wayfold.Unity
         /// <summary>A chaser goes at most this many times its own speed.</summary>
         public float sprintLimit { get => m_SprintLimit; set => Set(ref m_SprintLimit, value); }
 
-        /// <summary>What others keep clear of, scaled with the object. Its distance from walls comes from its type.</summary>
+        /// <summary>What others keep clear of, scaled with the object. By default its distance from walls comes from its type.</summary>
         public float radius { get => m_Radius; set => Set(ref m_Radius, value); }
+
+        /// <summary>
+        /// Whether it and its queries keep its <see cref="radius"/> from walls, if that is more than its type's. It then takes only
+        /// the gaps that it fits. Off by default, as a <c>NavMeshAgent</c>'s radius never changes its path.
+        /// </summary>
+        public bool keepRadiusFromWalls { get => m_KeepRadiusFromWalls; set => Set(ref m_KeepRadiusFromWalls, value); }
 
         /// <summary>Agents further apart in height ignore each other. It is scaled with the object.</summary>
         public float height { get => m_Height; set => Set(ref m_Height, value); }
@@ -265,7 +273,8 @@ namespace Wayfold.Unity
 
         private void MakeQuery()
         {
-            query = WayfoldNavMesh.SettingsFor(new WayfoldQueryFilter { areaMask = m_AreaMask, agentTypeID = m_AgentTypeID });
+            float clearance = m_KeepRadiusFromWalls ? ScaledRadius : 0;
+            query = WayfoldNavMesh.SettingsFor(new WayfoldQueryFilter { areaMask = m_AreaMask, agentTypeID = m_AgentTypeID, clearance = clearance });
             query.Search.ExpansionBudget = m_SearchBudget > 0 ? m_SearchBudget : Constants.NoLimit;
             for (int area = 0; area < ownCosts?.Length; area++)
             {
@@ -278,7 +287,7 @@ namespace Wayfold.Unity
             MakeQuery();
             AgentSettings settings = AgentSettings.Default;
             (settings.AgentType, settings.Search) = (query.AgentType, query.Search);
-            (settings.Radius, settings.Height) = (ScaledRadius, ScaledHeight);
+            (settings.Radius, settings.Height, settings.KeepsRadius) = (ScaledRadius, ScaledHeight, m_KeepRadiusFromWalls);
             settings.Locomotion.Movement = m_Movement;
             settings.Locomotion.MaxSpeed = Mathf.Clamp(m_Speed, 0, Helpers.Largest);
             settings.Locomotion.MaxAcceleration = Mathf.Clamp(m_Acceleration, Tiny, Helpers.Largest);

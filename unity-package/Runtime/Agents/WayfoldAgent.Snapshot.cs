@@ -12,7 +12,7 @@ namespace Wayfold.Unity
                 .Keep(ref m_AvoidanceLayers).Keep(ref m_AvoidedLayers).Keep(ref m_Locked)
                 .Keep(ref m_AutoTraverseOffMeshLink).Keep(ref m_AreaMask).Keep(ref m_SearchBudget)
                 .Keep(ref m_AutoRepath).Keep(ref m_UpdatePosition).Keep(ref m_UpdateRotation).Keep(ref m_UpdateUpAxis)
-                .Keep(ref m_DriveRigidbody).Keep(ref m_Traction);
+                .Keep(ref m_DriveRigidbody).Keep(ref m_Traction).Keep(ref m_KeepRadiusFromWalls);
             ledger.Keep(ref row).Keep(ref handle).Keep(ref home).Keep(ref lostHome).Keep(ref drive).KeepArray(ref ownCosts)
                 .Keep(ref query).Keep(ref filterChangedInStep);
             ledger.Keep(ref order).Keep(ref stopped).Keep(ref isLooped).KeepArray(ref route).Keep(ref routeLength)

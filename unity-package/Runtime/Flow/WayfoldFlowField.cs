@@ -15,7 +15,7 @@ namespace Wayfold.Unity
         [Header("Ground")]
         [Tooltip("If empty, a grid on this object, or else the navmesh. Only a grid has footprints and lanes.")]
         [SerializeField] private WayfoldGrid m_Grid;
-        [Tooltip("On a grid: how far followers keep from blocked cells, beyond what the grid allows for.")]
+        [Tooltip("How far followers keep from walls. On a grid it adds to what the grid allows for; on a navmesh it applies if it is more than the type's radius.")]
         [SerializeField, Min(0)] private float m_Clearance;
         [Tooltip("On a navmesh: its surface. If empty, the nearest.")]
         [SerializeField] private WayfoldSurface m_Surface;
@@ -50,7 +50,7 @@ namespace Wayfold.Unity
         /// <summary>What it lies on. If null, a grid on this object, or else the navmesh.</summary>
         public WayfoldGrid grid { get => m_Grid; set => Set(ref m_Grid, value); }
 
-        /// <summary>On a grid: how far followers keep from blocked cells, beyond what the grid allows for.</summary>
+        /// <summary>How far followers keep from walls. On a grid it adds to what the grid allows for; on a navmesh it applies if it is more than the type's radius.</summary>
         public float clearance { get => m_Clearance; set => Set(ref m_Clearance, value); }
 
         /// <summary>On a navmesh: its surface; null for the nearest.</summary>
@@ -168,7 +168,7 @@ namespace Wayfold.Unity
             (usedGrid, recipe) = (wanted, (m_Clearance, m_AgentTypeID, m_AreaMask));
             if (wanted is null)
             {
-                QuerySettings query = WayfoldNavMesh.SettingsFor(new WayfoldQueryFilter { areaMask = m_AreaMask, agentTypeID = m_AgentTypeID });
+                QuerySettings query = WayfoldNavMesh.SettingsFor(new WayfoldQueryFilter { areaMask = m_AreaMask, agentTypeID = m_AgentTypeID, clearance = m_Clearance });
                 home = MeshQueries.Home(m_Surface, GoalObject.position, ref query);
                 handle = home is null ? default : WayfoldWorld.Current.AddFieldOnNavmesh(query);
                 return;

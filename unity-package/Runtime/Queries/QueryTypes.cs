@@ -52,6 +52,9 @@ namespace Wayfold.Unity
         /// <summary>Whose navmeshes to use, or <see cref="WayfoldNavMesh.AnyAgentType"/>.</summary>
         public int agentTypeID { get; set; }
 
+        /// <summary>The distance to keep from walls and ledges, if that is more than the type's radius.</summary>
+        public float clearance { get; set; }
+
         /// <summary>The filter's own cost of an area. Until it has been given any, queries use the project's.</summary>
         public float GetAreaCost(int areaIndex)
         {

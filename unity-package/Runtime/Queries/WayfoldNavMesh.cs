@@ -215,7 +215,7 @@ namespace Wayfold.Unity
             settings.AgentType = WayfoldSettings.current.RequireAgentType(filter.agentTypeID);
             WayfoldAgentType type = WayfoldSettings.current.agentTypes[settings.AgentType];
             settings.Search.SnapDistance = Mathf.Max(2 * type.height, 8 * type.radius);
-            settings.Search.AreaMask = Open(filter.areaMask);
+            (settings.Search.AreaMask, settings.Clearance) = (Open(filter.areaMask), filter.clearance > 0 ? filter.clearance : 0);
             filter.CopyCostsTo(ref settings.Search);
             return settings;
         }
