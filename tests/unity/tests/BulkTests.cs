@@ -13,6 +13,33 @@ namespace Wayfold.Unity.Tests
     public sealed class BulkTests : Yard
     {
         [Test]
+        public void JoinedSurfacesAddedDataAndMovingHolesAllocateNothing()
+        {
+            WayfoldSettings.current.agentTypes.Add(new WayfoldAgentType { id = 7, radius = 1 });
+            Floor();
+            WayfoldSurface surface = Bake();
+            surface.joinsOthers = true;
+            WayfoldNavMesh.AddNavMeshData(surface.navMeshData, At(0, 42), Quaternion.identity);
+            WayfoldNavMesh.AddLink(new WayfoldNavMeshLinkData { startPosition = At(0, 19), endPosition = At(0, 23), costModifier = -1 });
+            Assert.IsTrue(surface.UpdateNavMesh(surface.navMeshData).Wait());
+            var cart = Empty("Cart", Vector3.zero).AddComponent<WayfoldObstacle>();
+            (cart.carving, cart.carveOnlyStationary) = (true, false);
+            WayfoldAgent agent = Agent(At(-9, 0));
+            agent.SetDestination(At(0, 40));
+            var path = new WayfoldPath();
+            (long before, int answers) = (0, 0);
+            for (int frame = 0; frame < 200; frame++)
+            {
+                before = frame == 50 ? GC.GetAllocatedBytesForCurrentThread() : before;
+                (cart.transform.position, agent.transform.localScale) = (At(frame % 20 * 0.3f, -5), Vector3.one * (1 + frame / 200f));
+                Engine.Frame();
+                answers += WayfoldNavMesh.CalculatePath(At(9, -9), At(0, 40), ~0, path) && !HasGround(cart.transform.position) ? 1 : 0;
+            }
+            long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
+            Assert.AreEqual((0L, 200), (allocated, answers));
+        }
+
+        [Test]
         public void AThousandAgentsAllocateNothingInAThousandFrames()
         {
             Block(Vector3.down / 2, new Vector3(140, 1, 100));

@@ -367,6 +367,14 @@ namespace Wayfold.Unity.Tests
         }
 
         [Test]
+        public void AnObjectWhoseIDAnInstanceWouldDeriveIsLeftAlone()
+        {
+            WriteAsset(Orc, Object(10, "Orc", "0 0 0", 0, "", 12), OldAgent(12, 10));
+            WriteAsset(Scene, Instance(1000, Orc, 0, null), Object(Nested(1000, 12), "Rock", "0 0 0", 0, ""));
+            Assert.AreEqual("Assets/Orc.prefab: NavMeshAgent", WayfoldConverter.Plan().changes.Single());
+        }
+
+        [Test]
         public void APresetIsConverted()
         {
             string Property(string path, string value) => $";- target: {{fileID: 0}};  propertyPath: {path};  value: {value};  objectReference: {{fileID: 0}}";

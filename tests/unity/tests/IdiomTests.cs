@@ -203,6 +203,20 @@ namespace Wayfold.Unity.Tests
         }
 
         [UnityTest]
+        public IEnumerator AGoalInARoomThatLoadsLastIsReachedAndNotTheShoreNearIt()
+        {
+            Room(Vector3.zero, true);
+            WayfoldAgent agent = Agent(At(0, 0));
+            agent.SetDestination(At(17, 0));
+            foreach (float x in new[] { 10, 20 })
+            {
+                yield return new WaitForSeconds(4);
+                Room(At(x, 0), true);
+            }
+            yield return Until(() => agent.transform.position.x > 16.9f, 3);
+        }
+
+        [UnityTest]
         public IEnumerator AgentsOfTwoTypesAvoidEachOtherOnSurfacesThatJoin()
         {
             AddOgre();

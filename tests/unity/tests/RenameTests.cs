@@ -77,6 +77,8 @@ namespace Wayfold.Unity.Tests
             "class E { NavMeshAgent ofAnotherLibrary; }",
             "// wayfold: keep\nusing UnityEngine.AI; class F { NavMeshAgent agent; }",
             "namespace UnityEngine.AI { public class NavMeshSurface { NavMeshData data; } }",
+            "namespace UnityEngine.AI { public class FlatBuilder { } }",
+            "using UnityEngine.AI;\n[|using Wayfold.Unity;\n]class I { FlatBuilder builder; [NavMeshAgent|WayfoldAgent] agent; }",
             "using Agent = [UnityEngine.AI.NavMeshAgent|Wayfold.Unity.WayfoldAgent]; using static [UnityEngine.AI.NavMesh|Wayfold.Unity.WayfoldNavMesh];",
             "[|using Wayfold.Unity;\n\n]namespace Unity.AI.Navigation.Samples { class G { [NavMeshSurface|WayfoldSurface] surface; } }",
             "using [UnityEngine.AI|Wayfold.Unity];\r\n[  using Unity.AI.Navigation;\r\n|]class H {\r\n#if X\r\n[NavMeshLink|WayfoldLink] link;\r\n#endif\r\n}",

@@ -111,11 +111,12 @@ namespace Wayfold.Unity.Editor
         {
             var index = new ComponentIndex();
             ILookup<(long, long), long> stripped = file.Objects.Where(stored => stored.IsStripped).ToLookup(stored => (stored.InstanceID, stored.Source.ID), stored => stored.ID);
+            var taken = new HashSet<long>(file.Objects.Select(stored => stored.ID));
             foreach (YamlObject stored in file.Objects.Where(stored => !stored.IsStripped))
             {
                 if (stored.ClassID == YamlObject.PrefabInstance && stored.SourcePrefab.Guid != "")
                 {
-                    index.Inherit(stored, IndexOf(stored.SourcePrefab.Guid), stripped);
+                    index.Inherit(stored, IndexOf(stored.SourcePrefab.Guid), stripped, taken);
                 }
                 else if (ComponentMapping.Of(stored) is ComponentMapping mapping)
                 {

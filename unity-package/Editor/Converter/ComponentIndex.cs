@@ -13,9 +13,10 @@ namespace Wayfold.Unity.Editor
         public readonly Dictionary<long, long> Merged = new Dictionary<long, long>();
 
         /// <summary>What is in an instance of a prefab has the ID of its stripped object, or else one that Unity derives from both.</summary>
-        public void Inherit(YamlObject instance, ComponentIndex source, ILookup<(long Instance, long Source), long> stripped)
+        public void Inherit(YamlObject instance, ComponentIndex source, ILookup<(long Instance, long Source), long> stripped, HashSet<long> taken)
         {
-            long Derived(long id) => (instance.ID ^ id) & long.MaxValue;
+            // A scene refers to such parts only through stripped objects, and so is free to give a derived ID to something else.
+            long Derived(long id) => ((instance.ID ^ id) & long.MaxValue) is long derived && taken.Contains(derived) ? derived | long.MinValue : derived;
             long Local(long id) => stripped[(instance.ID, id)].DefaultIfEmpty(Derived(id)).First();
             HashSet<long> removed = RemovedBy(instance);
             foreach (KeyValuePair<long, Entry> pair in source.Components)

@@ -13,6 +13,7 @@ namespace Wayfold.Unity.Editor
             "public private protected internal readonly const volatile override virtual abstract sealed extern unsafe params this async event operator").Split(' '));
 
         private readonly HashSet<(string Namespace, string Name)> types = new HashSet<(string, string)>();
+        private readonly HashSet<(string Namespace, string Name)> additions = new HashSet<(string, string)>();
         private readonly HashSet<string> members = new HashSet<string>();
 
         /// <summary>The namespaces that a script declares.</summary>
@@ -42,6 +43,10 @@ namespace Wayfold.Unity.Editor
                 space = file[index] == "namespace" ? file.NameAt(index + 1, out _) : space;
                 if (!TypeNames.Counterparts.ContainsKey(file[index]))
                 {
+                    if (DeclaresType(file, index) && Regex.IsMatch(space, $"^{TypeNames.Namespaces}$"))
+                    {
+                        additions.Add((space, file[index]));
+                    }
                     continue;
                 }
                 if (DeclaresType(file, index))
@@ -58,6 +63,9 @@ namespace Wayfold.Unity.Editor
         /// <summary>Whether a type of the project's own hides Unity's from a script with these namespaces.</summary>
         public bool Hides(string name, List<string> namespaces) => types.Any(type =>
             type.Name == name && (type.Namespace == "" || namespaces.Any(space => $"{space}.".StartsWith($"{type.Namespace}.", System.StringComparison.Ordinal))));
+
+        /// <summary>Whether a script names a type that the project has added to one of Unity's namespaces, as some plugins do.</summary>
+        public bool UsesAddition(CSharpFile file, string space) => additions.Count > 0 && Enumerable.Range(0, file.Count).Any(index => additions.Contains((space, file[index])));
 
         /// <summary>Whether some field, property or method has this name, as in <c>NavMeshAgent NavMeshAgent</c>.</summary>
         public bool HasMember(string name) => members.Contains(name);

@@ -56,11 +56,17 @@ namespace Wayfold.Unity.Editor
             seesWayfolds = usings.Any(index => file.NameAt(index + 1, out _) == TypeNames.Wayfold);
             foreach (int index in usings)
             {
-                if (!Regex.IsMatch(file.NameAt(index + 1, out int last), $"^{TypeNames.Namespaces}$") || file[last + 1] != ";")
+                string space = file.NameAt(index + 1, out int last);
+                if (!Regex.IsMatch(space, $"^{TypeNames.Namespaces}$") || file[last + 1] != ";")
                 {
                     continue;
                 }
-                if (seesWayfolds && (mayRemove || IsInOneCondition(usings)))
+                bool isServed = seesWayfolds && (mayRemove || IsInOneCondition(usings));
+                if (declarations.UsesAddition(file, space))
+                {
+                    file.Replace(index + 1, last, isServed ? space : $"{space};{file.NewLine}using {TypeNames.Wayfold}");
+                }
+                else if (isServed)
                 {
                     file.Remove(index, last + 1);
                 }

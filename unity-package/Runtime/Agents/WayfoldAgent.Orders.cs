@@ -240,7 +240,7 @@ namespace Wayfold.Unity
             if (order == Order.GoTo && goalGap > 0 && !(MeshQueries.Nearest(Goal, query, out Vector3 ground) is null)
                 && Vector3.Distance(ground, Goal) is float gap && gap < goalGap - Noticeable)
             {
-                goalGap = gap;
+                goalGap = gap > Noticeable ? gap : 0;
                 GoToGoalAgain();
             }
         }

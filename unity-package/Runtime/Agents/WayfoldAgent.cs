@@ -90,6 +90,9 @@ namespace Wayfold.Unity
         private ref AgentState State => ref WayfoldWorld.Agents.StateOf(row);
         private ref Placement Placement => ref WayfoldWorld.Agents.PlacementOf(row);
 
+        /// <summary>Whether it, or its goal, lacks ground that a new piece may bring.</summary>
+        private bool WaitsForGround => State.Status == AgentStatus.OffMesh || (order == Order.GoTo && goalGap > 0);
+
         /// <summary>Whether it is on a surface, with its settings applied.</summary>
         private bool IsReady => IsEnrolled && WayfoldWorld.Prepare() && row >= 0;
 
@@ -201,6 +204,11 @@ namespace Wayfold.Unity
                     GoToGoalAgain();
                 }
                 Couple();
+                if (WaitsForGround)
+                {
+                    WayfoldWorld.AwaitPieces();
+                    NoticeGround();
+                }
                 Show();
                 return;
             }
@@ -289,7 +297,7 @@ namespace Wayfold.Unity
 
         internal override void NoticePiece()
         {
-            if (row < 0)
+            if (row < 0 || WaitsForGround)
             {
                 MarkStale();
             }
