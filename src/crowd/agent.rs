@@ -127,6 +127,8 @@ pub(super) struct Agent {
     pub queued: bool,
     /// Whether its path should be looked at again, though it can walk on meanwhile.
     pub doubts_path: bool,
+    /// Whether an edit may have made another path cheaper than its own.
+    pub is_path_outdated: bool,
     /// Whether the goal has left the corridor of the last search.
     pub goal_strayed: bool,
     /// Searches for this goal that the budget cut short.
@@ -152,6 +154,8 @@ pub(super) struct Agent {
     pub goal: Vec3,
     /// Where the goal was at the last search.
     pub planned_goal: Vec3,
+    /// Metres from the goal to the ground on which it was last located.
+    pub goal_gap: f32,
     pub plan: Plan,
     pub settings: AgentSettings,
 }
@@ -191,6 +195,7 @@ impl Agent {
             wants_path: false,
             queued: false,
             doubts_path: false,
+            is_path_outdated: false,
             goal_strayed: false,
             partial_searches: 0,
             in_reach: false,
@@ -205,6 +210,7 @@ impl Agent {
             settled_cost: None,
             goal: position,
             planned_goal: position,
+            goal_gap: 0.0,
             plan: Plan::at(location),
             settings,
         }
@@ -330,8 +336,9 @@ impl Agent {
             return;
         }
         let mask = self.settings.mask();
-        let within = self
-            .locate_goal(mesh)
+        let located = self.locate_goal(mesh);
+        self.goal_gap = self.gap_from_goal(mesh, located);
+        let within = located
             .and_then(|located| self.plan.move_goal(mesh, self.location, located, mask, crossed));
         self.goal_strayed |= within != Some(true) || self.progress != Progress::Complete;
         // A plan that ends short of the goal asks again at its end, unless stretches lie between.

@@ -66,7 +66,7 @@ impl Crowd {
             .and_then(|followed| followed.grid())
             .filter(|_| agent.progress != Progress::Arrived);
         let cost = grid.map(|grid| grid.guide(agent.position).cost).filter(|cost| cost.is_finite());
-        let pathfinder = &self.pathfinders[agent.settings.agent_type as usize];
+        let pathfinder = self.pathfinder_of(&agent.settings);
         Ok(cost.unwrap_or_else(|| agent.remaining_distance(pathfinder)))
     }
 }

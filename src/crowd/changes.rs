@@ -6,7 +6,7 @@ use super::Crowd;
 use super::agent::{Agent, Footing, Progress};
 use super::clearance::Pathfinders;
 use super::fields::Followed;
-use super::plan::MeshChange;
+use super::plan::{DEARER, MeshChange};
 use crate::error::{Result, refuse};
 use crate::flow::GridField;
 use crate::navmesh::NavMesh;
@@ -34,7 +34,7 @@ pub(super) enum Chore {
 
 impl Crowd {
     /// Replaces the navmeshes, one for each agent type. Agents whose way is unchanged keep their
-    /// paths, and those that had none try again.
+    /// paths, unless a shorter way has opened, and those that had none try again.
     pub fn set_pathfinders(&mut self, pathfinders: Vec<Pathfinder>) -> Result<()> {
         self.set_ground(pathfinders, &WiderPathfinders::default(), &Workers::none())
     }
@@ -77,8 +77,14 @@ impl Crowd {
                     let change = change_between(old.mesh(), new.mesh(), &mut changes);
                     let grid = agent.followed(&self.fields).and_then(Followed::grid);
                     agent.change_mesh(change, new.base(), grid);
+                    agent.relocate_goal(change);
                 }
                 agent.change_links(old, new);
+            }
+        }
+        if self.agents.len() > 0 {
+            for (agent_type, (old, new)) in (0..).zip(self.pathfinders.iter().zip(&pathfinders)) {
+                self.planner.shortcuts.pending.add_between(old, new, agent_type);
             }
         }
         self.planner.reviews.interrupt();
@@ -173,6 +179,14 @@ impl Agent {
             self.plan.keep_links(|end| new.has_same_link(old, end / 2) && new.can_enter(end, mask));
         if !kept && self.progress != Progress::Arrived {
             self.progress = Progress::Unplanned;
+        }
+        let filter = &self.settings.path.filter;
+        if self
+            .plan
+            .links()
+            .any(|end| new.link_cost(end, filter) > old.link_cost(end, filter) * DEARER as f32)
+        {
+            self.outdate_path();
         }
         self.notice_new_ground();
     }

@@ -2,9 +2,13 @@
 
 use glam::Vec3;
 
-use super::agent::{Agent, Order, Progress};
+use super::agent::{Agent, Footing, Order, Progress};
+use super::plan::MeshChange;
 use crate::navmesh::{Location, NavMesh};
 use crate::path::{Pathfinder, Router};
+
+/// Lattice steps by which the ground at a goal may move through rounding alone.
+const MIN_GOAL_SHIFT: f32 = 16.0;
 
 impl Agent {
     /// The point at which it has arrived. `None` if the goal is beyond the snap distance, or on a
@@ -15,6 +19,35 @@ impl Agent {
             !mesh.is_unloaded(self.goal, ground)
                 || mesh.position(ground).distance(self.goal) <= settings.arrival_radius
         })
+    }
+
+    /// Metres from its goal to where that was `located`; zero if it was not.
+    pub(super) fn gap_from_goal(&self, mesh: &NavMesh, located: Option<Location>) -> f32 {
+        located.map_or(0.0, |at| mesh.position(at).distance(self.goal))
+    }
+
+    /// A goal that was snapped to the ground beside it may now have ground nearer. The agent then goes
+    /// there, even if it has arrived.
+    #[inline]
+    pub(super) fn relocate_goal(&mut self, change: &MeshChange) {
+        let (mesh, settings) = (&*change.new, &self.settings);
+        if self.goal_gap <= settings.arrival_radius
+            || !matches!(self.progress, Progress::Complete | Progress::Arrived)
+            || matches!(self.order, Order::None | Order::Field(_))
+            || !change.is_near(self.goal, self.goal_gap)
+        {
+            return;
+        }
+        let Some(located) = self.locate_goal(mesh) else { return };
+        // Behind an obstacle that creeps away, it does not set off in every step.
+        let is_uncovered = located.point == mesh.layout.lattice.snap(self.goal);
+        let slack = settings.arrival_radius.max(if is_uncovered { 0.0 } else { settings.radius });
+        let nearer = self.goal_gap - slack.max(MIN_GOAL_SHIFT * mesh.step());
+        if self.gap_from_goal(mesh, Some(located)) < nearer {
+            self.wants_path |= self.progress == Progress::Arrived;
+            (self.progress, self.doubts_path) = (Progress::Unplanned, true);
+            (self.returning, self.returns, self.easing, self.in_reach) = (false, 0, 0.0, false);
+        }
     }
 
     /// After a change of the mesh or its links, a path that ended short may now get further.
@@ -31,6 +64,8 @@ impl Agent {
     /// Whether a doubt about its path calls for a search.
     pub(super) fn needs_new_path(&self, pathfinder: &Pathfinder, router: &mut Router) -> bool {
         self.progress == Progress::Unplanned
+            || (self.is_path_outdated
+                && !matches!(self.progress, Progress::Arrived | Progress::DeadEnd))
             || (self.plan.has_strayed_far() && !self.is_idle())
             || (self.ends_short() && self.can_get_nearer(pathfinder, router))
     }
@@ -66,6 +101,7 @@ impl Agent {
         let is_opened = |goal: Location| {
             let mask = self.settings.mask();
             self.doubts_path
+                && self.footing != Footing::Off
                 && pathfinder
                     .with_router(|router| router.can_reach(pathfinder, self.location, goal, mask))
         };

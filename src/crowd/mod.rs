@@ -24,6 +24,7 @@ mod review;
 mod right_of_way;
 mod rota;
 mod settings;
+mod shortcuts;
 mod stored;
 mod walker;
 

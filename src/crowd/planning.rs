@@ -11,6 +11,7 @@ use super::fields::{Followed, Reading, read_path};
 use super::report::{EventKind, StepStatistics};
 use super::review::Reviews;
 use super::settings::CrowdSettings;
+use super::shortcuts::Shortcuts;
 use crate::flow::Field;
 use crate::navmesh::Location;
 use crate::path::{PathOptions, PathStatus, Router};
@@ -35,6 +36,7 @@ pub(super) struct Planner {
     queue: VecDeque<Key>,
     /// Those that can wait.
     pub reviews: Reviews,
+    pub shortcuts: Shortcuts,
     /// Agents on loan from their slots, with the expansions spent on each that took a search.
     batch: Vec<(u32, Agent, Option<u32>)>,
     scratch: Vec<Scratch>,
@@ -60,6 +62,8 @@ pub(super) struct Destination {
     pub at: Location,
     /// Whether it only stands in for a goal that is not on this mesh.
     is_substitute: bool,
+    /// As [`Agent::goal_gap`].
+    gap: f32,
 }
 
 impl Planner {
@@ -73,6 +77,9 @@ impl Planner {
     ) {
         self.queue.reserve(agents.len().saturating_sub(self.queue.len()));
         self.reviews.age(agents, terms.time_step, &mut self.queue);
+        if chore != Chore::Edit && self.reviews.has_spare_room() {
+            self.shortcuts.sweep(agents, terms.pathfinders);
+        }
         for (key, agent) in
             agents.iter_mut().filter(|(_, agent)| agent.wants_turn() && !agent.queued)
         {
@@ -206,11 +213,16 @@ impl Agent {
         if bodies.still_blockers != 0 && !self.is_chasing() {
             at = clear_goal(mesh, bodies, &bodies.all[slot as usize], at, mask);
         }
-        Some(Destination { at, is_substitute: located.is_none() })
+        Some(Destination {
+            at,
+            is_substitute: located.is_none(),
+            gap: self.gap_from_goal(mesh, located),
+        })
     }
 
     fn note_search(&mut self, bodies: &Bodies) {
         (self.wants_path, self.doubts_path, self.goal_strayed) = (false, false, false);
+        self.is_path_outdated = false;
         (self.planned_goal, self.known_blockers, self.easing) =
             (self.goal, bodies.still_blockers, 0.0);
     }
@@ -227,6 +239,7 @@ impl Agent {
         let (pathfinder, options) = (pathfinders.of(&self.settings), self.settings.path);
         let failed_before = self.ends_short();
         self.note_search(bodies);
+        self.goal_gap = destination.gap;
         // The point nearest to a goal that is out of reach takes further searches too.
         if router.is_cut_short {
             status = PathStatus::BudgetExhausted;
@@ -275,7 +288,7 @@ impl Agent {
 }
 
 stored! {
-    struct Planner: Clone { 1 queue, 2 reviews = Reviews::default() }
+    struct Planner: Clone { 1 queue, 2 reviews = Reviews::default(), 3 shortcuts = Shortcuts::default() }
     scratch { batch, scratch }
 }
-stored! { struct Destination { 1 at, 2 is_substitute } }
+stored! { struct Destination { 1 at, 2 is_substitute, 3 gap = 0.0 } }

@@ -75,6 +75,11 @@ impl Reviews {
         self.waiting.len()
     }
 
+    /// Whether it can take paths that are only less than the best, and still those that are spoilt.
+    pub fn has_spare_room(&self) -> bool {
+        self.waiting.len() < MAX_WAITING / 2
+    }
+
     /// The search tables must stay as they are meanwhile.
     pub fn is_searching(&self) -> bool {
         self.request.is_some()

@@ -33,7 +33,8 @@ stored! {
         29 wants_path, 30 queued, 31 goal_strayed, 32 partial_searches, 33 in_reach,
         34 known_blockers, 35 detour_delay, 36 reported_blocked, 37 events, 38 progress, 39 order,
         40 leg, 41 goal, 42 planned_goal, 43 plan, 44 settings,
-        45 failed_roundings = 0, 46 settled_cost = None, 47 doubts_path = false
+        45 failed_roundings = 0, 46 settled_cost = None, 47 doubts_path = false,
+        48 is_path_outdated = false, 49 goal_gap = 0.0,
     }
     check Self::check_stored
 }

@@ -10,6 +10,7 @@ mod graph;
 mod landmarks;
 mod legs;
 mod links;
+mod openings;
 mod pool;
 mod posts;
 mod queue;
@@ -34,6 +35,7 @@ pub(crate) use goal_map::{Changes, GoalMap, GoalSearch, MAX_ROUNDS};
 use graph::VisibilityGraph;
 use landmarks::Landmarks;
 use links::Links;
+pub(crate) use openings::{MAX_OPENINGS, Opening, Openings};
 pub(crate) use pool::PooledRouter;
 use pool::RouterPool;
 pub(crate) use posts::{Post, Posts};
@@ -375,6 +377,11 @@ impl Pathfinder {
         let ends =
             |pathfinder: &Self| pathfinder.links().get(index).map(|link| (link.start, link.end));
         ends(self).is_some() && ends(self) == ends(other)
+    }
+
+    /// The cost of crossing a link from `end`; infinite if an end is loose.
+    pub(crate) fn link_cost(&self, end: u32, filter: &Filter) -> f32 {
+        self.links().cost(&self.mesh, end, filter)
     }
 
     /// No path costs less than this for each metre between its ends in plan view.

@@ -2,6 +2,7 @@
 
 mod budget;
 mod edits;
+mod openings;
 mod queue;
 mod replanning;
 mod replay;

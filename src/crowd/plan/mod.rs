@@ -2,7 +2,7 @@
 
 mod repair;
 
-pub(super) use repair::MeshChange;
+pub(super) use repair::{DEARER, MeshChange};
 
 use crate::navmesh::{DenseIds, Location, NONE, NavMesh};
 use crate::path::{Arrival, Bend, Corridor, Waypoint};
@@ -26,6 +26,8 @@ pub(super) struct Plan {
     /// Where the agent is heading, if still known.
     bend: Option<Bend>,
     strays: u8,
+    /// See [`Plan::excess`].
+    excess: f32,
 }
 
 impl Plan {
@@ -37,6 +39,7 @@ impl Plan {
             anchored: false,
             bend: None,
             strays: 0,
+            excess: f32::INFINITY,
         }
     }
 
@@ -45,6 +48,7 @@ impl Plan {
         self.corridor.clear();
         self.rest.clear();
         (self.end, self.anchored, self.bend, self.strays) = (location, false, None, 0);
+        self.excess = f32::INFINITY;
     }
 
     /// Takes the waypoints of a search. False if its first stretch cannot be walked.
@@ -64,6 +68,11 @@ impl Plan {
             waypoints[1..].iter().take_while(|waypoint| waypoint.arrival == Arrival::Walk).count()
         };
         self.rest.extend(waypoints[1 + plain..].iter().rev());
+        if self.rest.is_empty() {
+            let distance = |from: &Waypoint, to: &Waypoint| from.at.point.distance(to.at.point);
+            let length: f32 = waypoints.windows(2).map(|leg| distance(&leg[0], &leg[1])).sum();
+            self.excess = length - distance(&waypoints[0], &waypoints[plain]);
+        }
         crossed.clear();
         let walkable = waypoints[1..=plain]
             .iter()
@@ -124,8 +133,22 @@ impl Plan {
         self.rest.first().map_or(self.end, |waypoint| waypoint.at)
     }
 
+    /// Lattice steps by which it was longer than a straight line, which walking it can only lessen.
+    /// Infinite if it has links or uneven costs, or its goal has moved.
+    pub fn excess(&self) -> f32 {
+        self.excess
+    }
+
     pub fn has_links(&self) -> bool {
-        self.rest.iter().any(|waypoint| matches!(waypoint.arrival, Arrival::Link(_)))
+        self.links().next().is_some()
+    }
+
+    /// The end at which each link ahead is entered.
+    pub fn links(&self) -> impl Iterator<Item = u32> {
+        self.rest.iter().filter_map(|waypoint| match waypoint.arrival {
+            Arrival::Link(end) => Some(end),
+            _ => None,
+        })
     }
 
     /// The end of the link that is entered at the end of this stretch, and where it leads.
@@ -222,8 +245,17 @@ impl Plan {
         mesh: &'a NavMesh,
         at: Location,
     ) -> impl Iterator<Item = Location> + 'a {
+        self.waypoints(mesh, at).map(|waypoint| waypoint.at)
+    }
+
+    /// [`Plan::points`], with how each is reached.
+    pub fn waypoints<'a>(
+        &'a self,
+        mesh: &'a NavMesh,
+        at: Location,
+    ) -> impl Iterator<Item = Waypoint> + 'a {
         let stretch = self.bends_from(mesh, self.corridor.first_bend(mesh, at, self.end));
-        stretch.chain(self.rest.iter().rev().map(|waypoint| waypoint.at))
+        stretch.map(Waypoint::walk).chain(self.rest.iter().rev().copied())
     }
 
     /// [`Plan::points`], as far as the start of the next link.
@@ -257,6 +289,7 @@ impl Plan {
         crossed: &mut Vec<u32>,
     ) -> Option<bool> {
         crossed.clear();
+        self.excess = f32::INFINITY;
         if let Some(&last) = self.rest.first() {
             if last.at.polygon != goal.polygon && !mesh.walk_leg(last.at, goal, mask, crossed) {
                 return None;
@@ -284,7 +317,11 @@ impl Plan {
     }
 }
 
-stored! { struct Plan: Clone { 1 corridor, 2 end, 3 rest, 4 anchored, 5 bend, 6 strays } }
+stored! {
+    struct Plan: Clone {
+        1 corridor, 2 end, 3 rest, 4 anchored, 5 bend, 6 strays, 7 excess = f32::INFINITY,
+    }
+}
 
 impl Plan {
     /// For one that was read from version 1.

@@ -3,16 +3,18 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::Plan;
 use crate::navmesh::index::PlanBox;
 use crate::navmesh::tile::TileCoordinate;
-use crate::navmesh::{Filter, Location, NavMesh, RayEnd};
+use crate::navmesh::{Filter, Location, NavMesh, RayEnd, TileRange};
 use crate::paged::{page_of, pages_of};
 use crate::path::{Arrival, Waypoint};
 use crate::simd::prefetch;
 
 /// A leg whose cost has risen by more than this factor calls for a new search.
-const DEARER: f64 = 1.001;
+pub(in crate::crowd) const DEARER: f64 = 1.001;
 
 /// One version of a mesh and the next.
 pub(in crate::crowd) struct MeshChange {
@@ -58,8 +60,18 @@ impl MeshChange {
         }
     }
 
+    /// Whether ground may have changed within `reach` metres of a position.
+    pub fn is_near(&self, position: Vec3, reach: f32) -> bool {
+        let lattice = self.new.layout.lattice;
+        let around = PlanBox::near(lattice.snap(position), f64::from(reach) / lattice.step);
+        self.touches(self.new.tiles_touching(around))
+    }
+
     fn may_touch(&self, leg: [Location; 2]) -> bool {
-        let range = self.old.tiles_touching(PlanBox::around(leg.map(|at| at.point)));
+        self.touches(self.old.tiles_touching(PlanBox::around(leg.map(|at| at.point))))
+    }
+
+    fn touches(&self, range: TileRange) -> bool {
         let first = self.tiles.partition_point(|tile| tile.z < range.min()[1]);
         let mut rows = self.tiles[first..].iter().take_while(|tile| tile.z <= range.max()[1]);
         rows.any(|tile| tile.is_in(&[range]))
