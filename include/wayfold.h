@@ -966,14 +966,18 @@ wf_status wf_surface_start_set_navmeshes(wf_world world,
                                          wf_job *job);
 
 /// With the surface's next build, adds the tiles of `part` to a navmesh, in place of any that it
-/// has there.
+/// has there. On a baked surface, those at which a source has been edited since the bake are baked
+/// again.
 wf_status wf_surface_load_tiles(wf_world world,
                                 wf_surface surface,
                                 uint32_t agent_type,
                                 wf_navmesh part);
 
-/// With the surface's next build, removes a range of tiles from all its navmeshes.
-wf_status wf_surface_unload_tiles(wf_world world, wf_surface surface, const wf_tile_range *range);
+/// With the surface's next build, removes a range of tiles from all its navmeshes. On a baked
+/// surface, a later edit of a source there bakes the tiles that it touches, and so brings them back.
+wf_status wf_surface_unload_tiles(wf_world world,
+                                  wf_surface surface,
+                                  const wf_tile_range *range);
 
 // -------------------------------------------------------------------------------------------------
 // Pieces

@@ -913,11 +913,13 @@ public:
         Span<const AgentSize> sizes = {}) const noexcept;
 
     /// With the surface's next build, adds the tiles of `part` to a navmesh, in place of any that
-    /// it has there. Calls wf_surface_load_tiles.
+    /// it has there. On a baked surface, those at which a source has been edited since the bake are
+    /// baked again. Calls wf_surface_load_tiles.
     Result<> load_tiles(uint32_t agent_type, NavmeshId part) const noexcept;
 
-    /// With the surface's next build, removes a range of tiles from all its navmeshes. Calls
-    /// wf_surface_unload_tiles.
+    /// With the surface's next build, removes a range of tiles from all its navmeshes. On a baked
+    /// surface, a later edit of a source there bakes the tiles that it touches, and so brings them
+    /// back. Calls wf_surface_unload_tiles.
     Result<> unload_tiles(const TileRange &range) const noexcept;
 
     /// Adds a piece, with one navmesh for each of the surface's agent types. Calls wf_piece_add.

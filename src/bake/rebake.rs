@@ -6,7 +6,6 @@ use glam::Vec3;
 
 use super::{AgentSize, Bake, Part, Source, SourceIndex};
 use crate::error::{ErrorKind, Result};
-use crate::geometry::LocalBounds;
 use crate::navmesh::tile::Tile;
 use crate::navmesh::{Layout, TileRange};
 use crate::resumable::{JobContext, finish};
@@ -22,16 +21,16 @@ pub(crate) struct Rebaked {
 }
 
 impl Bake<'_> {
-    /// The tiles that a change within the boxes can affect, for navmeshes with these layouts.
+    /// The tiles in these ranges, for navmeshes with these layouts.
     pub(crate) async fn rebake(
         &self,
         sources: &SourceIndex,
-        changed: &[LocalBounds],
+        ranges: Vec<TileRange>,
         sizes: &[AgentSize],
         layouts: &[Layout],
         context: JobContext<'_>,
     ) -> Result<Rebaked> {
-        let clusters = cluster(self.affected_tiles(changed, sizes)?);
+        let clusters = cluster(ranges);
         let mut baked = Vec::new();
         if context.workers.count() > 0 && clusters.len() >= MIN_PARALLEL_CLUSTERS {
             let silent = context.part(0.0, 0.0);

@@ -93,7 +93,8 @@ pub unsafe extern "C" fn wf_surface_start_set_navmeshes(
 }
 
 /// With the surface's next build, adds the tiles of `part` to a navmesh, in place of any that it
-/// has there.
+/// has there. On a baked surface, those at which a source has been edited since the bake are baked
+/// again.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_surface_load_tiles(
     world: wf_world,
@@ -107,7 +108,8 @@ pub extern "C" fn wf_surface_load_tiles(
     })
 }
 
-/// With the surface's next build, removes a range of tiles from all its navmeshes.
+/// With the surface's next build, removes a range of tiles from all its navmeshes. On a baked
+/// surface, a later edit of a source there bakes the tiles that it touches, and so brings them back.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_surface_unload_tiles(
     world: wf_world,

@@ -22,7 +22,7 @@ impl NavMesh {
     }
 
     /// Whether a neighbouring tile has an edge that is open towards this one.
-    fn has_seam_to(&self, TileCoordinate { x, z }: TileCoordinate) -> bool {
+    pub(crate) fn has_seam_to(&self, TileCoordinate { x, z }: TileCoordinate) -> bool {
         let side = i64::from(self.layout.tile_steps);
         [(-1, 0), (1, 0), (0, -1), (0, 1)].into_iter().any(|(across, along)| {
             let (axis, border) =

@@ -117,7 +117,8 @@ impl World {
         Ok(())
     }
 
-    /// Adds the tiles of `part` to a navmesh, in place of any that it has there.
+    /// Adds the tiles of `part` to a navmesh, in place of any that it has there. On a baked surface,
+    /// those at which a source has been edited since the bake are baked again.
     pub fn load_tiles(
         &mut self,
         surface: SurfaceHandle,

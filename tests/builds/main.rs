@@ -6,4 +6,5 @@ mod openings;
 mod queue;
 mod replanning;
 mod replay;
+mod streaming;
 mod support;

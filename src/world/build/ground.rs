@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::link_slots::SlotChanges;
 use super::pieces::PieceChange;
-use super::{BuildInput, Built, Changes, Contents, Foundation, Layer, LinkSlots, Recipe, TileEdit};
+use super::streaming::TileChange;
+use super::{BuildInput, Built, Contents, Foundation, Layer, LinkSlots, Recipe};
 use crate::bake::{AgentSize, Carved, Carving, GeneratedLinks, Obstacle, Rebaked, SourceIndex};
 use crate::error::Result;
 use crate::geometry::LocalBounds;
@@ -63,6 +64,7 @@ struct Shared<'a> {
     changed: Vec<LocalBounds>,
     obstacles: Vec<ObstacleChange>,
     pieces: Vec<PieceChange>,
+    tiles: Vec<TileChange>,
     rebaked: Option<Rebaked>,
 }
 
@@ -105,17 +107,30 @@ impl BuildInput {
             |(slot, new): &(u32, Option<_>)| [contents.pieces.set(*slot, new.clone()), new.clone()];
         let pieces =
             self.changes.pieces.iter().map(change).filter(|[old, new]| old != new).collect();
-        let mut rebaked = None;
+        let (mut rebaked, loading) = (None, baking.part(1.0, 1.0));
         if let Some(recipe) = recipe.filter(|_| !changed.is_empty()) {
-            let layouts: Vec<_> = bases.iter().map(|base| base.layout).collect();
-            let (bake, sizes) = (recipe.bake(), &recipe.options.sizes);
-            let mut fresh = bake.rebake(&sources, &changed, sizes, &layouts, baking).await?;
-            self.leave_unloaded(recipe, &mut fresh)?;
+            let ranges = recipe.bake().affected_tiles(&changed, &recipe.options.sizes)?;
+            let fresh = recipe.rebake(&sources, ranges, &bases, baking).await?;
+            contents.edited_tiles.add(&fresh, &bases);
             rebaked = Some(fresh);
         }
+        let baker = recipe.map(|recipe| (recipe, &sources));
+        let tiles = self.tile_changes(baker, &contents.edited_tiles, &bases, loading).await?;
+        if let Some((recipe, rebaked)) = recipe.zip(rebaked.as_mut()) {
+            self.leave_unloaded(recipe, &tiles, rebaked)?;
+        }
 
-        let shared =
-            Shared { input: self, recipe, contents, sources, changed, obstacles, pieces, rebaked };
+        let shared = Shared {
+            input: self,
+            recipe,
+            contents,
+            sources,
+            changed,
+            obstacles,
+            pieces,
+            tiles,
+            rebaked,
+        };
         let (mut layers, mut revisions) = (Vec::new(), Vec::new());
         let (mut tiles_rebuilt, mut is_new) = (0, self.foundation.is_some());
         for (kind, base) in bases.iter().enumerate() {
@@ -170,32 +185,6 @@ impl BuildInput {
         (sources, changed)
     }
 
-    /// Drops the tiles that were unloaded after the last edit of a source there, and not loaded again.
-    fn leave_unloaded(&self, recipe: &Recipe, rebaked: &mut Rebaked) -> Result<()> {
-        let Changes { tiles: edits, changed, unloads, .. } = &self.changes;
-        for &(range, earlier) in unloads {
-            let later = changed.get(earlier as usize..).unwrap_or_default();
-            let edited_later = recipe.bake().affected_tiles(later, &recipe.options.sizes)?;
-            for (kind, tiles) in rebaked.tiles.iter_mut().enumerate() {
-                let is_loaded = |place: TileCoordinate| {
-                    edits.iter().rev().find_map(|edit| match edit {
-                        TileEdit::Load(own, part) => {
-                            (*own == kind).then(|| part.tile(place))?.map(|_| true)
-                        }
-                        TileEdit::Unload(range) => place.is_in(&[*range]).then_some(false),
-                    })
-                };
-                tiles.retain(|tile| {
-                    let place = tile.coordinate;
-                    !place.is_in(&[range])
-                        || place.is_in(&edited_later)
-                        || is_loaded(place) == Some(true)
-                });
-            }
-        }
-        Ok(())
-    }
-
     async fn next_contents(
         &self,
         recipe: Option<&Recipe>,
@@ -206,7 +195,7 @@ impl BuildInput {
             _ => Contents::default(),
         };
         if self.foundation.is_some() {
-            contents.props = Default::default();
+            (contents.props, contents.edited_tiles) = Default::default();
         }
         contents.are_unknown = self.changes.has_unknown_slots;
         if let Some(recipe) = recipe {
@@ -292,12 +281,11 @@ impl Shared<'_> {
         };
         let entry = |tile: &Arc<Tile>| (tile.coordinate, tile.clone());
         let mut tiles = Tiles::new();
-        for edit in &self.input.changes.tiles {
-            match edit {
-                // A bake that was running when the tiles were given may have replaced their mesh.
-                TileEdit::Load(own, part) if *own != kind || part.layout != base.layout => {}
-                TileEdit::Load(_, part) => tiles.extend(part.tiles().map(entry)),
-                TileEdit::Unload(range) => clear(&mut tiles, *range),
+        for change in &self.tiles {
+            match change {
+                TileChange::Load(own, _) if *own != kind => {}
+                TileChange::Load(_, loaded) => tiles.extend(loaded.iter().map(entry)),
+                TileChange::Unload(range) => clear(&mut tiles, *range),
             }
         }
         if let Some(rebaked) = &self.rebaked {

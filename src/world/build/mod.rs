@@ -9,6 +9,7 @@ mod pieces;
 mod props;
 mod recipe;
 mod stored;
+mod streaming;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ use ground::{Ground, Revision};
 pub(super) use link_slots::LinkSlots;
 pub use recipe::BakeOptions;
 pub(super) use recipe::{Foundation, Recipe};
+use streaming::EditedTiles;
 
 use super::LinkHandle;
 use crate::bake::{Carved, GeneratedLinks, Joined, Obstacle, Piece, SourceIndex};
@@ -63,6 +65,7 @@ struct Contents {
     /// What is carved for each source that came to navmeshes with no recipe.
     props: SharedArray<Arc<[Obstacle]>>,
     links: SharedArray<(LinkHandle, Link)>,
+    edited_tiles: EditedTiles,
     /// Version 1 snapshots do not hold them, so the next build is given all of them.
     are_unknown: bool,
 }

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::bake::{AgentSize, Bake, BakeSettings, BakeVolume, LinkSettings, MOST_AGENT_SIZES};
+use crate::bake::{
+    AgentSize, Bake, BakeSettings, BakeVolume, LinkSettings, MOST_AGENT_SIZES, Rebaked, SourceIndex,
+};
 use crate::error::Result;
 use crate::geometry::Pose;
 use crate::navmesh::{NavMesh, TileRange};
+use crate::resumable::JobContext;
 use crate::stored::{require, stored};
 
 /// What a surface is baked with. Later edits of its sources use the same.
@@ -58,6 +61,18 @@ impl Recipe {
             .pose(self.pose)
             .volume(options.volume)
             .tiles(options.tiles)
+    }
+
+    /// Bakes these ranges of `bases` again.
+    pub async fn rebake(
+        &self,
+        sources: &SourceIndex,
+        ranges: Vec<TileRange>,
+        bases: &[Arc<NavMesh>],
+        context: JobContext<'_>,
+    ) -> Result<Rebaked> {
+        let layouts: Vec<_> = bases.iter().map(|base| base.layout).collect();
+        self.bake().rebake(sources, ranges, &self.options.sizes, &layouts, context).await
     }
 }
 

@@ -14,7 +14,12 @@ use crate::stored::{Reader, Stored, Writer, require, stored};
 use crate::world::LinkHandle;
 
 stored! { struct Layer { 1 base, 2 carved, 3 generated, 4 links, 5 joined } }
-stored! { struct Contents { 1 sources, 2 obstacles, 3 links, 4 are_unknown, 5 pieces, 6 props } }
+stored! {
+    struct Contents {
+        1 sources, 2 obstacles, 3 links, 4 are_unknown, 5 pieces, 6 props,
+        7 edited_tiles = Default::default(),
+    }
+}
 
 impl Stored for Built {
     fn write(&self, writer: &mut Writer) {

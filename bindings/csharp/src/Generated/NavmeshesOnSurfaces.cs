@@ -61,7 +61,8 @@ namespace Wayfold.Core
 
         /// <summary>
         /// With the surface's next build, adds the tiles of <c>part</c> to a navmesh, in place of
-        /// any that it has there.
+        /// any that it has there. On a baked surface, those at which a source has been edited
+        /// since the bake are baked again.
         /// </summary>
         public void LoadTiles(int agentType, Navmesh part)
         {
@@ -70,7 +71,9 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// With the surface's next build, removes a range of tiles from all its navmeshes.
+        /// With the surface's next build, removes a range of tiles from all its navmeshes. On a
+        /// baked surface, a later edit of a source there bakes the tiles that it touches, and so
+        /// brings them back.
         /// </summary>
         public void UnloadTiles(in TileRange range)
         {
