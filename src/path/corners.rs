@@ -74,6 +74,9 @@ pub(super) struct Corner {
 }
 
 impl Corner {
+    /// For a vertex round which the ground winds more than once. A path may bend any way there.
+    pub const SPIRAL: Self = Self { tangents: Wedge::ALL };
+
     /// The corner at the start of `spoke`, if there is one when only `mask` is open.
     pub fn at(mesh: &NavMesh, spoke: u32, mask: u32) -> Option<Self> {
         let [leaving, arriving] =

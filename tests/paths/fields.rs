@@ -1,5 +1,7 @@
 //! A field on a navmesh agrees with a search from each point, and leads its followers there.
 
+use std::f32::consts::{FRAC_PI_4, FRAC_PI_8};
+
 use wayfold::flow::{FlowStatus, Goal, MeshField};
 use wayfold::path::PathStatus;
 use wayfold::{Vec3, Workers};
@@ -95,4 +97,47 @@ fn a_budget_holds_and_says_that_it_ran_out() {
             && statuses.contains(&FlowStatus::Following)
             && !statuses.contains(&FlowStatus::CutOff)
     );
+}
+
+#[test]
+fn a_field_winds_round_a_post_of_no_thickness() {
+    let rim = |step: usize| [at(4.0, 0.0), at(0.0, 4.0), at(-4.0, 0.0), at(0.0, -4.0)][step % 4];
+    // A stair, and a ring of two turns that has no wall at its post. The mask closes one tread.
+    for (count, is_ring, mask) in
+        [(24, false, !0), (24, false, !0b10), (8, true, !0), (8, true, !0b10)]
+    {
+        let corners = |step: usize| match is_ring {
+            true => {
+                let height =
+                    |step: usize| 1.5 * libm::sinf((step % 8) as f32 * FRAC_PI_4 + FRAC_PI_8);
+                [
+                    at(0.0, 0.0),
+                    rim(step).with_y(height(step)),
+                    rim(step + 1).with_y(height(step + 1)),
+                ]
+            }
+            false => {
+                [at(0.0, 0.0), rim(step), rim(step + 1)].map(|own| own.with_y(step as f32 * 0.39))
+            }
+        };
+        let mut soup = Soup::default();
+        (0..count).for_each(|step| _ = soup.add(&corners(step), u8::from(step == 7)));
+        let (finder, options) =
+            (pathfinder(soup.import()), options(priced(&[1.0; 3]).with_mask(mask)));
+        let tread = |step: usize| corners(step).into_iter().sum::<Vec3>() / 3.0;
+        // Two treads of the ring pass through each other.
+        let treads = || (0..count).filter(|&step| step != 7 && !(is_ring && step == 3));
+        for goal in treads().map(tread) {
+            let field = MeshField::new(&finder, &Goal::point(goal).unwrap(), &options).unwrap();
+            for start in treads().map(tread) {
+                let path = finder.find_path(start, goal, &options).unwrap();
+                let cost = field.sample(start).unwrap().cost;
+                let is_complete = path.status == PathStatus::Complete;
+                assert!(
+                    if is_complete { (cost - path.cost).abs() < 1e-3 } else { cost.is_infinite() },
+                    "{cost} for {path:?}"
+                );
+            }
+        }
+    }
 }

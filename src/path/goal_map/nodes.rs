@@ -133,15 +133,19 @@ impl<'a> Ground<'a> {
         self.alike[usize::from(self.mesh.polygon(polygon).area)]
     }
 
-    /// The corner at the start of an edge. Its node belongs to the wall that leaves it.
+    /// The corner at the start of an edge. Its node belongs to the wall that leaves it, or for a
+    /// spiral with no wall, to its first spoke.
     #[inline]
     pub fn corner(&self, spoke: u32, edge: &Edge, mask: u32) -> Option<(NodeId, Corner)> {
         let mesh = self.mesh;
-        if mesh.areas_present & !mask == 0 && !edge.starts_at_corner() {
+        if mesh.areas_present & !mask == 0 && !(edge.starts_at_corner() || edge.starts_at_spiral())
+        {
             return None;
         }
         let vertex = mesh.vertex(edge.vertex());
         let (corner, wall) = match vertex.areas & !mask {
+            0 if edge.starts_at_spiral() => (Corner::SPIRAL, vertex.spoke),
+            _ if edge.starts_at_spiral() => (Corner::SPIRAL, mesh.fan_end(spoke, true, mask)),
             0 => (vertex.is_corner().then(|| Corner::of(vertex))?, vertex.spoke),
             _ => (Corner::at(mesh, spoke, mask)?, mesh.fan_end(spoke, true, mask)),
         };
@@ -153,13 +157,14 @@ impl<'a> Ground<'a> {
     pub fn nodes_of(&self, polygon: u32) -> Vec<Node> {
         let (mesh, mask, mut nodes) = (self.mesh, self.sight_mask(polygon), Vec::new());
         let place = |id: u32| id - mesh.polygon(mesh.edge(id).polygon).first_edge;
-        let rim =
-            || mesh.numbered_edges(polygon).filter(|(_, edge)| !mesh.is_open(edge.across, mask));
-        for (id, edge) in rim() {
-            let corner = self.corner(id, edge, mask);
-            nodes.extend(corner.map(|(own, at)| Node::new(own.tag, edge.start, Kind::Corner(at))));
+        let may_bend = |edge: &Edge| !mesh.is_open(edge.across, mask) || edge.starts_at_spiral();
+        for (id, edge) in mesh.numbered_edges(polygon).filter(|(_, edge)| may_bend(edge)) {
+            let own = NodeId { polygon, tag: place(id) };
+            let corner = self.corner(id, edge, mask).filter(|corner| corner.0 == own);
+            nodes.extend(corner.map(|(_, at)| Node::new(own.tag, edge.start, Kind::Corner(at))));
         }
-        for (id, edge) in rim().filter(|(_, edge)| self.is_open(edge.across)) {
+        let is_border = |edge: &Edge| !mesh.is_open(edge.across, mask) && self.is_open(edge.across);
+        for (id, edge) in mesh.numbered_edges(polygon).filter(|(_, edge)| is_border(edge)) {
             let (low, high) = (edge.start.min(edge.end), edge.start.max(edge.end));
             let gaps =
                 (low.distance(high) / BORDER_SPACING).clamp(BORDER_GAPS[0], BORDER_GAPS[1]) as u32;
@@ -198,7 +203,7 @@ impl<'a> Ground<'a> {
     /// Lattice steps for crossing a link from `end`; infinite if it cannot be entered there.
     pub fn toll(&self, end: u32) -> f32 {
         match self.pathfinder.can_enter(end, self.filter.mask()) {
-            true => self.pathfinder.links().cost(self.mesh, end, self.filter) / self.mesh.step(),
+            true => self.pathfinder.link_cost(end, self.filter) / self.mesh.step(),
             false => f32::INFINITY,
         }
     }
