@@ -3,10 +3,12 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
-use wayfold::Workers;
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use wayfold::bake::{Obstacle, Piece, Source, Winding, carve, join_pieces};
-use wayfold::navmesh::Filter;
+use wayfold::flow::{Goal, MeshField};
+use wayfold::navmesh::{Filter, NavMesh};
+use wayfold::path::PathStatus;
+use wayfold::{Random, Workers};
 
 use crate::exact::seeds;
 use crate::import::wall_length;
@@ -21,6 +23,13 @@ fn sites(count: u64) -> impl Iterator<Item = (Site, Dice)> {
 fn way_between(site: Site, [first, second]: [&Piece; 2], offset: Vec3) -> Option<f32> {
     let mesh = joined(&[site.place(first, Vec3::ZERO, 0.0), site.place(second, offset, PI)]);
     site.walk(&pathfinder(mesh), Vec3::ZERO, offset)
+}
+
+/// It rises by 3 m over 9 m along x, from the origin.
+fn ramp() -> Piece {
+    let slope =
+        [vec3(0.0, 0.0, -2.0), vec3(0.0, 0.0, 2.0), vec3(9.0, 3.0, 2.0), vec3(9.0, 3.0, -2.0)];
+    piece(&[Source::mesh(&slope, &[[0, 1, 2], [0, 2, 3]], Winding::Standard).unwrap()])
 }
 
 fn assert_near(found: Option<f32>, expected: f32, tolerance: f32, context: impl std::fmt::Debug) {
@@ -229,9 +238,7 @@ fn pieces_join_baked_ground_beside_them_and_under_them() {
     let ground =
         Arc::new(bake(&[block(vec3(-40.0, -1.0, -40.0), vec3(32.0, 0.0, 40.0))], 0.5, 128));
     let room = piece(&room([2.0; 4], 0.25));
-    let slope =
-        [vec3(0.0, 0.0, -2.0), vec3(0.0, 0.0, 2.0), vec3(9.0, 3.0, 2.0), vec3(9.0, 3.0, -2.0)];
-    let ramp = piece(&[Source::mesh(&slope, &[[0, 1, 2], [0, 2, 3]], Winding::Standard).unwrap()]);
+    let ramp = ramp();
     for (site, mut dice) in sites(20) {
         let beside = Site { origin: at(37.0, dice.within(-30.0..30.0)), turn: 0.0 };
         let on = Site { origin: site.origin.with_y(0.0) / 2.0, ..site };
@@ -278,5 +285,84 @@ fn any_level_keeps_its_shape_and_its_ways_as_a_piece() {
             0.02,
             (kind, site),
         );
+    }
+}
+
+/// The most turns that the ground makes round one vertex.
+fn most_turns(mesh: &NavMesh) -> f32 {
+    let polygons = Vec::from_iter(mesh.polygons());
+    let rings =
+        Vec::from_iter(polygons.iter().map(|own| Vec::from_iter(own.vertices().map(Vec3::xz))));
+    let turns_from = |first: usize, vertex: Vec2| {
+        let (mut angle, mut next) = (0.0, Some(first));
+        while let Some(id) = next.filter(|&id| id != first || angle == 0.0) {
+            let (ring, count) = (&rings[id], rings[id].len());
+            let place = ring.iter().position(|&own| own == vertex).unwrap();
+            let [ahead, behind] =
+                [1, count - 1].map(|by| (ring[(place + by) % count] - vertex).as_dvec2());
+            angle += libm::atan2(ahead.perp_dot(behind).abs(), ahead.dot(behind)).max(1e-9) as f32;
+            next = polygons[id].neighbours().nth(place).unwrap();
+        }
+        angle / TAU
+    };
+    let corners =
+        rings.iter().enumerate().flat_map(|(id, ring)| ring.iter().map(move |&at| (id, at)));
+    corners.map(|(id, vertex)| turns_from(id, vertex)).fold(0.0, f32::max)
+}
+
+#[test]
+fn slabs_and_ramps_that_overlap_as_steps_make_no_spiral_and_fields_cross_them() {
+    let (floor, step) =
+        (piece(&[block(vec3(-20.0, -1.0, -20.0), at(20.0, 20.0))]), piece(&[slab()]));
+    let ramp = ramp();
+    for (site, mut dice) in sites(60) {
+        let mut pieces = vec![site.place(&floor, Vec3::ZERO, 0.0)];
+        for level in 1..=2 + dice.below(5) {
+            let place = dice.direction() * dice.within(0.0..6.0) + Vec3::Y * 0.25 * level as f32;
+            let askew = dice.within(0.0..TAU);
+            pieces.push(site.place(
+                dice.pick(&[&step, &step, &ramp]),
+                place,
+                dice.pick(&[0.0, askew, askew]),
+            ));
+        }
+        let (finder, options) = (pathfinder(joined(&pieces)), options(Filter::ALL));
+        assert!(most_turns(finder.mesh()) < 1.001, "{site:?}");
+        let (goal, random) = (site.point(at(17.0, 3.0)), &mut Random::new(1));
+        let field = MeshField::new(&finder, &Goal::point(goal).unwrap(), &options).unwrap();
+        for _ in 0..100 {
+            let start = finder.mesh().random_point(random, &Filter::ALL).unwrap();
+            let (path, cost) = (
+                finder.find_path(start, goal, &options).unwrap(),
+                field.sample(start).unwrap().cost,
+            );
+            let is_complete = path.status == PathStatus::Complete;
+            assert!(
+                if is_complete { (cost - path.cost).abs() < 0.01 } else { cost.is_infinite() },
+                "{cost} for {path:?}: {site:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn ground_under_a_piece_stays_only_where_there_is_headroom() {
+    let (floor, roof) =
+        (piece(&[block(vec3(-20.0, -1.0, -20.0), at(20.0, 20.0))]), piece(&[slab()]));
+    for (site, _) in sites(6) {
+        for height in [0.5, 1.9, 2.0, 3.0] {
+            let mesh = joined(&[
+                site.place(&floor, Vec3::ZERO, 0.0),
+                site.place(&roof, Vec3::Y * height, 0.0),
+            ]);
+            let area = 39.0 * 39.0 + if height < 2.0 { 0.0 } else { 81.0 };
+            assert_near(Some(mesh.walkable_area() as f32), area, 0.05, (site, height));
+        }
+        let mesh =
+            joined(&[site.place(&floor, Vec3::ZERO, 0.0), site.place(&ramp(), Vec3::Y * 0.5, 0.0)]);
+        let has_floor = |x: f32| {
+            mesh.nearest_point(site.point(at(x, 0.0)), 0.1, &Filter::ALL).unwrap().is_some()
+        };
+        assert_eq!([2.0, 4.0, 5.0, 8.0].map(has_floor), [false, false, true, true], "{site:?}");
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3, vec3};
 use wayfold::bake::{AgentSize, Bake, Obstacle, Piece, carve, join_pieces};
 use wayfold::crowd::{AgentSettings, AgentStatus};
-use wayfold::flow::Goal;
+use wayfold::flow::{Goal, MeshField};
 use wayfold::geometry::Pose;
 use wayfold::navmesh::{Filter, NavMesh, TileRange};
 use wayfold::path::{PathOptions, PathStatus};
@@ -46,8 +46,9 @@ fn random_edits_give_a_fresh_build_whose_paths_are_shortest() {
                 let cell = at(dice.below(3) as f32, dice.below(2) as f32) * SIDE;
                 let (near, askew) =
                     (cell + dice.direction() * dice.within(0.0..6.0), dice.within(0.0..6.0));
+                let rise = Vec3::Y * 0.25 * (round % 3) as f32;
                 let square = site.pose(cell, dice.below(4) as f32 * FRAC_PI_2);
-                let pose = dice.pick(&[square, square, square, site.pose(near, askew)]);
+                let pose = dice.pick(&[square, square, square, site.pose(near + rise, askew)]);
                 match dice.below(10) {
                     0..4 => {
                         let piece = kit[dice.below(4)].clone().with_pose(pose);
@@ -114,6 +115,7 @@ fn random_edits_give_a_fresh_build_whose_paths_are_shortest() {
             let (graph, start) = (Graph::of_vertices(&oracle, &[]), awkward_point(&oracle, dice));
             let [from] = &oracle.places(start)[..] else { continue };
             let costs = graph.costs_from(from.clone());
+            let field = MeshField::new(finder, &Goal::point(start).unwrap(), &options).unwrap();
             for goal in [0; 10].map(|_| awkward_point(&oracle, dice)) {
                 let path = finder.find_path(start, goal, &options).unwrap();
                 let cost = if path.status == PathStatus::Complete {
@@ -126,6 +128,12 @@ fn random_edits_give_a_fresh_build_whose_paths_are_shortest() {
                 assert!(
                     is_best,
                     "{seed}, round {round}: {start} to {goal} costs {cost}, not {best:?}"
+                );
+                let back = f64::from(field.sample(goal).unwrap().cost);
+                let is_best = best.iter().any(|&best| best == back || (best - back).abs() < 5e-3);
+                assert!(
+                    is_best,
+                    "{seed}, round {round}: the field has {back} at {goal}, not {best:?}"
                 );
             }
         }
@@ -258,6 +266,10 @@ fn pieces_that_do_not_suit_are_refused_with_the_cause() {
         (
             piece.clone().with_pose(Pose::new(Vec3::X * 1e6, Quat::IDENTITY).unwrap()),
             "reaches further",
+        ),
+        (
+            piece.clone().with_pose(Pose::new(Vec3::Y * 9e5, Quat::IDENTITY).unwrap()),
+            "above or below",
         ),
         (piece.clone().with_join_distance(5e4).unwrap(), "tiles"),
         (Piece::new([floor.clone(), floor]).unwrap(), "2 navmeshes"),

@@ -35,6 +35,14 @@ impl PlacedMesh {
     /// The tiles on which it may have an effect, in order.
     pub(super) fn tiles(&self, layout: &Layout) -> Result<Vec<TileCoordinate>> {
         let (to_surface, margin) = (self.to_surface(layout), self.margin(layout));
+        let limit = f64::from(COORDINATE_LIMIT) * layout.lattice.step;
+        // Heights are in single precision, which by then has steps of a 32nd of a cell.
+        if self.position[1].abs() >= limit {
+            refuse!(
+                LimitExceeded,
+                "the piece is further than {limit} above or below its surface's origin"
+            );
+        }
         let (mut tiles, mut count) = (Vec::new(), 0_u64);
         for tile in self.mesh.tiles() {
             let points = tile
@@ -47,7 +55,6 @@ impl PlacedMesh {
                 (min, max) = (min.min(point), max.max(point));
             }
             if (-min).max(max).max_element() + margin >= f64::from(COORDINATE_LIMIT) {
-                let limit = f64::from(COORDINATE_LIMIT) * layout.lattice.step;
                 refuse!(
                     LimitExceeded,
                     "the piece reaches further than {limit} from its surface's origin"

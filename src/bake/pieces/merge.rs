@@ -1,17 +1,15 @@
 //! Makes one tile of the polygons of several meshes.
 //!
-//! Where two overlap on one storey, one is cut out of the other. All that touch are rounded
+//! Where two overlap with no headroom between them, one is cut out of the other. All that touch are rounded
 //! together, so edges that lie along each other get the same ends, and are then paired.
 
 use std::cell::OnceCell;
 
-use glam::DVec2;
-
 use super::bridges::{HEIGHT_ROUNDING, add_bridges};
 use super::gather::{Gathered, Owner};
 use super::meetings::{OVERLAP, Sill, touching};
+use super::overlaps::{Overlap, hull_around, is_filler, overlap};
 use crate::bake::carve::cut::{Cutter, Ink};
-use crate::bake::carve::footprint::intersect;
 use crate::bake::carve::frame::{cut_to_frame, open_frame};
 use crate::bake::flat::convex::{hull, sides};
 use crate::bake::polygons::Polygoniser;
@@ -57,10 +55,15 @@ pub(super) fn merge(mut gathered: Gathered, polygoniser: &mut Polygoniser) -> Re
         if gap > OVERLAP {
             continue;
         }
-        match (gap < 0.0).then(|| rank(&gathered, [a, b], hulls)) {
+        match (gap < 0.0).then(|| overlap(&gathered, [a, b], hulls)) {
             None => [a, b].into_iter().for_each(|id| cutter.rebuild(id)),
-            Some(None) => [a, b].into_iter().for_each(|id| cutter.isolate(id)),
-            Some(Some([loser, winner])) => {
+            Some(Overlap::Storeys) => [a, b].into_iter().for_each(|id| cutter.isolate(id)),
+            Some(Overlap::Cramped { lower, outline }) => {
+                [a, b].into_iter().for_each(|id| cutter.isolate(id));
+                let outline = cutter.add_outline(outline, Ink::Cut);
+                cutter.apply(lower, outline);
+            }
+            Some(Overlap::Replaced([loser, winner])) => {
                 // Of two meshes, each may win in places.
                 if !is_filler(gathered.owner_of(loser)) && !is_filler(gathered.owner_of(winner)) {
                     cutter.isolate(loser);
@@ -103,8 +106,12 @@ fn find_folded(tile: &Tile) -> Vec<(usize, Vec<Point>)> {
 fn cover(tile: &Tile, polygon: usize, ring: &[Point]) -> Sill {
     let polygon = tile.polygons[polygon];
     let heights = tile.layers[polygon.layer as usize].clone();
-    let outline = hull(ring.iter().flat_map(|&at| PlanBox::near(at, OVERLAP).corners()).collect());
-    Sill { outline, levels: [heights.at(ring[0]); 2], heights, area: polygon.area }
+    Sill {
+        outline: hull_around(ring),
+        levels: [heights.at(ring[0]); 2],
+        heights,
+        area: polygon.area,
+    }
 }
 
 /// Steps by which all of `other` lies beyond some side of the convex `own`; negative if none.
@@ -114,28 +121,6 @@ fn distance_beyond(own: &[Point], other: &[Point]) -> f64 {
         nearest as f64 / (end - start).as_dvec2().length()
     };
     sides(own).map(beyond).fold(f64::MIN, f64::max)
-}
-
-fn is_filler(owner: Owner) -> bool {
-    matches!(owner, Owner::Bridge(_) | Owner::Weld(_))
-}
-
-/// Of two polygons that overlap in plan, the one that gives way and then the other; or `None` if
-/// they are on different storeys. Of two meshes the higher stays, so a ramp can stand on a floor.
-fn rank(gathered: &Gathered, [a, b]: [usize; 2], hulls: [&[Point]; 2]) -> Option<[usize; 2]> {
-    let mut shared = intersect(hulls[0].iter().map(|at| at.as_dvec2()).collect(), hulls[1]);
-    shared.push(shared.iter().sum::<DVec2>() / shared.len().max(1) as f64);
-    let tile = &gathered.tile;
-    let height =
-        |id: usize, at: DVec2| tile.layers[tile.polygons[id].layer as usize].at(Point::nearest(at));
-    let rises: Vec<f32> = shared.iter().map(|&at| height(b, at) - height(a, at)).collect();
-    let step = gathered.layout.step_height + HEIGHT_ROUNDING;
-    if rises.iter().all(|&rise| rise > step) || rises.iter().all(|&rise| rise < -step) {
-        return None;
-    }
-    let (rise, owners) = (rises[rises.len() - 1], [a, b].map(|id| gathered.owner_of(id)));
-    let by_owner = owners.into_iter().any(is_filler) || rise.abs() <= step / 16.0;
-    Some(if by_owner && owners[0] < owners[1] || !by_owner && rise > 0.0 { [a, b] } else { [b, a] })
 }
 
 /// Joins the walls of different owners that have the same ends, and a step at most between them.

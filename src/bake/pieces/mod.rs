@@ -9,6 +9,7 @@ mod gather;
 mod joined;
 mod meetings;
 mod merge;
+mod overlaps;
 
 use std::cmp::Ordering;
 use std::sync::Arc;
