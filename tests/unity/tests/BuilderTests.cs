@@ -154,6 +154,41 @@ namespace Wayfold.Unity.Tests
         }
 
         [Test]
+        public void EmptyBoundsTakeAllTheSources()
+        {
+            sources.Add(Source(WayfoldBuildSourceShape.Box, new Vector3(300, -0.5f, 0), new Vector3(20, 1, 20)));
+            WayfoldNavMeshData data = Build(default);
+            WayfoldNavMesh.AddNavMeshData(data);
+            Assert.IsTrue(HasGround(At(309, 9)) && data.sourceBounds.Contains(At(309, 9)) && Humanoid.ValidationReport(default).Length == 0);
+            sources.Add(Source(WayfoldBuildSourceShape.Box, At(-100, 0), new Vector3(20, 0, 20)));
+            Assert.IsTrue(WayfoldNavMeshBuilder.UpdateNavMeshData(data, Humanoid, sources, default) && HasGround(At(-100, 0)));
+        }
+
+        [UnityTest]
+        public IEnumerator AnUpdateWithNoSourcesTakesTheGroundAwayUntilSomeReturn()
+        {
+            WayfoldNavMeshData data = WayfoldNavMeshData.Create();
+            WayfoldNavMesh.AddNavMeshData(data);
+            WayfoldNavMesh.AddLink(new WayfoldNavMeshLinkData { startPosition = At(-3, 0), endPosition = At(3, 0), width = 2, costModifier = -1 });
+            Floor(-12, 20);
+            Floor(12, 20);
+            WayfoldAgent agent = Agent(At(-8, 0));
+            foreach (bool isThere in new[] { false, true, false, true })
+            {
+                Level.SetActive(isThere);
+                WayfoldBake bake = WayfoldNavMeshBuilder.UpdateNavMeshDataAsync(data, Humanoid, Collect(Everything), Everything);
+                yield return bake;
+                Assert.AreEqual((true, isThere, isThere), (bake.succeeded, HasGround(At(8, 0)), agent.isOnNavMesh));
+            }
+            bool isSet = false;
+            async void Walk() => isSet = agent.SetPath((await agent.CalculatePathAsync(At(8, 0))).path);
+            Walk();
+            yield return Until(() => isSet, 1);
+            yield return Arrival(agent, 10);
+            AssertNear(At(8, 0), agent.transform.position);
+        }
+
+        [Test]
         public void TilesOutsideTheBoundsStayIfAskedTo()
         {
             Floor(0, 90);

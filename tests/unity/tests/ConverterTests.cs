@@ -21,6 +21,7 @@ namespace Wayfold.Unity.Tests
     public sealed class ConverterTests : Yard
     {
         const string Orc = "Assets/Orc.prefab", Chief = "Assets/Chief.prefab", Camp = "Assets/Camp.prefab", Scene = "Assets/Scenes/Level.unity", Clip = "Assets/Rage.anim";
+        const string Far = Project.PackageCache + "/far";
         const long Legs = 3141592653589793238, Variant = 2718281828459045235, Tent = -1414213562373095048;
         const int Ogre = -1372625422;
 
@@ -35,10 +36,10 @@ namespace Wayfold.Unity.Tests
 
         static string OldAgent(long id, long owner) => Part(195, "NavMeshAgent", id, owner, AgentFields);
 
-        static string OldData(string path)
+        static string OldData(string path, long id = 23800000)
         {
-            WriteAsset(path, Document(238, 23800000, "NavMeshData", "m_Name: Old;m_SourceBounds:;  m_Center: {x: 0, y: 1, z: 200};  m_Extent: {x: 5, y: 1, z: 5};m_AgentTypeID: 0"));
-            return In(path, 23800000, 2);
+            WriteAsset(path, Document(238, id, "NavMeshData", "m_Name: Old;m_SourceBounds:;  m_Center: {x: 0, y: 1, z: 200};  m_Extent: {x: 5, y: 1, z: 5};m_AgentTypeID: 0"));
+            return In(path, id, 2);
         }
 
         static string Call(long target, string type, string method, int mode) => $";    - m_Target: {{fileID: {target}}};      m_TargetAssemblyTypeName: {type};      m_MethodName: {method}"
@@ -144,9 +145,18 @@ namespace Wayfold.Unity.Tests
         {
             string before = Stored.Describe();
             WayfoldConversionPlan plan = WayfoldConverter.Plan();
-            StringAssert.Contains(problem, plan.problems.Single());
+            StringAssert.Contains(problem, string.Join("\n", plan.problems));
+            Assert.AreEqual(1, plan.problems.Count, problem);
             Assert.Throws<InvalidOperationException>(() => WayfoldConverter.Convert(plan));
             Assert.AreEqual(before, Stored.Describe());
+        }
+
+        /// <summary>Gives the orc a script, whose field gets the agent there or from an instance in the scene.</summary>
+        static void AddHolder(string script, string text, bool byOverride)
+        {
+            Write(script, text);
+            Write(Orc, Read(Orc) + Script(GuidOf(script), 15, 10, $"agent: {{fileID: {(byOverride ? 0 : Legs)}}}"));
+            Write(Scene, Read(Scene) + (byOverride ? Instance(500, Orc, 0, null, (15, "agent", "{fileID: 201}")) : ""));
         }
 
         static void Edit(string path, string old, string edited)
@@ -275,12 +285,21 @@ namespace Wayfold.Unity.Tests
                 (() => Edit(Orc, "4294967263", "many"), "no number"),
                 (() => Edit(Scene, "set_speed", "Fly"), "an event calls NavMeshAgent.Fly"),
                 (() => WriteClip((195, "m_Wings")), "a curve animates m_Wings"),
-                (() => Edit(Camp, "m_SerializedVersion: 1", "m_SerializedVersion: 0"), "both a transform and a point"),
+                (() => Edit(Scene, "m_CostModifier: 3", "m_StartTransform: {fileID: 101}"), "both a transform and a point"),
                 (() => Write(Orc, Read(Orc) + Script(Own("WayfoldAgent"), 15, 10, "m_Speed: 4")), "a WayfoldAgent with another m_Speed"),
                 (() => Write(Scene, Read(Scene) + Stripped(195, "NavMeshAgent", 7, 8, In("Packages/Far.prefab", 9))), "read-only package"),
                 (() => Write("Assets/Jobs.cs", "\nusing UnityEngine.Experimental.AI;"), "Jobs.cs, line 2: UnityEngine.Experimental.AI has no counterpart"),
                 (() => Write("Assets/Mine.cs", "using Unity.AI.Navigation; class Mine : NavMeshSurface {}"), "Mine derives from NavMeshSurface"),
                 (() => Write("Assets/Mine.cs", "using UnityEngine.AI; class Mine { void F() { NavMesh.RestoreNavMesh(); } }"), "NavMesh.RestoreNavMesh has no counterpart"),
+                (() => Write("Assets/Mixed.cs", new byte[] { 0xef, 0xbb, 0xbf }.Concat("using UnityEngine.AI; // \u00e9".Select(letter => (byte)letter)).ToArray()), "do not fit the encoding"),
+                (() => Write(Orc, Read(Orc) + Script(Stored.Surface, 15, 10, "m_NavMeshData: {fileID: 16}") + Document(238, 16, "NavMeshData", "")), "stored inside another asset"),
+                (() => Write(Orc, Read(Orc) + Script(Stored.Surface, 15, 10, $"m_NavMeshData: {In(Clip, 16, 2)}")), "stored inside another asset"),
+                (() => Write(Orc, Read(Orc) + Script(Stored.Surface, 15, 10, $"m_NavMeshData: {OldData($"{Far}/Town.asset")}")), "navmesh Packages/far/Town.asset, which is in a read-only package"),
+                (() => { WriteAsset($"{Far}/Wolf.prefab", OldAgent(12, 10)); Edit(Scene, "- {fileID: 0}", $"- {In($"{Far}/Wolf.prefab", 12)}"); }, "Packages/far/Wolf.prefab, which has a NavMeshAgent"),
+                (() => AddHolder($"{Far}/Herd.cs", "using UnityEngine.AI;", false), "Packages/far/Herd.cs uses Unity's types"),
+                (() => AddHolder("Assets/Herd.dll", "\0UnityEngine.AI\0", false), "Assets/Herd.dll uses Unity's types"),
+                (() => AddHolder("Assets/Herd.cs", "// wayfold: keep\nusing UnityEngine.AI;", false), "lose its NavMeshAgent, since Assets/Herd.cs is marked to keep"),
+                (() => AddHolder("Assets/Herd.cs", "// wayfold: keep\nusing UnityEngine.AI;", true), "Level.unity: a field would lose its NavMeshAgent"),
                 (() => File.SetAttributes(Full(Orc), FileAttributes.ReadOnly), "read-only"),
             };
             foreach ((Action harm, string problem) in cases)
@@ -291,9 +310,6 @@ namespace Wayfold.Unity.Tests
                 AssertRefused(problem);
             }
             File.SetAttributes(Full(Orc), FileAttributes.Normal);
-
-            Write("Assets/Director.cs", "// wayfold: keep\nusing UnityEngine.AI;");
-            StringAssert.Contains("marked to keep Unity's types refers to a NavMeshAgent", WayfoldConverter.Plan().problems.First());
         }
 
         [Test]
@@ -303,8 +319,11 @@ namespace Wayfold.Unity.Tests
             WayfoldConversionPlan plan = WayfoldConverter.Plan();
             string Refusal() => Assert.Throws<InvalidOperationException>(() => WayfoldConverter.Convert(plan)).Message;
             Edit(Orc, "6.25", "6.5");
-            string before = Stored.Describe();
             StringAssert.Contains("Orc.prefab has changed", Refusal());
+            plan = WayfoldConverter.Plan();
+            WriteAsset("Assets/Bat.prefab", Object(10, "Bat", "0 0 0", 0, "", 12), OldAgent(12, 10));
+            string before = Stored.Describe();
+            StringAssert.Contains("Bat.prefab has changed", Refusal());
             plan = WayfoldConverter.Plan();
             Engine.IsSceneDirty = true;
             StringAssert.Contains("save the open scenes", Refusal());
@@ -359,11 +378,24 @@ namespace Wayfold.Unity.Tests
         }
 
         [Test]
-        public void ABakeThatHasLostMuchOfItsGroundIsReported()
+        public void ABakeThatHasLostMuchOfItsGroundGivesWayToTheOldPolygons()
         {
             WriteAsset(Scene, Cube(20, "0 -0.5 0", "5 1 10", 0, "", 25), Script(Stored.Surface, 25, 20, $"m_AgentTypeID: 0;{SurfaceFields};m_NavMeshData: {OldData("Assets/Town.asset")}"));
-            LogAssert.Expect(LogType.Warning, new Regex("Assets/Wayfold-Town.asset has 3. square metres, and Assets/Town.asset had 100"));
+            LogAssert.Expect(LogType.Warning, new Regex("Assets/Wayfold-Town.asset gave 3. square metres in place of 100, so it has the polygons of Assets/Town.asset"));
             Assert.AreEqual(1, Convert().Count);
+            EditorSceneManager.OpenScene(Scene);
+            Assert.IsTrue(HasGround(Engine.All<WayfoldSurface>().Single().navMeshToWorld.MultiplyPoint3x4(At(4, 204))));
+        }
+
+        [Test]
+        public void ASmallerBakeWithTheSameOutlineIsKeptAndReported()
+        {
+            WriteAsset(Scene, Cube(20, "-4 -0.5 0", "3 1 11", 0, "", 25), Cube(30, "4 -0.5 0", "3 1 11"),
+                Script(Stored.Surface, 25, 20, $"m_AgentTypeID: 0;{SurfaceFields};m_NavMeshData: {OldData("Assets/Town.asset")}"));
+            LogAssert.Expect(LogType.Warning, new Regex("in place of 100. If Assets/Town.asset was baked with other scenes"));
+            Convert();
+            EditorSceneManager.OpenScene(Scene);
+            Assert.IsTrue(HasGround(At(4, 0)));
         }
 
         [Test]
@@ -372,6 +404,50 @@ namespace Wayfold.Unity.Tests
             WriteAsset(Orc, Object(10, "Orc", "0 0 0", 0, "", 12), OldAgent(12, 10));
             WriteAsset(Scene, Instance(1000, Orc, 0, null), Object(Nested(1000, 12), "Rock", "0 0 0", 0, ""));
             Assert.AreEqual("Assets/Orc.prefab: NavMeshAgent", WayfoldConverter.Plan().changes.Single());
+        }
+
+        [Test]
+        public void NoSceneIsOpenedUntilTheRenamedScriptsAreLoaded()
+        {
+            WriteGame();
+            EditorSceneManager.OpenScene(Scene);
+            WayfoldConverter.Convert(WayfoldConverter.Plan());
+            Session.PostponeReload();
+            Session.Tick();
+            Assert.Throws<InvalidOperationException>(() => WayfoldConverter.Finish());
+            Assert.AreEqual(0, Engine.Roots.Count);
+        }
+
+        [Test]
+        public void FilesAsOlderEditorsAndOtherProgramsSaveThemConvert()
+        {
+            const string Level = "Assets/Mes scènes/Île 1.unity", Hint = "hint: Give it a UnityEngine.AI.NavMeshAgent;tip: UnityEngine.AI.NavMesh is empty";
+            string data = OldData("Assets/Mes scènes/Île 1/Nav Mesh.asset", 238755646918240070);
+            Write($"{Far}/Button.cs", "class Button { }");
+            WriteAsset(Level, Cube(20, "0 -0.5 0", "12 1 12", 0, "", 25, 26), Script(Stored.Surface, 25, 20, $"m_AgentTypeID: 0;{SurfaceFields};m_NavMeshData: {data}"),
+                Script(Link, 26, 20, "m_StartPoint: {x: 0, y: 0, z: -2.5};m_EndPoint: {x: 0, y: 0, z: 2.5};m_StartTransform: {fileID: 21};m_EndTransform: {fileID: 21}"),
+                Script(GuidOf($"{Far}/Button.cs"), 27, 20, $"target: {{fileID: 25}};{Hint};type: UnityEngine.AI.NavMeshAgent;graph: '{{\"type\":\"UnityEngine.AI.NavMesh\"}}'"));
+
+            // A byte order mark, mixed ends of lines, and none at the end.
+            Write(Level, "\ufeff" + Read(Level).Replace("0\n", "0\r\n").TrimEnd());
+            Write("Assets/StreamingAssets/Mod.anim", new byte[] { 1 });
+            Assert.AreEqual(0, Convert().Count);
+            StringAssert.Contains(Hint.Replace(";", "\n  ") + "\n  type: Wayfold.Unity.WayfoldAgent\n  graph: '{\"type\":\"Wayfold.Unity.WayfoldNavMesh\"}'", Read(Level));
+            EditorSceneManager.OpenScene(Level);
+            WayfoldLink link = Engine.All<WayfoldLink>().Single();
+            Assert.IsTrue(HasGround(At(4, 4)) && link.startTransform == null && link.endTransform == null && link.endPoint.z == 2.5f);
+            Assert.AreEqual("", WayfoldConverter.Plan().ToString());
+        }
+
+        [Test]
+        public void ASceneWhoseObjectsAreNoLongerNavigationStaticKeepsItsOldPolygons()
+        {
+            WriteAsset(Scene, Document(196, 4, "NavMeshSettings", $"m_NavMeshData: {OldData("Assets/Scenes/NavMesh.asset")}"), Cube(10, "0 -0.5 200", "10 1 10"));
+            LogAssert.Expect(LogType.Error, new Regex("could not be baked"));
+            LogAssert.Expect(LogType.Warning, new Regex("it has the polygons of Assets/Scenes/NavMesh.asset"));
+            Convert();
+            EditorSceneManager.OpenScene(Scene);
+            Assert.IsTrue(HasGround(At(4, 204)));
         }
 
         [Test]

@@ -85,6 +85,30 @@ namespace Wayfold.Unity.Tests
             "#if X\nusing [Unity.AI.Navigation|Wayfold.Unity];\n#else\nusing [UnityEngine.AI|Wayfold.Unity];\n#endif\n");
 
         [Test]
+        public void ANameThatIsNotUnitysStays() => AssertRenames(
+            @"using [UnityEngine.AI|Wayfold.Unity];
+            enum Drive : byte { Transform, NavMeshAgent, NavMesh = 4, Both = NavMeshAgent | NavMesh, Cut = (int)[NavMeshPathStatus|WayfoldPathStatus].PathPartial }
+            class A { [NavMeshAgent|WayfoldAgent] agent; Drive drive = Drive.NavMeshAgent; }",
+            "using [UnityEngine.AI|Wayfold.Unity]; class B { public [NavMeshObstacle|WayfoldObstacle]? NavMeshObstacle; void F() { foreach (var NavMeshHit in all) Use(NavMeshHit, NavMeshObstacle ? a : b); } }",
+            "using [UnityEngine.AI|Wayfold.Unity]; class Quest { enum NavMeshPath { Short } NavMeshPath own; }",
+            "using [UnityEngine.AI|Wayfold.Unity]; class C { [NavMeshPath|WayfoldPath] path; }",
+            "namespace Flat { class NavMeshSurface { } }",
+            "using [UnityEngine.AI|Wayfold.Unity]; using Flat; using Plugin; class D { public NavMeshSurface surface; public NavMeshModifier modifier; [NavMeshAgent|WayfoldAgent] agent; }",
+            "using [UnityEngine.AI|Wayfold.Unity]; using NavMeshLink = Ropes.Rope; using NavMeshAgent = [UnityEngine.AI.NavMeshAgent|Wayfold.Unity.WayfoldAgent]; class E { NavMeshLink rope; NavMeshAgent agent; }");
+
+        [Test]
+        public void WideSpacesAndLoneReturnsPartWords() => AssertRenames(
+            "using\u00a0[UnityEngine.AI|Wayfold.Unity];\nclass A {\n\u3000[NavMeshAgent|WayfoldAgent]\u00a0agent; int voilàNavMesh;\n}",
+            "// Old\rusing [UnityEngine.AI|Wayfold.Unity];\rclass B { [NavMeshAgent|WayfoldAgent] agent; }\r");
+
+        [Test]
+        public void ATypeThatIsLookedUpByAStringIsNoted()
+        {
+            Write("Assets/Old.cs", "class Old { object F() => GetComponent(\"NavMeshAgent\") ?? GetComponent(\"NavMeshTool\"); }");
+            Assert.AreEqual("Assets/Old.cs looks NavMeshAgent up by a string, which stays as it is. Change that to WayfoldAgent.", WayfoldConverter.Plan().notes.Single());
+        }
+
+        [Test]
         public void OnlyTheOperationsOfBakesChangeTheirType() => AssertRenames(
             @"using [UnityEngine.AI|Wayfold.Unity];
             class A {
@@ -92,13 +116,14 @@ namespace Wayfold.Unity.Tests
                 void F() { loading = SceneManager.LoadSceneAsync(1); baking = level.surface.UpdateNavMesh(data); baking.completed += Baked; loading.completed += Loaded; }
                 void Baked([AsyncOperation|WayfoldBake] done) { } void Loaded(AsyncOperation done) { }
             }",
+            "using [UnityEngine.AI|Wayfold.Unity]; using AsyncOperation = UnityEngine.AsyncOperation; class C { [AsyncOperation|WayfoldBake] a = s.UpdateNavMesh(d); [UnityEngine.AsyncOperation|WayfoldBake] b; }",
             "using [Unity.AI.Navigation|Wayfold.Unity]; class B { List<[AsyncOperation|WayfoldBake]> all; [AsyncOperation|WayfoldBake] F() { return surface.UpdateNavMesh(data); } }");
 
         [Test]
         public void EveryEncodingIsKept()
         {
             const string Script = "using {0}; // Größe\r\nclass A {{ {1} größe; }}";
-            Encoding[] encodings = { new UTF8Encoding(true), new UTF8Encoding(false), Encoding.GetEncoding(28591), Encoding.Unicode, Encoding.BigEndianUnicode };
+            Encoding[] encodings = { new UTF8Encoding(true), new UTF8Encoding(false), Encoding.GetEncoding(28591), Encoding.Unicode, Encoding.BigEndianUnicode, Encoding.UTF32 };
             byte[] Bytes(Encoding encoding, string space, string type) => encoding.GetPreamble().Concat(encoding.GetBytes(string.Format(Script, space, type))).ToArray();
             for (int index = 0; index < encodings.Length; index++) Write($"Assets/{index}.cs", Bytes(encodings[index], "UnityEngine.AI", "NavMeshAgent"));
             Convert();
@@ -117,6 +142,11 @@ namespace Wayfold.Unity.Tests
                 ("{ \"name\": \"C\", \"references\": [\n  \"GUID:1\"\n] }", $"{{ \"name\": \"C\", \"references\": [\n  \"GUID:{guid}\",\n  \"GUID:1\"\n] }}"),
                 ("{ \"name\": \"D\", \"references\": [\"A\"] }", "{ \"name\": \"D\", \"references\": [\"Wayfold.Unity\",\"A\"] }"),
                 ("{ \"name\": \"E\" }", "{ \"name\": \"E\" }"),
+
+                // These name no type, but may use the members of those that do.
+                ("{ \"name\": \"F\", \"references\": [\"B\"] }", "{ \"name\": \"F\", \"references\": [\"Wayfold.Unity\",\"B\"] }"),
+                ($"{{ \"references\": [\"GUID:{GuidOf("Assets/0/Own.asmdef")}\"] }}", $"{{ \"references\": [\"GUID:{guid}\",\"GUID:{GuidOf("Assets/0/Own.asmdef")}\"] }}"),
+                ("{ \"name\": \"G\", \"references\": [\"E\"] }", "{ \"name\": \"G\", \"references\": [\"E\"] }"),
             };
             for (int index = 0; index < definitions.Length; index++) Write($"Assets/{index}/Own.asmdef", definitions[index].before);
             Write("Assets/4/Lent/Part.asmref", "{ \"reference\": \"D\" }");
@@ -125,4 +155,10 @@ namespace Wayfold.Unity.Tests
             for (int index = 0; index < definitions.Length; index++) Assert.AreEqual(definitions[index].after, Read($"Assets/{index}/Own.asmdef"));
         }
     }
+}
+
+namespace Plugin
+{
+    /// <summary>A compiled type with the name of one of Unity's.</summary>
+    public class NavMeshModifier { }
 }

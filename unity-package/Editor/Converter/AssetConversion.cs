@@ -2,8 +2,8 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
-using System.Security.Cryptography;
-using System.Text;
+using System.Text.RegularExpressions;
+using UnityEditor;
 
 namespace Wayfold.Unity.Editor
 {
@@ -13,22 +13,18 @@ namespace Wayfold.Unity.Editor
     /// </summary>
     internal sealed class AssetConversion
     {
-        /// <summary>The IDs of the one object in a file of Unity's navmesh data, and in one of a script's.</summary>
-        public const long OldDataID = 23800000, ScriptAssetID = 11400000;
-
         private static readonly string[] MustBeText = { ".unity", ".prefab", ".anim", ".playable", ".preset" };
 
         private readonly Dictionary<string, ComponentIndex> prefabs = new Dictionary<string, ComponentIndex>();
-        private readonly Dictionary<string, string> newData = new Dictionary<string, string>();
+        private readonly HashSet<string> keptScripts;
         private readonly ComponentDefaults defaults = new ComponentDefaults();
 
         public AssetConversion(WayfoldConversionPlan plan, HashSet<string> keptScripts, Dictionary<int, WayfoldAgentType> agentTypes) =>
-            (Plan, KeptScripts, AgentTypes) = (plan, keptScripts, agentTypes);
+            (Plan, this.keptScripts, AgentTypes, Data) = (plan, keptScripts, agentTypes, new DataConversion(plan));
 
         public WayfoldConversionPlan Plan { get; }
 
-        /// <summary>The GUIDs of the scripts that keep Unity's types.</summary>
-        public HashSet<string> KeptScripts { get; }
+        public DataConversion Data { get; }
 
         /// <summary>Unity's, by ID.</summary>
         public Dictionary<int, WayfoldAgentType> AgentTypes { get; }
@@ -71,40 +67,24 @@ namespace Wayfold.Unity.Editor
                 {
                     prefabs[guid] = index = Index(path, new YamlFile(ProjectFiles.Read(path)));
                 }
+                else if (AssetDatabase.GUIDToAssetPath(guid) is string far && far.EndsWith(".prefab", StringComparison.OrdinalIgnoreCase) && Plan.Project.IsOutside(far)
+                    && Index(far, new YamlFile(ProjectFiles.ReadAsset(far))).Components.Values.FirstOrDefault(entry => !entry.IsRemoved) is ComponentIndex.Entry held)
+                {
+                    Plan.Stop($"The project uses {far}, which has a {held.Mapping.Name} and is in a read-only package. Embed the package.");
+                }
             }
             return index;
         }
 
-        /// <summary>The GUID of the asset that takes the place of one of Unity's navmeshes. Null if that is missing.</summary>
-        public string DataFor(string oldGuid)
+        /// <summary>Why the fields of a script keep Unity's types, with the remedy; null if they do not.</summary>
+        public string WhyKept(string scriptGuid)
         {
-            if (!newData.TryGetValue(oldGuid, out string guid) && Plan.Project.PathOf(oldGuid) is string oldPath)
-            {
-                // The same on every machine, so that two branches of a project convert alike.
-                using var hash = MD5.Create();
-                newData[oldGuid] = guid = string.Concat(hash.ComputeHash(Encoding.ASCII.GetBytes($"Wayfold {oldGuid}")).Select(part => part.ToString("x2")));
-                if (Plan.Project.PathOf(guid) == null)
-                {
-                    AddData(oldPath, guid);
-                }
-            }
-            return guid;
-        }
-
-        private void AddData(string oldPath, string guid)
-        {
-            string stem = $"{ProjectFiles.FolderOf(oldPath)}/Wayfold-{Path.GetFileNameWithoutExtension(oldPath)}";
-            string path = Enumerable.Range(0, int.MaxValue).Select(count => count == 0 ? $"{stem}.asset" : $"{stem} {count}.asset")
-                .First(free => !File.Exists(ProjectFiles.Full(free)));
-            var data = new YamlObject { ID = ScriptAssetID };
-            data.BecomeScript(new[]
-            {
-                ("m_ObjectHideFlags", "0"), ("m_GameObject", "{fileID: 0}"), ("m_Enabled", "1"), ("m_Script", Plan.Project.ScriptOf(typeof(WayfoldNavMeshData))),
-                ("m_Name", ""), ("m_Meshes", "[]"),
-            });
-            Plan.Write(path, null, $"%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n{data}", new[] { $"a new navmesh in place of {Path.GetFileName(oldPath)}" });
-            Plan.Write($"{path}.meta", null, $"fileFormatVersion: 2\nguid: {guid}\nNativeFormatImporter:\n  mainObjectFileID: {ScriptAssetID}\n", new[] { "its meta file" });
-            Plan.Bakes.Add(PendingBakes.Kind.Data, path, oldPath);
+            string path = AssetDatabase.GUIDToAssetPath(scriptGuid);
+            bool isFixed = path.EndsWith(".dll", StringComparison.OrdinalIgnoreCase) || Plan.Project.IsOutside(path);
+            return keptScripts.Contains(scriptGuid) ? $"{path} is marked to keep Unity's types. Clear that field, or remove the mark."
+                : isFixed && Regex.IsMatch(ProjectFiles.ReadAsset(path), $@"\b{TypeNames.Namespaces}\b")
+                    ? $"{path} uses Unity's types and cannot be changed. Clear that field, or put its source into the project."
+                : null;
         }
 
         private ComponentIndex Index(string path, YamlFile file)
@@ -122,6 +102,10 @@ namespace Wayfold.Unity.Editor
                 {
                     var before = new YamlObject { Body = stored.Body };
                     index.Components[stored.ID] = new ComponentIndex.Entry { Mapping = mapping, Stored = before, Owner = new YamlReference(stored["m_GameObject"]).ID };
+                }
+                else if (stored.ClassID == YamlObject.MonoBehaviour)
+                {
+                    index.Scripts[stored.ID] = new YamlReference(stored["m_Script"]).Guid;
                 }
             }
             if (index.Components.Count > 0)

@@ -2,22 +2,28 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Text;
+using System.Text.RegularExpressions;
 
 namespace Wayfold.Unity.Editor
 {
     /// <summary>A script as words and signs, without its comments and the text of its strings, and edits to them.</summary>
     internal sealed class CSharpFile
     {
+        /// <summary>The no-break and the ideographic space, as letters and as the bytes of UTF-8. A lone byte A0 may also end a letter.</summary>
+        private static readonly Regex WideSpace = new Regex(@"\u00c2\u00a0|\u00e3\u0080\u0080|(?<![\u0080-\u00ff])\u00a0+|\u3000");
+
         private readonly List<(int Start, string Text)> tokens = new List<(int, string)>();
         private readonly SortedDictionary<int, (int End, string Text)> edits = new SortedDictionary<int, (int, string)>();
+        private readonly string original;
 
         public CSharpFile(string text)
         {
-            Text = text;
-            int mark = text.StartsWith("\u00ef\u00bb\u00bf", StringComparison.Ordinal) ? 3 : text.StartsWith("\ufeff", StringComparison.Ordinal) ? 1 : 0;
-            ReadCode(mark, false);
+            original = text;
+            Text = Regex.Replace(WideSpace.Replace(text, space => new string(' ', space.Length)), "\r(?!\n)", "\n");
+            ReadCode(0, false);
         }
 
+        /// <summary>As long as the script, with plain spaces, and a line feed at the end of every line.</summary>
         public string Text { get; }
 
         public int Count => tokens.Count;
@@ -44,6 +50,35 @@ namespace Wayfold.Unity.Editor
             return name.ToString();
         }
 
+        /// <summary>The index of the bracket that closes the one at an index.</summary>
+        public int Closing(int open)
+        {
+            string close = this[open] == "{" ? "}" : ")";
+            int index = open;
+            for (int depth = 1; depth > 0 && index < Count;)
+            {
+                index++;
+                depth += this[index] == this[open] ? 1 : this[index] == close ? -1 : 0;
+            }
+            return index;
+        }
+
+        /// <summary>The indices of all that stands between the braces of the declarations with these keywords.</summary>
+        public HashSet<int> Within(params string[] keywords)
+        {
+            var inside = new HashSet<int>();
+            for (int index = 0; index < Count; index++)
+            {
+                if (keywords.Contains(this[index]) && IsWord(index + 1))
+                {
+                    int open = Enumerable.Range(index, Count - index).FirstOrDefault(next => this[next] == "{");
+                    index = open > 0 ? Closing(open) : Count;
+                    inside.UnionWith(Enumerable.Range(open, open > 0 ? index - open : 0));
+                }
+            }
+            return inside;
+        }
+
         public void Replace(int first, int last, string text) => edits[tokens[first].Start] = (EndOf(last), text);
 
         /// <summary>Removes tokens, and their line if nothing else is on it.</summary>
@@ -61,10 +96,10 @@ namespace Wayfold.Unity.Editor
             int done = 0;
             foreach (KeyValuePair<int, (int End, string Text)> edit in edits)
             {
-                edited.Append(Text, done, edit.Key - done).Append(edit.Value.Text);
+                edited.Append(original, done, edit.Key - done).Append(edit.Value.Text);
                 done = edit.Value.End;
             }
-            return edited.Append(Text, done, Text.Length - done).ToString();
+            return edited.Append(original, done, original.Length - done).ToString();
         }
 
         private static bool IsLetter(char letter) => char.IsLetterOrDigit(letter) || letter == '_' || letter > 127;

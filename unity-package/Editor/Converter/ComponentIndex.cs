@@ -12,6 +12,9 @@ namespace Wayfold.Unity.Editor
         /// <summary>From each Wayfold component that Unity added because a script requires it, to the old one that it is merged with.</summary>
         public readonly Dictionary<long, long> Merged = new Dictionary<long, long>();
 
+        /// <summary>The GUID of the script of every other component that has one.</summary>
+        public readonly Dictionary<long, string> Scripts = new Dictionary<long, string>();
+
         /// <summary>What is in an instance of a prefab has the ID of its stripped object, or else one that Unity derives from both.</summary>
         public void Inherit(YamlObject instance, ComponentIndex source, ILookup<(long Instance, long Source), long> stripped, HashSet<long> taken)
         {
@@ -35,9 +38,14 @@ namespace Wayfold.Unity.Editor
             {
                 Merged[Local(pair.Key)] = Local(pair.Value);
             }
+            foreach (KeyValuePair<long, string> pair in source.Scripts)
+            {
+                Scripts[Local(pair.Key)] = pair.Value;
+            }
         }
 
-        private static HashSet<long> RemovedBy(YamlObject instance)
+        /// <summary>The IDs that the components which an instance removes have in its prefab.</summary>
+        public static HashSet<long> RemovedBy(YamlObject instance)
         {
             string list = Regex.Match(instance.Body, @"\n    m_RemovedComponents:(.*(\n    [- ].*)*)").Groups[1].Value;
             return new HashSet<long>(YamlReference.Pattern.Matches(list).Cast<Match>().Select(match => new YamlReference(match).ID));

@@ -40,9 +40,9 @@ namespace Wayfold.Unity.Editor
                     PrefabUtility.UnloadPrefabContents(root);
                 }
             }
-            foreach ((string path, _) in pending.Of(PendingBakes.Kind.SceneWithoutSurface))
+            foreach ((string path, string dataGuid) in pending.Of(PendingBakes.Kind.SceneWithoutSurface))
             {
-                AddSurface(EditorSceneManager.OpenScene(path));
+                AddSurface(EditorSceneManager.OpenScene(path), AssetDatabase.GUIDToAssetPath(dataGuid));
             }
             foreach ((string path, _) in pending.Of(PendingBakes.Kind.Scene).Where(_ => empty.Count > 0))
             {
@@ -85,7 +85,7 @@ namespace Wayfold.Unity.Editor
             instance.Remove();
             if (empty.Contains(path))
             {
-                Import(data, old, triangles);
+                Import(data, old, triangles, $"No surface could bake {path}");
                 return;
             }
 
@@ -95,16 +95,29 @@ namespace Wayfold.Unity.Editor
             double before = Enumerable.Range(0, triangles.areas.Length).Select(index => 3 * index)
                 .Sum(first => Mathf.Abs(Vector3.Cross(Corner(first + 1) - Corner(first), Corner(first + 2) - Corner(first)).y) / 2.0);
             using Navmesh baked = Navmesh.FromBytes(data.Meshes[0].bytes);
-            if (baked.GetInfo().WalkableArea is double now && now < LeastShare * before)
+            NavmeshInfo info = baked.GetInfo();
+            if (info.WalkableArea >= LeastShare * before)
             {
-                notes.Add($"{path} has {now:F0} square metres, and {oldPath} had {before:F0}. If that was baked with other scenes or objects present, bake it so again.");
+                return;
+            }
+
+            // Within the same outline, what is missing may only be the ground that Unity bakes inside solid objects.
+            string cause = $"A bake of {path} gave {info.WalkableArea:F0} square metres in place of {before:F0}";
+            Vector3 oldSpan = triangles.vertices.Aggregate(Vector3.Max) - triangles.vertices.Aggregate(Vector3.Min), span = (Vector3)info.Bounds.Max - (Vector3)info.Bounds.Min;
+            if (span.x * span.z < LeastShare * oldSpan.x * oldSpan.z)
+            {
+                Import(data, old, triangles, cause);
+            }
+            else
+            {
+                notes.Add($"{cause}. If {oldPath} was baked with other scenes or objects present, bake it so again.");
             }
         }
 
-        /// <summary>Takes the polygons of a navmesh that no surface could bake.</summary>
-        private void Import(WayfoldNavMeshData data, NavMeshData old, NavMeshTriangulation triangles)
+        /// <summary>Takes the polygons of a navmesh that no surface could bake whole.</summary>
+        private void Import(WayfoldNavMeshData data, NavMeshData old, NavMeshTriangulation triangles, string cause)
         {
-            string path = AssetDatabase.GetAssetPath(data), oldPath = AssetDatabase.GetAssetPath(old);
+            string oldPath = AssetDatabase.GetAssetPath(old);
             using var stored = new SerializedObject(old);
             int id = stored.FindProperty("m_AgentTypeID")?.intValue ?? 0;
             WayfoldBuildSettings type = WayfoldNavMesh.GetSettingsByID(id);
@@ -117,11 +130,11 @@ namespace Wayfold.Unity.Editor
                 data.Fill(new List<BakedMesh> { new BakedMesh { agentTypeID = id, bytes = mesh.ToBytes() } }, old.sourceBounds);
                 (data.position, data.rotation) = (old.position, old.rotation);
                 Save(data);
-                notes.Add($"No surface could bake {path}, so it has the polygons of {oldPath}, without their detailed heights and generated links. Bake it if it needs those.");
+                notes.Add($"{cause}, so it has the polygons of {oldPath}, without their detailed heights and generated links. Bake it if it needs those.");
             }
             catch (WayfoldException refusal)
             {
-                notes.Add($"{path} is empty, since {oldPath} could not be imported: {refusal.Message}");
+                notes.Add($"{cause}, and {oldPath} could not be imported: {refusal.Message}");
             }
         }
 
@@ -133,12 +146,13 @@ namespace Wayfold.Unity.Editor
         }
 
         /// <summary>For a scene that the Navigation window baked. What was Navigation Static gets a modifier with its area.</summary>
-        private void AddSurface(Scene scene)
+        private void AddSurface(Scene scene, string dataPath)
         {
             const string Name = "Wayfold Surface";
             GameObject[] roots = scene.GetRootGameObjects();
             if (roots.Any(root => root.name == Name && root.TryGetComponent(out WayfoldSurface _)))
             {
+                BakeSurfaces(roots);
                 return;
             }
             var surface = new GameObject(Name).AddComponent<WayfoldSurface>();
@@ -156,9 +170,11 @@ namespace Wayfold.Unity.Editor
                     modifier.overrideGenerateLinks = modifier.generateLinks = (flags & OffMeshLinkGeneration) != 0;
                 }
             }
-            if (!WayfoldBaking.Bake(surface).Wait())
+            surface.navMeshData = AssetDatabase.LoadAssetAtPath<WayfoldNavMeshData>(dataPath);
+            BakeSurfaces(new[] { surface.gameObject });
+            if (surface.navMeshData == null)
             {
-                notes.Add($"\"{Name}\" in {scene.path} is not baked yet. The console says why.");
+                notes.Add($"The navmesh asset of {scene.path} was missing. Press Bake on its \"{Name}\".");
             }
             if (!EditorSceneManager.SaveScene(scene))
             {

@@ -49,8 +49,7 @@ namespace Wayfold.Unity.Editor
             });
 
             instance.Body = Regex.Replace(instance.Body, @"m_Modifications:(?=\r?\n(?!    - ))", "$0 []");
-            string removed = Regex.Match(instance.Body, @"\n    m_RemovedComponents:.*(\n    [- ].*)*").Value;
-            if (YamlReference.Pattern.Matches(removed).Cast<Match>().Any(match => source.Merged.ContainsKey(new YamlReference(match).ID)))
+            if (ComponentIndex.RemovedBy(instance).Any(source.Merged.ContainsKey))
             {
                 Stop("an instance removes a Wayfold component that stands beside an old one in its prefab. Remove one of the two from the prefab.");
             }
@@ -70,6 +69,7 @@ namespace Wayfold.Unity.Editor
                 project.Plan.Note($"{path}: a {mapping.Name} has an unused override of {property}, which stays as it is.");
                 return line.Value;
             }
+            CheckData(renamed, line.Groups["object"].Value);
             string converted = renamed == property ? line.Value : WriteOverride(line, renamed, ComponentMapping.ValueOf(property, value));
             if (mapping == ComponentMapping.Surface && property == "m_AgentTypeID")
             {

@@ -15,8 +15,14 @@ namespace Wayfold.Unity.Editor
         private readonly YamlFile file;
         private readonly ComponentIndex index;
 
-        public FileConversion(AssetConversion project, string path, YamlFile file, ComponentIndex index) =>
+        /// <summary>The IDs of Unity's navmeshes that are stored in this file.</summary>
+        private readonly HashSet<long> embedded;
+
+        public FileConversion(AssetConversion project, string path, YamlFile file, ComponentIndex index)
+        {
             (this.project, this.path, this.file, this.index) = (project, path, file, index);
+            embedded = new HashSet<long>(file.Objects.Where(stored => stored.ClassID == YamlObject.NavMeshData).Select(stored => stored.ID));
+        }
 
         private bool IsScene => path.EndsWith(".unity", StringComparison.OrdinalIgnoreCase);
 
@@ -77,7 +83,8 @@ namespace Wayfold.Unity.Editor
             {
                 if (mapping.Fields.TryGetValue(key, out string name))
                 {
-                    fields.Add((name, mapping.FieldValueOf(key, value)));
+                    CheckData(name, value);
+                    fields.Add((name, mapping == ComponentMapping.Link && IsOwnEnd(stored, key) ? "{fileID: 0}" : mapping.FieldValueOf(key, value)));
                 }
                 else
                 {
@@ -115,8 +122,14 @@ namespace Wayfold.Unity.Editor
 
         private static bool IsGeneral(string key) => ComponentMapping.Common.Contains(key) || ComponentMapping.Identifying.Contains(key);
 
-        private static bool HasOffsetEnd(YamlObject link) => (link["m_SerializedVersion"] ?? "0") == "0" && new[] { "m_Start", "m_End" }.Any(
-            end => new YamlReference(link[$"{end}Transform"]).ID != 0 && Regex.IsMatch(link[$"{end}Point"] ?? "", "[1-9]"));
+        private static bool IsOldLink(YamlObject link) => (link["m_SerializedVersion"] ?? "0") == "0";
+
+        /// <summary>In the old format, a link's own transform stands for none.</summary>
+        private bool IsOwnEnd(YamlObject link, string key) => IsOldLink(link) && key.EndsWith("Transform", StringComparison.Ordinal)
+            && file.Objects.Find(stored => stored.ID == new YamlReference(link[key]).ID)?["m_GameObject"] == link["m_GameObject"];
+
+        private bool HasOffsetEnd(YamlObject link) => IsOldLink(link) && new[] { "m_Start", "m_End" }.Any(
+            end => new YamlReference(link[$"{end}Transform"]).ID != 0 && !IsOwnEnd(link, $"{end}Transform") && Regex.IsMatch(link[$"{end}Point"] ?? "", "[1-9]"));
 
         /// <summary>Unity keeps these with the agent type, and Wayfold with the surface.</summary>
         private IEnumerable<(string Key, string Value)> LinkLimitsOf(string agentTypeID)
@@ -160,10 +173,11 @@ namespace Wayfold.Unity.Editor
         /// <summary>Takes away the navmesh that the Navigation window baked. A surface is added once the scene can be opened.</summary>
         private void ConvertSceneBake(YamlObject settings)
         {
-            if (new YamlReference(settings["m_NavMeshData"]).ID != 0)
+            var data = new YamlReference(settings["m_NavMeshData"]);
+            if (data.ID != 0)
             {
                 settings.Body = settings.Body.Replace(settings["m_NavMeshData"], "{fileID: 0}");
-                project.Plan.Bakes.Add(PendingBakes.Kind.SceneWithoutSurface, path);
+                project.Plan.Bakes.Add(PendingBakes.Kind.SceneWithoutSurface, path, project.Data.GuidFor(data.Guid) ?? "");
                 deeds.Add("a surface in place of the Navigation window's bake");
             }
         }

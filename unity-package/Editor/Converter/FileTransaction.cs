@@ -8,11 +8,13 @@ namespace Wayfold.Unity.Editor
     /// <summary>Writes all the files of a plan, or none.</summary>
     internal static class FileTransaction
     {
-        /// <summary>Refuses a plan that has problems or is out of date.</summary>
-        public static void Check(WayfoldConversionPlan plan)
+        /// <summary>Refuses a plan that has problems, or that differs from one made now.</summary>
+        public static void Check(WayfoldConversionPlan plan, WayfoldConversionPlan fresh)
         {
-            IEnumerable<string> faults = plan.problems.Concat(plan.Files.Where(file => ProjectFiles.Read(file.Key) != file.Value.Before)
-                .Select(file => $"{file.Key} has changed since the plan was made. Make a new one."));
+            bool IsSame(string path) => plan.Files.TryGetValue(path, out WayfoldConversionPlan.FileChange shown)
+                && fresh.Files.TryGetValue(path, out WayfoldConversionPlan.FileChange now) && shown.Before == now.Before && shown.After == now.After;
+            IEnumerable<string> faults = fresh.problems.Concat(plan.Files.Keys.Union(fresh.Files.Keys).Where(path => !IsSame(path))
+                .Select(path => $"{path} has changed since the plan was made. Make a new one."));
             if (faults.FirstOrDefault() is string fault)
             {
                 throw new InvalidOperationException($"Nothing was converted. {fault}");

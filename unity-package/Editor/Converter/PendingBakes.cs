@@ -17,6 +17,8 @@ namespace Wayfold.Unity.Editor
             Data,
             Prefab,
             Scene,
+
+            /// <summary>A scene that the Navigation window baked, and the GUID of its new navmesh asset.</summary>
             SceneWithoutSurface,
 
             /// <summary>A scene that was open before.</summary>

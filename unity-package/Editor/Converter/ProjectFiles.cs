@@ -18,19 +18,20 @@ namespace Wayfold.Unity.Editor
         private static readonly Regex GuidLine = new Regex(@"^guid: *(\w{32})", RegexOptions.Multiline);
 
         private readonly Dictionary<string, string> ownGuids = new Dictionary<string, string>();
+        private readonly string package;
         private Dictionary<string, string> pathsByGuid;
 
         public ProjectFiles()
         {
             string own = AssetDatabase.GUIDToAssetPath(GuidOfOwn($"{TypeNames.Wayfold}.asmdef"));
-            string package = own.Substring(0, own.LastIndexOf("Runtime/", StringComparison.Ordinal));
+            package = own.Substring(0, own.LastIndexOf("Runtime/", StringComparison.Ordinal));
             Paths = new[] { "Assets", "Packages" }.Where(top => Directory.Exists(Full(top))).SelectMany(Walk)
-                .Where(path => !path.StartsWith(package, StringComparison.Ordinal)).OrderBy(path => path, StringComparer.Ordinal).ToList();
+                .Where(path => !IsWayfolds(path) && !path.StartsWith("Assets/StreamingAssets/", StringComparison.Ordinal)).OrderBy(path => path, StringComparer.Ordinal).ToList();
         }
 
         public static string Root => Path.GetDirectoryName(Application.dataPath);
 
-        /// <summary>All but Wayfold's own, the meta files and those that Unity ignores.</summary>
+        /// <summary>All but Wayfold's own, the meta files and those that Unity does not import.</summary>
         public List<string> Paths { get; }
 
         public static string Full(string path) => Path.Combine(Root, path);
@@ -39,6 +40,9 @@ namespace Wayfold.Unity.Editor
 
         /// <summary>Null if there is no such file.</summary>
         public static string Read(string path) => File.Exists(Full(path)) ? Bytes.GetString(File.ReadAllBytes(Full(path))) : null;
+
+        /// <summary>Reads any asset that Unity knows, wherever its package lies. Empty if there is no such file.</summary>
+        public static string ReadAsset(string path) => Read(FileUtil.GetPhysicalPath(path)) ?? "";
 
         public static bool IsYaml(string path)
         {
@@ -50,9 +54,10 @@ namespace Wayfold.Unity.Editor
         /// <summary>The text of a script, and a function that turns text back into what <see cref="Read"/> gives.</summary>
         public static (string Text, Func<string, string> Encode) Decode(string read)
         {
-            Encoding wide = read.StartsWith("\u00ff\u00fe", StringComparison.Ordinal) ? Encoding.Unicode
-                : read.StartsWith("\u00fe\u00ff", StringComparison.Ordinal) ? Encoding.BigEndianUnicode : Bytes;
-            return (wide.GetString(Bytes.GetBytes(read)), text => Bytes.GetString(wide.GetBytes(text)));
+            using var reader = new StreamReader(new MemoryStream(Bytes.GetBytes(read)), Bytes);
+            string text = reader.ReadToEnd();
+            Encoding marked = reader.CurrentEncoding;
+            return (text, edited => Bytes.GetString(marked.GetPreamble()) + Bytes.GetString(marked.GetBytes(edited)));
         }
 
         /// <summary>Text from a file that Unity wrote, for a person to read.</summary>
@@ -77,6 +82,9 @@ namespace Wayfold.Unity.Editor
         public IEnumerable<string> WithExtension(params string[] extensions) =>
             Paths.Where(path => extensions.Contains(Path.GetExtension(path), StringComparer.OrdinalIgnoreCase));
 
+        /// <summary>Whether a file is in a package that lies outside the project, and so is not converted.</summary>
+        public bool IsOutside(string path) => path.StartsWith("Packages/", StringComparison.Ordinal) && !IsWayfolds(path) && Paths.BinarySearch(path, StringComparer.Ordinal) < 0;
+
         /// <summary>The GUID of a file of Wayfold's package.</summary>
         public string GuidOfOwn(string fileName)
         {
@@ -91,6 +99,8 @@ namespace Wayfold.Unity.Editor
 
         /// <summary>The value of a stored field that refers to the script of a type.</summary>
         public string ScriptOf(Type type) => $"{{fileID: 11500000, guid: {GuidOfOwn($"{type.Name}.cs")}, type: 3}}";
+
+        private bool IsWayfolds(string path) => path.StartsWith(package, StringComparison.Ordinal);
 
         private static IEnumerable<string> Walk(string folder) => Directory.EnumerateFileSystemEntries(Full(folder)).Select(Path.GetFileName)
             .Where(name => name[0] != '.' && name[name.Length - 1] != '~' && !name.EndsWith(".meta", StringComparison.Ordinal))

@@ -1,15 +1,15 @@
 using System;
 using System.Collections.Generic;
-using System.IO;
 using System.Linq;
 using System.Text.RegularExpressions;
 
 namespace Wayfold.Unity.Editor
 {
-    /// <summary>Plans the renames in all scripts, and the references that their assemblies then need.</summary>
+    /// <summary>Plans the renames in all scripts.</summary>
     internal static class ScriptConversion
     {
         private static readonly Regex Relevant = new Regex(@"NavMesh|OffMeshLink|CollectObjects|ObstacleAvoidanceType|\.AI\b");
+        private static readonly Regex TypeInString = new Regex($@"\b(?:GetComponent|GetType)\s*\(\s*""(?:{TypeNames.Namespaces}\.)?(\w+)");
 
         /// <summary>Returns the GUIDs of the scripts that are left with Unity's navigation.</summary>
         public static HashSet<string> Plan(WayfoldConversionPlan plan)
@@ -35,16 +35,23 @@ namespace Wayfold.Unity.Editor
                 }
             }
 
-            var definitions = plan.Project.WithExtension(".asmdef", ".asmref").GroupBy(ProjectFiles.FolderOf).ToDictionary(alike => alike.Key, alike => alike.First());
             foreach ((string path, string read, CSharpFile file, Func<string, string> encode) in scripts)
             {
+                foreach (Match named in TypeInString.Matches(file.Text).Cast<Match>().Where(named => TypeNames.Counterparts.ContainsKey(named.Groups[1].Value)))
+                {
+                    plan.Note($"{path} looks {named.Groups[1]} up by a string, which stays as it is. Change that to {TypeNames.Counterparts[named.Groups[1].Value].Name}.");
+                }
                 new ScriptRenamer(file, declarations, cause => plan.Stop($"{path}, {cause}")).Rename();
                 if (file.IsEdited)
                 {
                     plan.Write(path, read, encode(file.ToString()), new[] { "type names" });
-                    ReferToWayfold(plan, definitions, path);
+                    if (encode(ProjectFiles.Decode(read).Text) != read)
+                    {
+                        plan.Stop($"{path} holds bytes that do not fit the encoding of its byte order mark. Save it again as UTF-8.");
+                    }
                 }
             }
+            AssemblyReferences.Plan(plan, plan.Files.Keys.ToList());
 
             foreach (string path in plan.Project.WithExtension(".dll").Where(path => ProjectFiles.Read(path).Contains("\0UnityEngine.AI\0")))
             {
@@ -52,43 +59,5 @@ namespace Wayfold.Unity.Editor
             }
             return kept;
         }
-
-        private static void ReferToWayfold(WayfoldConversionPlan plan, Dictionary<string, string> definitions, string script)
-        {
-            string folder = ProjectFiles.FolderOf(script);
-            while (folder != "" && !definitions.ContainsKey(folder))
-            {
-                folder = ProjectFiles.FolderOf(folder);
-            }
-            if (folder == "")
-            {
-                return;
-            }
-            string path = definitions[folder];
-            if (Path.GetExtension(path) == ".asmref")
-            {
-                string target = ValueOf(ProjectFiles.Read(path), "reference");
-                path = plan.Project.WithExtension(".asmdef").FirstOrDefault(
-                    other => target == $"GUID:{ProjectFiles.GuidOf(other)}" || target == ValueOf(ProjectFiles.Read(other), "name"));
-                if (path == null)
-                {
-                    plan.Stop($"{script} is compiled into {target}, which is not part of the project and so cannot refer to Wayfold. Move the script.");
-                    return;
-                }
-            }
-
-            string text = ProjectFiles.Read(path), byGuid = $"\"GUID:{plan.Project.GuidOfOwn($"{TypeNames.Wayfold}.asmdef")}\"", byName = $"\"{TypeNames.Wayfold}\"";
-            if (text.Contains(byGuid) || text.Contains(byName))
-            {
-                return;
-            }
-            Match list = Regex.Match(text, @"""references""\s*:\s*\[(\s*)(\])?");
-            string edited = !list.Success ? text.Insert(text.IndexOf('{') + 1, $" \"references\": [{byName}],")
-                : list.Groups[2].Success ? text.Insert(list.Groups[2].Index, byName)
-                : text.Insert(list.Index + list.Length, $"{(text.Contains("\"GUID:") ? byGuid : byName)},{list.Groups[1].Value}");
-            plan.Write(path, text, edited, new[] { $"a reference to {TypeNames.Wayfold}" });
-        }
-
-        private static string ValueOf(string json, string key) => Regex.Match(json, $@"""{key}""\s*:\s*""([^""]*)""").Groups[1].Value;
     }
 }

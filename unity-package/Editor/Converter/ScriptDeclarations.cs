@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Text.RegularExpressions;
@@ -15,6 +16,7 @@ namespace Wayfold.Unity.Editor
         private readonly HashSet<(string Namespace, string Name)> types = new HashSet<(string, string)>();
         private readonly HashSet<(string Namespace, string Name)> additions = new HashSet<(string, string)>();
         private readonly HashSet<string> members = new HashSet<string>();
+        private readonly Dictionary<string, bool> compiled = new Dictionary<string, bool>();
 
         /// <summary>The namespaces that a script declares.</summary>
         public static List<string> NamespacesOf(CSharpFile file) =>
@@ -31,13 +33,14 @@ namespace Wayfold.Unity.Editor
         {
             string before = file[index - 1];
             bool followsType = (file.IsWord(index - 1) && !NotTypes.Contains(before)) || (before == "]" && file[index - 2] == "[")
-                || (before == ">" && (file.IsWord(index - 2) || file[index - 2] == ">"));
-            return followsType && file[index + 1].Length == 1 && ";=,){(".Contains(file[index + 1]);
+                || (before == ">" && (file.IsWord(index - 2) || file[index - 2] == ">")) || (before == "?" && file.IsWord(index - 2) && file[index + 1] != "(");
+            return followsType && (file[index + 1] == "in" || (file[index + 1].Length == 1 && ";=,){(".Contains(file[index + 1])));
         }
 
         public void Add(CSharpFile file)
         {
             string space = "";
+            HashSet<int> nested = file.Within("class", "struct", "interface");
             for (int index = 0; index < file.Count; index++)
             {
                 space = file[index] == "namespace" ? file.NameAt(index + 1, out _) : space;
@@ -49,7 +52,7 @@ namespace Wayfold.Unity.Editor
                     }
                     continue;
                 }
-                if (DeclaresType(file, index))
+                if (DeclaresType(file, index) && !nested.Contains(index))
                 {
                     types.Add((space, file[index]));
                 }
@@ -60,9 +63,10 @@ namespace Wayfold.Unity.Editor
             }
         }
 
-        /// <summary>Whether a type of the project's own hides Unity's from a script with these namespaces.</summary>
-        public bool Hides(string name, List<string> namespaces) => types.Any(type =>
-            type.Name == name && (type.Namespace == "" || namespaces.Any(space => $"{space}.".StartsWith($"{type.Namespace}.", System.StringComparison.Ordinal))));
+        /// <summary>Whether a name stands for a type of the project or of a plugin, in a script that declares and imports these namespaces.</summary>
+        public bool Hides(string name, List<string> namespaces, List<string> imports) => TypeNames.Counterparts.ContainsKey(name)
+            && (types.Any(type => type.Name == name && (type.Namespace == "" || namespaces.Any(space => $"{space}.".StartsWith($"{type.Namespace}.", StringComparison.Ordinal))))
+                || imports.Any(space => !Regex.IsMatch(space, $"^{TypeNames.Namespaces}$") && (types.Contains((space, name)) || IsCompiled($"{space}.{name}"))));
 
         /// <summary>Whether a script names a type that the project has added to one of Unity's namespaces, as some plugins do.</summary>
         public bool UsesAddition(CSharpFile file, string space) => additions.Count > 0 && Enumerable.Range(0, file.Count).Any(index => additions.Contains((space, file[index])));
@@ -70,7 +74,11 @@ namespace Wayfold.Unity.Editor
         /// <summary>Whether some field, property or method has this name, as in <c>NavMeshAgent NavMeshAgent</c>.</summary>
         public bool HasMember(string name) => members.Contains(name);
 
-        private static bool DeclaresType(CSharpFile file, int index) =>
+        public static bool DeclaresType(CSharpFile file, int index) =>
             file[index - 1] == "class" || file[index - 1] == "struct" || file[index - 1] == "enum" || file[index - 1] == "interface";
+
+        private bool IsCompiled(string fullName) => compiled.TryGetValue(fullName, out bool exists)
+            ? exists
+            : compiled[fullName] = AppDomain.CurrentDomain.GetAssemblies().Any(assembly => assembly.GetType(fullName)?.IsPublic == true);
     }
 }

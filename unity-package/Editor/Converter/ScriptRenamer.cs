@@ -19,6 +19,10 @@ namespace Wayfold.Unity.Editor
         private readonly ScriptDeclarations declarations;
         private readonly Action<string> stop;
         private readonly List<string> namespaces;
+        private List<string> imports;
+
+        /// <summary>The types and aliases that the script itself declares.</summary>
+        private HashSet<string> ownNames;
         private bool seesUnitys;
         private bool seesWayfolds;
 
@@ -29,12 +33,15 @@ namespace Wayfold.Unity.Editor
         public void Rename()
         {
             int[] usings = Enumerable.Range(0, file.Count).Where(index => file[index] == "using" && file.IsWord(index + 1)).ToArray();
+            imports = usings.Select(index => file.NameAt(index + 1, out _)).ToList();
+            ownNames = new HashSet<string>(Enumerable.Range(0, file.Count).Where(index => IsAlias(index) || ScriptDeclarations.DeclaresType(file, index)).Select(index => file[index]));
+            HashSet<int> inEnums = file.Within("enum");
             RenameUsings(usings);
             bool isInside = namespaces.Any(name => Regex.IsMatch(name, $@"^{TypeNames.Namespaces}\b"));
             seesUnitys |= isInside;
             for (int index = 0; index < file.Count; index++)
             {
-                if (file.IsWord(index) && file[index - 1] != "." && file[index - 1] != "namespace")
+                if (file.IsWord(index) && file[index - 1] != "." && file[index - 1] != "namespace" && (!inEnums.Contains(index) || file[index + 1] == "."))
                 {
                     RenameAt(index);
                 }
@@ -48,6 +55,8 @@ namespace Wayfold.Unity.Editor
                 file.Replace(first, first, $"using {TypeNames.Wayfold};{file.NewLine}{file.NewLine}namespace");
             }
         }
+
+        private bool IsAlias(int index) => file[index - 1] == "using" && file[index + 1] == "=";
 
         private void RenameUsings(int[] usings)
         {
@@ -94,7 +103,7 @@ namespace Wayfold.Unity.Editor
             {
                 Stop(index, $"{Unsupported.Match(name).Value} has no counterpart");
             }
-            else if (file[index - 1] == "=" && file[index - 3] == "using" && Regex.IsMatch(name, $"^{TypeNames.Namespaces}$"))
+            else if (IsAlias(index - 2) && Regex.IsMatch(name, $"^{TypeNames.Namespaces}$"))
             {
                 Stop(index, $"the alias {file[index - 2]} hides which types are Unity's");
             }
@@ -102,7 +111,7 @@ namespace Wayfold.Unity.Editor
             {
                 RenameType(index, index + 2 * qualified.Value.Count(letter => letter == '.'), $"{TypeNames.Wayfold}.");
             }
-            else if (seesUnitys && !declarations.Hides(file[index], namespaces) && (!declarations.HasMember(file[index]) || IsType(index)))
+            else if (seesUnitys && !ownNames.Contains(file[index]) && !declarations.Hides(file[index], namespaces, imports) && (!declarations.HasMember(file[index]) || IsType(index)))
             {
                 RenameType(index, index, "");
             }
@@ -131,7 +140,7 @@ namespace Wayfold.Unity.Editor
             }
 
             // Unity warns when an asset is made with new.
-            bool isMade = type == typeof(WayfoldNavMeshData) && file[first - 1] == "new" && file[last + 1] == "(" && file[Closing(last + 1) + 1] != "{";
+            bool isMade = type == typeof(WayfoldNavMeshData) && file[first - 1] == "new" && file[last + 1] == "(" && file[file.Closing(last + 1) + 1] != "{";
             file.Replace(isMade ? first - 1 : first, last, prefix + type.Name + (isMade ? $".{nameof(WayfoldNavMeshData.Create)}" : ""));
         }
 
@@ -152,7 +161,7 @@ namespace Wayfold.Unity.Editor
             }
             bool declares = file.IsWord(index + 1) && after != "is" && after != "as" && after != "switch";
             bool isArray = after == "[" && (file[index + 2] == "]" || file[index + 2] == ",");
-            bool isNullable = after == "?" && type.IsValueType;
+            bool isNullable = after == "?" && (type.IsValueType || ScriptDeclarations.DeclaresMember(file, index + 2));
             bool isCast = before == "(" && after == ")" && (file[index - 2] == "typeof" || file[index - 2] == "default"
                 || ((!file.IsWord(index - 2) || file[index - 2] == "return") && file[index - 2] != ">" && (file.IsWord(index + 2) || file[index + 2] == "(")));
             return declares || isArray || isNullable || isCast || IsTypeArgument(index) || before == "new" || before == "is" || before == "as";
@@ -168,24 +177,14 @@ namespace Wayfold.Unity.Editor
             return (file[index + 1] == ">" && (file[open] == "<" || file[index - 1] == ",")) || (file[open] == "<" && file[index + 1] == ",");
         }
 
-        private int Closing(int open)
-        {
-            int index = open;
-            for (int depth = 1; depth > 0 && index < file.Count;)
-            {
-                index++;
-                depth += file[index] == "(" ? 1 : file[index] == ")" ? -1 : 0;
-            }
-            return index;
-        }
-
         /// <summary>What holds the result of a bake changes its type. Other operations, such as the loading of a scene, keep theirs.</summary>
         private void RenameOperations()
         {
             int[] all = Enumerable.Range(0, file.Count).ToArray();
             bool IsBake(int index) => file[index - 1] == "." && file[index + 1] == "(" && (file[index] == "UpdateNavMeshDataAsync" || file[index] == "UpdateNavMesh");
+            int StartOf(int index) => file[index - 1] == "." && file[index - 2] == "UnityEngine" ? index - 2 : index;
             bool IsOther(int index) => !IsBake(index) && file[index - 1] == "." && Regex.IsMatch(file[index], "(Async|^UnloadUnusedAssets|^SendWebRequest)$");
-            int[] operations = all.Where(index => file[index] == "AsyncOperation" && file[index - 1] != ".").ToArray();
+            int[] operations = all.Where(index => file[index] == "AsyncOperation" && !IsAlias(index) && !IsAlias(StartOf(index) - 2) && file[StartOf(index) - 1] != ".").ToArray();
             if (!all.Any(IsBake) || !(seesUnitys || file.IsEdited))
             {
                 return;
@@ -200,14 +199,14 @@ namespace Wayfold.Unity.Editor
                     start -= 2;
                 }
                 holders.Add(file[start - 1] == "=" ? file[start - 2] : "");
-                holders.Add(file[Closing(call + 1) + 2] == "completed" ? file[Closing(call + 1) + 5] : "");
+                holders.Add(file[file.Closing(call + 1) + 2] == "completed" ? file[file.Closing(call + 1) + 5] : "");
             }
             holders.UnionWith(all.Where(index => file[index] == "completed" && holders.Contains(file[index - 2])).Select(index => file[index + 3]).ToArray());
             holders.Remove("");
             bool hasOthers = all.Any(IsOther);
             foreach (int index in operations.Where(index => !hasOthers || holders.Contains(file[index + 1]) || (file[index - 1] == "(" && holders.Contains(file[index - 2]))))
             {
-                file.Replace(index, index, (seesUnitys ? "" : $"{TypeNames.Wayfold}.") + nameof(WayfoldBake));
+                file.Replace(StartOf(index), index, (seesUnitys ? "" : $"{TypeNames.Wayfold}.") + nameof(WayfoldBake));
             }
         }
 

@@ -10,7 +10,7 @@ namespace Wayfold.Unity.Editor
     /// <summary>Carries the agent types and areas of the Navigation window over. A value that was changed in Wayfold's settings stays.</summary>
     internal static class SettingsImport
     {
-        private const int AreaCount = 32, MaxAgentTypes = 16;
+        private const int AreaCount = 32;
 
         public static List<WayfoldAgentType> ReadAgentTypes() => Enumerable.Range(0, NavMesh.GetSettingsCount()).Select(NavMesh.GetSettingsByIndex).Select(type => new WayfoldAgentType
         {
@@ -31,9 +31,9 @@ namespace Wayfold.Unity.Editor
             WayfoldSettings stored = Resources.Load<WayfoldSettings>(WayfoldSettings.ResourceName);
             WayfoldSettings trial = stored != null ? Object.Instantiate(stored) : ScriptableObject.CreateInstance<WayfoldSettings>();
             Merge(trial).ForEach(plan.Note);
-            if (trial.agentTypes.Count > MaxAgentTypes)
+            if (trial.agentTypes.Count > WayfoldNavMesh.MaxAgentTypes)
             {
-                plan.Stop($"There would be {trial.agentTypes.Count} agent types, and Wayfold takes {MaxAgentTypes}. Remove some in the Navigation window.");
+                plan.Stop($"There would be {trial.agentTypes.Count} agent types, and Wayfold takes {WayfoldNavMesh.MaxAgentTypes}. Remove some in the Navigation window.");
             }
             plan.Note($"Wayfold's settings will have the agent types {string.Join(", ", trial.agentTypes.Select(type => type.name))}, " +
                 $"and the areas {string.Join(", ", trial.areas.Select(area => area.name).Where(name => name != ""))}.");

@@ -16,6 +16,9 @@ namespace Wayfold.Unity.Editor
     /// </summary>
     public static class WayfoldConverter
     {
+        /// <summary>Whether the scripts in memory are older than the conversion. A script reload clears it.</summary>
+        private static bool hasOldScripts;
+
         private static IEnumerable<Scene> OpenScenes => Enumerable.Range(0, SceneManager.sceneCount).Select(SceneManager.GetSceneAt);
 
         /// <summary>Reads the project as it is saved, and changes nothing.</summary>
@@ -42,7 +45,7 @@ namespace Wayfold.Unity.Editor
         /// <exception cref="InvalidOperationException">The plan has problems or is out of date, or something is unsaved. Nothing has changed.</exception>
         public static void Convert(WayfoldConversionPlan plan)
         {
-            FileTransaction.Check(plan);
+            FileTransaction.Check(plan, Plan());
             if (Application.isPlaying || PrefabStageUtility.GetCurrentPrefabStage() != null || OpenScenes.Any(scene => scene.isDirty))
             {
                 throw new InvalidOperationException("Nothing was converted. Leave Play mode and Prefab mode, and save the open scenes.");
@@ -59,6 +62,7 @@ namespace Wayfold.Unity.Editor
                 plan.Bakes.Add(PendingBakes.Kind.OpenScene, scene.path);
             }
             string backup = FileTransaction.Write(plan);
+            hasOldScripts |= plan.Files.Keys.Any(path => path.EndsWith(".cs", StringComparison.OrdinalIgnoreCase));
             EditorSceneManager.NewScene(NewSceneSetup.EmptyScene);
             SettingsImport.Run();
             Debug.Log($"Wayfold has converted {plan.Files.Count} files. The old ones are in {backup}.\n{plan}");
@@ -68,16 +72,16 @@ namespace Wayfold.Unity.Editor
 
         /// <summary>Bakes the navmeshes of the last conversion, and opens the scenes that were open. It does nothing a second time.</summary>
         /// <returns>What a person should look at, which is also logged.</returns>
-        /// <exception cref="InvalidOperationException">The scripts do not compile, so that an open scene could lose its references.</exception>
+        /// <exception cref="InvalidOperationException">The renamed scripts are not loaded yet, so that an open scene could lose its references.</exception>
         public static List<string> Finish()
         {
             if (!PendingBakes.Exist)
             {
                 return new List<string>();
             }
-            if (EditorUtility.scriptCompilationFailed || OpenScenes.Any(scene => scene.isDirty))
+            if (hasOldScripts || EditorUtility.scriptCompilationFailed || OpenScenes.Any(scene => scene.isDirty))
             {
-                throw new InvalidOperationException("Wayfold's conversion cannot be finished until the scripts compile and the open scenes are saved.");
+                throw new InvalidOperationException("Wayfold's conversion cannot be finished until the scripts have been compiled and loaded, and the open scenes are saved.");
             }
             PendingBakes pending = PendingBakes.Load();
             List<string> notes;
@@ -118,7 +122,7 @@ namespace Wayfold.Unity.Editor
             {
                 return;
             }
-            if (!EditorUtility.scriptCompilationFailed && OpenScenes.Any(scene => scene.isDirty))
+            if (!EditorUtility.scriptCompilationFailed && (hasOldScripts || OpenScenes.Any(scene => scene.isDirty)))
             {
                 return;
             }

@@ -46,7 +46,7 @@ namespace Wayfold.Unity.Editor
     /// <summary>One object of a file. A stripped one only gives a local ID to a part of a prefab instance.</summary>
     internal sealed class YamlObject
     {
-        public const int GameObject = 1, AnimationClip = 74, MonoBehaviour = 114, NavMeshSettings = 196, PrefabInstance = 1001, Preset = 181963792;
+        public const int GameObject = 1, AnimationClip = 74, MonoBehaviour = 114, NavMeshSettings = 196, NavMeshData = 238, PrefabInstance = 1001, Preset = 181963792;
 
         private static readonly Regex Field = new Regex(@"^  (\w+):[ ]?([^\r\n]*(?:\r?\n(?:   |  - )[^\r\n]*)*)", RegexOptions.Multiline);
 

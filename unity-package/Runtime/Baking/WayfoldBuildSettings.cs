@@ -69,7 +69,7 @@ namespace Wayfold.Unity
             Check(agentSlope >= 0 && agentSlope <= 85, $"agentSlope is {agentSlope}; it must be from 0 to 85.");
             Check(!overrideVoxelSize || voxelSize > 0, $"voxelSize is {voxelSize}; it must be positive.");
             Check(!overrideTileSize || (tileSize >= 8 && tileSize <= 1024), $"tileSize is {tileSize}; it must be from 8 to 1,024.");
-            Check(buildBounds.size.x > 0 && buildBounds.size.z > 0, "The bounds have no area.");
+            Check(buildBounds.size == Vector3.zero || (buildBounds.size.x > 0 && buildBounds.size.z > 0), "The bounds have no area.");
             return faults.ToArray();
         }
 

@@ -70,7 +70,7 @@ namespace Wayfold.Unity
         /// <summary>Bakes a new navmesh now. If that fails, it logs why, and the data is empty.</summary>
         /// <param name="buildSettings">The size of the agents, and the resolution.</param>
         /// <param name="sources">In world space.</param>
-        /// <param name="localBounds">What is baked, relative to the position and the rotation.</param>
+        /// <param name="localBounds">What is baked, relative to the position and the rotation. Empty bounds take all the sources.</param>
         /// <param name="position">The origin of the navmesh.</param>
         /// <param name="rotation">Its y axis is up for the agents.</param>
         public static WayfoldNavMeshData BuildNavMeshData(
@@ -84,7 +84,8 @@ namespace Wayfold.Unity
 
         /// <summary>
         /// Bakes into data now, and every instance of it follows. With the same settings and bounds as last time, only
-        /// the tiles whose geometry has changed are baked. If it fails, it logs why, and the old navmesh stays.
+        /// the tiles whose geometry has changed are baked. With no sources the data becomes empty. If it fails, it logs
+        /// why, and the old navmesh stays.
         /// </summary>
         public static bool UpdateNavMeshData(
             WayfoldNavMeshData data, WayfoldBuildSettings buildSettings, List<WayfoldBuildSource> sources, Bounds localBounds) =>
@@ -118,26 +119,18 @@ namespace Wayfold.Unity
             // The caller may fill its list again before this bake's turn comes.
             WayfoldBuildSource[] kept = sources.ToArray();
             bool isOneBox = lastCollected is Bounds collected && collected.Equals(bounds);
-            return new WayfoldBake(data, data, () => Read(data, settings, kept, bounds, isOneBox), isUpdate);
+            return new WayfoldBake(data, data, () => Read(data, settings, kept, bounds, isOneBox, isUpdate), isUpdate);
         }
 
-        private static BakeInput Read(WayfoldNavMeshData data, WayfoldBuildSettings settings, WayfoldBuildSource[] sources, Bounds bounds, bool isOneBox)
+        private static BakeInput Read(WayfoldNavMeshData data, WayfoldBuildSettings settings, WayfoldBuildSource[] sources, Bounds bounds, bool isOneBox, bool isUpdate)
         {
             WayfoldSettings.current.RequireAgentType(settings.agentTypeID);
             var types = new List<WayfoldAgentType> { settings.ToAgentType() };
-            var input = new BakeInput { Pose = new RigidPose(data.position, data.rotation.normalized), Settings = settings.ToBakeSettings(), Bounds = bounds };
-            Vector3 low = bounds.center - bounds.extents.Abs(), high = bounds.center + bounds.extents.Abs();
-            if (settings.preserveTilesOutsideBounds)
+            var input = new BakeInput { Pose = new RigidPose(data.position, data.rotation.normalized), Settings = settings.ToBakeSettings() };
+            if (bounds.size != Vector3.zero)
             {
-                float side = input.Settings.CellSize * input.Settings.TileSize;
-                int TileAt(float coordinate) => (int)Math.Floor(coordinate / side);
-                (input.Settings.Tiles, input.Preserved) = (new TileRange(TileAt(low.x), TileAt(low.z), TileAt(high.x), TileAt(high.z)), data.Meshes);
-                (low, high) = (low - new Vector3(2 * side, 0, 2 * side), high + new Vector3(2 * side, 0, 2 * side));
+                Limit(input, bounds, settings.preserveTilesOutsideBounds ? data.Meshes : null);
             }
-
-            // The sources have been collected already. With all of them, the library can say where they lie.
-            (input.Settings.Volume, input.Settings.BuildBounds) = (BakeVolume.Separate, new LocalBounds(low, high));
-            input.Settings.CollectBounds = new WorldBounds(Vector3.one * -1e6f, Vector3.one * 1e6f);
             if (isOneBox && (data.position != Vector3.zero || data.rotation != Quaternion.identity))
             {
                 input.Advice = $". One box was passed both to CollectSources, which takes world bounds, and to the build, which takes bounds local to {data.position}.";
@@ -147,8 +140,30 @@ namespace Wayfold.Unity
             var shapes = new List<Shape>();
             Array.ForEach(sources, source => reader.Read(source, shapes));
             reader.RequireAllRead("bake in the editor");
-            input.Groups.Add(new BakeInput.Group(types, shapes));
+
+            // An update with no sources takes the ground away. Any other empty bake is a mistake, which the library explains.
+            if (sources.Length > 0 || !isUpdate || input.Advice != null || input.Preserved != null)
+            {
+                input.Groups.Add(new BakeInput.Group(types, shapes));
+            }
             return input;
+        }
+
+        private static void Limit(BakeInput input, Bounds bounds, List<BakedMesh> preserved)
+        {
+            input.Bounds = bounds;
+            Vector3 low = bounds.center - bounds.extents.Abs(), high = bounds.center + bounds.extents.Abs();
+            if (preserved != null)
+            {
+                float side = input.Settings.CellSize * input.Settings.TileSize;
+                int TileAt(float coordinate) => (int)Math.Floor(coordinate / side);
+                (input.Settings.Tiles, input.Preserved) = (new TileRange(TileAt(low.x), TileAt(low.z), TileAt(high.x), TileAt(high.z)), preserved);
+                (low, high) = (low - new Vector3(2 * side, 0, 2 * side), high + new Vector3(2 * side, 0, 2 * side));
+            }
+
+            // The sources have been collected already. With all of them, the library can say where they lie.
+            (input.Settings.Volume, input.Settings.BuildBounds) = (BakeVolume.Separate, new LocalBounds(low, high));
+            input.Settings.CollectBounds = new WorldBounds(Vector3.one * -1e6f, Vector3.one * 1e6f);
         }
     }
 }

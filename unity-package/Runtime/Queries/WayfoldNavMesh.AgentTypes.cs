@@ -7,7 +7,7 @@ namespace Wayfold.Unity
     // The agent types of WayfoldSettings, as build settings.
     public static partial class WayfoldNavMesh
     {
-        private const int MaxAgentTypes = 16;
+        internal const int MaxAgentTypes = 16;
 
         private static List<WayfoldAgentType> AgentTypes => WayfoldSettings.current.agentTypes;
 

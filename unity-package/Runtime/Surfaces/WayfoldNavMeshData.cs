@@ -68,12 +68,12 @@ namespace Wayfold.Unity
         /// <summary>Takes the result of a bake. With no bounds given, they are those of the first navmesh.</summary>
         internal void Fill(List<BakedMesh> meshes, Bounds? bounds)
         {
-            if (bounds == null)
+            if (bounds == null && meshes.Count > 0)
             {
                 using Navmesh first = Navmesh.FromBytes(meshes[0].bytes);
                 bounds = WayfoldSurface.ReachOf(new List<Navmesh> { first });
             }
-            (m_Meshes, m_SourceBounds) = (meshes, bounds.Value);
+            (m_Meshes, m_SourceBounds) = (meshes, bounds ?? default);
         }
 
         internal void CopyFrom(WayfoldNavMeshData other) =>

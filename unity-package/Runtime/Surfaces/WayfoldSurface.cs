@@ -141,7 +141,7 @@ namespace Wayfold.Unity
             var loading = new List<(WayfoldSurface, ulong)>();
             foreach (WayfoldSurface surface in WayfoldWorld.Members(Stage.Surfaces).OfType<WayfoldSurface>().Where(surface => surface.m_NavMeshData == data).ToList())
             {
-                if (!surface.IsLoaded || surface.m_JoinsOthers)
+                if (!surface.IsLoaded || surface.m_JoinsOthers || data.Meshes.Count == 0)
                 {
                     surface.MarkStale();
                     continue;

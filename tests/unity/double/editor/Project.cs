@@ -15,6 +15,9 @@ namespace UnityDouble
     /// <summary>Loads scenes, prefabs and assets from a project's folder, with variants, nested prefabs and overrides. Only tests name it.</summary>
     public static class Project
     {
+        /// <summary>Holds the read-only packages, whose assets have paths under Packages.</summary>
+        public const string PackageCache = "Library/PackageCache";
+
         const string PackagePath = "Packages/com.wayfold.navigation";
 
         /// <summary>The project's own scripts as they were last compiled. Each is found by the name of its file.</summary>
@@ -42,12 +45,12 @@ namespace UnityDouble
 
         static readonly Dictionary<string, string> package = GuidsIn(Path.Combine(AppDomain.CurrentDomain.BaseDirectory, "../package"), PackagePath);
         static readonly Dictionary<string, Dictionary<long, Object>> assets = new Dictionary<string, Dictionary<long, Object>>();
-        static Dictionary<string, string> own = new Dictionary<string, string>();
+        static Dictionary<string, string> own = new Dictionary<string, string>(), cached = new Dictionary<string, string>();
 
         public static string Root => Path.GetDirectoryName(Application.dataPath);
 
         /// <summary>Each path by its GUID.</summary>
-        internal static IEnumerable<KeyValuePair<string, string>> Paths => package.Concat(own);
+        internal static IEnumerable<KeyValuePair<string, string>> Paths => package.Concat(own).Concat(cached);
 
         /// <summary>Starts on an empty folder.</summary>
         public static void Clear()
@@ -64,10 +67,19 @@ namespace UnityDouble
         {
             foreach (string path in assets.Keys) Engine.Assets.Remove(path);
             assets.Clear();
-            own = Directory.Exists(Application.dataPath) ? GuidsIn(Application.dataPath, "Assets") : new Dictionary<string, string>();
+            (own, cached) = (GuidsIn(Application.dataPath, "Assets"), GuidsIn(Path.Combine(Root, PackageCache), "Packages"));
         }
 
-        static Dictionary<string, string> GuidsIn(string folder, string name) => Directory.GetFiles(folder, "*.meta", SearchOption.AllDirectories).ToDictionary(
+        /// <summary>Null unless the file is an asset in Unity's text format.</summary>
+        internal static Type MainTypeAt(string path)
+        {
+            string file = Path.Combine(Root, UnityEditor.FileUtil.GetPhysicalPath(path));
+            return path.EndsWith(".asset") && File.Exists(file)
+                ? Yaml.Read(File.ReadAllText(file)).Select(one => TypeOf(one.classID, one.fields.GetValueOrDefault("m_Script"))).FirstOrDefault()
+                : null;
+        }
+
+        static Dictionary<string, string> GuidsIn(string folder, string name) => (Directory.Exists(folder) ? Directory.GetFiles(folder, "*.meta", SearchOption.AllDirectories) : new string[0]).ToDictionary(
             meta => Regex.Match(File.ReadAllText(meta), @"guid: (\w+)").Groups[1].Value, meta => name + Path.ChangeExtension(meta.Substring(folder.Length), null).Replace('\\', '/'));
 
         internal static Dictionary<long, Object> LoadAsset(string path)

@@ -76,6 +76,12 @@ namespace UnityEditor
         }
     }
 
+    public class FileUtil
+    {
+        public static string GetPhysicalPath(string path) =>
+            path.StartsWith("Packages/") && !File.Exists(Path.Combine(Project.Root, path)) ? Project.PackageCache + path.Substring("Packages".Length) : path;
+    }
+
     public sealed class AssetDatabase
     {
         internal static readonly HashSet<string> folders = new HashSet<string> { "Assets", "Assets/Scenes" };
@@ -90,6 +96,8 @@ namespace UnityEditor
         public static string[] GetAllAssetPaths() => Project.Paths.Select(pair => pair.Value).ToArray();
         public static string GUIDToAssetPath(string guid) => Project.Paths.FirstOrDefault(pair => pair.Key == guid).Value ?? "";
         public static string AssetPathToGUID(string path) => Project.Paths.FirstOrDefault(pair => pair.Value == path).Key ?? "";
+
+        public static Type GetMainAssetTypeAtPath(string assetPath) => Project.MainTypeAt(assetPath);
 
         public static T LoadAssetAtPath<T>(string assetPath) where T : Object
         {

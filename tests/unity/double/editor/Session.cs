@@ -35,6 +35,9 @@ namespace UnityDouble
             ReloadScripts();
         }
 
+        /// <summary>The editor is idle and still has the old scripts, as when it is set not to reload them.</summary>
+        public static void PostponeReload() => EditorApplication.isCompiling = false;
+
         public static void Play(bool reloadDomain = true, bool reloadScene = true)
         {
             EditorApplication.Announce(PlayModeStateChange.ExitingEditMode);
