@@ -295,5 +295,18 @@ namespace Wayfold.Unity.Tests
             Assert.AreEqual((60, 3L, 0L), (Recorded.Samples["Wayfold.Simulate"] - before, Recorded.Counter("Wayfold Agents"), Recorded.Counter("Wayfold Agents Waiting For Path")));
             Assert.IsTrue(Recorded.Counter("Wayfold Path Searches") >= 3 && Recorded.Counter("Wayfold Path Expansions") > 0);
         }
+
+        [UnityTest]
+        public IEnumerator AnIdleAgentStandsUprightOnATiltedSurfaceUnlessItIsToldNotTo()
+        {
+            Level.transform.rotation = Quaternion.Euler(20, 10, 80);
+            Floor();
+            Bake();
+            WayfoldAgent upright = Agent(Vector3.zero), leaning = Agent(Level.transform.rotation * At(5, 0));
+            leaning.updateUpAxis = false;
+            yield return null;
+            AssertNear(Level.transform.up, upright.transform.up, 0.01f);
+            AssertNear(Vector3.up, leaning.transform.up, 0.01f);
+        }
     }
 }

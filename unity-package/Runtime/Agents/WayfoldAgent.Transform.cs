@@ -98,6 +98,12 @@ namespace Wayfold.Unity
             {
                 handle.SetHeading(Placement.Heading);
             }
+
+            // With no heading on record the next step writes the rotation, and so stands a leaning agent upright.
+            if (Placement.Has(Coupling.StandsUpright) && !Placement.Has(Coupling.Flat) && (Placement.Rotation * Vector3.up - Placement.Up).magnitude > 1e-3f)
+            {
+                Placement.Heading = Vector3.zero;
+            }
         }
 
         private void Couple()
