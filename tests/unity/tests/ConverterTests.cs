@@ -281,6 +281,9 @@ namespace Wayfold.Unity.Tests
             (Action harm, string problem)[] cases =
             {
                 (() => Write("Assets/Old.unity", new byte[] { 0, 0, 1, 7 }), "Force Text"),
+                (() => Edit(Clip, "\n", "\r"), "Rage.anim is not as Unity writes it"),
+                (() => Write(Clip, System.Text.Encoding.Unicode.GetBytes("\ufeff" + Read(Clip))), "Rage.anim is not as Unity writes it"),
+                (() => Edit(Orc, "  m_Speed: 6.25\n", "<<<<<<< HEAD\n  m_Speed: 6\n=======\n  m_Speed: 7\n>>>>>>> tuning\n"), "merge conflict"),
                 (() => Edit(Orc, "m_AutoRepath", "m_Wings"), "NavMeshAgent of \"Orc\" stores m_Wings"),
                 (() => Edit(Orc, "4294967263", "many"), "no number"),
                 (() => Edit(Scene, "set_speed", "Fly"), "an event calls NavMeshAgent.Fly"),

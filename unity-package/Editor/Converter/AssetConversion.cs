@@ -33,9 +33,10 @@ namespace Wayfold.Unity.Editor
         {
             foreach (string path in Plan.Project.WithExtension(MustBeText.Concat(new[] { ".asset", ".controller" }).ToArray()))
             {
+                bool mustBeText = MustBeText.Contains(Path.GetExtension(path), StringComparer.OrdinalIgnoreCase);
                 if (!ProjectFiles.IsYaml(path))
                 {
-                    if (MustBeText.Contains(Path.GetExtension(path), StringComparer.OrdinalIgnoreCase))
+                    if (mustBeText)
                     {
                         Plan.Stop($"{path} is not stored as text. Set Asset Serialization to Force Text in Project Settings > Editor. " +
                             "A prefab that holds its own NavMeshData stays binary until that is moved to an asset.");
@@ -46,6 +47,11 @@ namespace Wayfold.Unity.Editor
                 try
                 {
                     var file = new YamlFile(text);
+                    if ((mustBeText && file.Objects.Count == 0) || text.Contains("\n<<<<<<< "))
+                    {
+                        Plan.Stop($"{path} is not as Unity writes it: it has a merge conflict, another encoding or other ends of lines. Repair it, and save it in Unity.");
+                        continue;
+                    }
                     List<string> deeds = new FileConversion(this, path, file, Index(path, file)).Run();
                     Plan.Write(path, text, deeds.Count > 0 ? file.ToString() : text, deeds);
                 }
