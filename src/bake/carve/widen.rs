@@ -22,7 +22,7 @@ use crate::workers::Workers;
 
 /// The work of widening a tile, besides that for its edges, and for each of those.
 const TILE_WORK: usize = 16;
-const EDGE_WORK: usize = 2;
+const EDGE_WORK: usize = 3;
 
 impl NavMesh {
     /// The navmesh of an agent that keeps `clearance` metres from walls and ledges, made with no
@@ -89,23 +89,22 @@ fn stale_tiles(old: Band, new: Band) -> BTreeSet<TileCoordinate> {
         let corners = versions.iter().flatten().flat_map(|tile| &tile.edges).map(|edge| edge.start);
         let square = new.mesh.layout.tile_box(coordinate);
         let whole = PlanBox::around(corners.chain([square.min, square.max]));
-        let mut strips: Vec<(Strip, usize)> = old
+        let mut strips: Vec<(Strip, i32)> = old
             .strips_in(whole)
-            .map(|own| (own, 0))
+            .map(|own| (own, -1))
             .chain(new.strips_in(whole).map(|own| (own, 1)))
             .collect();
         strips.sort_by(|first, second| first.0.key().cmp(&second.0.key()));
-        let alike = strips.chunk_by(|first, second| first.0.key() == second.0.key());
-        let changed =
-            alike.filter(|own| 2 * own.iter().map(|own| own.1).sum::<usize>() != own.len());
-        // Any strip that lies over the edit may now reach other ground.
-        let edit = match versions {
-            [Some(old), Some(new)] if old.layers == new.layers => {
-                PlanBox::around(changed.flat_map(|own| own[0].0.wall))
-            }
-            _ => whole,
+        let (changed, kept): (Vec<_>, Vec<_>) = strips
+            .chunk_by(|first, second| first.0.key() == second.0.key())
+            .map(|alike| (&alike[0].0, alike.iter().map(|own| own.1).sum::<i32>()))
+            .partition(|&(_, gained)| gained != 0);
+        // A strip that is the same may reach other ground, if a wall or the heights under it are not.
+        let has_same_heights = matches!(versions, [Some(old), Some(new)] if old.layers == new.layers);
+        let is_crossed = |strip: &Strip| {
+            !has_same_heights || changed.iter().any(|own| !are_apart(&own.0.wall, &strip.outline))
         };
-        for (strip, _) in strips.iter().filter(|own| own.0.plan_box.overlaps(&edit)) {
+        for (strip, _) in changed.iter().chain(kept.iter().filter(|own| is_crossed(own.0))) {
             let under = new.mesh.tiles_in(new.mesh.tiles_touching(strip.plan_box));
             stale.extend(under.map(|tile| tile.coordinate));
         }

@@ -7,6 +7,7 @@ use wayfold::path::{PathOptions, PathStatus, Pathfinder};
 use wayfold::world::{QueryOptions, SurfaceSettings, World, WorldSettings};
 use wayfold::{Affine3A, Random, Vec3, Workers};
 
+use crate::peer::Settings;
 use crate::scenes::{Scene, Scenes};
 use crate::table::{Table, both, figure, percentage};
 use crate::timing::{mean, medians, timed};
@@ -30,12 +31,13 @@ pub fn run(scenes: &Scenes, rounds: u32) -> Result<Table> {
             "Polygons",
             "Query µs",
             "Cached µs",
+            "No tables µs",
             "Edit ms",
             "Agree",
             "Mean length",
         ],
     );
-    for scene in scenes.levels()? {
+    for scene in scenes.levels()?.into_iter().chain(scenes.map("Aurora", Settings::OUTLINE)?) {
         let narrow = scene.bake_for(BAKED_RADIUS, &Workers::none())?;
         for radius in RADII {
             measure(&scene, &narrow, radius, rounds, &mut table)?;
@@ -68,9 +70,15 @@ fn measure(
         Ok(paths.map(|path| (path.status == PathStatus::Complete).then_some(path.length)).collect())
     };
     let found = [lengths(narrow, &wide)?, lengths(&baked, &plain)?];
-    let [own, theirs, cached] = medians(rounds, || {
+    let bare = without_tables(&wider)?;
+    let [own, theirs, cached, untabled] = medians(rounds, || {
         let time = |pathfinder, options| timed(|| lengths(pathfinder, options)).map(|own| own.1);
-        Ok([time(&wider, &plain)?, time(&baked, &plain)?, time(narrow, &wide)?])
+        Ok([
+            time(&wider, &plain)?,
+            time(&baked, &plain)?,
+            time(narrow, &wide)?,
+            time(&bare, &plain)?,
+        ])
     })?;
     let edits = [edit_time(narrow, wide, &pairs)?, edit_time(&baked, plain, &pairs)?];
 
@@ -85,11 +93,24 @@ fn measure(
         both([&wider, &baked], |own| own.mesh().polygon_count().to_string()),
         both([own, theirs], each),
         each(cached),
+        each(untabled),
         both(edits, |seconds| figure(seconds * 1e3)),
         percentage(agreeing as f64 / PAIRS as f64),
         both([0, 1], |side| format!("{:.2}", mean(shared().map(|pair| pair[side].into())))),
     ]);
     Ok(())
+}
+
+/// A search on one mesh for all radii could do no better, since every table depends on the radius.
+fn without_tables(pathfinder: &Pathfinder) -> Result<Pathfinder> {
+    let mut settings = WorldSettings::default();
+    // A build that is spread over steps leaves its tables to them.
+    settings.spread_jobs = true;
+    let mut world = World::new(settings)?;
+    let surface = world.add_surface(SurfaceSettings::default())?;
+    let job = world.start_set_navmeshes(surface, vec![pathfinder.mesh().clone()], None)?;
+    world.wait_for_job(job)?;
+    Ok(world.pathfinder(surface, 0)?.clone())
 }
 
 /// The mean time from adding a crate to the answer of a query.
