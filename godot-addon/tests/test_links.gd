@@ -43,6 +43,17 @@ func test_a_body_that_a_script_moves_stands_at_the_landing() -> void:
 	check_near(body.position, Vector3(-3, 0, 0), 0.3, "its place")
 
 
+func test_an_agent_jumps_along_the_arc_of_a_link() -> void:
+	var level: WayfoldSurface3D = _floors(Vector3.ZERO)
+	_link(Vector3(-3, 0, 0), Vector3(3, 0, 0)).arc_height = 1.5
+	await baked(level)
+	await eventually(level.is_reachable.bind(Vector3(-8, 0, 0), Vector3(8, 0, 0)), "it opens")
+	var agent: WayfoldAgent3D = add_agent(Vector3(-5, 0, 0))
+	agent.target_position = Vector3(5, 0, 0)
+	await until(func() -> bool: return place_of(agent).x > 0.0, 5.0, "it is half way")
+	check_near(place_of(agent).y, 1.5, 0.15, "its height")
+
+
 func test_a_link_that_moves_is_never_gone() -> void:
 	var level: WayfoldSurface3D = _floors(Vector3.ZERO)
 	var link: WayfoldLink3D = _link(Vector3(-3, 0, -3), Vector3(3, 0, -3))

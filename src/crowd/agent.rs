@@ -22,8 +22,9 @@ pub(super) enum Footing {
     Off,
     /// The mesh changed under it, and it is walking to its location, the nearest ground left.
     Returning,
-    /// On its way to its location, the far end of a link.
-    Link { index: Option<u32>, start: Vec3 },
+    /// On its way to its location, the far end of a link. `arc_height` is for one that comes from
+    /// another surface, and so has no slot here.
+    Link { index: Option<u32>, start: Vec3, arc_height: f32 },
 }
 
 #[derive(Clone, Debug, PartialEq)]

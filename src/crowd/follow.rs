@@ -232,8 +232,10 @@ impl Walker<'_> {
                 }
                 let agent = &mut *self.agent;
                 agent.plan.take_link();
-                (agent.location, agent.footing) =
-                    (landing, Footing::Link { index: Some(end / 2), start: agent.position });
+                (agent.location, agent.footing) = (
+                    landing,
+                    Footing::Link { index: Some(end / 2), start: agent.position, arc_height: 0.0 },
+                );
                 agent.raise(EventKind::LinkReached);
                 return None;
             } else if !self.agent.plan.is_last_stretch() {

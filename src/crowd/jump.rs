@@ -10,12 +10,14 @@ impl Walker<'_> {
     /// Moves it on, in the time that the straight line would take. False if it is on no arc.
     pub(super) fn jump(&mut self) -> bool {
         let agent = &mut *self.agent;
-        let Footing::Link { index: Some(slot), start } = agent.footing else { return false };
+        let Footing::Link { index, start, arc_height } = agent.footing else { return false };
         let pathfinder = self.around.pathfinders.of(&agent.settings);
-        let Some(link) = pathfinder.link(slot).filter(|link| link.arc_height > 0.0) else {
-            return false;
-        };
         let end = self.mesh.position(agent.location);
+        let link = index.and_then(|slot| pathfinder.link(slot));
+        let link = link.unwrap_or(Link { arc_height, ..Link::new(start, end) });
+        if link.arc_height <= 0.0 {
+            return false;
+        }
         // An agent that enters early walks up to the link's own start, where the arc is clear.
         let span = link.start.xz().distance(link.end.xz()).min(start.xz().distance(end.xz()));
         if span <= self.mesh.step() {

@@ -193,7 +193,7 @@ impl Crowd {
     /// The link that an agent is on, if it is on one.
     pub fn link_progress(&self, id: AgentId) -> Result<Option<LinkProgress>> {
         let agent = self.agents.get(id.0)?;
-        let Footing::Link { index, start } = agent.footing else { return Ok(None) };
+        let Footing::Link { index, start, arc_height } = agent.footing else { return Ok(None) };
         let pathfinder = self.pathfinder_of(&agent.settings);
         Ok(Some(LinkProgress {
             link: index.map(|slot| pathfinder.link_in(slot)),
@@ -201,7 +201,7 @@ impl Crowd {
             end: self.mesh_of(agent).position(agent.location),
             arc_height: index
                 .and_then(|slot| pathfinder.link(slot))
-                .map_or(0.0, |own| own.arc_height),
+                .map_or(arc_height, |own| own.arc_height),
         }))
     }
 
@@ -212,6 +212,7 @@ impl Crowd {
         position: Vec3,
         heading: Vec3,
         (mesh, landing): (&NavMesh, Location),
+        arc_height: f32,
         settings: AgentSettings,
     ) -> Result<AgentId> {
         let own = self.hold(settings.agent_type, settings.clearance(), &Workers::none()).mesh();
@@ -221,7 +222,8 @@ impl Crowd {
         };
         let Some(landing) = same else { return self.add_agent(mesh.position(landing), settings) };
         let mut agent = Agent::new(position, settings);
-        (agent.location, agent.footing) = (landing, Footing::Link { index: None, start: position });
+        (agent.location, agent.footing) =
+            (landing, Footing::Link { index: None, start: position, arc_height });
         agent.motion.heading = heading.xz().normalize_or(agent.motion.heading);
         agent.plan.reset(landing);
         self.agents.insert(agent).map(AgentId)

@@ -9,7 +9,7 @@ use super::{
     AgentId, AgentSettings, Blocker, BlockerId, Crowd, CrowdSettings, Event, EventKind,
     StepStatistics,
 };
-use crate::error::Result;
+use crate::error::{LARGEST_VALUE, Result};
 use crate::navmesh::{DenseIds, NavMesh};
 use crate::path::WiderPathfinders;
 use crate::stored::{check_counter, require, stored};
@@ -38,7 +38,7 @@ stored! {
     }
     check Self::check_stored
 }
-stored! { enum Footing { 0 Mesh, 1 Off, 2 Returning, 3 Link { 1 index, 2 start } } }
+stored! { enum Footing { 0 Mesh, 1 Off, 2 Returning, 3 Link { 1 index, 2 start, 3 arc_height = 0.0 } } }
 stored! {
     enum Order {
         0 None, 1 GoTo, 2 GoToBridge, 3 GoTowards, 4 ChasePoint { 1 speed }, 5 ChaseAgent(1 target),
@@ -119,6 +119,7 @@ impl Agent {
         let is_possible = has_order
             && shares.iter().all(|share| (-0.01..=1.01).contains(share))
             && times.iter().all(|time| time.is_finite())
+            && !matches!(self.footing, Footing::Link { arc_height, .. } if !(0.0..=LARGEST_VALUE).contains(&arc_height))
             && self.sight_range >= 0.0
             && self.borrowed_claim <= HIGHEST_CLAIM;
         require(is_possible, "no run could have led to an agent's state")

@@ -10,6 +10,7 @@ use glam::{Vec2, Vec3};
 use crate::crowd::Crowd;
 use crate::geometry::Pose;
 
+use crate::navmesh::Link;
 use crate::path::Pathfinder;
 use crate::steering::{Body, Feeler};
 
@@ -148,11 +149,21 @@ impl Drawing {
         for link in
             pathfinder.open_crossings().filter(|_| self.wants(Topic::Links)).collect::<Vec<_>>()
         {
-            let pieces = if link.arc_height > 0.0 { ARC_SEGMENTS } else { 1 };
-            let point = |piece: u32| link.point_at(piece as f32 / pieces as f32);
-            (1..pieces).for_each(|piece| self.line(Topic::Links, point(piece - 1), point(piece)));
-            self.arrow(Topic::Links, point(pieces - 1), link.end - point(pieces - 1));
+            self.link(&link);
         }
+    }
+
+    /// Adds an arrow along the middle of a link, from its start to its end in world space.
+    pub fn add_link(&mut self, link: &Link) {
+        self.pose = Pose::IDENTITY;
+        self.link(link);
+    }
+
+    fn link(&mut self, link: &Link) {
+        let pieces = if link.arc_height > 0.0 { ARC_SEGMENTS } else { 1 };
+        let point = |piece: u32| link.point_at(piece as f32 / pieces as f32);
+        (1..pieces).for_each(|piece| self.line(Topic::Links, point(piece - 1), point(piece)));
+        self.arrow(Topic::Links, point(pieces - 1), link.end - point(pieces - 1));
     }
 
     /// Adds the agents and blockers of a surface at `pose`.

@@ -46,7 +46,7 @@ pub struct wf_link_settings {
     /// A link between two surfaces is closed while its ends are further apart than this.
     pub max_length: f32,
     /// Metres by which the middle of a jump lies above the straight line between the ends. Agents
-    /// follow that parabola, unless the link joins two surfaces. Default 0.
+    /// follow that parabola. Default 0.
     pub arc_height: f32,
 }
 definition_type!(wf_link_settings, 52);

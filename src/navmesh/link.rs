@@ -35,7 +35,7 @@ pub struct Link {
     /// one that is made with its ends together closes when they part, and any other stays open.
     pub max_length: Option<f32>,
     /// Metres by which the middle of a jump lies above the straight line between the ends. Agents
-    /// follow that parabola, unless the link joins two surfaces. Default 0.
+    /// follow that parabola. Default 0.
     pub arc_height: f32,
 }
 

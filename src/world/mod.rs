@@ -76,10 +76,10 @@ pub use view::GroundView;
 
 use crate::bake::{Obstacle, Piece, Source};
 use crate::crowd::{Event, StepStatistics};
-use crate::debug::{Drawing, Topic};
+use crate::debug::Drawing;
 use crate::error::{Result, check_not_negative, refuse};
 use crate::float_mode::StandardFloatMode;
-
+use crate::navmesh::Link;
 use crate::workers::Workers;
 
 /// How a world uses threads, and how much work it gives to a step.
@@ -258,7 +258,8 @@ impl World {
         };
         for crossing in routing.open_crossings() {
             let [from, to] = [crossing.from, crossing.to].map(|place| routing.position(place));
-            drawing.add_arrow(Topic::Links, from, to - from);
+            let arc_height = self.links.get(crossing.link).map_or(0.0, |own| own.link.arc_height);
+            drawing.add_link(&Link { arc_height, ..Link::new(from, to) });
         }
     }
 }

@@ -4,7 +4,7 @@ use wayfold::bake::{Obstacle, Source};
 use wayfold::crowd::AgentStatus;
 use wayfold::flow::Goal;
 use wayfold::navmesh::{Link, NavMesh};
-use wayfold::world::{Snapshot, World};
+use wayfold::world::{Snapshot, SurfaceHandle, World};
 use wayfold::{Vec3, Workers};
 
 use crate::support::*;
@@ -18,6 +18,14 @@ fn shore(x: f32) -> NavMesh {
     bake(&[floor([x, 0.0], [x + 10.0, 10.0])], 0.25)
 }
 
+/// Two floors 10 m square, with a gap from x = 10 to 12.
+fn shores(is_one_surface: bool) -> (World, SurfaceHandle, SurfaceHandle) {
+    let both = bake(&[floor([0.0, 0.0], [10.0, 10.0]), floor([12.0, 0.0], [22.0, 10.0])], 0.25);
+    let (mut world, near) = world_of(if is_one_surface { both } else { shore(0.0) });
+    let far = if is_one_surface { near } else { add_ground(&mut world, shore(12.0)) };
+    (world, near, far)
+}
+
 fn crosses(world: &World, clearance: f32) -> bool {
     world.is_reachable(at(5.0, 5.0), at(17.0, 5.0), &query(clearance)).unwrap()
 }
@@ -25,9 +33,7 @@ fn crosses(world: &World, clearance: f32) -> bool {
 #[test]
 fn the_ends_of_a_link_draw_back_from_the_ledge() {
     for is_one_surface in [true, false] {
-        let both = bake(&[floor([0.0, 0.0], [10.0, 10.0]), floor([12.0, 0.0], [22.0, 10.0])], 0.25);
-        let (mut world, near) = world_of(if is_one_surface { both } else { shore(0.0) });
-        let far = if is_one_surface { near } else { add_ground(&mut world, shore(12.0)) };
+        let (mut world, near, far) = shores(is_one_surface);
         let link = world.add_link(near, far, Link::new(at(9.8, 5.0), at(12.2, 5.0))).unwrap();
         world.rebuild(near).unwrap();
         let path = world.find_path(at(5.0, 5.0), at(17.0, 5.0), &query(3.0)).unwrap();
@@ -63,6 +69,27 @@ fn the_ends_of_a_link_draw_back_from_the_ledge() {
         world.remove_obstacle(wall).unwrap();
         world.rebuild(near).unwrap();
         assert!(crosses(&world, 2.0) && crosses(&world, 3.0));
+    }
+}
+
+#[test]
+fn a_jump_follows_its_arc_at_any_size_and_between_surfaces_too() {
+    for (is_one_surface, radius) in [(true, 1.5), (false, 0.25), (false, 1.5)] {
+        let (mut world, near, far) = shores(is_one_surface);
+        let mut link = Link::new(at(9.8, 5.0), at(12.2, 5.0));
+        link.arc_height = 1.0;
+        world.add_link(near, far, link).unwrap();
+        world.rebuild(near).unwrap();
+        let agent = world.add_agent(near, at(5.0, 5.0), of_radius(radius)).unwrap();
+        world.go_to(agent, at(17.0, 5.0)).unwrap();
+        while world.link_progress(agent).unwrap().is_none() && world.tick() < 100 {
+            world.step(TIME_STEP).unwrap();
+        }
+        assert_eq!(world.link_progress(agent).unwrap().unwrap().arc_height, 1.0);
+        let (status, trail) = walk(&mut world, agent);
+        let top = trail.iter().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+        assert!(status == AgentStatus::Arrived && (top.y - 1.0).abs() < 0.02, "{top}");
+        assert!((top.x - 11.0).abs() < 0.5, "{top}");
     }
 }
 

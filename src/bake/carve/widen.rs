@@ -100,7 +100,8 @@ fn stale_tiles(old: Band, new: Band) -> BTreeSet<TileCoordinate> {
             .map(|alike| (&alike[0].0, alike.iter().map(|own| own.1).sum::<i32>()))
             .partition(|&(_, gained)| gained != 0);
         // A strip that is the same may reach other ground, if a wall or the heights under it are not.
-        let has_same_heights = matches!(versions, [Some(old), Some(new)] if old.layers == new.layers);
+        let has_same_heights =
+            matches!(versions, [Some(old), Some(new)] if old.layers == new.layers);
         let is_crossed = |strip: &Strip| {
             !has_same_heights || changed.iter().any(|own| !are_apart(&own.0.wall, &strip.outline))
         };

@@ -338,9 +338,10 @@ impl World {
             let (position, heading) =
                 (pose.to_local(state.position), pose.rotation().conjugate() * state.heading);
             self.make_room(surface, &settings)?;
+            let arc_height = self.links.get(link).map_or(0.0, |record| record.link.arc_height);
             let crowd = self.surfaces.get_mut(surface)?.crowd_mut()?;
             let landing = (&**routing.pathfinder(to.surface).mesh(), to.at);
-            let id = crowd.receive(position, heading, landing, settings)?;
+            let id = crowd.receive(position, heading, landing, arc_height, settings)?;
             self.change_agent(agent, |crowd, id, _| crowd.remove_agent(id))?;
             let record = self.agents.get_mut(agent)?;
             (record.surface, record.id, record.came_by) = (surface, id, Some(link));
