@@ -730,7 +730,7 @@ typedef struct {
     /// A link between two surfaces is closed while its ends are further apart than this.
     float max_length;
     /// Metres by which the middle of a jump lies above the straight line between the ends. Agents
-    /// follow that parabola, unless the link joins two surfaces. Default 0.
+    /// follow that parabola. Default 0.
     float arc_height;
 } wf_link_settings;
 
@@ -964,6 +964,15 @@ wf_status wf_surface_start_set_navmeshes(wf_world world,
                                          const wf_agent_size *sizes,
                                          uint32_t size_count,
                                          wf_job *job);
+
+/// Makes the meshes for up to 16 clearances now, and keeps them in place of those that were last
+/// given for this agent type. Queries with such a clearance are then as fast as on a bake for it,
+/// and builds keep the meshes up to date. No query needs this.
+wf_status wf_surface_keep_clearances(wf_world world,
+                                     wf_surface surface,
+                                     uint32_t agent_type,
+                                     const float *clearances,
+                                     uint32_t count);
 
 /// With the surface's next build, adds the tiles of `part` to a navmesh, in place of any that it
 /// has there. On a baked surface, those at which a source has been edited since the bake are baked

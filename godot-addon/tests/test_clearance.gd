@@ -23,6 +23,8 @@ func test_a_query_keeps_its_clearance() -> void:
 	var surface: WayfoldSurface3D = await two_doors()
 	check_near(length_of(surface.find_path(START, GOAL)), 12.0, 0.01, "the narrow way")
 	check(length_of(surface.find_path(START, GOAL, 0, 2.0)) > 40.0, "the wide way is long")
+	surface.keep_clearances([2.0, 3.0])
+	check(length_of(surface.find_path(START, GOAL, 0, 2.0)) > 40.0, "so it is on a kept mesh")
 	check(not surface.is_reachable(START, GOAL, 0, 3.0), "no door is 6 m wide")
 	var closest: Vector3 = surface.get_closest_point(Vector3(0, 0, -1), 0, 2.0)
 	check_near(closest, Vector3(0, 0, -2.25), 0.3, "the closest point")

@@ -479,6 +479,13 @@ inline Result<Owned<Job>> Surface::start_set_navmeshes(
     return {code, Owned<Job>(Job(owner_, job))};
 }
 
+inline Result<> Surface::keep_clearances(
+    uint32_t agent_type, Span<const float> clearances) const noexcept {
+    const wf_status code = wf_surface_keep_clearances(
+        owner_, id_, agent_type, clearances.data(), detail::length_of(clearances));
+    return Result<>(code);
+}
+
 inline Result<> Surface::load_tiles(uint32_t agent_type, NavmeshId part) const noexcept {
     const wf_status code = wf_surface_load_tiles(owner_, id_, agent_type, part);
     return Result<>(code);

@@ -912,6 +912,12 @@ public:
         Span<const NavmeshId> navmeshes, const BakeSettings *settings = nullptr,
         Span<const AgentSize> sizes = {}) const noexcept;
 
+    /// Makes the meshes for up to 16 clearances now, and keeps them in place of those that were
+    /// last given for this agent type. Queries with such a clearance are then as fast as on a bake
+    /// for it, and builds keep the meshes up to date. No query needs this. Calls
+    /// wf_surface_keep_clearances.
+    Result<> keep_clearances(uint32_t agent_type, Span<const float> clearances) const noexcept;
+
     /// With the surface's next build, adds the tiles of `part` to a navmesh, in place of any that
     /// it has there. On a baked surface, those at which a source has been edited since the bake are
     /// baked again. Calls wf_surface_load_tiles.

@@ -2,7 +2,7 @@
 
 use super::agent::{Agent, Footing};
 use super::{AgentSettings, Crowd};
-use crate::error::Result;
+use crate::error::{Result, check_not_negative, refuse};
 use crate::navmesh::NavMesh;
 use crate::path::{Pathfinder, WiderPathfinders};
 use crate::stored::require;
@@ -10,6 +10,8 @@ use crate::workers::Workers;
 
 /// Wider meshes that may be kept with no user, for the next agent of that size.
 const MAX_SPARE: usize = 4;
+/// Clearances that a game may keep for one agent type.
+const MAX_KEPT: usize = 16;
 
 /// All that agents walk on.
 #[derive(Clone, Copy)]
@@ -49,6 +51,35 @@ impl Crowd {
         self.wider.serving(&self.pathfinders, agent_type, clearance)
     }
 
+    /// As [`crate::world::World::keep_clearances`], for an agent type that it has.
+    pub(crate) fn keep_clearances(
+        &mut self,
+        agent_type: u32,
+        clearances: &[f32],
+        workers: &Workers,
+    ) -> Result<()> {
+        if clearances.len() > MAX_KEPT {
+            refuse!(
+                LimitExceeded,
+                "there are {} clearances; the limit is {MAX_KEPT}",
+                clearances.len()
+            );
+        }
+        for (index, &clearance) in clearances.iter().enumerate() {
+            check_not_negative(&format!("clearances[{index}]"), clearance)?;
+        }
+        self.kept.retain(|own| own.0 != agent_type);
+        self.kept.extend(clearances.iter().map(|&clearance| (agent_type, clearance)));
+        clearances.iter().for_each(|&clearance| _ = self.hold(agent_type, clearance, workers));
+        Ok(())
+    }
+
+    /// The agent types and clearances that must have a mesh at all times.
+    fn clearances(&self) -> impl Iterator<Item = (u32, f32)> {
+        let settings = self.agents.iter().map(|(_, agent)| &agent.settings);
+        settings.map(|own| (own.agent_type, own.clearance())).chain(self.kept.iter().copied())
+    }
+
     /// Has it keep the meshes for these agent types and clearances, once it has made them.
     pub(crate) fn pin(&mut self, clearances: impl Iterator<Item = (u32, f32)>) {
         self.pinned.clear();
@@ -65,10 +96,8 @@ impl Crowd {
         if self.wider.keys().len() <= MAX_SPARE {
             return;
         }
-        let agents =
-            self.agents.iter().map(|(_, own)| (own.settings.agent_type, own.settings.clearance()));
         let mut spare: Vec<(u32, f32)> = self.wider.keys().collect();
-        for (agent_type, clearance) in agents.chain(self.pinned.iter().copied()) {
+        for (agent_type, clearance) in self.clearances().chain(self.pinned.iter().copied()) {
             if (agent_type as usize) < self.pathfinders.len() {
                 let used = self.wider.serving(&self.pathfinders, agent_type, clearance);
                 spare.retain(|&own| own != (agent_type, used.mesh().agent_radius()));
@@ -80,7 +109,7 @@ impl Crowd {
         self.wider.retain(|own| !spare.contains(&own));
     }
 
-    /// Adds to `wider` what the agents lack on these pathfinders, as after a bake for a smaller size.
+    /// Adds to `wider` what is lacking on these pathfinders, as after a bake for a smaller size.
     pub(super) fn complete(
         &self,
         pathfinders: &[Pathfinder],
@@ -91,18 +120,19 @@ impl Crowd {
         if self.pathfinders.iter().map(layout).eq(pathfinders.iter().map(layout)) {
             return;
         }
-        for (_, Agent { settings, .. }) in self.agents.iter() {
-            let narrow = &pathfinders[settings.agent_type as usize];
-            if let Some(radius) = narrow.wider_radius(settings.clearance())
-                && wider.get(settings.agent_type, radius).is_none()
+        for (agent_type, clearance) in self.clearances() {
+            if let Some(narrow) = pathfinders.get(agent_type as usize)
+                && let Some(radius) = narrow.wider_radius(clearance)
+                && wider.get(agent_type, radius).is_none()
             {
-                wider.add(narrow, settings.agent_type, radius, workers);
+                wider.add(narrow, agent_type, radius, workers);
             }
         }
     }
 
     pub(super) fn check_stored_clearances(&self) -> Result<()> {
         self.wider.check_stored(&self.pathfinders)?;
+        self.kept.iter().try_for_each(|own| check_not_negative("a kept clearance", own.1))?;
         let has_own = |settings: &AgentSettings| {
             let narrow = &self.pathfinders[settings.agent_type as usize];
             let radius = self.pathfinder_of(settings).mesh().agent_radius();

@@ -78,10 +78,12 @@ impl std::fmt::Display for AgentId {
 /// The agents on one surface.
 pub struct Crowd {
     pathfinders: Vec<Pathfinder>,
-    /// For the agents that are wider than their navmeshes, and for `pinned`.
+    /// For the agents that are wider than their navmeshes, and for `pinned` and `kept`.
     wider: WiderPathfinders,
     /// The agent types and clearances of the world's fields.
     pinned: Vec<(u32, f32)>,
+    /// Those that the game has asked it to keep for queries.
+    kept: Vec<(u32, f32)>,
     settings: CrowdSettings,
     agents: Slots<Agent>,
     blockers: Slots<Blocker>,
@@ -114,6 +116,7 @@ impl Crowd {
             pathfinders,
             wider: WiderPathfinders::default(),
             pinned: Vec::new(),
+            kept: Vec::new(),
             settings,
             agents: Slots::new("agent"),
             blockers: Slots::new("blocker"),

@@ -19,7 +19,7 @@ stored! {
         1 pathfinders, 2 settings, 3 agents, 4 blockers, 5 fields, 6 ground_version, 7 tick,
         8 clock, 9 events, 10 statistics, 11 has_removals, 12 planner,
         13 has_dense_ids = true, 14 is_edited = false, 15 last_chore = Chore::Review,
-        16 wider = WiderPathfinders::default(), 17 pinned = Vec::new(),
+        16 wider = WiderPathfinders::default(), 17 pinned = Vec::new(), 18 kept = Vec::new(),
     }
     scratch { bodies, rota, crossed }
     check Self::check_stored

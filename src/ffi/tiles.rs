@@ -92,6 +92,23 @@ pub unsafe extern "C" fn wf_surface_start_set_navmeshes(
     })
 }
 
+/// Makes the meshes for up to 16 clearances now, and keeps them in place of those that were last
+/// given for this agent type. Queries with such a clearance are then as fast as on a bake for it,
+/// and builds keep the meshes up to date. No query needs this.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_surface_keep_clearances(
+    world: wf_world,
+    surface: wf_surface,
+    agent_type: u32,
+    clearances: *const f32,
+    count: u32,
+) -> wf_status {
+    guard(|| {
+        let clearances = array("clearances", clearances, count)?;
+        world.change(|world| world.keep_clearances(surface.into(), agent_type, clearances))
+    })
+}
+
 /// With the surface's next build, adds the tiles of `part` to a navmesh, in place of any that it
 /// has there. On a baked surface, those at which a source has been edited since the bake are baked
 /// again.

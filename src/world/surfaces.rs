@@ -181,6 +181,20 @@ impl World {
         self.surfaces.get(surface)?.pathfinder(agent_type)
     }
 
+    /// Makes the meshes for up to 16 clearances now, and keeps them in place of those that were last
+    /// given for this agent type. Queries with such a clearance are then as fast as on a bake for it,
+    /// and builds keep the meshes up to date. No query needs this.
+    pub fn keep_clearances(
+        &mut self,
+        surface: SurfaceHandle,
+        agent_type: u32,
+        clearances: &[f32],
+    ) -> Result<()> {
+        let surface = self.surfaces.get_mut(surface)?;
+        surface.pathfinder(agent_type)?;
+        surface.crowd_mut()?.keep_clearances(agent_type, clearances, &self.workers)
+    }
+
     /// The surface's own navmesh, with no pieces in it and no obstacles carved from it, which is
     /// the one to save.
     pub fn uncarved_navmesh(

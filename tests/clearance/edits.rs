@@ -238,6 +238,34 @@ fn a_window_of_tiles_that_moves_gives_the_very_paths_that_a_first_query_would() 
 }
 
 #[test]
+fn a_kept_clearance_has_the_tables_of_a_bake_whatever_agents_and_bakes_come() {
+    let mut site = Site::new(0, WorldSettings::default());
+    let pairs: Vec<_> =
+        (0..20).map(|seed| [1, 2].map(|end| spot(&mut Random::new(2 * seed + end)))).collect();
+    let is_as_fast = |site: &Site| {
+        let narrow = site.world.pathfinder(site.surface, 0).unwrap();
+        let whole = narrow.with_clearance(1.0, &Workers::none()).unwrap();
+        let best = whole.find_paths(&pairs, &keeping(0.0), &Workers::none()).unwrap();
+        let own = site.world.find_paths(&pairs, &query(1.0)).unwrap();
+        own.iter().map(|path| path.expansions).eq(best.iter().map(|path| path.expansions))
+    };
+    assert!(!is_as_fast(&site));
+    site.world.keep_clearances(site.surface, 0, &[1.0]).unwrap();
+    assert!(site.world.keep_clearances(site.surface, 0, &[2.0; 17]).is_err());
+    let agent = site.world.add_agent(site.surface, at(5.0, 5.0), of_radius(0.25)).unwrap();
+    for radius in [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.25] {
+        site.world.set_agent_settings(agent, of_radius(radius)).unwrap();
+        assert!(is_as_fast(&site), "{radius}");
+    }
+    for radius in [1.0, 0.5] {
+        let mut options = BakeOptions::default();
+        options.sizes[0].radius = radius;
+        site.world.bake(site.surface, options).unwrap();
+        assert!(is_as_fast(&site), "baked for {radius}");
+    }
+}
+
+#[test]
 fn memory_stays_bounded_however_many_radii_are_asked_for() {
     let (mut world, surface) = world_of(bake(&Yard::two_doors().outline(), 0.25));
     let agent = world.add_agent(surface, at(15.0, 5.0), of_radius(0.25)).unwrap();

@@ -11,7 +11,6 @@ use super::done;
 use crate::navmesh::{IdPlan, Layout, NavMesh};
 use crate::path::{Linked, Pathfinder};
 use crate::resumable::JobContext;
-use crate::workers::Workers;
 
 /// It keeps this many radii in any case, and more while they have fewer polygons than this in all.
 const MIN_ENTRIES: usize = 4;
@@ -86,9 +85,11 @@ impl Entry {
             }
         };
         let graph = &mut Arc::make_mut(&mut wider.tables).graph;
-        let listed =
-            graph.list_all(&wider.mesh, &wider.linked.links, &|_| Ok(()), &Workers::none());
-        listed.expect("only a cancel stops it");
+        wider.routers.with(|router| {
+            while graph.unlisted().next().is_some() {
+                graph.work(&wider.mesh, &wider.linked.links, &mut router.graph_scratch);
+            }
+        });
         Self { source: narrow.linked.clone(), wider, ids }
     }
 }

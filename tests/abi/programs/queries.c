@@ -195,7 +195,12 @@ static void a_query_and_an_agent_keep_a_clearance_that_was_not_baked(void) {
     wf_surface surface;
     OK(wf_query_nearest_points(s.world, &by_the_hole, 1, &query, &point, &surface));
     NEAR(distance(point.position, V(20, 0, 16)), 0, 1e-3);
+    OK(wf_surface_keep_clearances(s.world, s.surface, 0, &query.clearance, 1));
+    OK(wf_query_nearest_points(s.world, &by_the_hole, 1, &query, &point, &surface));
+    NEAR(distance(point.position, V(20, 0, 16)), 0, 1e-3);
     query.clearance = -1;
+    REFUSED(INVALID_ARGUMENT, "clearances[0]",
+            wf_surface_keep_clearances(s.world, s.surface, 0, &query.clearance, 1));
     REFUSED(INVALID_ARGUMENT, "clearance",
             wf_query_nearest_points(s.world, &by_the_hole, 1, &query, &point, &surface));
 

@@ -309,6 +309,10 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_surface_keep_clearances(WorldId world, SurfaceId surface, int agentType, float* clearances, int count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_surface_load_tiles(WorldId world, SurfaceId surface, int agentType, NavmeshId part);
 
         /// <summary>See wayfold.h.</summary>

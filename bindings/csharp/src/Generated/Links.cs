@@ -88,7 +88,7 @@ namespace Wayfold.Core
 
         /// <summary>
         /// Metres by which the middle of a jump lies above the straight line between the ends.
-        /// Agents follow that parabola, unless the link joins two surfaces. Default 0.
+        /// Agents follow that parabola. Default 0.
         /// </summary>
         public float ArcHeight;
     }

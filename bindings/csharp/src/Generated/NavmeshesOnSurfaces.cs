@@ -60,6 +60,19 @@ namespace Wayfold.Core
         }
 
         /// <summary>
+        /// Makes the meshes for up to 16 clearances now, and keeps them in place of those that
+        /// were last given for this agent type. Queries with such a clearance are then as fast as
+        /// on a bake for it, and builds keep the meshes up to date. No query needs this.
+        /// </summary>
+        public void KeepClearances(int agentType, ReadOnlySpan<float> clearances)
+        {
+            fixed (float* clearancesPointer = clearances)
+            {
+                Library.Check(Imports.wf_surface_keep_clearances(World.Id, Id, agentType, clearancesPointer, clearances.Length), owner);
+            }
+        }
+
+        /// <summary>
         /// With the surface's next build, adds the tiles of <c>part</c> to a navmesh, in place of
         /// any that it has there. On a baked surface, those at which a source has been edited
         /// since the bake are baked again.

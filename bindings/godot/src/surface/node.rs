@@ -164,6 +164,13 @@ macro_rules! surface_class {
                 $Vector::pack(&report(&self.node(), path).unwrap_or_default())
             }
 
+            /// Prepares a baked surface for queries with these clearances, in place of those that
+            /// were last given. They are then as fast as on a bake for that size. No query needs it.
+            #[func]
+            fn keep_clearances(&self, clearances: PackedFloat32Array, #[opt(default = 0)] agent_type: u32) {
+                report(&self.node(), self.queries(agent_type, 0.0).keep_clearances(clearances.as_slice()));
+            }
+
             /// Whether a path leads all the way. It takes no search.
             #[func]
             fn is_reachable(

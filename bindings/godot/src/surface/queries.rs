@@ -32,6 +32,13 @@ impl Queries {
         })
     }
 
+    pub fn keep_clearances(self, clearances: &[f32]) -> Outcome {
+        let surface = self.surface?;
+        Ok(with_realm(self.space, |realm| {
+            realm.world.keep_clearances(surface, self.agent_type, clearances)
+        })?)
+    }
+
     pub fn path(self, from: Vec3, to: Vec3) -> Outcome<Vec<Vec3>> {
         self.ask(|world, query| Ok(world.find_path(from, to, &anywhere(query))?.points))
     }
