@@ -53,7 +53,6 @@ fn the_clearance_can_be_set_apart_from_the_radius() {
 
 #[test]
 fn agents_of_many_sizes_keep_clear_of_walls_and_of_each_other() {
-    let (mut arrived, mut expected) = (0, 0);
     for seed in seeds(12) {
         let random = &mut Random::new(seed);
         let yard = Yard::random(random);
@@ -91,11 +90,9 @@ fn agents_of_many_sizes_keep_clear_of_walls_and_of_each_other() {
             }
         }
         for &(agent, ..) in agents.iter().filter(|own| own.2) {
-            arrived += u32::from(world.agent(agent).unwrap().status == AgentStatus::Arrived);
-            expected += 1;
+            assert_eq!(world.agent(agent).unwrap().status, AgentStatus::Arrived, "seed {seed}");
         }
     }
-    assert_eq!(arrived, expected);
 }
 
 #[test]
@@ -187,4 +184,21 @@ fn area_costs_hold_on_a_wider_mesh() {
     options.path.filter = options.path.filter.with_cost(2, 100.0).unwrap();
     let path = world.find_path(at(3.0, 3.0), at(3.0, 17.0), &options).unwrap();
     assert!((path.cost - (4.0 + 2.0 * 146_f32.sqrt())).abs() < 0.05, "{path:?}");
+}
+
+#[test]
+fn small_agents_get_past_a_giant_that_stands_at_a_door_which_it_does_not_fit() {
+    for (radius, x, sides) in [1.6, 2.0, 3.0].into_iter().flat_map(|radius| {
+        [2.0, 5.0, 8.0]
+            .into_iter()
+            .flat_map(move |x| [[1.0, 17.0], [17.0, 1.0]].map(|own| (radius, x, own)))
+    }) {
+        let (mut world, surface) = world_of(bake(&Yard::two_doors().outline(), 0.25));
+        let giant = world.add_agent(surface, at(12.0, 4.0), of_radius(radius)).unwrap();
+        world.go_to(giant, at(5.0, 17.0)).unwrap();
+        assert_eq!(walk(&mut world, giant).0, AgentStatus::NoPath);
+        let small = world.add_agent(surface, at(x, sides[0]), of_radius(0.5)).unwrap();
+        world.go_to(small, at(x, sides[1])).unwrap();
+        assert_eq!(walk(&mut world, small).0, AgentStatus::Arrived, "{radius}, {x}, {sides:?}");
+    }
 }

@@ -157,7 +157,8 @@ fn one_voxel_bake_serves_as_a_bake_for_each_size() {
 
 #[test]
 fn a_gap_is_open_exactly_to_those_who_fit() {
-    for seed in seeds(100) {
+    // In the last, a tile's border cuts a jamb's corner next to a vertex.
+    for seed in seeds(100).chain([333]) {
         let random = &mut Random::new(4 << 32 | seed);
         let (turn, offset) =
             (DVec2::from_angle(within(random, 0.0..7.0)), within(random, -40.0..40.0));

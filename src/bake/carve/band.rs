@@ -12,6 +12,10 @@ use crate::navmesh::{BORDERS, Edge, Location, NONE, NavMesh};
 const OVERLAP: f64 = 2.0;
 /// No part of a strip is further from its wall than this many widths: a mitre of a right angle.
 const STRIP_REACH: f64 = 1.5;
+/// Rounding may have turned a wall of fewer steps, as where a tile's border cuts one near its end.
+/// The tip of a coarse corner would then jut out of the next wall's strip, so it turns in fine steps.
+const SHORTEST_TRUE_WALL: f64 = 64.0;
+const FINE_TURN: f64 = std::f64::consts::PI / 16.0;
 
 /// The part of the band that belongs to one wall and to the corner at its end.
 pub(super) struct Strip {
@@ -135,7 +139,19 @@ impl Band<'_> {
         let [first, second] = walls.map(|wall| wall.normalize().perp());
         let room = walls[0].length().min(walls[1].length()) / 2.0;
         if walls[0].perp_dot(walls[1]) <= 0.0 {
-            offsets.extend(round_corner(second, first, self.width));
+            let turn = libm::atan2(second.perp_dot(first).abs(), second.dot(first));
+            let is_true = 2.0 * room >= SHORTEST_TRUE_WALL;
+            let parts = if is_true { 1.0 } else { libm::ceil(turn / FINE_TURN).max(1.0) };
+            let mut from = second;
+            for part in 1..=parts as u32 {
+                let (sine, cosine) = libm::sincos(turn * f64::from(part) / parts);
+                let to = if part == parts as u32 {
+                    first
+                } else {
+                    second.rotate(DVec2::new(cosine, sine))
+                };
+                offsets.extend(round_corner(std::mem::replace(&mut from, to), to, self.width));
+            }
         } else if first.dot(second) >= 0.0 && self.width * first.perp_dot(second) < room {
             offsets
                 .push(away_from_zero((first + second) * (self.width / (1.0 + first.dot(second)))));
