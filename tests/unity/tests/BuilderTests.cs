@@ -223,8 +223,8 @@ namespace Wayfold.Unity.Tests
             Assert.AreEqual(0, giant.ValidationReport(Everything).Length);
             giant.agentClimb = 5;
             StringAssert.Contains("agentClimb is 5", giant.ValidationReport(Everything).Single());
-            LogAssert.Expect(LogType.Error, new Regex("No agent type has the ID 1"));
-            Assert.IsFalse(WayfoldNavMeshBuilder.UpdateNavMeshData(WayfoldNavMeshData.Create(), giant, sources, Everything));
+            LogAssert.Expect(LogType.Error, new Regex("is -1, which GetSettingsByID"));
+            Assert.IsFalse(WayfoldNavMeshBuilder.UpdateNavMeshData(WayfoldNavMeshData.Create(), WayfoldNavMesh.GetSettingsByID(giant.agentTypeID), sources, Everything));
         }
     }
 }

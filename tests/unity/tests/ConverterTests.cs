@@ -21,6 +21,7 @@ namespace Wayfold.Unity.Tests
     public sealed class ConverterTests : Yard
     {
         const string Orc = "Assets/Orc.prefab", Chief = "Assets/Chief.prefab", Camp = "Assets/Camp.prefab", Scene = "Assets/Scenes/Level.unity", Clip = "Assets/Rage.anim";
+        const string Presets = "ProjectSettings/PresetManager.asset";
         const string Far = Project.PackageCache + "/far";
         const long Legs = 3141592653589793238, Variant = 2718281828459045235, Tent = -1414213562373095048;
         const int Ogre = -1372625422;
@@ -158,6 +159,17 @@ namespace Wayfold.Unity.Tests
             Write(Orc, Read(Orc) + Script(GuidOf(script), 15, 10, $"agent: {{fileID: {(byOverride ? 0 : Legs)}}}"));
             Write(Scene, Read(Scene) + (byOverride ? Instance(500, Orc, 0, null, (15, "agent", "{fileID: 201}")) : ""));
         }
+
+        /// <summary>A binary asset that uses a file, and holds an ID and some text.</summary>
+        static void WriteBinary(string guid, long id, string text = "") => Write("Assets/Waves.asset", new byte[20]
+            .Concat(Enumerable.Range(0, guid.Length / 2).Select(index => System.Convert.ToByte($"{guid[2 * index + 1]}{guid[2 * index]}", 16)))
+            .Concat(BitConverter.GetBytes(id)).Concat(text.Select(letter => (byte)letter)).ToArray());
+
+        static string DefaultPreset(int classID, string script, string preset) => $";- first:;    m_NativeTypeID: {classID};    m_ManagedTypePPtr: "
+            + (script == null ? "{fileID: 0}" : $"{{fileID: 11500000, guid: {script}, type: 3}}")
+            + $";    m_ManagedTypeFallback: ;  second:;  - m_Preset: {In(preset, 2655988077585873504, 2)};    m_Filter: Orc";
+
+        static void WriteDefaults(string path, params string[] types) => WriteAsset(path, Document(1386491679, 1, "PresetManager", $"m_DefaultPresets:{string.Concat(types)}"));
 
         static void Edit(string path, string old, string edited)
         {
@@ -303,6 +315,16 @@ namespace Wayfold.Unity.Tests
                 (() => AddHolder("Assets/Herd.dll", "\0UnityEngine.AI\0", false), "Assets/Herd.dll uses Unity's types"),
                 (() => AddHolder("Assets/Herd.cs", "// wayfold: keep\nusing UnityEngine.AI;", false), "lose its NavMeshAgent, since Assets/Herd.cs is marked to keep"),
                 (() => AddHolder("Assets/Herd.cs", "// wayfold: keep\nusing UnityEngine.AI;", true), "Level.unity: a field would lose its NavMeshAgent"),
+                (() => WriteBinary(GuidOf(Orc), Legs), "Waves.asset is binary, so it cannot be rewritten, and it refers to the NavMeshAgent of Assets/Orc.prefab"),
+                (() => WriteBinary(GuidOf(Chief), Nested(Variant, 13)), "refers to the NavMeshObstacle of Assets/Chief.prefab"),
+                (() => WriteBinary(GuidOf("Assets/Spare.asset"), 23800000), "refers to the navmesh Assets/Spare.asset"),
+                (() => { Write($"{Far}/NavMeshLink.cs", ""); File.WriteAllText(Full($"{Far}/NavMeshLink.cs.meta"), $"guid: {Link}"); WriteBinary(Link, 11500000); }, "holds a NavMeshLink"),
+                (() => WriteBinary("", 0, "NavMeshObstacle\0m_Shape\0m_Extents\0m_MoveThreshold\0m_Carve\0m_Center\0"), "holds a NavMeshObstacle"),
+                (() => WriteBinary("", 0, "UnityEngine.AI.NavMeshAgent, UnityEngine"), "names the type NavMeshAgent"),
+                (() => WriteDefaults(Presets, DefaultPreset(191, null, "Assets/A.preset"), DefaultPreset(114, Link, "Assets/B.preset")), "two lists of default presets would be for WayfoldLink"),
+                (() => { WriteAsset($"{Far}/A.preset"); WriteDefaults(Presets, DefaultPreset(195, null, $"{Far}/A.preset")); }, "default preset of NavMeshAgent is Packages/far/A.preset"),
+                (() => { WriteAsset("Assets/A.preset", Document(181963792, 1, "Preset", "m_TargetType:;  m_NativeTypeID: 195;  m_ManagedTypePPtr: {fileID: 0}")); Write(Presets, new byte[9]); },
+                    "PresetManager.asset is not stored as text"),
                 (() => File.SetAttributes(Full(Orc), FileAttributes.ReadOnly), "read-only"),
             };
             foreach ((Action harm, string problem) in cases)
@@ -451,6 +473,25 @@ namespace Wayfold.Unity.Tests
             Convert();
             EditorSceneManager.OpenScene(Scene);
             Assert.IsTrue(HasGround(At(4, 204)));
+        }
+
+        [Test]
+        public void ABinaryAssetThatUsesOnlyOtherPartsOfAPrefabStopsNothing()
+        {
+            WriteGame();
+            WriteBinary(GuidOf(Orc), 10, "\0NavMeshAgent\0Give it a UnityEngine.AI.NavMeshAgent");
+            Assert.AreEqual("", string.Join("\n", WayfoldConverter.Plan().problems));
+        }
+
+        [Test]
+        public void ThePresetManagersDefaultsFollowTheirPresets()
+        {
+            string light = DefaultPreset(108, null, "Assets/Sun.preset");
+            WriteDefaults("Assets/Expected.txt", DefaultPreset(114, Own("WayfoldAgent"), "Assets/Slow.preset"), light, DefaultPreset(114, Own("WayfoldSurface"), "Assets/Fine.preset"));
+            WriteDefaults(Presets, DefaultPreset(195, null, "Assets/Slow.preset"), light, DefaultPreset(114, Stored.Surface, "Assets/Fine.preset"));
+            string before = Read(Presets);
+            Convert();
+            Assert.AreEqual((Read("Assets/Expected.txt"), before, ""), (Read(Presets), Read($"WayfoldBackup/1/{Presets}"), WayfoldConverter.Plan().ToString()));
         }
 
         [Test]

@@ -27,7 +27,7 @@ namespace Wayfold.Unity.Tests
 
             Type[] types = typeof(UnityEngine.AI.NavMesh).Assembly.GetTypes().Concat(typeof(global::Unity.AI.Navigation.NavMeshSurface).Assembly.GetTypes())
                 .Where(type => type.IsPublic && (type.Namespace == "UnityEngine.AI" || type.Namespace == "Unity.AI.Navigation")).ToArray();
-            Assert.AreEqual(28, types.Length);
+            Assert.AreEqual(30, types.Length);
             foreach (Type type in types)
             {
                 Type twin = typeof(WayfoldAgent).Assembly.GetType(Port(type.FullName));

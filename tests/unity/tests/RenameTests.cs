@@ -47,7 +47,7 @@ namespace Wayfold.Unity.Tests
         public void ItKnowsEveryNameOfTheManual()
         {
             MatchCollection rows = Regex.Matches(File.ReadAllText(Repository("docs/unity-porting.md")), @"`(?!AsyncOperation)(\w+)`(?=[^|\n]* \| `(Wayfold\w+)` \|)");
-            Assert.AreEqual(28, rows.Count);
+            Assert.AreEqual(30, rows.Count);
             AssertRenames("using [UnityEngine.AI|Wayfold.Unity];\n" + string.Concat(rows.Cast<Match>().Select(row => $"[{row.Groups[1]}|{row.Groups[2]}] field;\n")));
         }
 

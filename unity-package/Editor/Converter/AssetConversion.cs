@@ -41,6 +41,10 @@ namespace Wayfold.Unity.Editor
                         Plan.Stop($"{path} is not stored as text. Set Asset Serialization to Force Text in Project Settings > Editor. " +
                             "A prefab that holds its own NavMeshData stays binary until that is moved to an asset.");
                     }
+                    else
+                    {
+                        BinaryAssets.Check(this, path);
+                    }
                     continue;
                 }
                 string text = ProjectFiles.Read(path);

@@ -47,7 +47,7 @@ namespace Wayfold.Unity.Editor
             return guid;
         }
 
-        private static bool IsData(string path) => path != "" && AssetDatabase.GetMainAssetTypeAtPath(path)?.FullName == "UnityEngine.AI.NavMeshData";
+        public static bool IsData(string path) => path != "" && AssetDatabase.GetMainAssetTypeAtPath(path)?.FullName == "UnityEngine.AI.NavMeshData";
 
         private void AddData(string oldPath, string guid)
         {

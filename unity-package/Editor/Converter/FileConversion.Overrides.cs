@@ -84,12 +84,10 @@ namespace Wayfold.Unity.Editor
 
         private void ConvertPreset(YamlObject preset)
         {
-            Match type = Regex.Match(preset.Body, @"m_NativeTypeID: (\d+)(\s+m_ManagedTypePPtr: )(\{[^}]*\})");
-            if (!type.Success || !(ComponentMapping.Of((int)YamlReference.ParseID(type.Groups[1].Value), type.Groups[3].Value) is ComponentMapping mapping))
+            if (!(PresetTypes.Convert(ref preset.Body, project.Plan.Project) is ComponentMapping mapping))
             {
                 return;
             }
-            preset.Body = preset.Body.Replace(type.Value, $"m_NativeTypeID: {YamlObject.MonoBehaviour}{type.Groups[2]}{project.Plan.Project.ScriptOf(mapping.Type)}");
             bool isFirst = true;
             preset.Body = Override.Replace(preset.Body, line =>
             {

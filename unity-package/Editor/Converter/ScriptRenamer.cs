@@ -122,10 +122,6 @@ namespace Wayfold.Unity.Editor
 
         private void RenameType(int first, int last, string prefix)
         {
-            if (TypeNames.WithoutCounterpart.Contains(file[last]))
-            {
-                Stop(last, $"{file[last]} has no counterpart");
-            }
             if (!TypeNames.Counterparts.TryGetValue(file[last], out Type type))
             {
                 return;

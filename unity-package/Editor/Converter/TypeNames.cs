@@ -38,11 +38,11 @@ namespace Wayfold.Unity.Editor
             ["NavMeshBuildSourceShape"] = typeof(WayfoldBuildSourceShape),
             ["NavMeshBuildMarkup"] = typeof(WayfoldBuildMarkup),
             ["NavMeshBuildSettings"] = typeof(WayfoldBuildSettings),
+            ["NavMeshBuildDebugSettings"] = typeof(WayfoldBuildDebugSettings),
+            ["NavMeshBuildDebugFlags"] = typeof(WayfoldBuildDebugFlags),
             ["NavMeshDataInstance"] = typeof(WayfoldNavMeshDataInstance),
             ["NavMeshLinkData"] = typeof(WayfoldNavMeshLinkData),
             ["NavMeshLinkInstance"] = typeof(WayfoldNavMeshLinkInstance),
         };
-
-        public static readonly HashSet<string> WithoutCounterpart = new HashSet<string> { "NavMeshBuildDebugSettings", "NavMeshBuildDebugFlags" };
     }
 }

@@ -27,6 +27,7 @@ namespace Wayfold.Unity.Editor
             var plan = new WayfoldConversionPlan(new ProjectFiles());
             HashSet<string> keptScripts = ScriptConversion.Plan(plan);
             new AssetConversion(plan, keptScripts, SettingsImport.ReadAgentTypes().ToDictionary(type => type.id)).Run();
+            PresetTypes.PlanDefaults(plan);
             if (plan.Files.Count > 0)
             {
                 SettingsImport.Check(plan);

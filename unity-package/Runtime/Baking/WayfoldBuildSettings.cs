@@ -58,6 +58,9 @@ namespace Wayfold.Unity
         /// <summary>Only stored: heights are always accurate.</summary>
         public bool buildHeightMesh { get; set; }
 
+        /// <summary>Only stored: a bake keeps none of its stages.</summary>
+        public WayfoldBuildDebugSettings debug { get; set; }
+
         /// <summary>Says what is wrong with these settings or the bounds; empty if nothing is.</summary>
         public string[] ValidationReport(Bounds buildBounds)
         {

@@ -124,7 +124,10 @@ namespace Wayfold.Unity
 
         private static BakeInput Read(WayfoldNavMeshData data, WayfoldBuildSettings settings, WayfoldBuildSource[] sources, Bounds bounds, bool isOneBox, bool isUpdate)
         {
-            WayfoldSettings.current.RequireAgentType(settings.agentTypeID);
+            if (settings.agentTypeID == WayfoldNavMesh.AnyAgentType)
+            {
+                throw new InvalidOperationException("The agent type ID of its settings is -1, which GetSettingsByID and GetSettingsByIndex give when there is no such type.");
+            }
             var types = new List<WayfoldAgentType> { settings.ToAgentType() };
             var input = new BakeInput { Pose = new RigidPose(data.position, data.rotation.normalized), Settings = settings.ToBakeSettings() };
             if (bounds.size != Vector3.zero)

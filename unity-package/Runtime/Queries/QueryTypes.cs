@@ -94,5 +94,9 @@ namespace Wayfold.Unity
 
         /// <summary>One for each triangle.</summary>
         public int[] areas;
+
+        /// <summary>The old name of <see cref="areas"/>.</summary>
+        [Obsolete("Use areas.")]
+        public int[] layers => areas;
     }
 }

@@ -28,7 +28,7 @@ namespace Wayfold.Unity
         /// <exception cref="InvalidOperationException">There are 16 already.</exception>
         public static WayfoldBuildSettings CreateSettings()
         {
-            if (AgentTypes.Count >= MaxAgentTypes)
+            if (AgentTypesInUse.Count >= MaxAgentTypes)
             {
                 throw new InvalidOperationException($"There can be no more than {MaxAgentTypes} agent types.");
             }
@@ -40,7 +40,7 @@ namespace Wayfold.Unity
         /// <summary>Removes an agent type until Play mode ends, unless it is the last. That starts the world afresh.</summary>
         public static void RemoveSettings(int agentTypeID)
         {
-            if (AgentTypes.Count > 1 && WayfoldSettings.current.IndexOfAgentType(agentTypeID) >= 0)
+            if (AgentTypes.Count > 1 && AgentTypes.Exists(type => type.id == agentTypeID))
             {
                 ChangeAgentTypes(types => types.RemoveAll(type => type.id == agentTypeID));
             }

@@ -120,7 +120,7 @@ namespace Wayfold.Unity
         public static WayfoldTriangulation CalculateTriangulation()
         {
             var triangles = new Triangles();
-            for (int type = 0; WayfoldWorld.PrepareQueries() && type < WayfoldSettings.current.agentTypes.Count; type++)
+            for (int type = 0; WayfoldWorld.PrepareQueries() && type < AgentTypesInUse.Count; type++)
             {
                 foreach (WayfoldSurface surface in WayfoldWorld.Surfaces)
                 {
@@ -180,22 +180,22 @@ namespace Wayfold.Unity
         {
             // An earlier type is kept unless another's ground is nearer by this share of its height, since bakes differ a little.
             const float Tolerance = 0.05f;
-            List<WayfoldAgentType> types = WayfoldSettings.current.agentTypes;
-            if (filter.agentTypeID != AnyAgentType || types.Count == 0)
+            int count = AgentTypesInUse.Count;
+            if (filter.agentTypeID != AnyAgentType || count == 0)
             {
                 return SettingsFor(filter);
             }
             (int best, float nearest) = (0, float.PositiveInfinity);
-            for (int index = 0; index < types.Count && types.Count > 1 && nearest > 0; index++)
+            for (int index = 0; index < count && count > 1 && nearest > 0; index++)
             {
-                filter.agentTypeID = types[index].id;
+                filter.agentTypeID = AgentTypesInUse.At(index).id;
                 QuerySettings settings = SettingsFor(filter);
                 if (MeshQueries.Sample(point, reach > 0 ? reach : settings.Search.SnapDistance, settings, out WayfoldHit hit) && hit.distance < nearest)
                 {
-                    (best, nearest) = (index, hit.distance - Tolerance * types[index].height);
+                    (best, nearest) = (index, hit.distance - Tolerance * AgentTypesInUse.At(index).height);
                 }
             }
-            filter.agentTypeID = types[best].id;
+            filter.agentTypeID = AgentTypesInUse.At(best).id;
             return SettingsFor(filter);
         }
 
@@ -213,7 +213,7 @@ namespace Wayfold.Unity
             }
             QuerySettings settings = defaults.Value;
             settings.AgentType = WayfoldSettings.current.RequireAgentType(filter.agentTypeID);
-            WayfoldAgentType type = WayfoldSettings.current.agentTypes[settings.AgentType];
+            WayfoldAgentType type = AgentTypesInUse.At(settings.AgentType);
             settings.Search.SnapDistance = Mathf.Max(2 * type.height, 8 * type.radius);
             (settings.Search.AreaMask, settings.Clearance) = (Open(filter.areaMask), filter.clearance > 0 ? filter.clearance : 0);
             filter.CopyCostsTo(ref settings.Search);

@@ -126,6 +126,10 @@ namespace Wayfold.Unity
         /// <summary><c>OffMeshLink</c>'s name for <see cref="bidirectional"/>.</summary>
         public bool biDirectional { get => bidirectional; set => bidirectional = value; }
 
+        /// <summary><c>OffMeshLink</c>'s old name for <see cref="area"/>.</summary>
+        [Obsolete("Use area.")]
+        public int navMeshLayer { get => area; set => area = value; }
+
         /// <summary><c>OffMeshLink</c>'s name for <see cref="costModifier"/>.</summary>
         public float costOverride { get => costModifier; set => costModifier = value; }
 
@@ -133,6 +137,7 @@ namespace Wayfold.Unity
         public bool autoUpdatePositions { get => autoUpdate; set => autoUpdate = value; }
 
         internal override Stage Stage => Stage.Fixtures;
+        private bool ServesAnyone => m_AllAgentTypes || WayfoldSettings.current.IndexOfAgentType(m_AgentTypeID) >= 0;
         internal Vector3 WorldStart => m_StartTransform != null ? m_StartTransform.position : transform.UnscaledPoint(m_StartPoint);
         internal Vector3 WorldEnd => m_EndTransform != null ? m_EndTransform.position : transform.UnscaledPoint(m_EndPoint);
 
@@ -159,6 +164,12 @@ namespace Wayfold.Unity
 
         internal override void Refresh()
         {
+            if (!ServesAnyone)
+            {
+                Detach();
+                (startSurface, endSurface, localStart, localEnd) = (null, null, WorldStart, WorldEnd);
+                return;
+            }
             WayfoldWorld.AwaitPieces();
             WayfoldWorld.Surfaces.ForEach(surface => surface.FollowTransform());
             QuerySettings query = EndQuery();
@@ -218,7 +229,7 @@ namespace Wayfold.Unity
         internal override void NoticeGround()
         {
             // A surface that has come since may be nearer to an end, as when a ship's scene loads after the quay's.
-            if (handle.IsNull || (WayfoldWorld.Surfaces.Count > 1 && startSurface == endSurface && !IsStillOn(startSurface)))
+            if (handle.IsNull || !ServesAnyone || (WayfoldWorld.Surfaces.Count > 1 && startSurface == endSurface && !IsStillOn(startSurface)))
             {
                 MarkStale();
             }

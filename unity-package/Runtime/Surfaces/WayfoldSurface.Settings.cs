@@ -157,8 +157,8 @@ namespace Wayfold.Unity
         public Bounds worldBounds =>
             new Bounds(m_Center, m_Size.Abs()).PlacedBy(Matrix4x4.TRS(transform.position, transform.rotation, Vector3.one));
 
-        /// <summary>What it bakes its first agent type with.</summary>
-        public WayfoldBuildSettings GetBuildSettings() => SettingsFor(TypesToBake()[0]);
+        /// <summary>The settings of its first agent type, with what the surface overrides. With <see cref="generateLinks"/>, that includes the limits of links.</summary>
+        public WayfoldBuildSettings GetBuildSettings() => SettingsFor(TypesToBake()[0], m_GenerateLinks);
 
         /// <summary>Bakes for this size, and not for that of each agent type.</summary>
         internal void OverrideAgentSize(WayfoldAgentType size) =>
@@ -166,29 +166,40 @@ namespace Wayfold.Unity
 
         internal List<WayfoldAgentType> TypesToBake()
         {
-            WayfoldSettings project = WayfoldSettings.current;
-            IEnumerable<WayfoldAgentType> types = m_AgentTypeIDs.Count == 0
-                ? project.agentTypes
-                : m_AgentTypeIDs.Distinct().Select(id => project.agentTypes[project.RequireAgentType(id)]);
+            IEnumerable<WayfoldAgentType> types = m_AgentTypeIDs.Count == 0 ? WayfoldSettings.current.agentTypes : m_AgentTypeIDs.Distinct().Select(TypeToBake);
             return types.Select(type => m_OverrideAgentSize
                 ? new WayfoldAgentType { id = type.id, radius = m_AgentRadius, height = m_AgentHeight, climb = m_AgentClimb, slope = m_AgentSlope }
                 : type).ToList();
         }
 
-        private WayfoldBuildSettings SettingsFor(WayfoldAgentType type)
+        private WayfoldAgentType TypeToBake(int id)
+        {
+            WayfoldAgentType listed = WayfoldSettings.current.agentTypes.Find(type => type.id == id);
+            if (listed == null)
+            {
+                Debug.LogWarning($"WayfoldSurface \"{name}\": no agent type has the ID {id}, so it gets the default size. Add it under Tools > Wayfold > Settings.", this);
+            }
+            return listed ?? new WayfoldAgentType { id = id };
+        }
+
+        private WayfoldBuildSettings SettingsFor(WayfoldAgentType type, bool hasOwnLinkLimits)
         {
             WayfoldBuildSettings settings = WayfoldBuildSettings.Of(type);
             (settings.overrideVoxelSize, settings.voxelSize) = (m_OverrideVoxelSize, m_OverrideVoxelSize ? m_VoxelSize : settings.voxelSize);
             (settings.overrideTileSize, settings.tileSize) = (m_OverrideTileSize, m_OverrideTileSize ? m_TileSize : settings.tileSize);
             settings.minRegionArea = m_MinRegionArea >= 0 ? m_MinRegionArea : settings.minRegionArea;
-            (settings.ledgeDropHeight, settings.maxJumpAcrossDistance, settings.buildHeightMesh) = (m_DropHeight, m_JumpDistance, m_BuildHeightMesh);
+            settings.buildHeightMesh = m_BuildHeightMesh;
+            if (hasOwnLinkLimits)
+            {
+                (settings.ledgeDropHeight, settings.maxJumpAcrossDistance) = (m_DropHeight, m_JumpDistance);
+            }
             return settings;
         }
 
         internal BakeSettings SettingsToBake(List<WayfoldAgentType> types)
         {
             WayfoldAgentType smallest = types.Where(type => type.radius > 0).OrderBy(type => type.radius).FirstOrDefault() ?? new WayfoldAgentType();
-            BakeSettings settings = SettingsFor(smallest).ToBakeSettings();
+            BakeSettings settings = SettingsFor(smallest, true).ToBakeSettings();
             settings.JumpHeight = m_JumpHeight;
             if (m_CollectObjects == WayfoldCollectObjects.Volume)
             {

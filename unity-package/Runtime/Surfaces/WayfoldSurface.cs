@@ -141,7 +141,7 @@ namespace Wayfold.Unity
             var loading = new List<(WayfoldSurface, ulong)>();
             foreach (WayfoldSurface surface in WayfoldWorld.Members(Stage.Surfaces).OfType<WayfoldSurface>().Where(surface => surface.m_NavMeshData == data).ToList())
             {
-                if (!surface.IsLoaded || surface.m_JoinsOthers || data.Meshes.Count == 0)
+                if (!surface.IsLoaded || surface.m_JoinsOthers || data.Meshes.Count == 0 || data.Meshes.Exists(mesh => WayfoldSettings.current.IndexOfAgentType(mesh.agentTypeID) < 0))
                 {
                     surface.MarkStale();
                     continue;
@@ -163,6 +163,20 @@ namespace Wayfold.Unity
             {
                 m_NavMeshData.Meshes = ledger.Pass(m_NavMeshData.Meshes);
             }
+        }
+
+        /// <summary>
+        /// Returns whether it brings an agent type that is not in use yet. Of several navmeshes in one asset, only those
+        /// that the surface names count: the others are left over from types that have been removed.
+        /// </summary>
+        internal bool AdmitAgentTypes()
+        {
+            bool isNew = m_NavMeshData != null && m_NavMeshData.Meshes.Count == 1 && AgentTypesInUse.Admit(m_NavMeshData.Meshes[0].agentTypeID, this);
+            foreach (int id in m_AgentTypeIDs)
+            {
+                isNew |= AgentTypesInUse.Admit(id, this);
+            }
+            return isNew;
         }
 
         internal override void Refresh()
@@ -234,7 +248,7 @@ namespace Wayfold.Unity
         /// <summary>Every surface has a navmesh for every type, so that one index serves the whole world.</summary>
         internal static void ReadMeshes(List<BakedMesh> baked, List<Navmesh> meshes)
         {
-            foreach (WayfoldAgentType type in WayfoldSettings.current.agentTypes)
+            foreach (WayfoldAgentType type in Enumerable.Range(0, AgentTypesInUse.Count).Select(AgentTypesInUse.At))
             {
                 BakedMesh own = WayfoldNavMeshData.Find(baked, type.id);
                 meshes.Add(own != null ? Navmesh.FromBytes(own.bytes) : EmptyNavmesh.For(type, baked[0]));
@@ -257,11 +271,10 @@ namespace Wayfold.Unity
         {
             // Each link serves the agent types whose bakes found it.
             var links = new List<(BakedLink link, int agentTypes)>();
-            List<WayfoldAgentType> types = WayfoldSettings.current.agentTypes;
-            for (int index = 0; index < types.Count; index++)
+            for (int index = 0; index < AgentTypesInUse.Count; index++)
             {
                 int bit = 1 << index;
-                links.AddRange(WayfoldNavMeshData.Find(baked, types[index].id)?.links.Select(link => (link, bit)) ?? Array.Empty<(BakedLink, int)>());
+                links.AddRange(WayfoldNavMeshData.Find(baked, AgentTypesInUse.At(index).id)?.links.Select(link => (link, bit)) ?? Array.Empty<(BakedLink, int)>());
             }
             return links;
         }

@@ -164,7 +164,8 @@ namespace Wayfold.Unity
                     return index;
                 }
             }
-            return -1;
+            int unlisted = this == chosen || this == standIn ? AgentTypesInUse.IndexOfUnlisted(agentTypeID) : -1;
+            return unlisted < 0 ? -1 : agentTypes.Count + unlisted;
         }
 
         internal static List<WayfoldArea> UsualAreas() => new List<WayfoldArea>

@@ -106,11 +106,14 @@ namespace Wayfold.Unity
                 }
                 GiveTurns(roster, Turn.BeforeStep, seconds);
             }
+            if (world == stepping)
+            {
+                Prepare();
+            }
             if (world != stepping)
             {
                 return;
             }
-            Prepare();
             SenseDesk.AnswerRays(world);
             using (Profiling.Simulate.Auto())
             {
@@ -161,6 +164,10 @@ namespace Wayfold.Unity
         /// <summary>Opens the world and brings stale components up to date. False if there can be no world.</summary>
         internal static bool Prepare()
         {
+            if (hasStale && !isPreparing && AdmitAgentTypes())
+            {
+                CloseNative();
+            }
             if (world == null && !Open())
             {
                 return false;
@@ -177,6 +184,17 @@ namespace Wayfold.Unity
                 isPreparing = false;
             }
             return true;
+        }
+
+        /// <summary>Returns whether a surface brings a new agent type. Every surface has a navmesh for every type, so the world must then start afresh.</summary>
+        private static bool AdmitAgentTypes()
+        {
+            bool isNew = false;
+            foreach (WayfoldBehaviour member in rosters[(int)Stage.Surfaces].Stale)
+            {
+                isNew |= member.IsEnrolled && member is WayfoldSurface surface && surface.AdmitAgentTypes();
+            }
+            return isNew;
         }
 
         /// <summary>As <see cref="Prepare"/>, and the holes, links and pieces that a query should see are there.</summary>
@@ -362,6 +380,14 @@ namespace Wayfold.Unity
         internal static void Close()
         {
             BakeService.Close();
+            CloseNative();
+            WayfoldNavMesh.ForgetSettings();
+            AgentTypesInUse.ForgetUnlisted();
+        }
+
+        /// <summary>Bakes have a world of their own, and go on.</summary>
+        private static void CloseNative()
+        {
             WayfoldPathRequest.CancelAll();
             if (world != null)
             {
@@ -374,7 +400,6 @@ namespace Wayfold.Unity
                 Agents = null;
                 Helpers.Take(ref world).Dispose();
             }
-            WayfoldNavMesh.ForgetSettings();
         }
 
         /// <summary>Drops what one play session has left, for the next may have the same statics.</summary>

@@ -79,6 +79,14 @@ namespace UnityDouble
                 : null;
         }
 
+        /// <summary>A binary file lists the GUIDs of the files that it uses, with the two digits of each byte swapped.</summary>
+        internal static IEnumerable<string> UsedByBinary(string path)
+        {
+            string file = Path.Combine(Root, path);
+            string digits = File.Exists(file) ? string.Concat(File.ReadAllBytes(file).Select(part => $"{part & 15:x}{part >> 4:x}")) : "";
+            return Paths.Where(pair => digits.Contains(pair.Key)).Select(pair => pair.Value);
+        }
+
         static Dictionary<string, string> GuidsIn(string folder, string name) => (Directory.Exists(folder) ? Directory.GetFiles(folder, "*.meta", SearchOption.AllDirectories) : new string[0]).ToDictionary(
             meta => Regex.Match(File.ReadAllText(meta), @"guid: (\w+)").Groups[1].Value, meta => name + Path.ChangeExtension(meta.Substring(folder.Length), null).Replace('\\', '/'));
 

@@ -89,7 +89,7 @@ namespace UnityEditor
         public static bool IsValidFolder(string path) => folders.Contains(path) || Directory.Exists(Path.Combine(Project.Root, path));
         public static bool Contains(Object obj) => obj.isAsset;
         public static string GetAssetPath(Object assetObject) => Engine.Assets.FirstOrDefault(pair => pair.Value == assetObject).Key ?? "";
-        public static string[] GetDependencies(string pathName, bool recursive) => new[] { pathName };
+        public static string[] GetDependencies(string pathName, bool recursive) => Project.UsedByBinary(pathName).Prepend(pathName).ToArray();
         public static void SaveAssetIfDirty(Object obj) { }
         public static void SaveAssets() { }
         public static bool DeleteAsset(string path) => Engine.Assets.Remove(path);

@@ -49,6 +49,8 @@ namespace UnityEngine.AI
     {
         public Vector3[] vertices;
         public int[] indices, areas;
+
+        [Obsolete("Use areas.")] public int[] layers => areas;
     }
 
     public sealed class NavMeshPath
@@ -183,6 +185,7 @@ namespace UnityEngine.AI
         public bool autoUpdatePositions { get; set; }
         public float costOverride { get; set; } = -1;
         public int area { get; set; }
+        [Obsolete("Use area.")] public int navMeshLayer { get => area; set => area = value; }
         public Transform startTransform { get; set; }
         public Transform endTransform { get; set; }
     }

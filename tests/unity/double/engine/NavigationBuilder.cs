@@ -41,6 +41,17 @@ namespace UnityEngine.AI
         public Transform root { get; set; }
     }
 
+    [Flags]
+    public enum NavMeshBuildDebugFlags
+    {
+        None = 0, InputGeometry = 1, Voxels = 2, Regions = 4, RawContours = 8, SimplifiedContours = 16, PolygonMeshes = 32, PolygonMeshesDetail = 64, All = 127,
+    }
+
+    public struct NavMeshBuildDebugSettings
+    {
+        public NavMeshBuildDebugFlags flags { get; set; }
+    }
+
     public struct NavMeshBuildSettings
     {
         public int agentTypeID { get; set; }
@@ -60,6 +71,7 @@ namespace UnityEngine.AI
         public int tileSize { get; set; }
         public uint maxJobWorkers { get; set; }
         public bool preserveTilesOutsideBounds { get; set; }
+        public NavMeshBuildDebugSettings debug { get; set; }
 
         public string[] ValidationReport(Bounds buildBounds) => throw new NotSupportedException();
     }
