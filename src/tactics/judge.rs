@@ -224,7 +224,8 @@ impl<'a, 'b, Map: Copy, S: Scenery<Map>> Judge<'a, 'b, Map, S> {
         let status = self.ground.guide.walk(goal.sheet, goal.at, left, &mut self.walk);
         self.searches += 1;
         self.expansions = self.expansions.saturating_add(self.walk.expansions);
-        status
+        // A path that took the last of the budget may not be the shortest, and would score wrongly.
+        if self.walk.expansions >= left { PathStatus::BudgetExhausted } else { status }
     }
 }
 

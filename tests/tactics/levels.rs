@@ -39,7 +39,7 @@ fn on_levels(test_name: &str, mut check: impl FnMut(&str, &mut Scene, &[[Vec3; 2
         let pairs = pairs.filter(|&[start, threat]| {
             start.distance(threat) > 4.0 && !scene.is_blocked(eye(start), eye(threat))
         });
-        let pairs: Vec<_> = pairs.take(60).collect();
+        let pairs: Vec<_> = pairs.take(80).collect();
         check(name, &mut scene, &pairs);
     }
 }

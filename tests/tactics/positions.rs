@@ -229,9 +229,8 @@ fn one_budget_holds_over_all_searches_and_the_result_says_when_it_ran_out() {
         scene.options.path.expansion_budget = Some(budget);
         let ranking = ask(&scene, &query);
         assert!(ranking.expansions <= budget);
-        // A first look that is cut short may still have seen all that matters.
-        assert!(ranking.status == RankingStatus::BudgetExhausted || ranking.best == free.best);
-        assert!(budget < free.expansions || ranking == free);
+        assert_eq!(ranking.status == RankingStatus::BudgetExhausted, budget <= free.expansions);
+        assert!(budget <= free.expansions || ranking == free);
         scene.options.path.expansion_budget = None;
         for found in &ranking.best {
             assert_near(
