@@ -522,7 +522,7 @@ WF_ENUM(wf_bake_volume) {
 typedef struct {
     /// The size of this struct, which its default fills in.
     uint32_t size;
-    /// Metres kept from walls and ledges. A voxel bake rounds it up to whole cells. Default 0.5.
+    /// Metres kept from walls and ledges. Default 0.5.
     float radius;
     /// Metres of headroom needed. Default 2.
     float height;
@@ -551,7 +551,7 @@ typedef struct {
     float cell_height;
     /// Cells along the side of a tile, from 8 to 1024. Default 128.
     uint32_t tile_size;
-    /// Cells by which an outline may be pulled away from a wall to save vertices. Default 1.3.
+    /// Cells by which an outline may be pulled away from a wall to save vertices. Default 0.5.
     float edge_error;
     /// Islands with fewer square metres than this are dropped. The default, -1, stands for 1,
     /// or for a small agent, a square of four radii or four cells, whichever is larger.

@@ -1,17 +1,20 @@
-//! Stage 4: splits a tile's open floors into layers that do not overlap in plan.
+//! Stage 5: splits a tile's open floors into layers that do not overlap in plan.
 //!
 //! Layers grow by whole runs along x, so two layers meet only along straight lines between rows.
 //! Those seams are joined afterwards, exactly like the borders of tiles.
 
-use super::floors::{BARRED, Floors, MINUS_Z, PLUS_X, PLUS_Z};
-use crate::geometry::plan::Point;
+use glam::DVec2;
+
+use super::floors::{BARRED, Floors, MINUS_X, MINUS_Z, PLUS_X, PLUS_Z};
+use crate::geometry::plan::{Point, floor_to_integer};
 use crate::navmesh::NONE;
 use crate::navmesh::heights::NO_HEIGHT;
 use crate::navmesh::index::PlanBox;
 use crate::simd::vectorised;
 
-/// Empty cells round the tile in a [`Layer`], so that neighbours need no bounds test.
-pub(super) const MARGIN: usize = 2;
+/// Cells round the tile in a [`Layer`]. The nearest hold floors, since outlines run between
+/// centres. The others are empty, so that neighbours need no bounds test.
+const MARGIN: usize = 3;
 
 /// Open floors that are linked along one row.
 #[derive(Clone, Copy)]
@@ -39,22 +42,54 @@ pub(super) struct Layer {
     pub heights: Vec<i32>,
     /// The cells of each run.
     pub runs: Vec<std::ops::Range<usize>>,
+    /// Cells with a height that are not beside a run.
+    wider_rim: Vec<usize>,
 }
 
 impl Layer {
-    pub fn place(&self, cell: usize) -> Point {
-        Point::new((cell % self.side) as i32, (cell / self.side) as i32)
+    /// Cells along the tile's side.
+    pub fn tile_size(&self) -> usize {
+        self.side - 2 * MARGIN
     }
 
-    /// The box round its cells and their rim.
+    /// Counted from the tile's first.
+    pub fn cell(&self, index: usize) -> Point {
+        let [x, z] = [index % self.side, index / self.side].map(|own| own as i32 - MARGIN as i32);
+        Point::new(x, z)
+    }
+
+    #[inline]
+    pub fn index(&self, cell: Point) -> usize {
+        (cell.z + MARGIN as i32) as usize * self.side + (cell.x + MARGIN as i32) as usize
+    }
+
+    /// The box round the cells whose heights its ground in the tile needs.
     pub fn extent(&self) -> PlanBox {
-        let cells = PlanBox::around(
-            self.runs.iter().flat_map(|run| [self.place(run.start), self.place(run.end - 1)]),
-        );
-        PlanBox { min: cells.min - Point::new(1, 1), max: cells.max + Point::new(1, 1) }
+        let ends =
+            self.runs.iter().flat_map(|run| [run.start - self.side - 1, run.end + self.side]);
+        let cells = ends.chain(self.wider_rim.iter().copied()).map(|index| self.cell(index));
+        let (cells, last) = (PlanBox::around(cells), self.tile_size() as i32);
+        PlanBox {
+            min: cells.min.max_each(Point::new(-1, -1)),
+            max: cells.max.min_each(Point::new(last, last)),
+        }
+    }
+
+    /// Gives the centres round a place a height, if they have none.
+    pub fn extend_rim(&mut self, place: DVec2, height: i32) {
+        let limit = self.tile_size() as f64;
+        let place = place.clamp(DVec2::ZERO, DVec2::splat(limit)) - 0.5;
+        let first = self.index(Point::new(floor_to_integer(place.x), floor_to_integer(place.y)));
+        for index in [first, first + 1, first + self.side, first + self.side + 1] {
+            if self.heights[index] == NO_HEIGHT {
+                self.heights[index] = height;
+                self.wider_rim.push(index);
+            }
+        }
     }
 
     fn clear(&mut self) {
+        self.wider_rim.drain(..).for_each(|index| self.heights[index] = NO_HEIGHT);
         for run in self.runs.drain(..) {
             self.floors[run.clone()].fill(NONE);
             self.areas[run.clone()].fill(BARRED);
@@ -76,6 +111,16 @@ struct RunFloors {
     links: [Vec<u32>; 2],
 }
 
+impl RunFloors {
+    fn clear(&mut self) {
+        self.ids.clear();
+        self.heights.clear();
+        self.steps.clear();
+        self.areas.clear();
+        self.links.iter_mut().for_each(Vec::clear);
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Layers {
     layer: Layer,
@@ -87,10 +132,10 @@ pub(super) struct Layers {
 }
 
 impl Layers {
-    /// Finds the runs in the tile proper, which lies `padding` cells inside `floors`.
-    pub fn start(&mut self, floors: &Floors, padding: usize) {
-        let size = floors.side - 2 * padding;
-        let side = size + 2 * MARGIN;
+    /// Finds the runs in the tile proper and the cells round it.
+    pub fn start(&mut self, floors: &Floors) {
+        let size = floors.side - 2 * (floors.padding as usize - 1);
+        let side = size + 2 * (MARGIN - 1);
         if self.layer.side != side {
             let cells = side * side;
             self.layer = Layer {
@@ -98,42 +143,60 @@ impl Layers {
                 floors: vec![NONE; cells],
                 areas: vec![BARRED; cells],
                 heights: vec![NO_HEIGHT; cells],
-                runs: Vec::new(),
+                ..Layer::default()
             };
         }
         self.next_seed = 0;
         self.runs.clear();
-        let RunFloors { ids, heights, steps, areas, links: [ahead, behind] } = &mut self.run_floors;
-        let (total, mut count) = (floors.floors.len(), 0);
-        let (ids, ahead, behind) = (room(ids, total), room(ahead, total), room(behind, total));
-        let (heights, steps, areas) =
-            (room(heights, total), room(steps, total), room(areas, total));
+        self.run_floors.clear();
         self.run_of_floor.clear();
-        self.run_of_floor.resize(floors.floors.len(), NONE);
-        for z in 0..size {
-            let row = (z + padding) * floors.side + padding;
-            for id in floors.columns(row, row + size) {
-                if self.run_of_floor[id] != NONE || floors.floors[id].area == BARRED {
-                    continue;
+        self.run_of_floor.resize(floors.len(), NONE);
+        let (cells, mut upper) = (-1..size as i32 - 1, floors.upper().peekable());
+        let is_start =
+            |id: u32, x: i32| x == cells.start || !floors.is_open(floors.link(id, MINUS_X));
+        for z in cells.clone() {
+            let (row, mut x) = (floors.column(Point::new(-1, z)), 0);
+            let areas = &floors.areas[row..][..size];
+            while let Some(skipped) = areas[x..].iter().position(|&area| area != BARRED) {
+                x += skipped;
+                let (id, cell) = ((row + x) as u32, Point::new(x as i32 - 1, z));
+                x += match is_start(id, cell.x) {
+                    true => self.add_run(floors, id, cell, size - x),
+                    false => stretch(floors, id as usize, size - x),
+                };
+            }
+            while let Some((id, cell)) = upper.next_if(|own| own.1.z <= z) {
+                if cell.z == z
+                    && cells.contains(&cell.x)
+                    && floors.is_open(id)
+                    && is_start(id, cell.x)
+                {
+                    self.add_run(floors, id, cell, (cells.end - cell.x) as usize);
                 }
-                let x = usize::from(floors.floors[id].x) - padding;
-                let (first, run) = (count as u32, self.runs.len() as u32);
-                let mut current = id as u32;
-                for _ in x..size {
-                    let floor = floors.floors.get(current as usize);
-                    let Some(floor) = floor.filter(|floor| floor.area != BARRED) else { break };
-                    (ids[count], areas[count]) = (current, floor.area);
-                    (heights[count], steps[count]) = (floor.height, floor.step);
-                    (ahead[count], behind[count]) = (floor.links[PLUS_Z], floor.links[MINUS_Z]);
-                    count += 1;
-                    self.run_of_floor[current as usize] = run;
-                    current = floor.links[PLUS_X];
-                }
-                let cell = ((z + MARGIN) * side + x + MARGIN) as u32;
-                let length = count as u32 - first;
-                self.runs.push(Run { cell, first, length, placed: false, offered_to: NONE });
             }
         }
+    }
+
+    /// Adds the run from an open floor, of at most `limit` floors. Returns its first stretch.
+    fn add_run(&mut self, floors: &Floors, mut id: u32, cell: Point, limit: usize) -> usize {
+        let RunFloors { ids, heights, steps, areas, links: [ahead, behind] } = &mut self.run_floors;
+        let (first, run, mut first_stretch) = (ids.len(), self.runs.len() as u32, None);
+        while ids.len() - first < limit && floors.is_open(id) {
+            let count = stretch(floors, id as usize, limit - (ids.len() - first));
+            let own = id as usize..id as usize + count;
+            ids.extend(id..id + count as u32);
+            heights.extend_from_slice(&floors.heights[own.clone()]);
+            steps.extend_from_slice(&floors.steps[own.clone()]);
+            areas.extend_from_slice(&floors.areas[own.clone()]);
+            ahead.extend_from_slice(&floors.links[PLUS_Z][own.clone()]);
+            behind.extend_from_slice(&floors.links[MINUS_Z][own.clone()]);
+            self.run_of_floor[own].fill(run);
+            first_stretch.get_or_insert(count);
+            id = floors.link(id + count as u32 - 1, PLUS_X);
+        }
+        let (cell, length) = (self.layer.index(cell) as u32, (ids.len() - first) as u32);
+        self.runs.push(Run { cell, first: first as u32, length, placed: false, offered_to: NONE });
+        first_stretch.unwrap_or(1)
     }
 
     /// Grows the next layer, if any floor is left.
@@ -236,10 +299,23 @@ impl Layers {
     }
 }
 
-/// The first `count` values, whatever they are.
-fn room<T: Copy + Default>(values: &mut Vec<T>, count: usize) -> &mut [T] {
-    if values.len() < count {
-        *values = vec![T::default(); count + count / 4];
+/// How many floors from an open one, up to `limit`, are open, linked and numbered in a row.
+#[inline]
+fn stretch(floors: &Floors, first: usize, limit: usize) -> usize {
+    const LANES: usize = 8;
+    let links = &floors.links[PLUS_X][first..];
+    let areas = &floors.areas[first + 1..];
+    let goes_on =
+        |index: usize, link: u32, area: u8| (link == (first + index + 1) as u32) & (area != BARRED);
+    let (end, mut count) = ((limit - 1).min(areas.len()), 0);
+    for (links, areas) in
+        links[..end].as_chunks::<LANES>().0.iter().zip(areas.as_chunks::<LANES>().0)
+    {
+        if !(0..LANES).fold(true, |all, lane| all & goes_on(count + lane, links[lane], areas[lane]))
+        {
+            break;
+        }
+        count += LANES;
     }
-    &mut values[..count]
+    1 + (count..end).find(|&index| !goes_on(index, links[index], areas[index])).unwrap_or(end)
 }

@@ -1,10 +1,15 @@
 //! Turns level geometry into a navmesh, tile by tile.
 
+mod bevel;
 mod binning;
+mod boundary;
 mod carve;
+mod chains;
+mod clearance;
+mod contour;
 mod diagnosis;
 mod enclosure;
-mod erode;
+mod facets;
 mod flat;
 mod floors;
 mod hull;
@@ -23,6 +28,7 @@ mod scene;
 mod settings;
 mod shapes;
 mod simplify;
+mod skins;
 mod solid;
 mod source;
 mod source_index;
@@ -445,7 +451,7 @@ async fn bake_voxels(order: &Order<'_>, context: JobContext<'_>) -> Result<Vec<P
         let (coordinate, triangles) = &scene.tiles[turns[index]];
         let tiles = pipeline.run(&scene, *coordinate, triangles, settings, &bodies)?;
         let edges: usize = tiles.iter().map(|(tile, _)| tile.edges.len()).sum();
-        let work = sizes.len() * cells / 64 + triangle_count(turns[index]) / 8 + edges / 2;
+        let work = sizes.len() * cells / 64 + triangle_count(turns[index]) / 5 + edges / 2;
         Ok((tiles, work as u64))
     };
     let baked = context.map(scene.tiles.len(), bake_tile).await?;

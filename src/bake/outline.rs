@@ -1,39 +1,48 @@
-//! Stage 5: traces a layer's outlines along cell borders.
+//! Stage 6: traces a layer's outlines. Walls follow the contour, while seams and borders between
+//! areas follow the cells.
 
-use std::ops::RangeInclusive;
+use glam::DVec2;
 
-use super::floors::{BARRED, Floors, MINUS_X};
+use super::chains::{Chains, Corner};
+use super::contour::{Contour, Crossing, SEPARATION};
+use super::floors::{BARRED, MINUS_X, OFFSETS, STARTS};
 use super::layers::Layer;
 use super::triangulate::Beyond;
 use crate::geometry::plan::Point;
-use crate::navmesh::heights::NO_HEIGHT;
+use crate::navmesh::NONE;
+use crate::navmesh::heights::{CELL_SHIFT, NO_HEIGHT};
 
-/// A stretch of outline with the same things on both sides. The ground is on its left.
-pub(super) struct Chain {
-    /// In [`Outlines::corners`]. A closed chain repeats its first corner.
-    pub corners: RangeInclusive<usize>,
-    pub area: u8,
-    pub beyond: Beyond,
+/// One side of a cell of the layer.
+#[derive(Clone, Copy)]
+struct Side {
+    floor: u32,
+    cell: Point,
+    facing: usize,
+    beyond: Beyond,
 }
 
 #[derive(Default)]
-pub(super) struct Outlines {
-    /// In the cells of the layer.
-    pub corners: Vec<Point>,
-    /// A border between two areas is listed once, from the side of the lower.
-    pub chains: Vec<Chain>,
-    /// One loop: each corner, and what is beyond the border that starts there.
-    traced: Vec<(Point, Beyond)>,
+pub(super) struct Tracer {
+    /// One loop, with the ground on its left.
+    sides: Vec<Side>,
+    corners: Vec<Corner>,
     /// For each cell, the last layer in which its border towards -x was traced.
     visits: Vec<u32>,
     layer_number: u32,
+    /// Corners that lie beyond the rim of heights, with the height of their ground.
+    tips: Vec<(DVec2, i32)>,
 }
 
-impl Outlines {
+/// The offset keeps ties away from places that are common, so that two tiles round alike.
+#[inline]
+fn to_lattice(cells: DVec2) -> Point {
+    Point::nearest(cells * f64::from(1 << CELL_SHIFT) + 0.013)
+}
+
+impl Tracer {
     /// Also gives the layer's heights their rim.
-    pub fn trace(&mut self, layer: &mut Layer, floors: &Floors) {
-        self.corners.clear();
-        self.chains.clear();
+    pub fn trace(&mut self, layer: &mut Layer, contour: Contour, chains: &mut Chains) {
+        chains.start(layer.tile_size());
         self.visits.resize(layer.areas.len(), 0);
         self.layer_number += 1;
         for run in 0..layer.runs.len() {
@@ -48,89 +57,134 @@ impl Outlines {
                 if layer.areas[cell] != layer.areas[cell - 1]
                     && self.visits[cell] != self.layer_number
                 {
-                    self.trace_loop(layer, floors, cell);
-                    self.split_loop(layer.areas[cell]);
+                    self.find_sides(layer, contour, cell);
+                    self.place_corners(layer, contour);
+                    chains.add_loop(&mut self.corners, layer.areas[cell]);
                 }
             }
         }
+        chains.finish();
+        self.tips.drain(..).for_each(|(place, height)| layer.extend_rim(place, height));
     }
 
-    fn trace_loop(&mut self, layer: &mut Layer, floors: &Floors, first: usize) {
-        const START_OF_BORDER: [Point; 4] =
-            [Point::new(1, 0), Point::new(1, 1), Point::new(0, 1), Point::new(0, 0)];
+    fn find_sides(&mut self, layer: &mut Layer, Contour { floors, .. }: Contour, first: usize) {
         let strides = [1, layer.side as isize, -1, -(layer.side as isize)];
         let neighbour =
-            |cell: usize, direction: usize| cell.wrapping_add_signed(strides[direction]);
+            |index: usize, direction: usize| index.wrapping_add_signed(strides[direction]);
         let area = layer.areas[first];
-        let (mut cell, mut facing) = (first, MINUS_X);
-        let mut previous = None;
-        self.traced.clear();
+        let (mut index, mut cell, mut facing) = (first, layer.cell(first), MINUS_X);
+        self.sides.clear();
         loop {
             if facing == MINUS_X {
-                self.visits[cell] = self.layer_number;
+                self.visits[index] = self.layer_number;
             }
-            let (outside, ahead) = (neighbour(cell, facing), (facing + 1) % 4);
-            let floor = &floors.floors[layer.floors[cell] as usize];
+            let (outside, ahead) = (neighbour(index, facing), (facing + 1) % 4);
+            let floor = layer.floors[index];
+            let linked = floors.link(floor, facing);
             let beyond = match layer.areas[outside] {
-                BARRED if floors.is_open(floor.links[facing]) => Beyond::Seam,
+                BARRED if floors.is_open(linked) => Beyond::Seam,
                 BARRED => Beyond::Wall,
                 other => Beyond::Area(other),
             };
-            if previous.replace((facing, beyond)) != Some((facing, beyond)) {
-                self.traced.push((layer.place(cell) + START_OF_BORDER[facing], beyond));
-            }
+            self.sides.push(Side { floor, cell, facing, beyond });
 
             // The rim takes the heights of the real ground beyond, so slopes stay true to the edge.
-            let beside = floors.floors.get(floor.links[facing] as usize).unwrap_or(floor);
-            let (next, diagonal) = (neighbour(cell, ahead), neighbour(outside, ahead));
-            let across = floors.floors.get(beside.links[ahead] as usize).unwrap_or(beside);
-            for (rim, height) in [(outside, beside.height), (diagonal, across.height)] {
-                if layer.heights[rim] == NO_HEIGHT {
-                    layer.heights[rim] = height;
-                }
+            let (next, diagonal) = (neighbour(index, ahead), neighbour(outside, ahead));
+            let beside = if linked == NONE { floor } else { linked };
+            if layer.heights[outside] == NO_HEIGHT {
+                layer.heights[outside] = floors.height(beside);
+            }
+            if layer.heights[diagonal] == NO_HEIGHT {
+                let across = floors.link(beside, ahead);
+                layer.heights[diagonal] =
+                    floors.height(if across == NONE { beside } else { across });
             }
 
-            (cell, facing) = match (layer.areas[next] == area, layer.areas[diagonal] == area) {
-                (false, _) => (cell, ahead),
-                (true, false) => (next, facing),
-                (true, true) => (diagonal, (facing + 3) % 4),
+            let onward = cell + OFFSETS[ahead];
+            (index, cell, facing) = match (layer.areas[next] == area, layer.areas[diagonal] == area)
+            {
+                (false, _) => (index, cell, ahead),
+                (true, false) => (next, onward, facing),
+                (true, true) => (diagonal, onward + OFFSETS[facing], (facing + 3) % 4),
             };
-            if (cell, facing) == (first, MINUS_X) {
-                // The trace may have begun in the middle of a straight border.
-                if previous == Some((MINUS_X, self.traced[0].1)) {
-                    self.traced.remove(0);
-                }
+            if (index, facing) == (first, MINUS_X) {
                 return;
             }
         }
     }
 
-    fn split_loop(&mut self, area: u8) {
-        let traced = &mut self.traced;
-        let count = traced.len();
-        let before = |index: usize| traced[(index + count - 1) % count];
-        // A chain's ends are never removed, so a closed one starts at its most marked corner.
-        let prominence = |index: usize| {
-            let lengths = [before(index).0, traced[(index + 1) % count].0]
-                .map(|other| (other - traced[index].0).length_squared());
-            lengths[0] + lengths[1]
+    fn place_corners(&mut self, layer: &Layer, contour: Contour) {
+        let crossing = |side: &Side| {
+            (side.beyond == Beyond::Wall)
+                .then(|| contour.crossing(side.floor, side.cell, side.facing))
         };
-        let change = (0..count).find(|&index| traced[index].1 != before(index).1);
-        let start =
-            change.or_else(|| (0..count).max_by_key(|&index| prominence(index))).unwrap_or(0);
-        traced.rotate_left(start);
-
-        let mut end = 0;
-        for stretch in traced.chunk_by(|first, second| first.1 == second.1) {
-            end += stretch.len();
-            let beyond = stretch[0].1;
-            if matches!(beyond, Beyond::Area(other) if other < area) {
-                continue;
+        self.corners.clear();
+        let mut before = self.sides[self.sides.len() - 1];
+        let mut previous = crossing(&before);
+        for index in 0..self.sides.len() {
+            let side @ Side { beyond, facing, .. } = self.sides[index];
+            let (middle, current) = (side.cell + STARTS[facing], crossing(&side));
+            if let (Some(first), Some(second)) = (previous, current) {
+                self.add_sharp_corner([first, second], [before, side], layer, contour);
+            } else if (before.beyond, before.facing) != (beyond, facing) {
+                let place = to_lattice(junction(middle, layer, contour));
+                self.corners.push(Corner { place, tip: place, beyond });
             }
-            let first = self.corners.len();
-            self.corners
-                .extend(stretch.iter().chain([&traced[end % count]]).map(|&(corner, _)| corner));
-            self.chains.push(Chain { corners: first..=self.corners.len() - 1, area, beyond });
+            if let Some(place) = current.map(|own| to_lattice(own.place)) {
+                self.corners.push(Corner { place, tip: place, beyond });
+            }
+            (before, previous) = (side, current);
         }
     }
+
+    #[inline]
+    fn add_sharp_corner(
+        &mut self,
+        crossings: [Crossing; 2],
+        [before, side]: [Side; 2],
+        layer: &Layer,
+        contour: Contour,
+    ) {
+        let (floors, back) = (contour.floors, (side.facing + 3) % 4);
+        let middle = (side.cell + STARTS[side.facing]).as_dvec2();
+        let others = || {
+            let (first, second) =
+                (floors.link(before.floor, before.facing), floors.link(side.floor, side.facing));
+            [first, second, floors.link(second, back).min(floors.link(first, side.facing))]
+        };
+        let Some(corner) = contour.corner(crossings, middle, others) else { return };
+        // Two outlines pass through this square, and their corners might meet.
+        let across = layer.index(side.cell + OFFSETS[side.facing] + OFFSETS[back]);
+        if before.cell == side.cell
+            && (layer.areas[across] != BARRED || floors.is_open(others()[2]))
+        {
+            return;
+        }
+        // Outside its own square, it might cross another.
+        let is_safe = (corner - middle).abs().max_element() < 0.5 - SEPARATION / 2.0;
+        let between = crossings[0].place.midpoint(crossings[1].place);
+        let (place, tip) = (to_lattice(if is_safe { corner } else { between }), to_lattice(corner));
+        self.corners.push(Corner { place, tip, beyond: Beyond::Wall });
+        if !is_safe {
+            self.tips.push((corner, floors.height(side.floor)));
+        }
+    }
+}
+
+/// The vertex for a corner of cells at which a seam or a border between areas turns or ends.
+fn junction(corner: Point, layer: &Layer, contour: Contour) -> DVec2 {
+    let indices =
+        [(-1, -1), (0, -1), (0, 0), (-1, 0)].map(|(x, z)| layer.index(corner + Point::new(x, z)));
+    let mut floors = indices.map(|index| layer.floors[index]);
+    // Floors of other layers are one link away, or two.
+    for side in (0..4).chain(0..4) {
+        let next = (side + 1) % 4;
+        for (from, to, direction) in [(side, next, side), (next, side, side ^ 2)] {
+            let linked = contour.floors.link(floors[from], direction);
+            if floors[to] == NONE && contour.floors.is_open(linked) {
+                floors[to] = linked;
+            }
+        }
+    }
+    contour.junction(corner, floors, indices.map(|index| layer.areas[index]))
 }

@@ -1,11 +1,14 @@
 //! Runs the stages on one tile, in storage that is reused from tile to tile.
 
 use super::binning::TriangleRun;
+use super::boundary::Boundary;
+use super::chains::{Chain, Chains};
+use super::clearance::Clearance;
+use super::contour::Contour;
 use super::diagnosis::Tally;
-use super::erode::Eroder;
 use super::floors::Floors;
-use super::layers::{Layers, MARGIN};
-use super::outline::Outlines;
+use super::layers::Layers;
+use super::outline::Tracer;
 use super::polygons::Polygoniser;
 use super::raster::Rasteriser;
 use super::scene::Scene;
@@ -19,18 +22,20 @@ use crate::navmesh::heights::{CELL_SHIFT, Heights};
 use crate::navmesh::tile::{Tile, TileCoordinate};
 use crate::simd::vectorised;
 
-/// Cells round a tile that decide what is open in it and just across its border.
+/// Cells round a tile that any of the bodies looks at.
 pub(super) fn padding(bodies: &[Body]) -> usize {
-    bodies.iter().map(|body| body.radius).max().unwrap_or(0) + 1
+    bodies.iter().map(Body::padding).max().unwrap_or(0)
 }
 
 #[derive(Default)]
 pub(super) struct Pipeline {
     rasteriser: Rasteriser,
     floors: Floors,
-    eroder: Eroder,
+    boundary: Boundary,
+    clearance: Clearance,
     layers: Layers,
-    outlines: Outlines,
+    tracer: Tracer,
+    chains: Chains,
     simplifier: Simplifier,
     borders: Vec<Border>,
     polygoniser: Polygoniser,
@@ -65,43 +70,41 @@ impl Pipeline {
                 let (body, (tile, tally)) = (&bodies[index], &mut baked[index]);
                 *tally = shared_tally;
                 self.floors.build(&self.rasteriser.spans, body, &scene.volume, tally);
-                let edge_floors = self.eroder.find_edges(&self.floors);
-                tile.rim =
-                    find_rim(&self.floors, edge_floors, &self.rasteriser.spans, body, settings);
-                self.eroder.run(&mut self.floors, body.radius);
-                self.layers.start(&self.floors, padding);
-                self.add_layers(
-                    tile,
-                    first_cell - Point::new(MARGIN as i32, MARGIN as i32),
-                    settings,
-                )?;
+                let Self { rasteriser, floors, boundary, clearance, .. } = self;
+                let gaps = boundary.find_gaps(floors, &rasteriser.facets, body);
+                tile.rim = find_rim(floors, gaps, &rasteriser.spans, body, settings);
+                boundary.find_segments(floors, rasteriser, body, clearance);
+                clearance.erode(floors);
+                self.layers.start(floors);
+                self.add_layers(tile, first_cell, settings)?;
                 tally.has_polygons = !tile.polygons.is_empty();
             }
         }
         Ok(baked)
     }
 
-    /// `origin` is the cell at which a layer's picture starts.
     fn add_layers(
         &mut self,
         tile: &mut Tile,
-        origin: Point,
+        first_cell: Point,
         settings: &BakeSettings,
     ) -> Result<()> {
         let to_lattice = |cell: Point| {
-            Point::new((origin.x + cell.x) << CELL_SHIFT, (origin.z + cell.z) << CELL_SHIFT)
+            Point::new((first_cell.x + cell.x) << CELL_SHIFT, (first_cell.z + cell.z) << CELL_SHIFT)
         };
+        let origin = to_lattice(Point::new(0, 0));
+        let contour = Contour { floors: &self.floors, clearance: &self.clearance };
         while let Some(layer) = self.layers.next() {
-            self.outlines.trace(layer, &self.floors);
+            self.tracer.trace(layer, contour, &mut self.chains);
+            let edges = self.simplifier.run(&self.chains, settings.edge_error);
             self.borders.clear();
-            self.borders.extend(
-                self.simplifier.run(&self.outlines, settings.edge_error).iter().map(|shortcut| {
-                    let chain = &self.outlines.chains[shortcut.chain];
-                    let [start, end] = [shortcut.first, shortcut.last]
-                        .map(|corner| to_lattice(self.outlines.corners[corner]));
-                    Border { start, end, area: chain.area, beyond: chain.beyond }
-                }),
-            );
+            self.borders.extend(edges.map(|([start, end], chain)| {
+                let Chain { area, beyond, .. } = self.chains.chains[chain];
+                Border { start: origin + start, end: origin + end, area, beyond }
+            }));
+            if self.borders.is_empty() {
+                continue;
+            }
 
             let extent = layer.extent();
             let half_cell = 1 << (CELL_SHIFT - 1);
@@ -114,8 +117,7 @@ impl Pipeline {
                         [extent.max.x - extent.min.x, extent.max.z - extent.min.z]
                             .map(|cells| cells as usize + 1),
                         layer.side,
-                        &layer.heights
-                            [extent.min.z as usize * layer.side + extent.min.x as usize..],
+                        &layer.heights[layer.index(extent.min)..],
                     )
                 },
             );

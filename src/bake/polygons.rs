@@ -1,4 +1,4 @@
-//! Stage 8: merges triangles into convex polygons and writes them to the tile.
+//! Stage 9: merges triangles into convex polygons and writes them to the tile.
 
 use super::triangulate::{Beyond, Border, Triangulation};
 use crate::error::Result;

@@ -2,6 +2,7 @@
 
 use super::binning::TriangleRun;
 use super::diagnosis::Tally;
+use super::facets::Facets;
 use super::scan::{Facet, Scanner, to_height};
 use super::scene::{GridVolume, Scene};
 use super::settings::Body;
@@ -13,15 +14,16 @@ use crate::geometry::plan::Point;
 #[derive(Default)]
 pub(super) struct Rasteriser {
     pub spans: Spans,
-    scanner: Scanner,
+    pub facets: Facets,
+    pub scanner: Scanner,
 }
 
 impl Rasteriser {
     /// Empties it for the tile of `size` cells from `first_cell`, with `padding` cells round it.
     pub fn reset(&mut self, first_cell: Point, size: usize, padding: usize) {
         self.scanner.reset(first_cell, size, padding);
-        let origin = first_cell - Point::new(padding as i32, padding as i32);
-        self.spans.reset(origin, size + 2 * padding);
+        self.spans.reset(first_cell, size, padding);
+        self.facets.clear();
     }
 
     /// Fills [`Rasteriser::spans`] for all bodies with the slope limit of this one. The triangles
@@ -47,7 +49,7 @@ impl Rasteriser {
                 }
             }
         }
-        let Self { spans, scanner } = self;
+        let Self { spans, scanner, .. } = self;
         scanner.scan_interiors(
             #[inline(always)]
             |column, bottom, top| spans.add(column, bottom, top, Ground::NONE),
@@ -65,10 +67,10 @@ impl Rasteriser {
                 self.add_surface(&facet, area, body, &scene.volume, &mut tally);
             }
         }
-        let Self { spans, scanner } = self;
+        let Self { spans, facets, scanner } = self;
         for (source, triangles) in volumes {
             tally.has_volumes = true;
-            apply_volume(source, triangles, body.cell_rise, scanner, spans);
+            apply_volume(source, triangles, body.cell_rise, scanner, spans, facets);
         }
         tally
     }
@@ -82,7 +84,7 @@ impl Rasteriser {
         volume: &GridVolume,
         tally: &mut Tally,
     ) {
-        let Self { spans, scanner } = self;
+        let Self { spans, facets, scanner } = self;
         let normal = facet.normal;
         let gradient = ((normal.x * normal.x + normal.z * normal.z).sqrt() / normal.y.abs()) as f32
             / body.cell_rise;
@@ -92,18 +94,30 @@ impl Rasteriser {
             tally.count_triangle(is_gentle, faces_up);
         }
         if is_gentle {
+            if faces_up && area != REMOVED {
+                facets.grounds.push(facet.corners);
+            }
             scanner.scan_gentle(
                 facet,
                 #[inline(always)]
-                |column, height| {
-                    let ground =
-                        if faces_up { Ground { height, gradient, area } } else { Ground::NONE };
-                    spans.add(column, height, height, ground);
+                |columns, heights| {
+                    let with_ground = |height: i32| {
+                        (
+                            height,
+                            if faces_up { Ground { height, gradient, area } } else { Ground::NONE },
+                        )
+                    };
+                    match heights.level().map(with_ground) {
+                        Some(level) => spans.add_surface(columns, |_| level),
+                        None => spans.add_surface(columns, |index| with_ground(heights.at(index))),
+                    }
                 },
             );
         } else {
-            scanner.scan_steep(
+            facets.scan(
+                scanner,
                 facet,
+                false,
                 #[inline(always)]
                 |column, bottom, top| {
                     spans.add(column, bottom, top, Ground::NONE);

@@ -8,8 +8,8 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::settings::HEIGHT_LIMIT;
+use super::skins::Skins;
 use crate::geometry::plan::{Point, floor_to_integer};
-use crate::navmesh::NONE;
 
 /// Cells. Overlaps thinner than this are rounding noise.
 const SLIVER: f64 = 1e-6;
@@ -19,23 +19,15 @@ const SNAP: f64 = (3_u64 << 43) as f64;
 
 /// A triangle in grid space, measured from the first cell of the tile proper. The padding then
 /// has no effect on rounding, so an agent size gets the same mesh alone as among others.
+#[derive(Clone, Copy)]
 pub(super) struct Facet {
     /// In order of z.
-    corners: [DVec3; 3],
+    pub corners: [DVec3; 3],
     pub normal: DVec3,
     /// The lowest and the highest.
     pub heights: (f64, f64),
     /// A point of its plane before snapping.
     anchor: DVec3,
-}
-
-/// Where the line through a cell's centre passes into or out of a solid, going up.
-#[derive(Clone, Copy)]
-struct Crossing {
-    /// Twice the height, plus one if it leaves, so that at one height entries sort first.
-    key: i32,
-    /// The one noted before it in the same column.
-    earlier: u32,
 }
 
 /// Its scans report a column of the padded tile, and heights in height units.
@@ -47,11 +39,7 @@ pub(super) struct Scanner {
     side: i32,
     /// The cells just outside the padded tile on each axis, to which coordinates are clamped.
     limits: (f64, f64),
-    crossings: Vec<Crossing>,
-    /// For each column, its latest crossing.
-    latest: Vec<u32>,
-    crossed_columns: Vec<u32>,
-    keys: Vec<i32>,
+    skins: Skins,
 }
 
 impl Scanner {
@@ -60,8 +48,7 @@ impl Scanner {
         self.origin = DVec3::new(f64::from(first_cell.x), 0.0, f64::from(first_cell.z));
         (self.padding, self.side) = (padding as i32, side as i32);
         self.limits = (-1.0 - padding as f64, (size + padding) as f64);
-
-        self.latest.resize(side * side, NONE);
+        self.skins.reset(side);
     }
 
     /// `None` for a triangle with no area.
@@ -109,7 +96,7 @@ impl Scanner {
     /// A floor or ceiling takes the height of its plane at each cell's centre: the true surface,
     /// with no clipping per cell.
     #[inline(always)]
-    pub fn scan_gentle(&self, facet: &Facet, mut visit: impl FnMut(usize, i32)) {
+    pub fn scan_gentle(&self, facet: &Facet, mut visit: impl FnMut(Range<usize>, RowHeights)) {
         let Facet { corners, normal, heights, anchor } = *facet;
         let rows = self.cells(corners[0].z, corners[2].z, 0.0);
         if rows.is_empty() || corners[0].z == corners[2].z {
@@ -127,17 +114,10 @@ impl Scanner {
                 continue;
             }
             let first = self.column(cells.start, row);
-            if lowest == highest {
-                for column in first..first + cells.len() {
-                    visit(column, lowest);
-                }
-                continue;
-            }
             let row_height =
                 anchor.y + rise_z * (f64::from(row) + 0.5 - anchor.z) + rise_x * (0.5 - anchor.x);
-            for (x, column) in cells.zip(first..) {
-                visit(column, round(row_height + rise_x * f64::from(x), limits));
-            }
+            let heights = RowHeights { first: cells.start, row_height, rise: rise_x, limits };
+            visit(first..first + cells.len(), heights);
         }
     }
 
@@ -258,50 +238,47 @@ impl Scanner {
             let (first, second) = slicer.cut(f64::from(row) + 0.5);
             let (left, right) = if first.x <= second.x { (first, second) } else { (second, first) };
             let rise = (right.y - left.y) / (right.x - left.x);
-            for x in centres(left.x, right.x) {
-                let column = self.column(x, row);
-                let height = to_height(left.y + rise * (f64::from(x) + 0.5 - left.x));
-                let earlier =
-                    std::mem::replace(&mut self.latest[column], self.crossings.len() as u32);
-                if earlier == NONE {
-                    self.crossed_columns.push(column as u32);
-                }
-                self.crossings.push(Crossing { key: 2 * height + i32::from(leaves), earlier });
+            let cells = centres(left.x, right.x);
+            if cells.is_empty() {
+                continue;
             }
+            let first = self.column(cells.start, row);
+            let columns = first..first + cells.len();
+            self.skins.add(row + padding, columns, |index| {
+                let along = f64::from(cells.start + index) + 0.5 - left.x;
+                2 * to_height(left.y + rise * along) + i32::from(leaves)
+            });
         }
     }
 
     /// The stretches of each cell's centre line inside the skins noted since the last call.
     #[inline(always)]
-    pub fn scan_interiors(&mut self, mut visit: impl FnMut(usize, i32, i32)) {
-        for column in self.crossed_columns.drain(..) {
-            let mut next = std::mem::replace(&mut self.latest[column as usize], NONE);
-            // Most columns pass through one solid.
-            let last = self.crossings[next as usize];
-            if let Some(&Crossing { key, earlier: NONE }) =
-                self.crossings.get(last.earlier as usize)
-            {
-                let (low, high) = (key.min(last.key), key.max(last.key));
-                if low & 1 == 0 {
-                    visit(column as usize, low >> 1, high >> 1);
-                }
-                continue;
-            }
-            self.keys.clear();
-            while let Some(crossing) = self.crossings.get(next as usize) {
-                self.keys.push(crossing.key);
-                next = crossing.earlier;
-            }
-            self.keys.sort_unstable();
-            let mut depth = 0;
-            for pair in self.keys.windows(2) {
-                depth += 1 - 2 * (pair[0] & 1);
-                if depth > 0 {
-                    visit(column as usize, pair[0] >> 1, pair[1] >> 1);
-                }
-            }
-        }
-        self.crossings.clear();
+    pub fn scan_interiors(&mut self, visit: impl FnMut(usize, i32, i32)) {
+        self.skins.take_interiors(visit);
+    }
+}
+
+/// A gentle triangle's heights along a row.
+#[derive(Clone, Copy)]
+pub(super) struct RowHeights {
+    first: i32,
+    /// At cell zero.
+    row_height: f64,
+    rise: f64,
+    limits: (f64, f64),
+}
+
+impl RowHeights {
+    /// The height of a level triangle.
+    #[inline(always)]
+    pub fn level(&self) -> Option<i32> {
+        (self.limits.0 == self.limits.1).then(|| round(self.limits.0, self.limits))
+    }
+
+    /// `index` counts from its first cell.
+    #[inline(always)]
+    pub fn at(&self, index: i32) -> i32 {
+        round(self.row_height + self.rise * f64::from(self.first + index), self.limits)
     }
 }
 

@@ -29,6 +29,14 @@ pub(super) struct GridSource<'a> {
 }
 
 impl GridSource<'_> {
+    /// Ties between walls go to the first, so the order of sources must be their own and not the
+    /// game's. Area volumes keep theirs, since the later one wins.
+    fn rank(&self) -> Option<([u64; 9], usize)> {
+        let corners = (!matches!(self.role, Role::AreaVolume)).then(|| self.triangle(0))?;
+        let bits = std::array::from_fn(|index| corners[index / 3][index % 3].to_bits());
+        Some((bits, self.mesh.triangles.len()))
+    }
+
     /// The corners in grid space, in standard winding.
     #[inline(always)]
     pub fn triangle(&self, index: u32) -> [DVec3; 3] {
@@ -111,7 +119,9 @@ impl<'a> Scene<'a> {
         };
         let [min, max] = [wanted.min, wanted.max]
             .map(|cell| DVec3::new(f64::from(cell.x), 0.0, f64::from(cell.z)));
-        let scene = Self { sources: sources.collect(), volume: grid_volume, tiles: Vec::new() };
+        let mut sources: Vec<GridSource> = sources.collect();
+        sources.sort_by_cached_key(GridSource::rank);
+        let scene = Self { sources, volume: grid_volume, tiles: Vec::new() };
         let tiles = scene
             .covers_few_enough_cells(min, max)
             .then(|| sort_into_tiles(&scene.sources, tile_size, padding, wanted, selection));

@@ -27,7 +27,7 @@ pub struct BakeSettings {
     pub cell_height: f32,
     /// Cells along the side of a tile, from 8 to 1024. Default 128.
     pub tile_size: u32,
-    /// Cells by which an outline may be pulled away from a wall to save vertices. Default 1.3.
+    /// Cells by which an outline may be pulled away from a wall to save vertices. Default 0.5.
     pub edge_error: f32,
     /// Islands with fewer square metres than this are dropped. Default
     /// [`BakeSettings::AUTOMATIC_ISLAND_AREA`].
@@ -40,7 +40,7 @@ impl Default for BakeSettings {
             cell_size: 0.25,
             cell_height: 0.1,
             tile_size: 128,
-            edge_error: 1.3,
+            edge_error: 0.5,
             minimum_island_area: Self::AUTOMATIC_ISLAND_AREA,
         }
     }
@@ -50,7 +50,7 @@ impl Default for BakeSettings {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AgentSize {
-    /// Metres kept from walls and ledges, rounded up to whole cells. Default 0.5.
+    /// Metres kept from walls and ledges. Default 0.5.
     pub radius: f32,
     /// Metres of headroom needed. Default 2.
     pub height: f32,
@@ -69,7 +69,7 @@ impl Default for AgentSize {
 /// An [`AgentSize`] in cells and height units.
 #[derive(Clone, Copy)]
 pub(super) struct Body {
-    pub radius: usize,
+    pub radius: f64,
     pub height: i32,
     pub climb: i32,
     /// The steepest rise over run.
@@ -81,6 +81,17 @@ pub(super) struct Body {
 }
 
 impl Body {
+    /// The radius, rounded up.
+    pub fn whole_radius(&self) -> usize {
+        // The allowance keeps 0.3 / 0.1 from rounding up to 4.
+        (self.radius - 1e-3).ceil().max(0.0) as usize
+    }
+
+    /// Cells round a tile that decide what is open in it and just across its border.
+    pub fn padding(&self) -> usize {
+        self.whole_radius() + 2
+    }
+
     /// How far anything may stand above the centre of a cell of this gradient.
     #[inline]
     pub fn step_on(&self, gradient: f32) -> i32 {
@@ -140,13 +151,13 @@ impl BakeSettings {
                 size.height
             );
         }
-        // The allowance keeps 0.3 / 0.1 from rounding up to 4.
-        let radius = (size.radius / self.cell_size - 1e-3).ceil().max(0.0) as usize;
-        if radius > WIDEST_RADIUS_CELLS {
+        let radius = f64::from(size.radius) / f64::from(self.cell_size);
+        if radius > WIDEST_RADIUS_CELLS as f64 + 1e-3 {
             refuse!(
                 LimitExceeded,
-                "radius {} is {radius} cells of {}; the limit is {WIDEST_RADIUS_CELLS}, so use larger cells",
+                "radius {} is {} cells of {}; the limit is {WIDEST_RADIUS_CELLS}, so use larger cells",
                 size.radius,
+                (radius - 1e-3).ceil(),
                 self.cell_size
             );
         }

@@ -1,5 +1,7 @@
 //! The solid stretches in each column of cells of a padded tile.
 
+use std::ops::Range;
+
 use super::settings::UNITS_PER_CELL_HEIGHT;
 use crate::geometry::plan::Point;
 use crate::navmesh::NONE;
@@ -51,6 +53,18 @@ impl Span {
         Self { bottom: i32::MAX, top: i32::MAX, ground: Ground::NONE, above: NONE };
 
     #[inline]
+    pub fn is_absent(&self) -> bool {
+        self.bottom == Self::ABSENT.bottom
+    }
+
+    /// Whether its top is walkable ground, no steeper than `gradient`, with nothing above.
+    #[inline]
+    pub fn is_bare(&self, gradient: f32) -> bool {
+        let Ground { height, gradient: own, area } = self.ground;
+        self.above == NONE && self.top == height && own <= gradient && area != REMOVED
+    }
+
+    #[inline]
     fn absorb(&mut self, bottom: i32, top: i32, ground: Ground) {
         self.bottom = self.bottom.min(bottom);
         self.top = self.top.max(top);
@@ -66,13 +80,17 @@ pub(super) struct Spans {
     pub origin: Point,
     /// Columns along each side.
     pub side: usize,
+    /// Columns before the tile proper.
+    pub padding: usize,
     /// The lowest span of each column, in rows along x, and then all the others.
     spans: Vec<Span>,
 }
 
 impl Spans {
-    pub fn reset(&mut self, origin: Point, side: usize) {
-        (self.origin, self.side) = (origin, side);
+    pub fn reset(&mut self, first_cell: Point, size: usize, padding: usize) {
+        let side = size + 2 * padding;
+        self.origin = first_cell - Point::new(padding as i32, padding as i32);
+        (self.side, self.padding) = (side, padding);
         self.spans.clear();
         // Untouched room is free, and growing would copy.
         self.spans.reserve(3 * side * side);
@@ -110,6 +128,32 @@ impl Spans {
         }
     }
 
+    /// Adds a surface to some columns of a row. `ground` gives its height in each, counted from the
+    /// first, and what that is to stand on.
+    #[inline(always)]
+    pub fn add_surface(&mut self, columns: Range<usize>, ground: impl Fn(i32) -> (i32, Ground)) {
+        let mut next = columns.start;
+        while next < columns.end {
+            // Most columns are empty, or hold the solid whose top this is.
+            for span in &mut self.spans[next..columns.end] {
+                let (height, ground) = ground((next - columns.start) as i32);
+                if span.is_absent() {
+                    *span = Span { bottom: height, top: height, ground, above: NONE };
+                } else if span.bottom <= height && height <= span.top {
+                    span.absorb(height, height, ground);
+                } else {
+                    break;
+                }
+                next += 1;
+            }
+            while next < columns.end && !self.spans[next].is_absent() {
+                let (height, ground) = ground((next - columns.start) as i32);
+                self.add(next, height, height, ground);
+                next += 1;
+            }
+        }
+    }
+
     /// Merges a span that has grown with those that it now reaches.
     #[inline(always)]
     fn absorb_above(&mut self, id: usize) {
@@ -132,14 +176,13 @@ impl Spans {
 
     #[inline]
     pub fn lowest(&self, column: usize) -> Option<&Span> {
-        Some(&self.spans[column]).filter(|span| span.bottom != Span::ABSENT.bottom)
+        Some(&self.spans[column]).filter(|span| !span.is_absent())
     }
 
     /// The lowest span of each column in a row.
     #[inline]
-    pub fn row(&self, z: usize) -> impl Iterator<Item = Option<&Span>> {
-        let spans = self.spans[z * self.side..][..self.side].iter();
-        spans.map(|span| (span.bottom != Span::ABSENT.bottom).then_some(span))
+    pub fn row(&self, z: usize) -> &[Span] {
+        &self.spans[z * self.side..][..self.side]
     }
 
     #[inline]

@@ -5,7 +5,8 @@
 
 use glam::DVec2;
 
-use super::floors::{BARRED, Floors};
+use super::boundary::Gap;
+use super::floors::{Floors, OFFSETS, STARTS};
 use super::settings::{BakeSettings, Body, UNITS_PER_CELL_HEIGHT};
 use super::spans::Spans;
 use crate::geometry::plan::Point;
@@ -13,11 +14,6 @@ use crate::navmesh::NONE;
 use crate::navmesh::heights::CELL_SHIFT;
 use crate::navmesh::rim::{Rim, Threshold};
 
-/// By direction.
-const OFFSETS: [Point; 4] =
-    [Point::new(1, 0), Point::new(0, 1), Point::new(-1, 0), Point::new(0, -1)];
-/// From a cell's lowest corner to the start of its border in each direction.
-const STARTS: [Point; 4] = [Point::new(1, 0), Point::new(1, 1), Point::new(0, 1), Point::new(0, 0)];
 /// Cells by which the corners of a straight line's staircase stray from a chord: over √2.
 const STAIRCASE: f64 = 1.45;
 /// Cells by which a line that is fitted to a staircase may miss the true one.
@@ -25,16 +21,8 @@ const SLANT_SLACK: f64 = 0.5;
 /// Cells beyond two radii that a threshold may be deep.
 pub(super) const MAX_EXTRA_DEPTH: usize = 6;
 
-/// One side of a floor's cell, with the floor on its left.
-#[derive(Clone, Copy)]
-struct Border {
-    floor: u32,
-    direction: usize,
-    /// From the tile's first cell, so that its padding has no effect on rounding.
-    cell: Point,
-}
-
-impl Border {
+impl Gap {
+    /// With the floor on their left.
     fn ends(&self) -> [DVec2; 2] {
         [0, 1].map(|turn| (self.cell + STARTS[(self.direction + turn) % 4]).as_dvec2())
     }
@@ -63,29 +51,34 @@ struct Finder<'a> {
     floors: &'a Floors,
     body: &'a Body,
     settings: &'a BakeSettings,
+    /// Whole cells.
+    radius: usize,
     /// Cells. Two radii for the body, and enough more to reach the simplified outline.
     full_depth: usize,
     thresholds: Vec<Threshold>,
 }
 
-/// `edge_floors` are those that lack a link, in order.
+/// `gaps` are in order of floor and direction.
 pub(super) fn find_rim(
     floors: &Floors,
-    edge_floors: &[u32],
+    gaps: &[Gap],
     spans: &Spans,
     body: &Body,
     settings: &BakeSettings,
 ) -> Rim {
-    let extra = (settings.edge_error.ceil() as usize + 2).min(MAX_EXTRA_DEPTH);
+    let radius = body.whole_radius();
+    let extra = (settings.edge_error.ceil() as usize + 3).min(MAX_EXTRA_DEPTH);
     let mut finder = Finder {
         floors,
         body,
         settings,
-        full_depth: 2 * body.radius + extra,
+        radius,
+        full_depth: 2 * radius + extra,
         thresholds: Vec::new(),
     };
-    let borders = finder.open_borders(edge_floors, spans);
-    let mut first_of_floor = vec![NONE; floors.floors.len()];
+    let borders = gaps.iter().copied().filter(|gap| finder.is_open(gap, spans));
+    let borders: Vec<Gap> = borders.collect();
+    let mut first_of_floor = vec![NONE; floors.len()];
     for (id, border) in borders.iter().enumerate().rev() {
         first_of_floor[border.floor as usize] = id as u32;
     }
@@ -104,7 +97,7 @@ pub(super) fn find_rim(
             id = next[id];
         }
         // Most chains run round the tops of walls, which are too narrow to stand on.
-        if chain.iter().filter(|border| finder.is_deep(border)).nth(2 * body.radius).is_some() {
+        if chain.iter().filter(|border| finder.is_deep(border)).nth(2 * radius).is_some() {
             // A loop is opened at a corner.
             let corner = (1..chain.len()).find(|&id| chain[id].direction != chain[0].direction);
             chain.rotate_left(corner.filter(|_| !is_first[first]).unwrap_or(0));
@@ -115,63 +108,41 @@ pub(super) fn find_rim(
 }
 
 impl Finder<'_> {
-    fn link(&self, floor: u32, direction: usize) -> u32 {
-        self.floors.floors.get(floor as usize).map_or(NONE, |own| own.links[direction % 4])
-    }
-
-    fn padding(&self) -> Point {
-        let cells = (self.floors.side as i32 - self.settings.tile_size as i32) / 2;
-        Point::new(cells, cells)
-    }
-
     /// The cells that this body may look at, whatever others pad the tile for.
     fn sees(&self, cell: Point, margin: usize) -> bool {
         let range = -(margin as i32)..self.settings.tile_size as i32 + margin as i32;
-        range.contains(&cell.x) && range.contains(&cell.z)
+        cell.x.min(cell.z) >= range.start && cell.x.max(cell.z) < range.end
     }
 
-    /// In order of floor and direction.
-    fn open_borders(&self, edge_floors: &[u32], spans: &Spans) -> Vec<Border> {
-        let (floors, body, side) = (self.floors, self.body, self.floors.side);
-        let (mut borders, mut row) = (Vec::new(), 0);
-        for &id in edge_floors {
-            while floors.columns(row * side, (row + 1) * side).end <= id as usize {
-                row += 1;
-            }
-            let floor = &floors.floors[id as usize];
-            let cell = Point::new(floor.x.into(), row as i32) - self.padding();
-            if floor.area == BARRED || !self.sees(cell, body.radius) {
-                continue;
-            }
-            for direction in (0..4).filter(|&direction| floor.links[direction] == NONE) {
-                let beyond = cell + self.padding() + OFFSETS[direction];
-                let lowest = spans.lowest(beyond.z as usize * side + beyond.x as usize);
-                let mut column = std::iter::successors(lowest, |span| spans.above(span));
-                let beside = column.find(|span| span.top >= floor.height - body.climb);
-                let is_open = beside.is_none_or(|span| span.bottom >= floor.height + body.height);
-                borders.extend(is_open.then_some(Border { floor: id, direction, cell }));
-            }
+    /// Whether nothing stands beyond it.
+    fn is_open(&self, &Gap { floor, direction, cell }: &Gap, spans: &Spans) -> bool {
+        let height = self.floors.height(floor);
+        if !self.floors.is_open(floor) || !self.sees(cell, self.radius) {
+            return false;
         }
-        borders
+        let lowest = spans.lowest(self.floors.column(cell + OFFSETS[direction]));
+        let mut column = std::iter::successors(lowest, |span| spans.above(span));
+        let beside = column.find(|span| span.top >= height - self.body.climb);
+        beside.is_none_or(|span| span.bottom >= height + self.body.height)
     }
 
     /// Whether the floor goes on for more than a radius behind it.
-    fn is_deep(&self, &Border { floor, direction, cell }: &Border) -> bool {
-        let (radius, back) = (self.body.radius, OFFSETS[(direction + 2) % 4]);
+    fn is_deep(&self, &Gap { floor, direction, cell }: &Gap) -> bool {
+        let (radius, back) = (self.radius, OFFSETS[(direction + 2) % 4]);
         let last = cell + Point::new(back.x * radius as i32, back.z * radius as i32);
         self.sees(last, radius + 1)
-            && (0..radius).fold(floor, |id, _| self.link(id, direction + 2)) != NONE
+            && (0..radius).fold(floor, |id, _| self.floors.link(id, direction + 2)) != NONE
     }
 
     /// The index of the border that follows it, if that is open.
     fn next(
         &self,
-        &Border { floor, direction, .. }: &Border,
-        borders: &[Border],
+        &Gap { floor, direction, .. }: &Gap,
+        borders: &[Gap],
         first_of_floor: &[u32],
     ) -> Option<usize> {
-        let ahead = self.link(floor, direction + 1);
-        let key = match (ahead, self.link(ahead, direction)) {
+        let ahead = self.floors.link(floor, direction + 1);
+        let key = match (ahead, self.floors.link(ahead, direction)) {
             (NONE, _) => (floor, (direction + 1) % 4),
             (_, NONE) => (ahead, direction),
             (_, round) => (round, (direction + 3) % 4),
@@ -182,7 +153,7 @@ impl Finder<'_> {
     }
 
     /// Splits a chain into straight lines, as Douglas and Peucker do.
-    fn straighten(&mut self, chain: &[Border], is_free: [bool; 2]) {
+    fn straighten(&mut self, chain: &[Gap], is_free: [bool; 2]) {
         let mut pending = vec![(chain, is_free)];
         while let Some((chain, is_free)) = pending.pop() {
             let (start, end) = (chain[0].ends()[0], chain[chain.len() - 1].ends()[1]);
@@ -203,7 +174,7 @@ impl Finder<'_> {
         }
     }
 
-    fn add_line(&mut self, mut chain: &[Border], is_free: [bool; 2]) {
+    fn add_line(&mut self, mut chain: &[Gap], is_free: [bool; 2]) {
         // A sill that juts out by a cell has a border at each side.
         if let [_, middle @ .., _] = chain
             && middle.len() > 2
@@ -216,7 +187,7 @@ impl Finder<'_> {
         let samples: Vec<Sample> = chain.iter().map(|border| self.sample(border, &line)).collect();
         // At a slanted corner, the way in from the last borders runs off the floor's other edge.
         let lost = if line.is_exact { 0 } else { 3 };
-        for depth in 2 * self.body.radius + 1..=self.full_depth {
+        for depth in 2 * self.radius + 1..=self.full_depth {
             let mut first = 0;
             for run in samples.chunk_by(|a, b| (a.depth >= depth) == (b.depth >= depth)) {
                 let (before, after) = (first, samples.len() - first - run.len());
@@ -231,35 +202,39 @@ impl Finder<'_> {
     }
 
     /// Walks in from a border, square to the line.
-    fn sample(&self, border: &Border, line: &Line) -> Sample {
-        let floor = |id: u32| &self.floors.floors[id as usize];
+    fn sample(&self, border: &Gap, line: &Line) -> Sample {
         let inward = line.along.perp();
         let directions = [if inward.x > 0.0 { 0 } else { 2 }, if inward.y > 0.0 { 1 } else { 3 }];
-        let depth_of = |cell: Point| (cell.as_dvec2() + 0.5 - line.origin).dot(inward);
-        let (mut id, mut cell) = (border.floor, border.cell);
-        let (first, mut rise) = (depth_of(cell), 0.0);
-        while depth_of(cell) + 0.5 < self.full_depth as f64 {
-            let stray = |direction: usize| {
-                (cell + OFFSETS[direction] - border.cell).as_dvec2().dot(line.along).abs()
+        let [along_x, along_z] = directions.map(|own| OFFSETS[own].as_dvec2().dot(line.along));
+        let first = (border.cell.as_dvec2() + 0.5 - line.origin).dot(inward);
+        let (mut id, mut cell, mut depth, mut stray) = (border.floor, border.cell, first, 0.0);
+        // The slope is taken as far as the polygons, where the heights must agree.
+        let (slope_depths, mut slope_end) = (first + 0.5..self.radius as f64 + 2.0, None);
+        while depth + 0.5 < self.full_depth as f64 {
+            let (direction, deeper, aside) = match (stray + along_z).abs() < (stray + along_x).abs()
+            {
+                true => (directions[1], inward.y.abs(), along_z),
+                false => (directions[0], inward.x.abs(), along_x),
             };
-            let direction = directions[usize::from(stray(directions[1]) < stray(directions[0]))];
-            let (next, next_cell) = (self.link(id, direction), cell + OFFSETS[direction]);
-            if !self.floors.is_open(next) || !self.sees(next_cell, self.body.radius + 1) {
+            (id, cell) = (self.floors.link(id, direction), cell + OFFSETS[direction]);
+            if !self.floors.is_open(id) || !self.sees(cell, self.radius + 1) {
                 break;
             }
-            (id, cell) = (next, next_cell);
-            // The slope as far as the polygons, where the heights must agree.
-            if (first + 0.5..self.body.radius as f64 + 2.0).contains(&depth_of(cell)) {
-                rise = f64::from(floor(id).height - floor(border.floor).height)
-                    / (depth_of(cell) - first);
+            (depth, stray) = (depth + deeper, stray + aside);
+            if slope_depths.contains(&depth) {
+                slope_end = Some((id, depth));
             }
         }
+        let height = self.floors.height(border.floor);
+        let rise = slope_end.map_or(0.0, |(id, depth)| {
+            f64::from(self.floors.height(id) - height) / (depth - first)
+        });
         Sample {
             span: border.ends().map(|end| (end - line.origin).dot(line.along)),
-            depth: ((depth_of(cell) + 0.5) as usize).min(self.full_depth),
-            height: f64::from(floor(border.floor).height) - rise * first,
+            depth: ((depth + 0.5) as usize).min(self.full_depth),
+            height: f64::from(height) - rise * first,
             rise,
-            area: floor(border.floor).area,
+            area: self.floors.areas[border.floor as usize],
         }
     }
 
@@ -273,9 +248,8 @@ impl Finder<'_> {
         let mut pending = vec![(run, is_free)];
         while let Some((run, is_free)) = pending.pop() {
             let (first, last) = (&run[0], &run[run.len() - 1]);
-            let heights = |own: &Sample| {
-                DVec2::new(0.0, self.body.radius as f64 + 1.0) * own.rise + own.height
-            };
+            let heights =
+                |own: &Sample| DVec2::new(0.0, self.radius as f64 + 1.0) * own.rise + own.height;
             let stray = |id: usize| {
                 let expected =
                     heights(first).lerp(heights(last), id as f64 / (run.len() - 1) as f64);
@@ -289,7 +263,7 @@ impl Finder<'_> {
                 continue;
             }
             let steps = f64::from(1 << CELL_SHIFT);
-            let origin = (self.floors.origin + self.padding()).as_dvec2();
+            let origin = self.floors.origin.as_dvec2() + f64::from(self.floors.padding);
             let ends = [first.span[0], last.span[1]]
                 .map(|cells| Point::nearest((origin + line.origin + line.along * cells) * steps));
             let metres = |units: f64| units as f32 * self.settings.height_unit() as f32;
@@ -311,7 +285,7 @@ impl Finder<'_> {
 }
 
 /// The line of which the borders are the staircase, by least squares.
-fn fit(chain: &[Border]) -> Line {
+fn fit(chain: &[Gap]) -> Line {
     let (start, end) = (chain[0].ends()[0], chain[chain.len() - 1].ends()[1]);
     let chord = (end - start).normalize();
     if chain.iter().all(|own| own.direction == chain[0].direction) {

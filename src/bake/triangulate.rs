@@ -1,4 +1,4 @@
-//! Stage 7: a constrained Delaunay triangulation of the ground between borders.
+//! Stage 8: a constrained Delaunay triangulation of the ground between borders.
 //!
 //! Holes, borders that touch at a point and borders between areas need no special handling.
 //! Every test is exact.

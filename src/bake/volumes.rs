@@ -1,6 +1,7 @@
 //! Lets a volume change the area of the ground inside it, or remove that ground.
 
 use super::binning::TriangleRun;
+use super::facets::Facets;
 use super::scan::Scanner;
 use super::scene::GridSource;
 use super::settings::UNITS_PER_CELL_HEIGHT;
@@ -8,7 +9,7 @@ use super::source::Role;
 use super::spans::{REMOVED, Spans};
 
 /// Height units by which ground may lie above or below a volume and still count as inside.
-const SLACK: i32 = UNITS_PER_CELL_HEIGHT;
+pub(super) const SLACK: i32 = UNITS_PER_CELL_HEIGHT;
 
 /// An area volume takes the cells whose centres it holds. A removal volume takes every cell that
 /// it touches, so it blocks however thin it is, and no later volume brings that ground back.
@@ -18,6 +19,7 @@ pub(super) fn apply_volume(
     cell_rise: f32,
     scanner: &mut Scanner,
     spans: &mut Spans,
+    facets: &mut Facets,
 ) {
     let removes = source.role == Role::RemovalVolume;
     // Sloping ground reaches this far above and below its centre, for each unit of gradient.
@@ -38,7 +40,7 @@ pub(super) fn apply_volume(
         let Some(facet) = scanner.facet(source.triangle(index)) else { continue };
         scanner.add_skin(&facet);
         if removes {
-            scanner.scan_steep(&facet, &mut mark);
+            facets.scan(scanner, &facet, true, &mut mark);
         }
     }
     scanner.scan_interiors(mark);

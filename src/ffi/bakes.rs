@@ -65,7 +65,7 @@ impl wf_tile_range {
 pub struct wf_agent_size {
     /// The size of this struct, which its default fills in.
     pub size: u32,
-    /// Metres kept from walls and ledges. A voxel bake rounds it up to whole cells. Default 0.5.
+    /// Metres kept from walls and ledges. Default 0.5.
     pub radius: f32,
     /// Metres of headroom needed. Default 2.
     pub height: f32,
@@ -96,7 +96,7 @@ pub struct wf_bake_settings {
     pub cell_height: f32,
     /// Cells along the side of a tile, from 8 to 1024. Default 128.
     pub tile_size: u32,
-    /// Cells by which an outline may be pulled away from a wall to save vertices. Default 1.3.
+    /// Cells by which an outline may be pulled away from a wall to save vertices. Default 0.5.
     pub edge_error: f32,
     /// Islands with fewer square metres than this are dropped. The default, -1, stands for 1,
     /// or for a small agent, a square of four radii or four cells, whichever is larger.

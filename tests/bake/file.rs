@@ -1,8 +1,12 @@
 //! The navmesh file.
 
-use glam::vec3;
+use glam::{Vec3Swizzles, vec3};
 use wayfold::ErrorKind::{InvalidData, System};
+use wayfold::bake::{AgentSize, Bake};
+use wayfold::geometry::WorldBounds;
 use wayfold::navmesh::NavMesh;
+use wayfold::path::{PathOptions, PathStatus, Pathfinder};
+use wayfold::{Vec3, Workers};
 
 use crate::support::*;
 
@@ -30,6 +34,45 @@ fn a_version_1_file_keeps_opening_with_the_same_answers() {
     }
     let path = walk(mesh, vec3(1.0, 0.0, 1.0), vec3(23.0, 1.75, 7.0)).unwrap();
     assert!((path.length - 520_f32.sqrt()).abs() < 1e-3);
+}
+
+/// `clutter(7, 90)` in tiles of 32 cells, with outlines that follow the cells.
+const VERSION_1_CLUTTER: &[u8] = include_bytes!("data/version-1-clutter.navmesh");
+
+#[test]
+fn tiles_that_are_baked_again_join_those_of_a_version_1_file() {
+    let (sources, workers) = ([source(&clutter(7, 90))], Workers::none());
+    let (old, fresh) = (NavMesh::from_bytes(VERSION_1_CLUTTER).unwrap(), bake_tiled(&sources, 32));
+    let chequered = (0..36).filter(|tile| (tile % 6 + tile / 6) % 2 == 0);
+    let middles = chequered.map(|tile| vec3((tile % 6) as f32, 0.0, (tile / 6) as f32) * 8.0 + 4.0);
+    let changed: Vec<_> = middles.map(|at| WorldBounds::new(at, at + 0.1).unwrap()).collect();
+    let bake = Bake::new(&sources).settings(tiles_of(32));
+    let mixed =
+        bake.update(&[&old], &changed, &[AgentSize::default()], &workers).unwrap().remove(0);
+    assert_sound(&mixed);
+    assert!(mixed.to_bytes() != old.to_bytes() && mixed.to_bytes() != fresh.to_bytes());
+
+    let mut random = Random(1);
+    let mut place = || random.point(Vec3::ZERO, vec3(48.0, 0.0, 48.0));
+    let is_ground = |&point: &Vec3| ground(&old, point).and(ground(&fresh, point)).is_some();
+    let points: Vec<Vec3> = (0..800).map(|_| place()).filter(is_ground).collect();
+    let pathfinders = [old, fresh, mixed].map(|mesh| Pathfinder::new(mesh, &workers));
+    let mut compared = 0;
+    for &[start, goal] in points.array_windows() {
+        let [old, fresh, mixed] = pathfinders.each_ref().map(|pathfinder| {
+            let path = pathfinder.find_path(start, goal, &PathOptions::default()).unwrap();
+            let legs = path.points.array_windows().map(|[a, b]| a.xz().distance(b.xz()));
+            (path.status == PathStatus::Complete).then(|| legs.sum::<f32>())
+        });
+        if let Some(longer) = old.zip(fresh).map(|(old, fresh)| old.max(fresh)) {
+            assert!(
+                mixed.is_some_and(|own| own < 1.02 * longer + 0.1),
+                "{start} to {goal}: {mixed:?}"
+            );
+            compared += 1;
+        }
+    }
+    assert!(compared > 300, "{compared}");
 }
 
 #[test]

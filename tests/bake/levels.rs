@@ -105,10 +105,9 @@ fn real_meshes_keep_the_radius_from_walls() {
         levels("real_meshes_keep_the_radius_from_walls")
     {
         for [start, end] in rim(pathfinder.mesh()) {
-            // Cell centres keep the radius, so a cell's corner can be 0.6 of a cell nearer.
             let waist = start + vec3(0.0, 1.2, 0.0);
             let is_wall = |to: Vec3| triangles.hits(waist, to).any(|normal| normal.y.abs() < 0.7);
-            if around(waist, 0.35).any(is_wall) {
+            if around(waist, 0.4).any(is_wall) {
                 faults.push(format!("{name}: {start} to {end}"));
             }
         }

@@ -3,7 +3,9 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec3Swizzles, vec2, vec3};
-use wayfold::{Quat, Vec3};
+use wayfold::navmesh::NavMesh;
+use wayfold::path::{PathStatus, Pathfinder};
+use wayfold::{Quat, Vec3, Workers};
 use wayfold_levels::Mesh;
 
 use crate::support::*;
@@ -86,18 +88,41 @@ fn stacked_storeys_stay_whole_and_apart() {
 fn the_tile_size_does_not_change_what_is_joined() {
     for seed in 0..12 {
         let sources = [source(&clutter(100 + seed, 120))];
-        let mut settings = tiles_of(256);
-        settings.edge_error = 0.0;
-        let mut outline = |tile_size: u32| {
-            settings.tile_size = tile_size;
+        let bake = |tile_size: u32, radius: f32| {
+            let mut settings = tiles_of(tile_size);
+            (settings.edge_error, settings.minimum_island_area) = (0.0, 0.0);
             let bake = wayfold::bake::Bake::new(&sources).settings(settings);
-            let mesh = bake.run(size(|_| ()), &wayfold::Workers::none()).unwrap();
-            let walls: f32 = rim(&mesh).iter().map(|[a, b]| a.xz().distance(b.xz())).sum();
-            (walls, mesh.walkable_area(), island_count(&mesh))
+            bake.run(size(|size| size.radius = radius), &Workers::none()).unwrap()
         };
-        let expected = outline(256);
+        let outline = |mesh: &NavMesh| {
+            let walls: f32 = rim(mesh).iter().map(|[a, b]| a.xz().distance(b.xz())).sum();
+            (walls, mesh.walkable_area())
+        };
+        // A gap within a cell of the limit may go either way, so two other radii are the judges.
+        let [narrow, wide] = [0.4, 0.625].map(|radius| bake(256, radius));
+        let middle = |corners: Vec<Vec3>| corners.iter().sum::<Vec3>() / corners.len() as f32;
+        let places = wide.polygons().step_by(3).map(|own| middle(own.vertices().collect()));
+        let places: Vec<Vec3> = places.collect();
+        let joined = |mesh: NavMesh| -> Vec<bool> {
+            let (finder, options) = (Pathfinder::new(mesh, &Workers::none()), Default::default());
+            let status = |&[a, b]: &[Vec3; 2]| finder.find_path(a, b, &options).unwrap().status;
+            places.array_windows().map(|ends| status(ends) == PathStatus::Complete).collect()
+        };
+        let (may, must, expected) = (joined(narrow), joined(wide), outline(&bake(256, 0.5)));
+        assert!(may.contains(&false) && must.contains(&true));
         for tile_size in TILE_SIZES {
-            assert_eq!(outline(tile_size), expected, "seed {seed}, tiles of {tile_size}");
+            let mesh = bake(tile_size, 0.5);
+            // A sharp corner is blunted where a tile's border cuts it.
+            let found @ (walls, area) = outline(&mesh);
+            assert!(
+                (walls / expected.0 - 1.0).abs() < 0.005
+                    && (area / expected.1 - 1.0).abs() < 0.0005,
+                "seed {seed}, tiles of {tile_size}: {found:?}, not {expected:?}"
+            );
+            for (index, is_joined) in joined(mesh).into_iter().enumerate() {
+                let is_right = if is_joined { may[index] } else { !must[index] };
+                assert!(is_right, "seed {seed}, tiles of {tile_size}: {}", places[index]);
+            }
         }
     }
 }

@@ -190,3 +190,8 @@ pub fn posed(meshes: &[&Mesh], pose: Affine3A, as_one: bool) -> Vec<Source> {
     }
     meshes.iter().map(|mesh| source(mesh).with_transform(pose).unwrap()).collect()
 }
+
+/// `WAYFOLD_SEEDS` multiplies it, for a longer run.
+pub fn seeds(usual: u64) -> u64 {
+    usual * std::env::var("WAYFOLD_SEEDS").map_or(1, |factor| factor.parse().unwrap())
+}

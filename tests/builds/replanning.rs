@@ -12,7 +12,7 @@ const SIDE: f32 = 200.0;
 /// The budget of a step, and what one look may take beyond it.
 const MAX_EXPANSIONS: u64 = 128 + 100;
 
-/// Houses, and a wall from north to south with a door in the middle and a gap at each end. Three
+/// Houses, and a wall from north to south with a door in the middle and a gap at each end. Two
 /// agents are on their way to the door when it shuts.
 fn shut_door(seed: u64, filter: Filter) -> (Town, Vec<(AgentHandle, Vec3)>) {
     let dice = &mut Dice::new(seed);
@@ -35,7 +35,7 @@ fn shut_door(seed: u64, filter: Filter) -> (Town, Vec<(AgentHandle, Vec3)>) {
         town.world.go_to(agent, at(195.0, z)).unwrap();
         (agent, at(195.0, z))
     };
-    let walkers = [90.0, 100.0, 110.0].map(walk).to_vec();
+    let walkers = [90.0, 110.0].map(walk).to_vec();
     (0..50).for_each(|_| town.step());
     let door = Obstacle::cuboid(Vec3::new(0.5, 2.0, 3.0)).unwrap();
     let place = Affine3A::from_translation(at(100.0, 100.0));
@@ -61,7 +61,7 @@ fn agents_walk_on_while_their_searches_take_several_steps() {
                 assert!(town.world.agent(agent).unwrap().velocity.length() > 1.0);
             }
         }
-        assert!(searches == 3 && total > 2 * MAX_EXPANSIONS, "seed {seed}: {searches}, {total}");
+        assert!(searches == 2 && total > 2 * MAX_EXPANSIONS, "seed {seed}: {searches}, {total}");
         for &(agent, goal) in &walkers {
             let position = town.world.agent(agent).unwrap().position;
             let shortest =

@@ -436,7 +436,7 @@ surface_class!(
         tile_size: u32,
         /// The cells by which an outline may leave a wall to save vertices.
         #[export(range = (0.0, 16.0, 0.01))]
-        #[init(val = 1.3)]
+        #[init(val = 0.5)]
         edge_error: f32,
         /// Islands with fewer square metres than this are dropped. -1 stands for 1, or for a small
         /// agent, a square of four radii or four cells, whichever is larger.
