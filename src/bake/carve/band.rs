@@ -1,9 +1,12 @@
 //! The ground along a navmesh's walls that a wider agent may not enter.
 
+use std::f64::consts::PI;
+
 use glam::DVec2;
 
 use crate::bake::flat::convex::{away_from_zero, hull, round_corner};
 use crate::geometry::plan::Point;
+use crate::navmesh::heights::CELL_SHIFT;
 use crate::navmesh::index::PlanBox;
 use crate::navmesh::tile::SEAM;
 use crate::navmesh::{BORDERS, Edge, Location, NONE, NavMesh};
@@ -15,7 +18,10 @@ const STRIP_REACH: f64 = 1.5;
 /// Rounding may have turned a wall of fewer steps, as where a tile's border cuts one near its end.
 /// The tip of a coarse corner would then jut out of the next wall's strip, so it turns in fine steps.
 const SHORTEST_TRUE_WALL: f64 = 64.0;
-const FINE_TURN: f64 = std::f64::consts::PI / 16.0;
+const FINEST_TURN: f64 = PI / 16.0;
+/// Beyond two cells, corners in steps of 45° would make paths over 1% longer than a voxel bake's.
+const WIDEST_COARSE_BAND: f64 = (2 << CELL_SHIFT) as f64;
+const FINE_TURN: f64 = PI / 8.0;
 
 /// The part of the band that belongs to one wall and to the corner at its end.
 pub(super) struct Strip {
@@ -92,9 +98,8 @@ impl Band<'_> {
         let onward = mesh.polygon(polygon).next(id);
         let [before, after] = [(id, false), (onward, true)]
             .map(|(spoke, clockwise)| mesh.edge(mesh.fan_end(spoke, clockwise, u32::MAX)));
-        let vector = |edge: &Edge| (edge.end - edge.start).as_dvec2();
-        let along = vector(edge);
-        let (forward, inward) = (along.normalize(), along.normalize().perp());
+        let forward = (edge.end - edge.start).as_dvec2().normalize();
+        let inward = forward.perp();
 
         let mut offsets = Vec::with_capacity(8);
         let place = |corner: Point, offset: DVec2| Point::nearest(corner.as_dvec2() + offset);
@@ -113,10 +118,10 @@ impl Band<'_> {
                     .extend(halves.into_iter().flat_map(|[a, b]| round_corner(a, b, self.width)));
             } else if is_start {
                 // The rest of that corner is in the strip before.
-                self.round([vector(other), along], &mut offsets);
+                self.round([other, edge], &mut offsets);
                 offsets.truncate(1);
             } else {
-                self.round([along, vector(other)], &mut offsets);
+                self.round([edge, other], &mut offsets);
             }
             if offsets.is_empty() {
                 offsets.push(away_from_zero(inward * self.width + forward * (sign * OVERLAP)));
@@ -135,13 +140,22 @@ impl Band<'_> {
 
     /// Adds the offsets from the corner between two walls to the vertices that their strips share,
     /// beginning on the side of the second. Strips that cross in a concave corner share none.
-    fn round(self, walls: [DVec2; 2], offsets: &mut Vec<DVec2>) {
+    fn round(self, edges: [&Edge; 2], offsets: &mut Vec<DVec2>) {
+        let walls = edges.map(|edge| (edge.end - edge.start).as_dvec2());
         let [first, second] = walls.map(|wall| wall.normalize().perp());
         let room = walls[0].length().min(walls[1].length()) / 2.0;
         if walls[0].perp_dot(walls[1]) <= 0.0 {
             let turn = libm::atan2(second.perp_dot(first).abs(), second.dot(first));
-            let is_true = 2.0 * room >= SHORTEST_TRUE_WALL;
-            let parts = if is_true { 1.0 } else { libm::ceil(turn / FINE_TURN).max(1.0) };
+            let is_flat = |edge: &Edge| self.mesh.tile_of(edge.polygon).rim.is_open;
+            // A flat bake has coarse corners at any radius, and its wider meshes have the same.
+            let most = if 2.0 * room < SHORTEST_TRUE_WALL {
+                FINEST_TURN
+            } else if self.width > WIDEST_COARSE_BAND && !edges.into_iter().all(is_flat) {
+                FINE_TURN
+            } else {
+                PI
+            };
+            let parts = libm::ceil(turn / most - 0.1).max(1.0);
             let mut from = second;
             for part in 1..=parts as u32 {
                 let (sine, cosine) = libm::sincos(turn * f64::from(part) / parts);
