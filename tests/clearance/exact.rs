@@ -120,7 +120,7 @@ fn one_flat_bake_serves_as_a_bake_for_each_size() {
 
 #[test]
 fn one_voxel_bake_serves_as_a_bake_for_each_size() {
-    let (mut pairs, mut near_limit, mut worst, mut over, mut sum) = (0, 0, 0.0_f64, 0, 0.0);
+    let (mut pairs, mut near_limit, mut faults) = (0, 0, Vec::new());
     for seed in seeds(25) {
         let random = &mut Random::new(3 << 32 | seed);
         let yard = Yard::random(random);
@@ -131,28 +131,27 @@ fn one_voxel_bake_serves_as_a_bake_for_each_size() {
             let points: Vec<_> =
                 (0..11).map(|_| yard.roomy_point(1.1 * size + 0.6, random)).collect();
             let (start, goals) = (points[0], &points[1..]);
-            let [least, most] =
-                [-CELL, CELL].map(|own| yard.shortest(size + own / 2.0, start, goals));
+            let exact = [-CELL, 0.0, CELL].map(|own| yard.shortest(size + own / 2.0, start, goals));
             for (index, &goal) in goals.iter().enumerate() {
-                let [least, most] = [least[index], most[index]].map(|own| own.unwrap_or(1e9));
-                // Only a gap within a cell of the limit makes more of a difference than the corners do.
-                if most > least + 2.0 {
+                let [least, middle, most] = exact.each_ref().map(|own| own[index].unwrap_or(1e9));
+                // A length grows slowly and evenly with the radius, until a gap closes.
+                if most > least + 2.0 || (least + most - 2.0 * middle).abs() > 0.05 {
                     near_limit += 1;
                     continue;
                 }
                 let own = length(&narrow, [start, goal], &keeping(radius)).unwrap_or(1e9);
                 let theirs = length(&baked, [start, goal], &keeping(0.0)).unwrap_or(1e9);
-                let error = (own / theirs - 1.0).abs();
-                over += u32::from(error > 0.01);
-                (pairs, worst, sum) = (pairs + 1, worst.max(error), sum + error.min(1.0));
+                if (own / theirs - 1.0).abs() > 0.01 {
+                    faults.push(format!(
+                        "seed {seed}, {radius}: {own} for {theirs}; exactly {least}, {middle}, {most}"
+                    ));
+                }
+                pairs += 1;
             }
         }
     }
-    let mean = sum / f64::from(pairs);
-    assert!(
-        near_limit < pairs / 10 && over < pairs / 20 && mean < 0.005,
-        "{over} of {pairs}; mean {mean}, worst {worst}"
-    );
+    assert!(faults.is_empty(), "of {pairs} pairs: {faults:#?}");
+    assert!(near_limit < pairs / 10, "{near_limit} pairs pass a gap within a cell of the limit");
 }
 
 #[test]
