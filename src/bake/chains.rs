@@ -63,6 +63,7 @@ impl Chains {
     pub fn add_loop(&mut self, corners: &mut [Corner], area: u8) {
         let first = self.best_start(corners);
         corners.rotate_left(first);
+        let earlier_chains = self.chains.len();
         let is_alone =
             corners.iter().all(|own| own.beyond == Beyond::Wall && self.is_inside(own.place));
         for (index, &Corner { place: start, beyond, .. }) in corners.iter().enumerate() {
@@ -70,9 +71,16 @@ impl Chains {
             if self.is_inside(start) && self.is_inside(end) {
                 self.add_edge([start, end], area, beyond);
                 let after = corners[(index + 2) % corners.len()].place;
-                if tip != end && self.is_inside(tip) && self.is_inside(after) {
+                // The last corner is also the first, so both must be ends of this chain.
+                let is_last = index + 1 == corners.len();
+                let is_whole = self.chains.len() == earlier_chains;
+                if tip != end
+                    && self.is_inside(tip)
+                    && self.is_inside(after)
+                    && (is_whole || !is_last)
+                {
                     self.tips.push((self.corners.len() - 1, tip));
-                    if index + 1 == corners.len() {
+                    if is_last {
                         self.tips.extend(self.open.map(|open| (open.0, tip)));
                     }
                 }
@@ -104,8 +112,8 @@ impl Chains {
             let after = corners.get(index + 1).unwrap_or(&corners[0]);
             let (arriving, leaving) = (corner.tip - before.tip, after.tip - corner.tip);
             let squares = arriving.length_squared() as f32 * leaving.length_squared() as f32;
-            let sine_squared = (arriving.cross(leaving) as f32).powi(2) / squares;
-            best = best.max(((1000.0 * sine_squared) as i32, index));
+            let turn = arriving.cross(leaving) as f32;
+            best = best.max(((1000.0 * turn * turn / squares) as i32, index));
             before = corner;
         }
         best.1
@@ -145,24 +153,29 @@ impl Chains {
     }
 
     /// The part of an edge in the tile. On the border, that is only a wall of the tile's own ground.
-    fn clip(&self, mut ends: [Point; 2], beyond: Beyond) -> Option<[Point; 2]> {
-        let size = self.size;
+    fn clip(&self, mut whole: [Point; 2], beyond: Beyond) -> Option<[Point; 2]> {
+        let (size, mut ends) = (self.size, whole);
         // Each side in turn becomes the line z = 0, with the tile above it.
         for _ in 0..4 {
-            let [start, end] = ends;
+            let [start, end] = whole;
             let is_own_wall = start.z == end.z && end.x > start.x && beyond == Beyond::Wall;
-            if start.z.max(end.z) < i32::from(!is_own_wall) {
+            if ends[0].z.max(ends[1].z) < i32::from(!is_own_wall) {
                 return None;
             }
-            if start.z.min(end.z) < 0 {
+            if ends[0].z.min(ends[1].z) < 0 {
                 let share = f64::from(start.z) / f64::from(start.z - end.z);
                 // Half a step is rounded towards the end, which is the same way in both tiles.
                 let x = start.x + Point::nearest((end - start).as_dvec2() * share).x;
-                ends[usize::from(end.z < 0)] = Point::new(x, 0);
+                ends[usize::from(ends[1].z < 0)] = Point::new(x, 0);
             }
-            ends = ends.map(|Point { x, z }| Point::new(z, size - x));
+            [whole, ends] =
+                [whole, ends].map(|own| own.map(|Point { x, z }| Point::new(z, size - x)));
         }
-        Some(ends)
+        // Rounding may lay an edge that cuts a corner of the tile along its border.
+        let is_on_border =
+            |[a, b]: [Point; 2]| (a.x == b.x && a.x % size == 0) || (a.z == b.z && a.z % size == 0);
+        let ends = ends.map(|own| own.max_each(Point::new(0, 0)).min_each(Point::new(size, size)));
+        (is_on_border(whole) || !is_on_border(ends)).then_some(ends)
     }
 
     /// Notes a stretch of a loop as the way along the border that it amounts to.

@@ -156,8 +156,8 @@ impl Simplifier {
         let mut anchor = places[first];
         for index in first + 1..last {
             let (own, chord) = (places[index] - anchor, places[index + 1] - anchor);
-            let length = chord.length_squared() as f32;
-            let is_straight = (own.cross(chord) as f32).powi(2) <= rounding * rounding * length;
+            let (length, aside) = (chord.length_squared() as f32, own.cross(chord) as f32);
+            let is_straight = aside * aside <= rounding * rounding * length;
             if !is_straight || own.dot(chord - own) <= 0 {
                 self.candidates.push(candidate(index));
                 anchor = places[index];

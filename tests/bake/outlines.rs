@@ -219,7 +219,8 @@ fn a_door_is_as_exact_in_a_tile_with_very_many_walls() {
 
 #[test]
 fn outlines_never_cross_whatever_the_radius_and_the_areas() {
-    for seed in 0..seeds(40) {
+    // The last two round an edge onto the corner of a tile.
+    for seed in (0..seeds(40)).chain([108, 120]) {
         let mut random = Random(seed);
         let mut sources = vec![source(&clutter(seed, 150))];
         for area in 0..30 {

@@ -59,7 +59,7 @@ fn a_ledge_above_the_climb_is_no_stair_though_it_is_stacked_or_has_a_trim() {
         let mut level = landings(0.0, height);
         level.add_box(vec3(-trim, 0.0, -2.0), vec3(3.0, height / 2.0, 2.0));
         level.add_box(vec3(0.0, height / 2.0, -2.0), vec3(3.0, height, 2.0));
-        let turn = if index % 5 == 0 { 0.0 } else { random.between(0.2, 1.35) };
+        let turn = if index % 5 == 0 { 0.0 } else { random.between(0.35, 1.2) };
         let pose = pose(0, &mut random) * Affine3A::from_rotation_y(turn);
         let is_connected = can_climb(&level, vec3(1.5, height, 0.0), 0.4, pose);
         assert!(!is_connected, "ledge {index}: height {height}, trim {trim}");

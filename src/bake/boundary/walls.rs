@@ -129,7 +129,8 @@ fn for_each_side(corners: [DVec3; 3], [low, high]: [f64; 2], mut visit: impl FnM
     let Some(&last) = outline[..count].last() else { return };
     let [first, second] = [corners[1].xz() - corners[0].xz(), corners[2].xz() - corners[0].xz()];
     let along = if first.length_squared() > second.length_squared() { first } else { second };
-    if first.perp_dot(second).powi(2) <= UPRIGHT * UPRIGHT * along.length_squared() {
+    let twice_area = first.perp_dot(second);
+    if twice_area * twice_area <= UPRIGHT * UPRIGHT * along.length_squared() {
         let mut ends = [last; 2];
         for &point in &outline[..count - 1] {
             if (point - ends[0]).dot(along) < 0.0 {
