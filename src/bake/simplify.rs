@@ -274,7 +274,7 @@ fn collide(one: [Point; 2], other: [Point; 2]) -> bool {
             || (one.contains(&other[0]) && one.contains(&other[1])))
 }
 
-/// Whether a shortcut between `ends` passes one of the points on another side than its corners do.
+/// Whether a shortcut between `ends` passes the edge between `points` on another side than its corners do.
 fn sweeps_over(own: &Shortcut, ends: [Point; 2], corners: &[Point], points: [Point; 2]) -> bool {
     let path = &corners[own.first..=own.last];
     let encloses = |&point: &Point| {
@@ -290,5 +290,10 @@ fn sweeps_over(own: &Shortcut, ends: [Point; 2], corners: &[Point], points: [Poi
     let is_near = |&&point: &&Point| {
         !ends.contains(&point) && own.extent.contains(&PlanBox { min: point, max: point })
     };
-    path != ends && points.iter().filter(is_near).any(encloses)
+    // An end that has moved over an edge can turn a small loop inside out, though nothing crosses.
+    let jumps = |way: [Point; 2]| way[0] != way[1] && segments_cross(way, points);
+    path != ends
+        && (points.iter().filter(is_near).any(encloses)
+            || jumps([path[0], ends[0]])
+            || jumps([path[path.len() - 1], ends[1]]))
 }

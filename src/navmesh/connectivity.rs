@@ -202,7 +202,7 @@ pub(crate) mod tests {
             let [first, others @ ..] = [(); 4].map(|()| {
                 let cell = |_| match random.next_fraction() < blocked_share {
                     true => Source::BLOCKED,
-                    false => (random.next_fraction().powi(16) * f64::from(areas)) as u8,
+                    false => (libm::pow(random.next_fraction(), 16.0) * f64::from(areas)) as u8,
                 };
                 let cells: Vec<u8> = (0..96 * 96).map(cell).collect();
                 let sources = [Source::grid(96, 96, 1.0, &cells).unwrap()];

@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3Swizzles, vec2, vec3};
-use wayfold::bake::{Bake, Role};
+use wayfold::bake::{Bake, Role, Source};
 use wayfold::navmesh::NavMesh;
-use wayfold::{Affine3A, Vec3, Workers};
+use wayfold::{Affine3A, Quat, Vec3, Workers};
 use wayfold_levels::Mesh;
 
 use crate::support::*;
@@ -219,10 +219,18 @@ fn a_door_is_as_exact_in_a_tile_with_very_many_walls() {
 
 #[test]
 fn outlines_never_cross_whatever_the_radius_and_the_areas() {
-    // The last two round an edge onto the corner of a tile.
-    for seed in (0..seeds(40)).chain([108, 120]) {
+    // The others round an edge onto the corner of a tile, or move a corner over a thin loop.
+    for seed in (0..seeds(40)).chain([108, 120, 975, 1579]) {
         let mut random = Random(seed);
         let mut sources = vec![source(&clutter(seed, 150))];
+        for _ in 0..seed % 2 * 60 {
+            let tilt = Quat::from_scaled_axis(random.point(Vec3::splat(-0.8), Vec3::splat(0.8)));
+            let centre = random.point(Vec3::ZERO, vec3(48.0, 2.0, 48.0));
+            let slab = Source::cuboid(random.point(Vec3::splat(0.1), vec3(4.0, 0.5, 2.0))).unwrap();
+            sources.push(
+                slab.with_transform(Affine3A::from_rotation_translation(tilt, centre)).unwrap(),
+            );
+        }
         for area in 0..30 {
             let centre = random.point(Vec3::ZERO, vec3(48.0, 2.0, 48.0));
             let (mut patch, turn) = (Mesh::default(), (area % 2) as f32 * random.between(0.0, TAU));
