@@ -165,7 +165,9 @@ impl<'a> Search<'a> {
 
     /// Whether walking makes a link of this length pointless.
     fn is_short_walk(&self, [from, to]: [Location; 2], length: f64) -> bool {
-        walk::is_within(self.mesh, from, to, self.longest_walk().min(LEAST_DETOUR * length))
+        // A notch in the rim is no gap, however narrow it is for its depth.
+        let limit = (LEAST_DETOUR * length).max(3.0 * self.build.cell);
+        walk::is_within(self.mesh, from, to, self.longest_walk().min(limit))
     }
 
     /// Leaps that are the same start in the same square of this side, or in neighbours.
