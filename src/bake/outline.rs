@@ -152,7 +152,14 @@ impl Tracer {
                 (floors.link(before.floor, before.facing), floors.link(side.floor, side.facing));
             [first, second, floors.link(second, back).min(floors.link(first, side.facing))]
         };
-        let Some(corner) = contour.corner(crossings, middle, others) else { return };
+        // With so small a radius, the chord could cut the end of a thin wall. Its cell's corner cannot.
+        let ([first, second], turn) = (crossings, side.cell - before.cell);
+        let is_wall_end = contour.clearance.radius < 1.0
+            && turn.x * turn.z != 0
+            && first.normal.dot(second.normal) < 0.8
+            && (second.place - first.place).perp_dot(middle - first.place) > 0.0;
+        let corner = contour.corner(crossings, middle, others).or(is_wall_end.then_some(middle));
+        let Some(corner) = corner else { return };
         // Two outlines pass through this square, and their corners might meet.
         let across = layer.index(side.cell + OFFSETS[side.facing] + OFFSETS[back]);
         if before.cell == side.cell
@@ -162,7 +169,7 @@ impl Tracer {
         }
         // Outside its own square, it might cross another.
         let is_safe = (corner - middle).abs().max_element() < 0.5 - SEPARATION / 2.0;
-        let between = crossings[0].place.midpoint(crossings[1].place);
+        let between = if is_wall_end { middle } else { first.place.midpoint(second.place) };
         let (place, tip) = (to_lattice(if is_safe { corner } else { between }), to_lattice(corner));
         self.corners.push(Corner { place, tip, beyond: Beyond::Wall });
         if !is_safe {

@@ -21,6 +21,8 @@ const BEVEL_ERROR: f32 = 0.35;
 const AREA_ERROR: f32 = 0.99;
 /// Square cells of ground that are worth one more vertex.
 const CELLS_PER_VERTEX: f32 = 4.0;
+/// How much more clearance is worth than ground, so that a straight wall keeps its exact line.
+const CLEARANCE_WEIGHT: f32 = 16.0;
 /// Steps by which a corner may miss the line through its neighbours, and only be rounding.
 const ROUNDING: f32 = 2.0;
 
@@ -90,6 +92,8 @@ impl Simplifier {
             Beyond::Area(_) => (edge_error.min(AREA_ERROR), edge_error.min(AREA_ERROR)),
             Beyond::Seam => (0.0, 0.0),
         };
+        let is_wall = chains.chains[chain].beyond == Beyond::Wall;
+        let outward_weight = if is_wall { CLEARANCE_WEIGHT } else { 1.0 };
         self.find_candidates(first, last, if outward > 0.0 { ROUNDING } else { 0.0 });
         let Self { candidates, routes, .. } = self;
         routes.clear();
@@ -111,7 +115,8 @@ impl Simplifier {
                 let in_cone = cone.is_none_or(|(right, left)| {
                     right.perp_dot(offset) >= 0.0 && offset.perp_dot(left) >= 0.0
                 });
-                let cost = cost_so_far + 1.0 + twice_area.abs() / (2.0 * CELLS_PER_VERTEX);
+                let weighted = f32::max(twice_area, -twice_area * outward_weight);
+                let cost = cost_so_far + 1.0 + weighted / (2.0 * CELLS_PER_VERTEX);
                 if in_cone && distance >= furthest && cost < routes[to].0 {
                     routes[to] = (cost, from);
                 }

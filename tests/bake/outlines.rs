@@ -202,6 +202,32 @@ fn a_turned_floor_is_a_rectangle_of_the_exact_size() {
 }
 
 #[test]
+fn the_mesh_runs_at_exactly_the_radius_along_a_straight_wall() {
+    let mut level = floor(20.0, 20.0);
+    level.add_box(vec3(6.0, 0.0, 9.0), vec3(14.0, 3.0, 11.0));
+    for (index, pose) in poses(40).enumerate() {
+        let mesh = bake(&posed(&[&level], pose, true));
+        let beside = |z: f32| ground(&mesh, pose.transform_point3(vec3(10.0, 0.0, z))).is_some();
+        assert!(beside(11.506) && !beside(11.494), "pose {index}");
+    }
+}
+
+#[test]
+fn a_wall_stops_a_body_that_is_shorter_than_its_slope_rises_in_a_cell() {
+    let mut level = Mesh::default();
+    level.add_ramp(vec3(-4.0, -3.7, 0.0), vec3(4.0, 3.7, 0.0), 6.0);
+    let open = level.clone();
+    level.add_box(vec3(-0.5, -3.0, -4.0), vec3(0.5, 3.0, 4.0));
+    let short = size(|size| (size.height, size.climb) = (0.3, 0.1));
+    for (index, pose) in poses(40).enumerate() {
+        let [start, goal] = [-2.5, 2.5].map(|x| pose.transform_point3(vec3(x, 0.925 * x, 0.0)));
+        let passes =
+            |level| walk(bake_for(&posed(&[level], pose, true), short), start, goal).is_some();
+        assert!(passes(&open) && !passes(&level), "pose {index}");
+    }
+}
+
+#[test]
 fn a_door_is_as_exact_in_a_tile_with_very_many_walls() {
     let mut thicket = Mesh::default();
     for step in 0..12_000 {

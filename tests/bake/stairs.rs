@@ -50,6 +50,17 @@ fn every_flight_within_the_climb_and_the_slope_is_connected() {
 }
 
 #[test]
+fn a_step_behind_a_thin_wall_does_not_lead_over_it() {
+    let mut random = Random(11);
+    for index in 0..seeds(90) as usize {
+        let (mut level, thickness) = (landings(0.0, 0.35), [0.02, 0.05, 0.1][index % 3]);
+        level.add_box(vec3(0.0, 0.0, -2.0), vec3(thickness, 0.7, 2.0));
+        let is_connected = can_climb(&level, vec3(1.5, 0.35, 0.0), 0.4, pose(index, &mut random));
+        assert!(!is_connected, "wall {index}");
+    }
+}
+
+#[test]
 fn a_ledge_above_the_climb_is_no_stair_though_it_is_stacked_or_has_a_trim() {
     let mut random = Random(10);
     for index in 0..seeds(150) as usize {

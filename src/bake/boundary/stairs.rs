@@ -82,9 +82,11 @@ impl Stairs {
             let treads = self.profile(middle + along.perp() * aside, along, cover);
             let mut reached = low;
             for (index, &Tread { range, height, squareness }) in treads.iter().enumerate() {
+                if height - reached > climb {
+                    break;
+                }
                 let riser = treads.get(index + 1).map_or(high, |next| next.height) - height;
                 if height > reached
-                    && height - reached <= climb
                     && (range[1] - range[0]) * squareness >= riser.min(climb) * depth_per_rise
                 {
                     reached = height;

@@ -50,9 +50,11 @@ impl Walls {
             for touch in touches.iter().filter(|touch| gaps.is_faced(touch.column as usize)) {
                 for (gap, is_diagonal) in gaps.facing(touch.column as usize) {
                     let floor = floors.height(gap.floor);
+                    // On steep ground, a step from cell to cell can be higher than a short body.
+                    let step = floors.step(gap.floor).min(body.height - 1);
                     let heights = match triangle.removes {
                         true => [floor - SLACK, floor + SLACK],
-                        false => [floor + floors.step(gap.floor), floor + body.height],
+                        false => [floor + step, floor + body.height],
                     };
                     if touch.top >= heights[0] && touch.bottom < heights[1] {
                         self.add(gap, is_diagonal, floor, heights, body);

@@ -26,10 +26,7 @@ namespace Wayfold.Core
     {
         private int size;
 
-        /// <summary>
-        /// Metres kept from walls and ledges. A voxel bake rounds it up to whole cells. Default
-        /// 0.5.
-        /// </summary>
+        /// <summary>Metres kept from walls and ledges. Default 0.5.</summary>
         public float Radius;
 
         /// <summary>Metres of headroom needed. Default 2.</summary>
@@ -83,7 +80,7 @@ namespace Wayfold.Core
         public int TileSize;
 
         /// <summary>
-        /// Cells by which an outline may be pulled away from a wall to save vertices. Default 1.3.
+        /// Cells by which an outline may be pulled away from a wall to save vertices. Default 0.5.
         /// </summary>
         public float EdgeError;
 
