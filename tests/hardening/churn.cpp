@@ -32,7 +32,9 @@ public:
         : population_(population), side_(uint32_t(std::sqrt(float(population)) * 3) + 16),
           guard_(BrainDefinition::load(brain_file).value()) {
         WorldSettings settings;
-        settings.worker_threads = 1;
+        // A worker's search storage grows whenever it happens to get a share of the work, to a
+        // fixed size. In a small town that alone is over the bound.
+        settings.worker_threads = population >= 1000 ? 1 : 0;
         settings.lockstep = true;
         world_ = World::create(settings).value();
         surface_ = world_.add_surface().value();
