@@ -18,6 +18,7 @@ mod pockets;
 mod queries;
 mod random_near;
 mod ray;
+mod relief;
 pub(crate) mod rim;
 mod scatter;
 mod seams;
@@ -52,6 +53,7 @@ pub(crate) use ordered::IdPlan;
 use pockets::Pocket;
 pub use queries::{RayHit, WallHit};
 pub(crate) use ray::RayEnd;
+pub use relief::SegmentHit;
 use scatter::AreaLotteries;
 pub(crate) use seams::BORDERS;
 pub(crate) use slide::Flood;
@@ -236,6 +238,11 @@ impl NavMesh {
     /// The height of the agents that it was made for.
     pub fn agent_height(&self) -> f32 {
         self.layout.agent_height
+    }
+
+    /// The highest step of the agents that it was made for.
+    pub fn agent_climb(&self) -> f32 {
+        self.layout.agent_climb
     }
 
     #[inline]

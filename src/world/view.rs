@@ -9,7 +9,7 @@ use super::{LinkHandle, QueryOptions, SurfaceHandle, World};
 use crate::bake::ProgressHandler;
 use crate::error::{Result, check_point, refuse, reserve};
 use crate::geometry::Pose;
-use crate::navmesh::{NavMesh, RayHit, WallHit};
+use crate::navmesh::{NavMesh, RayHit, SegmentHit, WallHit};
 use crate::path::{Path, PathOptions, check_pairs};
 use crate::{Random, Workers};
 
@@ -132,6 +132,61 @@ impl GroundView {
         self.on_nearest(position, query, |mesh, _, position| {
             mesh.area_at(position, query.path.snap_distance, &query.path.filter)
         })
+    }
+
+    /// [`NavMesh::normal_at`] on the surface at `position`.
+    pub fn normal_at(&self, position: Vec3, query: &QueryOptions) -> Result<Option<Vec3>> {
+        self.on_nearest(position, query, |mesh, pose, position| {
+            let normal = mesh.normal_at(position, query.path.snap_distance, &query.path.filter)?;
+            Ok(normal.map(|normal| pose.rotation() * normal))
+        })
+    }
+
+    /// [`NavMesh::nearest_to_segment`] on all of the query's surfaces, however far they are.
+    pub fn nearest_to_segment(
+        &self,
+        start: Vec3,
+        end: Vec3,
+        query: &QueryOptions,
+    ) -> Result<Option<SegmentHit>> {
+        let (ground, mut best) = (self.graph.ground(query)?, None);
+        for surface in ground.surfaces() {
+            let (mesh, pose) = (ground.pathfinder(surface).mesh(), ground.pose(surface));
+            let [start, end] = [start, end].map(|point| pose.to_local(point));
+            if let Some(hit) = mesh.nearest_to_segment(start, end, &query.path.filter)? {
+                let position = pose.to_world(hit.position);
+                best = SegmentHit::better(best, SegmentHit { position, ..hit });
+            }
+        }
+        Ok(best)
+    }
+
+    /// Gives a path the points of [`NavMesh::slope_changes`] too, for a body that follows its lines
+    /// with no gravity. Pass the query that found it.
+    pub fn drape(
+        &self,
+        path: &mut Path<LinkHandle>,
+        tolerance: f32,
+        query: &QueryOptions,
+    ) -> Result<()> {
+        let (ground, mut points) = (self.graph.ground(query)?, Vec::new());
+        let mut links = path.links.clone();
+        let mut crossings = links.iter_mut().peekable();
+        for (index, &point) in path.points.iter().enumerate() {
+            points.push(point);
+            if let Some(crossing) = crossings.next_if(|crossing| crossing.point == index) {
+                crossing.point = points.len() - 1;
+            } else if let Some(&next) = path.points.get(index + 1)
+                && let Some(at) = ground.locate(point)
+            {
+                let (mesh, pose) = (ground.pathfinder(at.surface).mesh(), ground.pose(at.surface));
+                let bends =
+                    mesh.slope_changes(pose.to_local(point), pose.to_local(next), tolerance)?;
+                points.extend(bends.into_iter().map(|bend| pose.to_world(bend)));
+            }
+        }
+        (path.points, path.links) = (points, links);
+        Ok(())
     }
 
     /// A point of the open ground of the query's surfaces, uniform by area.
