@@ -6,15 +6,20 @@
 //! Nodes act on notifications rather than on `ready` and the like, which a script would override.
 
 mod agent;
+mod area_types;
 mod class;
 mod complaint;
 mod debug_draw;
 mod fixtures;
 mod layers;
 mod mask;
+mod monitors;
 mod realm;
+mod regions;
 mod rollback;
 mod runtime;
+mod saved_game;
+mod server;
 mod sketch;
 mod space;
 mod spatial;

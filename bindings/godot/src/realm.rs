@@ -2,18 +2,25 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
+use wayfold::bake::Piece;
 use wayfold::crowd::AgentSettings;
 use wayfold::geometry::Pose;
 use wayfold::navmesh::Filter;
-use wayfold::world::{LinkHandle, QueryOptions, SurfaceHandle, World, WorldSettings};
+use wayfold::path::Path;
+use wayfold::world::{LinkHandle, PieceHandle, QueryOptions, SurfaceHandle, World, WorldSettings};
 
+use crate::area_types::{AreaTypes, Terms};
 use crate::complaint::{Outcome, refuse};
+use crate::monitors::StepCost;
+use crate::regions::Owner;
 use crate::space::Space;
+use crate::surface::Implicit;
 
 const THREADS_SETTING: &str = "wayfold/worker_threads";
 const LOCKSTEP_SETTING: &str = "wayfold/lockstep_delay";
@@ -24,6 +31,8 @@ const MOST_DEFAULT_THREADS: usize = 4;
 pub const SNAP_DISTANCE: f32 = 4.0;
 /// The same for the ends of a query, which Godot's own snap from any distance.
 const GOAL_DISTANCE: f32 = 1000.0;
+/// Metres by which the lines of a path for a script may leave the ground.
+const DRAPE_TOLERANCE: f32 = 0.1;
 
 pub struct Realm {
     pub space: Space,
@@ -32,21 +41,42 @@ pub struct Realm {
     pub surfaces: Vec<SurfaceEntry>,
     /// The node of each link that has one.
     pub link_owners: BTreeMap<LinkHandle, InstanceId>,
+    pub piece_owners: Rc<BTreeMap<PieceHandle, Owner>>,
+    pub area_types: AreaTypes,
+    /// Goes up when a link is opened or closed.
+    pub link_switches: u64,
+    /// The [`Realm::ground_version`] that `map_changed` has told of.
+    pub announced_version: u64,
     /// Goes up when a surface comes, goes, or gets another navmesh or other costs.
     pub revision: u64,
     /// Differs after a surface comes, goes, bakes or loads, and between any two realms.
     pub level: u64,
     /// Searches that agents have made in this frame ahead of their turn.
     pub early_searches: u32,
+    /// Those that scripts have caused in this frame, and those that they have asked for though the
+    /// old path would serve.
+    pub script_searches: u32,
+    pub repeated_searches: u32,
+    pub step_cost: StepCost,
 }
 
 pub struct SurfaceEntry {
     pub handle: SurfaceHandle,
+    /// For an implicit one, the tree's root.
     pub node: Gd<Node>,
+    pub implicit: Option<Implicit>,
     /// The costs of its areas.
     pub filter: Filter,
     /// Whether its first navmesh is on its way.
     pub is_awaited: bool,
+    /// Whether it has ground that Wayfold baked, and not only Godot's polygons.
+    pub has_own_bake: bool,
+}
+
+impl SurfaceEntry {
+    pub fn new(handle: SurfaceHandle, node: Gd<Node>, implicit: Option<Implicit>) -> Self {
+        Self { handle, node, implicit, filter: Filter::ALL, is_awaited: false, has_own_bake: false }
+    }
 }
 
 thread_local! {
@@ -58,6 +88,11 @@ pub fn with_realm<T>(space: Space, work: impl FnOnce(&mut Realm) -> T) -> T {
     REALMS.with(|realms| {
         work(realms[space as usize].borrow_mut().get_or_insert_with(|| Realm::new(space)))
     })
+}
+
+/// As [`with_realm`], but it makes none.
+pub fn with_realm_if_any<T>(space: Space, work: impl FnOnce(&Realm) -> T) -> Option<T> {
+    REALMS.with(|realms| realms[space as usize].try_borrow().ok()?.as_ref().map(work))
 }
 
 /// As [`with_realm`].
@@ -111,9 +146,16 @@ impl Realm {
             world,
             surfaces: Vec::new(),
             link_owners: BTreeMap::new(),
+            piece_owners: Rc::default(),
+            area_types: AreaTypes::default(),
+            link_switches: 0,
+            announced_version: 1,
             revision: 1,
             level: new_level(),
             early_searches: 0,
+            script_searches: 0,
+            repeated_searches: 0,
+            step_cost: StepCost::default(),
         }
     }
 
@@ -124,6 +166,101 @@ impl Realm {
 
     pub fn surface(&self, handle: SurfaceHandle) -> Option<&SurfaceEntry> {
         self.surfaces.iter().find(|entry| entry.handle == handle)
+    }
+
+    pub fn surface_mut(&mut self, handle: SurfaceHandle) -> Option<&mut SurfaceEntry> {
+        self.surfaces.iter_mut().find(|entry| entry.handle == handle)
+    }
+
+    pub fn add_surface(&mut self, entry: SurfaceEntry) {
+        self.surfaces.push(entry);
+        self.revision += 1;
+        self.begin_level();
+    }
+
+    /// Everything on it goes too.
+    pub fn remove_surface(&mut self, handle: SurfaceHandle) {
+        self.surfaces.retain(|entry| entry.handle != handle);
+        Rc::make_mut(&mut self.piece_owners).retain(|_, owner| owner.surface != handle);
+        self.revision += 1;
+        self.begin_level();
+        self.world.remove_surface(handle).ok();
+    }
+
+    pub fn has_ground(&self) -> bool {
+        self.surfaces.iter().any(|entry| self.is_baked(entry.handle))
+    }
+
+    /// Goes up whenever a path may have become another.
+    pub fn ground_version(&self) -> u64 {
+        self.revision + self.link_switches
+    }
+
+    /// The area type for a region or a link. Call it in every step.
+    pub fn claim_area(&mut self, terms: Terms) -> Outcome<u32> {
+        let version = self.area_types.version;
+        let area = self.area_types.claim(terms, self.world.tick())?;
+        self.revision += self.area_types.version - version;
+        Ok(area)
+    }
+
+    /// What the navmeshes of a surface keep from walls, or will once its first piece is in.
+    pub fn radii_of(&self, surface: SurfaceHandle) -> Vec<f32> {
+        let radius = |kind| Some(self.world.pathfinder(surface, kind).ok()?.mesh().agent_radius());
+        let mut radii: Vec<f32> = (0..).map_while(radius).collect();
+        if radii.is_empty() {
+            let first = self.piece_owners.values().find(|owner| owner.surface == surface);
+            radii.extend(first.map(|owner| owner.mesh.agent_radius()));
+        }
+        radii
+    }
+
+    /// `place` is the piece's transform in the surface's space.
+    pub fn add_piece(
+        &mut self,
+        node: InstanceId,
+        surface: SurfaceHandle,
+        piece: Piece,
+        place: Affine3A,
+    ) -> Outcome<PieceHandle> {
+        let mesh = piece.navmeshes()[0].clone();
+        let handle = self.world.add_piece(surface, piece)?;
+        let owner = Owner { node, surface, to_mesh: place.inverse(), bounds: mesh.bounds(), mesh };
+        Rc::make_mut(&mut self.piece_owners).insert(handle, owner);
+        Ok(handle)
+    }
+
+    /// The region or piece at a point of a surface's ground, or else the surface's node.
+    pub fn owner_at(&self, surface: SurfaceHandle, point: Vec3) -> Option<Gd<Node>> {
+        let (entry, local) = (self.surface(surface)?, self.pose(surface).to_local(point));
+        // Ground that joins two pieces belongs to the nearer.
+        let reach = if entry.has_own_bake { 0.1 } else { SNAP_DISTANCE } * self.space.metre();
+        let own = self.piece_owners.values().filter(|owner| owner.surface == surface);
+        let near =
+            own.filter_map(|owner| Some((owner.distance(local, reach)?.to_bits(), owner.node)));
+        match near.min_by_key(|(distance, _)| *distance) {
+            Some((_, node)) => Gd::try_from_instance_id(node).ok(),
+            None => entry.implicit.is_none().then(|| entry.node.clone()),
+        }
+    }
+
+    pub fn link_owner(&self, link: LinkHandle) -> Option<Gd<Node>> {
+        Gd::try_from_instance_id(*self.link_owners.get(&link)?).ok()
+    }
+
+    /// A path whose lines keep to the ground, as scripts for Godot's navigation expect.
+    pub fn draped_path(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        query: &QueryOptions,
+    ) -> Outcome<Path<LinkHandle>> {
+        let view = self.world.ground_view();
+        let mut path = view.find_path(from, to, query)?;
+        if self.space == Space::Three {
+            view.drape(&mut path, DRAPE_TOLERANCE, query)?;
+        }
+        Ok(path)
     }
 
     /// Where a surface stands; one that is gone stands at the origin.
@@ -152,7 +289,8 @@ impl Realm {
     /// Options for a query with the costs of `surface`, whose points may lie far from the mesh.
     pub fn query(&self, surface: SurfaceHandle) -> QueryOptions {
         let mut query = QueryOptions::default();
-        query.path.filter = self.surface(surface).map_or(Filter::ALL, |entry| entry.filter);
+        let filter = self.surface(surface).map_or(Filter::ALL, |entry| entry.filter);
+        query.path.filter = self.area_types.priced(filter);
         query.path.snap_distance = GOAL_DISTANCE * self.space.metre();
         query
     }
@@ -173,7 +311,7 @@ impl Realm {
         self.surfaces
             .iter()
             .rev()
-            .find(|entry| entry.node.is_ancestor_of(node))
+            .find(|entry| entry.implicit.is_none() && entry.node.is_ancestor_of(node))
             .map(|entry| entry.handle)
     }
 
@@ -202,6 +340,9 @@ impl Realm {
                     refuse!("surface is {path}, which is no WayfoldSurface{}", self.space.suffix())
                 }
             }
+        }
+        if let Some(unmapped) = self.surface_of_map(None) {
+            return Ok(self.surface_above(node).or(Some(unmapped)));
         }
         let first = self.surfaces.first().map(|entry| entry.handle);
         if self.surfaces.len() <= 1 {

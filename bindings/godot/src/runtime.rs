@@ -6,6 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+use std::time::Instant;
 
 use godot::classes::Engine;
 use godot::obj::Bounds;
@@ -15,9 +16,12 @@ use wayfold::debug::Drawing;
 
 use crate::agent::Whereabouts;
 use crate::layers;
+use crate::monitors::{self, StepCost};
 use crate::realm::{self, with_realm};
 use crate::rollback::{Past, takes_own_steps};
+use crate::saved_game::Record;
 use crate::space::Space;
+use crate::surface::{self, implicit};
 
 /// Physics frames between two looks at the warnings of the nodes in the editor.
 const WARNING_PERIOD: u64 = 20;
@@ -52,6 +56,9 @@ pub trait Member {
     /// Tells the scene what has changed in the world.
     fn after_step(&mut self, _frame: &mut Frame) {}
 
+    /// For a surface: does now what its bakes would do in the next steps.
+    fn settle(&mut self, _urgency: Urgency, _frame: &mut Frame) {}
+
     /// What it knows of the world, for a saved state.
     fn past(&self) -> Past {
         Past::of(())
@@ -61,6 +68,17 @@ pub trait Member {
     /// name the things of others: it must drop them and remove nothing.
     fn rewind(&mut self, _past: Option<&Past>, _frame: &mut Frame) {}
 
+    /// What a saved game keeps of it besides its lease and what its past holds.
+    fn save(&self) -> Record {
+        Record::default()
+    }
+
+    /// Goes on with a world that has been loaded. What it does not take over from its record, if it
+    /// has one, is removed.
+    fn load(&mut self, _record: Option<&Record>, frame: &mut Frame) {
+        self.rewind(None, frame);
+    }
+
     /// Adds to the debug drawing what the world does not know of.
     fn draw(&self, _drawing: &mut Drawing) {}
 
@@ -68,6 +86,33 @@ pub trait Member {
     fn warnings(&self) -> Vec<String> {
         Vec::new()
     }
+}
+
+/// What a script needs before the next step.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Urgency {
+    /// Ground on the surfaces that are still waiting for their first.
+    FirstBakes,
+    /// The end of this surface's bakes.
+    Surface(InstanceId),
+    Everything,
+}
+
+/// Brings the ground up to date with the scene, and waits for that. It runs scripts, and no node
+/// may be borrowed.
+pub fn settle_ground(space: Space, urgency: Urgency) {
+    surface::flush_tile_maps();
+    let mut frame = Frame::new(space, 0.0);
+    let shapes_ground = |entry: &&Rc<Entry>| matches!(entry.phase, Phase::Surfaces | Phase::Ground);
+    let entries: Vec<_> = frame.entries.iter().filter(shapes_ground).cloned().collect();
+    // Links and obstacles may learn their surfaces only from the bakes of the first round.
+    for _ in 0..2 {
+        visit_all(&entries, &mut |member| member.before_step(&mut frame));
+        implicit::settle(urgency, &frame);
+        visit_all(&entries, &mut |member| member.settle(urgency, &mut frame));
+    }
+    frame.announce_ground();
+    frame.finish();
 }
 
 /// One step of one world.
@@ -111,22 +156,45 @@ impl Frame {
     pub fn step(mut self) {
         let (entries, space) = (self.entries.clone(), self.space);
         STEPS.with(|steps| steps[space as usize].set(self.number + 1));
+        let start = Instant::now();
         visit_all(&entries, &mut |member| member.before_step(&mut self));
         layers::before_step(&mut self);
-        let stepped = with_realm(space, |realm| {
-            realm.early_searches = 0;
-            realm.world.step(self.time_step)
+        implicit::before_step(&self);
+        let library_start = Instant::now();
+        let (stepped, script_searches) = with_realm(space, |realm| {
+            (realm.early_searches, realm.repeated_searches) = (0, 0);
+            (realm.world.step(self.time_step), std::mem::take(&mut realm.script_searches))
         });
+        let library = library_start.elapsed();
         if let Err(error) = stepped {
             godot_error!("Wayfold's {} step failed: {error}", space.suffix());
         }
+        implicit::after_step(&self);
         visit_all(&entries, &mut |member| member.after_step(&mut self));
         layers::after_step(&mut self);
+        self.announce_ground();
+        let cost = StepCost { whole: start.elapsed(), library, script_searches };
+        with_realm(space, |realm| realm.step_cost = cost);
 
         if self.is_editor && self.number.is_multiple_of(WARNING_PERIOD) {
             refresh_warnings(&entries);
         }
         self.finish();
+    }
+
+    fn announce_ground(&mut self) {
+        let (space, root) = (self.space, Engine::singleton().get_main_loop());
+        let is_news = with_realm(space, |realm| {
+            let version = realm.ground_version();
+            std::mem::replace(&mut realm.announced_version, version) != version
+                && realm.has_ground()
+        });
+        if let Some(Ok(tree)) = root.filter(|_| is_news).map(Gd::try_cast::<SceneTree>) {
+            let root = tree.get_root().map(Gd::upcast::<Node>);
+            self.defer(move || {
+                root.iter().for_each(|root| crate::server::emit_map_changed(root, space))
+            });
+        }
     }
 
     /// Emits the signals, and runs what else was put off.
@@ -151,6 +219,10 @@ impl Frame {
         for entry in self.entries.clone().iter().filter(|entry| entry.is_seated.get()) {
             (entry.visit)(&mut |member| visit(entry.node.instance_id(), member, self));
         }
+    }
+
+    pub fn any_node(&self) -> Option<Gd<Node>> {
+        self.entries.first().map(|entry| entry.node.clone())
     }
 
     /// Whether time passes for the world but not for this node.
@@ -229,6 +301,7 @@ impl Seat {
         lend: impl Fn(Visit) + 'static,
     ) -> Self {
         connect(node.get_tree());
+        monitors::add(&mut node.get_tree(), space);
         if ROLLS.with(|rolls| rolls[space as usize].borrow().entries.is_empty()) {
             end_scene(space);
         }

@@ -127,3 +127,11 @@ pub fn pose_of(transform: Affine3A) -> wayfold::Result<Pose> {
 pub fn affine_of(pose: Pose) -> Affine3A {
     Affine3A::from_rotation_translation(pose.rotation(), pose.position())
 }
+
+/// That of a `Transform2D` or a `Transform3D`.
+pub fn origin_of(transform: &Variant) -> Vec3 {
+    match transform.get_type() {
+        VariantType::TRANSFORM2D => transform.to::<Transform2D>().origin.to_world(),
+        _ => transform.try_to::<Transform3D>().unwrap_or_default().origin.to_world(),
+    }
+}

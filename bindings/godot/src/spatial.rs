@@ -136,6 +136,15 @@ impl Spatial {
         }
     }
 
+    /// That of a character body, and zero for any other node.
+    pub fn velocity(&self) -> Vec3 {
+        match_class! { self.node(),
+            body @ CharacterBody2D => body.get_velocity().to_world(),
+            body @ CharacterBody3D => body.get_velocity().to_world(),
+            _ => Vec3::ZERO,
+        }
+    }
+
     /// Moves a character body through the physics, and leaves it its vertical velocity. Returns
     /// the velocity that came of it, or `None` for any other node.
     pub fn slide(&self, velocity: Vec3) -> Option<Vec3> {

@@ -112,7 +112,8 @@ impl Gait {
         settings.path = realm.query(surface).path;
         // It walks towards a goal that is further from the navmesh, but does not arrive there.
         settings.path.snap_distance = SNAP_DISTANCE * realm.space.metre();
-        settings.path.filter = priced(settings.path.filter, costs)?.with_mask(self.open_areas);
+        settings.path.filter = priced(settings.path.filter, costs)?
+            .with_mask(realm.area_types.open_to(self.open_areas));
         settings.arrival_radius = self.arrival_radius;
         settings.waypoint_radius *= realm.space.metre();
         settings.replan_distance *= realm.space.metre();

@@ -1,4 +1,4 @@
-//! The path as a script sees it.
+//! The path as a script sees it while the crowd leads the way.
 
 use glam::{Vec3, Vec3Swizzles};
 use godot::builtin::Color;
@@ -53,11 +53,15 @@ impl Default for PathStyle {
 impl Walker {
     /// Whether two points are this near in plan view, and on one storey.
     pub fn is_within(&self, a: Vec3, b: Vec3, distance: f32) -> bool {
-        let headroom = self.tuning.gait.height.max(1.5 * self.space.metre());
-        a.xz().distance(b.xz()) <= distance && (a.y - b.y).abs() <= distance.max(headroom)
+        a.xz().distance(b.xz()) <= distance && (a.y - b.y).abs() <= distance.max(self.headroom())
     }
 
-    fn surface(&self, realm: &Realm) -> Option<SurfaceHandle> {
+    /// The difference in height within which two points are on one storey.
+    pub fn headroom(&self) -> f32 {
+        self.tuning.gait.height.max(1.5 * self.space.metre())
+    }
+
+    pub fn surface(&self, realm: &Realm) -> Option<SurfaceHandle> {
         realm.world.agent_surface(self.handle?).ok()
     }
 
@@ -66,7 +70,8 @@ impl Walker {
         let settings = realm.world.agent_settings(agent)?;
         let mut query = realm.query(realm.world.agent_surface(agent)?);
         (query.agent_type, query.path.filter) = (settings.agent_type, settings.path.filter);
-        query.path.clearance = settings.clearance();
+        (query.path.clearance, query.surface) =
+            (settings.clearance(), realm.surface_of_map(self.tuning.map));
         Ok(query)
     }
 
@@ -97,11 +102,15 @@ impl Walker {
 
     /// `None` without a parent.
     pub fn next_position(&self) -> Option<Vec3> {
+        if self.follows_path() {
+            return self.next_waypoint().or_else(|| self.origin());
+        }
         let feet = self.feet()?;
         let next = with_realm(self.space, |realm| {
             let agent = self.handle?;
-            if !self.trip.is_under_way {
-                return self.anchor(realm);
+            if self.is_finished() {
+                // Short of its target it is at the end of its path, and must not be sent on.
+                return self.anchor(realm).filter(|_| self.trip.has_reached);
             }
             if self.tuning.gait.external_body {
                 realm.world.set_positions(&[agent], &[feet]).ok()?;
@@ -186,13 +195,17 @@ impl Walker {
             distance: distance_to(is_skipped),
             clearing: None,
         };
-        is_new.then(|| self.lifted(points[0]))
+        is_new.then_some(points[0])
     }
 
-    /// From where it stands to the end.
+    /// The stored path, or else the way from where it stands to the end.
     pub fn path(&self) -> Vec<Vec3> {
-        let Some(feet) = self.feet() else { return Vec::new() };
-        let points = with_realm(self.space, |realm| {
+        if self.follows_path() {
+            return self.follower.path.as_ref().map_or(Vec::new(), |path| path.points.clone());
+        }
+        let has_order = self.state.status != AgentStatus::Idle || self.trip.is_under_way;
+        let Some(feet) = self.feet().filter(|_| has_order) else { return Vec::new() };
+        with_realm(self.space, |realm| {
             let is_planned = !self.order_is_due
                 && !matches!(self.state.status, AgentStatus::WaitingForPath | AgentStatus::OffMesh);
             let is_elsewhere =
@@ -201,8 +214,18 @@ impl Walker {
                 Some(agent) => realm.world.agent_path(agent).unwrap_or_default(),
                 None => self.search(realm, feet),
             }
-        });
-        points.into_iter().map(|point| self.lifted(point)).collect()
+        })
+    }
+
+    /// The index in [`Walker::path`] of the point that it heads for.
+    pub fn path_index(&self) -> usize {
+        if self.follows_path() { self.follower.index } else { usize::from(self.path().len() > 1) }
+    }
+
+    pub fn remaining_distance(&self) -> f32 {
+        let (Some(feet), false) = (self.feet(), self.is_finished()) else { return 0.0 };
+        let ahead = self.path().split_off(self.path_index());
+        super::methods::length(&[&[feet], &ahead[..]].concat())
     }
 
     /// The path with a cross on each point.
@@ -221,12 +244,18 @@ impl Walker {
 
     /// The nearest that it can get to the target.
     pub fn final_position(&self) -> Option<Vec3> {
+        if self.follows_path() {
+            return self.last_waypoint();
+        }
         let feet = self.feet()?;
         with_realm(self.space, |realm| self.search(realm, feet).pop())
             .map(|point| self.lifted(point))
     }
 
     pub fn is_target_reachable(&self) -> bool {
+        if self.follows_path() {
+            return self.path_reaches_target();
+        }
         let target = with_realm(self.space, |realm| match self.trip.anchor {
             Some(anchor) => self.anchor(realm).filter(|_| anchor.is_near),
             None => self.standing.order.target(),

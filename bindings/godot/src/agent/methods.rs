@@ -1,11 +1,9 @@
 //! `WayfoldAgent2D` and `WayfoldAgent3D`: their constants, signals and methods.
 
 use glam::Vec3;
-use godot::classes::ClassDb;
 use godot::prelude::*;
 
 use crate::complaint::{Fault, Outcome, refuse, report};
-use crate::space::Space;
 
 macro_rules! agent_methods {
     ($Class:ident, $Vector:ident, $Points:ident) => {
@@ -81,7 +79,7 @@ macro_rules! agent_methods {
             #[signal]
             fn navigation_finished();
             /// The velocity to move the parent at in this physics frame. It comes with
-            /// `avoidance_enabled` or `auto_velocity`, and never with `move_parent`.
+            /// `avoidance_enabled` or `auto_velocity`, and never with `move_parent` or `move_body`.
             #[signal]
             fn velocity_computed(safe_velocity: $Vector);
             /// Others have held it up for seconds, or close every way.
@@ -98,12 +96,12 @@ macro_rules! agent_methods {
             }
 
             #[func]
-            fn set_target_position(&mut self, position: $Vector) {
-                let goal = super::methods::finite("target_position", position.to_world());
-                if let Ok(goal) = goal {
-                    self.shared.lock().target = goal;
+            fn set_target_position(&self, position: $Vector) {
+                let order = Order::go_to(position.to_world());
+                if order.is_ok() {
+                    self.tuned().target = position.to_world();
                 }
-                self.order(goal.map(Order::GoTo));
+                self.order(order);
             }
 
             #[func]
@@ -124,7 +122,8 @@ macro_rules! agent_methods {
             }
 
             #[func]
-            fn set_velocity(&mut self, velocity: $Vector) {
+            fn set_velocity(&self, velocity: $Vector) {
+                self.shared.note_steering();
                 let wish = super::methods::finite("velocity", velocity.to_world());
                 self.walker().wish = wish
                     .unwrap_or_else(|fault| report(&self.node(), Err(fault)).unwrap_or_default());
@@ -138,38 +137,41 @@ macro_rules! agent_methods {
 
             /// The same as setting `velocity`. A jump of the parent needs no notice.
             #[func]
-            fn set_velocity_forced(&mut self, velocity: $Vector) {
+            fn set_velocity_forced(&self, velocity: $Vector) {
                 self.set_velocity(velocity);
             }
 
             /// The point to move the parent towards. Without a path it is where the parent is.
-            #[func]
-            fn get_next_path_position(&self) -> $Vector {
-                $Vector::from_world(self.ready_walker().next_position().unwrap_or_default())
+            #[func(gd_self)]
+            fn get_next_path_position(this: Gd<Self>) -> $Vector {
+                Shared::of(this.instance_id()).inspect(|shared| shared.note_steering());
+                let next = Self::shared_of(&this).ask(false, Walker::next_position);
+                $Vector::from_world(next.unwrap_or_default())
             }
 
             /// Whether it has no target, has reached it, or is as near as it can get.
-            #[func]
-            fn is_navigation_finished(&self) -> bool {
-                !self.walker().trip.is_under_way
+            #[func(gd_self)]
+            fn is_navigation_finished(this: Gd<Self>) -> bool {
+                Self::shared_of(&this).ask(false, Walker::is_finished)
             }
 
             /// Whether it has come within `target_desired_distance` of its target.
-            #[func]
-            fn is_target_reached(&self) -> bool {
-                self.walker().trip.has_reached
+            #[func(gd_self)]
+            fn is_target_reached(this: Gd<Self>) -> bool {
+                Self::shared_of(&this).lock().walker.trip.has_reached
             }
 
             /// Whether `get_final_position` is within `target_desired_distance` of the target.
-            #[func]
-            fn is_target_reachable(&mut self) -> bool {
-                self.ready_walker().is_target_reachable()
+            #[func(gd_self)]
+            fn is_target_reachable(this: Gd<Self>) -> bool {
+                Self::shared_of(&this).ask(true, Walker::is_target_reachable)
             }
 
-            /// The nearest that it can get to its target. It takes a search.
-            #[func]
-            fn get_final_position(&mut self) -> $Vector {
-                $Vector::from_world(self.ready_walker().final_position().unwrap_or_default())
+            /// The nearest that it can get to its target.
+            #[func(gd_self)]
+            fn get_final_position(this: Gd<Self>) -> $Vector {
+                let end = Self::shared_of(&this).ask(true, Walker::final_position);
+                $Vector::from_world(end.unwrap_or_default())
             }
 
             /// The straight distance from the parent to the target.
@@ -179,28 +181,43 @@ macro_rules! agent_methods {
                 self.walker().body.as_ref().map_or(0.0, |body| body.position().distance(target))
             }
 
-            /// The way that it has left to go, starting where it stands.
+            /// The path to `target_position` that a script follows. For any other order or mode,
+            /// it is the way that is left.
             #[func]
-            fn get_current_navigation_path(&mut self) -> $Points {
-                $Vector::pack(&self.ready_walker().path())
+            fn get_current_navigation_path(&self) -> $Points {
+                $Vector::pack(&self.planned_walker().path())
             }
 
             /// The index in `get_current_navigation_path` of the point that it is heading for.
             #[func]
-            fn get_current_navigation_path_index(&mut self) -> i32 {
-                i32::from(self.ready_walker().path().len() > 1)
+            fn get_current_navigation_path_index(&self) -> i32 {
+                self.planned_walker().path_index() as i32
             }
 
             /// A `NavigationPathQueryResult` that holds `get_current_navigation_path`.
             #[func]
-            fn get_current_navigation_result(&mut self) -> Variant {
-                super::methods::query_result($Vector::SPACE, &self.ready_walker().path())
+            fn get_current_navigation_result(&self) -> Variant {
+                let walker = self.planned_walker();
+                let stored = walker.follower.path.as_ref().filter(|_| walker.follows_path());
+                let links = stored.map_or(&[][..], |path| &path.links);
+                crate::server::new_result(
+                    $Vector::SPACE,
+                    &walker.path(),
+                    links,
+                    walker.tuning.metadata,
+                )
             }
 
             /// The length of `get_current_navigation_path`.
             #[func]
-            fn get_path_length(&mut self) -> f32 {
-                super::methods::length(&self.ready_walker().path())
+            fn get_path_length(&self) -> f32 {
+                super::methods::length(&self.planned_walker().path())
+            }
+
+            /// The length of the way that it has left to go. It is 0 once it has finished.
+            #[func]
+            fn get_remaining_distance(&self) -> f32 {
+                self.planned_walker().remaining_distance()
             }
 
             /// An empty RID, since Godot's navigation server does not know this agent.
@@ -209,16 +226,17 @@ macro_rules! agent_methods {
                 Rid::Invalid
             }
 
-            /// No effect: `surface` chooses the ground.
+            /// Keeps it to the regions that have been given the same map.
             #[func]
             fn set_navigation_map(&mut self, navigation_map: Rid) {
-                self.navigation_map = Some(navigation_map);
+                self.navigation_map.set(Some(navigation_map).filter(|map| map.is_valid()));
             }
 
-            /// What `set_navigation_map` was given, or an empty RID.
+            /// What `set_navigation_map` was given, or else the map of its parent's world.
             #[func]
             fn get_navigation_map(&self) -> Rid {
-                self.navigation_map.unwrap_or(Rid::Invalid)
+                self.navigation_map
+                    .unwrap_or_else(|| crate::server::map_of(&self.node(), $Vector::SPACE))
             }
 
             /// Sets one bit of `navigation_layers`, numbered from 1 to 32.
@@ -355,7 +373,7 @@ macro_rules! agent_methods {
                 #[opt(default = $Vector::ZERO)] facing: $Vector,
                 #[opt(default = 0)] width: u32,
             ) -> $Points {
-                let mut agents: Vec<Gd<$Class>> = agents.iter_shared().flatten().collect();
+                let agents: Vec<Gd<$Class>> = agents.iter_shared().flatten().collect();
                 let Some(first) = agents.first().map(|agent| agent.bind().node()) else {
                     return $Points::new();
                 };
@@ -377,8 +395,8 @@ macro_rules! agent_methods {
                         )
                     });
                 let slots = $Vector::pack(&report(&first, slots).unwrap_or_default());
-                for (agent, &slot) in agents.iter_mut().zip(slots.as_slice()) {
-                    agent.bind_mut().set_target_position(slot);
+                for (agent, &slot) in agents.iter().zip(slots.as_slice()) {
+                    agent.bind().set_target_position(slot);
                 }
                 slots
             }
@@ -403,14 +421,4 @@ pub fn finite(name: &str, value: Vec3) -> Outcome<Vec3> {
 
 pub fn length(path: &[Vec3]) -> f32 {
     path.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
-}
-
-pub fn query_result(space: Space, path: &[Vec3]) -> Variant {
-    let class = space.pick("NavigationPathQueryResult2D", "NavigationPathQueryResult3D");
-    let result = ClassDb::singleton().instantiate(class);
-    if let Ok(mut result) = result.try_to::<Gd<Object>>() {
-        result.set("path", &space.packed_variant(path));
-        result.set("path_length", &length(path).to_variant());
-    }
-    result
 }

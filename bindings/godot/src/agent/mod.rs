@@ -1,11 +1,14 @@
 //! Agents, and what they share with swarms.
 
+mod character;
+mod follower;
 mod gait;
 mod guide;
 mod methods;
 mod node;
 mod order;
 mod runner;
+mod saved;
 mod signals;
 mod walker;
 
@@ -17,17 +20,25 @@ use crate::realm::with_realm;
 use crate::space::Space;
 use crate::spatial::Spatial;
 pub use gait::{Gait, status_number};
-use node::{WayfoldAgent2D, WayfoldAgent3D};
+pub use methods::{layer_bit, length};
 pub use order::{Named, Order, Standing, Whereabouts, formation};
+use runner::Shared;
 pub use walker::form_up;
 
 /// The handle of a `WayfoldAgent2D` or `WayfoldAgent3D` that stands on a surface. It changes when
-/// the agent joins another. The agent must not be borrowed.
+/// the agent joins another.
 pub fn handle_of(node: &Gd<Node>) -> Option<AgentHandle> {
-    match_class! { node.clone(),
-        agent @ WayfoldAgent2D => agent.bind().shared.lock().walker.handle,
-        agent @ WayfoldAgent3D => agent.bind().shared.lock().walker.handle,
-        _ => None,
+    Shared::of(node.instance_id())?.lock().walker.handle
+}
+
+/// Tells an agent that a brain gives it orders. It then moves its parent, unless a script does.
+pub fn note_brain(agent: &Gd<Node>) {
+    let Some(shared) = Shared::of(agent.instance_id()) else { return };
+    if !std::mem::replace(&mut shared.lock().walker.has_brain, true) {
+        shared.set_stale(true);
+        if !agent.get_signal_connection_list("velocity_computed").is_empty() {
+            shared.note_steering();
+        }
     }
 }
 

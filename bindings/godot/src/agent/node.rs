@@ -6,6 +6,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use parking_lot::{MappedMutexGuard, MutexGuard};
 
+use super::character::depth_of_shapes;
 use super::guide::PathStyle;
 use super::methods::agent_methods;
 use super::runner::{Runner, Shared, Watched};
@@ -29,10 +30,15 @@ macro_rules! agent_class {
         #[class(tool, init, base = Node)]
         pub struct $Class {
             /// Whether it moves its parent along the navmesh. If a script moves the parent, the
-            /// agent goes on from there. Nothing collides: for that, see `auto_velocity`.
+            /// agent goes on from there. Nothing collides: for that, see `move_body`.
             #[export]
             move_parent: Watched<bool>,
-            /// With `move_parent`: whether it turns its parent to face the way that it goes.
+            /// Whether it walks its parent, a character body, through the physics with no script.
+            /// In 3D the body falls, steps up what the bake calls walkable and rides platforms.
+            /// It is carried across links. This takes the place of `move_parent`.
+            #[export]
+            move_body: Watched<bool>,
+            /// With `move_parent` or `move_body`: whether it turns its parent to face the way that it goes.
             #[export]
             #[init(val = Watched::new($Vector::SPACE == Space::Three))]
             turn_parent: Watched<bool>,
@@ -48,7 +54,8 @@ macro_rules! agent_class {
             #[export]
             #[var(set)]
             flow_field: NodePath,
-            /// Where it is to go, in global space. Setting it in every frame is cheap.
+            /// Where it is to go, in global space. It may be set in every frame. An infinite
+            /// position is no target.
             #[var(get, set)]
             target_position: PhantomVar<$Vector>,
             /// Its top speed.
@@ -69,6 +76,10 @@ macro_rules! agent_class {
             #[export(range = (0.0, 100.0, 0.01, or_greater))]
             #[init(val = Watched::new($Vector::SPACE.pick(20.0, 1.0)))]
             path_desired_distance: Watched<f32>,
+            /// How far a script may take the parent from its path before it gets a new one.
+            #[export(range = (0.0, 100.0, 0.01, or_greater))]
+            #[init(val = Watched::new($Vector::SPACE.pick(100.0, 5.0)))]
+            path_max_distance: Watched<f32>,
             /// The area types that it may enter: layer 1 is area 0, layer 2 is area 1, and so on.
             #[export($area_layers)]
             #[init(val = Watched::new(Mask::ALL))]
@@ -96,7 +107,7 @@ macro_rules! agent_class {
             #[export(flags = (Types = 1, RIDs = 2, Owners = 4))]
             #[init(val = Watched::new(7))]
             path_metadata_flags: Watched<u32>,
-            /// How fast it speeds up and brakes, with `move_parent` or `auto_velocity`.
+            /// How fast it speeds up and brakes, with `move_parent`, `move_body` or `auto_velocity`.
             #[export_group(name = "Movement")]
             #[export(range = (0.01, 1000.0, 0.01, or_greater))]
             #[init(val = Watched::new(20.0 * $Vector::SPACE.metre()))]
@@ -160,20 +171,16 @@ macro_rules! agent_class {
             #[export(range = (0.0, 50.0, 0.01, or_greater))]
             #[init(val = Watched::new(4.0))]
             debug_path_custom_point_size: Watched<f32>,
-            /// No effect: an agent that is pushed aside takes the shortest way from there.
-            #[export(storage)]
-            #[init(val = $Vector::SPACE.pick(100.0, 5.0))]
-            path_max_distance: f32,
             /// No effect: there is one search.
             #[export(storage)]
             pathfinding_algorithm: i32,
             /// No effect: paths are always pulled straight.
             #[export(storage)]
             path_postprocessing: i32,
-            /// No effect: a path has points only where it turns.
+            /// No effect: a path has points only where it turns or its slope changes.
             #[export(storage)]
             simplify_path: bool,
-            /// No effect: a path has points only where it turns.
+            /// No effect: a path has points only where it turns or its slope changes.
             #[export(storage)]
             simplify_epsilon: f32,
             /// No effect: paths are whole.
@@ -182,11 +189,11 @@ macro_rules! agent_class {
             /// No effect: paths are whole.
             #[export(storage)]
             path_return_max_radius: f32,
-            /// No effect: searches are spread over frames, not cut short.
+            /// No effect: searches are never cut short.
             #[export(storage)]
             #[init(val = 4096)]
             path_search_max_polygons: i32,
-            /// No effect: searches are spread over frames, not cut short.
+            /// No effect: searches are never cut short.
             #[export(storage)]
             path_search_max_distance: f32,
             /// No effect: the range follows from the speeds.
@@ -201,10 +208,10 @@ macro_rules! agent_class {
             #[export(storage)]
             #[init(val = 1.0)]
             time_horizon_agents: f32,
-            /// No effect: a safe velocity always allows for walls.
+            /// No effect: an agent that dodges always allows for walls.
             #[export(storage)]
             time_horizon_obstacles: f32,
-            navigation_map: Option<Rid>,
+            navigation_map: Watched<Option<Rid>>,
             #[init(val = Shared::new($Vector::SPACE))]
             pub(super) shared: Rc<Shared>,
             seat: Option<Seat>,
@@ -231,7 +238,7 @@ macro_rules! agent_class {
                 let (own, mut runner) = (&self.shared, self.shared.lock());
                 if own.is_stale() {
                     own.set_stale(false);
-                    runner.walker.tuning = self.with_own(self.tuning(runner.walker.tuning.gait));
+                    runner.walker.tuning = self.with_own(self.tuning(&runner));
                     runner.node.get_or_insert_with(|| self.node());
                     runner.surface = self.surface.read(own);
                     runner.path_style = self.debug_enabled.read(own).then(|| self.path_style());
@@ -239,12 +246,15 @@ macro_rules! agent_class {
                 runner
             }
 
-            fn tuning(&self, old: Gait) -> Tuning {
+            fn tuning(&self, runner: &Runner) -> Tuning {
                 let own = &self.shared;
-                let driver = match (self.move_parent.read(own), self.auto_velocity.read(own)) {
-                    (true, _) => Driver::Agent,
-                    (false, true) => Driver::ScriptAtVelocity,
-                    (false, false) => Driver::Script,
+                let modes = [&self.move_body, &self.move_parent, &self.auto_velocity];
+                let driver = match modes.map(|mode| mode.read(own)) {
+                    [true, ..] => Driver::Body,
+                    [_, true, _] => Driver::Agent,
+                    [.., true] => Driver::ScriptAtVelocity,
+                    _ if runner.walker.has_brain && !runner.is_steered => Driver::Agent,
+                    _ => Driver::Script,
                 };
                 let (max_speed, script_ends_links) = (self.max_speed.read(own), self.manual_links.read(own));
                 let gait = Gait {
@@ -271,13 +281,15 @@ macro_rules! agent_class {
                     locked: self.locked.read(own),
                     manual_links: script_ends_links || driver != Driver::Agent,
                     external_body: driver != Driver::Agent,
-                    is_frozen: old.is_frozen,
+                    is_frozen: runner.walker.tuning.gait.is_frozen,
                 };
                 Tuning {
                     gait,
                     driver,
                     turns_parent: self.turn_parent.read(own),
                     waypoint_distance: self.path_desired_distance.read(own),
+                    path_max_distance: self.path_max_distance.read(own),
+                    map: self.navigation_map.read(own),
                     script_ends_links,
                     metadata: self.path_metadata_flags.read(own),
                     ..Tuning::default()
@@ -297,13 +309,30 @@ macro_rules! agent_class {
 
             /// The walker, in the world already if a script asks before the first step.
             fn ready_walker(&self) -> MappedMutexGuard<'_, Walker> {
-                MutexGuard::map(self.tuned(), |Runner { walker, surface, .. }| {
-                    if walker.handle.is_none() && walker.body.is_some() {
-                        // The step reports what is wrong.
-                        walker.join(&self.node(), surface).ok();
+                let was_stale = self.shared.is_stale();
+                MutexGuard::map(self.tuned(), |runner| {
+                    if was_stale || runner.walker.handle.is_none() {
+                        runner.join_early();
                     }
-                    walker
+                    &mut runner.walker
                 })
+            }
+
+            /// Its runner, with the properties as they are now. The node is not left borrowed.
+            fn shared_of(this: &Gd<Self>) -> Rc<Shared> {
+                let known = Shared::of(this.instance_id()).filter(|shared| !shared.is_stale());
+                known.unwrap_or_else(|| {
+                    let agent = this.bind();
+                    drop(agent.ready_walker());
+                    agent.shared.clone()
+                })
+            }
+
+            /// The walker, with a path to its present target if it follows one.
+            fn planned_walker(&self) -> MappedMutexGuard<'_, Walker> {
+                let mut walker = self.ready_walker();
+                walker.find_path_now();
+                walker
             }
 
             fn take_seat(&mut self) {
@@ -316,6 +345,8 @@ macro_rules! agent_class {
                     shared.place_parent();
                 };
                 self.seat = Some(Seat::lending(self.node(), $Vector::SPACE, Phase::Bodies, lend));
+                self.shared.set_in_tree(self.node().instance_id(), true);
+                self.shared.set_stale(true);
                 if !crate::runtime::is_editor() {
                     self.walker().enter(&self.node());
                 }
@@ -337,6 +368,7 @@ macro_rules! agent_class {
                     }
                     NodeNotification::EXIT_TREE => {
                         self.shared.lock().leave_tree();
+                        self.shared.set_in_tree(self.node().instance_id(), false);
                         self.seat = None;
                     }
                     _ => {}
@@ -363,7 +395,7 @@ agent_class!(WayfoldAgent3D, Vector3, PackedVector3Array, flags_3d_navigation, {
     #[init(val = Watched::new(1.0))]
     height: Watched<f32>,
     /// It is subtracted from the height of each point of the path. With `move_parent`, -1 holds
-    /// the parent's origin 1 above the ground.
+    /// the parent's origin 1 above the ground. With `move_body`, 0 stands for its shapes' depth.
     #[export(range = (-10.0, 10.0, 0.01, or_greater, or_less))]
     path_height_offset: Watched<f32>,
     /// With `turn_parent`: whether the parent's front is +Z, as that of imported models is.
@@ -390,9 +422,12 @@ impl WayfoldAgent2D {
 
 impl WayfoldAgent3D {
     fn with_own(&self, tuning: Tuning) -> Tuning {
+        let offset = self.path_height_offset.read(&self.shared);
+        let is_measured = tuning.driver == Driver::Body && offset == 0.0;
+        let body = self.node().get_parent().filter(|body| is_measured && body.is_inside_tree());
         Tuning {
             gait: Gait { height: self.height.read(&self.shared), ..tuning.gait },
-            lift: -self.path_height_offset.read(&self.shared),
+            lift: body.map_or(-offset, |body| depth_of_shapes(&body)),
             model_front: self.use_model_front.read(&self.shared),
             keeps_vertical_velocity: self.keep_y_velocity.read(&self.shared),
             ..tuning

@@ -14,7 +14,8 @@ use crate::complaint::{Outcome, check_points, name_of, refuse};
 use crate::layers::field_of;
 use crate::realm::Realm;
 use crate::runtime::Frame;
-use crate::space::Space;
+use crate::saved_game::Record;
+use crate::space::{Point, Space, unpack};
 use crate::spatial::{Spatial, Speedometer};
 
 #[derive(Clone, Default)]
@@ -43,6 +44,14 @@ pub struct Quarry {
 }
 
 impl Order {
+    /// Scripts use an infinite target to stop an agent.
+    pub fn go_to(target: Vec3) -> Outcome<Self> {
+        if target.is_nan() {
+            refuse!("target_position is {target}; it must be a number");
+        }
+        Ok(if target.is_finite() { Self::GoTo(target) } else { Self::None })
+    }
+
     /// `target` is a node with a position, or the agent of one. `None` gives no order.
     pub fn chase(chaser: &Gd<Node>, target: Option<Gd<Node>>, space: Space) -> Outcome<Self> {
         let Some(target) = target else { return Ok(Self::None) };
@@ -73,6 +82,38 @@ impl Order {
         match field_of(&node) {
             Some(handle) => Ok(Self::Field(node.instance_id(), handle)),
             None => refuse!("{} is no flow field", name_of(&node)),
+        }
+    }
+
+    pub fn save(&self) -> Record {
+        let kind = |name: &str| Record::default().with("kind", name);
+        match self {
+            Self::None => kind("none"),
+            Self::GoTo(goal) => kind("go_to").with_point("goal", *goal),
+            Self::Route { points, looped } => {
+                kind("route").with("points", Vector3::pack(points)).with("looped", *looped)
+            }
+            Self::Chase(quarry) => kind("chase").with_node("node", quarry.body),
+            Self::Field(node, field) => {
+                kind("field").with_node("node", *node).with_handles("field", *field)
+            }
+        }
+    }
+
+    /// `None` if the node that it is about is gone.
+    pub fn load(record: &Record, owner: &Gd<Node>, space: Space) -> Option<Self> {
+        match record.get::<GString>("kind").to_string().as_str() {
+            "go_to" => Some(Self::GoTo(record.point("goal"))),
+            "route" => Self::route(
+                unpack(record.get::<PackedVector3Array>("points").as_slice()),
+                record.get("looped"),
+            )
+            .ok(),
+            "chase" => Self::chase(owner, Some(record.node("node", owner)?), space).ok(),
+            "field" => {
+                Some(Self::Field(record.node("node", owner)?.instance_id(), record.handle("field")))
+            }
+            _ => Some(Self::None),
         }
     }
 

@@ -1,9 +1,11 @@
 //! The part of an agent node that the step works on.
 //!
-//! It lives beside the node, because borrowing a node from the bindings takes two system calls. The
-//! step borrows the node only after one of its properties has been set.
+//! It lives beside the node, because borrowing a node from the bindings takes a system call or two.
+//! The step, and the calls that scripts make in every frame, borrow the node only after one of its
+//! properties has been set.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -14,11 +16,13 @@ use godot::register::property::{Export, Var};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::guide::PathStyle;
+use super::signals::Signals;
 use super::walker::{Driver, Walker};
 use super::{Named, Order};
 use crate::complaint::{Outcome, report};
 use crate::rollback::{Held, Past};
 use crate::runtime::{Frame, Member};
+use crate::saved_game::Record;
 use crate::sketch::Sketch;
 use crate::space::Space;
 use crate::spatial::Placement;
@@ -33,7 +37,14 @@ pub struct Runner {
     pub named_order: Option<Named>,
     /// How its path is drawn, if it is.
     pub path_style: Option<PathStyle>,
+    /// Whether a script has asked it the way or given it a velocity.
+    pub is_steered: bool,
     sketch: Option<Sketch>,
+}
+
+thread_local! {
+    /// The agents that are in the tree.
+    static IN_TREE: RefCell<HashMap<InstanceId, Rc<Shared>>> = RefCell::default();
 }
 
 impl Runner {
@@ -42,6 +53,14 @@ impl Runner {
         if let Some(order) = report(node, order) {
             self.named_order = None;
             self.walker.order(order);
+        }
+    }
+
+    /// Puts it in the world, with its settings, if a script asks before the next step.
+    pub fn join_early(&mut self) {
+        if let Some(node) = self.node.as_ref().filter(|_| self.walker.body.is_some()) {
+            // The step reports what is wrong.
+            self.walker.join(node, &self.surface).ok();
         }
     }
 
@@ -91,6 +110,20 @@ impl Member for Runner {
         self.walker.rewind(state, frame);
     }
 
+    fn save(&self) -> Record {
+        let record = self.walker.save().with_point("target", self.target);
+        record.with("has_named_order", self.named_order.is_some())
+    }
+
+    fn load(&mut self, record: Option<&Record>, frame: &mut Frame) {
+        let Some((record, node)) = record.zip(self.node.as_ref()) else {
+            return self.rewind(None, frame);
+        };
+        self.walker.load(record, node, &self.surface, frame);
+        self.target = record.point("target");
+        self.named_order.take_if(|_| !record.get::<bool>("has_named_order"));
+    }
+
     fn warnings(&self) -> Vec<String> {
         let Some(node) = &self.node else { return Vec::new() };
         let Walker { space, tuning, .. } = &self.walker;
@@ -115,9 +148,49 @@ impl Shared {
             target: Vec3::ZERO,
             named_order: None,
             path_style: None,
+            is_steered: false,
             sketch: None,
         };
         Rc::new(Self { is_stale: AtomicBool::new(true), runner: Mutex::new(runner) })
+    }
+
+    /// That of an agent node that is in the tree.
+    pub fn of(node: InstanceId) -> Option<Rc<Self>> {
+        IN_TREE.with_borrow(|agents| agents.get(&node).cloned())
+    }
+
+    pub fn set_in_tree(self: &Rc<Self>, node: InstanceId, is_in_tree: bool) {
+        IN_TREE.with_borrow_mut(|agents| match is_in_tree {
+            true => agents.insert(node, self.clone()),
+            false => agents.remove(&node),
+        });
+    }
+
+    /// Lets a script's call move it on along its path and emit the signals, and then reads it.
+    pub fn ask<T>(&self, is_exact: bool, read: impl FnOnce(&Walker) -> T) -> T {
+        let (mut runner, mut signals) = (self.lock(), Signals::new());
+        if runner.walker.handle.is_none() {
+            runner.join_early();
+        }
+        runner.walker.follower.is_attended = true;
+        runner.walker.follow_path(is_exact, &mut signals);
+        if let Some(mut node) = runner.node.as_ref().filter(|_| !signals.is_empty()).cloned() {
+            drop(runner);
+            for (name, arguments) in signals {
+                if node.is_instance_valid() {
+                    node.emit_signal(name, &arguments);
+                }
+            }
+            runner = self.lock();
+        }
+        read(&runner.walker)
+    }
+
+    /// Notes that a script steers it, so that it does not move its parent for a brain.
+    pub fn note_steering(&self) {
+        if !std::mem::replace(&mut self.lock().is_steered, true) {
+            self.set_stale(true);
+        }
     }
 
     /// Waiting could be for this very thread. The bindings turn the panic into an error of the call.
@@ -127,7 +200,14 @@ impl Shared {
 
     /// Makes the move that is due, if any. It is unlocked then, for the parent's script may run.
     pub fn place_parent(&self) {
-        let placement = self.lock().walker.placement.take();
+        let (placement, stride) = {
+            let walker = &mut self.lock().walker;
+            (walker.placement.take(), walker.stride.take())
+        };
+        if let Some(stride) = stride {
+            let is_on_edge = stride.take();
+            self.lock().walker.character.is_on_edge = is_on_edge;
+        }
         if let Some(Placement { mut body, position, facing }) = placement {
             body.place(position, facing);
             self.lock().walker.note_placed();

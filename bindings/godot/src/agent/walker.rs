@@ -3,9 +3,12 @@
 use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use wayfold::crowd::{AgentState, AgentStatus, Formation};
-use wayfold::world::{AgentHandle, SurfaceHandle};
+use wayfold::world::{AgentHandle, QueryOptions, SurfaceHandle};
 
+use super::character::{Character, Stride};
+use super::follower::Follower;
 use super::guide::Waypoint;
+use super::signals::Signals;
 use super::{Gait, Order, Standing};
 use crate::complaint::{Complaint, Outcome, refuse};
 use crate::realm::{Realm, with_realm, with_world};
@@ -27,7 +30,10 @@ pub enum Driver {
     Script,
     /// A script, at the velocity that the agent gives it.
     ScriptAtVelocity,
+    /// The agent, which puts it in place.
     Agent,
+    /// The agent, through the physics of a character body.
+    Body,
 }
 
 /// The node's properties.
@@ -40,6 +46,9 @@ pub struct Tuning {
     /// From the ground up to the parent's origin.
     pub lift: f32,
     pub waypoint_distance: f32,
+    pub path_max_distance: f32,
+    /// What `set_navigation_map` was given.
+    pub map: Option<Rid>,
     pub keeps_vertical_velocity: bool,
     /// Whether the script, and not the node, says when a link has been crossed.
     pub script_ends_links: bool,
@@ -61,6 +70,8 @@ pub struct Trip {
     pub is_under_way: bool,
     pub has_reached: bool,
     pub path_is_news: bool,
+    /// Whether it had finished, and the new target asks for no move. The signals come again.
+    pub stays_finished: bool,
     pub anchor: Option<Anchor>,
 }
 
@@ -74,6 +85,9 @@ pub struct Walker {
     /// The property `surface`, as it was when it joined the world.
     joined_by: NodePath,
     is_character: bool,
+    pub is_physics_body: bool,
+    /// Whether a brain gives it orders, which only the crowd knows of.
+    pub has_brain: bool,
     pub can_process: bool,
     time_lost: f32,
     /// Steps for which it has been off its navmesh.
@@ -85,6 +99,8 @@ pub struct Walker {
     pub order_is_due: bool,
     pub trip: Trip,
     pub waypoint: Waypoint,
+    pub follower: Follower,
+    pub character: Character,
     /// The velocity that the script asks for.
     pub wish: Vec3,
     pub is_stopped: bool,
@@ -94,6 +110,7 @@ pub struct Walker {
     /// Where it put the parent: the state, and the position that the parent then reported.
     placed: Option<(Vec3, Vec3, Vec3)>,
     pub placement: Option<Placement>,
+    pub stride: Option<Stride>,
     /// About its settings, and about its order.
     pub complaints: [Complaint; 2],
 }
@@ -107,6 +124,8 @@ impl Walker {
             body: None,
             joined_by: NodePath::default(),
             is_character: false,
+            is_physics_body: false,
+            has_brain: false,
             can_process: true,
             time_lost: 0.0,
             stray_steps: 0,
@@ -116,20 +135,26 @@ impl Walker {
             order_is_due: false,
             trip: Trip::default(),
             waypoint: Waypoint::default(),
+            follower: Follower::default(),
+            character: Character::default(),
             wish: Vec3::ZERO,
             is_stopped: false,
             costs: Vec::new(),
             applied: None,
             placed: None,
             placement: None,
+            stride: None,
             complaints: Default::default(),
         }
     }
 
     pub fn enter(&mut self, node: &Gd<Node>) {
         (self.body, self.can_process) = (Spatial::parent_of(node, self.space), node.can_process());
-        let class = self.space.pick("CharacterBody2D", "CharacterBody3D");
-        self.is_character = node.get_parent().is_some_and(|parent| parent.is_class(class));
+        let is = |stem: &str| {
+            let class = format!("{stem}{}", self.space.suffix());
+            node.get_parent().is_some_and(|parent| parent.is_class(&class))
+        };
+        (self.is_character, self.is_physics_body) = (is("CharacterBody"), is("PhysicsBody"));
     }
 
     /// Takes it out of the world. An order that is still open waits for its return.
@@ -137,23 +162,31 @@ impl Walker {
         if let Some(handle) = self.handle.take() {
             with_world(self.space, |world| world.remove_agent(handle).ok());
         }
+        // One that had no path is still waiting for a way to open.
+        let is_waiting = self.state.status == AgentStatus::NoPath;
+        self.order_is_due |= is_waiting || self.trip.is_under_way || self.standing.is_ongoing();
         (self.applied, self.placed, self.state) = (None, None, AgentState::default());
-        self.order_is_due = self.trip.is_under_way || self.standing.is_ongoing();
+        if self.trip.is_under_way {
+            self.follower = Follower::default();
+        }
     }
 
-    /// A copy for a saved state, with the parent's transform if the agent moves it.
-    pub fn past(&self) -> (Self, Option<Variant>) {
-        let moved = self.body.as_ref().filter(|_| self.tuning.driver == Driver::Agent);
-        (Self { body: None, ..self.clone() }, moved.map(Spatial::stance))
+    /// A copy for a saved state, with the parent's transform and velocity if the agent moves it.
+    pub fn past(&self) -> (Self, Option<(Variant, Vec3)>) {
+        let moves = matches!(self.tuning.driver, Driver::Agent | Driver::Body);
+        let moved = self.body.as_ref().filter(|_| moves);
+        let motion = |body: &Spatial| (body.stance(), body.velocity());
+        (Self { body: None, ..self.clone() }, moved.map(motion))
     }
 
-    pub fn rewind(&mut self, past: Option<(Self, Option<Variant>)>, frame: &mut Frame) {
+    pub fn rewind(&mut self, past: Option<(Self, Option<(Variant, Vec3)>)>, frame: &mut Frame) {
         let Some((past, stance)) = past else {
             self.handle = None;
             return self.detach();
         };
         let now = std::mem::replace(self, past);
         (self.body, self.is_character) = (now.body, now.is_character);
+        self.is_physics_body = now.is_physics_body;
         (self.can_process, self.complaints) = (now.can_process, now.complaints);
         // Properties do not go back.
         let is_frozen = self.tuning.gait.is_frozen;
@@ -161,10 +194,16 @@ impl Walker {
         if self.costs != now.costs {
             self.set_costs(&now.costs);
         }
-        if let Some((body, stance)) = self.body.as_ref().zip(stance) {
+        if let Some((body, (stance, velocity))) = self.body.as_ref().zip(stance) {
             body.put_back(stance, frame);
-            body.show_velocity(self.state.velocity);
+            body.show_velocity(velocity);
         }
+    }
+
+    /// Goes on with an agent that is in the world already. `local` is where its parent is being put.
+    pub fn take_over(&mut self, surface: &NodePath, local: Vec3) {
+        (self.joined_by, self.applied, self.stray_steps) = (surface.clone(), None, 0);
+        self.placed = Some((Vec3::NAN, Vec3::NAN, local));
     }
 
     pub fn set_costs(&mut self, costs: &[f32]) {
@@ -173,14 +212,49 @@ impl Walker {
 
     pub fn order(&mut self, order: Order) {
         let is_under_way = !matches!(order, Order::None);
+        let stays_finished = !self.follows_path() && self.stays_finished_for(&order);
+        let has_reached = stays_finished && self.trip.has_reached;
+        if !(self.follows_path() && matches!(order, Order::GoTo(_))) {
+            self.follower.path = None;
+        }
+        let follower = &mut self.follower;
+        (follower.is_outdated, follower.is_attended) = (true, true);
+        // One that the crowd leads stays with it while it waits for a lift, or is on a link.
+        follower.is_led &= stays_finished
+            || matches!(self.state.status, AgentStatus::OnLink | AgentStatus::WaitingForLink);
         (self.standing, self.order_is_due) = (Standing::new(order), true);
-        self.trip = Trip { is_under_way, path_is_news: is_under_way, ..Trip::default() };
+        let path_is_news = is_under_way;
+        self.trip = Trip { is_under_way, has_reached, path_is_news, stays_finished, anchor: None };
         self.waypoint.clearing = None;
+    }
+
+    /// Whether it has finished, and this order would leave it where it is.
+    fn stays_finished_for(&self, order: &Order) -> bool {
+        let (Order::GoTo(old), Order::GoTo(new), Some(feet)) =
+            (&self.standing.order, order, self.feet())
+        else {
+            return false;
+        };
+        let reach = self.tuning.gait.arrival_radius;
+        self.is_finished()
+            && match self.trip.has_reached {
+                true => self.is_within(feet, *new, reach + 0.1 * self.tuning.gait.radius),
+                false => old == new && self.is_within(feet, self.state.position, reach),
+            }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        !self.trip.is_under_way || self.trip.stays_finished
+    }
+
+    /// Where the parent is.
+    pub fn origin(&self) -> Option<Vec3> {
+        self.body.as_ref().map(Spatial::position)
     }
 
     /// Where the parent stands, less the lift.
     pub fn feet(&self) -> Option<Vec3> {
-        self.body.as_ref().map(|body| body.position() - Vec3::Y * self.tuning.lift)
+        self.origin().map(|origin| origin - Vec3::Y * self.tuning.lift)
     }
 
     /// Runs a call of the world's on this agent, if it is in the world.
@@ -203,11 +277,14 @@ impl Walker {
     }
 
     pub fn status(&self) -> AgentStatus {
+        if self.follows_path() {
+            return self.follower_status();
+        }
         let is_at_rest = matches!(
             self.state.status,
             AgentStatus::Idle | AgentStatus::Arrived | AgentStatus::NoPath
         );
-        if is_at_rest && self.trip.is_under_way {
+        if is_at_rest && !self.is_finished() {
             AgentStatus::WaitingForPath
         } else {
             self.state.status
@@ -215,10 +292,9 @@ impl Walker {
     }
 
     pub fn awaited_link(&self) -> Option<Gd<Node>> {
-        let owner = with_realm(self.space, |realm| {
-            realm.link_owners.get(&realm.world.awaited_link(self.handle?).ok()??).copied()
-        });
-        Gd::try_from_instance_id(owner?).ok()
+        with_realm(self.space, |realm| {
+            realm.link_owner(realm.world.awaited_link(self.handle?).ok()??)
+        })
     }
 
     pub fn end_link(&mut self) -> Outcome {
@@ -246,6 +322,9 @@ impl Walker {
             body.node().call_deferred("reset_physics_interpolation", &[]);
         }
         self.placed = None;
+        if self.trip.is_under_way {
+            self.follower.path = None;
+        }
         Ok(())
     }
 
@@ -287,6 +366,9 @@ impl Walker {
         let Some(body) = &self.body else {
             refuse!("its parent must be a Node{}", self.space.suffix());
         };
+        if self.tuning.driver == Driver::Body && !self.is_character {
+            refuse!("move_body needs a CharacterBody{} as its parent", self.space.suffix());
+        }
         if self.tuning.waypoint_distance < 0.0 || self.tuning.waypoint_distance.is_nan() {
             refuse!(
                 "path_desired_distance is {}; it must be 0 or more",
@@ -300,9 +382,11 @@ impl Walker {
         let position = moved_to.unwrap_or(self.state.position);
         let keeps_surface = with_realm(self.space, |realm| {
             let surface = realm.world.agent_surface(self.handle?).ok()?;
-            let has_better = is_stray
-                && path.is_empty()
-                && realm.surface_at(position).is_some_and(|at| at != surface);
+            let better = match realm.surface_of_map(self.tuning.map) {
+                None if is_stray => realm.surface_at(position),
+                mapped => mapped,
+            };
+            let has_better = better.is_some_and(|at| at != surface) && path.is_empty();
             (!has_better && *path == self.joined_by).then_some(surface)
         });
         let Some(surface) = keeps_surface else {
@@ -319,8 +403,14 @@ impl Walker {
             let wanted = (self.tuning.gait, realm.revision, surface);
             if self.applied != Some(wanted) {
                 let settings = wanted.0.settings(realm, surface, &self.costs)?;
-                realm.world.set_agent_settings(agent, settings)?;
-                self.trip.path_is_news |= self.applied.is_some_and(|applied| applied.1 != wanted.1);
+                let old = realm.world.agent_settings(agent)?;
+                if old != settings {
+                    realm.world.set_agent_settings(agent, settings)?;
+                }
+                self.follower.is_outdated |=
+                    QueryOptions::for_agent(&old) != QueryOptions::for_agent(&settings);
+                self.trip.path_is_news |= !self.follows_path()
+                    && self.applied.is_some_and(|applied| applied.1 != wanted.1);
                 (self.applied, self.agent_type) = (Some(wanted), settings.agent_type);
                 // Ground may have come or gone under a target that it has not reached.
                 let is_open = self.trip.is_under_way || self.state.status == AgentStatus::NoPath;
@@ -334,16 +424,18 @@ impl Walker {
 
     fn drive(&self, realm: &mut Realm, agent: AgentHandle) -> Outcome {
         let is_scripted = self.tuning.driver == Driver::Script && self.tuning.gait.avoids;
-        Ok(realm.world.drive(agent, is_scripted.then_some(self.wish))?)
+        Ok(realm.world.drive(agent, is_scripted.then(|| self.submitted_velocity()))?)
     }
 
     fn attach(&mut self, node: &Gd<Node>, path: &NodePath) -> Outcome {
         let (Some(body), Some(mut position)) = (&self.body, self.feet()) else { return Ok(()) };
         let heading = body.heading(self.tuning.model_front);
         with_realm(self.space, |realm| {
-            let Some(surface) = realm.baked_surface_for(node, path, position)? else {
-                return Ok(());
+            let surface = match realm.surface_of_map(self.tuning.map).filter(|_| path.is_empty()) {
+                Some(mapped) => Some(mapped).filter(|&mapped| realm.is_baked(mapped)),
+                None => realm.baked_surface_for(node, path, position)?,
             };
+            let Some(surface) = surface else { return Ok(()) };
             let settings = self.tuning.gait.settings(realm, surface, &self.costs)?;
             if self.tuning.driver == Driver::Agent {
                 position = realm.footing(surface, &settings, position)?;
@@ -366,6 +458,9 @@ impl Walker {
     fn give_order(&mut self, realm: &mut Realm) -> Outcome {
         let Some(agent) = self.handle else { return Ok(()) };
         self.order_is_due = false;
+        if self.follows_path() && !self.trip.is_under_way {
+            return Ok(realm.world.cancel_order(agent)?);
+        }
         self.standing.order.give(realm, agent)?;
         match self.standing.order {
             Order::GoTo(target) => self.anchor_at(realm, target),
@@ -395,9 +490,16 @@ impl Walker {
             if self.tuning.driver == Driver::Agent {
                 self.move_parent();
             }
-            self.queue_signals(node, old, frame);
+            let mut signals = Signals::new();
+            self.report_step(old, frame.time_step, &mut signals);
+            signals.into_iter().for_each(|(name, arguments)| frame.emit(node, name, arguments));
         }
-        self.queue_velocity(node, frame);
+        if self.tuning.driver == Driver::Body && self.is_character {
+            self.plan_stride(frame.time_step);
+        }
+        if let Some(velocity) = self.safe_velocity() {
+            frame.emit(node, "velocity_computed", vec![self.space.variant(velocity)]);
+        }
     }
 
     fn move_parent(&mut self) {

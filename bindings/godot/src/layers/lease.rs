@@ -10,6 +10,7 @@ use wayfold::world::{
 };
 
 use crate::realm::with_world;
+use crate::saved_game::Record;
 use crate::space::Space;
 
 /// A handle that a kind of node owns.
@@ -42,7 +43,13 @@ macro_rules! leased {
                 world.$remove(self).ok();
             }
         }
-    )+};
+    )+
+
+        /// Removes what the bits name. The world refuses them as a handle of any other kind.
+        fn remove_any(bits: u64, world: &mut World) {
+            $($Handle::from_bits(bits).remove(world);)+
+        }
+    };
 }
 
 leased! {
@@ -141,6 +148,12 @@ impl<H: Leased> Lease<H> {
         Self { handle, owner, space }
     }
 
+    /// The one that a node had in a saved game, if that is of this kind.
+    pub fn load(record: Option<&Record>, node: &Gd<Node>, space: Space) -> Option<Self> {
+        let record = record.filter(|own| own.get::<GString>("lease_class") == H::CLASS)?;
+        Some(Self::new(H::with_bits(record.get::<i64>("lease") as u64), node, space))
+    }
+
     /// False if the world has gone back to before it was made, and may have given its handle to another.
     pub fn is_valid(&self) -> bool {
         owner_id(self.handle.bits(), self.space) == Some(self.owner)
@@ -204,4 +217,36 @@ pub fn forget_departed(space: Space) {
             owners.remove(&bits);
         }
     });
+}
+
+/// Adds a node's lease to its record.
+pub fn with_lease(record: Record, node: InstanceId, space: Space) -> Record {
+    match with_register(space, |register| register.handles.get(&node).copied()) {
+        Some(own) => record.with("lease_class", own.class).with("lease", own.bits as i64),
+        None => record,
+    }
+}
+
+pub fn all_leases(space: Space) -> PackedInt64Array {
+    with_register(space, |register| register.handles.values().map(|own| own.bits as i64).collect())
+}
+
+pub fn all_owners(space: Space) -> Vec<InstanceId> {
+    with_register(space, |register| register.handles.keys().copied().collect())
+}
+
+/// Makes every lease invalid, for a world that has been replaced.
+pub fn forget_leases(space: Space) {
+    with_register(space, |own| {
+        *own = Register { arrivals: own.arrivals + 1, ..Register::default() }
+    });
+}
+
+/// Removes those of these things that no node has taken over.
+pub fn remove_unleased(saved: &[i64], space: Space) {
+    for bits in
+        saved.iter().map(|&bits| bits as u64).filter(|&bits| owner_id(bits, space).is_none())
+    {
+        with_world(space, |world| remove_any(bits, world));
+    }
 }

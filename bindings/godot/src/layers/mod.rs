@@ -13,7 +13,9 @@ use wayfold::world::FieldHandle;
 
 use crate::runtime::Frame;
 use crate::space::Space;
-pub use lease::{has_leases, keeping_leases};
+pub use lease::{
+    all_leases, forget_leases, has_leases, keeping_leases, remove_unleased, with_lease,
+};
 
 /// What a saved state keeps of these layers besides their nodes.
 pub struct Saved {
@@ -31,6 +33,11 @@ impl Saved {
         self.register.restore(is_back, frame.space);
         brain::restore_actions(&self.actions, frame);
     }
+}
+
+/// Ends what brains have asked of scripts. It runs scripts.
+pub fn cancel_actions(space: Space) {
+    lease::all_owners(space).into_iter().for_each(|node| brain::cancel_all(node, space));
 }
 
 /// `None` if the node is no flow field, and `Some(None)` while it has no ground.

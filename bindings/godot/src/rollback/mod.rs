@@ -7,16 +7,20 @@ mod node;
 
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use godot::prelude::*;
 use wayfold::navmesh::Filter;
 use wayfold::world::{
-    AgentHandle, BlockerHandle, LinkHandle, ObstacleHandle, PieceHandle, Snapshot, SourceHandle,
+    AgentHandle, BlockerHandle, Handle, LinkHandle, ObstacleHandle, PieceHandle, Snapshot,
+    SourceHandle,
 };
 
+use crate::area_types::AreaTypes;
 use crate::complaint::{Outcome, refuse};
 use crate::layers;
 use crate::realm::{Realm, with_realm};
+use crate::regions::Owner;
 use crate::runtime::Frame;
 use crate::space::Space;
 pub use node::takes_own_steps;
@@ -33,13 +37,40 @@ pub enum Held {
 }
 
 impl Held {
+    pub fn to_bits(self) -> u64 {
+        match self {
+            Self::Agent(own) => own.to_bits(),
+            Self::Blocker(own) => own.to_bits(),
+            Self::Link(own) => own.to_bits(),
+            Self::Obstacle(own) => own.to_bits(),
+            Self::Piece(own) => own.to_bits(),
+            Self::Source(own) => own.to_bits(),
+        }
+    }
+
+    /// Removes what the bits name. The world refuses them as a handle of any other kind.
+    pub fn remove_any(bits: u64, realm: &mut Realm) {
+        let kinds = [
+            Self::Agent(Handle::from_bits(bits)),
+            Self::Blocker(Handle::from_bits(bits)),
+            Self::Link(Handle::from_bits(bits)),
+            Self::Obstacle(Handle::from_bits(bits)),
+            Self::Piece(Handle::from_bits(bits)),
+            Self::Source(Handle::from_bits(bits)),
+        ];
+        kinds.into_iter().for_each(|held| held.remove(realm));
+    }
+
     /// It may have gone with its surface.
     pub fn remove(self, realm: &mut Realm) {
         match self {
             Self::Agent(agent) => drop(realm.world.remove_agent(agent)),
             Self::Blocker(blocker) => drop(realm.world.remove_blocker(blocker)),
             Self::Obstacle(obstacle) => drop(realm.world.remove_obstacle(obstacle)),
-            Self::Piece(piece) => drop(realm.world.remove_piece(piece)),
+            Self::Piece(piece) => {
+                Rc::make_mut(&mut realm.piece_owners).remove(&piece);
+                realm.world.remove_piece(piece).ok();
+            }
             Self::Source(source) => drop(realm.world.remove_source(source)),
             Self::Link(link) => {
                 realm.link_owners.remove(&link);
@@ -63,6 +94,10 @@ impl Past {
 
     pub fn holding(self, held: impl IntoIterator<Item = Held>) -> Self {
         Self { held: held.into_iter().collect(), ..self }
+    }
+
+    pub fn held(&self) -> &[Held] {
+        &self.held
     }
 
     pub fn state<T: Any + Clone>(past: Option<&Self>) -> Option<T> {
@@ -93,6 +128,9 @@ pub struct Saved {
     revision: u64,
     filters: Vec<Filter>,
     link_owners: BTreeMap<LinkHandle, InstanceId>,
+    piece_owners: Rc<BTreeMap<PieceHandle, Owner>>,
+    area_types: AreaTypes,
+    link_switches: u64,
     layers: layers::Saved,
     nodes: BTreeMap<InstanceId, Past>,
 }
@@ -105,6 +143,9 @@ impl Saved {
             revision: realm.revision,
             filters: realm.surfaces.iter().map(|entry| entry.filter).collect(),
             link_owners: realm.link_owners.clone(),
+            piece_owners: realm.piece_owners.clone(),
+            area_types: realm.area_types.clone(),
+            link_switches: realm.link_switches,
             layers: layers::Saved::take(space),
             nodes: BTreeMap::new(),
         });
@@ -125,6 +166,9 @@ impl Saved {
             }
             realm.world.restore(&self.world);
             (realm.revision, realm.link_owners) = (self.revision, self.link_owners.clone());
+            (realm.piece_owners, realm.area_types) =
+                (self.piece_owners.clone(), self.area_types.clone());
+            realm.link_switches = self.link_switches;
             for (entry, &filter) in realm.surfaces.iter_mut().zip(&self.filters) {
                 entry.filter = filter;
             }

@@ -11,7 +11,8 @@ use crate::space::Space;
 
 /// A moment of a world, from `save_state` of a `WayfoldWorld2D` or `WayfoldWorld3D`.
 ///
-/// It can be restored any number of times while its scene runs. It cannot be written to a file.
+/// It can be restored any number of times while its scene runs. For a file, see `save_game` of
+/// `WayfoldServer2D` and `WayfoldServer3D`.
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
 pub struct WayfoldState {

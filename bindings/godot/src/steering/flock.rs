@@ -15,6 +15,7 @@ use crate::complaint::{Outcome, refuse};
 use crate::realm::with_world;
 use crate::rollback::Past;
 use crate::runtime::Frame;
+use crate::saved_game::Record;
 use crate::space::Space;
 use crate::spatial::{Facing, Spatial, Speedometer};
 
@@ -46,6 +47,8 @@ pub struct Flock {
     results: Vec<Steered>,
     feelers: Vec<Feeler>,
     has_forces: bool,
+    /// Whether its bodies are from a saved game, and so are on its route already.
+    is_loaded: bool,
     route: (Vec<Vec3>, bool),
     /// For the target and the threat.
     pub speedometers: [Speedometer; 2],
@@ -120,6 +123,38 @@ impl Flock {
         }
     }
 
+    pub fn save(&self, space: Space) -> Record {
+        let child = |(&id, body): (&InstanceId, &Body)| {
+            let record = Record::default()
+                .with_node("node", id)
+                .with("transform", Spatial::find(id, space)?.stance());
+            let record =
+                record.with_point("velocity", body.velocity).with_point("heading", body.heading);
+            Some(record.with("waypoint", body.memory.waypoint))
+        };
+        Record::default()
+            .with_records("children", self.ids.iter().zip(&self.bodies).filter_map(child))
+    }
+
+    pub fn load(&mut self, record: Option<&Record>, node: &Gd<Node>, frame: &mut Frame) {
+        self.rewind(None, frame);
+        for own in record.map_or(Vec::new(), |own| own.records("children")) {
+            let Some(child) =
+                own.node("node", node).and_then(|child| Spatial::new(child, frame.space))
+            else {
+                continue;
+            };
+            child.put_back(own.0.get("transform").unwrap_or_default(), frame);
+            let mut body = Body::default();
+            (body.velocity, body.heading) = (own.point("velocity"), own.point("heading"));
+            body.memory.waypoint = own.get("waypoint");
+            self.ids.push(child.node().instance_id());
+            self.bodies.push(body);
+            self.results.push(Steered::default());
+        }
+        self.is_loaded = true;
+    }
+
     pub fn step(&mut self, node: &Gd<Node>, plan: &Plan, frame: &mut Frame) -> Outcome {
         let is_active = |child: &Gd<Node>| {
             child.can_process() && !plan.bystanders.iter().flatten().any(|other| other == child)
@@ -157,8 +192,8 @@ impl Flock {
     fn enrol(&mut self, children: &[Spatial], plan: &Plan) -> Outcome<Vec<bool>> {
         let has_new_route = (&self.route.0, self.route.1) != (&plan.route, plan.is_looped);
         // A path that only moves is still the same path.
-        let starts_afresh =
-            self.route.0.len() != plan.route.len() || self.route.1 != plan.is_looped;
+        let starts_afresh = !std::mem::take(&mut self.is_loaded)
+            && (self.route.0.len() != plan.route.len() || self.route.1 != plan.is_looped);
         if has_new_route {
             let paths = [Polyline::new(&plan.route, plan.is_looped)];
             self.steering.set_paths(if plan.route.is_empty() { &[] } else { &paths })?;

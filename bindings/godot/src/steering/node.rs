@@ -11,6 +11,7 @@ use crate::complaint::{Complaint, Fault, Outcome, refuse, report};
 use crate::mask::Mask;
 use crate::rollback::Past;
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
+use crate::saved_game::Record;
 use crate::space::{Point, Space};
 
 macro_rules! steering_class {
@@ -309,6 +310,14 @@ macro_rules! steering_class {
 
             fn rewind(&mut self, past: Option<&Past>, frame: &mut Frame) {
                 self.flock.rewind(past, frame);
+            }
+
+            fn save(&self) -> Record {
+                self.flock.save($Vector::SPACE)
+            }
+
+            fn load(&mut self, record: Option<&Record>, frame: &mut Frame) {
+                self.flock.load(record, &self.to_gd().upcast(), frame);
             }
 
             fn warnings(&self) -> Vec<String> {

@@ -2,22 +2,24 @@
 
 use glam::Affine3A;
 use godot::prelude::*;
+use wayfold::ErrorKind;
 use wayfold::bake::Source;
-use wayfold::debug::{Drawing, Topic};
 use wayfold::geometry::Pose;
 use wayfold::navmesh::{Filter, Link};
 use wayfold::world::{
-    BakeOptions, JobHandle, JobStatus, LinkHandle, SourceHandle, SurfaceHandle, SurfaceSettings,
-    World,
+    BakeOptions, JobHandle, JobStatus, LinkHandle, SurfaceHandle, SurfaceSettings, World,
 };
 
 use super::Scan;
+use super::overlay::Overlay;
 use super::resource::{Baked, WayfoldNavMesh};
+use super::scan::{Found, Placed};
+use super::sources::{Changes, Given, TileMaps, changes_for};
 use crate::complaint::{Complaint, Fault, Outcome, refuse, report};
 use crate::realm::{Realm, SurfaceEntry, priced, with_realm, with_world};
 use crate::rollback::Past;
 use crate::runtime::Frame;
-use crate::sketch::{Figure, Sketch};
+use crate::saved_game::Record;
 use crate::space::{Space, affine_of, pose_of};
 
 const NAMES: [(&str, &str); 8] = [
@@ -30,15 +32,20 @@ const NAMES: [(&str, &str); 8] = [
     ("jump_height", "link_jump_height"),
     ("spacing", "link_spacing"),
 ];
-const OVERLAY: u32 =
-    Topic::Ground.bit() | Topic::Walls.bit() | Topic::Edges.bit() | Topic::Links.bit();
+/// Cells along the side of a navmesh's tile under tile maps, which is what a dug cell rebuilds.
+const TILE_MAP_TILE_SIZE: u32 = 32;
+/// The share of a corridor of one tile that an automatic radius may take on each side.
+const CORRIDOR_SHARE: f32 = 0.4;
 
 /// All that a bake needs from the node.
 pub struct Recipe {
     pub scan: Scan,
     pub options: BakeOptions,
-    /// Ground that the node itself describes, in global space.
-    pub own: Option<Source>,
+    /// Ground that the node itself describes, and where that is in global space.
+    pub own: Option<(Source, Affine3A)>,
+    /// Whether the first radius is lowered to fit a corridor of one tile.
+    pub fits_tiles: bool,
+    pub polygons_are_walls: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -48,13 +55,6 @@ enum Stage {
     /// It starts at the end of the next step, when the scene and all fixtures are in place.
     Wanted,
     Running(JobHandle, f32),
-}
-
-/// Sources in global space, and where the surface stood at the time.
-#[derive(Clone, Default)]
-struct Gathered {
-    sources: Vec<Source>,
-    pose: Pose,
 }
 
 pub struct Ground {
@@ -67,17 +67,25 @@ pub struct Ground {
     is_wanted_again: bool,
     /// Whether it is yet to be decided if it bakes by itself.
     is_new: bool,
-    sources: Vec<SourceHandle>,
-    /// What the navmesh was baked from, and what the bake that runs has gathered.
-    settled: Gathered,
-    on_trial: Gathered,
+    given: Given,
+    tile_maps: TileMaps,
+    /// What the world's navmeshes were baked with, if that was from `given`.
+    baked_with: Option<BakeOptions>,
+    /// For the bake that runs: its options, and the changes that take its sources back.
+    on_trial: Option<(BakeOptions, Changes)>,
+    /// Whether that was begun early for a query, and so is followed by the one that was asked for.
+    is_provisional: bool,
+    /// Whether tiles have changed the navmeshes since the resource was made.
+    has_followed_tiles: bool,
+    /// Whether a loaded navmesh is yet to be told which tile maps it was baked from.
+    seeks_tile_maps: bool,
     /// The links that came with a resource.
     links: Vec<LinkHandle>,
     /// The stamp of the resource that the world has.
     loaded: Option<(InstanceId, u64)>,
     version: u64,
     costs: Vec<f32>,
-    overlay: Option<(Sketch, u64)>,
+    overlay: Overlay,
     /// About its settings, about its resource, and about its last build.
     complaints: [Complaint; 3],
     pub bake_error: Option<String>,
@@ -94,14 +102,18 @@ impl Ground {
             stage: Stage::Idle,
             is_wanted_again: false,
             is_new: true,
-            sources: Vec::new(),
-            settled: Gathered::default(),
-            on_trial: Gathered::default(),
+            given: Given::default(),
+            tile_maps: TileMaps::default(),
+            baked_with: None,
+            on_trial: None,
+            is_provisional: false,
+            has_followed_tiles: false,
+            seeks_tile_maps: false,
             links: Vec::new(),
             loaded: None,
             version: 0,
             costs: Vec::new(),
-            overlay: None,
+            overlay: Overlay::default(),
             complaints: Default::default(),
             bake_error: None,
         }
@@ -114,15 +126,7 @@ impl Ground {
     pub fn enter(&mut self, node: &Gd<Node>) {
         let added = with_realm(self.space, |realm| {
             let handle = realm.world.add_surface(SurfaceSettings::default())?;
-            let node = node.clone();
-            realm.surfaces.push(SurfaceEntry {
-                handle,
-                node,
-                filter: Filter::ALL,
-                is_awaited: false,
-            });
-            realm.revision += 1;
-            realm.begin_level();
+            realm.add_surface(SurfaceEntry::new(handle, node.clone(), None));
             Ok(handle)
         });
         self.handle = report(node, added);
@@ -133,12 +137,7 @@ impl Ground {
         let (was_baking, handle) = (self.progress().is_some(), self.handle.take());
         self.cancel_bake();
         if let Some(handle) = handle {
-            with_realm(self.space, |realm| {
-                realm.surfaces.retain(|entry| entry.handle != handle);
-                realm.revision += 1;
-                realm.begin_level();
-                realm.world.remove_surface(handle).ok();
-            });
+            with_realm(self.space, |realm| realm.remove_surface(handle));
         }
         *self = Self::new(self.space);
         self.stage = if was_baking { Stage::Wanted } else { Stage::Idle };
@@ -153,7 +152,7 @@ impl Ground {
     }
 
     pub fn cancel_bake(&mut self) {
-        (self.is_new, self.is_wanted_again) = (false, false);
+        (self.is_new, self.is_wanted_again, self.is_provisional) = (false, false, false);
         if let Stage::Running(job, _) = std::mem::take(&mut self.stage) {
             with_world(self.space, |world| world.cancel_job(job).and(world.release_job(job)).ok());
             with_realm(self.space, Realm::begin_level);
@@ -205,8 +204,7 @@ impl Ground {
             realm.world.set_surface_pose(handle, self.pose)?;
             if self.costs != costs {
                 let filter = priced(Filter::ALL, costs)?;
-                let own = realm.surfaces.iter_mut().filter(|entry| entry.handle == handle);
-                own.for_each(|entry| entry.filter = filter);
+                realm.surface_mut(handle).into_iter().for_each(|entry| entry.filter = filter);
                 (self.costs, realm.revision) = (costs.to_vec(), realm.revision + 1);
             }
             Ok(())
@@ -220,10 +218,11 @@ impl Ground {
         if matches!(self.stage, Stage::Running(..)) {
             self.cancel_bake();
         }
-        with_realm(self.space, Realm::begin_level);
+        self.note_ground(!baked.is_imported);
+        (self.baked_with, self.tile_maps) = Default::default();
+        self.seeks_tile_maps = self.space == Space::Two && !baked.is_imported;
         with_world(self.space, |world| {
-            self.settled = Gathered::default();
-            self.give_sources(world, Gathered::default())?;
+            self.given.clear(world);
             self.remove_links(world);
             for link in baked.links {
                 self.links.push(world.add_link(
@@ -240,23 +239,83 @@ impl Ground {
         self.links.drain(..).for_each(|link| drop(world.remove_link(link)));
     }
 
-    /// Replaces the sources that the world has.
-    fn give_sources(&mut self, world: &mut World, gathered: Gathered) -> Outcome {
-        let Some(handle) = self.handle else { return Ok(()) };
-        self.sources.drain(..).for_each(|source| drop(world.remove_source(source)));
-        world.set_surface_pose(handle, gathered.pose)?;
-        let given = gathered.sources.into_iter().try_for_each(|source| {
-            world.add_source(handle, source).map(|source| self.sources.push(source))
+    fn note_ground(&self, is_own_bake: bool) {
+        with_realm(self.space, |realm| {
+            realm.begin_level();
+            let own = self.handle.and_then(|handle| realm.surface_mut(handle));
+            own.into_iter().for_each(|entry| entry.has_own_bake = is_own_bake);
         });
-        Ok(world.set_surface_pose(handle, self.pose).and(given)?)
     }
 
     /// Takes back the sources of a bake that came to nothing, or the next obstacle would bake them.
     fn end_trial(&mut self) {
-        if !std::mem::take(&mut self.on_trial).sources.is_empty() {
+        if let Some(((_, undo), handle)) = self.on_trial.take().zip(self.handle) {
             // The world has taken these before.
-            with_world(self.space, |world| self.give_sources(world, self.settled.clone()).ok());
+            with_world(self.space, |world| {
+                self.given.apply(world, handle, undo, &mut Vec::new()).ok()
+            });
+            if self.baked_with.is_some() {
+                self.tile_maps.expire();
+            }
         }
+    }
+
+    /// Gives the world the cells of its tile maps that have changed. `recipe` is asked for once,
+    /// for a navmesh that was loaded.
+    pub fn follow_tiles(&mut self, node: &Gd<Node>, recipe: Option<Recipe>, is_urgent: bool) {
+        if let Some(found) = recipe.and_then(|own| own.scan.find(node, false).ok()) {
+            self.tile_maps.adopt(&found, affine_of(self.pose).inverse());
+            self.tile_maps.have_changed();
+        }
+        self.seeks_tile_maps = false;
+        let Some(handle) = self.handle.filter(|_| self.stage == Stage::Idle) else { return };
+        if self.baked_with.is_none() {
+            // The world has no sources to change, so the first change takes a whole bake.
+            if self.tile_maps.have_changed() {
+                self.bake();
+            }
+            return;
+        }
+        let outcome = self.tile_maps.changes(is_urgent).and_then(|mut changes| {
+            self.given.sift(&mut changes);
+            if changes.is_empty() {
+                return Ok(());
+            }
+            self.has_followed_tiles = true;
+            with_world(self.space, |world| {
+                self.given.apply(world, handle, changes, &mut Vec::new())
+            })
+        });
+        report(node, outcome);
+    }
+
+    pub fn seeks_tile_maps(&self) -> bool {
+        self.seeks_tile_maps
+    }
+
+    /// Whether its first navmesh is on its way, or would be in the next step.
+    pub fn is_awaited(&self, bakes_on_start: bool) -> bool {
+        (self.stage != Stage::Idle || (self.is_new && bakes_on_start)) && !self.is_baked()
+    }
+
+    /// Starts the bake that is wanted for a query that cannot wait. The scene may not be whole yet,
+    /// so that bake is done again in the next step, which then signals.
+    pub fn make_provisional(&mut self) {
+        if self.stage == Stage::Wanted {
+            (self.is_provisional, self.is_wanted_again) = (true, true);
+        }
+    }
+
+    /// Waits for the bake that runs, or else for the rebuild of what has changed.
+    pub fn wait(&mut self) {
+        let Some(handle) = self.handle else { return };
+        // The next look at the job or at the surface finds any error.
+        with_world(self.space, |world| match self.stage {
+            Stage::Running(job, _) => world.wait_for_job(job).ok(),
+            _ => {
+                world.surface_info(handle).ok()?.is_outdated.then(|| world.rebuild(handle).ok())?
+            }
+        });
     }
 
     /// Decides whether it bakes by itself, and tells others whether to wait for that.
@@ -266,8 +325,8 @@ impl Ground {
         }
         let is_awaited = self.stage != Stage::Idle && !self.is_baked();
         with_realm(self.space, |realm| {
-            let own = realm.surfaces.iter_mut().filter(|entry| Some(entry.handle) == self.handle);
-            own.for_each(|entry| entry.is_awaited = is_awaited);
+            let own = self.handle.and_then(|handle| realm.surface_mut(handle));
+            own.into_iter().for_each(|entry| entry.is_awaited = is_awaited);
         });
     }
 
@@ -290,7 +349,8 @@ impl Ground {
         let started = recipe.map_or(Ok(()), |recipe| self.start(node, handle, recipe?));
         let ended = started.and_then(|()| self.poll(handle)).transpose();
         let info = with_world(self.space, |world| world.surface_info(handle)).ok()?;
-        if std::mem::replace(&mut self.version, info.version) != info.version {
+        let is_rebuilt = std::mem::replace(&mut self.version, info.version) != info.version;
+        if is_rebuilt {
             with_realm(self.space, |realm| realm.revision += 1);
             frame.emit(node, "navmesh_changed", Vec::new());
         }
@@ -299,8 +359,17 @@ impl Ground {
                 let failure = info.failure.map_or(Ok(()), |error| Err(error.into()));
                 self.complaints[2].note(node, failure);
             }
-            return None;
+            let has_followed = is_rebuilt && self.has_followed_tiles && self.stage == Stage::Idle;
+            self.has_followed_tiles &= info.is_outdated;
+            return has_followed.then(|| self.keep_result(frame))?;
         };
+        if std::mem::take(&mut self.is_provisional) {
+            self.is_wanted_again = ended.is_ok();
+            if let Ok(baked) = ended {
+                (self.stage, self.is_wanted_again) = (Stage::Wanted, false);
+                return Some(self.resource_of(baked, frame));
+            }
+        }
         self.stage =
             if std::mem::take(&mut self.is_wanted_again) { Stage::Wanted } else { Stage::Idle };
         with_realm(self.space, Realm::begin_level);
@@ -309,43 +378,77 @@ impl Ground {
             ended.map_err(|fault| Fault(format!("the bake failed: {}", fault.renaming(&NAMES).0)));
         self.bake_error = ended.as_ref().err().map(|Fault(text)| text.clone());
         frame.emit(node, "bake_finished", Vec::new());
-        let resource = WayfoldNavMesh::holding(report(node, ended)?);
-        // The editor loads it as the game will, so that it shows no change that is not saved.
-        if !frame.is_editor {
-            self.loaded = Some(WayfoldNavMesh::stamp(&resource));
-        }
+        let resource = self.resource_of(report(node, ended)?, frame);
         self.complaints[1].note(node, Ok(()));
         Some(resource)
     }
 
-    fn start(&mut self, node: &Gd<Node>, handle: SurfaceHandle, recipe: Recipe) -> Outcome {
-        let mut sources = recipe.scan.run(node)?;
-        sources.extend(recipe.own);
-        if sources.is_empty()
-            && with_world(self.space, |world| world.pieces_on(handle).next().is_some())
-        {
-            // Its pieces are all the ground that it needs.
-            self.stage = Stage::Idle;
-            return Ok(());
+    /// A resource with the navmeshes that the world has now.
+    pub fn keep_result(&mut self, frame: &Frame) -> Resource {
+        let baked = with_world(self.space, |world| self.result(world, self.handle()?)).ok()?;
+        Some(self.resource_of(baked, frame))
+    }
+
+    fn resource_of(&mut self, baked: Baked, frame: &Frame) -> Gd<WayfoldNavMesh> {
+        let resource = WayfoldNavMesh::holding(baked);
+        // The editor loads it as the game will, so that it shows no change that is not saved.
+        if !frame.is_editor {
+            self.loaded = Some(WayfoldNavMesh::stamp(&resource));
         }
-        if sources.is_empty() {
-            let wanted = self.space.pick(
-                "an outline, a Polygon2D or a TileMapLayer",
-                "a StaticBody3D, a CSG shape, a GridMap or a mesh",
-            );
-            refuse!("there is no geometry {}; it needs {wanted}", recipe.scan.place());
+        resource
+    }
+
+    fn start(&mut self, node: &Gd<Node>, handle: SurfaceHandle, recipe: Recipe) -> Outcome {
+        let mut found: Found = recipe.scan.find(node, recipe.polygons_are_walls)?;
+        let own = recipe.own.map(|(source, place)| vec![Placed { source, place }]);
+        found.groups.extend(own.map(|own| (node.instance_id(), own)));
+        if self.baked_with.is_none() {
+            self.tile_maps.expire();
+        }
+        let to_local = affine_of(self.pose).inverse();
+        let changes = changes_for(found, to_local, &mut self.tile_maps, &self.given)?;
+        let mut options = recipe.options;
+        if let Some(width) = self.tile_maps.corridor_width() {
+            options.settings.tile_size = TILE_MAP_TILE_SIZE;
+            if let Some(size) = options.sizes.first_mut().filter(|_| recipe.fits_tiles) {
+                size.radius = size.radius.min(CORRIDOR_SHARE * width);
+            }
         }
         with_world(self.space, |world| {
-            self.on_trial = Gathered { sources, pose: self.pose };
-            self.give_sources(world, self.on_trial.clone())?;
-            self.stage = Stage::Running(world.start_bake(handle, recipe.options)?, 0.0);
+            // A bake of all says why there is no ground left, which a rebuild does not.
+            let is_small = 2 * changes.len() <= self.given.len()
+                || changes.iter().all(|(key, _)| !self.given.has(key));
+            let is_rebuild = self.baked_with.as_ref() == Some(&options) && is_small;
+            std::mem::take(&mut self.given.unknown)
+                .into_iter()
+                .for_each(|own| drop(world.remove_source(own)));
+            let (_, undo) = self.on_trial.insert((options.clone(), Changes::new()));
+            self.given.apply(world, handle, changes, undo)?;
+            if self.given.len() == 0 && world.pieces_on(handle).next().is_some() {
+                // Its pieces are all the ground that it needs.
+                (self.stage, self.on_trial, self.is_provisional, self.is_wanted_again) =
+                    Default::default();
+                return Ok(());
+            }
+            if self.given.len() == 0 {
+                let wanted = self.space.pick(
+                    "an outline, a Polygon2D or a TileMapLayer",
+                    "a StaticBody3D, a CSG shape, a GridMap or a mesh",
+                );
+                refuse!("there is no geometry {}; it needs {wanted}", recipe.scan.place());
+            }
+            let job = match is_rebuild {
+                true => world.start_rebuild(handle),
+                false => world.start_bake(handle, options),
+            };
+            self.stage = Stage::Running(job?, 0.0);
             Ok(())
         })
     }
 
     fn poll(&mut self, handle: SurfaceHandle) -> Outcome<Option<Baked>> {
         let Stage::Running(job, _) = self.stage else { return Ok(None) };
-        with_world(self.space, |world| {
+        let baked = with_world(self.space, |world| {
             let status = world.poll_job(job)?;
             if let JobStatus::Running(progress) = status {
                 self.stage = Stage::Running(job, progress);
@@ -353,52 +456,109 @@ impl Ground {
             }
             let outcome = world.wait_for_job(job);
             world.release_job(job)?;
-            outcome?;
-            self.settled = std::mem::take(&mut self.on_trial);
+            outcome.map_err(|error| self.explain(error))?;
+            self.baked_with = self.on_trial.take().map(|(options, _)| options);
             self.remove_links(world);
-            let types = 0..world.surface_info(handle)?.agent_types as u32;
-            let (to_local, mut baked) = (affine_of(self.pose).inverse(), Baked::default());
-            for kind in types {
-                baked.meshes.push(world.uncarved_navmesh(handle, kind)?.clone());
-                for mut link in world.generated_links(handle, kind)? {
-                    link.agent_types = 1 << kind;
-                    baked.links.push(moved(link, to_local));
-                }
+            self.result(world, handle).map(Some)
+        })?;
+        Ok(baked.inspect(|_| self.note_ground(true)))
+    }
+
+    /// The library knows nothing of the nodes that would give it ground.
+    fn explain(&self, error: wayfold::Error) -> Fault {
+        match (self.space, error.kind()) {
+            (Space::Two, ErrorKind::EmptyBake) => Fault(format!(
+                "{error}. Ground comes from the surface's outline, a Polygon2D or a TileMapLayer"
+            )),
+            _ => error.into(),
+        }
+    }
+
+    fn result(&self, world: &World, handle: SurfaceHandle) -> Outcome<Baked> {
+        let (to_local, mut baked) = (affine_of(self.pose).inverse(), Baked::default());
+        for kind in 0..world.surface_info(handle)?.agent_types as u32 {
+            baked.meshes.push(world.uncarved_navmesh(handle, kind)?.clone());
+            for mut link in world.generated_links(handle, kind)? {
+                link.agent_types = 1 << kind;
+                baked.links.push(moved(link, to_local));
             }
-            Ok(Some(baked))
-        })
+        }
+        Ok(baked)
     }
 
     pub fn past(&self) -> Past {
-        Past::of((self.version, self.costs.clone()))
+        Past::of((self.version, self.costs.clone(), self.given.clone()))
     }
 
     pub fn rewind(&mut self, node: &Gd<Node>, past: Option<&Past>, frame: &mut Frame) {
-        let Some((version, costs)) = Past::state::<(u64, Vec<f32>)>(past) else { return };
-        self.costs = costs;
+        let Some((version, costs, given)) = Past::state::<(u64, Vec<f32>, Given)>(past) else {
+            return;
+        };
+        if !self.given.is_same(&given) {
+            self.tile_maps.expire();
+        }
+        (self.costs, self.given) = (costs, given);
         if std::mem::replace(&mut self.version, version) != version {
-            self.overlay = None;
+            self.overlay = Overlay::default();
             frame.emit(node, "navmesh_changed", Vec::new());
         }
     }
 
-    pub fn draw_overlay(&mut self, node: &Gd<Node>, is_shown: bool) {
-        let Some(handle) = self.handle.filter(|_| is_shown && self.version > 0) else {
-            self.overlay = None;
-            return;
+    pub fn save(&self) -> Record {
+        let job = if let Stage::Running(job, _) = self.stage { Some(job) } else { None };
+        let is_own_bake =
+            with_realm(self.space, |realm| realm.surface(self.handle?).map(|own| own.has_own_bake));
+        Record::default()
+            .with_handles("surface", self.handle)
+            .with_handles("sources", self.given.handles())
+            .with_handles("links", self.links.iter().copied())
+            .with_handles("job", job)
+            .with("is_baking", self.stage != Stage::Idle)
+            .with("has_own_bake", is_own_bake == Some(true))
+    }
+
+    /// Takes over a surface of a saved game, or else starts afresh. Returns the navmeshes that it
+    /// now has, if they were baked in the run that was saved.
+    pub fn load_game(
+        &mut self,
+        node: &Gd<Node>,
+        record: Option<&Record>,
+        resource: &Resource,
+        frame: &Frame,
+    ) -> Resource {
+        *self = Self::new(self.space);
+        let Some((record, handle)) = record.and_then(|own| Some((own, own.handle("surface")?)))
+        else {
+            self.enter(node);
+            return None;
         };
-        let (sketch, drawn) =
-            self.overlay.get_or_insert_with(|| (Sketch::new(node, self.space), 0));
-        sketch.set_transform(affine_of(self.pose));
-        if std::mem::replace(drawn, self.version) != self.version {
-            let mut drawing = Drawing::new(OVERLAY);
-            with_world(self.space, |world| {
-                if let Ok(pathfinder) = world.pathfinder(handle, 0) {
-                    drawing.add_pathfinder(pathfinder, Pose::IDENTITY);
-                }
-            });
-            sketch.show(&Figure::of(&drawing));
+        (self.handle, self.links) = (Some(handle), record.handles("links"));
+        self.given.unknown = record.handles("sources");
+        with_realm(self.space, |realm| {
+            realm.add_surface(SurfaceEntry::new(handle, node.clone(), None));
+            self.pose = realm.pose(handle);
+            // A bake that was running starts again, from this run's scene.
+            record
+                .handle("job")
+                .and_then(|job| realm.world.cancel_job(job).and(realm.world.release_job(job)).ok());
+        });
+        self.note_ground(record.get("has_own_bake"));
+        if record.get("is_baking") {
+            self.bake();
         }
+        if !self.is_baked() {
+            return None;
+        }
+        (self.loaded, self.is_new) = (resource.as_ref().map(WayfoldNavMesh::stamp), false);
+        self.seeks_tile_maps = self.space == Space::Two && record.get("has_own_bake");
+        (!self.given.unknown.is_empty()).then(|| self.keep_result(frame))?
+    }
+
+    pub fn draw_overlay(&mut self, node: &Gd<Node>, is_shown: bool) {
+        let handle = self.handle.unwrap_or_default();
+        with_world(self.space, |world| {
+            self.overlay.show(is_shown.then_some(node), world, handle, self.space)
+        });
     }
 
     pub fn warnings(&self) -> Vec<String> {

@@ -29,21 +29,56 @@ pub fn polygons_of(resource: &Gd<Object>) -> (Vec<Vec3>, Vec<Vec<u32>>) {
     (vertices, polygons.collect())
 }
 
-/// Changes when a `NavigationMesh` or a `NavigationPolygon` is baked again or given other polygons,
-/// which neither signals. New vertices are in new storage, so it need not read them all.
-pub fn revision_of(resource: &Gd<Object>) -> u64 {
-    let mut resource = resource.clone();
-    if !Space::BOTH.into_iter().any(|space| resource.is_class(resource_class(space))) {
-        return 0;
-    }
-    let vertices = resource.call("get_vertices", &[]);
-    let storage = match vertices.get_type() {
-        VariantType::PACKED_VECTOR2_ARRAY => {
-            vertices.to::<PackedVector2Array>().as_slice().as_ptr().addr()
+/// Differs for another resource, and when a `NavigationMesh` or a `NavigationPolygon` is baked again
+/// or given other polygons, which neither signals.
+#[derive(Clone)]
+pub struct Revision {
+    resource: InstanceId,
+    /// New vertices are in new storage, so it need not read them all. Holding the old ones keeps
+    /// their address from being used again.
+    _vertices: Variant,
+    contents: (u64, i64),
+}
+
+impl Revision {
+    pub fn of(resource: &Gd<Object>) -> Self {
+        let (id, mut resource) = (resource.instance_id(), resource.clone());
+        if let Ok(own) = resource.clone().try_cast::<WayfoldNavMesh>() {
+            return Self {
+                resource: id,
+                _vertices: Variant::nil(),
+                contents: (WayfoldNavMesh::stamp(&own).1, 0),
+            };
         }
-        _ => vertices.to::<PackedVector3Array>().as_slice().as_ptr().addr(),
-    };
-    storage as u64 ^ (resource.call("get_polygon_count", &[]).to::<i32>() as u64) << 48
+        let vertices = resource.get("vertices");
+        let storage = match vertices.get_type() {
+            VariantType::PACKED_VECTOR2_ARRAY => {
+                vertices.to::<PackedVector2Array>().as_slice().as_ptr().addr()
+            }
+            VariantType::PACKED_VECTOR3_ARRAY => {
+                vertices.to::<PackedVector3Array>().as_slice().as_ptr().addr()
+            }
+            _ => 0,
+        };
+        let count =
+            (storage != 0).then(|| resource.try_call("get_polygon_count", &[]).ok()?.try_to().ok());
+        Self {
+            resource: id,
+            _vertices: vertices,
+            contents: (storage as u64, count.flatten().unwrap_or(0)),
+        }
+    }
+
+    /// Whether it is a later state of the same resource.
+    pub fn follows(&self, earlier: &Self) -> bool {
+        self.resource == earlier.resource && self != earlier
+    }
+}
+
+impl PartialEq for Revision {
+    fn eq(&self, other: &Self) -> bool {
+        (self.resource, self.contents) == (other.resource, other.contents)
+    }
 }
 
 /// A navmesh in its surface's space, with the region or resource that it was made from.
@@ -77,7 +112,7 @@ impl Imports {
             true => join(held, &found, space)?,
             false => join(self.before.clone(), &all, space)?,
         };
-        let resource = WayfoldNavMesh::holding(baked);
+        let resource = WayfoldNavMesh::holding(Baked { is_imported: true, ..baked });
         (self.imports, self.result) = (all, Some(WayfoldNavMesh::stamp(&resource)));
         Ok(resource)
     }
@@ -102,7 +137,7 @@ fn margin(mesh: &NavMesh, space: Space) -> f32 {
     mesh.agent_radius().clamp(Piece::DEFAULT_JOIN_DISTANCE * space.metre(), space.pick(1.0, 0.25))
 }
 
-fn resource_class(space: Space) -> &'static str {
+pub fn resource_class(space: Space) -> &'static str {
     space.pick("NavigationPolygon", "NavigationMesh")
 }
 
@@ -148,11 +183,9 @@ pub fn import_piece(resource: &Gd<Object>, space: Space) -> Outcome<(Baked, f32)
     if !resource.is_class(class) {
         refuse!("navmesh is a {}; it must be a WayfoldNavMesh or a {class}", resource.get_class());
     }
-    let mut size = AgentSize::default();
-    (size.radius, size.height) = (size.radius * space.metre(), size.height * space.metre());
-    let mesh = convert(resource, space, Affine3A::IDENTITY, size)?;
+    let mesh = convert(resource, space, Affine3A::IDENTITY, default_size(space))?;
     let margin = margin(&mesh, space);
-    Ok((Baked { meshes: vec![mesh], links: Vec::new() }, margin))
+    Ok((Baked { meshes: vec![mesh], links: Vec::new(), is_imported: true }, margin))
 }
 
 fn convert(
@@ -166,12 +199,27 @@ fn convert(
         refuse!("the {} has no polygons; bake it first", resource_class(space));
     }
     vertices.iter_mut().for_each(|vertex| *vertex = change.transform_point3(*vertex));
+    let settings = settings_for(resource, space, size);
+    Ok(NavMesh::from_polygons(&vertices, &polygons, &[], &settings)?.into())
+}
 
+fn default_size(space: Space) -> AgentSize {
+    let mut size = AgentSize::default();
+    (size.radius, size.height) = (size.radius * space.metre(), size.height * space.metre());
+    size
+}
+
+/// What one of Godot's resources says that it was baked for.
+pub fn import_settings(resource: &Gd<Object>, space: Space) -> ImportSettings {
+    settings_for(resource, space, default_size(space))
+}
+
+fn settings_for(resource: &Gd<Object>, space: Space, size: AgentSize) -> ImportSettings {
     let number = |name: &str, default: f32| resource.get(name).try_to().unwrap_or(default);
     let mut settings = ImportSettings::default();
     settings.weld_distance *= space.metre();
     settings.agent_radius = number("agent_radius", size.radius);
-    settings.agent_height = number("agent_height", size.height);
+    settings.agent_height = number("agent_height", size.height).max(0.01 * space.metre());
     settings.step_height = number("agent_max_climb", size.climb);
-    Ok(NavMesh::from_polygons(&vertices, &polygons, &[], &settings)?.into())
+    settings
 }

@@ -16,8 +16,14 @@ use super::{Geometry, Scan, Scope};
 use crate::complaint::{Outcome, refuse, report};
 use crate::mask::Mask;
 use crate::rollback::Past;
-use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
+use crate::runtime::{
+    Frame, Member, Phase, Seat, Urgency, is_editor, packed_warnings, settle_ground,
+};
+use crate::saved_game::Record;
 use crate::space::{Point, Space, affine_2d, affine_3d, affine_of, pose_of};
+
+/// Pixels, as in Godot.
+const DEFAULT_RADIUS_2D: f32 = 10.0;
 
 macro_rules! surface_class {
     (
@@ -100,10 +106,24 @@ macro_rules! surface_class {
 
             /// Bakes in the background, from the scene as it is in the next physics frame, and
             /// then emits `bake_finished`. Until then the old navmesh serves. A bake that is running
-            /// ends first, and emits it too; `is_baking` is then still true.
+            /// ends first, and emits it too; `is_baking` is then still true. Once it has been baked
+            /// in this run, only the tiles at what has changed are baked again.
             #[func]
             fn bake(&mut self) {
                 self.ground.bake();
+            }
+
+            /// As `bake`, from the scene as it is now, and it returns once `bake_finished` has come.
+            /// Returns whether the bake succeeded.
+            #[func(gd_self)]
+            fn bake_now(mut this: Gd<Self>) -> bool {
+                let handle = this.bind().ground.handle();
+                if report(&this.clone().upcast(), handle).is_none() {
+                    return false;
+                }
+                this.bind_mut().bake();
+                settle_ground($Vector::SPACE, Urgency::Surface(this.instance_id()));
+                this.is_instance_valid() && this.bind().ground.bake_error.is_none()
             }
 
             /// Stops a bake. No signal follows.
@@ -152,116 +172,118 @@ macro_rules! surface_class {
             /// The cheapest path, in global space; it may cross links to other surfaces. If `to`
             /// cannot be reached, the path ends as near to it as it can. Here and in the other
             /// queries, `clearance` is a distance to keep from walls, if that is more than was baked.
-            #[func]
+            #[func(gd_self)]
             fn find_path(
-                &self,
+                this: Gd<Self>,
                 from: $Vector,
                 to: $Vector,
                 #[opt(default = 0)] agent_type: u32,
                 #[opt(default = 0.0)] clearance: f32,
             ) -> $Points {
-                let path = self.queries(agent_type, clearance).path(from.to_world(), to.to_world());
-                $Vector::pack(&report(&self.node(), path).unwrap_or_default())
+                let path = Self::queries(&this, agent_type, clearance).path(from.to_world(), to.to_world());
+                $Vector::pack(&report(&this.clone().upcast(), path).unwrap_or_default())
             }
 
             /// Prepares a baked surface for queries with these clearances, in place of those that
             /// were last given. They are then as fast as on a bake for that size. No query needs it.
-            #[func]
-            fn keep_clearances(&self, clearances: PackedFloat32Array, #[opt(default = 0)] agent_type: u32) {
-                report(&self.node(), self.queries(agent_type, 0.0).keep_clearances(clearances.as_slice()));
+            #[func(gd_self)]
+            fn keep_clearances(this: Gd<Self>, clearances: PackedFloat32Array, #[opt(default = 0)] agent_type: u32) {
+                report(&this.clone().upcast(), Self::queries(&this, agent_type, 0.0).keep_clearances(clearances.as_slice()));
             }
 
             /// Whether a path leads all the way. It takes no search.
-            #[func]
+            #[func(gd_self)]
             fn is_reachable(
-                &self,
+                this: Gd<Self>,
                 from: $Vector,
                 to: $Vector,
                 #[opt(default = 0)] agent_type: u32,
                 #[opt(default = 0.0)] clearance: f32,
             ) -> bool {
-                let answer = self.queries(agent_type, clearance).can_reach(from.to_world(), to.to_world());
-                report(&self.node(), answer).unwrap_or(false)
+                let answer = Self::queries(&this, agent_type, clearance).can_reach(from.to_world(), to.to_world());
+                report(&this.clone().upcast(), answer).unwrap_or(false)
             }
 
-            /// The nearest point of the navmesh.
-            #[func]
+            /// The nearest point of the navmesh, or `to` itself if there is none. Like every query,
+            /// it waits for the first bake if that is still to end.
+            #[func(gd_self)]
             fn get_closest_point(
-                &self,
+                this: Gd<Self>,
                 to: $Vector,
                 #[opt(default = 0)] agent_type: u32,
                 #[opt(default = 0.0)] clearance: f32,
             ) -> $Vector {
-                self.point(self.queries(agent_type, clearance).closest_point(to.to_world()))
+                let point = Self::queries(&this, agent_type, clearance).closest_point(to.to_world());
+                report(&this.upcast(), point).map_or(to, $Vector::from_world)
             }
 
             /// Walks in a straight line. If a wall is in the way, the result has its `position`
             /// and `normal`; if not, it is empty.
-            #[func]
+            #[func(gd_self)]
             fn raycast(
-                &self,
+                this: Gd<Self>,
                 from: $Vector,
                 to: $Vector,
                 #[opt(default = 0)] agent_type: u32,
                 #[opt(default = 0.0)] clearance: f32,
             ) -> VarDictionary {
-                let hit = self.queries(agent_type, clearance).raycast(from.to_world(), to.to_world());
-                report(&self.node(), hit).unwrap_or_default()
+                let hit = Self::queries(&this, agent_type, clearance).raycast(from.to_world(), to.to_world());
+                report(&this.clone().upcast(), hit).unwrap_or_default()
             }
 
             /// Where a body ends up that moves from `from` towards `to`, sliding along walls.
-            #[func]
+            #[func(gd_self)]
             fn move_along(
-                &self,
+                this: Gd<Self>,
                 from: $Vector,
                 to: $Vector,
                 #[opt(default = 0)] agent_type: u32,
                 #[opt(default = 0.0)] clearance: f32,
             ) -> $Vector {
-                self.point(self.queries(agent_type, clearance).move_along(from.to_world(), to.to_world()))
+                Self::point(&this, Self::queries(&this, agent_type, clearance).move_along(from.to_world(), to.to_world()))
             }
 
             /// The area type at a point, or -1 off the navmesh.
-            #[func]
-            fn get_area_at(&self, point: $Vector, #[opt(default = 0)] agent_type: u32) -> i32 {
-                report(&self.node(), self.queries(agent_type, 0.0).area_at(point.to_world())).unwrap_or(-1)
+            #[func(gd_self)]
+            fn get_area_at(this: Gd<Self>, point: $Vector, #[opt(default = 0)] agent_type: u32) -> i32 {
+                report(&this.clone().upcast(), Self::queries(&this, agent_type, 0.0).area_at(point.to_world())).unwrap_or(-1)
             }
 
             /// Any point of the navmesh, each as likely as the next.
-            #[func]
+            #[func(gd_self)]
             fn get_random_point(
-                &self,
+                this: Gd<Self>,
                 #[opt(default = 0)] agent_type: u32,
                 #[opt(default = 0.0)] clearance: f32,
             ) -> $Vector {
-                self.point(self.queries(agent_type, clearance).random_point(None))
+                Self::point(&this, Self::queries(&this, agent_type, clearance).random_point(None))
             }
 
             /// A point within `radius` of `center` that can be walked to from there.
-            #[func]
+            #[func(gd_self)]
             fn get_random_point_near(
-                &self,
+                this: Gd<Self>,
                 center: $Vector,
                 radius: f32,
                 #[opt(default = 0)] agent_type: u32,
                 #[opt(default = 0.0)] clearance: f32,
             ) -> $Vector {
-                self.point(self.queries(agent_type, clearance).random_point(Some((center.to_world(), radius))))
+                Self::point(&this, Self::queries(&this, agent_type, clearance).random_point(Some((center.to_world(), radius))))
             }
 
             /// `count` points as from `get_random_point_near`, for little more than the cost of
             /// one. There are none if no ground is within `radius`.
-            #[func]
+            #[func(gd_self)]
             fn get_random_points_near(
-                &self,
+                this: Gd<Self>,
                 center: $Vector,
                 radius: f32,
                 count: i64,
                 #[opt(default = 0)] agent_type: u32,
                 #[opt(default = 0.0)] clearance: f32,
             ) -> $Points {
-                let points = self.queries(agent_type, clearance).random_points_near(center.to_world(), radius, count);
-                $Vector::pack(&report(&self.node(), points).unwrap_or_default())
+                let points = Self::queries(&this, agent_type, clearance).random_points_near(center.to_world(), radius, count);
+                $Vector::pack(&report(&this.clone().upcast(), points).unwrap_or_default())
             }
         }
 
@@ -275,12 +297,28 @@ macro_rules! surface_class {
                 $affine(if base.is_inside_tree() { base.get_global_transform() } else { base.get_transform() })
             }
 
-            fn queries(&self, agent_type: u32, clearance: f32) -> Queries {
-                Queries { space: $Vector::SPACE, surface: self.ground.handle(), agent_type, clearance }
+            fn queries(this: &Gd<Self>, agent_type: u32, clearance: f32) -> Queries {
+                let is_awaited = |own: &Self| own.ground.is_awaited(own.bake_on_start && !is_editor());
+                if is_awaited(&this.bind()) {
+                    settle_ground($Vector::SPACE, Urgency::FirstBakes);
+                }
+                Queries { space: $Vector::SPACE, surface: this.bind().ground.handle(), agent_type, clearance }
             }
 
-            fn point(&self, point: Outcome<Vec3>) -> $Vector {
-                $Vector::from_world(report(&self.node(), point).unwrap_or_default())
+            fn point(this: &Gd<Self>, point: Outcome<Vec3>) -> $Vector {
+                $Vector::from_world(report(&this.clone().upcast(), point).unwrap_or_default())
+            }
+
+            fn advance(&mut self, frame: &mut Frame) {
+                let (node, recipe) = (self.node(), self.ground.wants_recipe().then(|| self.recipe()));
+                if let Some(result) = self.ground.advance(&node, recipe, frame) {
+                    self.navmesh = Some(result);
+                }
+            }
+
+            fn follow_tiles(&mut self, is_urgent: bool) {
+                let recipe = self.ground.seeks_tile_maps().then(|| self.recipe().ok()).flatten();
+                self.ground.follow_tiles(&self.node(), recipe, is_urgent);
             }
 
             fn update(&mut self) {
@@ -325,13 +363,34 @@ macro_rules! surface_class {
             fn before_step(&mut self, frame: &mut Frame) {
                 self.update();
                 self.ground.announce(self.bake_on_start && !frame.is_editor);
+                if $Vector::SPACE == Space::Two && !frame.is_editor {
+                    self.follow_tiles(false);
+                }
+            }
+
+            fn settle(&mut self, urgency: Urgency, frame: &mut Frame) {
+                match urgency {
+                    Urgency::FirstBakes if self.ground.is_awaited(false) => self.ground.make_provisional(),
+                    Urgency::Surface(id) if id == self.node().instance_id() => {}
+                    Urgency::Everything if !frame.is_editor => self.follow_tiles(true),
+                    _ => return,
+                }
+                // A bake that runs, and one that follows it.
+                for _ in 0..if urgency == Urgency::FirstBakes { 1 } else { 2 } {
+                    if self.ground.wants_recipe() {
+                        self.advance(frame);
+                    }
+                    self.ground.wait();
+                    if !self.ground.wants_recipe() {
+                        self.advance(frame);
+                    }
+                }
+                self.ground.announce(false);
             }
 
             fn after_step(&mut self, frame: &mut Frame) {
-                let (node, recipe) = (self.node(), self.ground.wants_recipe().then(|| self.recipe()));
-                if let Some(result) = self.ground.advance(&node, recipe, frame) {
-                    self.navmesh = Some(result);
-                }
+                self.advance(frame);
+                let node = self.node();
                 let is_shown = match frame.is_editor {
                     true => self.show_in_editor,
                     false => self.show_in_game || frame.shows_shapes,
@@ -345,6 +404,16 @@ macro_rules! surface_class {
 
             fn rewind(&mut self, past: Option<&Past>, frame: &mut Frame) {
                 self.ground.rewind(&self.node(), past, frame);
+            }
+
+            fn save(&self) -> Record {
+                self.ground.save()
+            }
+
+            fn load(&mut self, record: Option<&Record>, frame: &mut Frame) {
+                if let Some(saved) = self.ground.load_game(&self.node(), record, &self.navmesh, frame) {
+                    self.navmesh = Some(saved);
+                }
             }
 
             fn warnings(&self) -> Vec<String> {
@@ -368,16 +437,21 @@ surface_class!(
         /// Ground besides that of tile maps and `Polygon2D` nodes, in this node's space.
         #[export]
         outline: PackedVector2Array,
-        /// The pixels that the navmesh keeps from walls.
+        /// Whether each `Polygon2D` is a wall, as in Godot's own bake, and not ground. One that is
+        /// under a `NavigationRegion2D` with outlines always is.
+        #[export]
+        polygons_are_walls: bool,
+        /// The pixels that the navmesh keeps from walls. -1 stands for 10, or for less if that would
+        /// close a corridor of one tile.
         #[export_group(name = "Agents")]
-        #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "px"))]
-        #[init(val = 10.0)]
+        #[export(range = (-1.0, 100.0, 0.01, or_greater, suffix = "px"))]
+        #[init(val = -1.0)]
         agent_radius: f32,
         /// Up to 15 more radii, each of which gets a navmesh: agent types 1, 2 and so on.
         #[export]
         extra_agent_radii: PackedFloat32Array,
-        /// The bake is exact to 1/2048 of this, and works on squares of 128 times it. The side of
-        /// a map's tiles is a good value.
+        /// The bake is exact to 1/2048 of this, and works on squares of 128 times it, or of 32
+        /// times under tile maps.
         #[export_group(name = "Detail")]
         #[export(range = (1.0, 128.0, 0.01, or_greater, suffix = "px"))]
         #[init(val = 16.0)]
@@ -393,8 +467,8 @@ surface_class!(
     WayfoldSurface3D, Node3D, INode3D, Node3DNotification, Vector3, PackedVector3Array,
     flags_3d_physics, affine_3d,
     {
-        /// What it bakes. 0, automatic: static colliders, CSG and grid maps, or meshes if it finds
-        /// none of those. 1: colliders. 2: meshes, which are read back from the GPU. 3: both.
+        /// What it bakes. 0, automatic: static colliders, CSG and grid maps, and floors that are only
+        /// meshes; or all meshes if it finds none of those. 1: colliders. 2: meshes, which are read back from the GPU. 3: both.
         #[export(enum = (Automatic, Colliders, Meshes, Both))]
         geometry: i32,
         /// If it has a volume, the navmesh is cut off at this box, which is in this node's space.
@@ -471,13 +545,19 @@ fn size(radius: f32, height: f32) -> AgentSize {
 }
 
 impl WayfoldSurface2D {
+    /// The inspector's slider passes through the values between -1 and 0.
+    fn has_automatic_radius(&self) -> bool {
+        (-1.0..0.0).contains(&self.agent_radius)
+    }
+
     fn is_bare(&self) -> bool {
         self.base().get_child_count() == 0 && self.outline.is_empty()
     }
 
     fn sizes(&self) -> Vec<AgentSize> {
         let height = AgentSize::default().height * Space::Two.metre();
-        let radii = [&[self.agent_radius], self.extra_agent_radii.as_slice()].concat();
+        let first = if self.has_automatic_radius() { DEFAULT_RADIUS_2D } else { self.agent_radius };
+        let radii = [&[first], self.extra_agent_radii.as_slice()].concat();
         radii.into_iter().map(|radius| size(radius, height)).collect()
     }
 
@@ -487,8 +567,13 @@ impl WayfoldSurface2D {
         options.settings.cell_size = self.cell_size;
         options.settings.minimum_island_area = self.minimum_island_area;
         let own = outline(&ring(self.outline.as_slice()), Role::Solid)?;
-        let own = own.map(|source| source.with_transform(self.place())).transpose()?;
-        Ok(Recipe { scan: self.scan(Geometry::Both)?, options, own })
+        Ok(Recipe {
+            scan: self.scan(Geometry::Both)?,
+            options,
+            own: own.map(|source| (source, self.place())),
+            fits_tiles: self.has_automatic_radius(),
+            polygons_are_walls: self.polygons_are_walls,
+        })
     }
 }
 
@@ -536,6 +621,12 @@ impl WayfoldSurface3D {
                 .map(|corner| scale.transform_point3(corner.to_world()));
             options.volume = BakeVolume::Local(LocalBounds::new(a.min(b), a.max(b))?);
         }
-        Ok(Recipe { scan: self.scan(geometry)?, options, own: None })
+        Ok(Recipe {
+            scan: self.scan(geometry)?,
+            options,
+            own: None,
+            fits_tiles: false,
+            polygons_are_walls: false,
+        })
     }
 }

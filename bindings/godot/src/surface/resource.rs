@@ -10,12 +10,16 @@ use crate::complaint::{Fault, Outcome, refuse};
 use crate::space::Point;
 
 const VERSION: i64 = 1;
+/// The side of the one tile of a version 1 import is more than this many heights of its agents.
+const UNTILED: f32 = 500.0;
 
 /// The navmeshes of a surface and the links that its bake made, in the surface's space.
 #[derive(Clone, Default)]
 pub struct Baked {
     pub meshes: Vec<Arc<NavMesh>>,
     pub links: Vec<Link>,
+    /// Whether it holds polygons of Godot's, which no bake of the scene would give.
+    pub is_imported: bool,
 }
 
 /// The result of a bake, which can be kept in a scene or saved to a file.
@@ -115,6 +119,7 @@ impl Baked {
         let snaps = links.map(|link| link.snap_distance);
         data.set("version", VERSION);
         data.set("navmeshes", &self.meshes.iter().map(file).collect::<VarArray>());
+        data.set("imported", self.is_imported);
         data.set("link_ends", &Vector3::pack(&ends));
         data.set("link_kinds", &kinds.collect::<PackedByteArray>());
         data.set("link_snaps", &snaps.collect::<PackedFloat32Array>());
@@ -155,7 +160,12 @@ impl Baked {
             (link.arc_height, link.agent_types) = (arcs[index], types[index] as u32);
             link
         };
-        Ok(Self { meshes, links: (0..snaps.len()).map(link).collect() })
+        // A resource that does not say is an import if it has no tiles.
+        let is_untiled = meshes
+            .iter()
+            .any(|mesh| mesh.tile_count() == 1 && mesh.tile_side() > UNTILED * mesh.agent_height());
+        let is_imported = data.get("imported").map_or(is_untiled, |own| own.booleanize());
+        Ok(Self { meshes, links: (0..snaps.len()).map(link).collect(), is_imported })
     }
 }
 

@@ -5,14 +5,15 @@ use std::f32::consts::{PI, TAU};
 use glam::{Affine3A, Vec2};
 use godot::classes::{
     CapsuleShape2D, CircleShape2D, CollisionPolygon2D, ConcavePolygonShape2D, ConvexPolygonShape2D,
-    Polygon2D, RectangleShape2D, SegmentShape2D, Shape2D, StaticBody2D, TileMapLayer,
+    Polygon2D, RectangleShape2D, SegmentShape2D, Shape2D, StaticBody2D,
     collision_polygon_2d::BuildMode,
 };
 use godot::prelude::*;
 use wayfold::bake::{Role, Source};
 
 use super::scan::{Geometry, Haul};
-use super::tile_map;
+use super::tile_map::TileUse;
+use super::tile_watch::layers_of;
 use crate::complaint::Outcome;
 use crate::space::affine_2d;
 
@@ -21,14 +22,46 @@ const CIRCLE_SIDES: u32 = 16;
 const HALF_WALL: f32 = 0.5;
 
 pub fn read(node: &Gd<Node>, haul: &mut Haul) -> Outcome {
+    let has_tile_region =
+        || node.get_children().iter_shared().any(|own| own.is_class("WayfoldTileRegion2D"));
+    for layer in layers_of(node) {
+        let purpose = TileUse {
+            layer: layer.instance_id(),
+            place: affine_2d(layer.get_global_transform()),
+            area: haul.area,
+            collision_mask: haul.collision_mask,
+            takes_ground: haul.geometry != Geometry::Colliders && !has_tile_region(),
+        };
+        haul.found.layers.push((layer, purpose));
+    }
     let Ok(node) = node.clone().try_cast::<Node2D>() else { return Ok(()) };
     let place = affine_2d(node.get_global_transform());
     match_class! { node,
         body @ StaticBody2D => read_body(body, place, haul),
         polygon @ Polygon2D => read_polygon(&polygon, place, haul),
-        layer @ TileMapLayer => tile_map::read(&layer, place, haul),
-        _ => Ok(()),
+        other => read_region(other, place, haul),
     }
+}
+
+/// The outlines of one of Godot's regions are what its own bake starts from.
+fn read_region(node: Gd<Node2D>, place: Affine3A, haul: &mut Haul) -> Outcome {
+    let Some(mut polygon) =
+        region_polygon(&node.upcast()).filter(|_| haul.geometry != Geometry::Colliders)
+    else {
+        return Ok(());
+    };
+    (0..polygon.call("get_outline_count", &[]).to::<i32>()).try_for_each(|index| {
+        let points = polygon.call("get_outline", vslice![index]).to::<PackedVector2Array>();
+        outline(&ring(points.as_slice()), Role::Solid)?
+            .map_or(Ok(()), |source| haul.add(source, place))
+    })
+}
+
+/// That of a `NavigationRegion2D`, if it has outlines.
+fn region_polygon(node: &Gd<Node>) -> Option<Gd<Object>> {
+    let polygon = node.is_class("NavigationRegion2D").then(|| node.get("navigation_polygon"))?;
+    let mut polygon: Gd<Object> = polygon.try_to().ok()?;
+    polygon.call("get_outline_count", &[]).booleanize().then_some(polygon)
 }
 
 pub fn ring(points: &[Vector2]) -> Vec<Vec2> {
@@ -42,15 +75,18 @@ pub fn outline(ring: &[Vec2], role: Role) -> Outcome<Option<Source>> {
 
 fn read_polygon(polygon: &Gd<Polygon2D>, place: Affine3A, haul: &mut Haul) -> Outcome {
     // A polygon on a body is that body's picture.
-    let is_picture = std::iter::successors(polygon.get_parent(), |node| node.get_parent())
-        .any(|node| node.is_class("CollisionObject2D"));
+    let ancestors = || std::iter::successors(polygon.get_parent(), |node| node.get_parent());
+    let is_picture = ancestors().any(|node| node.is_class("CollisionObject2D"));
     if is_picture || haul.geometry == Geometry::Colliders {
         return Ok(());
     }
     let mut points = ring(polygon.get_polygon().as_slice());
     points.truncate(points.len().saturating_sub(polygon.get_internal_vertex_count() as usize));
     let place = place * affine_2d(Transform2D::IDENTITY.translated(polygon.get_offset()));
-    outline(&points, Role::Solid)?.map_or(Ok(()), |source| haul.add(source, place))
+    let is_wall =
+        haul.polygons_are_walls || ancestors().any(|node| region_polygon(&node).is_some());
+    outline(&points, if is_wall { Role::RemovalVolume } else { Role::Solid })?
+        .map_or(Ok(()), |source| haul.add(source, place))
 }
 
 fn read_body(body: Gd<StaticBody2D>, place: Affine3A, haul: &mut Haul) -> Outcome {

@@ -32,6 +32,10 @@ pub fn read(node: &Gd<Node>, haul: &mut Haul) -> Outcome {
         if let Some(mesh) = instance.get_mesh().filter(|_| takes_meshes) {
             return add_mesh(&mesh, place, haul);
         }
+        if haul.geometry == Geometry::Automatic && instance.is_visible_in_tree() && !has_body(&node)
+        {
+            haul.bare_meshes.push(instance);
+        }
     } else if let Ok(instances) = node.clone().try_cast::<MultiMeshInstance3D>() {
         if takes_meshes {
             return read_instances(&instances, place, haul);
@@ -42,6 +46,18 @@ pub fn read(node: &Gd<Node>, haul: &mut Haul) -> Outcome {
         return read_grid_map(node, place, takes_meshes, haul);
     }
     Ok(())
+}
+
+/// Whether a mesh is the picture of a body or an area, or has a body as imported levels do.
+fn has_body(mesh: &Gd<Node3D>) -> bool {
+    let near =
+        mesh.get_parent().into_iter().chain(mesh.get_children().iter_shared()).collect::<Vec<_>>();
+    near.iter().any(|node| node.is_class("CollisionObject3D"))
+}
+
+pub fn read_mesh(instance: &Gd<MeshInstance3D>, haul: &mut Haul) -> Outcome {
+    let place = affine_3d(instance.get_global_transform());
+    instance.get_mesh().map_or(Ok(()), |mesh| add_mesh(&mesh, place, haul))
 }
 
 fn collides(haul: &Haul, layers: u32) -> bool {

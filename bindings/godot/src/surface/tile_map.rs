@@ -1,7 +1,7 @@
 //! Reads a `TileMapLayer`. Its tiles are ground, less their collision polygons. Where the tile
 //! set has navigation layers, the ground is their polygons.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use glam::{Affine3A, Vec2, Vec2Swizzles, Vec3};
 use godot::classes::tile_set::{TileOffsetAxis, TileShape};
@@ -10,13 +10,37 @@ use godot::prelude::*;
 use wayfold::bake::{Role, Source};
 
 use super::import::polygons_of;
-use super::scan::{AREA_KEY, Geometry, Haul, area_from};
+use super::scan::{AREA_KEY, Placed, area_from};
 use super::shapes_2d::{outline, rectangle, ring};
+use super::tile_watch::{CHUNK_SIDE, Chunk, cells_of, first_cell};
 use crate::complaint::Outcome;
 use crate::space::Point;
 
-/// A map with more cells than this in its rectangle for each used one is not read as a grid.
-const SPARSEST: i64 = 64;
+/// What a bake takes from a layer.
+#[derive(Clone, Copy, PartialEq)]
+pub struct TileUse {
+    pub layer: InstanceId,
+    pub place: Affine3A,
+    /// Of tiles that have none of their own.
+    pub area: u32,
+    pub collision_mask: u32,
+    pub takes_ground: bool,
+}
+
+impl TileUse {
+    /// The width of a row of its tiles.
+    pub fn corridor_width(&self, layer: &Gd<TileMapLayer>) -> Option<f32> {
+        let set = layer.get_tile_set()?;
+        let corner = |at: Vec2| self.place.transform_vector3(Vec3::new(at.x, 0.0, at.y));
+        let corners: Vec<Vec3> = cell_outline(&set).into_iter().map(corner).collect();
+        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+        let across = sides.map(|(&start, &end)| 2.0 * start.reject_from(end - start).length());
+        // Between two hexagons there is only one side to pass through.
+        let is_narrower =
+            matches!(set.get_tile_shape(), TileShape::HEXAGON | TileShape::HALF_OFFSET_SQUARE);
+        across.reduce(f32::min).map(|width| if is_narrower { width / 2.0 } else { width })
+    }
+}
 
 /// What one kind of tile adds.
 #[derive(Default)]
@@ -30,48 +54,81 @@ struct Tile {
 
 const ROLES: [Role; 2] = [Role::Solid, Role::RemovalVolume];
 
-pub fn read(layer: &Gd<TileMapLayer>, place: Affine3A, haul: &mut Haul) -> Outcome {
-    let Some(set) = layer.get_tile_set().filter(|_| layer.is_enabled()) else { return Ok(()) };
-    let (cells, bounds) = (layer.get_used_cells(), layer.get_used_rect());
-    let cell_count = i64::from(bounds.size.x) * i64::from(bounds.size.y);
-    let is_grid =
-        set.get_tile_shape() == TileShape::SQUARE && cell_count <= SPARSEST * cells.len() as i64;
-    let mask = if layer.is_collision_enabled() { haul.collision_mask } else { 0 };
-    let mut grids =
-        ROLES.map(|_| vec![Source::BLOCKED; if is_grid { cell_count as usize } else { 0 }]);
-    let mut tiles: HashMap<(InstanceId, i32), Tile> = HashMap::new();
+pub struct TileReader<'a> {
+    layer: &'a Gd<TileMapLayer>,
+    purpose: TileUse,
+    /// By tile and by how it is turned.
+    kinds: HashMap<(InstanceId, i32), Tile>,
+}
 
-    for cell in cells.iter_shared() {
-        let Some(data) = layer.get_cell_tile_data(cell) else { continue };
-        let turns = layer.get_cell_alternative_tile(cell);
-        let key = (data.instance_id(), turns);
-        let tile = match tiles.get(&key) {
-            Some(tile) => tile,
-            None => {
-                let tile = Tile::read(&set, &data, turns, mask, is_grid, haul)?;
-                tiles.entry(key).or_insert(tile)
-            }
+impl<'a> TileReader<'a> {
+    pub fn new(layer: &'a Gd<TileMapLayer>, mut purpose: TileUse) -> Self {
+        purpose.collision_mask *= u32::from(layer.is_collision_enabled());
+        Self { layer, purpose, kinds: HashMap::new() }
+    }
+
+    pub fn read(&mut self, chunk: Chunk) -> Outcome<Vec<Placed>> {
+        let (layer, place, mut placed) = (self.layer, self.purpose.place, Vec::new());
+        let Some(set) = layer.get_tile_set().filter(|_| layer.is_enabled()) else {
+            return Ok(placed);
         };
-        let offset = cell - bounds.position;
-        for (grid, _) in grids.iter_mut().zip(tile.fills).filter(|(_, fills)| *fills) {
-            grid[offset.y as usize * bounds.size.x as usize + offset.x as usize] = tile.area as u8;
+        let mut grids = ROLES.map(|_| [Source::BLOCKED; (CHUNK_SIDE * CHUNK_SIDE) as usize]);
+        for (index, cell) in cells_of(chunk).enumerate() {
+            let Some(data) = layer.get_cell_tile_data(cell) else { continue };
+            let turns = layer.get_cell_alternative_tile(cell);
+            let tile = match self.kinds.entry((data.instance_id(), turns)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(Tile::read(&set, &data, turns, &self.purpose)?),
+            };
+            for (grid, _) in grids.iter_mut().zip(tile.fills).filter(|(_, fills)| *fills) {
+                grid[index] = tile.area as u8;
+            }
+            for piece in &tile.pieces {
+                let middle = Affine3A::from_translation(layer.map_to_local(cell).to_world());
+                placed.push(Placed {
+                    source: piece.clone().with_area(tile.area)?,
+                    place: place * middle,
+                });
+            }
         }
-        for piece in &tile.pieces {
-            let middle = Affine3A::from_translation(layer.map_to_local(cell).to_world());
-            haul.add_as(piece.clone(), place * middle, tile.area)?;
-        }
-    }
 
-    let size = set.get_tile_size().to_vector2().to_world().with_y(1.0);
-    let corner = Affine3A::from_translation(bounds.position.to_vector2().to_world() * size)
-        * Affine3A::from_scale(Vec3::new(1.0, 1.0, size.z / size.x));
-    for (grid, role) in grids.iter().zip(ROLES) {
-        if grid.iter().any(|&cell| cell != Source::BLOCKED) {
-            let source = Source::grid(bounds.size.x as u32, bounds.size.y as u32, size.x, grid)?;
-            haul.add_as(source.with_role(role)?, place * corner, 0)?;
+        let size = set.get_tile_size().to_vector2().to_world().with_y(1.0);
+        let corner = Affine3A::from_translation(first_cell(chunk).to_vector2().to_world() * size)
+            * Affine3A::from_scale(Vec3::new(1.0, 1.0, size.z / size.x));
+        for (grid, role) in grids.iter().zip(ROLES) {
+            if grid.iter().any(|&cell| cell != Source::BLOCKED) {
+                let source = Source::grid(CHUNK_SIDE as u32, CHUNK_SIDE as u32, size.x, grid)?;
+                placed.push(Placed { source: source.with_role(role)?, place: place * corner });
+            }
+        }
+        Ok(placed)
+    }
+}
+
+/// A tile's navigation polygons about its middle, each with the layers that it is on.
+pub fn navigation_rings(
+    set: &Gd<TileSet>,
+    data: &Gd<TileData>,
+    turns: i32,
+) -> Vec<(Vec<Vec2>, u32)> {
+    let mut rings: Vec<(Vec<Vec2>, u32)> = Vec::new();
+    for layer in 0..set.get_navigation_layers_count() {
+        let polygon = data.clone().call("get_navigation_polygon", &[layer.to_variant()]);
+        let Ok(polygon) = polygon.try_to() else { continue };
+        let ((vertices, polygons), layers) =
+            (polygons_of(&polygon), set.get_navigation_layer_layers(layer));
+        let corner = |&index: &u32| vertices.get(index as usize).map(|at| Vec2::new(at.x, at.z));
+        for indices in polygons {
+            let ring = turned(indices.iter().filter_map(corner).collect(), turns);
+            let is_same =
+                |own: &Vec<Vec2>| own.len() == ring.len() && ring.iter().all(|at| own.contains(at));
+            match rings.iter_mut().find(|(own, _)| is_same(own)) {
+                Some((_, known)) => *known |= layers,
+                None => rings.push((ring, layers)),
+            }
         }
     }
-    Ok(())
+    rings
 }
 
 impl Tile {
@@ -79,32 +136,17 @@ impl Tile {
         set: &Gd<TileSet>,
         data: &Gd<TileData>,
         turns: i32,
-        collision_mask: u32,
-        is_grid: bool,
-        haul: &Haul,
+        purpose: &TileUse,
     ) -> Outcome<Self> {
-        let whole = cell_outline(set);
-        let mut ground = Vec::new();
-        for layer in 0..set.get_navigation_layers_count() {
-            let polygon = data.clone().call("get_navigation_polygon", &[layer.to_variant()]);
-            if let Ok(polygon) = polygon.try_to() {
-                let (vertices, polygons) = polygons_of(&polygon);
-                let corner =
-                    |&index: &u32| vertices.get(index as usize).map(|at| Vec2::new(at.x, at.z));
-                let piece =
-                    |indices: &Vec<u32>| turned(indices.iter().filter_map(corner).collect(), turns);
-                ground.extend(polygons.iter().map(piece));
-            }
-        }
-        if set.get_navigation_layers_count() == 0 {
-            ground.push(whole.clone());
-        }
-        if haul.geometry == Geometry::Colliders {
-            ground.clear();
-        }
+        let (whole, is_grid) = (cell_outline(set), set.get_tile_shape() == TileShape::SQUARE);
+        let ground = match (purpose.takes_ground, set.get_navigation_layers_count()) {
+            (false, _) => Vec::new(),
+            (true, 0) => vec![whole.clone()],
+            (true, _) => navigation_rings(set, data, turns).into_iter().map(|own| own.0).collect(),
+        };
         let mut obstacles = Vec::new();
         for layer in 0..set.get_physics_layers_count() {
-            if set.get_physics_layer_collision_layer(layer) & collision_mask != 0 {
+            if set.get_physics_layer_collision_layer(layer) & purpose.collision_mask != 0 {
                 obstacles.extend((0..data.get_collision_polygons_count(layer)).map(|index| {
                     turned(ring(data.get_collision_polygon_points(layer, index).as_slice()), turns)
                 }));
@@ -115,7 +157,8 @@ impl Tile {
             -1 => 0,
             layer => area_from(&data.get_custom_data_by_layer_id(layer))?,
         };
-        let mut tile = Self { area: if area == 0 { haul.area } else { area }, ..Self::default() };
+        let mut tile =
+            Self { area: if area == 0 { purpose.area } else { area }, ..Self::default() };
         for (kind, rings) in [ground, obstacles].into_iter().enumerate() {
             for ring in rings {
                 let start = ring.iter().position(|&point| point == whole[0]).unwrap_or(0);

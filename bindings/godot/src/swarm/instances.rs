@@ -20,11 +20,13 @@ pub struct Look {
 }
 
 /// The instance of a unit has its id as index. Those between units are scaled to nothing.
+/// Those that have `jumped` are not interpolated from where they were.
 pub fn write(
     instances: &mut Gd<MultiMesh>,
     slots: &[Option<Unit>],
     look: &Look,
     buffer: &mut PackedFloat32Array,
+    mut jumped: Vec<i32>,
 ) {
     let format = look.space.pick(TransformFormat::TRANSFORM_2D, TransformFormat::TRANSFORM_3D);
     if instances.get_transform_format() != format {
@@ -34,6 +36,7 @@ pub fn write(
     if (instances.get_instance_count() as usize) < slots.len() {
         instances.set_visible_instance_count(-1);
         instances.set_instance_count(slots.len().next_power_of_two() as i32);
+        jumped = (0..slots.len() as i32).collect();
     }
     instances.set_visible_instance_count(slots.len() as i32);
     if slots.is_empty() {
@@ -69,6 +72,13 @@ pub fn write(
         }
     }
     instances.set_buffer(&*buffer);
+    // Godot 4.3 interpolates no instances, and lacks the method.
+    let reset = StringName::from("reset_instance_physics_interpolation");
+    if !jumped.is_empty() && instances.has_method(&reset) {
+        for id in jumped.into_iter().filter(|&id| (id as usize) < slots.len()) {
+            instances.call(&reset, vslice![id]);
+        }
+    }
 }
 
 impl Look {

@@ -15,6 +15,7 @@ use crate::complaint::{Complaint, Outcome, report};
 use crate::mask::Mask;
 use crate::rollback::Past;
 use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
+use crate::saved_game::Record;
 use crate::space::{Point, affine_2d, affine_3d, unpack};
 
 macro_rules! swarm_class {
@@ -288,6 +289,7 @@ macro_rules! swarm_class {
             }
 
             fn show_units(&mut self) {
+                let jumped = std::mem::take(&mut self.units.jumped);
                 let Some(mut instances) = self.base().get_multimesh() else { return };
                 let look = Look {
                     space: $Vector::SPACE,
@@ -296,7 +298,7 @@ macro_rules! swarm_class {
                     model_front: [$(self.$model_front,)? false][0],
                     offset: $affine(self.unit_transform),
                 };
-                write(&mut instances, &self.units.slots, &look, &mut self.buffer);
+                write(&mut instances, &self.units.slots, &look, &mut self.buffer, jumped);
                 // A canvas item is culled by the box that it had when it was last drawn.
                 if let Ok(mut item) = self.node().try_cast::<CanvasItem>() {
                     item.queue_redraw();
@@ -380,6 +382,17 @@ macro_rules! swarm_class {
 
             fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {
                 self.units.rewind(past, &mut self.named_order);
+                self.show_units();
+            }
+
+            fn save(&self) -> Record {
+                self.units.save().with("has_named_order", self.named_order.is_some())
+            }
+
+            fn load(&mut self, record: Option<&Record>, frame: &mut Frame) {
+                let Some(record) = record else { return self.rewind(None, frame) };
+                self.units.load(record, &self.node());
+                self.named_order.take_if(|_| !record.get::<bool>("has_named_order"));
                 self.show_units();
             }
 

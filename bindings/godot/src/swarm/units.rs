@@ -15,7 +15,8 @@ use crate::complaint::{Complaint, Outcome, check_points, refuse};
 use crate::realm::{Realm, with_realm, with_world};
 use crate::rollback::{Held, Past};
 use crate::runtime::Frame;
-use crate::space::Space;
+use crate::saved_game::Record;
+use crate::space::{Point, Space};
 
 const MOST_UNITS: usize = 1 << 20;
 
@@ -42,6 +43,8 @@ pub struct Units {
     common: Rc<RefCell<Standing>>,
     /// The gait, the costs and the realm's revision that the units' settings were made for.
     applied: Option<(Gait, Vec<f32>, u64)>,
+    /// The ids that have come or gone since they were last drawn.
+    pub jumped: Vec<i32>,
     /// About the settings, and about orders.
     pub complaints: [Complaint; 2],
 }
@@ -55,6 +58,7 @@ impl Units {
             free,
             common: Rc::default(),
             applied: None,
+            jumped: Vec::new(),
             complaints: Default::default(),
         }
     }
@@ -98,7 +102,9 @@ impl Units {
             });
             id as i32
         };
-        Ok(positions.iter().map(&mut spawn).collect())
+        let ids: Vec<i32> = positions.iter().map(&mut spawn).collect();
+        self.jumped.extend(&ids);
+        Ok(ids)
     }
 
     pub fn despawn(&mut self, ids: &[i32]) -> Outcome {
@@ -106,6 +112,7 @@ impl Units {
         for &id in ids {
             let Some(unit) = self.slots[id as usize].take() else { continue };
             self.free.push(Reverse(id as usize));
+            self.jumped.push(id);
             unit.handle
                 .and_then(|agent| with_world(self.space, |world| world.remove_agent(agent).ok()));
         }
@@ -146,6 +153,69 @@ impl Units {
             Some((units, named)) => (*self, *named_order) = (units.unshared(), named),
             None => self.slots.iter_mut().flatten().for_each(|unit| unit.handle = None),
         }
+    }
+
+    pub fn save(&self) -> Record {
+        let (mut orders, mut indices) = (vec![self.common.borrow().order.save()], BTreeMap::new());
+        indices.insert(Rc::as_ptr(&self.common), 0);
+        let units = self.slots.iter().flatten();
+        let order_of = |unit: &Unit| {
+            *indices.entry(Rc::as_ptr(&unit.standing)).or_insert_with(|| {
+                orders.push(unit.standing.borrow().order.save());
+                orders.len() as i32 - 1
+            })
+        };
+        let own_orders: PackedInt32Array = units.clone().map(order_of).collect();
+        let points = units.clone().flat_map(|unit| [unit.state.position, unit.state.heading]);
+        let colours = units.clone().flat_map(|unit| [unit.colour, unit.custom_data]);
+        Record::default()
+            .with("ids", PackedInt32Array::from(self.ids()))
+            .with_handles("agents", units.clone().map(|unit| unit.handle.unwrap_or_default()))
+            .with("points", Vector3::pack(&points.collect::<Vec<_>>()))
+            .with("colours", colours.collect::<PackedColorArray>())
+            .with("due", units.map(|unit| u8::from(unit.order_is_due)).collect::<PackedByteArray>())
+            .with("own_orders", own_orders)
+            .with_records("orders", orders)
+    }
+
+    pub fn load(&mut self, record: &Record, node: &Gd<Node>) {
+        *self = Self::new(self.space);
+        let load = |own: &Record| {
+            let order = Order::load(own, node, self.space);
+            (order.is_none(), Rc::new(RefCell::new(Standing::new(order.unwrap_or_default()))))
+        };
+        let orders: Vec<_> = record.records("orders").iter().map(load).collect();
+        self.common = orders.first().map_or_else(Rc::default, |own| own.1.clone());
+        let (ids, own_orders): (PackedInt32Array, PackedInt32Array) =
+            (record.get("ids"), record.get("own_orders"));
+        let (points, colours): (PackedVector3Array, PackedColorArray) =
+            (record.get("points"), record.get("colours"));
+        let (agents, due): (Vec<AgentHandle>, PackedByteArray) =
+            (record.handles("agents"), record.get("due"));
+        let unit = |index: usize| {
+            let (is_lost, standing) = orders.get(own_orders.get(index)? as usize)?.clone();
+            let (agent, mut waiting) = (*agents.get(index)?, AgentState::default());
+            (waiting.position, waiting.heading) =
+                (points.get(2 * index)?.to_world(), points.get(2 * index + 1)?.to_world());
+            let state = with_world(self.space, |world| world.agent(agent).ok());
+            Some(Unit {
+                handle: state.map(|_| agent),
+                state: state.unwrap_or(waiting),
+                colour: colours.get(2 * index)?,
+                custom_data: colours.get(2 * index + 1)?,
+                standing,
+                order_is_due: is_lost || due.get(index)? != 0,
+            })
+        };
+        for (index, &id) in
+            ids.as_slice().iter().enumerate().filter(|own| (*own.1 as usize) < MOST_UNITS)
+        {
+            self.slots.resize_with(self.slots.len().max(id as usize + 1), || None);
+            self.slots[id as usize] = unit(index);
+        }
+        self.free =
+            (0..self.slots.len()).filter(|&id| self.slots[id].is_none()).map(Reverse).collect();
+        self.jumped = self.ids();
     }
 
     /// An order for these units, or for all and for those still to come.
@@ -245,7 +315,9 @@ impl Units {
                 None => known.insert((surface, gait.settings(realm, surface, costs)?)).1,
             };
             if let Some(agent) = unit.handle {
-                realm.world.set_agent_settings(agent, settings)?;
+                if realm.world.agent_settings(agent)? != settings {
+                    realm.world.set_agent_settings(agent, settings)?;
+                }
                 continue;
             }
             let position = realm.footing(surface, &settings, unit.state.position)?;

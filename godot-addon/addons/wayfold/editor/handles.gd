@@ -48,7 +48,9 @@ static func of(node: Node) -> Array[Handle]:
 	if node.shape == WayfoldObstacle3D.SHAPE_BOX:
 		for axis: Vector3 in [Vector3.RIGHT, Vector3.UP, Vector3.BACK]:
 			if node is Node3D or axis != Vector3.UP:
-				handles.append(Handle.new(&"size", solid(node.size) * axis / 2.0, axis))
+				handles.append(
+					Handle.new(&"size", solid(node.size) * axis * _share(node, axis), axis)
+				)
 		return handles
 	if node.shape == WayfoldObstacle3D.SHAPE_ROUND:
 		handles.append(Handle.new(&"radius", Vector3.RIGHT * node.radius, Vector3.RIGHT))
@@ -58,7 +60,9 @@ static func of(node: Node) -> Array[Handle]:
 				Handle.new(&"vertices", solid(node.vertices[index]), Vector3.ZERO, index)
 			)
 	if node is Node3D:
-		handles.append(Handle.new(&"height", Vector3.UP * node.height / 2.0, Vector3.UP))
+		handles.append(
+			Handle.new(&"height", Vector3.UP * node.height * _share(node, Vector3.UP), Vector3.UP)
+		)
 	return handles
 
 
@@ -68,10 +72,10 @@ static func drag(node: Node, handle: Handle, to: Vector3) -> void:
 		&"radius", &"sight_range", &"max_distance":
 			node.set(handle.property, reach)
 		&"height":
-			node.height = 2.0 * reach
+			node.height = reach / _share(node, handle.axis)
 		&"size":
 			var size: Vector3 = solid(node.size) * (Vector3.ONE - handle.axis)
-			_set_vector(node, &"size", size + handle.axis * 2.0 * reach)
+			_set_vector(node, &"size", size + handle.axis * reach / _share(node, handle.axis))
 		&"vertices":
 			var vertices: PackedVector2Array = node.vertices
 			vertices[handle.index] = flat(to)
@@ -104,6 +108,11 @@ static func solid(vector: Variant) -> Vector3:
 
 static func flat(vector: Vector3) -> Vector2:
 	return Vector2(vector.x, vector.z)
+
+
+## How much of a shape lies on the positive side of its node.
+static func _share(node: Node, axis: Vector3) -> float:
+	return 1.0 if axis == Vector3.UP and node.get(&"centered") == false else 0.5
 
 
 static func _set_vector(node: Node, property: StringName, value: Vector3) -> void:

@@ -15,6 +15,7 @@ use crate::layers::chance::random_seed;
 use crate::layers::lease::{Lease, owner_id};
 use crate::layers::lookup::named;
 use crate::realm::with_world;
+use crate::saved_game::Record;
 use crate::space::Space;
 
 pub type Resource = Option<Gd<WayfoldBrainDefinition>>;
@@ -126,6 +127,34 @@ impl Mind {
         self.due = due.cloned().collect();
         self.bound.values_mut().for_each(|bound| bound.1 = None);
         self.refresh_ids()
+    }
+
+    /// The keys that hold nodes, for a saved game.
+    pub fn save(&self) -> Record {
+        let bound = self.bound.iter().map(|(key, &(node, written))| {
+            let record = Record::default().with("key", key.as_str()).with_node("node", node);
+            record.with("id", written.unwrap_or(0) as i64)
+        });
+        Record::default().with_records("bound", bound)
+    }
+
+    /// Takes over the brain of a saved game. Its actions are asked for again.
+    pub fn load(
+        &mut self,
+        record: Option<&Record>,
+        node: &Gd<Node>,
+        resource: &Resource,
+    ) -> Outcome {
+        let stamp = WayfoldBrainDefinition::open(resource).ok().map(|opened| opened.1);
+        self.brain = stamp.and_then(|stamp| Some((Lease::load(record, node, self.space)?, stamp)));
+        let Some((brain, record)) = self.handle().zip(record) else { return Ok(()) };
+        let bound = |own: &Record| {
+            let written = Some(own.get::<i64>("id") as u64);
+            Some((own.get::<String>("key"), (own.node("node", node)?.instance_id(), written)))
+        };
+        (self.due, self.bound) =
+            (BTreeSet::new(), record.records("bound").iter().filter_map(bound).collect());
+        with_world(self.space, |world| Ok(world.restore_brain(brain, &world.save_brain(brain)?)?))
     }
 
     pub fn set(&mut self, key: &str, value: &Variant) -> Outcome {

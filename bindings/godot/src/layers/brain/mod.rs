@@ -8,4 +8,4 @@ mod label;
 mod mind;
 mod node;
 
-pub use dispatch::{SavedAction, after_step, restore_actions, save_actions};
+pub use dispatch::{SavedAction, after_step, cancel_all, restore_actions, save_actions};

@@ -252,6 +252,7 @@ macro_rules! brain_class {
                 let [agent, sensor] = self.partners()?;
                 let body = agent.as_ref().and_then(agent::handle_of);
                 self.needs_agent |= agent.is_some();
+                agent.iter().for_each(agent::note_brain);
                 let outcome = self.mind.connect(|settings| {
                     (settings.agent, settings.interval) = (body, self.think_interval);
                     settings.sensor = sensor.and_then(|sensor| handle_of(&sensor, Self::SPACE));
@@ -328,6 +329,16 @@ macro_rules! brain_class {
                 if let Some(state) = Past::state::<State>(past) {
                     (self.mind, self.needs_agent, self.announced) = state;
                 }
+            }
+
+            fn save(&self) -> crate::saved_game::Record {
+                self.mind.save()
+            }
+
+            fn load(&mut self, record: Option<&crate::saved_game::Record>, _frame: &mut Frame) {
+                let (node, outcome) =
+                    (self.node(), self.mind.load(record, &self.node(), &self.definition));
+                crate::complaint::report(&node, outcome);
             }
 
             fn warnings(&self) -> Vec<String> {

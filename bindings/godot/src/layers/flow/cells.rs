@@ -15,6 +15,7 @@ use crate::layers::lease::Lease;
 use crate::layers::lookup::named;
 use crate::realm::{Realm, with_realm, with_world};
 use crate::runtime::is_editor;
+use crate::saved_game::Record;
 use crate::space::{Point, Space, affine_2d, affine_of};
 use crate::spatial::Spatial;
 
@@ -80,6 +81,24 @@ impl Cells {
     /// The edits stay.
     pub fn leave(&mut self) {
         (self.lease, self.made, self.is_settled) = (None, None, false);
+    }
+
+    pub fn save(&self) -> Record {
+        let edits =
+            self.edits.iter().flat_map(|(&(row, column), &cost)| [row, column, cost.into()]);
+        let edits: PackedInt32Array = edits.map(|number| number as i32).collect();
+        Record::default().with_handles("surface", self.surface).with("edits", edits)
+    }
+
+    pub fn load(&mut self, record: Option<&Record>, node: &Gd<Node>, space: Space) {
+        self.leave();
+        let Some(record) = record else { return };
+        (self.lease, self.surface) =
+            (Lease::load(Some(record), node, space), record.handle("surface"));
+        let edits = record.get::<PackedInt32Array>("edits");
+        let edit = |&[row, column, cost]: &[i32; 3]| ((row as u32, column as u32), cost as u8);
+        (self.edits, self.is_settled) =
+            (edits.as_slice().as_chunks().0.iter().map(edit).collect(), true);
     }
 
     pub fn expire(&mut self) {

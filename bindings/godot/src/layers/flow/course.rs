@@ -91,6 +91,8 @@ impl Aim {
 #[derive(Clone, Default)]
 pub struct Course {
     field: Option<(Lease<FieldHandle>, Ground)>,
+    /// A field from a saved game, which serves until its ground is known.
+    loaded: Option<Lease<FieldHandle>>,
     /// The last aim, and whether the world took it.
     aim: Option<(Aim, Outcome)>,
     /// Whether its targets have ever been found. After that, they may be freed.
@@ -99,6 +101,10 @@ pub struct Course {
 }
 
 impl Course {
+    pub fn loaded(loaded: Option<Lease<FieldHandle>>) -> Self {
+        Self { loaded, ..Self::default() }
+    }
+
     pub fn handle(&self) -> Option<FieldHandle> {
         self.field.as_ref().map(|(lease, _)| lease.handle)
     }
@@ -119,7 +125,13 @@ impl Course {
         let field = match self.handle() {
             Some(field) => field,
             None => {
-                let lease = Lease::new(add(ground, space)?, &plan.place.node(), space);
+                let is_there = |own: &Lease<_>| {
+                    with_world(space, |world| world.field_info(own.handle).is_ok())
+                };
+                let lease = match self.loaded.take().filter(is_there) {
+                    Some(loaded) => loaded,
+                    None => Lease::new(add(ground, space)?, &plan.place.node(), space),
+                };
                 self.field.insert((lease, ground)).0.handle
             }
         };
@@ -156,7 +168,13 @@ impl Course {
                 }
                 _ => realm.baked_surface_for(&node, plan.surface, plan.place.position())?,
             };
-            let filter = |surface| realm.query(surface).path.filter.with_mask(plan.open_areas);
+            let filter = |surface| {
+                realm
+                    .query(surface)
+                    .path
+                    .filter
+                    .with_mask(realm.area_types.open_to(plan.open_areas))
+            };
             Ok(surface.map(|surface| {
                 Ground::Mesh(surface, plan.agent_type, filter(surface), plan.clearance)
             }))

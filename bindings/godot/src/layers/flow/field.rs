@@ -6,6 +6,7 @@ use wayfold::flow::{FlowSample, FlowStatus};
 use super::course::{Course, Plan};
 use crate::class::{Presence, takes_part};
 use crate::complaint::Outcome;
+use crate::layers::lease::Lease;
 use crate::mask::Mask;
 use crate::realm::with_world;
 use crate::rollback::Past;
@@ -226,6 +227,11 @@ macro_rules! field_class {
 
             fn past(&self) -> Past {
                 Past::of((self.course.clone(), self.announced.0))
+            }
+
+            fn load(&mut self, record: Option<&crate::saved_game::Record>, _frame: &mut Frame) {
+                self.course = Course::loaded(Lease::load(record, &self.node(), Self::SPACE));
+                self.announced.0 = None;
             }
 
             fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {

@@ -186,6 +186,14 @@ macro_rules! grid_class {
         impl Member for $Class {
             rewinds!(cells);
 
+            fn save(&self) -> crate::saved_game::Record {
+                self.cells.save()
+            }
+
+            fn load(&mut self, record: Option<&crate::saved_game::Record>, _frame: &mut Frame) {
+                self.cells.load(record, &self.node(), Self::SPACE);
+            }
+
             fn before_step(&mut self, frame: &mut Frame) {
                 self.refresh();
                 let node = self.node();

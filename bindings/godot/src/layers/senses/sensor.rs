@@ -322,6 +322,10 @@ macro_rules! sensor_class {
         impl Member for $Class {
             rewinds!(lease);
 
+            fn load(&mut self, record: Option<&crate::saved_game::Record>, _frame: &mut Frame) {
+                self.lease = Lease::load(record, &self.node(), Self::SPACE);
+            }
+
             fn before_step(&mut self, frame: &mut Frame) {
                 let node = self.node();
                 let is_awake = self.enabled && !frame.is_editor && !frame.freezes(&node);

@@ -134,6 +134,10 @@ macro_rules! target_class {
         impl Member for $Class {
             rewinds!(lease);
 
+            fn load(&mut self, record: Option<&crate::saved_game::Record>, _frame: &mut Frame) {
+                self.lease = Lease::load(record, &self.node(), Self::SPACE);
+            }
+
             fn before_step(&mut self, frame: &mut Frame) {
                 let (node, outcome) = (self.node(), self.update());
                 self.presence.complaint.note(&node, outcome.clone().map(drop));

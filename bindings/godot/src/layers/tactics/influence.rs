@@ -324,6 +324,14 @@ macro_rules! influence_class {
         impl Member for $Class {
             rewinds!(sheet);
 
+            fn save(&self) -> crate::saved_game::Record {
+                crate::saved_game::Record::default().with_handles("grid", self.sheet.map.as_ref().map(|map| map.1))
+            }
+
+            fn load(&mut self, record: Option<&crate::saved_game::Record>, _frame: &mut Frame) {
+                self.sheet.map = Lease::load(record, &self.node(), Self::SPACE).zip(record.and_then(|own| own.handle("grid")));
+            }
+
             fn before_step(&mut self, frame: &mut Frame) {
                 let node = self.node();
                 self.is_frozen = frame.freezes(&node);

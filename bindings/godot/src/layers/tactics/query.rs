@@ -70,7 +70,7 @@ fn options(
         realm.world.pathfinder(surface, agent_type)?;
         let mut options = realm.query(surface);
         (options.surface, options.agent_type) = (Some(surface), agent_type);
-        options.path.filter = options.path.filter.with_mask(open_areas);
+        options.path.filter = options.path.filter.with_mask(realm.area_types.open_to(open_areas));
         options.path.clearance = clearance;
         options.path.snap_distance = START_REACH * space.metre();
         Ok(Some(options))
