@@ -77,8 +77,8 @@ func test_bad_calls_to_an_agent_leave_its_order() -> void:
 	var agent: WayfoldAgent3D = add_agent(Vector3.ZERO, {"name": "Walker"})
 	agent.target_position = Vector3(5, 0, 0)
 	await frames(5)
-	expect_error("/Walker: target_position is [inf, inf, inf]")
-	agent.target_position = Vector3.INF
+	expect_error("/Walker: target_position is [NaN, 0, 0]")
+	agent.target_position = Vector3(NAN, 0, 0)
 	expect_error("/Walker: it cannot chase itself")
 	agent.chase(agent.get_parent())
 	expect_error("/Walker: it can only chase a Node3D")

@@ -170,8 +170,10 @@ func test_waypoints_are_reported_once_each_with_their_details() -> void:
 	agent.target_position = Vector3(6, 0, 1)
 	var path: PackedVector3Array = agent.get_current_navigation_path()
 	await until(agent.is_target_reached, 8.0, "it arrives")
-	check(waypoints.size() in range(2, path.size()), "%d waypoints are reported" % waypoints.size())
-	check_near(waypoints[0][0].position, path[1], 0.01, "the first")
+	var positions: Array = waypoints.map(
+		func(details: Array) -> Vector3: return details[0].position
+	)
+	check_equal(PackedVector3Array(positions), path, "the waypoints")
 	check_equal(waypoints[0][0].owner, surface, "its owner")
 	check_equal(
 		waypoints[0][0].type, NavigationPathQueryResult3D.PATH_SEGMENT_TYPE_REGION, "its type"

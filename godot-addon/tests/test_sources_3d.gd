@@ -93,7 +93,7 @@ func test_a_grid_map_is_baked_from_its_shapes_or_else_its_meshes() -> void:
 		surface.free()
 
 
-func test_meshes_count_when_asked_for_or_when_there_is_nothing_else() -> void:
+func test_meshes_count_when_asked_for_or_where_there_is_nothing_else() -> void:
 	var surface: WayfoldSurface3D = add(WayfoldSurface3D.new())
 	var plane: PlaneMesh = PlaneMesh.new()
 	plane.size = Vector2(11, 11)
@@ -106,7 +106,7 @@ func test_meshes_count_when_asked_for_or_when_there_is_nothing_else() -> void:
 	await baked(surface)
 	check_near(surface.navmesh.get_walkable_area(), 100.0, 0.1, "the area of the mesh")
 	add_box(surface, Vector3(0, -0.5, 0), Vector3(6, 1, 6))
-	var areas: Array[float] = [25.0, 25.0, 100.0, 125.0]
+	var areas: Array[float] = [125.0, 25.0, 100.0, 125.0]
 	for geometry: int in areas.size():
 		surface.geometry = geometry
 		surface.bake()

@@ -52,7 +52,7 @@ pub enum Task {
         /// Only these demos, or "editor"
         names: Vec<String>,
     },
-    /// Measure WayfoldAgent3D beside NavigationAgent3D.
+    /// Measure WayfoldAgent3D beside NavigationAgent3D, and the digging of a tile.
     Bench(bench::Options),
 }
 
@@ -129,9 +129,20 @@ fn list_extension(project: &Path) -> Result<()> {
 }
 
 fn test_nodes(godot: &Godot, filter: Option<&str>) -> Result<()> {
-    let mut session = Session::headless(godot, &project())?;
-    session.command.args(FIXED_RATE).args(["--script", "tests/run.gd", "--"]).args(filter);
-    session.run()
+    let folder = tempfile::tempdir()?;
+    let saved_game = folder.path().join("saved_game");
+    let session = |filter: Option<&str>| {
+        let mut session = Session::headless(godot, &project())?;
+        session.command.args(FIXED_RATE).args(["--script", "tests/run.gd", "--"]).args(filter);
+        session.command.env("WAYFOLD_SAVED_GAME", &saved_game);
+        anyhow::Ok(session)
+    };
+    session(filter)?.run()?;
+    // The test that has written it goes on from it in a new process.
+    if saved_game.exists() {
+        session(Some("test_a_game_goes_on_as_it_would_have"))?.run_for("from another process")?;
+    }
+    Ok(())
 }
 
 fn screenshots(mut names: Vec<String>) -> Result<()> {
