@@ -36,8 +36,10 @@ struct Extension;
 #[gdextension(entry_symbol = wayfold_godot_init)]
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Core {
-            allow_class_reference_in_games();
+        match stage {
+            InitStage::Core => allow_class_reference_in_games(),
+            InitStage::Scene => runtime::start_up(),
+            _ => {}
         }
     }
 

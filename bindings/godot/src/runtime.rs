@@ -183,13 +183,13 @@ impl Frame {
     }
 
     fn announce_ground(&mut self) {
-        let (space, root) = (self.space, Engine::singleton().get_main_loop());
+        let space = self.space;
         let is_news = with_realm(space, |realm| {
             let version = realm.ground_version();
             std::mem::replace(&mut realm.announced_version, version) != version
                 && realm.has_ground()
         });
-        if let Some(Ok(tree)) = root.filter(|_| is_news).map(Gd::try_cast::<SceneTree>) {
+        if let Some(tree) = is_news.then(main_tree).flatten() {
             let root = tree.get_root().map(Gd::upcast::<Node>);
             self.defer(move || {
                 root.iter().for_each(|root| crate::server::emit_map_changed(root, space))
@@ -274,7 +274,9 @@ thread_local! {
     static SHOWN_WARNINGS: RefCell<BTreeSet<String>> = RefCell::default();
     static ROLLS: [RefCell<Roll>; 2] = Default::default();
     static STEPS: [Cell<u64>; 2] = Default::default();
-    static TREE: RefCell<Option<InstanceId>> = const { RefCell::new(None) };
+    static TREE: Cell<Option<InstanceId>> = const { Cell::new(None) };
+    /// See [`release_later`].
+    static RETAINED: RefCell<Vec<Gd<Object>>> = RefCell::default();
 }
 
 /// A node's place in the step. Take it on entering the tree, and drop it on leaving.
@@ -344,6 +346,19 @@ pub fn packed_warnings(member: &dyn Member) -> PackedStringArray {
     warnings.iter().map(GString::from).collect()
 }
 
+/// Gives the tree its clock, once there is a tree.
+pub fn start_up() {
+    Callable::from_fn("Wayfold's start", |_| main_tree().into_iter().for_each(connect))
+        .call_deferred(&[]);
+}
+
+/// Keeps an object that the engine may be in the middle of using until the next physics frame.
+pub fn release_later(object: Gd<Object>) {
+    if TREE.get().is_some() {
+        RETAINED.with_borrow_mut(|retained| retained.push(object));
+    }
+}
+
 /// Joins the worlds' threads, which must not outlive the library.
 pub fn shut_down() {
     ROLLS.with(|rolls| rolls.iter().for_each(|roll| drop(roll.take())));
@@ -353,21 +368,40 @@ pub fn shut_down() {
 /// Takes the steps. The tree holds it as metadata, so it lives as long as the tree does.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = RefCounted)]
-struct InternalWayfoldClock;
+struct InternalWayfoldClock {
+    /// The editor makes others, to read their defaults.
+    is_running: bool,
+}
 
 #[godot_api]
 impl InternalWayfoldClock {
     #[func]
     fn tick(&self) {
-        if let Some(Ok(tree)) = Engine::singleton().get_main_loop().map(Gd::try_cast) {
+        drop(RETAINED.take());
+        if let Some(tree) = main_tree() {
             Space::BOTH.into_iter().for_each(|space| tick(&tree, space));
         }
     }
 }
 
+/// The tree ends before GDScript does, which is the last chance to let go of what scripts made.
+impl Drop for InternalWayfoldClock {
+    fn drop(&mut self) {
+        if self.is_running {
+            TREE.set(None);
+            drop(RETAINED.take());
+            crate::server::disconnect_all();
+        }
+    }
+}
+
+fn main_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
 fn connect(mut tree: Gd<SceneTree>) {
     if TREE.replace(Some(tree.instance_id())) != Some(tree.instance_id()) {
-        let clock = InternalWayfoldClock::new_gd();
+        let clock = Gd::from_object(InternalWayfoldClock { is_running: true });
         tree.connect("physics_frame", &clock.callable("tick"));
         tree.set_meta("_wayfold_clock", &clock.to_variant());
     }

@@ -195,11 +195,23 @@ server_class!(WayfoldServer3D, Vector3, PackedVector3Array, {
     }
 });
 
+fn singleton_of(space: Space) -> Gd<Object> {
+    match space {
+        Space::Two => WayfoldServer2D::singleton().upcast(),
+        Space::Three => WayfoldServer3D::singleton().upcast(),
+    }
+}
+
 /// It runs scripts.
 pub fn emit_map_changed(node: &Gd<Node>, space: Space) {
-    let mut server = match space {
-        Space::Two => WayfoldServer2D::singleton().upcast::<Object>(),
-        Space::Three => WayfoldServer3D::singleton().upcast(),
-    };
-    server.emit_signal("map_changed", vslice![map_of(node, space)]);
+    singleton_of(space).emit_signal("map_changed", vslice![map_of(node, space)]);
+}
+
+/// The singletons outlive GDScript, and a lambda that is dropped after it corrupts the heap.
+pub fn disconnect_all() {
+    for mut server in Space::BOTH.map(singleton_of) {
+        for connection in server.get_signal_connection_list("map_changed").iter_shared() {
+            server.disconnect("map_changed", &connection.at("callable").to());
+        }
+    }
 }

@@ -135,6 +135,8 @@ fn test_nodes(godot: &Godot, filter: Option<&str>) -> Result<()> {
         let mut session = Session::headless(godot, &project())?;
         session.command.args(FIXED_RATE).args(["--script", "tests/run.gd", "--"]).args(filter);
         session.command.env("WAYFOLD_SAVED_GAME", &saved_game);
+        // The GNU C library then overwrites what is freed, so that a later use of it shows.
+        session.command.env("MALLOC_PERTURB_", "165");
         anyhow::Ok(session)
     };
     session(filter)?.run()?;

@@ -119,6 +119,13 @@ impl WayfoldAction {
     }
 }
 
+/// The last owner may be the coroutine itself, which Godot is clearing and goes on to write to.
+impl Drop for WayfoldAction {
+    fn drop(&mut self) {
+        self.coroutine.take().into_iter().for_each(crate::runtime::release_later);
+    }
+}
+
 impl WayfoldAction {
     pub fn new(
         action: &Action,
