@@ -5,6 +5,10 @@ extends EditorPlugin
 const BakeBar: GDScript = preload("editor/bake_bar.gd")
 const Gizmos: GDScript = preload("editor/gizmos.gd")
 const CanvasHandles: GDScript = preload("editor/canvas_handles.gd")
+const RegionBar: GDScript = preload("editor/region_bar.gd")
+const RegionOutlines: GDScript = preload("editor/region_outlines.gd")
+const ConvertDialog: GDScript = preload("editor/convert/dialog.gd")
+const CONVERT_ITEM: String = ConvertDialog.TITLE + "..."
 ## The project's settings, each with its default and its range.
 const SETTINGS: Dictionary = {
 	"wayfold/worker_threads": [-1, "-1,64"],
@@ -17,6 +21,10 @@ var _bar_2d: BakeBar
 var _bar_3d: BakeBar
 var _gizmos: Gizmos
 var _canvas_handles: CanvasHandles
+var _region_bar_2d: RegionBar
+var _region_bar_3d: RegionBar
+var _region_outlines: RegionOutlines
+var _convert_dialog: ConvertDialog
 
 
 func _enter_tree() -> void:
@@ -27,6 +35,14 @@ func _enter_tree() -> void:
 	add_control_to_container(CONTAINER_CANVAS_EDITOR_MENU, _bar_2d)
 	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _bar_3d)
 	add_node_3d_gizmo_plugin(_gizmos)
+	_region_bar_2d = RegionBar.new(get_undo_redo())
+	_region_bar_3d = RegionBar.new(get_undo_redo())
+	_region_outlines = RegionOutlines.new(_region_bar_2d)
+	add_control_to_container(CONTAINER_CANVAS_EDITOR_MENU, _region_bar_2d)
+	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _region_bar_3d)
+	_convert_dialog = ConvertDialog.new()
+	EditorInterface.get_base_control().add_child(_convert_dialog)
+	add_tool_menu_item(CONVERT_ITEM, _convert_dialog.open)
 	_add_settings()
 
 
@@ -34,13 +50,19 @@ func _exit_tree() -> void:
 	remove_node_3d_gizmo_plugin(_gizmos)
 	remove_control_from_container(CONTAINER_CANVAS_EDITOR_MENU, _bar_2d)
 	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, _bar_3d)
+	remove_control_from_container(CONTAINER_CANVAS_EDITOR_MENU, _region_bar_2d)
+	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, _region_bar_3d)
+	remove_tool_menu_item(CONVERT_ITEM)
+	_convert_dialog.free()
 	_bar_2d.free()
 	_bar_3d.free()
+	_region_bar_2d.free()
+	_region_bar_3d.free()
 
 
 func _process(_delta: float) -> void:
 	_gizmos.refresh()
-	if _canvas_handles.refresh():
+	if _canvas_handles.refresh() or _region_outlines.refresh():
 		update_overlays()
 
 
@@ -51,16 +73,20 @@ func _handles(object: Object) -> bool:
 func _edit(object: Object) -> void:
 	_bar_2d.edit(object as WayfoldSurface2D)
 	_bar_3d.edit(object as WayfoldSurface3D)
+	_region_bar_2d.edit(object as WayfoldRegion2D)
+	_region_bar_3d.edit(object as WayfoldRegion3D)
+	_region_outlines.edit(object as WayfoldRegion2D)
 	_gizmos.edit(object as Node3D)
 	_canvas_handles.edit(object as Node2D)
 
 
 func _forward_canvas_draw_over_viewport(overlay: Control) -> void:
 	_canvas_handles.draw(overlay)
+	_region_outlines.draw(overlay)
 
 
 func _forward_canvas_gui_input(event: InputEvent) -> bool:
-	return _canvas_handles.take_input(event)
+	return _canvas_handles.take_input(event) or _region_outlines.take_input(event)
 
 
 func _add_settings() -> void:

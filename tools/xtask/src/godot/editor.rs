@@ -1,4 +1,4 @@
-//! Drives the editor, on a copy of the demo project, through the plugin in `tests/editor`.
+//! Drives the editor, on a copy of a project, through the plugin in `tests/editor`.
 
 use std::fs;
 use std::path::Path;
@@ -8,17 +8,42 @@ use tempfile::TempDir;
 
 use super::install::Godot;
 use super::session::Session;
-use super::{list_extension, project};
+use super::{FIXED_RATE, list_extension, project};
 
 const PLUGIN: &str = "\"res://addons/wayfold/plugin.cfg\"";
 
-pub fn test(godot: &Godot) -> Result<()> {
-    let copy = copy_project(godot)?;
-    Session::headless(godot, copy.path())?.editing(copy.path()).run_for(", 0 failed")
+/// Which project the editor opens.
+#[derive(Clone, Copy)]
+pub enum Subject {
+    Demos,
+    /// The game in `tests/convert`, which uses Godot's own navigation.
+    Converter,
 }
 
-pub fn screenshot(godot: &Godot, picture: &Path) -> Result<()> {
-    let copy = copy_project(godot)?;
+pub fn test(godot: &Godot) -> Result<()> {
+    run_trials(godot, copy_project(godot, Subject::Demos)?.path())?;
+    test_converter(godot)
+}
+
+/// Plays a game, converts it in the editor, and plays it again.
+fn test_converter(godot: &Godot) -> Result<()> {
+    let game = copy_project(godot, Subject::Converter)?;
+    let play = |agent: &str| {
+        let mut session = Session::headless(godot, game.path())?;
+        session.command.args(FIXED_RATE);
+        session.run_for(&format!("Everyone is in place, led by a {agent}"))
+    };
+    play("NavigationAgent3D")?;
+    run_trials(godot, game.path())?;
+    play("WayfoldAgent3D")
+}
+
+fn run_trials(godot: &Godot, project: &Path) -> Result<()> {
+    Session::headless(godot, project)?.editing(project).run_for(", 0 failed")
+}
+
+pub fn screenshot(godot: &Godot, subject: Subject, picture: &Path) -> Result<()> {
+    let copy = copy_project(godot, subject)?;
     let mut session = Session::on_screen(godot, copy.path())?.editing(copy.path());
     session.command.env("WAYFOLD_PICTURE", picture);
     session.run()
@@ -32,20 +57,35 @@ pub fn open(godot: &Godot, project: &Path) -> Result<()> {
     session.run()
 }
 
-fn copy_project(godot: &Godot) -> Result<TempDir> {
+fn copy_project(godot: &Godot, subject: Subject) -> Result<TempDir> {
     let copy = tempfile::tempdir()?;
-    copy_folder(&project(), copy.path())?;
+    match subject {
+        Subject::Demos => copy_folder(&project(), copy.path())?,
+        Subject::Converter => copy_game(copy.path())?,
+    }
     list_extension(copy.path())?;
     // An editor that has never run before shows no extension's help.
     open(godot, copy.path())?;
     let file = copy.path().join("project.godot");
     let settings = fs::read_to_string(&file)?;
-    ensure!(settings.contains(PLUGIN), "the demo project does not enable the plugin");
+    ensure!(settings.contains(PLUGIN), "the project does not enable the plugin");
     fs::write(
         file,
         settings.replace(PLUGIN, &format!("{PLUGIN}, \"res://tests/editor/plugin.cfg\"")),
     )?;
     Ok(copy)
+}
+
+fn copy_game(to: &Path) -> Result<()> {
+    copy_folder(&project().join("tests/convert/game"), to)?;
+    for folder in ["addons", "tests/editor"] {
+        copy_folder(&project().join(folder), &to.join(folder))?;
+    }
+    fs::copy(project().join("tests/suite.gd"), to.join("tests/suite.gd"))?;
+    fs::copy(project().join("tests/convert/trials.gd"), to.join("tests/editor/trials.gd"))?;
+    // The converter is to see the game, and not the tests.
+    fs::rename(to.join(".gdignore"), to.join("tests/.gdignore"))?;
+    Ok(fs::rename(to.join("project.godot.in"), to.join("project.godot"))?)
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {

@@ -15,6 +15,7 @@ use anyhow::{Context, Result};
 use crate::dist::{Library, Profile, build};
 use crate::places::in_repository;
 use crate::process::{run, together};
+use editor::Subject;
 use install::Godot;
 pub use package::package;
 use session::Session;
@@ -49,7 +50,7 @@ pub enum Task {
     Lint,
     /// Take the pictures in docs/images again.
     Screenshots {
-        /// Only these demos, or "editor"
+        /// Only these demos, "editor" or "converter"
         names: Vec<String>,
     },
     /// Measure WayfoldAgent3D beside NavigationAgent3D, and the digging of a tile.
@@ -155,12 +156,14 @@ fn screenshots(mut names: Vec<String>) -> Result<()> {
         {
             names.push(entry.file_name().to_string_lossy().into_owned());
         }
-        names.push("editor".to_owned());
+        names.extend(["editor", "converter"].map(String::from));
     }
     names.iter().try_for_each(|name| {
         let picture = in_repository(format!("docs/images/godot-{}.png", name.replace('_', "-")));
-        if name == "editor" {
-            return editor::screenshot(&godot, &picture);
+        match name.as_str() {
+            "editor" => return editor::screenshot(&godot, Subject::Demos, &picture),
+            "converter" => return editor::screenshot(&godot, Subject::Converter, &picture),
+            _ => {}
         }
         let mut session = Session::on_screen(&godot, &project())?;
         session
