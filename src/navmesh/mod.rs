@@ -15,6 +15,7 @@ mod mesh_tile;
 mod nearest;
 mod ordered;
 mod pockets;
+mod portals;
 mod queries;
 mod random_near;
 mod ray;

@@ -161,6 +161,46 @@ impl GroundView {
         Ok(best)
     }
 
+    /// Leads a path through [`NavMesh::portal_middles`] in place of its corners, for ground that
+    /// reaches right up to the walls. Its ends, its links, its length and its cost stay. Pass the
+    /// query that found it. With a clearance the path keeps from walls already, and is left as it is.
+    pub fn center_on_portals(
+        &self,
+        path: &mut Path<LinkHandle>,
+        query: &QueryOptions,
+    ) -> Result<()> {
+        if query.path.clearance > 0.0 {
+            return Ok(());
+        }
+        let (ground, mut points) = (self.graph.ground(query)?, Vec::new());
+        let (mut links, mut rest) = (path.links.clone(), path.points.as_slice());
+        for index in 0..=links.len() {
+            let passed = path.points.len() - rest.len();
+            let end = links.get(index).map_or(path.points.len(), |crossing| crossing.point + 1);
+            let Some((walk, later)) = rest.split_at_checked(end.saturating_sub(passed)) else {
+                refuse!(InvalidArgument, "link {index} of the path starts at none of its points");
+            };
+            rest = later;
+            let first = points.len();
+            points.extend(walk);
+            if walk.len() > 1
+                && let Some(at) = ground.locate(walk[0])
+            {
+                let (mesh, pose) = (ground.pathfinder(at.surface).mesh(), ground.pose(at.surface));
+                let corners: Vec<_> = walk.iter().map(|&point| pose.to_local(point)).collect();
+                if let Some(middles) = mesh.portal_middles(&corners, &query.path.filter)? {
+                    let inner = first + 1..points.len() - 1;
+                    points.splice(inner, middles.into_iter().map(|at| pose.to_world(at)));
+                }
+            }
+            if let Some(crossing) = links.get_mut(index) {
+                crossing.point = points.len().saturating_sub(1);
+            }
+        }
+        (path.points, path.links) = (points, links);
+        Ok(())
+    }
+
     /// Gives a path the points of [`NavMesh::slope_changes`] too, for a body that follows its lines
     /// with no gravity. Pass the query that found it.
     pub fn drape(

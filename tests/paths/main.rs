@@ -13,6 +13,7 @@ mod patches;
 mod pieces;
 mod pieces_in_worlds;
 mod queries;
+mod relief;
 mod rooms;
 mod scenarios;
 mod sliding;
