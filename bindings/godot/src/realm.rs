@@ -254,9 +254,13 @@ impl Realm {
         from: Vec3,
         to: Vec3,
         query: &QueryOptions,
+        is_edge_centered: bool,
     ) -> Outcome<Path<LinkHandle>> {
         let view = self.world.ground_view();
         let mut path = view.find_path(from, to, query)?;
+        if is_edge_centered {
+            view.center_on_portals(&mut path, query)?;
+        }
         if self.space == Space::Three {
             view.drape(&mut path, DRAPE_TOLERANCE, query)?;
         }

@@ -85,7 +85,68 @@ func test_an_obstacle_keeps_its_overrides_through_instances_and_inheritance() ->
 	check_values(level.get_node("Ghost/Load"), cart.merged({"enabled": false}))
 	check_values(level.get_node("Post/Load"), cart.merged({"radius": 5.0, "height": 3.0}))
 	var corners: PackedVector2Array = [Vector2(0, 0), Vector2(4, 0), Vector2(4, 1)]
-	check_values(level.get_node("Wall/Load"), {"shape": 2, "carve": true, "vertices": corners})
+	check_values(
+		level.get_node("Wall/Load"),
+		{"shape": 2, "enabled": false, "affect_navigation_mesh": true, "vertices": corners}
+	)
+
+
+## It must not carve sooner: a game may first put its building on the nearest ground.
+func test_an_obstacle_is_baked_in_when_and_where_godots_is() -> void:
+	var text: String = """
+		[sub_resource type="BoxShape3D" id="floor"]
+		size = Vector3(30, 1, 30)
+		[sub_resource type="NavigationMesh" id="NavigationMesh"]
+		geometry_parsed_geometry_type = 1
+		geometry_source_geometry_mode = %d
+		geometry_source_group_name = &"ground"
+		[sub_resource type="NavigationPolygon" id="NavigationPolygon"]
+		outlines = [PackedVector2Array(-99, -99, 99, -99, 99, 99, -99, 99)]
+		source_geometry_mode = %d
+		source_geometry_group_name = &"ground"
+		[node name="Level" type="Node"]
+		[node name="Solid" type="NavigationRegion3D" parent="."]
+		position = Vector3(4, 2, 0)
+		navigation_mesh = SubResource("NavigationMesh")
+		[node name="Floor" type="StaticBody3D" parent="Solid" groups=["ground"]]
+		position = Vector3(0, -0.5, 0)
+		[node name="Shape" type="CollisionShape3D" parent="Solid/Floor"]
+		shape = SubResource("floor")
+		[node name="Hut" type="NavigationObstacle3D" parent="Solid" groups=["ground"]]
+		rotation = Vector3(0, 0.4, 0)
+		vertices = PackedVector3Array(0, 0, 0, 8, 0, 0, 8, 0, 5)
+		radius = %d.0
+		affect_navigation_mesh = true
+		carve_navigation_mesh = %s
+		[node name="Flat" type="NavigationRegion2D" parent="."]
+		position = Vector2(40, 0)
+		navigation_polygon = SubResource("NavigationPolygon")
+		[node name="Hut" type="NavigationObstacle2D" parent="Flat" groups=["ground"]]
+		vertices = PackedVector2Array(0, 0, 50, 0, 50, 30)
+		radius = %d.0
+		avoidance_enabled = false
+		affect_navigation_mesh = true
+	"""
+	for mode: int in 3:
+		write_scene("level.tscn", [], text % [mode, mode, mode, mode == 1, 20 * mode])
+		var levels: Array[Node] = [instantiate("level.tscn")]
+		check_places(run_conversion(), Note.Kind.TO_CHECK, [])
+		levels.append(instantiate("level.tscn"))
+		var corners: Array = []
+		for level: Node in levels:
+			add_child(level)
+			var regions: Array[Node] = level.get_children()
+			regions[0].bake_navigation_mesh(false)
+			regions[1].bake_navigation_polygon(false)
+			corners.append(
+				[regions[0].navigation_mesh.vertices, regions[1].navigation_polygon.vertices]
+			)
+			await frames(2)
+			remove_child(level)
+		check(corners[0][0].size() > 6 and corners[0][1].size() > 6, "Godot's bakes have holes")
+		check_equal(corners[1], corners[0], "the corners in mode %d" % mode)
+		check(not levels[1].get_node("Solid/Hut").carve, "it carves nothing by itself")
+		backups.undo()
 
 
 ## Godot's polygons stop only agents with avoidance, and only from one side.
@@ -133,7 +194,7 @@ func test_tracks_and_connections_follow_an_obstacles_members() -> void:
 		tracks/1/type = "value"
 		tracks/1/path = NodePath("%Agent:avoidance_enabled")
 		tracks/2/type = "value"
-		tracks/2/path = NodePath("Door/Block:affect_navigation_mesh")
+		tracks/2/path = NodePath("Door/Block:vertices")
 		tracks/3/type = "method"
 		tracks/3/path = NodePath("Door/Block")
 		tracks/3/keys = {

@@ -25,6 +25,7 @@ func test_classes_change_and_names_of_nodes_do_not() -> void:
 			return @@Region3D.new()
 		func ask(map: RID) -> Vector3:
 			NavigationServer3D.bake_from_source_geometry_data(my_NavigationAgent3D, null)
+			@@Server3D.parse_source_geometry_data(my_NavigationAgent3D, null, self)
 			@@Server2D.map_changed.connect(print)
 			return (
 				@@Server3D
@@ -106,7 +107,7 @@ func test_what_needs_an_edit_is_listed_by_line() -> void:
 		func build(wall: NavigationObstacle3D, anything) -> void:
 			wall.vertices = PackedVector3Array()
 			wall.radius = 2.0
-			anything.affect_navigation_mesh = true
+			anything.get_region_rid()
 			anything.get_rid()
 			add_child(NavigationObstacle3D.new())
 			var type: String = "NavigationAgent3D"

@@ -164,6 +164,30 @@ func test_a_region_is_baked_by_godots_baker() -> void:
 		check_same(_ends(Vector3.ZERO, Vector3(30, 0, 0)), "path's end")
 
 
+func test_a_bake_cuts_out_the_same_obstacle() -> void:
+	is_3d = false
+	var regions: Array[Node] = add_twins("Region", {})
+	var cut: Dictionary = {"radius": 30.0, "affect_navigation_mesh": true}
+	add(NavigationObstacle2D.new(), cut, regions[0])
+	var round_one: Dictionary = {"shape": WayfoldObstacle2D.SHAPE_ROUND, "carve": false}
+	add(WayfoldObstacle2D.new(), cut.merged(round_one), regions[1])
+	var results: Array[Array] = []
+	for side: int in 2:
+		var polygon: NavigationPolygon = NavigationPolygon.new()
+		polygon.add_outline(polygons(ROOM).vertices)
+		regions[side].navigation_polygon = polygon
+		regions[side].bake_navigation_polygon(false)
+		var geometry: Resource = create("NavigationMeshSourceGeometryData")
+		var calls: Array = []
+		servers[side].parse_source_geometry_data(
+			polygon, geometry, regions[side], calls.append.bind(1)
+		)
+		results.append([polygon.vertices, geometry.get_projected_obstructions(), calls])
+	check_equal(results[1], results[0], "the bake, the geometry and the callbacks")
+	check_equal(results[1][1].size(), 1, "the number of obstructions")
+	check_equal(regions[1].get_child(0).get_child_count(true), 0, "what is left under the obstacle")
+
+
 func test_tiles_are_followed_as_godot_follows_them() -> void:
 	is_3d = false
 	for kind: String in ["TileMapLayer", "TileMapLayer with a script", "TileMap"]:
@@ -188,6 +212,56 @@ func test_tiles_are_followed_as_godot_follows_them() -> void:
 			check_same(ends, "path's end on a %s" % kind)
 			check_equal(ends[1].x > 690, tile == Tiles.FLOOR, "whether the way is open")
 		await clear()
+
+
+func test_edge_centered_paths_agree() -> void:
+	for dimension: bool in [true, false]:
+		is_3d = dimension
+		await add_yard()
+		# Round the wall, and then over the link.
+		var ends: Array = [at(Vector3(-4, 0, 1)), at(Vector3(20, 0, 1))]
+		var players: Array[Player] = add_players(
+			Vector3(-4, 0, 1), {"target": ends[1]}, {"path_postprocessing": 1}
+		)
+		await seconds(12.0)
+		check_equal(ask(players, &"is_target_reached"), [true, true], "who has arrived")
+		check_same([players[0].story, players[1].story], "story")
+		check_equal(players[1].links.size(), 1, "the number of links")
+		var path: Variant = servers[1].map_get_path(map, ends[0], ends[1], false)
+		check_same([path, players[1].agent.get_current_navigation_path()], "agent's path")
+		for middle: Vector3 in [Vector3(-5.5, 0, 5), Vector3(-1, 0, 7.5), Vector3(1, 0, 7.5)]:
+			check(at(middle) in servers[0].map_get_path(map, ends[0], ends[1], false), "Godot's")
+			check(at(middle) in path, "%s has %s" % [path, at(middle)])
+		await clear()
+
+
+## Tiles reach right up to their walls, so games choose this to keep bodies from catching on them.
+func test_a_square_body_gets_round_tiles_on_an_edge_centered_path() -> void:
+	is_3d = false
+	var layer: TileMapLayer = add(TileMapLayer.new(), {"tile_set": Tiles.create(20, true)})
+	for index: int in 40 * 5:
+		var cell: Vector2i = Vector2i(index % 40, floori(index / 40.0))
+		var is_wall: bool = cell.x % 2 == 1 and cell.y != (0 if cell.x % 4 == 1 else 4)
+		layer.set_cell(cell, 0, Tiles.WALL if is_wall else Tiles.FLOOR)
+	add(WayfoldTileRegion2D.new(), {}, layer)
+	await synchronized()
+	var ends: Array = [Vector3(12.5, 0, 2.5), Vector3(20.5, 0, 2.5)]
+	check_same(ask_servers(&"map_get_path", ends.map(at) + [false]), "path")
+	var square: RectangleShape2D = RectangleShape2D.new()
+	square.size = Vector2(12, 12)
+	for retarget: int in 3:
+		var players: Array[Player] = add_players(
+			ends[0],
+			{"target": at(ends[1]), "is_character": true, "retarget": retarget},
+			{"path_postprocessing": 1, "path_desired_distance": 3.0}
+		)
+		for player: Player in players:
+			player.body.collision_layer = 0
+			player.body.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+			add(CollisionShape2D.new(), {"shape": square}, player.body)
+		await seconds(8.0)
+		check_equal(ask(players, &"is_target_reached"), [true, true], "who has arrived")
+		check_same(places(players), "place", 0.1)
 
 
 func _ends(from: Vector3, to: Vector3) -> Array:

@@ -11,12 +11,12 @@ func test_each_member_in_the_porting_page_is_compared_here() -> void:
 	for file: String in DirAccess.get_files_at("res://tests/differential"):
 		tests += FileAccess.get_file_as_string("res://tests/differential".path_join(file))
 	var guide: String = FileAccess.get_file_as_string(ProjectSettings.globalize_path(GUIDE))
-	for line: String in guide.get_slice("## Members", 1).split("\n"):
+	for line: String in guide.get_slice("## Regions, links and the server", 1).split("\n"):
 		for found: RegExMatch in RegEx.create_from_string("`(\\w+)`").search_all(
 			line.get_slice("|", 1)
 		):
 			var member: String = found.get_string(1)
-			if line.begins_with("| `"):
+			if line.begins_with("| "):
 				check(RegEx.create_from_string("\\b%s\\b" % member).search(tests) != null, member)
 
 
@@ -184,6 +184,18 @@ func test_layers_open_the_same_ground() -> void:
 		check_same(ask(players, &"get_avoidance_mask_value", [change[0]]), "avoidance mask")
 
 
+func test_layers_count_for_a_target_that_is_set_in_the_same_frame() -> void:
+	add_regions([Rect2(-9, -9, 9, 18)], {"navigation_layers": 3})
+	add_regions([Rect2(0, -9, 9, 18)], {"navigation_layers": 2})
+	await synchronized()
+	var players: Array[Player] = add_players(LEFT)
+	for layers: int in [1, 2, 1]:
+		await frames(3)
+		assign(players, &"navigation_layers", layers)
+		assign(players, &"target_position", RIGHT)
+		check_equal(ask(players, &"is_target_reachable"), [layers == 2, layers == 2], "reachable")
+
+
 func test_maps_keep_regions_apart() -> void:
 	add_regions([Rect2(0, 0, 5, 5)])
 	var air: Array[Node] = add_regions(OPEN, {"position": Vector3.UP})
@@ -283,7 +295,7 @@ func test_properties_with_no_effect_keep_their_values_and_change_no_path() -> vo
 	await add_yard()
 	var inert: Dictionary = {
 		"pathfinding_algorithm": 0,
-		"path_postprocessing": 1,
+		"path_postprocessing": 2,
 		"simplify_path": true,
 		"simplify_epsilon": 9.0,
 		"path_return_max_length": 2.0,

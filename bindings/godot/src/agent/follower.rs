@@ -249,7 +249,7 @@ impl Walker {
         let surface = realm.world.agent_surface(self.handle.unwrap_or_default())?;
         let crossing = self.begun_link(origin);
         let start = crossing.map_or(origin - Vec3::Y * self.tuning.lift, |(ends, _)| ends[1]);
-        let mut path = realm.draped_path(start, target, &query)?;
+        let mut path = realm.draped_path(start, target, &query, self.tuning.is_edge_centered)?;
         if query.surface.is_none() && realm.surfaces.len() > 1 && !realm.link_owners.is_empty() {
             let ends = path.links.iter().map(|crossing| &path.points[crossing.point + 1]);
             let is_elsewhere = |&end: &Vec3| realm.surface_at(end) != Some(surface);

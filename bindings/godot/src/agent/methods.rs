@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::prelude::*;
 
-use crate::complaint::{Fault, Outcome, refuse, report};
+use crate::complaint::{Fault, report};
 
 macro_rules! agent_methods {
     ($Class:ident, $Vector:ident, $Points:ident) => {
@@ -95,13 +95,9 @@ macro_rules! agent_methods {
                 $Vector::from_world(runner.walker.standing.order.target().unwrap_or(runner.target))
             }
 
-            #[func]
-            fn set_target_position(&self, position: $Vector) {
-                let order = Order::go_to(position.to_world());
-                if order.is_ok() {
-                    self.tuned().target = position.to_world();
-                }
-                self.order(order);
+            #[func(gd_self)]
+            fn set_target_position(this: impl HasRunner, position: $Vector) {
+                this.runner().lock().set_target(position.to_world());
             }
 
             #[func]
@@ -121,12 +117,11 @@ macro_rules! agent_methods {
                 $Vector::from_world(self.walker().wish)
             }
 
-            #[func]
-            fn set_velocity(&self, velocity: $Vector) {
-                self.shared.note_steering();
-                let wish = super::methods::finite("velocity", velocity.to_world());
-                self.walker().wish = wish
-                    .unwrap_or_else(|fault| report(&self.node(), Err(fault)).unwrap_or_default());
+            #[func(gd_self)]
+            fn set_velocity(this: impl HasRunner, velocity: $Vector) {
+                let shared = this.runner();
+                shared.note_steering();
+                shared.lock().set_velocity(velocity.to_world());
             }
 
             #[func]
@@ -136,9 +131,9 @@ macro_rules! agent_methods {
             }
 
             /// The same as setting `velocity`. A jump of the parent needs no notice.
-            #[func]
-            fn set_velocity_forced(&self, velocity: $Vector) {
-                self.set_velocity(velocity);
+            #[func(gd_self)]
+            fn set_velocity_forced(this: Gd<Self>, velocity: $Vector) {
+                Self::set_velocity(this, velocity);
             }
 
             /// The point to move the parent towards. Without a path it is where the parent is.
@@ -396,7 +391,7 @@ macro_rules! agent_methods {
                     });
                 let slots = $Vector::pack(&report(&first, slots).unwrap_or_default());
                 for (agent, &slot) in agents.iter().zip(slots.as_slice()) {
-                    agent.bind().set_target_position(slot);
+                    Self::set_target_position(agent.clone(), slot);
                 }
                 slots
             }
@@ -410,13 +405,6 @@ pub fn layer_bit(node: &Gd<Node>, number: i32) -> u32 {
     let bit = (1..=32).contains(&number).then(|| 1 << (number - 1));
     let fault = || Fault(format!("the layer number is {number}; it must be from 1 to 32"));
     report(node, bit.ok_or_else(fault)).unwrap_or(0)
-}
-
-pub fn finite(name: &str, value: Vec3) -> Outcome<Vec3> {
-    if !value.is_finite() {
-        refuse!("{name} is {value}; it must be finite");
-    }
-    Ok(value)
 }
 
 pub fn length(path: &[Vec3]) -> f32 {

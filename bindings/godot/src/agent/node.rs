@@ -9,7 +9,7 @@ use parking_lot::{MappedMutexGuard, MutexGuard};
 use super::character::depth_of_shapes;
 use super::guide::PathStyle;
 use super::methods::agent_methods;
-use super::runner::{Runner, Shared, Watched};
+use super::runner::{HasRunner, Runner, Shared, Watched};
 use super::walker::{Driver, Tuning, Walker};
 use super::{Gait, Named, Order};
 use crate::complaint::{Outcome, report};
@@ -80,6 +80,10 @@ macro_rules! agent_class {
             #[export(range = (0.0, 100.0, 0.01, or_greater))]
             #[init(val = Watched::new($Vector::SPACE.pick(100.0, 5.0)))]
             path_max_distance: Watched<f32>,
+            /// For a script that follows its path: 1 leads it through the middle of each edge that it
+            /// crosses, which keeps a body off the corners of tiles. Any other pulls the path straight.
+            #[export(enum = (Corridorfunnel, Edgecentered, None))]
+            path_postprocessing: Watched<i32>,
             /// The area types that it may enter: layer 1 is area 0, layer 2 is area 1, and so on.
             #[export($area_layers)]
             #[init(val = Watched::new(Mask::ALL))]
@@ -174,9 +178,6 @@ macro_rules! agent_class {
             /// No effect: there is one search.
             #[export(storage)]
             pathfinding_algorithm: i32,
-            /// No effect: paths are always pulled straight.
-            #[export(storage)]
-            path_postprocessing: i32,
             /// No effect: a path has points only where it turns or its slope changes.
             #[export(storage)]
             simplify_path: bool,
@@ -246,6 +247,15 @@ macro_rules! agent_class {
                 runner
             }
 
+            fn tuned_runner(&self) -> Rc<Shared> {
+                let mut runner = self.tuned();
+                // A path may be asked for next, with these settings.
+                if runner.walker.handle.is_some() {
+                    runner.join_early();
+                }
+                self.shared.clone()
+            }
+
             fn tuning(&self, runner: &Runner) -> Tuning {
                 let own = &self.shared;
                 let modes = [&self.move_body, &self.move_parent, &self.auto_velocity];
@@ -289,6 +299,7 @@ macro_rules! agent_class {
                     turns_parent: self.turn_parent.read(own),
                     waypoint_distance: self.path_desired_distance.read(own),
                     path_max_distance: self.path_max_distance.read(own),
+                    is_edge_centered: self.path_postprocessing.read(own) == crate::server::EDGE_CENTERED,
                     map: self.navigation_map.read(own),
                     script_ends_links,
                     metadata: self.path_metadata_flags.read(own),
@@ -350,6 +361,19 @@ macro_rules! agent_class {
                 if !crate::runtime::is_editor() {
                     self.walker().enter(&self.node());
                 }
+            }
+        }
+
+        impl HasRunner for Gd<$Class> {
+            fn runner(self) -> Rc<Shared> {
+                let known = Shared::of(self.instance_id()).filter(|shared| !shared.is_stale());
+                known.unwrap_or_else(|| self.bind().tuned_runner())
+            }
+        }
+
+        impl HasRunner for &mut $Class {
+            fn runner(self) -> Rc<Shared> {
+                self.tuned_runner()
             }
         }
 

@@ -6,6 +6,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -19,7 +20,7 @@ use super::guide::PathStyle;
 use super::signals::Signals;
 use super::walker::{Driver, Walker};
 use super::{Named, Order};
-use crate::complaint::{Outcome, report};
+use crate::complaint::{Fault, Outcome, report};
 use crate::rollback::{Held, Past};
 use crate::runtime::{Frame, Member};
 use crate::saved_game::Record;
@@ -42,9 +43,35 @@ pub struct Runner {
     sketch: Option<Sketch>,
 }
 
+/// What a setter gets that must not borrow its node. Godot passes it a `Gd`, but the bindings check
+/// that a property's setter takes a reference.
+pub trait HasRunner {
+    /// With the properties as they are now.
+    fn runner(self) -> Rc<Shared>;
+}
+
+/// Fibonacci hashing. Every call of a script looks its agent up, and no one chooses the ids.
+#[derive(Default)]
+struct IdHasher(u64);
+
+impl Hasher for IdHasher {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u64(&mut self, id: u64) {
+        self.0 = (self.0 ^ id).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+}
+
 thread_local! {
     /// The agents that are in the tree.
-    static IN_TREE: RefCell<HashMap<InstanceId, Rc<Shared>>> = RefCell::default();
+    static IN_TREE: RefCell<HashMap<InstanceId, Rc<Shared>, BuildHasherDefault<IdHasher>>> =
+        RefCell::default();
 }
 
 impl Runner {
@@ -54,6 +81,27 @@ impl Runner {
             self.named_order = None;
             self.walker.order(order);
         }
+    }
+
+    pub fn set_target(&mut self, target: Vec3) {
+        match Order::go_to(target) {
+            Ok(order) => {
+                (self.target, self.named_order) = (target, None);
+                self.walker.order(order);
+            }
+            Err(fault) => self.complain(fault),
+        }
+    }
+
+    pub fn set_velocity(&mut self, velocity: Vec3) {
+        self.walker.wish = if velocity.is_finite() { velocity } else { Vec3::ZERO };
+        if !velocity.is_finite() {
+            self.complain(Fault(format!("velocity is {velocity}; it must be finite")));
+        }
+    }
+
+    fn complain(&self, fault: Fault) {
+        self.node.as_ref().and_then(|node| report::<()>(node, Err(fault)));
     }
 
     /// Puts it in the world, with its settings, if a script asks before the next step.

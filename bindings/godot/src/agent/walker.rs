@@ -47,6 +47,7 @@ pub struct Tuning {
     pub lift: f32,
     pub waypoint_distance: f32,
     pub path_max_distance: f32,
+    pub is_edge_centered: bool,
     /// What `set_navigation_map` was given.
     pub map: Option<Rid>,
     pub keeps_vertical_velocity: bool,

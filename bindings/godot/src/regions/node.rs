@@ -16,7 +16,7 @@ use crate::mask::Mask;
 use crate::realm::with_realm;
 use crate::rollback::{Held, Past};
 use crate::runtime::{Frame, Member};
-use crate::server::{edge_connection_margin, godots_server, map_of};
+use crate::server::{edge_connection_margin, godots_server, map_of, parse_geometry};
 use crate::space::{Point, Space, affine_2d, affine_3d, affine_of};
 use crate::surface::{Revision, import_settings, polygons_of, resource_class};
 
@@ -141,10 +141,7 @@ fn bake(node: &Gd<Node>, resource: Option<Gd<Resource>>, on_thread: bool, space:
     };
     let class = format!("NavigationMeshSourceGeometryData{}", space.suffix());
     let (resource, geometry) = (resource.to_variant(), ClassDb::singleton().instantiate(&class));
-    server.call(
-        "parse_source_geometry_data",
-        &[resource.clone(), geometry.clone(), node.to_variant()],
-    );
+    parse_geometry(space, [resource.clone(), geometry.clone()], node)?;
     let method = if on_thread {
         "bake_from_source_geometry_data_async"
     } else {

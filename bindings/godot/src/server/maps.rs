@@ -14,6 +14,8 @@ use crate::space::Space;
 pub const WITH_TYPE: u32 = 1;
 pub const WITH_RID: u32 = 2;
 pub const WITH_OWNER: u32 = 4;
+/// The `path_postprocessing` that leads through the middles of edges.
+pub const EDGE_CENTERED: i32 = 1;
 
 pub fn godots_server(space: Space) -> Option<Gd<Object>> {
     let (engine, name) =

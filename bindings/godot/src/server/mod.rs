@@ -1,5 +1,6 @@
 //! The singletons `WayfoldServer2D` and `WayfoldServer3D`.
 
+mod baking;
 mod maps;
 mod queries;
 
@@ -14,8 +15,10 @@ use crate::mask::Mask;
 use crate::realm::with_realm;
 use crate::runtime::{Urgency, settle_ground};
 use crate::space::{Point, Space};
+pub use baking::parse_geometry;
 pub use maps::{
-    WITH_OWNER, WITH_RID, WITH_TYPE, edge_connection_margin, godots_server, map_of, new_result,
+    EDGE_CENTERED, WITH_OWNER, WITH_RID, WITH_TYPE, edge_connection_margin, godots_server, map_of,
+    new_result,
 };
 
 /// A `Callable` that may be left out, which the bindings allow only for immutable types.
@@ -67,8 +70,8 @@ macro_rules! server_class {
             fn map_changed(map: Rid);
 
             /// The cheapest path, across links too, with a point wherever it turns or its slope
-            /// changes. If `destination` cannot be reached, it ends as near as it can. `optimize`
-            /// has no effect.
+            /// changes. If `destination` cannot be reached, it ends as near as it can. Without
+            /// `optimize` it leads through the middle of each edge that it crosses.
             #[func]
             fn map_get_path(
                 map: Rid,
@@ -77,13 +80,12 @@ macro_rules! server_class {
                 optimize: bool,
                 #[opt(default = 1)] navigation_layers: i64,
             ) -> $Points {
-                let _ = optimize;
                 let ends = [origin, destination].map(Point::to_world);
-                $Vector::pack(&queries::path($Vector::SPACE, (map, navigation_layers as u32), ends).points)
+                $Vector::pack(&queries::path($Vector::SPACE, (map, navigation_layers as u32), ends, !optimize).points)
             }
 
             /// Writes a path into `result`, and then calls `callback`. Of the `parameters`, it reads
-            /// the map, the ends, the layers and the metadata flags.
+            /// the map, the ends, the layers, the post-processing and the metadata flags.
             #[func]
             fn query_path(
                 parameters: Option<Gd<Object>>,
@@ -134,6 +136,22 @@ macro_rules! server_class {
             fn map_force_update(map: Rid) {
                 let _ = map;
                 settle_ground($Vector::SPACE, Urgency::Everything);
+            }
+
+            /// Gathers geometry for Godot's baker, as Godot's server does, and with it each of
+            /// Wayfold's obstacles that has `affect_navigation_mesh`. It then calls `callback`.
+            #[func]
+            fn parse_source_geometry_data(
+                navigation_mesh: Gd<Resource>,
+                source_geometry_data: Gd<Resource>,
+                root_node: Gd<Node>,
+                #[opt(default = Callback(None))] callback: Callback,
+            ) {
+                let resources = [navigation_mesh, source_geometry_data].map(|own| own.to_variant());
+                let outcome = parse_geometry($Vector::SPACE, resources, &root_node);
+                if Self::or_report("parse_source_geometry_data", outcome).is_some() {
+                    callback.0.map(|callback| callback.call(&[]));
+                }
             }
 
             /// The whole world as bytes, for a saved game: its ground, agents with their parents'

@@ -6,7 +6,7 @@ use wayfold::Random;
 use wayfold::path::Path;
 use wayfold::world::{LinkHandle, QueryOptions};
 
-use super::maps::fill_result;
+use super::maps::{EDGE_CENTERED, fill_result};
 use crate::complaint::{Fault, Outcome, refuse};
 use crate::realm::{Realm, with_realm};
 use crate::runtime::{Urgency, settle_ground};
@@ -41,8 +41,14 @@ pub fn ask<T>(
     answer.map_err(complain).ok()?
 }
 
-pub fn path(space: Space, ground: (Rid, u32), [from, to]: [Vec3; 2]) -> Path<LinkHandle> {
-    let search = |realm: &Realm, query| realm.draped_path(from, to, &query).map(Some);
+pub fn path(
+    space: Space,
+    ground: (Rid, u32),
+    [from, to]: [Vec3; 2],
+    is_edge_centered: bool,
+) -> Path<LinkHandle> {
+    let search =
+        |realm: &Realm, query| realm.draped_path(from, to, &query, is_edge_centered).map(Some);
     ask((space, "map_get_path"), ground, Some(from), search).unwrap_or_default()
 }
 
@@ -101,7 +107,8 @@ pub fn query_path<P: Point + FromGodot>(
         ["start_position", "target_position"].map(|name| parameters.get(name).to::<P>().to_world());
     let [layers, metadata] =
         ["navigation_layers", "metadata_flags"].map(|name| parameters.get(name).to::<i64>() as u32);
-    let path = path(P::SPACE, (parameters.get("map").to(), layers), ends);
+    let is_edge_centered = parameters.get("path_postprocessing").to::<i32>() == EDGE_CENTERED;
+    let path = path(P::SPACE, (parameters.get("map").to(), layers), ends, is_edge_centered);
     fill_result(&mut result, P::SPACE, &path.points, &path.links, metadata);
     Ok(())
 }

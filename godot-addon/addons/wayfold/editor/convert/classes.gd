@@ -25,9 +25,6 @@ const _OBSTACLE_NAMES: Dictionary = {
 }
 ## What to do about a member that is missing, by the name of its property.
 const _ADVICE: Dictionary = {
-	"affect_navigation_mesh": "Use carve, which takes effect with no bake.",
-	"carve_navigation_mesh": "Use carve, which takes effect with no bake.",
-	"navigation_map": "It belongs to the nearest ground, of whichever map.",
 	"use_3d_avoidance": "Delete this: agents avoid on the ground.",
 }
 

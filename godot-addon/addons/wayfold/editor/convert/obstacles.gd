@@ -7,11 +7,10 @@ extends RefCounted
 
 ## What an obstacle does in Godot.
 enum Role {
-	SHAPELESS,
-	## It is cut out of the navmesh by a bake.
-	HOLE,
-	## A circle that agents avoid.
+	## A circle that agents avoid, which may have no size yet.
 	CIRCLE,
+	## A polygon that a bake cuts out of the navmesh, so that it needs no avoiding.
+	HOLE,
 	## A polygon that avoidance keeps agents out of. Only carving does that for any shape.
 	WALL,
 	## A wall in a game in which no agent avoids anything.
@@ -27,7 +26,6 @@ const Project: GDScript = preload("project.gd")
 const Section: GDScript = preload("section.gd")
 
 const _ROLE_NOTES: Dictionary = {
-	Role.SHAPELESS: "has no radius and no vertices, so it is disabled until it gets a shape.",
 	Role.WALL: "is now cut out of the navmesh, so the paths of all agents lead round it.",
 	Role.UNUSED_WALL: "is disabled, since no agent has avoidance. Enable it to cut it out.",
 	Role.FENCE: "kept agents inside it, and is disabled. Avoidance keeps them on the navmesh.",
@@ -69,28 +67,26 @@ static func _old_values(found: Array[Project.Declaration], type: String) -> Dict
 
 static func _new_values(project: Project, old: Dictionary, type: String) -> Dictionary:
 	var role: Role = _role(project, old)
-	var is_avoided: bool = old.avoidance_enabled and role in [Role.CIRCLE, Role.WALL]
-	var default_radius: float = Classes.defaults(Classes.REPLACEMENTS[type]).radius
 	var new: Dictionary = {
-		"enabled": role == Role.HOLE or is_avoided,
-		"carve": role in [Role.HOLE, Role.WALL, Role.UNUSED_WALL],
-		# A fence must not push everyone out, even if a script enables it.
-		"avoidance_layers": 0 if role == Role.FENCE else old.avoidance_layers,
+		"enabled": old.avoidance_enabled and role in [Role.CIRCLE, Role.WALL],
+		"carve": role in [Role.WALL, Role.UNUSED_WALL],
+		# The circle round these must not push everyone out, even if a script enables it.
+		"avoidance_layers": 0 if role in [Role.FENCE, Role.HOLE] else old.avoidance_layers,
 		"shape":
-		WayfoldObstacle3D.SHAPE_POLYGON if _is_polygon(old) else WayfoldObstacle3D.SHAPE_ROUND,
-		"radius": old.radius if old.radius > 0.0 else default_radius,
+		WayfoldObstacle3D.SHAPE_ROUND if role == Role.CIRCLE else WayfoldObstacle3D.SHAPE_POLYGON,
+		"radius": old.radius,
 		"vertices": _corners(old),
+		"affect_navigation_mesh": old.affect_navigation_mesh,
+		"carve_navigation_mesh": old.carve_navigation_mesh,
 	}
-	if "height" in old:
+	if type.ends_with("3D"):
 		new.merge({"centered": false, "height": old.height})
 	return new
 
 
 static func _role(project: Project, old: Dictionary) -> Role:
-	if not _is_polygon(old) and old.radius <= 0.0:
-		return Role.SHAPELESS
 	if old.affect_navigation_mesh:
-		return Role.HOLE
+		return Role.HOLE if old.radius <= 0.0 and _is_polygon(old) else Role.CIRCLE
 	if not _is_polygon(old):
 		return Role.CIRCLE
 	if Geometry2D.is_polygon_clockwise(_corners(old)):
@@ -105,21 +101,17 @@ static func _corners(old: Dictionary) -> PackedVector2Array:
 	return corners
 
 
-## Godot's obstacle is its circle and its polygon together, so the circle may be all of it. But its
-## 3D baker puts the circle below the node, where it misses the floor.
+## Godot's obstacle is its circle and its polygon together, so the circle may be all of it.
 static func _is_polygon(old: Dictionary) -> bool:
-	var radius: float = 0.0 if "height" in old and old.affect_navigation_mesh else old.radius
-	var is_outside: Callable = func(corner: Vector2) -> bool: return corner.length() > radius
+	var is_outside: Callable = func(corner: Vector2) -> bool: return corner.length() > old.radius
 	return old.vertices.size() >= 3 and Array(_corners(old)).any(is_outside)
 
 
 static func _differences(project: Project, old: Dictionary) -> PackedStringArray:
 	var role: Role = _role(project, old)
 	var differences: PackedStringArray = [_ROLE_NOTES[role]] if role in _ROLE_NOTES else []
-	if _is_polygon(old) and old.radius > 0.0:
+	if role != Role.CIRCLE and old.radius > 0.0:
 		differences.append("has both vertices and a radius. Only the vertices count now.")
-	if role == Role.HOLE and old.carve_navigation_mesh:
-		differences.append("is now cut out with the agent radius round it.")
 	if old.get("use_3d_avoidance", false):
 		differences.append("is now avoided on the ground, not in three dimensions.")
 	return differences

@@ -19,7 +19,6 @@ const TileMaps: GDScript = preload("tile_maps.gd")
 ## Properties that are kept but act otherwise, unless they have Godot's default.
 const _DIFFERENCES: Dictionary = {
 	"use_3d_avoidance": "has no effect: agents avoid each other on the ground.",
-	"path_postprocessing": "has no effect: a path is straight, with points only where it turns.",
 	"path_return_max_length": "has no effect: paths are whole.",
 	"path_return_max_radius": "has no effect: paths are whole.",
 	"target_position": "is dropped when the scene is next saved. Set it from a script.",
@@ -110,6 +109,9 @@ func _check_properties(scene: Document, node: Section, type: String) -> void:
 			scene.note(Note.Kind.BY_HAND, field.start, Classes.problem(type, property))
 		elif property == "enter_cost" and "Region" in type:
 			var message: String = "enter_cost is spread over a walk across the region."
+			scene.note(Note.Kind.TO_CHECK, field.start, message)
+		elif property == "path_postprocessing" and field.text == "2":
+			var message: String = "path_postprocessing None has no effect: the path is straight."
 			scene.note(Note.Kind.TO_CHECK, field.start, message)
 		elif property in _DIFFERENCES and property in defaults:
 			if str_to_var(field.text) != defaults[property]:

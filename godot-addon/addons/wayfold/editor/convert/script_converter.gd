@@ -21,14 +21,6 @@ const _BEFORE_NODE: String = (
 	r"(?:[$%^]|(?:\b(?:get_node\w*|has_node|find_child|find_children|find_parent|NodePath)\("
 	+ r"|\bname\s*[=!]?=)\s*&?)$"
 )
-## Members that only navigation nodes have, so that a use counts whatever it is on.
-const _TELLING_MEMBERS: Dictionary = {
-	"get_region_rid": "NavigationRegion3D",
-	"affect_navigation_mesh": "NavigationObstacle3D",
-	"carve_navigation_mesh": "NavigationObstacle3D",
-	"set_affect_navigation_mesh": "NavigationObstacle3D",
-	"set_carve_navigation_mesh": "NavigationObstacle3D",
-}
 ## For a node that a script makes, which gets Wayfold's defaults.
 const _NEW_NODES: Dictionary = {
 	"NavigationAgent":
@@ -108,8 +100,8 @@ func _convert_members(variables: Variables) -> void:
 
 ## For a member of something whose class is not known, or a string that may name one.
 func _check_unknown(member: String, offset: int) -> void:
-	if member in _TELLING_MEMBERS:
-		Classes.convert_use(_script, _TELLING_MEMBERS[member], member, offset)
+	if member == "get_region_rid":
+		Classes.convert_use(_script, "NavigationRegion3D", member, offset)
 	elif Classes.new_name("NavigationObstacle3D", member) != member and _project.has_obstacles:
 		var message: String = "If this is an obstacle, its avoidance_enabled is now enabled."
 		_script.note(Note.Kind.TO_CHECK, offset, message)

@@ -9,7 +9,6 @@ const Note: GDScript = preload("note.gd")
 ## Members that stay with Godot's server: they bake its resources, which regions still use, or they
 ## make and tune its maps, which still keep regions apart.
 const _HARMLESS: Array[String] = [
-	"parse_source_geometry_data",
 	"bake_from_source_geometry_data*",
 	"is_baking_navigation_*",
 	"source_geometry_parser_*",
@@ -51,7 +50,10 @@ static func convert(script: Code) -> void:
 			if member == "map_get_closest_point_owner":
 				script.note(Note.Kind.BY_HAND, start, member + " now returns a node, not an RID.")
 		elif member == "map_set_active":
-			script.note(Note.Kind.TO_CHECK, start, "Wayfold's agents move on an inactive map too.")
+			if not script.code.substr(start).get_slice("\n", 0).strip_edges().ends_with("true)"):
+				script.note(
+					Note.Kind.TO_CHECK, start, "Wayfold's agents move on an inactive map too."
+				)
 		elif not _first_match(member, _HARMLESS):
 			var advice: String = _ADVICE[_first_match(member, _ADVICE.keys())]
 			script.note(
