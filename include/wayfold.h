@@ -2620,7 +2620,7 @@ typedef struct {
     float lose_angle;
     /// Seconds after which a target that is neither seen nor heard is forgotten. Default 10.
     float forget_time;
-    /// The most targets that it remembers, from 1 to 256. Default 8.
+    /// The most targets that it remembers, from 1 to 256. Teams share them fairly. Default 32.
     uint32_t capacity;
 } wf_attention;
 
@@ -3038,6 +3038,26 @@ wf_status wf_sensor_explain(wf_world world,
                             wf_sight_report *report,
                             uint32_t size);
 
+/// Writes all that a sensor knows, for a saved game. A target is saved as its index in `targets`,
+/// which must have every target that the sensor remembers.
+wf_status wf_sensor_save_memories(wf_world world,
+                                  wf_sensor sensor,
+                                  const wf_target *targets,
+                                  uint32_t target_count,
+                                  uint8_t *bytes,
+                                  uint32_t capacity,
+                                  uint32_t *count);
+
+/// Replaces what a sensor knows with saved memories. `targets` are this world's, in the order that
+/// they were saved with; a null handle drops that memory. The next step has a "seen" event for each
+/// detected target.
+wf_status wf_sensor_restore_memories(wf_world world,
+                                     wf_sensor sensor,
+                                     const wf_target *targets,
+                                     uint32_t target_count,
+                                     const uint8_t *bytes,
+                                     uint32_t byte_count);
+
 // -------------------------------------------------------------------------------------------------
 // Sight batches
 //
@@ -3181,6 +3201,9 @@ WF_ENUM(wf_combination) {
     WF_COMBINATION_MAXIMUM = 3,
     /// The new one.
     WF_COMBINATION_REPLACE = 4,
+    /// The higher if the new one is positive, and the lower if it is negative. Doing it again
+    /// changes nothing, so it suits a source that stamps in every frame.
+    WF_COMBINATION_HOLD = 5,
 };
 
 /// What each step of the world does to an influence map. By default, nothing.
@@ -3716,6 +3739,10 @@ WF_ENUM(wf_value_type) {
     WF_VALUE_TYPE_ID = 3,
     /// A list of points, for a patrol.
     WF_VALUE_TYPE_ROUTE = 4,
+    /// Up to 63 bytes of UTF-8.
+    WF_VALUE_TYPE_TEXT = 5,
+    /// Bools, numbers, points, ids or texts, up to a capacity.
+    WF_VALUE_TYPE_LIST = 6,
 };
 
 /// A brain as authored, which any number of brains can run.
@@ -3729,7 +3756,10 @@ typedef struct {
     wf_value_type value_type;
     /// Flag: every definition has it, at this index.
     uint32_t built_in;
-    uint32_t reserved[2];
+    /// For a list, the type of its items; otherwise its own type.
+    wf_value_type item_type;
+    /// Flag: it is a bool that the game is to set before each turn of the brain.
+    uint32_t is_condition;
 } wf_key_info;
 
 /// A node of a definition. Nodes are numbered depth first, from the root at 0.
@@ -3844,13 +3874,19 @@ wf_status wf_brain_restore(wf_world world,
                            const uint8_t *bytes,
                            uint32_t byte_count);
 
+/// Has a brain go on under another version of its file. It keeps the keys that it has changed, and
+/// also its place if only numbers and formulas differ. Its actions are cancelled and asked for again.
+wf_status wf_brain_reload(wf_world world,
+                          wf_brain brain,
+                          wf_brain_definition definition);
+
 // -------------------------------------------------------------------------------------------------
 // Blackboards
 //
 // A key is its index in the brain's definition. Find it once, and keep it.
 // -------------------------------------------------------------------------------------------------
 
-/// The value of any key but a route. Only the field of its type counts.
+/// The value of any key but a route, a text or a list. Only the field of its type counts.
 typedef struct {
     wf_value_type value_type;
     /// Flag: the value of a bool.
@@ -3899,6 +3935,50 @@ wf_status wf_brain_set_route(wf_world world,
                              const wf_vec3 *points,
                              uint32_t point_count);
 
+/// Reads a text. The count includes the final zero, and is at most 64.
+wf_status wf_brain_get_text(wf_world world,
+                            wf_brain brain,
+                            uint32_t key,
+                            char *text,
+                            uint32_t capacity,
+                            uint32_t *count);
+
+/// Gives a text up to 63 bytes of UTF-8, which end with a zero.
+wf_status wf_brain_set_text(wf_world world, wf_brain brain, uint32_t key, const char *text);
+
+/// Reads the items of a list of anything but texts.
+wf_status wf_brain_get_list(wf_world world,
+                            wf_brain brain,
+                            uint32_t key,
+                            wf_value *values,
+                            uint32_t capacity,
+                            uint32_t *count);
+
+/// Gives such a list items of its own type, up to its capacity.
+wf_status wf_brain_set_list(wf_world world,
+                            wf_brain brain,
+                            uint32_t key,
+                            const wf_value *values,
+                            uint32_t value_count);
+
+/// Reads a list of texts: the UTF-8 of one after the other, each with a zero at its end.
+wf_status wf_brain_get_text_list(wf_world world,
+                                 wf_brain brain,
+                                 uint32_t key,
+                                 uint8_t *bytes,
+                                 uint32_t capacity,
+                                 uint32_t *count);
+
+/// Gives a list of texts its items, in the form that wf_brain_get_text_list writes.
+wf_status wf_brain_set_text_list(wf_world world,
+                                 wf_brain brain,
+                                 uint32_t key,
+                                 const uint8_t *bytes,
+                                 uint32_t byte_count);
+
+/// Whether a brain will think in a step of `time_step` seconds. If so, set its conditions first.
+wf_status wf_brain_is_due(wf_world world, wf_brain brain, float time_step, uint32_t *due);
+
 // -------------------------------------------------------------------------------------------------
 // Actions
 //
@@ -3931,6 +4011,9 @@ WF_ENUM(wf_verb) {
     WF_VERB_FOLLOW_FIELD = 5,
     /// Stand and look about. The brain cancels it after `number` seconds.
     WF_VERB_LOOK_AROUND = 6,
+    /// Run one of the game's own services, told apart by its name. It needs no wf_action_finish,
+    /// is never cancelled, and lasts until the next step.
+    WF_VERB_SERVICE = 7,
 };
 
 /// One run of an action. It lasts until its brain has taken its result, or until the step after
@@ -4034,6 +4117,21 @@ wf_status wf_brain_get_plan(wf_world world,
                             uint32_t *steps,
                             uint32_t capacity,
                             uint32_t *count);
+
+/// Starts or stops recording a brain's results and transitions for wf_brain_get_report. That changes
+/// nothing that the brain does, and is no part of a snapshot.
+wf_status wf_brain_watch(wf_world world,
+                         wf_brain brain,
+                         uint32_t enabled);
+
+/// All that a debugger shows of a brain, as JSON: see docs/brains.md. Of its timeline it has the
+/// moments from the number `since` on. The count includes the final zero.
+wf_status wf_brain_get_report(wf_world world,
+                              wf_brain brain,
+                              uint32_t since,
+                              char *text,
+                              uint32_t capacity,
+                              uint32_t *count);
 
 // -------------------------------------------------------------------------------------------------
 // Building brain definitions in code

@@ -1639,6 +1639,37 @@ inline Result<SightReport> Sensor::explain(TargetId target) const noexcept {
     return {code, report};
 }
 
+inline Result<> Sensor::save_memories(
+    Span<const TargetId> targets, std::vector<uint8_t> &bytes) const {
+    uint32_t count{};
+    wf_status code;
+    do {
+        detail::make_room(bytes, count);
+        code = wf_sensor_save_memories(
+            owner_, id_, targets.data(), detail::length_of(targets), bytes.data(),
+            detail::length_of(bytes), &count);
+    } while (code == WF_STATUS_BUFFER_TOO_SMALL);
+    bytes.resize(code == WF_STATUS_OK ? count : 0);
+    return Result<>(code);
+}
+
+inline Result<uint32_t> Sensor::save_memories(
+    Span<const TargetId> targets, Span<uint8_t> bytes) const noexcept {
+    uint32_t count{};
+    const wf_status code = wf_sensor_save_memories(
+        owner_, id_, targets.data(), detail::length_of(targets), bytes.data(),
+        detail::length_of(bytes), &count);
+    return {code, count};
+}
+
+inline Result<> Sensor::restore_memories(
+    Span<const TargetId> targets, Span<const uint8_t> bytes) const noexcept {
+    const wf_status code = wf_sensor_restore_memories(
+        owner_, id_, targets.data(), detail::length_of(targets), bytes.data(),
+        detail::length_of(bytes));
+    return Result<>(code);
+}
+
 inline Result<SightBatch> SightBatch::create() noexcept {
     SightBatchId batch{};
     const wf_status code = wf_sight_batch_create(&batch);
@@ -2016,6 +2047,11 @@ inline Result<> Brain::restore(Span<const uint8_t> bytes) const noexcept {
     return Result<>(code);
 }
 
+inline Result<> Brain::reload(BrainDefinitionId definition) const noexcept {
+    const wf_status code = wf_brain_reload(owner_, id_, definition);
+    return Result<>(code);
+}
+
 inline Result<uint32_t> Brain::find_key(Text name) const noexcept {
     uint32_t key{};
     const wf_status code = wf_brain_find_key(owner_, id_, name.c_str(), &key);
@@ -2074,6 +2110,86 @@ inline Result<> Brain::set_route(uint32_t key, Span<const Vec3> points) const no
     const wf_status code = wf_brain_set_route(
         owner_, id_, key, points.data(), detail::length_of(points));
     return Result<>(code);
+}
+
+inline Result<std::string> Brain::get_text(uint32_t key) const {
+    std::string text;
+    uint32_t count{};
+    wf_status code;
+    do {
+        detail::make_room(text, count);
+        code = wf_brain_get_text(owner_, id_, key, text.data(), detail::length_of(text), &count);
+    } while (code == WF_STATUS_BUFFER_TOO_SMALL);
+    text.resize(code == WF_STATUS_OK ? count : 0);
+    return {code, text.c_str()};
+}
+
+inline Result<uint32_t> Brain::get_text(uint32_t key, Span<char> text) const noexcept {
+    uint32_t count{};
+    const wf_status code = wf_brain_get_text(
+        owner_, id_, key, text.data(), detail::length_of(text), &count);
+    return {code, count};
+}
+
+inline Result<> Brain::set_text(uint32_t key, Text text) const noexcept {
+    const wf_status code = wf_brain_set_text(owner_, id_, key, text.c_str());
+    return Result<>(code);
+}
+
+inline Result<> Brain::get_list(uint32_t key, std::vector<Value> &values) const {
+    uint32_t count{};
+    wf_status code;
+    do {
+        detail::make_room(values, count);
+        code = wf_brain_get_list(
+            owner_, id_, key, values.data(), detail::length_of(values), &count);
+    } while (code == WF_STATUS_BUFFER_TOO_SMALL);
+    values.resize(code == WF_STATUS_OK ? count : 0);
+    return Result<>(code);
+}
+
+inline Result<uint32_t> Brain::get_list(uint32_t key, Span<Value> values) const noexcept {
+    uint32_t count{};
+    const wf_status code = wf_brain_get_list(
+        owner_, id_, key, values.data(), detail::length_of(values), &count);
+    return {code, count};
+}
+
+inline Result<> Brain::set_list(uint32_t key, Span<const Value> values) const noexcept {
+    const wf_status code = wf_brain_set_list(
+        owner_, id_, key, values.data(), detail::length_of(values));
+    return Result<>(code);
+}
+
+inline Result<> Brain::get_text_list(uint32_t key, std::vector<uint8_t> &bytes) const {
+    uint32_t count{};
+    wf_status code;
+    do {
+        detail::make_room(bytes, count);
+        code = wf_brain_get_text_list(
+            owner_, id_, key, bytes.data(), detail::length_of(bytes), &count);
+    } while (code == WF_STATUS_BUFFER_TOO_SMALL);
+    bytes.resize(code == WF_STATUS_OK ? count : 0);
+    return Result<>(code);
+}
+
+inline Result<uint32_t> Brain::get_text_list(uint32_t key, Span<uint8_t> bytes) const noexcept {
+    uint32_t count{};
+    const wf_status code = wf_brain_get_text_list(
+        owner_, id_, key, bytes.data(), detail::length_of(bytes), &count);
+    return {code, count};
+}
+
+inline Result<> Brain::set_text_list(uint32_t key, Span<const uint8_t> bytes) const noexcept {
+    const wf_status code = wf_brain_set_text_list(
+        owner_, id_, key, bytes.data(), detail::length_of(bytes));
+    return Result<>(code);
+}
+
+inline Result<bool> Brain::is_due(float time_step) const noexcept {
+    uint32_t due{};
+    const wf_status code = wf_brain_is_due(owner_, id_, time_step, &due);
+    return {code, due != 0};
 }
 
 inline Result<> WorldRef::get_action_events(std::vector<ActionEvent> &events) const {
@@ -2184,6 +2300,31 @@ inline Result<uint32_t> Brain::get_plan(uint32_t planner, Span<uint32_t> steps) 
     uint32_t count{};
     const wf_status code = wf_brain_get_plan(
         owner_, id_, planner, steps.data(), detail::length_of(steps), &count);
+    return {code, count};
+}
+
+inline Result<> Brain::watch(bool enabled) const noexcept {
+    const wf_status code = wf_brain_watch(owner_, id_, enabled ? 1u : 0u);
+    return Result<>(code);
+}
+
+inline Result<std::string> Brain::get_report(uint32_t since) const {
+    std::string text;
+    uint32_t count{};
+    wf_status code;
+    do {
+        detail::make_room(text, count);
+        code = wf_brain_get_report(
+            owner_, id_, since, text.data(), detail::length_of(text), &count);
+    } while (code == WF_STATUS_BUFFER_TOO_SMALL);
+    text.resize(code == WF_STATUS_OK ? count : 0);
+    return {code, text.c_str()};
+}
+
+inline Result<uint32_t> Brain::get_report(uint32_t since, Span<char> text) const noexcept {
+    uint32_t count{};
+    const wf_status code = wf_brain_get_report(
+        owner_, id_, since, text.data(), detail::length_of(text), &count);
     return {code, count};
 }
 

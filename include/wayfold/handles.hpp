@@ -1440,6 +1440,21 @@ public:
     /// target that the last look did not find is occluded. Calls wf_sensor_explain.
     Result<SightReport> explain(TargetId target) const noexcept;
 
+    /// Writes all that a sensor knows, for a saved game. A target is saved as its index in
+    /// `targets`, which must have every target that the sensor remembers. Calls
+    /// wf_sensor_save_memories.
+    Result<> save_memories(Span<const TargetId> targets, std::vector<uint8_t> &bytes) const;
+
+    /// The same in fixed room, with the count that was written or is needed.
+    Result<uint32_t> save_memories(
+        Span<const TargetId> targets, Span<uint8_t> bytes) const noexcept;
+
+    /// Replaces what a sensor knows with saved memories. `targets` are this world's, in the order
+    /// that they were saved with; a null handle drops that memory. The next step has a "seen" event
+    /// for each detected target. Calls wf_sensor_restore_memories.
+    Result<> restore_memories(
+        Span<const TargetId> targets, Span<const uint8_t> bytes) const noexcept;
+
 private:
     friend class Owned<Sensor>;
     void dispose() const noexcept { wf_sensor_remove(owner_, id_); }
@@ -1536,6 +1551,11 @@ public:
     /// Calls wf_brain_restore.
     Result<> restore(Span<const uint8_t> bytes) const noexcept;
 
+    /// Has a brain go on under another version of its file. It keeps the keys that it has changed,
+    /// and also its place if only numbers and formulas differ. Its actions are cancelled and asked
+    /// for again. Calls wf_brain_reload.
+    Result<> reload(BrainDefinitionId definition) const noexcept;
+
     /// wf_brain_definition_find_key for a brain's definition. Calls wf_brain_find_key.
     Result<uint32_t> find_key(Text name) const noexcept;
 
@@ -1554,6 +1574,39 @@ public:
     /// Gives a route up to 65,536 points in world space: none, or more than any random patrol of it
     /// has to avoid. Calls wf_brain_set_route.
     Result<> set_route(uint32_t key, Span<const Vec3> points) const noexcept;
+
+    /// Reads a text. The count includes the final zero, and is at most 64. Calls wf_brain_get_text.
+    Result<std::string> get_text(uint32_t key) const;
+
+    /// The same in fixed room, with the count that was written or is needed.
+    Result<uint32_t> get_text(uint32_t key, Span<char> text) const noexcept;
+
+    /// Gives a text up to 63 bytes of UTF-8, which end with a zero. Calls wf_brain_set_text.
+    Result<> set_text(uint32_t key, Text text) const noexcept;
+
+    /// Reads the items of a list of anything but texts. Calls wf_brain_get_list.
+    Result<> get_list(uint32_t key, std::vector<Value> &values) const;
+
+    /// The same in fixed room, with the count that was written or is needed.
+    Result<uint32_t> get_list(uint32_t key, Span<Value> values) const noexcept;
+
+    /// Gives such a list items of its own type, up to its capacity. Calls wf_brain_set_list.
+    Result<> set_list(uint32_t key, Span<const Value> values) const noexcept;
+
+    /// Reads a list of texts: the UTF-8 of one after the other, each with a zero at its end. Calls
+    /// wf_brain_get_text_list.
+    Result<> get_text_list(uint32_t key, std::vector<uint8_t> &bytes) const;
+
+    /// The same in fixed room, with the count that was written or is needed.
+    Result<uint32_t> get_text_list(uint32_t key, Span<uint8_t> bytes) const noexcept;
+
+    /// Gives a list of texts its items, in the form that wf_brain_get_text_list writes. Calls
+    /// wf_brain_set_text_list.
+    Result<> set_text_list(uint32_t key, Span<const uint8_t> bytes) const noexcept;
+
+    /// Whether a brain will think in a step of `time_step` seconds. If so, set its conditions
+    /// first. Calls wf_brain_is_due.
+    Result<bool> is_due(float time_step) const noexcept;
 
     /// The innermost running node, or WF_NONE. Of a parallel's children it takes the first. Calls
     /// wf_brain_get_active_node.
@@ -1585,6 +1638,18 @@ public:
 
     /// The same in fixed room, with the count that was written or is needed.
     Result<uint32_t> get_plan(uint32_t planner, Span<uint32_t> steps) const noexcept;
+
+    /// Starts or stops recording a brain's results and transitions for wf_brain_get_report. That
+    /// changes nothing that the brain does, and is no part of a snapshot. Calls wf_brain_watch.
+    Result<> watch(bool enabled) const noexcept;
+
+    /// All that a debugger shows of a brain, as JSON: see docs/brains.md. Of its timeline it has
+    /// the moments from the number `since` on. The count includes the final zero. Calls
+    /// wf_brain_get_report.
+    Result<std::string> get_report(uint32_t since) const;
+
+    /// The same in fixed room, with the count that was written or is needed.
+    Result<uint32_t> get_report(uint32_t since, Span<char> text) const noexcept;
 
 private:
     friend class Owned<Brain>;

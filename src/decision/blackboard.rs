@@ -5,6 +5,7 @@ use std::fmt;
 use glam::Vec3;
 
 use super::Definition;
+use super::collections::TEXT_SIZE;
 use super::words::{Slot, Words};
 use crate::error::{LARGEST_VALUE, Result, check_point, check_range, refuse};
 
@@ -22,11 +23,19 @@ pub enum ValueType {
     Id,
     /// A list of points, for a patrol.
     Route,
+    /// Up to 63 bytes of UTF-8.
+    Text,
+    /// Bools, numbers, points, ids or texts, up to a capacity.
+    List,
 }
 
 impl ValueType {
-    pub(super) const ALL: [Self; 5] =
-        [Self::Bool, Self::Number, Self::Point, Self::Id, Self::Route];
+    /// Those that a list can hold.
+    pub(super) const ITEMS: [Self; 5] =
+        [Self::Bool, Self::Number, Self::Point, Self::Id, Self::Text];
+    /// Those whose name alone declares a key.
+    pub(super) const NAMED: [Self; 6] =
+        [Self::Bool, Self::Number, Self::Point, Self::Id, Self::Route, Self::Text];
 
     /// As brain files spell it.
     pub const fn name(self) -> &'static str {
@@ -36,6 +45,8 @@ impl ValueType {
             Self::Point => "point",
             Self::Id => "id",
             Self::Route => "route",
+            Self::Text => "text",
+            Self::List => "list",
         }
     }
 
@@ -44,18 +55,19 @@ impl ValueType {
         format!("{} {}", if self == Self::Id { "an" } else { "a" }, self.name())
     }
 
-    /// Words that it takes. Routes are kept apart.
+    /// Words that it takes. Routes are kept apart, and a list's size is in its `ListType`.
     pub(super) const fn size(self) -> usize {
         match self {
             Self::Bool | Self::Number => 1,
             Self::Point => 3,
             Self::Id => 2,
-            Self::Route => 0,
+            Self::Text => TEXT_SIZE,
+            Self::Route | Self::List => 0,
         }
     }
 }
 
-/// The value of any key but a route.
+/// The value of any key but a route, a text or a list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
@@ -99,7 +111,7 @@ impl Value {
         }
     }
 
-    /// `None` for a route.
+    /// `None` for a type that is no `Value`.
     #[inline]
     pub(super) fn read(words: &[u32], slot: Slot, value_type: ValueType) -> Option<Self> {
         match value_type {
@@ -107,7 +119,7 @@ impl Value {
             ValueType::Number => Some(Self::Number(words.number(slot))),
             ValueType::Point => Some(Self::Point(words.point(slot))),
             ValueType::Id => Some(Self::Id(words.wide(slot))),
-            ValueType::Route => None,
+            ValueType::Route | ValueType::Text | ValueType::List => None,
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::blackboard::BUILT_IN_SLOTS;
-use super::program::{KeySlot, MOST_ROUTE_POINTS, Program};
+use super::program::{MOST_ROUTE_POINTS, Program};
 use super::run::{Run, Scratch, deadline};
 use super::{Definition, Host, Key, KeyName, Status, Value, ValueType};
 use crate::Random;
@@ -122,18 +122,16 @@ impl Brain {
         Run::new(&self.definition, &mut self.memory, host, scratch).abort(0);
     }
 
-    #[inline]
-    fn slot(definition: &Definition, key: impl KeyName) -> Result<&KeySlot> {
-        Ok(&definition.program().keys[key.find(definition)?.0 as usize])
-    }
-
-    /// The value of a key that is not a route.
+    /// The value of a key that is not a route, a text or a list.
     #[inline]
     pub fn get(&self, key: impl KeyName) -> Result<Value> {
-        let key = Self::slot(&self.definition, key)?;
+        let key = self.definition.slot(key)?;
         match Value::read(&self.memory.words, key.slot, key.value_type) {
             Some(value) => Ok(value),
-            None => refuse!(InvalidArgument, "\"{}\" is a route; read it as one", key.name),
+            None => {
+                let own = key.value_type.with_article();
+                refuse!(InvalidArgument, "\"{}\" is {own}; read it as one", key.name)
+            }
         }
     }
 
@@ -149,8 +147,8 @@ impl Brain {
     /// Fails where [`Brain::set`] would.
     #[inline]
     pub(crate) fn check_value(&self, key: impl KeyName, value: Value) -> Result<usize> {
-        let key = Self::slot(&self.definition, key)?;
-        check_type(key, value.value_type())?;
+        let key = self.definition.slot(key)?;
+        key.check_type(value.value_type())?;
         value.check(&key.name).map(|()| key.slot)
     }
 
@@ -168,16 +166,16 @@ impl Brain {
 
     /// The points of a route.
     pub fn route(&self, key: impl KeyName) -> Result<&[Vec3]> {
-        let key = Self::slot(&self.definition, key)?;
-        check_type(key, ValueType::Route)?;
+        let key = self.definition.slot(key)?;
+        key.check_type(ValueType::Route)?;
         Ok(self.memory.routes.as_ref().map_or(&[], |routes| &routes.points[key.slot]))
     }
 
     /// Gives a route up to 65,536 points: none, or more than any patrol of it has to avoid.
     pub fn set_route(&mut self, key: impl KeyName, points: &[Vec3]) -> Result<()> {
-        let key = Self::slot(&self.definition, key)?;
+        let key = self.definition.slot(key)?;
         let (name, count) = (&key.name, points.len());
-        check_type(key, ValueType::Route)?;
+        key.check_type(ValueType::Route)?;
         if count > MOST_ROUTE_POINTS {
             refuse!(
                 LimitExceeded,
@@ -202,13 +200,4 @@ impl Brain {
         routes.points[key.slot] = points.into();
         Ok(())
     }
-}
-
-#[inline]
-fn check_type(key: &KeySlot, wanted: ValueType) -> Result<()> {
-    if key.value_type != wanted {
-        let [own, wanted] = [key.value_type, wanted].map(ValueType::with_article);
-        refuse!(InvalidArgument, "\"{}\" is {own}, not {wanted}", key.name);
-    }
-    Ok(())
 }

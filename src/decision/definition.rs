@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::host::{Action, Arguments, Verb};
-use super::program::Program;
-use super::{Key, ValueType, read};
+use super::program::{KeySlot, Program};
+use super::{Key, KeyName, ListType, ValueType, read};
 use crate::error::{Error, Result, refuse};
 use crate::stored::stored;
 
@@ -27,6 +27,10 @@ pub struct KeyInfo<'a> {
     pub value_type: ValueType,
     /// Whether every definition has it.
     pub built_in: bool,
+    /// For a list, what it holds.
+    pub list: Option<ListType>,
+    /// Whether it is a bool that the game is to work out before each turn of the brain.
+    pub is_condition: bool,
 }
 
 /// A node of a definition. Nodes are numbered depth first, from the root at 0.
@@ -41,6 +45,10 @@ pub struct NodeInfo<'a> {
     pub parent: Option<u32>,
     /// Its line in the file, from 1; zero if it was built in code.
     pub line: u32,
+    /// The value of its kind's key, such as the point of a `move_to`, unless that is its name.
+    pub detail: &'a str,
+    /// Its other keys, for people, such as `while target.visible · speed 3`.
+    pub options: &'a str,
 }
 
 impl Definition {
@@ -68,6 +76,11 @@ impl Definition {
         read::schema()
     }
 
+    /// The bytes that it was read from.
+    pub fn source(&self) -> &[u8] {
+        &self.0.source
+    }
+
     pub(super) fn new(program: Program) -> Self {
         Self(Arc::new(program))
     }
@@ -75,6 +88,11 @@ impl Definition {
     #[inline]
     pub(super) fn program(&self) -> &Program {
         &self.0
+    }
+
+    #[inline]
+    pub(super) fn slot(&self, key: impl KeyName) -> Result<&KeySlot> {
+        Ok(&self.0.keys[key.find(self)?.0 as usize])
     }
 
     /// The key with this name.
@@ -92,6 +110,8 @@ impl Definition {
             name: &key.name,
             value_type: key.value_type,
             built_in: index < super::blackboard::BUILT_IN_KEYS.len(),
+            list: key.list,
+            is_condition: key.is_condition,
         })
     }
 
@@ -102,13 +122,31 @@ impl Definition {
             kind: label.kind,
             parent: label.parent,
             line: label.line,
+            detail: &label.detail,
+            options: &label.options,
         })
+    }
+
+    /// The transitions of a state, or a machine's from any state: the node that each leads to, and
+    /// when, such as `if target.visible`.
+    pub fn transitions(&self, node: u32) -> impl Iterator<Item = (u32, &str)> {
+        let own = self.0.labels.get(node as usize).into_iter().flat_map(|label| &label.transitions);
+        own.map(|transition| (transition.to, &*transition.text))
     }
 
     /// The names of the game's own actions that it may ask for, sorted, each once.
     pub fn action_names(&self) -> Vec<&str> {
+        self.names_of(Verb::Custom)
+    }
+
+    /// The same for the game's own services.
+    pub fn service_names(&self) -> Vec<&str> {
+        self.names_of(Verb::Service)
+    }
+
+    fn names_of(&self, verb: Verb) -> Vec<&str> {
         let requests = self.0.nodes.iter().filter_map(|node| node.kind.request());
-        let own = requests.filter(|request| request.verb == Verb::Custom);
+        let own = requests.filter(|request| request.verb == verb);
         let mut names: Vec<&str> = own.map(|request| &*request.name).collect();
         names.sort_unstable();
         names.dedup();

@@ -41,6 +41,29 @@ pub enum Verb {
     FollowField,
     /// Stand and look about. The brain cancels it after `number` seconds.
     LookAround,
+    /// Run one of the game's own services, told apart by its name. The brain does not wait for
+    /// it: it is stopped as soon as it is started, and never cancelled.
+    Service,
+}
+
+/// Why a node was passed over, ended or changed its course.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// It was not entered, as its `if` or its `while` does not hold.
+    Refused,
+    /// It was not entered, as its `cooldown` is not over.
+    CoolingDown,
+    /// Its `while` has stopped holding.
+    Stopped,
+    /// Its `time_limit` is over.
+    TimedOut,
+    /// The one with this index among its [`Definition::transitions`] was taken.
+    Transition(u32),
+    /// A planner has made a plan.
+    Planned,
+    /// A planner has found none.
+    NoPlan,
 }
 
 impl Verb {
@@ -54,7 +77,14 @@ impl Verb {
             Self::TakeCover => "take_cover",
             Self::FollowField => "follow_field",
             Self::LookAround => "look_around",
+            Self::Service => "service",
         }
+    }
+
+    /// Whether it is built in, and so has no name of the game's own.
+    #[inline]
+    pub(crate) const fn is_movement(self) -> bool {
+        !matches!(self, Self::Custom | Self::Service)
     }
 }
 
@@ -117,4 +147,7 @@ pub trait Host {
 
     /// For tracing: a node has ended, or with `Running`, has been interrupted.
     fn exited(&mut self, _node: u32, _status: Status) {}
+
+    /// For tracing: why a node does what it does.
+    fn decided(&mut self, _node: u32, _reason: Reason) {}
 }

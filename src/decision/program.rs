@@ -6,16 +6,20 @@ use glam::Vec3;
 
 use super::Definition;
 use super::blackboard::ValueType;
+use super::collections::ListType;
 use super::formula::{Assignments, Formula};
 use super::host::{Action, Arguments, Status, Verb};
 use super::planning::Planner;
 use super::words::Slot;
+use crate::error::{Result, refuse};
 
 /// Nodes in one definition, counting each `use` in full.
 pub(super) const MOST_NODES: usize = 4096;
 /// Nodes inside each other. It bounds every recursion over them.
 pub(super) const DEEPEST_NESTING: usize = 64;
 pub(super) const MOST_KEYS: usize = 1024;
+/// Words of a blackboard: 256 KB. Only long lists of texts come near it.
+pub(super) const MAX_BLACKBOARD_SIZE: usize = 1 << 16;
 /// Bytes in a name, and in an action's text. With a zero they fit the C structs.
 pub(super) const LONGEST_NAME: usize = 63;
 pub(super) const MOST_ROUTE_POINTS: usize = 1 << 16;
@@ -52,6 +56,19 @@ pub(super) struct KeySlot {
     pub value_type: ValueType,
     /// For a route, its index among the routes.
     pub slot: Slot,
+    pub list: Option<ListType>,
+    pub is_condition: bool,
+}
+
+impl KeySlot {
+    #[inline]
+    pub fn check_type(&self, wanted: ValueType) -> Result<()> {
+        if self.value_type != wanted {
+            let [own, wanted] = [self.value_type, wanted].map(ValueType::with_article);
+            refuse!(InvalidArgument, "\"{}\" is {own}, not {wanted}", self.name);
+        }
+        Ok(())
+    }
 }
 
 /// What only people need of a node.
@@ -61,6 +78,21 @@ pub(super) struct Label {
     pub kind: &'static str,
     pub parent: Option<u32>,
     pub line: u32,
+    pub column: u32,
+    pub detail: String,
+    pub options: String,
+    pub only_if: Option<String>,
+    pub only_while: Option<String>,
+    /// Whether it is a service, or is in one.
+    pub is_in_service: bool,
+    pub transitions: Vec<TransitionLabel>,
+}
+
+#[derive(Debug)]
+pub(super) struct TransitionLabel {
+    /// The node of the state that it leads to.
+    pub to: u32,
+    pub text: String,
 }
 
 /// A node. Its children follow it, and then its services.
@@ -89,6 +121,7 @@ pub(super) enum Kind {
     Set(Assignments),
     Wait(Box<Delay>),
     Act(Box<Request>),
+    Service(Box<Request>),
     Patrol(Box<Request>, Box<Patrol>),
     Investigate(Box<Request>, Box<Investigation>),
 }
@@ -96,9 +129,10 @@ pub(super) enum Kind {
 impl Kind {
     pub fn request(&self) -> Option<&Request> {
         match self {
-            Self::Act(request) | Self::Patrol(request, _) | Self::Investigate(request, _) => {
-                Some(request)
-            }
+            Self::Act(request)
+            | Self::Service(request)
+            | Self::Patrol(request, _)
+            | Self::Investigate(request, _) => Some(request),
             _ => None,
         }
     }
@@ -221,7 +255,7 @@ impl Request {
         verb: Verb,
         arguments: Arguments,
     ) -> Action<'a> {
-        let name = if verb == Verb::Custom { &self.name } else { verb.name() };
+        let name = if verb.is_movement() { verb.name() } else { &self.name };
         Action { verb, name, text: &self.text, definition, node: node as u32, arguments }
     }
 }

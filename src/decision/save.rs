@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::blackboard::BUILT_IN_SLOTS;
 use super::program::{Kind, Program, status_word};
 use super::words::Words;
-use super::{Brain, Definition, Key, Status, Value, ValueType};
+use super::{Brain, Definition, Status, ValueType};
 use crate::Random;
 use crate::bytes::{Reader, Writer, open_envelope};
 use crate::chance::Picker;
@@ -114,8 +114,10 @@ impl Brain {
                     Ok(Vec3::new(reader.f32()?, reader.f32()?, reader.f32()?))
                 };
                 self.set_route(key.key, &reader.list(point)?)?;
+            } else if let Ok(value) = self.get(key.key) {
+                self.set(key.key, value)?;
             } else {
-                self.set(key.key, self.get(key.key)?)?;
+                definition.slot(key.key)?.check(&self.memory.words)?;
             }
         }
         let pickers = self.memory.routes.iter_mut().flat_map(|routes| &mut routes.pickers);
@@ -137,9 +139,15 @@ impl Brain {
     pub fn state_hash(&self) -> u64 {
         let program = self.definition.program();
         let mut words = self.lasting_words(|_| Status::Running);
-        for (index, key) in program.keys.iter().enumerate() {
-            if let Ok(Value::Id(id)) = self.get(Key(index as u32)) {
-                words.set_wide(key.slot, id & ((1 << (SLOT_BITS + GENERATION_BITS)) - 1));
+        for key in &program.keys {
+            let ids = match key.list {
+                Some(list) if list.item == ValueType::Id => key.slot + 1..key.range().end,
+                None if key.value_type == ValueType::Id => key.range(),
+                _ => continue,
+            };
+            for slot in ids.step_by(2) {
+                let id = words.wide(slot);
+                words.set_wide(slot, id & ((1 << (SLOT_BITS + GENERATION_BITS)) - 1));
             }
         }
         let wide = [self.memory.clock.to_bits(), self.due.to_bits(), self.memory.random.state()];

@@ -4,7 +4,7 @@ use super::brain::{Memory, Routes};
 use super::program::{MOST_ROUTE_POINTS, Program};
 use super::save::BUILT_IN_SIZE;
 use super::words::Words;
-use super::{Arguments, Brain, Definition, Status, Value, Verb, read};
+use super::{Arguments, Brain, Definition, Status, Verb, read};
 use crate::error::{Result, check_not_negative, check_point};
 use crate::stored::{require, stored};
 
@@ -24,7 +24,7 @@ stored! { struct Memory: Clone { 1 words, 2 routes, 3 clock, 4 random } }
 stored! { struct Routes: Clone { 1 points, 2 pickers } }
 stored! { enum Status { 0 Success, 1 Failure, 2 Running } }
 stored! {
-    enum Verb { 0 Custom, 1 MoveTo, 2 Chase, 3 Flee, 4 TakeCover, 5 FollowField, 6 LookAround }
+    enum Verb { 0 Custom, 1 MoveTo, 2 Chase, 3 Flee, 4 TakeCover, 5 FollowField, 6 LookAround, 7 Service }
 }
 stored! { struct Arguments { 1 point, 2 velocity, 3 number, 4 speed, 5 id } }
 
@@ -55,10 +55,7 @@ impl Brain {
         memory.words = [before, &program.words[end..BUILT_IN_SIZE], after].concat().into();
 
         let words = &memory.words;
-        for key in &program.keys {
-            Value::read(words, key.slot, key.value_type)
-                .map_or(Ok(()), |own| own.check(&key.name))?;
-        }
+        program.keys.iter().try_for_each(|key| key.check(words))?;
         check_not_negative("a brain's interval", self.interval)?;
         let is_running = |node: usize| words.bit(program.running, node);
         let is_possible =

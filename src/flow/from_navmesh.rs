@@ -11,7 +11,7 @@ use super::tiles::{SIDE, Tiles, cells_between};
 use super::{CostGrid, GridLayout};
 use crate::error::{Result, check_point, check_range, refuse};
 use crate::navmesh::index::PlanBox;
-use crate::navmesh::{Filter, Location, NONE, NavMesh};
+use crate::navmesh::{Filter, Location, NONE, NavMesh, RayEnd};
 use crate::stored::stored;
 
 /// In [`Sampling::paint_rules`]: the game has not set the cell.
@@ -87,6 +87,21 @@ impl CostGrid {
     /// The navmesh that it shows, if it was sampled from one.
     pub(crate) fn sampled_mesh(&self) -> Option<&Arc<NavMesh>> {
         self.sampling.as_ref().map(|sampling| &sampling.mesh)
+    }
+
+    /// Tells whether a straight walk on its navmesh leads from `position` to the middle of a cell.
+    /// `None` if it was not sampled from one, or no ground is near.
+    pub(crate) fn walks_from(&self, position: Vec3) -> Option<impl Fn(IVec2) -> bool + use<'_>> {
+        let (Sampling { mesh, filter, .. }, layout) = (self.sampling.as_ref()?, self.layout());
+        let start = mesh.locate(
+            position,
+            mesh.agent_height().max(2.0 * mesh.agent_radius()),
+            filter.mask(),
+        )?;
+        Some(move |cell: IVec2| {
+            let middle = mesh.layout.lattice.snap(layout.centre(cell.as_uvec2()));
+            matches!(mesh.walk_ray(start, middle, filter.mask(), |_| {}), RayEnd::Reached(_))
+        })
     }
 
     /// Returns whether the ground changed.

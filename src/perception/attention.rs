@@ -27,7 +27,7 @@ pub struct Attention {
     pub lose_angle: f32,
     /// Seconds after which a target that is neither seen nor heard is forgotten. Default 10.
     pub forget_time: f32,
-    /// The most targets that it remembers, from 1 to 256. Default 8.
+    /// The most targets that it remembers, from 1 to 256. Teams share them fairly. Default 32.
     pub capacity: u32,
 }
 
@@ -42,7 +42,7 @@ impl Default for Attention {
             lose_range_scale: 1.1,
             lose_angle: 5.0,
             forget_time: 10.0,
-            capacity: 8,
+            capacity: 32,
         }
     }
 }

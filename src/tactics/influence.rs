@@ -33,6 +33,9 @@ pub enum Combination {
     Maximum,
     /// The new one.
     Replace,
+    /// The higher if the new one is positive, and the lower if it is negative. Doing it again
+    /// changes nothing, so it suits a source that stamps in every frame.
+    Hold,
 }
 
 impl Combination {
@@ -44,6 +47,9 @@ impl Combination {
             Self::Minimum => old.min(new),
             Self::Maximum => old.max(new),
             Self::Replace => new,
+            Self::Hold if new > 0.0 => old.max(new),
+            Self::Hold if new < 0.0 => old.min(new),
+            Self::Hold => old,
         })
     }
 }
@@ -77,8 +83,8 @@ pub struct InfluenceCell {
 /// A value for each cell of a cost grid, such as danger or control. Values stay within ±10⁹.
 ///
 /// The blocked cells of the grid are walls, and other costs make no difference. Calls that heed
-/// walls take the grid as it is then. Positions are in the grid's space, and their heights are
-/// ignored.
+/// walls take the grid as it is then. Positions are in the grid's space, and their heights only
+/// tell the foot of a wall from its top.
 pub struct InfluenceMap {
     layout: GridLayout,
     values: Vec<f32>,
@@ -211,7 +217,8 @@ impl InfluenceMap {
             (home + towards, if is_cut_off { 0.0 } else { share.element_product() }),
         ];
         let value = |cell: IVec2| self.values[cells.index(cell)];
-        let open = corners.into_iter().filter(|&(cell, _)| cells.is_open(cell));
+        let counts = cells.beside(position);
+        let open = corners.into_iter().filter(|&(cell, _)| counts(cell));
         let sums = open
             .fold(Vec2::ZERO, |sums, (cell, weight)| sums + Vec2::new(value(cell), 1.0) * weight);
         if sums.y > 1e-6 {
@@ -219,7 +226,7 @@ impl InfluenceMap {
         }
         // Agents stand in the rims of blocked cells, and must not find those free of danger.
         let around = (0..9).map(|index| home + IVec2::new(index % 3, index / 3) - 1);
-        let open = around.filter(|&cell| cells.is_open(cell));
+        let open = around.filter(|&cell| counts(cell));
         Ok(open.min_by_key(|&cell| Cells::gap(cell, place).to_bits()).map_or(0.0, value))
     }
 

@@ -18,6 +18,8 @@ const DIAGONAL: u32 = 41;
 const OCTAGON_EXCESS: f32 = 1.083;
 /// Cells by which a way out of a wall may be longer than the shortest.
 const EXIT_SLACK: f32 = 0.25;
+/// Cells within which a way out of a wall is checked against the navmesh.
+const EXIT_REACH: i32 = 3;
 const UNREACHED: u32 = u32::MAX;
 
 /// A cost grid as open cells and walls.
@@ -48,6 +50,14 @@ impl<'a> Cells<'a> {
     #[inline]
     pub fn is_open(&self, cell: IVec2) -> bool {
         self.grid.cost(cell.as_uvec2()) != 0
+    }
+
+    /// Tells the open cells that one who stands at `position` can step into. From a blocked cell,
+    /// the nearest open one may be on top of the wall or behind it.
+    pub fn beside(&self, position: Vec3) -> impl Fn(IVec2) -> bool + use<'a> {
+        let (cells, home) = (*self, self.layout.place(position).floor().as_ivec2());
+        let ground = (!self.is_open(home)).then(|| self.grid.walks_from(position)).flatten();
+        move |cell| cells.is_open(cell) && ground.as_ref().is_none_or(|reaches| reaches(cell))
     }
 
     #[inline]
@@ -137,7 +147,13 @@ impl Reach {
         if cells.is_open(source) {
             self.arrive(window.slot(source), 1);
         } else {
-            let gaps = open.map(|cell| (cell, Cells::gap(cell, place)));
+            // In a nook with no straight way out, any exit is better than none.
+            let beside = cells.beside(position);
+            let near = Window { min: source - EXIT_REACH, max: source + EXIT_REACH };
+            let is_walked_to = |cell: IVec2| cell.clamp(near.min, near.max) == cell && beside(cell);
+            let has_way = open.clone().any(is_walked_to);
+            let exits = open.filter(|&cell| !has_way || is_walked_to(cell));
+            let gaps = exits.map(|cell| (cell, Cells::gap(cell, place)));
             let nearest = gaps.clone().fold(f32::INFINITY, |nearest, (_, gap)| nearest.min(gap));
             let exits = gaps.filter(|&(_, gap)| gap <= nearest + EXIT_SLACK);
             exits.for_each(|(cell, _)| self.arrive(window.slot(cell), unhindered(cell)));

@@ -45,6 +45,12 @@ impl Stamp {
         Self { position, radius, strength, falloff: Falloff::Linear, combination: Combination::Add }
     }
 
+    /// The stamp of a source that stays, for every frame. The values that it leaves do not depend
+    /// on the frame rate.
+    pub fn source(position: Vec3, radius: f32, strength: f32) -> Self {
+        Self { combination: Combination::Hold, ..Self::new(position, radius, strength) }
+    }
+
     pub(super) fn check_all(stamps: &[Self]) -> Result<()> {
         for (index, stamp) in stamps.iter().enumerate() {
             let checked = check_point("position", stamp.position)
@@ -61,7 +67,7 @@ impl Stamp {
     pub(super) fn apply(&self, value: f32, distance: f32) -> f32 {
         let share = self.share_at(distance);
         match self.combination {
-            Combination::Add | Combination::Maximum => {
+            Combination::Add | Combination::Maximum | Combination::Hold => {
                 self.combination.apply(value, self.strength * share)
             }
             // A strength that fell to zero would make these strongest at the rim.

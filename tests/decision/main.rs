@@ -1,6 +1,9 @@
 //! Brains, alone and in a world.
 
 mod choosers;
+mod collections;
+mod debugging;
+mod documents;
 mod files;
 mod formulas;
 mod movement;

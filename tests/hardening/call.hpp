@@ -68,7 +68,7 @@ private:
         argument.allocate(*parameter.kind, 1);
         uint32_t number;
         switch (parameter.role) {
-        case Role::Count: number = plausible_count(dice_, parameter.name); break;
+        case Role::Count: number = plausible_count(dice_, function.name, parameter.name); break;
         case Role::Capacity: number = plausible_capacity(dice_, *function.parameters[index - 1].kind); break;
         case Role::Size: number = uint32_t(function.parameters[index - 1].kind->size); break;
         default:

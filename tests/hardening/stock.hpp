@@ -72,6 +72,7 @@ public:
     // A brain definition, or something that a call has saved: mostly of the kind that is wanted.
     std::string bytes(Dice &dice, Name function) {
         const std::lock_guard lock(mutex_);
+        if (ends_with(function, "text_list")) return {"key\0rope", 9};
         const bool wants_json = ends_with(function, "json") != dice.one_in(10);
         if (wants_json || files_.empty()) return BRAIN;
         for (int tries = 0;; tries++) {

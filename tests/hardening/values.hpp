@@ -8,16 +8,19 @@
 #include "dice.hpp"
 #include "model.hpp"
 
-inline const std::string BRAIN = R"({
-  "blackboard": {"ammo": 1, "dead": false, "route": "route", "spot": [3, 0, 3]},
-  "root": {"reactive": true, "selector": [
+inline const std::string BRAIN = R"json({
+  "blackboard": {"ammo": 1, "dead": false, "route": "route", "spot": [3, 0, 3],
+    "bag": {"list": "text", "capacity": 3}, "mood": "text", "odds": {"list": "number"}},
+  "root": {"reactive": true, "services": [
+    {"every": 0.2, "service": "scan", "number": "item(odds, ammo)"},
+    {"every": 0.3, "set": {"bag": "append(bag, mood)"}}], "selector": [
     {"while": "target.visible", "chase": "target.position"},
     {"if": "ammo > 3", "patrol": "route"},
     {"if": "ammo > 2", "flee": "spot"},
     {"goal": "dead", "goap": [
       {"action": "attack", "needs": "ammo > 0", "effects": {"dead": true}},
       {"action": "reload", "effects": {"ammo": 6}}]},
-    {"sequence": [{"move_to": "spot"}, {"wait": 0.2}]}]}})";
+    {"sequence": [{"move_to": "spot"}, {"wait": 0.2}]}]}})json";
 
 inline float wrong_float(Dice &dice, float right) {
     return dice.among({NAN, INFINITY, -INFINITY, 0.0f, -0.0f, -1.0f, -right, FLT_MAX, -FLT_MAX, 1e-42f,
@@ -37,7 +40,8 @@ inline uint32_t wrong_count(Dice &dice, uint32_t right) {
     return dice.among<uint32_t>({0, 0, 1, 2, right + 1, right - 1, 65, 300, 0x80000000, UINT32_MAX});
 }
 
-inline uint32_t plausible_count(Dice &dice, Name name) {
+inline uint32_t plausible_count(Dice &dice, Name function, Name name) {
+    if (function == "wf_brain_set_list") return dice.below(3);
     for (Name square : {"height_count", "cell_count", "cost_count", "tile_count", "value_count"})
         if (ends_with(name, square)) return 16;
     if (name == "vertex_count" || name == "point_count") return 4;
@@ -62,7 +66,7 @@ inline uint32_t plausible_word(Dice &dice, Name name, size_t item) {
     if (name == "polygon_sizes") return 3;
     if (name == "topics" || name == "layers") return UINT32_MAX;
     
-    if (name == "key") return dice.below(24);
+    if (name == "key") return dice.below(27);
     if (name == "planner") return dice.below(8);
     if (name == "agent_type" || name == "state" || name == "reserved") return 0;
     return dice.one_in(2) ? 0 : dice.below(3);

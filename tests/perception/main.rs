@@ -9,5 +9,6 @@ mod memory;
 mod occluders;
 mod rays;
 mod refusals;
+mod saving;
 mod sight;
 mod support;

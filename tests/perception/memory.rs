@@ -97,7 +97,8 @@ fn remembered(watch: &Watch) -> Vec<TargetHandle> {
 
 #[test]
 fn a_full_memory_keeps_the_nearest_without_churn_and_yields_to_one_much_nearer() {
-    let mut watch = Watch::of(at(0.0, -5.0));
+    let eight = with(|own: &mut SensorSettings| own.attention.capacity = 8);
+    let mut watch = Watch::new(eight, at(0.0, -5.0));
     let row = |shift: usize| {
         (0..30).map(move |index| at(0.0, 10.0 + ((index + shift) % 30) as f32 * 0.2))
     };
@@ -183,5 +184,53 @@ fn a_velocity_is_worked_out_at_any_frame_rate_and_ends_when_the_target_is_placed
         watch.world.place_targets(&[watch.thief], &[at(0.0, 8.0)], Some(&[Vec3::X])).unwrap();
         watch.run(1.0);
         assert_eq!(watch.memory().unwrap().velocity, Vec3::X);
+    }
+}
+
+#[test]
+fn no_crowd_of_friends_hides_an_enemy_beyond_them() {
+    let crowds = [8, 31, 32, 200].into_iter().flat_map(|count| [(count, 1), (count.min(31), 0)]);
+    for (count, team) in crowds {
+        for comes_first in [false, true] {
+            let mut watch = Watch::of(at(0.0, if comes_first { 18.0 } else { -18.0 }));
+            watch.run(1.0);
+            for index in 0..count {
+                let place = bearing(index as f32 % 80.0 - 40.0, 2.0 + 0.02 * index as f32);
+                watch
+                    .world
+                    .add_target(place, with(|own: &mut Appearance| own.team = team))
+                    .unwrap();
+            }
+            assert!(watch.run(1.0).iter().all(|&kind| kind == Seen));
+            watch.put(at(0.0, 18.0));
+            watch.run(1.0);
+            assert_eq!(watch.verdict(), Verdict::Seen, "behind {count} of team {team}");
+            assert_eq!(watch.run(2.0), []);
+            // Nor do they push it out of mind while it hides.
+            watch.put(at(0.0, -18.0));
+            assert_eq!(watch.run(3.0), [Lost]);
+        }
+    }
+}
+
+#[test]
+fn a_teleported_target_is_never_remembered_in_flight() {
+    let settings = with(|own: &mut SensorSettings| (own.interval, own.sight.range) = (0.0, 1e5));
+    // In metres and in pixels; from rest and on the run; placed in every step, or only for this.
+    for scale in [1.0, 64.0] {
+        for (speed, is_placed) in [(0.0, false), (0.0, true), (1.5, true), (9.0, true)] {
+            let place = |step: u32| {
+                scale * at(0.0, 5.0 + speed * step as f32 * STEP + 3.0 * (step / 30) as f32)
+            };
+            let mut watch = Watch::new(settings, place(0));
+            for step in 1..60 {
+                if is_placed || step == 30 {
+                    watch.put(place(step));
+                }
+                watch.run(STEP);
+                let expected = if [1, 2, 30].contains(&step) { 0.0 } else { speed };
+                assert_near(watch.memory().unwrap().velocity.z / scale, expected, 0.01);
+            }
+        }
     }
 }

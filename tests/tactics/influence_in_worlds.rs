@@ -1,8 +1,9 @@
 use glam::{Quat, Vec2, Vec3};
 use wayfold::debug::{Drawing, Topic};
-use wayfold::flow::Footprint;
+use wayfold::flow::{CostGrid, Footprint};
 use wayfold::geometry::Pose;
-use wayfold::tactics::{Combination, Extreme, Stamp};
+use wayfold::navmesh::Filter;
+use wayfold::tactics::{Combination, Extreme, InfluenceMap, Stamp};
 use wayfold::world::{
     GridHandle, InfluenceHandle, InfluenceSettings, SurfaceSettings, World, WorldSettings,
 };
@@ -121,4 +122,48 @@ fn influence_is_drawn_red_or_blue_and_more_opaque_where_stronger() {
     settings.drawn = false;
     world.set_influence_settings(map, settings).unwrap();
     assert!(drawn(&world).is_empty());
+}
+
+#[test]
+fn a_source_leaves_the_same_values_at_any_frame_rate() {
+    for (rate, strength) in [10, 60, 240].into_iter().flat_map(|rate| [(rate, 2.0), (rate, -2.0)]) {
+        let (mut world, _, map) = open_world(|settings| settings.half_life = 1.0);
+        for _ in 0..2 * rate {
+            world.step(1.0 / rate as f32).unwrap();
+            world.stamp_influence(map, &[Stamp::source(at(5.5, 5.5), 4.0, strength)]).unwrap();
+        }
+        for (x, share) in [(5.5, 1.0), (7.5, 0.5), (8.5, 0.25), (10.5, 0.0)] {
+            assert_near(world.sample_influence(map, at(x, 5.5)).unwrap(), share * strength, 1e-5);
+        }
+    }
+}
+
+#[test]
+fn one_at_the_foot_of_a_wall_neither_reads_nor_stamps_its_top() {
+    let mut blocked = 0;
+    for shift in 0..6 {
+        let face = 8.0 + shift as f32 / 3.0;
+        let scene = Scene::new(yard(Vec2::splat(24.0), &[[face, 4.0, face + 8.0, 20.0, 3.0]]));
+        let mesh = scene.world.pathfinder(scene.surface, 0).unwrap().mesh();
+        for cell_size in [1.0, 1.5, 2.0] {
+            let grid = CostGrid::from_navmesh(mesh, cell_size, 0.0, &Filter::ALL).unwrap();
+            let (top, mut map) =
+                (at(face + 4.0, 12.0) + 3.0 * Vec3::Y, InfluenceMap::new(&grid).unwrap());
+            for foot in [at(face - 0.55, 12.3), at(face + 8.55, 12.3)] {
+                let cell = ((foot - grid.layout().origin) / cell_size).as_uvec3();
+                if grid.cost(glam::uvec2(cell.x, cell.z)) != 0 {
+                    continue;
+                }
+                blocked += 1;
+                map.fill(0.0).unwrap();
+                map.stamp(&grid, &[Stamp::new(top, 99.0, 1.0)]).unwrap();
+                assert_eq!(map.sample(&grid, foot), Ok(0.0), "{foot} in cells of {cell_size}");
+                map.fill(0.0).unwrap();
+                map.stamp(&grid, &[Stamp::new(foot, 9.0, 1.0)]).unwrap();
+                assert_eq!(map.sample(&grid, top), Ok(0.0), "{foot} in cells of {cell_size}");
+                assert!(map.sample(&grid, foot).unwrap() > 0.5, "{foot} in cells of {cell_size}");
+            }
+        }
+    }
+    assert!(blocked > 5, "{blocked}");
 }

@@ -1,3 +1,5 @@
+using System;
+using System.Linq;
 using System.Text;
 
 namespace Wayfold.Core
@@ -18,6 +20,30 @@ namespace Wayfold.Core
 
         /// <summary>Gives the key with this name a value of its own type.</summary>
         public void SetValue(string name, in BrainValue value) => SetValue(FindKey(name), value);
+
+        /// <summary>Reads a list of texts.</summary>
+        public string[] GetTexts(int key)
+        {
+            string[] parts = Encoding.UTF8.GetString(GetTextList(key, new ResultList<byte>()).ToArray()).Split('\0');
+            return parts.Take(parts.Length - 1).ToArray();
+        }
+
+        /// <summary>Gives a list of texts its items, up to its capacity.</summary>
+        public void SetTexts(int key, ReadOnlySpan<string> texts)
+        {
+            var joined = new StringBuilder();
+            foreach (string text in texts)
+            {
+                if (Require.NotNull(text, nameof(texts)).IndexOf('\0') >= 0)
+                {
+                    throw new ArgumentException("A text has a zero character in it.", nameof(texts));
+                }
+
+                joined.Append(text).Append('\0');
+            }
+
+            SetTextList(key, Encoding.UTF8.GetBytes(joined.ToString()));
+        }
     }
 
     public partial struct BrainValue

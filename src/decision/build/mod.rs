@@ -86,6 +86,11 @@ impl Node {
         Self::of("use", name)
     }
 
+    /// Has the game run one of its own services: the `service` of brain files.
+    pub fn call_service(name: &str) -> Self {
+        Self::of("service", name)
+    }
+
     /// Sets a key.
     pub fn set(key: &str, value: impl Into<Term>) -> Self {
         Self(Members::default()).and_set(key, value)
@@ -216,7 +221,7 @@ impl Builder {
         Self(Members::default().with("root", root.0.term()))
     }
 
-    /// Declares a key with its first value: a bool, a number or a point.
+    /// Declares a key with its first value: a bool, a number, a point, or a text in single quotes.
     pub fn key(self, name: &str, first: impl Into<Term>) -> Self {
         Self(self.0.mapping("blackboard", name, first.into()))
     }
@@ -224,6 +229,19 @@ impl Builder {
     /// Declares a key that starts as false, zero or empty.
     pub fn key_of(self, name: &str, value_type: ValueType) -> Self {
         self.key(name, value_type.name())
+    }
+
+    /// Declares a bool that the game works out before each turn of the brain.
+    pub fn condition(self, name: &str) -> Self {
+        self.key(name, "condition")
+    }
+
+    /// Declares an empty list.
+    pub fn list(self, name: &str, item: ValueType, capacity: i32) -> Self {
+        self.key(
+            name,
+            Members::default().with("list", item.name()).with("capacity", capacity).term(),
+        )
     }
 
     /// Declares a route with its first points.

@@ -6,7 +6,6 @@ mod htn;
 pub(super) use goap::Goal;
 pub(super) use htn::{Method, Task};
 
-use super::Value;
 use super::formula::{Assignments, Formula};
 use super::words::{Slot, Words};
 use crate::hash::combine;
@@ -73,7 +72,7 @@ pub(super) struct PlanStep {
 pub(super) struct Search {
     /// The blackboard as a plan would leave it.
     blackboard: Vec<u32>,
-    values: Vec<Value>,
+    staged: Vec<u32>,
     /// The words that operators change, for one state after another.
     states: Vec<u32>,
     plan: Vec<u8>,
@@ -88,7 +87,7 @@ impl Search {
     }
 
     fn apply(&mut self, operator: &Operator) {
-        operator.outcome.apply(&mut self.blackboard, &mut self.values);
+        operator.outcome.apply(&mut self.blackboard, &mut self.staged);
     }
 
     fn push_state(&mut self, writes: &[Slot]) {

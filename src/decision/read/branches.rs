@@ -3,10 +3,12 @@
 use super::cursor::{Cursor, Object};
 use super::grammar::{COMPOUND_TASK, TASK};
 use super::json::quoted;
-use super::{Compiler, spelling};
+use super::{Child, Compiler, labels, spelling};
 use crate::decision::Status::{self, Failure, Running, Success};
 use crate::decision::planning::{Goal, MOST_OPERATORS, Method, Operator, Planner, Strategy, Task};
-use crate::decision::program::{Choice, Kind, Machine, State, Until, Utility, Way};
+use crate::decision::program::{
+    Choice, Kind, Machine, State, TransitionLabel, Until, Utility, Way,
+};
 use crate::error::Result;
 
 const DEFAULT_INERTIA: f32 = 0.1;
@@ -57,9 +59,16 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn ways(&mut self, object: &Object, name: &str, states: &Names) -> Result<Vec<Way>> {
+    /// The transitions under `name` of a state or of its machine.
+    fn ways(
+        &mut self,
+        owner: &Child,
+        name: &str,
+        states: &[Child],
+        names: &Names,
+    ) -> Result<Vec<Way>> {
         let mut ways = Vec::new();
-        for way in object.objects(name, "transition")? {
+        for way in owner.object.objects(name, "transition")? {
             let Some((to, _)) = way.field("to") else { continue };
             self.spend(&to)?;
             let condition = self.formula(&way, "if")?;
@@ -69,12 +78,16 @@ impl<'a> Compiler<'a> {
                 None if condition.is_some() => &[Success, Failure, Running],
                 _ => &[Success, Failure],
             };
-            ways.push(Way { to: states.find(&to)?, on, condition });
+            let (to, text) = (names.find(&to)?, labels::transition_text(&way));
+            let label = TransitionLabel { to: states[to].node as u32, text };
+            self.program.labels[owner.node].transitions.push(label);
+            ways.push(Way { to, on, condition });
         }
         Ok(ways)
     }
 
     fn machine(&mut self, object: &Object<'a>) -> Result<Kind> {
+        let own = Child { node: self.program.nodes.len() - 1, object: object.clone() };
         let children = self.children(object, "machine")?;
         let names = children.iter().map(|child| self.program.labels[child.node].name.clone());
         let names = Names { noun: "state", names: names.collect() };
@@ -84,10 +97,10 @@ impl<'a> Compiler<'a> {
             states.push(State {
                 node: child.node,
                 dwell,
-                ways: self.ways(&child.object, "go", &names)?,
+                ways: self.ways(child, "go", &children, &names)?,
             });
         }
-        let from_any = self.ways(object, "from_any", &names)?;
+        let from_any = self.ways(&own, "from_any", &children, &names)?;
         let (slot, dwell) = (self.reserve(2), self.reserve(2));
         Ok(Kind::Machine(Box::new(Machine { states, from_any, slot, dwell })))
     }

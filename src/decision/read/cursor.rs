@@ -62,9 +62,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn find(&self, key: &str) -> Option<Self> {
-        let members = self.members().ok()?;
-        let index = members.binary_search_by(|member| member.key.as_str().cmp(key)).ok()?;
-        Some(self.enter(&members[index]))
+        self.json.member(key).map(|member| self.enter(member))
     }
 
     pub fn items(&self) -> Result<impl ExactSizeIterator<Item = Self> + use<'a>> {
@@ -138,7 +136,9 @@ impl<'a> Cursor<'a> {
             return formula.ok_or_else(|| self.expected(wanted()));
         };
         let formula = formulas::parse(text, keys).map_err(|cause| {
-            self.fault(format_args!("in the formula {}: {cause}", quoted(text)))
+            let is_word = types == [ValueType::Text] && !text.contains(['\'', '(']);
+            let advice = if is_word { "; a fixed text goes in single quotes" } else { "" };
+            self.fault(format_args!("in the formula {}: {cause}{advice}", quoted(text)))
         })?;
         if !is_wanted(&formula) {
             let (text, found) = (quoted(text), formula.value_type().with_article());
@@ -174,7 +174,7 @@ impl<'a> Cursor<'a> {
             (Shape::Flag, Data::Bool(_)) => Ok(()),
             (Shape::Flag, _) => Err(self.expected("true or false")),
             (Shape::Text, _) => self.text().map(drop),
-            (Shape::Name, _) => self.name().map(drop),
+            (Shape::Name | Shape::Reference(_), _) => self.name().map(drop),
             (Shape::Choice(names), _) => self.one_of("value", names.iter().copied()).map(drop),
             (Shape::Range(least, most), _) => self.number(least, most).map(drop),
             (Shape::Whole(least, most), &Data::Number(number))
@@ -193,18 +193,30 @@ impl<'a> Cursor<'a> {
             (Shape::Assignments | Shape::NamedNodes | Shape::Blackboard, _) => {
                 self.members().map(drop)
             }
+            (Shape::Values, _) => self.items().map(drop),
             (Shape::Formula(_) | Shape::Amount | Shape::Node, _) => Ok(()),
         }
     }
 }
 
 /// An object that [`Cursor::object`] has checked.
+#[derive(Clone)]
 pub(super) struct Object<'a> {
     pub cursor: Cursor<'a>,
     fields: Vec<&'static Field>,
 }
 
 impl<'a> Object<'a> {
+    /// It stands in for one that has been refused, and has no fields.
+    pub fn blank(cursor: &Cursor<'a>) -> Self {
+        Self { cursor: cursor.clone(), fields: Vec::new() }
+    }
+
+    /// The fields that it may have.
+    pub fn field_names(&self) -> impl Iterator<Item = &'static str> {
+        self.fields.iter().map(|field| field.name)
+    }
+
     /// A field that is there, with its shape.
     pub fn field(&self, name: &str) -> Option<(Cursor<'a>, Shape)> {
         let field = self.fields.iter().find(|field| field.name == name)?;

@@ -3,7 +3,8 @@
 use super::json::quoted;
 use super::{spelling, unknown_key};
 use crate::decision::Value;
-use crate::decision::ValueType::{self, Bool, Id, Number, Point, Route};
+use crate::decision::ValueType::{self, Bool, Id, List, Number, Point, Route, Text};
+use crate::decision::collections::text_item;
 use crate::decision::formula::{Formula, Operation};
 use crate::decision::program::KeySlot;
 use crate::error::LARGEST_VALUE;
@@ -33,7 +34,7 @@ const OPERATORS: [&[(&str, Operation)]; 5] = [
 const COMPARISONS: usize = 2;
 
 /// With what each takes, for messages.
-const FUNCTIONS: [(&str, Operation, &str); 16] = [
+pub(super) const FUNCTIONS: [(&str, Operation, &str); 21] = [
     ("if", Operation::If, "a bool and two values of one type"),
     ("min", Operation::Min, "two numbers"),
     ("max", Operation::Max, "two numbers"),
@@ -50,11 +51,36 @@ const FUNCTIONS: [(&str, Operation, &str); 16] = [
     ("logistic", Operation::Logistic, "three numbers"),
     ("bell", Operation::Bell, "three numbers"),
     ("curve", Operation::Curve, "a number and two or more pairs of numbers, with rising inputs"),
+    ("count", Operation::Count, "a key that is a list"),
+    ("contains", Operation::Contains, "a key that is a list, and an item"),
+    ("item", Operation::Item, "a key that is a list, and a number"),
+    ("append", Operation::Append, "a list and an item"),
+    ("remove", Operation::Remove, "a list and an item"),
 ];
+
+pub(super) fn function_named(name: &str) -> Option<Operation> {
+    FUNCTIONS.iter().find(|function| function.0 == name).map(|function| function.1)
+}
+
+/// Only a key can be looked into, as a list that is worked out lies nowhere.
+fn list_result_type(operation: Operation, parts: &[Formula]) -> Option<ValueType> {
+    let (item, is_key) = (parts.first()?.list_type()?.item, matches!(parts[0], Formula::List(..)));
+    let second = parts.get(1).map(Formula::value_type).filter(|_| parts.len() == 2);
+    match operation {
+        Operation::Count if is_key && parts.len() == 1 => Some(Number),
+        Operation::Contains if is_key && second == Some(item) => Some(Bool),
+        Operation::Item if is_key && second == Some(Number) => Some(item),
+        Operation::Append | Operation::Remove if second == Some(item) => Some(List),
+        _ => None,
+    }
+}
 
 fn result_type(operation: Operation, parts: &[Formula]) -> Option<ValueType> {
     use Operation::*;
     let types: Vec<ValueType> = parts.iter().map(Formula::value_type).collect();
+    if types.contains(&List) {
+        return list_result_type(operation, parts);
+    }
     Some(match (operation, &types[..]) {
         (Not, [Bool]) | (And | Or, [Bool, Bool]) => Bool,
         (Equal | Unequal, [first, second]) if first == second => Bool,
@@ -98,13 +124,20 @@ pub(super) fn is_name_part(character: char) -> bool {
     character.is_alphanumeric() || character == '_' || character == '.'
 }
 
-fn tokens(text: &str) -> Parsed<Vec<&str>> {
+/// The words of a formula, among which are the keys that it reads.
+pub(in crate::decision) fn names_in(text: &str) -> Vec<&str> {
+    tokens(text).unwrap_or_default()
+}
+
+pub(super) fn tokens(text: &str) -> Parsed<Vec<&str>> {
     let (mut rest, mut tokens) = (text.trim_start(), Vec::new());
     while let Some(first) = rest.chars().next() {
         let word = |text: &str| text.find(|next| !is_name_part(next)).unwrap_or(text.len());
         let mut length = word(rest);
         let has_exponent = first.is_ascii_digit() && rest[..length].ends_with(['e', 'E']);
-        if has_exponent && rest[length..].starts_with(['+', '-']) {
+        if first == '\'' {
+            length = 2 + rest[1..].find('\'').ok_or("a text has no closing '")?;
+        } else if has_exponent && rest[length..].starts_with(['+', '-']) {
             length += 1 + word(&rest[length + 1..]);
         } else if length == 0 {
             let is_pair = ["==", "!=", "<=", ">="].iter().any(|pair| rest.starts_with(pair));
@@ -134,6 +167,11 @@ fn apply(name: &str, operation: Operation, parts: Vec<Formula>) -> Parsed {
             Some((_, _, wanted)) => format!("{name}() takes {wanted}, but is given {given}"),
             None => format!("\"{name}\" cannot take {given}"),
         });
+    };
+    let operation = match (operation, parts[0].value_type()) {
+        (Operation::Equal, Text) => Operation::SameText,
+        (Operation::Unequal, Text) => Operation::OtherText,
+        _ => operation,
     };
     let is_fixed = parts.iter().all(|part| matches!(part, Formula::Constant(_)));
     let formula = Formula::Apply(operation, result, parts.into());
@@ -206,6 +244,11 @@ impl Parser<'_> {
         if self.accept("(") {
             return Ok(self.bracketed(false)?.remove(0));
         }
+        if let Some(text) = self.tokens.first().and_then(|token| token.strip_prefix('\'')) {
+            self.tokens = &self.tokens[1..];
+            let item = text_item("this text", &text[..text.len() - 1]);
+            return item.map(|item| Formula::Text(item.into())).map_err(|error| error.to_string());
+        }
         let is_word =
             |word: &&&str| word.starts_with(is_name_part) && !RESERVED[..3].contains(word);
         let Some(&word) = self.tokens.first().filter(is_word) else {
@@ -213,7 +256,7 @@ impl Parser<'_> {
         };
         self.tokens = &self.tokens[1..];
         if self.accept("(") {
-            let Some(&(_, operation, _)) = FUNCTIONS.iter().find(|own| own.0 == word) else {
+            let Some(operation) = function_named(word) else {
                 return Err(spelling::unknown("function", word, FUNCTIONS.iter().map(|own| own.0)));
             };
             return apply(word, operation, self.bracketed(true)?);
@@ -235,7 +278,8 @@ impl Parser<'_> {
 
     fn key(&self, name: &str) -> Parsed {
         match self.keys.iter().find(|key| key.name == name) {
-            Some(key) if matches!(key.value_type, Bool | Number | Point | Id) => {
+            Some(&KeySlot { slot, list: Some(list), .. }) => Ok(Formula::List(slot, list)),
+            Some(key) if matches!(key.value_type, Bool | Number | Point | Id | Text) => {
                 Ok(Formula::Key(key.slot, key.value_type))
             }
             Some(_) => Err(format!("\"{name}\" is a {}, which only a patrol takes", Route.name())),

@@ -1,9 +1,10 @@
 //! Every key of a brain file. The reader checks files against these tables, and the schema is
 //! written from them.
 
-use Shape::{Assignments, Choice, Flag, List, Name, Names, Nodes, Range, Text, Whole};
+use Shape::{Assignments, Choice, Flag, List, Name, Names, Nodes, Range, Reference, Text, Whole};
 
 use crate::decision::ValueType::{self, Bool, Id, Number, Point};
+use crate::decision::collections::MAX_CAPACITY;
 
 /// The version of the format that this release reads.
 pub(super) const VERSION: u32 = 1;
@@ -14,7 +15,12 @@ pub(super) enum Shape {
     Text,
     /// A short text.
     Name,
+    /// The name of a `state`, a `route` or a named `node`.
+    Reference(&'static str),
+    /// The names of tasks.
     Names,
+    /// Fixed values.
+    Values,
     Choice(&'static [&'static str]),
     /// A fixed number from the first to the second.
     Range(f32, f32),
@@ -69,6 +75,10 @@ const DWELL: Field = may("dwell", AMOUNT, "Seconds for which it keeps its turn."
 const NEEDS: Field = may("needs", CONDITION, "What must hold first.");
 const EFFECTS: Field = may("effects", Assignments, "What is set when it succeeds.");
 const EXPECTS: Field = may("expects", Assignments, "What the plan counts on the game to set.");
+const POINT: Field = may("point", PLACE, "Passed to the game.");
+const NUMBER: Field = may("number", Shape::Formula(&[Number]), "Passed to the game.");
+const ID: Field = may("id", Shape::Formula(&[Id]), "Passed to the game.");
+const TEXT: Field = may("text", Name, "Passed to the game.");
 const BUDGET: Field = may("budget", Whole(1, 100_000), "Work in one search. Default 1000.");
 
 pub(super) const FILE: &[Field] = &[
@@ -78,6 +88,16 @@ pub(super) const FILE: &[Field] = &[
     may("version", Whole(1, VERSION), "The version of the format."),
     may("$schema", Text, "Where an editor finds the schema."),
     NOTE,
+];
+
+/// The type that declares a bool which the game works out.
+pub(super) const CONDITION_TYPE: &str = "condition";
+
+/// The declaration of a key that is a list.
+pub(super) const LIST: &[Field] = &[
+    must("list", Choice(&["bool", "number", "point", "id", "text"]), "The type of its items."),
+    may("capacity", Whole(1, MAX_CAPACITY), "The most items that it may have. Default 32."),
+    may("items", Shape::Values, "Its first items."),
 ];
 
 /// What any node may have.
@@ -96,7 +116,7 @@ pub(super) const COMMON: &[Field] = &[
 ];
 
 const TRANSITION: &[Field] = &[
-    must("to", Name, "The name of a state."),
+    must("to", Reference("state"), "The name of a state."),
     may("if", CONDITION, "What must hold."),
     may("on", Choice(&["success", "failure", "end"]), "How the state must have ended."),
     NOTE,
@@ -150,16 +170,17 @@ pub(super) const KINDS: &[&[Field]] = &[
         BUDGET,
     ],
     &[must("htn", Nodes(&TASK), "Breaks the first task down, and runs the steps."), BUDGET],
-    &[must("use", Name, "Runs one of the file's named nodes.")],
+    &[must("use", Reference("node"), "Runs one of the file's named nodes.")],
     &[must("check", CONDITION, "Succeeds if this holds, and fails if not.")],
     &[must("set", Assignments, "Sets keys of the blackboard, all at once.")],
     &[must("wait", AMOUNT, "Seconds to wait, or \"forever\"."), JITTER],
+    &[must("action", Name, "Asks the game for one of its own actions."), POINT, NUMBER, ID, TEXT],
     &[
-        must("action", Name, "Asks the game for one of its own actions."),
-        may("point", PLACE, "Passed to the game."),
-        may("number", Shape::Formula(&[Number]), "Passed to the game."),
-        may("id", Shape::Formula(&[Id]), "Passed to the game."),
-        may("text", Name, "Passed to the game."),
+        must("service", Name, "Has the game run one of its own services, and succeeds at once."),
+        POINT,
+        NUMBER,
+        ID,
+        TEXT,
     ],
     &[must("move_to", PLACE, "Goes to a point."), WITHIN, SPEED],
     &[
@@ -180,7 +201,7 @@ pub(super) const KINDS: &[&[Field]] = &[
     ],
     &[must("follow_field", Shape::Formula(&[Id]), "Follows a flow field to its goal."), SPEED],
     &[
-        must("patrol", Name, "Walks the route that this key holds, for ever."),
+        must("patrol", Reference("route"), "Walks the route that this key holds, for ever."),
         may("order", Choice(&["loop", "bounce", "random"]), "Default loop."),
         may(
             "avoid_last",

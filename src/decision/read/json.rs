@@ -12,9 +12,11 @@ const DEEPEST_BRACKETS: usize = 2 * crate::decision::program::DEEPEST_NESTING + 
 
 /// From 1, in characters. Both are zero in a definition that was built in code.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Place {
+pub(in crate::decision) struct Place {
     pub line: u32,
     pub column: u32,
+    /// In bytes of the decoded text.
+    pub offset: u32,
 }
 
 impl Place {
@@ -24,14 +26,64 @@ impl Place {
             line => Error::new(kind, format!("line {line}, column {}: {cause}", self.column)),
         }
     }
+
+    /// The line, the column and the cause that [`Place::error`] has made a message of.
+    pub fn of_message(message: &str) -> (Self, &str) {
+        let parts = || {
+            let (place, cause) = message.strip_prefix("line ")?.split_once(": ")?;
+            let (line, column) = place.split_once(", column ")?;
+            Some((
+                Self { line: line.parse().ok()?, column: column.parse().ok()?, offset: 0 },
+                cause,
+            ))
+        };
+        parts().unwrap_or((Self::default(), message))
+    }
 }
 
-pub(super) struct Json {
+pub(in crate::decision) struct Json {
     pub place: Place,
+    /// The offset after its last byte.
+    end: u32,
     pub value: Data,
 }
 
-pub(super) enum Data {
+/// An item of a list, or a member of an object.
+pub(in crate::decision) struct Entry<'a> {
+    pub key: Option<&'a str>,
+    /// That of its key, if it has one.
+    pub place: Place,
+    pub value: &'a Json,
+}
+
+impl Json {
+    /// The bytes of the decoded text that it takes.
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.place.offset as usize..self.end as usize
+    }
+
+    pub fn member(&self, key: &str) -> Option<&Member> {
+        let Data::Object(members) = &self.value else { return None };
+        members.get(members.binary_search_by(|member| member.key.as_str().cmp(key)).ok()?)
+    }
+
+    /// In the order of the file.
+    pub fn entries(&self) -> Vec<Entry<'_>> {
+        let mut entries: Vec<Entry> = match &self.value {
+            Data::List(items) => {
+                items.iter().map(|value| Entry { key: None, place: value.place, value }).collect()
+            }
+            Data::Object(members) => (members.iter())
+                .map(|own| Entry { key: Some(&own.key), place: own.place, value: &own.value })
+                .collect(),
+            _ => Vec::new(),
+        };
+        entries.sort_by_key(|entry| entry.place.offset);
+        entries
+    }
+}
+
+pub(in crate::decision) enum Data {
     Null,
     Bool(bool),
     Number(f64),
@@ -41,14 +93,16 @@ pub(super) enum Data {
     Object(Vec<Member>),
 }
 
-pub(super) struct Member {
+pub(in crate::decision) struct Member {
     pub key: String,
     pub place: Place,
+    /// The offset after the closing quote of its key.
+    pub key_end: u32,
     pub value: Json,
 }
 
 /// Such as a name from the file, in quotes and of a length that suits a message.
-pub(super) fn quoted(text: &str) -> String {
+pub(in crate::decision) fn quoted(text: &str) -> String {
     let kept = &text[..text.floor_char_boundary(80)];
     format!("{kept:?}{}", if kept.len() < text.len() { "…" } else { "" })
 }
@@ -66,7 +120,7 @@ impl Data {
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub(in crate::decision) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, odd) = rest.as_chunks();
         match char::decode_utf16(pairs.iter().copied().map(unit)).collect() {
@@ -86,7 +140,7 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     }
 }
 
-pub(super) fn parse(bytes: &[u8], has_places: bool) -> Result<Json> {
+pub(in crate::decision) fn parse(bytes: &[u8], has_places: bool) -> Result<Json> {
     if bytes.len() > LARGEST_FILE {
         refuse!(LimitExceeded, "a brain file may have {LARGEST_FILE} bytes, and this has more");
     }
@@ -109,8 +163,9 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, has_places: bool) -> Self {
-        let position = Place { line: 1, column: 1 };
-        Self { rest: text.trim_start_matches('\u{feff}'), position, has_places }
+        let rest = text.trim_start_matches('\u{feff}');
+        let position = Place { line: 1, column: 1, offset: (text.len() - rest.len()) as u32 };
+        Self { rest, position, has_places }
     }
 
     fn place(&self) -> Place {
@@ -136,11 +191,11 @@ impl<'a> Parser<'a> {
         for (index, character) in taken.char_indices() {
             let is_lone_return = character == '\r' && !self.rest[index + 1..].starts_with('\n');
             self.position = match character == '\n' || is_lone_return {
-                true => Place { line: self.position.line + 1, column: 1 },
+                true => Place { line: self.position.line + 1, column: 1, ..self.position },
                 false => Place { column: self.position.column + 1, ..self.position },
             };
         }
-        self.rest = rest;
+        (self.rest, self.position.offset) = (rest, self.position.offset + bytes as u32);
         taken
     }
 
@@ -199,7 +254,7 @@ impl<'a> Parser<'a> {
         } else {
             self.word()?
         };
-        Ok(Json { place, value })
+        Ok(Json { place, end: self.position.offset, value })
     }
 
     fn member(&mut self, depth: usize) -> Result<Member> {
@@ -207,11 +262,11 @@ impl<'a> Parser<'a> {
         if !self.rest.starts_with('"') {
             return Err(self.expected("a key in double quotes"));
         }
-        let key = self.text()?;
+        let (key, key_end) = (self.text()?, self.position.offset);
         if !self.accept(':')? {
             return Err(self.expected("':'"));
         }
-        Ok(Member { key, place, value: self.value(depth + 1)? })
+        Ok(Member { key, place, key_end, value: self.value(depth + 1)? })
     }
 
     fn text(&mut self) -> Result<String> {

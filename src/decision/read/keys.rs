@@ -2,12 +2,16 @@
 
 use super::cursor::{Cursor, Object};
 use super::formulas::{RESERVED, is_name_part};
+use super::grammar::{CONDITION_TYPE, LIST};
 use super::json::{Data, quoted};
 use super::{Compiler, unknown_key};
 use crate::decision::ValueType;
 use crate::decision::blackboard::BUILT_IN_KEYS;
-use crate::decision::formula::Assignments;
-use crate::decision::program::{KeySlot, LONGEST_NAME, MOST_KEYS, MOST_ROUTE_POINTS};
+use crate::decision::collections::{DEFAULT_CAPACITY, Item, ListType, text_item};
+use crate::decision::formula::{Assignments, Formula, Operation};
+use crate::decision::program::{
+    KeySlot, LONGEST_NAME, MAX_BLACKBOARD_SIZE, MOST_KEYS, MOST_ROUTE_POINTS,
+};
 use crate::decision::words::Slot;
 use crate::error::Result;
 
@@ -38,8 +42,31 @@ impl Compiler<'_> {
             }
             _ => self.reserve(value_type.size()),
         };
-        self.program.keys.push(KeySlot { name: name.to_owned(), value_type, slot });
+        let name = name.to_owned();
+        self.program.keys.push(KeySlot { name, value_type, slot, list: None, is_condition: false });
         slot
+    }
+
+    fn declare_list(&mut self, name: &str, declaration: &Cursor) -> Result<()> {
+        let object = declaration.object("list", &[LIST])?;
+        let is_named = |own: &ValueType| Some(own.name()) == object.text("list");
+        let item = ValueType::ITEMS.into_iter().find(is_named).unwrap_or(ValueType::Number);
+        let capacity = object.number("capacity").map_or(DEFAULT_CAPACITY, |own| own as u32);
+        let list = ListType { item, capacity };
+        if self.program.words.len() + list.size() > MAX_BLACKBOARD_SIZE {
+            let kilobytes = MAX_BLACKBOARD_SIZE / 256;
+            let cause = format_args!("a blackboard may take {kilobytes} KB; lower a \"capacity\"");
+            return Err(declaration.past_limit(cause));
+        }
+        let (name, slot) = (name.to_owned(), self.reserve(list.size()));
+        for first in object.items("items") {
+            if !list.push(&mut self.program.words[slot..], &first_item(&first, item)?) {
+                return Err(first.fault(format_args!("the list has room for {capacity} items")));
+            }
+        }
+        let (value_type, list) = (ValueType::List, Some(list));
+        self.program.keys.push(KeySlot { name, value_type, slot, list, is_condition: false });
+        Ok(())
     }
 
     pub(super) fn declare_keys(&mut self, keys: &Cursor) -> Result<()> {
@@ -59,11 +86,21 @@ impl Compiler<'_> {
                 {
                     return Err(first.fault("write a first value without quotes"));
                 }
-                Data::Text(_) => {
-                    let index =
-                        first.one_of("type", ValueType::ALL.iter().map(|own| own.name()))?;
-                    self.add_key(name, ValueType::ALL[index]);
+                Data::Text(text) if text.starts_with('\'') => {
+                    let item = first_item(&first, ValueType::Text)?;
+                    let slot = self.add_key(name, ValueType::Text);
+                    self.program.words[slot..].copy_from_slice(&item);
                 }
+                Data::Text(_) => {
+                    let names = ValueType::NAMED.iter().map(|own| own.name());
+                    let index = first.one_of("type", names.chain([CONDITION_TYPE]))?;
+                    let value_type = ValueType::NAMED.get(index).copied();
+                    self.add_key(name, value_type.unwrap_or(ValueType::Bool));
+                    if let Some(key) = self.program.keys.last_mut() {
+                        key.is_condition = value_type.is_none();
+                    }
+                }
+                Data::Object(_) => self.declare_list(name, &first)?,
                 Data::List(items)
                     if items.first().is_none_or(|own| matches!(own.value, Data::List(_))) =>
                 {
@@ -101,8 +138,38 @@ impl Compiler<'_> {
             if key.value_type == ValueType::Route {
                 return Err(cursor.key_fault(member, "only the game can set a route"));
             }
-            assignments.0.push((key.slot, value.formula(&[key.value_type], keys)?));
+            let formula = match (key.list, &value.json.value) {
+                (Some(list), Data::List(items)) if items.len() > list.capacity as usize => {
+                    let capacity = list.capacity;
+                    return Err(value.fault(format_args!("the list has room for {capacity} items")));
+                }
+                (Some(list), Data::List(_)) => {
+                    let items = value.items()?.map(|item| item.formula(&[list.item], keys));
+                    let parts = [Ok(Formula::List(key.slot, list))].into_iter().chain(items);
+                    Formula::Apply(Operation::Fill, ValueType::List, parts.collect::<Result<_>>()?)
+                }
+                _ => value.formula(&[key.value_type], keys)?,
+            };
+            if formula.list_type() != key.list {
+                return Err(
+                    value.fault("this list has other items or another capacity than the key")
+                );
+            }
+            assignments.0.push((key.slot, formula));
+            if let Ok(mut items) = value.items() {
+                items.try_for_each(|item| self.spend(&item))?;
+            }
         }
         Ok(assignments)
     }
+}
+
+/// A first value. A text may be in single quotes, as in formulas, or bare.
+fn first_item(first: &Cursor, value_type: ValueType) -> Result<Item> {
+    if value_type != ValueType::Text {
+        return Ok(first.formula(&[value_type], &[])?.item(&[]));
+    }
+    let text = first.text()?;
+    let bare = text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(text);
+    text_item("this text", bare).map_err(|error| first.fault(error))
 }

@@ -25,15 +25,8 @@ impl Compiler<'_> {
                 let seconds = self.formula_or(object, kind, 0.0)?;
                 Kind::Wait(Box::new(self.delay(seconds, jitter)))
             }
-            "action" => Kind::Act(Box::new(Request {
-                name: object.text(kind).unwrap_or_default().to_owned(),
-                text: object.text("text").unwrap_or_default().to_owned(),
-                point: self.formula(object, "point")?,
-                number: self.formula(object, "number")?,
-                id: self.formula(object, "id")?,
-                ticket: self.reserve(2),
-                ..Request::default()
-            })),
+            "action" => Kind::Act(self.own_request(Verb::Custom, object)?),
+            "service" => Kind::Service(self.own_request(Verb::Service, object)?),
             "patrol" => {
                 Kind::Patrol(self.movement(Verb::MoveTo, None, object)?, self.patrol(object)?)
             }
@@ -50,6 +43,20 @@ impl Compiler<'_> {
                 Kind::Act(self.movement(verb, Some(kind), object)?)
             }
         })
+    }
+
+    /// An action or a service of the game's own.
+    fn own_request(&mut self, verb: Verb, object: &Object) -> Result<Box<Request>> {
+        Ok(Box::new(Request {
+            verb,
+            name: object.text(verb.name()).unwrap_or_default().to_owned(),
+            text: object.text("text").unwrap_or_default().to_owned(),
+            point: self.formula(object, "point")?,
+            number: self.formula(object, "number")?,
+            id: self.formula(object, "id")?,
+            ticket: self.reserve(2),
+            ..Request::default()
+        }))
     }
 
     fn built_in(&self, key: Key) -> Formula {

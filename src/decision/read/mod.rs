@@ -2,28 +2,32 @@
 
 mod branches;
 mod cursor;
+mod curves;
 mod formulas;
 mod grammar;
-mod json;
+pub(super) mod json;
 mod keys;
+mod labels;
 mod leaves;
 mod schema;
 mod spelling;
 
 use cursor::{Cursor, Object};
+pub use curves::{CurveHandle, ResponseCurve};
+pub(super) use formulas::names_in;
 use grammar::{COMMON, FILE, KINDS, PLAIN, Role, Shape};
 pub(super) use json::LARGEST_FILE;
-use json::{Data, quoted};
+use json::{Data, Json, quoted};
 pub(super) use schema::schema;
 
 use super::blackboard::BUILT_IN_KEYS;
 use super::formula::Formula;
 use super::program::{
-    Count, DEEPEST_NESTING, Delay, KeySlot, Kind, Label, MOST_NODES, Modifiers, Program, Step,
+    Count, DEEPEST_NESTING, Delay, KeySlot, Kind, MOST_NODES, Modifiers, Program, Step,
 };
 use super::words::Slot;
 use super::{Status, Value, ValueType};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::hash::combine;
 
 /// Bytes of formulas and names that may be read in all, counting a named node's at each `use`. It keeps
@@ -43,6 +47,22 @@ pub(super) fn unknown_key(name: &str, keys: &[KeySlot]) -> String {
 }
 
 pub(super) fn compile(bytes: &[u8], has_places: bool) -> Result<Program> {
+    compile_noting(bytes, has_places, &mut None)
+}
+
+/// All that is wrong with a file, as far as that can be told node by node.
+pub(super) fn faults(bytes: &[u8]) -> Vec<Error> {
+    let mut faults = Some(Vec::new());
+    let last = compile_noting(bytes, true, &mut faults).err();
+    faults.into_iter().flatten().chain(last).collect()
+}
+
+/// The response curves of a formula in a file, whose nodes need not be valid.
+pub(super) fn curves(top: &Json, formula: &str) -> Result<Vec<ResponseCurve>> {
+    Ok(curves::curves(formula, &Compiler::new(&Cursor::top(top), &mut None)?.program))
+}
+
+fn compile_noting(bytes: &[u8], has_places: bool, faults: &mut Faults) -> Result<Program> {
     let json = json::parse(bytes, has_places)?;
     let top = Cursor::top(&json);
     if let Some(version) = top.find("version")
@@ -53,10 +73,11 @@ pub(super) fn compile(bytes: &[u8], has_places: bool) -> Result<Program> {
             .fault(format_args!("this release reads up to version {known}; use a newer Wayfold")));
     }
     top.object("brain", &[FILE])?;
-    let mut compiler = Compiler::new(&top)?;
+    let mut compiler = Compiler::new(&top, faults)?;
     top.find("root").map(|root| compiler.node(&root, &PLAIN)).transpose()?;
     // A named node that nothing uses yet must be right too.
-    let mut checker = Compiler { used: compiler.used.clone(), ..Compiler::new(&top)? };
+    let (used, program) = (std::mem::take(&mut compiler.used), compiler.finish());
+    let mut checker = Compiler { used, ..Compiler::new(&top, faults)? };
     for index in 0..checker.used.len() {
         if !checker.used[index] {
             checker.named_node(index)?;
@@ -64,10 +85,14 @@ pub(super) fn compile(bytes: &[u8], has_places: bool) -> Result<Program> {
             checker.program.labels.clear();
         }
     }
-    Ok(Program { source: bytes.into(), has_places, ..compiler.finish() })
+    Ok(Program { source: bytes.into(), has_places, ..program })
 }
 
+/// With a list, a faulty node is noted there and passed over. The program is then of no use.
+type Faults = Option<Vec<Error>>;
+
 struct Compiler<'a> {
+    faults: &'a mut Faults,
     program: Program,
     named: Vec<(&'a str, Cursor<'a>)>,
     /// Whether each of those has been compiled.
@@ -85,7 +110,7 @@ struct Child<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    fn new(top: &Cursor<'a>) -> Result<Self> {
+    fn new(top: &Cursor<'a>, faults: &'a mut Faults) -> Result<Self> {
         let mut named = Vec::new();
         if let Some(nodes) = top.find("nodes") {
             if nodes.members()?.len() > MOST_NODES {
@@ -95,7 +120,7 @@ impl<'a> Compiler<'a> {
         }
         let (program, used) = (Program::default(), vec![false; named.len()]);
         let mut compiler =
-            Self { program, named, used, using: Vec::new(), parents: Vec::new(), work: 0 };
+            Self { faults, program, named, used, using: Vec::new(), parents: Vec::new(), work: 0 };
         BUILT_IN_KEYS.iter().for_each(|&(name, own)| _ = compiler.add_key(name, own));
         // Saves do not depend on the built-in keys.
         compiler.program.fingerprint = 0;
@@ -112,7 +137,14 @@ impl<'a> Compiler<'a> {
         let letters = |text: &str| text.bytes().map(u32::from).chain([0]).collect::<Vec<_>>();
         let keys = program.keys[BUILT_IN_KEYS.len()..]
             .iter()
-            .flat_map(|key| [&*key.name, key.value_type.name()]);
+            .flat_map(|key| {
+                [
+                    Some(&*key.name),
+                    Some(key.value_type.name()),
+                    key.list.map(|list| list.item.name()),
+                ]
+            })
+            .flatten();
         let kinds = program.labels.iter().map(|label| label.kind);
         let actions = program.nodes.iter().filter_map(|node| Some(&*node.kind.request()?.name));
         let texts = keys.chain(kinds).chain(actions).flat_map(letters);
@@ -189,6 +221,49 @@ impl<'a> Compiler<'a> {
     }
 
     fn node(&mut self, cursor: &Cursor<'a>, role: &Role) -> Result<Child<'a>> {
+        let marks = [self.program.nodes.len(), self.parents.len(), self.using.len()];
+        self.sound_node(cursor, role).or_else(|error| self.pass_over(cursor, marks, error))
+    }
+
+    /// Notes the fault of a node, and leaves one that does nothing in its place. `marks` are the
+    /// lengths that the lists had before it.
+    #[cold]
+    #[inline(never)]
+    fn pass_over(
+        &mut self,
+        cursor: &Cursor<'a>,
+        marks: [usize; 3],
+        error: Error,
+    ) -> Result<Child<'a>> {
+        match self.faults {
+            Some(faults) if error.kind() == ErrorKind::InvalidData && faults.len() < MOST_NODES => {
+                faults.push(error)
+            }
+            _ => return Err(error),
+        }
+        let [node, depth, uses] = marks;
+        self.program.nodes.truncate(node);
+        self.program.labels.truncate(node);
+        self.parents.truncate(depth);
+        self.using.truncate(uses);
+        // Transitions and methods still find it by its name.
+        let mut kinds = KINDS.iter().map(|fields| fields[0].name);
+        let (kind, object) =
+            (kinds.find(|kind| cursor.find(kind).is_some()), Object::blank(cursor));
+        self.open_node(kind.unwrap_or("sequence"), &object);
+        Ok(Child { node, object })
+    }
+
+    /// Adds a node that has no body yet.
+    #[inline(never)]
+    fn open_node(&mut self, kind: &'static str, object: &Object) {
+        self.program.labels.push(labels::label(kind, object, self.parents.last().copied()));
+        let placeholder = Kind::Series { goes_on: Status::Success, reactive: false };
+        self.program.nodes.push(Step { kind: placeholder, services: 0, end: 0, modifiers: None });
+    }
+
+    #[inline(always)]
+    fn sound_node(&mut self, cursor: &Cursor<'a>, role: &Role) -> Result<Child<'a>> {
         let node = self.program.nodes.len();
         if self.parents.len() == DEEPEST_NESTING {
             return Err(cursor.past_limit(too_deep()));
@@ -200,15 +275,7 @@ impl<'a> Compiler<'a> {
         }
         self.spend(cursor)?;
         let (kind, object) = check_node(cursor, role)?;
-        let own_name = object.text("name").or(object.text("action")).or(object.text("use"));
-        self.program.labels.push(Label {
-            name: own_name.unwrap_or(kind).to_owned(),
-            kind,
-            parent: self.parents.last().copied(),
-            line: cursor.json.place.line,
-        });
-        let placeholder = Kind::Series { goes_on: Status::Success, reactive: false };
-        self.program.nodes.push(Step { kind: placeholder, services: 0, end: 0, modifiers: None });
+        self.open_node(kind, &object);
         self.parents.push(node as u32);
         self.program.nodes[node].kind = self.body(kind, &object)?;
         self.program.nodes[node].services = self.program.nodes.len();
@@ -224,11 +291,12 @@ impl<'a> Compiler<'a> {
         if !names.any(|name| object.field(name).is_some()) {
             return Ok(None);
         }
-        let mut services = Vec::new();
+        let (mut services, first) = (Vec::new(), self.program.labels.len());
         for service in self.children(object, "services")? {
             let seconds = self.formula_or(&service.object, "every", 0.0)?;
             services.push(self.delay(seconds, None));
         }
+        self.program.labels[first..].iter_mut().for_each(|label| label.is_in_service = true);
         let count = |own: &mut Self, times| Count { times, slot: own.reserve(1) };
         Ok(Some(Box::new(Modifiers {
             optional: object.flag("optional"),

@@ -1,9 +1,14 @@
-//! The JSON Schema, written from the grammar.
+//! The JSON Schema, written from the grammar. Its `x-` keywords tell editors what JSON Schema
+//! cannot: the order of fields, the type of a formula, and what a name refers to.
 
 use serde_json::{Map, Value, json};
 
-use super::grammar::{COMMON, COMPOUND_TASK, FILE, Field, KINDS, ROLES, Shape, TASK};
+use super::formulas::FUNCTIONS;
+use super::grammar::{
+    COMMON, COMPOUND_TASK, CONDITION_TYPE, FILE, Field, KINDS, LIST, ROLES, Shape, TASK,
+};
 use crate::decision::ValueType;
+use crate::decision::blackboard::BUILT_IN_KEYS;
 use crate::decision::program::LONGEST_NAME;
 use crate::error::LARGEST_VALUE;
 
@@ -16,7 +21,7 @@ fn fixed_value(value_type: ValueType) -> Option<Value> {
         ValueType::Bool => Some(json!({ "type": "boolean" })),
         ValueType::Number => Some(reference("number")),
         ValueType::Point => Some(reference("point")),
-        ValueType::Id | ValueType::Route => None,
+        _ => None,
     }
 }
 
@@ -30,7 +35,10 @@ fn shape(shape: Shape) -> Value {
     match shape {
         Shape::Flag => json!({ "type": "boolean" }),
         Shape::Text => json!({ "type": "string" }),
-        Shape::Name => json!({ "type": "string", "minLength": 1, "maxLength": LONGEST_NAME }),
+        Shape::Values => json!({ "type": "array" }),
+        Shape::Name | Shape::Reference(_) => {
+            json!({ "type": "string", "minLength": 1, "maxLength": LONGEST_NAME })
+        }
         Shape::Names => json!({ "type": "array", "items": { "type": "string" } }),
         Shape::Choice(names) => json!({ "enum": names }),
         Shape::Range(least, most) => json!({ "type": "number", "minimum": least, "maximum": most }),
@@ -41,7 +49,7 @@ fn shape(shape: Shape) -> Value {
         Shape::Amount => {
             json!({ "type": ["number", "string"], "minimum": 0, "maximum": LARGEST_VALUE })
         }
-        Shape::Assignments => map(formula(&ValueType::ALL)),
+        Shape::Assignments => map(json!({ "type": ["boolean", "number", "string", "array"] })),
         Shape::List(fields) => json!({ "type": "array", "items": object(fields) }),
         Shape::Nodes(role) => {
             json!({ "type": "array", "minItems": 1, "items": reference(role.name) })
@@ -50,9 +58,12 @@ fn shape(shape: Shape) -> Value {
         Shape::NamedNodes => map(reference("node")),
         Shape::Blackboard => {
             let mut forms: Vec<Value> =
-                ValueType::ALL.into_iter().filter_map(fixed_value).collect();
+                ValueType::ITEMS.into_iter().filter_map(fixed_value).collect();
             forms.push(json!({ "type": "array", "items": reference("point") }));
-            forms.push(json!({ "enum": ValueType::ALL.map(ValueType::name) }));
+            let types = ValueType::NAMED.map(ValueType::name).into_iter().chain([CONDITION_TYPE]);
+            forms.push(json!({ "enum": types.collect::<Vec<_>>() }));
+            forms.push(json!({ "type": "string", "pattern": "^'.*'$" }));
+            forms.push(object(LIST));
             map(json!({ "anyOf": forms }))
         }
     }
@@ -62,6 +73,16 @@ fn properties<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Map<String, Va
     let property = |field: &Field| {
         let mut property = shape(field.shape);
         property["description"] = field.about.into();
+        match field.shape {
+            Shape::Formula(types) => {
+                property["x-formula"] = types.iter().map(|own| own.name()).collect()
+            }
+            Shape::Amount => property["x-formula"] = json!([ValueType::Number.name()]),
+            Shape::Reference(noun) => property["x-refers-to"] = noun.into(),
+            Shape::Names => property["x-refers-to"] = TASK.name.into(),
+            Shape::Assignments => property["x-refers-to"] = "key".into(),
+            _ => {}
+        }
         (field.name.to_owned(), property)
     };
     fields.into_iter().map(property).collect()
@@ -81,6 +102,7 @@ fn object(fields: &[Field]) -> Value {
         "properties": properties(fields),
         "required": required(fields),
         "additionalProperties": false,
+        "x-order": names(fields),
     })
 }
 
@@ -90,6 +112,7 @@ fn kind(fields: &[Field]) -> Value {
         "properties": properties(fields),
         "required": required(fields),
         "propertyNames": { "anyOf": [{ "enum": names(fields) }, reference("shared_key")] },
+        "x-order": names(fields),
     })
 }
 
@@ -104,6 +127,7 @@ pub(in crate::decision) fn schema() -> String {
         "any_node": {
             "type": "object",
             "properties": properties(COMMON),
+            "x-order": names(COMMON),
             "oneOf": KINDS.iter().map(|fields| kind(fields)).collect::<Vec<_>>(),
         },
     });
@@ -115,6 +139,7 @@ pub(in crate::decision) fn schema() -> String {
             "properties": properties(role.fields),
             "required": required(role.fields),
             "propertyNames": { "not": { "enum": foreign } },
+            "x-order": own,
         });
         definitions[role.name] = match role.name == TASK.name {
             true => json!({ "anyOf": [object(COMPOUND_TASK), node] }),
@@ -125,6 +150,8 @@ pub(in crate::decision) fn schema() -> String {
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "Wayfold brain".into();
     schema["definitions"] = definitions;
+    schema["x-built-in-keys"] = BUILT_IN_KEYS.iter().map(|key| (key.0, key.1.name())).collect();
+    schema["x-functions"] = FUNCTIONS.iter().map(|function| (function.0, function.2)).collect();
     schema["allowComments"] = true.into();
     schema["allowTrailingCommas"] = true.into();
     // Another crate in the build may have made maps keep their order of insertion.

@@ -4,7 +4,7 @@ use super::Run;
 use crate::decision::formula::Formula;
 use crate::decision::program::{Machine, Utility, Way, status_word, word_status};
 use crate::decision::words::{Slot, Words};
-use crate::decision::{Host, Status};
+use crate::decision::{Host, Reason, Status};
 
 impl<'a, H: Host + ?Sized> Run<'a, H> {
     fn begin_dwell(&mut self, slot: Slot, dwell: &Option<Formula>) {
@@ -12,10 +12,15 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     }
 
     /// It takes at most one transition in a tick, so none can hang the game.
-    pub(super) fn tick_machine(&mut self, machine: &'a Machine, entering: bool) -> Status {
+    pub(super) fn tick_machine(
+        &mut self,
+        node: usize,
+        machine: &'a Machine,
+        entering: bool,
+    ) -> Status {
         if entering {
             // The first state is passed over, dwell and all, if it would be left at once.
-            let first = self.way_out(machine, 0, Status::Running).unwrap_or(0);
+            let first = self.way_out(node, machine, 0, Status::Running).unwrap_or(0);
             self.switch(machine, first);
         }
         let mut has_switched = entering;
@@ -28,7 +33,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             if may_leave
                 && !has_switched
                 && !self.winding_up
-                && let Some(next) = self.way_out(machine, present, status)
+                && let Some(next) = self.way_out(node, machine, present, status)
             {
                 self.abort(state.node);
                 self.switch(machine, next);
@@ -52,16 +57,25 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         self.begin_dwell(machine.dwell, &machine.states[state].dwell);
     }
 
-    fn way_out(&self, machine: &Machine, present: usize, status: Status) -> Option<usize> {
-        let first_open = |ways: &[Way]| {
-            let open =
-                ways.iter().find(|way| way.on.contains(&status) && self.holds(&way.condition));
-            open.map(|way| way.to)
+    /// The state to go to, if a transition is open.
+    fn way_out(
+        &mut self,
+        node: usize,
+        machine: &Machine,
+        present: usize,
+        status: Status,
+    ) -> Option<usize> {
+        let first_open = |owner: usize, ways: &[Way]| {
+            let is_open = |way: &Way| way.on.contains(&status) && self.holds(&way.condition);
+            ways.iter().position(is_open).map(|index| (ways[index].to, owner, index))
         };
+        let state = &machine.states[present];
         // An open way from any state to this one hides those below it, or the two would flicker.
-        first_open(&machine.from_any)
-            .filter(|&to| to != present)
-            .or_else(|| first_open(&machine.states[present].ways))
+        let (to, owner, index) = first_open(node, &machine.from_any)
+            .filter(|&(to, ..)| to != present)
+            .or_else(|| first_open(state.node, &state.ways))?;
+        self.host.decided(owner as u32, Reason::Transition(index as u32));
+        Some(to)
     }
 
     /// Tries the choices from the best down, until one does not fail.

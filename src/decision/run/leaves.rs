@@ -40,6 +40,19 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         status
     }
 
+    /// Nothing waits for a service, so it interrupts no other branch.
+    pub(super) fn call_service(&mut self, node: usize, request: &Request) -> Status {
+        let arguments = request.arguments(&self.memory.words);
+        let action = request.action(self.definition, node, Verb::Service, arguments);
+        let foreseen = self.host.consider(&action);
+        if foreseen != Status::Running {
+            return foreseen;
+        }
+        let ticket = self.host.start(&action);
+        self.host.stop(ticket, false);
+        Status::Success
+    }
+
     /// Stops a leaf's action, if it has one.
     pub(super) fn release(&mut self, node: usize, request: &Request, cancelled: bool) {
         if self.memory.words.bit(self.program.acting, node) {

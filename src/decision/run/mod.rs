@@ -9,7 +9,7 @@ use super::formula::Formula;
 use super::planning::Search;
 use super::program::{Count, Delay, Kind, Modifiers, Program, Step, Until};
 use super::words::{Slot, Words};
-use super::{Definition, Host, Status, Value, Verb};
+use super::{Definition, Host, Reason, Status, Verb};
 use crate::chance::ThinkTime;
 use crate::error::LARGEST_VALUE;
 
@@ -21,7 +21,7 @@ const PLAN_STEPS_A_TICK: u32 = 256;
 pub struct Scratch {
     /// Running branches that lose their turn as soon as another starts an action.
     outranked: Vec<usize>,
-    values: Vec<Value>,
+    staged: Vec<u32>,
     search: Search,
 }
 
@@ -101,7 +101,8 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         seconds
     }
 
-    #[inline]
+    /// It is inlined so that a node which is refused, as most of a reactive branch's are, costs no call.
+    #[inline(always)]
     pub fn tick(&mut self, node: usize) -> Status {
         let step = &self.program.nodes[node];
         let entering = !self.is_running(node);
@@ -109,20 +110,33 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
             if self.winding_up {
                 return Status::Running;
             }
-            if let Some(modifiers) = step.modifiers.as_deref().filter(|own| !self.admits(own)) {
+            if let Some(modifiers) = step.modifiers.as_deref()
+                && let Some(reason) = self.refusal(modifiers)
+            {
+                self.host.decided(node as u32, reason);
                 return modifiers.outcome(Status::Failure);
+            }
+            // Reactive branches repeat these at every tick, and they leave nothing to clear up.
+            if let (None, Kind::Check(condition)) = (&step.modifiers, &step.kind) {
+                self.host.entered(node as u32);
+                let status = condition.truth(&self.memory.words).into();
+                self.host.exited(node as u32, status);
+                return status;
             }
         }
         self.tick_admitted(node, step, entering)
     }
 
-    #[inline]
-    fn admits(&self, modifiers: &Modifiers) -> bool {
-        self.holds(&modifiers.only_if)
-            && self.holds(&modifiers.only_while)
-            && modifiers.cooldown.as_ref().is_none_or(|cooldown| self.is_over(cooldown.slot))
+    #[inline(always)]
+    fn refusal(&self, modifiers: &Modifiers) -> Option<Reason> {
+        if !self.holds(&modifiers.only_if) || !self.holds(&modifiers.only_while) {
+            return Some(Reason::Refused);
+        }
+        let is_cooling = modifiers.cooldown.as_ref().is_some_and(|own| !self.is_over(own.slot));
+        is_cooling.then_some(Reason::CoolingDown)
     }
 
+    #[inline(never)]
     fn tick_admitted(&mut self, node: usize, step: &'a Step, entering: bool) -> Status {
         if entering {
             self.memory.words.set_bit(self.program.running, node, true);
@@ -157,6 +171,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
                 self.memory.words[count.slot] = 0;
             }
         } else if !self.holds(&modifiers.only_while) {
+            self.host.decided(node as u32, Reason::Stopped);
             return Status::Failure;
         }
         if modifiers.repeat.as_ref().is_some_and(|repeat| !self.has_more(repeat)) {
@@ -166,7 +181,11 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         let is_late = !entering && limit.is_some_and(|limit| self.is_over(limit.slot));
         if is_late {
             let status = self.winding_up(|run| run.tick_repeated(node, step, modifiers, false));
-            return if status == Status::Running { Status::Failure } else { status };
+            if status != Status::Running {
+                return status;
+            }
+            self.host.decided(node as u32, Reason::TimedOut);
+            return Status::Failure;
         }
         let mut service = step.services;
         for cadence in &modifiers.services {
@@ -228,13 +247,12 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
         match &step.kind {
             Kind::Series { goes_on, reactive } => self.tick_series(node, *goes_on, *reactive),
             Kind::Parallel(until) => self.tick_parallel(node, *until, entering),
-            Kind::Machine(machine) => self.tick_machine(machine, entering),
+            Kind::Machine(machine) => self.tick_machine(node, machine, entering),
             Kind::Utility(utility) => self.tick_utility(node, utility),
             Kind::Planner(planner) => self.tick_planner(node, planner, entering),
             Kind::Check(condition) => condition.truth(&self.memory.words).into(),
             Kind::Set(assignments) => {
-                assignments.apply(&mut self.memory.words, &mut self.scratch.values);
-                Status::Success
+                assignments.apply(&mut self.memory.words, &mut self.scratch.staged).into()
             }
             Kind::Wait(delay) => {
                 if entering {
@@ -251,6 +269,7 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
                 }
                 self.act(node, request, request.verb, arguments)
             }
+            Kind::Service(request) => self.call_service(node, request),
             Kind::Patrol(request, patrol) => self.tick_patrol(node, request, patrol, entering),
             Kind::Investigate(request, own) => self.investigate(node, request, own, entering),
         }

@@ -3,7 +3,7 @@
 use super::Run;
 use crate::decision::planning::Planner;
 use crate::decision::words::Words;
-use crate::decision::{Host, Status};
+use crate::decision::{Host, Reason, Status};
 
 impl<'a, H: Host + ?Sized> Run<'a, H> {
     /// It searches again in a tick only after a step has failed, which leaves that step out. If it
@@ -42,8 +42,10 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
                 }
                 let (words, size) = (&mut self.memory.words, self.program.blackboard_size);
                 if !planner.plan(words, size, &mut self.scratch.search) {
+                    self.host.decided(node as u32, Reason::NoPlan);
                     return Status::Failure;
                 }
+                self.host.decided(node as u32, Reason::Planned);
             }
             let Some(step) = planner.next_step(&self.memory.words) else { return Status::Success };
             if !self.is_running(step.node) {
@@ -64,12 +66,12 @@ impl<'a, H: Host + ?Sized> Run<'a, H> {
     fn end_step(&mut self, planner: &Planner, status: Status) -> bool {
         let words = &mut self.memory.words;
         let Some(step) = planner.next_step(words) else { return false };
-        if status == Status::Failure {
+        let effects = &planner.operators[step.index].effects;
+        if status == Status::Failure || !effects.apply(words, &mut self.scratch.staged) {
             words.set_bit(planner.failed, step.index, true);
             planner.drop_plan(words);
             return false;
         }
-        planner.operators[step.index].effects.apply(words, &mut self.scratch.values);
         planner.advance(words, step)
     }
 }

@@ -47,8 +47,11 @@ pub enum wf_verb {
     FollowField = 5,
     /// Stand and look about. The brain cancels it after `number` seconds.
     LookAround = 6,
+    /// Run one of the game's own services, told apart by its name. It needs no wf_action_finish,
+    /// is never cancelled, and lasts until the next step.
+    Service = 7,
 }
-mirror!(wf_verb, Verb: Custom, MoveTo, Chase, Flee, TakeCover, FollowField, LookAround);
+mirror!(wf_verb, Verb: Custom, MoveTo, Chase, Flee, TakeCover, FollowField, LookAround, Service);
 
 /// What a brain wants done. Arguments that its leaf does not give are zero.
 #[derive_ReprC]

@@ -16,7 +16,7 @@ use crate::ffi::handles::wf_world;
 use crate::ffi::memory::{Buffer, Out, array, file_name, input_type, twins, value as read_value};
 use crate::ffi::status::wf_status;
 
-/// The value of any key but a route. Only the field of its type counts.
+/// The value of any key but a route, a text or a list. Only the field of its type counts.
 #[derive_ReprC]
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -53,6 +53,8 @@ impl wf_value {
             wf_value_type::Route => {
                 fail!(InvalidArgument, "a route is set with wf_brain_set_route")
             }
+            wf_value_type::Text => fail!(InvalidArgument, "a text is set with wf_brain_set_text"),
+            wf_value_type::List => fail!(InvalidArgument, "a list is set with wf_brain_set_list"),
         })
     }
 }
@@ -169,5 +171,115 @@ pub unsafe extern "C" fn wf_brain_set_route(
     guard(|| {
         let points = twins("points", points, point_count)?;
         world.change(|world| world.set_brain_route(brain.into(), Key(key), points))
+    })
+}
+
+/// Reads a text. The count includes the final zero, and is at most 64.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_brain_get_text(
+    world: wf_world,
+    brain: wf_brain,
+    key: u32,
+    text: *mut c_char,
+    capacity: u32,
+    count: *mut u32,
+) -> wf_status {
+    guard(|| {
+        Buffer::new("text", text, capacity, count)?
+            .fill_text(&world.ask(|world| world.brain(brain.into())?.text(Key(key)))?)
+    })
+}
+
+/// Gives a text up to 63 bytes of UTF-8, which end with a zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_brain_set_text(
+    world: wf_world,
+    brain: wf_brain,
+    key: u32,
+    text: *const c_char,
+) -> wf_status {
+    guard(|| {
+        let text = file_name("text", text)?;
+        world.change(|world| world.set_brain_text(brain.into(), Key(key), text))
+    })
+}
+
+/// Reads the items of a list of anything but texts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_brain_get_list(
+    world: wf_world,
+    brain: wf_brain,
+    key: u32,
+    values: *mut wf_value,
+    capacity: u32,
+    count: *mut u32,
+) -> wf_status {
+    guard(|| {
+        Buffer::new("values", values, capacity, count)?
+            .fill(world.ask(|world| world.brain(brain.into())?.list(Key(key)))?.into_iter())
+    })
+}
+
+/// Gives such a list items of its own type, up to its capacity.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_brain_set_list(
+    world: wf_world,
+    brain: wf_brain,
+    key: u32,
+    values: *const wf_value,
+    value_count: u32,
+) -> wf_status {
+    guard(|| {
+        let values = array("values", values, value_count)?.iter().map(|value| value.to_value());
+        let values = values.collect::<Outcome<Vec<_>>>()?;
+        world.change(|world| world.set_brain_list(brain.into(), Key(key), &values))
+    })
+}
+
+/// Reads a list of texts: the UTF-8 of one after the other, each with a zero at its end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_brain_get_text_list(
+    world: wf_world,
+    brain: wf_brain,
+    key: u32,
+    bytes: *mut u8,
+    capacity: u32,
+    count: *mut u32,
+) -> wf_status {
+    guard(|| {
+        let texts = world.ask(|world| world.brain(brain.into())?.text_list(Key(key)))?;
+        let joined: Vec<u8> = texts.iter().flat_map(|text| text.bytes().chain([0])).collect();
+        Buffer::new("bytes", bytes, capacity, count)?.fill(joined.into_iter())
+    })
+}
+
+/// Gives a list of texts its items, in the form that wf_brain_get_text_list writes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_brain_set_text_list(
+    world: wf_world,
+    brain: wf_brain,
+    key: u32,
+    bytes: *const u8,
+    byte_count: u32,
+) -> wf_status {
+    guard(|| {
+        let Ok(joined) = str::from_utf8(array("bytes", bytes, byte_count)?) else {
+            fail!(InvalidArgument, "bytes are not UTF-8");
+        };
+        let texts: Vec<&str> = joined.split_terminator('\0').collect();
+        world.change(|world| world.set_brain_text_list(brain.into(), Key(key), &texts))
+    })
+}
+
+/// Whether a brain will think in a step of `time_step` seconds. If so, set its conditions first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_brain_is_due(
+    world: wf_world,
+    brain: wf_brain,
+    time_step: f32,
+    due: *mut u32,
+) -> wf_status {
+    guard(|| {
+        Out::one("due", due)?.put(world.ask(|world| world.is_brain_due(brain.into(), time_step))?)
     })
 }

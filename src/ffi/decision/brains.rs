@@ -174,3 +174,17 @@ pub unsafe extern "C" fn wf_brain_restore(
         world.change(|world| world.restore_brain(brain.into(), bytes))
     })
 }
+
+/// Has a brain go on under another version of its file. It keeps the keys that it has changed, and
+/// also its place if only numbers and formulas differ. Its actions are cancelled and asked for again.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_brain_reload(
+    world: wf_world,
+    brain: wf_brain,
+    definition: wf_brain_definition,
+) -> wf_status {
+    guard(|| {
+        let definition = definition.get()?;
+        world.change(|world| world.reload_brain(brain.into(), &definition))
+    })
+}

@@ -52,8 +52,12 @@ pub enum wf_value_type {
     Id = 3,
     /// A list of points, for a patrol.
     Route = 4,
+    /// Up to 63 bytes of UTF-8.
+    Text = 5,
+    /// Bools, numbers, points, ids or texts, up to a capacity.
+    List = 6,
 }
-mirror!(wf_value_type, ValueType: Bool, Number, Point, Id, Route);
+mirror!(wf_value_type, ValueType: Bool, Number, Point, Id, Route, Text, List);
 
 /// A key of a blackboard. Its index among the definition's keys is the `key` that calls take.
 #[derive_ReprC]
@@ -64,7 +68,10 @@ pub struct wf_key_info {
     pub value_type: wf_value_type,
     /// Flag: every definition has it, at this index.
     pub built_in: u32,
-    pub reserved: [u32; 2],
+    /// For a list, the type of its items; otherwise its own type.
+    pub item_type: wf_value_type,
+    /// Flag: it is a bool that the game is to set before each turn of the brain.
+    pub is_condition: u32,
 }
 
 /// A node of a definition. Nodes are numbered depth first, from the root at 0.
@@ -140,7 +147,8 @@ pub unsafe extern "C" fn wf_brain_definition_get_keys(
                 name: fixed_text(key.name),
                 value_type: key.value_type.into(),
                 built_in: key.built_in.into(),
-                reserved: [0; 2],
+                item_type: key.list.map_or(key.value_type, |list| list.item).into(),
+                is_condition: key.is_condition.into(),
             }
         }))
     })

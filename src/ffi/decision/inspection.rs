@@ -121,3 +121,27 @@ pub unsafe extern "C" fn wf_brain_get_plan(
         })
     })
 }
+
+/// Starts or stops recording a brain's results and transitions for wf_brain_get_report. That changes
+/// nothing that the brain does, and is no part of a snapshot.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_brain_watch(world: wf_world, brain: wf_brain, enabled: u32) -> wf_status {
+    guard(|| world.change(|world| world.watch_brain(brain.into(), enabled != 0)))
+}
+
+/// All that a debugger shows of a brain, as JSON: see docs/brains.md. Of its timeline it has the
+/// moments from the number `since` on. The count includes the final zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_brain_get_report(
+    world: wf_world,
+    brain: wf_brain,
+    since: u32,
+    text: *mut c_char,
+    capacity: u32,
+    count: *mut u32,
+) -> wf_status {
+    guard(|| {
+        Buffer::new("text", text, capacity, count)?
+            .fill_text(&world.ask(|world| world.brain_report(brain.into(), since))?)
+    })
+}

@@ -78,7 +78,7 @@ pub struct wf_attention {
     pub lose_angle: f32,
     /// Seconds after which a target that is neither seen nor heard is forgotten. Default 10.
     pub forget_time: f32,
-    /// The most targets that it remembers, from 1 to 256. Default 8.
+    /// The most targets that it remembers, from 1 to 256. Teams share them fairly. Default 32.
     pub capacity: u32,
 }
 same_fields!(wf_attention, Attention: rise_time, far_rise, fade_time, detect_threshold,

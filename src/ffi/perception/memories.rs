@@ -10,7 +10,7 @@ use super::unless_null;
 use crate::ffi::geometry::wf_vec3;
 use crate::ffi::guard::guard;
 use crate::ffi::handles::{wf_agent, wf_world};
-use crate::ffi::memory::{Buffer, Out, SizedOut, growing_type, twins};
+use crate::ffi::memory::{Buffer, Out, SizedOut, array, growing_type, twins};
 use crate::ffi::status::wf_status;
 use crate::perception::SightReport;
 use crate::world::{Memory, OccluderHandle, Sense, SenseEventKind};
@@ -278,5 +278,43 @@ pub unsafe extern "C" fn wf_sensor_explain(
     guard(|| {
         SizedOut::new("report", report, size)?
             .put(world.ask(|world| world.explain_sight(sensor.into(), target.into()))?.into())
+    })
+}
+
+/// Writes all that a sensor knows, for a saved game. A target is saved as its index in `targets`,
+/// which must have every target that the sensor remembers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_sensor_save_memories(
+    world: wf_world,
+    sensor: wf_sensor,
+    targets: *const wf_target,
+    target_count: u32,
+    bytes: *mut u8,
+    capacity: u32,
+    count: *mut u32,
+) -> wf_status {
+    guard(|| {
+        let targets = twins("targets", targets, target_count)?;
+        Buffer::new("bytes", bytes, capacity, count)?
+            .fill(world.ask(|world| world.save_memories(sensor.into(), targets))?.into_iter())
+    })
+}
+
+/// Replaces what a sensor knows with saved memories. `targets` are this world's, in the order that
+/// they were saved with; a null handle drops that memory. The next step has a "seen" event for each
+/// detected target.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_sensor_restore_memories(
+    world: wf_world,
+    sensor: wf_sensor,
+    targets: *const wf_target,
+    target_count: u32,
+    bytes: *const u8,
+    byte_count: u32,
+) -> wf_status {
+    guard(|| {
+        let (targets, bytes) =
+            (twins("targets", targets, target_count)?, array("bytes", bytes, byte_count)?);
+        world.change(|world| world.restore_memories(sensor.into(), bytes, targets))
     })
 }

@@ -96,8 +96,11 @@ pub enum wf_combination {
     Maximum = 3,
     /// The new one.
     Replace = 4,
+    /// The higher if the new one is positive, and the lower if it is negative. Doing it again
+    /// changes nothing, so it suits a source that stamps in every frame.
+    Hold = 5,
 }
-mirror!(wf_combination, Combination: Add, Multiply, Minimum, Maximum, Replace);
+mirror!(wf_combination, Combination: Add, Multiply, Minimum, Maximum, Replace, Hold);
 
 /// Influence round a point. Its distances are walked round walls, to within about 8%. The cell
 /// that it is in gets its full strength. From inside a wall it comes out at the nearest open cells.

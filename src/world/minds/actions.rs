@@ -11,7 +11,8 @@ use crate::world::{ActionHandle, BrainHandle, World};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ActionEventKind {
-    /// Start the action, and call [`World::finish_action`] when it ends.
+    /// Start the action, and call [`World::finish_action`] when it ends. A service needs no
+    /// answer, and its handle lasts until the next step.
     Requested,
     /// Stop the action: the brain has moved on. Its handle lasts until the next step.
     Cancelled,
@@ -53,7 +54,7 @@ pub(super) struct Actions {
     /// Those of the last step, then those that calls have caused since.
     events: Vec<(ActionHandle, ActionEventKind)>,
     published: usize,
-    /// Finished actions that were interrupted before their result was taken.
+    /// Services, and finished actions that were interrupted before their result was taken.
     dropped: Vec<ActionHandle>,
 }
 
@@ -107,7 +108,10 @@ impl Actions {
 
     pub fn stop(&mut self, ticket: u64, cancelled: bool) {
         let handle = ActionHandle::from_bits(ticket);
-        if !cancelled {
+        if self.records.get(handle).is_ok_and(|record| record.verb == Verb::Service) {
+            // The game has yet to read its event.
+            self.dropped.push(handle);
+        } else if !cancelled {
             drop(self.records.remove(handle));
         } else if self.status(ticket) == Status::Running {
             self.events.push((handle, ActionEventKind::Cancelled));

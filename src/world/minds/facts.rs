@@ -3,7 +3,7 @@
 use super::{Mind, unless_null};
 use crate::crowd::AgentStatus;
 use crate::decision::{Key, Value};
-use crate::world::{Memory, Sense, SensorHandle, World};
+use crate::world::{Memory, SensorHandle, World};
 
 impl Mind {
     fn live_sensor(&self) -> Option<SensorHandle> {
@@ -63,8 +63,8 @@ impl Mind {
 
     /// It reads memories and not events, so that it misses none between its turns.
     fn learn_of_noises(&mut self, world: &World) {
-        for memory in world.memories(self.sensor).into_iter().flatten() {
-            if memory.sense == Sense::Hearing && memory.time > self.heard_at {
+        for memory in world.heard_noises(self.sensor) {
+            if memory.time > self.heard_at {
                 self.heard_at = memory.time;
                 self.brain.inform(Key::NOISE_HEARD, true);
                 self.brain.inform(Key::NOISE_POSITION, memory.position);

@@ -2,20 +2,23 @@
 //! for the rest.
 
 mod actions;
+mod blackboards;
 mod facts;
 mod findings;
 mod movement;
 mod thinker;
+mod watching;
+
+use std::collections::BTreeMap;
 
 use actions::Actions;
-use glam::Vec3;
 use movement::{Legs, Walker};
 use thinker::Thinker;
 
 use super::handles::Table;
 use super::{AgentHandle, BrainHandle, SensorHandle, World};
-use crate::decision::{Brain, Definition, Key, KeyName, Scratch, Value};
-use crate::error::{Result, check_not_negative, refuse};
+use crate::decision::{Brain, Definition, Key, Recorder, Scratch, Value};
+use crate::error::{Result, check_not_negative};
 use crate::hash::mix;
 use crate::stored::stored;
 
@@ -69,12 +72,14 @@ pub(super) struct Minds {
     actions: Actions,
     scratch: Scratch,
     added: u32,
+    /// Of the brains that a debugger watches. They are no part of the state.
+    recorders: BTreeMap<BrainHandle, Recorder>,
 }
 
 impl Minds {
     pub fn new(tag: u32) -> Self {
         let (actions, scratch) = (Actions::new(tag), Scratch::default());
-        Self { minds: Table::new(tag), actions, scratch, added: 0 }
+        Self { minds: Table::new(tag), actions, scratch, added: 0, recorders: BTreeMap::new() }
     }
 
     pub fn state_hash(&self) -> u64 {
@@ -94,6 +99,7 @@ impl Minds {
 
     fn remove(&mut self, world: &mut World, handle: BrainHandle) -> Result<()> {
         self.interrupt(world, handle)?;
+        self.recorders.remove(&handle);
         self.minds.remove(handle).map(drop)
     }
 
@@ -112,7 +118,13 @@ impl Minds {
                 mind.legs.findings.age(time_step, is_due);
                 let known = is_due.then(|| mind.learn(world)).flatten();
                 let (brain, mut thinker) = Thinker::new(world, &mut self.actions, handle, mind);
-                brain.tick(time_step, &mut thinker, &mut self.scratch)?;
+                match self.recorders.get_mut(&handle) {
+                    None => drop(brain.tick(time_step, &mut thinker, &mut self.scratch)?),
+                    Some(recorder) => {
+                        recorder.tick(brain, time_step, &mut thinker, &mut self.scratch)?;
+                        recorder.note(&mind.brain, || world.memory_rows(mind.sensor));
+                    }
+                }
                 if let Some(memory) = known
                     && mind.brain.get(Key::TARGET_KNOWN)? == Value::Bool(false)
                 {
@@ -238,57 +250,6 @@ impl World {
         }
     }
 
-    /// [`Brain::set`].
-    pub fn set_brain_value(
-        &mut self,
-        brain: BrainHandle,
-        key: impl KeyName,
-        value: impl Into<Value>,
-    ) -> Result<()> {
-        self.minds.minds.get_mut(brain)?.brain.set(key, value)
-    }
-
-    /// Sets one key of each brain, or of none if any is refused.
-    pub fn set_brain_values(
-        &mut self,
-        brains: &[BrainHandle],
-        key: impl KeyName,
-        values: &[Value],
-    ) -> Result<()> {
-        if brains.len() != values.len() {
-            refuse!(
-                InvalidArgument,
-                "there are {} brains for {} values",
-                brains.len(),
-                values.len()
-            );
-        }
-        self.set_each_brain_value(brains.iter().copied().zip(values.iter().copied()), key)
-    }
-
-    pub(crate) fn set_each_brain_value(
-        &mut self,
-        mut pairs: impl Iterator<Item = (BrainHandle, Value)> + Clone,
-        key: impl KeyName,
-    ) -> Result<()> {
-        for (index, (brain, value)) in pairs.clone().enumerate() {
-            if let Err(error) = self.brain(brain).and_then(|brain| brain.check_value(key, value)) {
-                return Err(crate::Error::new(error.kind(), format!("brains[{index}]: {error}")));
-            }
-        }
-        pairs.try_for_each(|(brain, value)| self.set_brain_value(brain, key, value))
-    }
-
-    /// [`Brain::set_route`], in world space.
-    pub fn set_brain_route(
-        &mut self,
-        brain: BrainHandle,
-        key: impl KeyName,
-        points: &[Vec3],
-    ) -> Result<()> {
-        self.minds.minds.get_mut(brain)?.brain.set_route(key, points)
-    }
-
     /// [`Brain::save`], with the results of actions that the game has finished since it thought.
     pub fn save_brain(&self, brain: BrainHandle) -> Result<Vec<u8>> {
         Ok(self.brain(brain)?.save_with(|ticket| self.minds.actions.status(ticket)))
@@ -305,9 +266,22 @@ impl World {
         self.interrupt_brain(brain)?;
         self.minds.minds.get_mut(brain).map(|mind| mind.brain = restored)
     }
+
+    /// Interrupts a brain, and has it go on under another version of its file; see
+    /// [`Brain::reloaded`]. Actions that were running are asked for again if it keeps its place.
+    pub fn reload_brain(&mut self, brain: BrainHandle, definition: &Definition) -> Result<()> {
+        let reloaded =
+            self.brain(brain)?.reloaded(definition, |ticket| self.minds.actions.status(ticket));
+        self.interrupt_brain(brain)?;
+        // What its moves have found is filed by the numbers of nodes.
+        self.minds
+            .minds
+            .get_mut(brain)
+            .map(|mind| (mind.brain, mind.legs) = (reloaded, Legs::default()))
+    }
 }
 
-stored! { struct Minds: Clone { 1 minds, 2 actions, 3 added } scratch { scratch } }
+stored! { struct Minds: Clone { 1 minds, 2 actions, 3 added } scratch { scratch, recorders } }
 stored! {
     struct Mind: Clone {
         1 brain, 2 agent, 3 sensor, 4 seed, 5 number, 6 paused, 7 is_senseless, 8 heard_at, 9 legs,

@@ -3,7 +3,7 @@
 use super::actions::Actions;
 use super::movement::Walker;
 use super::{Mind, unless_null};
-use crate::decision::{Action, Brain, Host, Status, Verb};
+use crate::decision::{Action, Brain, Host, Status};
 use crate::world::{BrainHandle, World};
 
 /// The ticket of a movement is its node. That of an action for the game is its handle, which is
@@ -34,7 +34,7 @@ impl<'a> Thinker<'a> {
     }
 
     fn walker_for(&mut self, action: &Action) -> Option<&mut Walker<'a>> {
-        self.walker.as_mut().filter(|_| action.verb != Verb::Custom)
+        self.walker.as_mut().filter(|_| action.verb.is_movement())
     }
 }
 

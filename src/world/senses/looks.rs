@@ -251,7 +251,8 @@ impl Senses {
 
 impl Glimpse {
     fn news(&self, sensor: &Sensor, bodies: Bodies, time: f64) -> Trace {
-        let (Presence { handle, agent, spot, velocity }, distance) = (self.presence, self.distance);
+        let (Presence { handle, agent, spot, velocity, team }, distance) =
+            (self.presence, self.distance);
         let exposure = self.clear as f32 / self.samples as f32;
         let remoteness = distance / sensor.settings.sight.range;
         let salience = sensor.settings.attention.salience(exposure, self.visibility, remoteness);
@@ -259,6 +260,7 @@ impl Glimpse {
         Trace {
             velocity,
             impression,
+            team,
             ..Trace::new(
                 (Some(handle), agent),
                 bodies.known_to(sensor.agent, spot),

@@ -117,6 +117,10 @@ pub(super) struct Trace {
     pub is_detected: bool,
     /// False for a mere glimpse, which is dropped with no event when awareness runs out.
     pub is_known: bool,
+    /// That of its target, or 0.
+    pub team: u32,
+    /// Whether it came from a saved game, and has had no news since.
+    pub is_restored: bool,
 }
 
 impl Trace {
@@ -140,6 +144,8 @@ impl Trace {
             impression: None,
             is_detected: false,
             is_known: sense != Sense::Sight,
+            team: 0,
+            is_restored: false,
         }
     }
 
@@ -201,12 +207,40 @@ impl Mind<'_> {
         }
     }
 
-    fn least_worth(&self) -> Option<(usize, Trace)> {
-        let least = self.sensor.traces.iter().enumerate().min_by(|a, b| a.1.worth(b.1));
-        least.map(|(index, trace)| (index, *trace))
+    fn least_worth(&self, among: impl Fn(&Trace) -> bool) -> Option<(usize, &Trace)> {
+        let traces = self.sensor.traces.iter().enumerate();
+        traces.filter(|(_, trace)| among(trace)).min_by(|a, b| a.1.worth(b.1))
     }
 
-    /// Takes in news. Hearsay does not overrule the eyes, nor crowd out a detected target.
+    /// The memory that gives way to news when there is no room. Teams share the room, so that a
+    /// crowd of one team never hides another.
+    fn displaced_by(&self, news: &Trace) -> Option<usize> {
+        let mut counts = [0_u16; u32::BITS as usize];
+        self.sensor.traces.iter().for_each(|trace| counts[trace.team as usize] += 1);
+        let (count, own) =
+            (|trace: &Trace| counts[trace.team as usize], counts[news.team as usize]);
+        let may_go = |trace: &Trace| {
+            trace.team == news.team
+                || count(trace) > own
+                || (!trace.is_followed() && count(trace) > 1)
+        };
+        let (index, least) = self.least_worth(may_go)?;
+        let gives_way = match (least.impression, news.impression) {
+            (Some(old), Some(new)) => new.distance < MUCH_NEARER * old.distance,
+            (None, Some(_)) => true,
+            (_, None) => !least.is_followed() && news.freshness() >= least.freshness(),
+        };
+        if gives_way {
+            return Some(index);
+        }
+        // A lead of one would only change hands for ever.
+        let most =
+            counts.into_iter().max().filter(|&most| most > own + 1 && news.target.is_some())?;
+        self.least_worth(|trace| count(trace) == most).map(|(index, _)| index)
+    }
+
+    /// Takes in news. Hearsay does not overrule the eyes, nor crowd out a detected target of
+    /// its own team.
     pub fn learn(&mut self, news: Trace) {
         if let Some(old) = self.sensor.traces.iter_mut().find(|old| old.target == news.target) {
             let is_known = old.is_known || news.is_known;
@@ -219,15 +253,7 @@ impl Mind<'_> {
             return;
         }
         if self.sensor.traces.len() >= self.sensor.settings.attention.capacity as usize {
-            let Some((index, least)) = self.least_worth() else { return };
-            let gives_way = match (least.impression, news.impression) {
-                (Some(old), Some(new)) => new.distance < MUCH_NEARER * old.distance,
-                (None, Some(_)) => true,
-                (_, None) => !least.is_followed() && news.freshness() >= least.freshness(),
-            };
-            if !gives_way {
-                return;
-            }
+            let Some(index) = self.displaced_by(&news) else { return };
             self.forget(index);
         }
         self.sensor.traces.push(news);
@@ -237,7 +263,7 @@ impl Mind<'_> {
     pub fn advance(&mut self, now: f64, time_step: f32) {
         let attention = self.sensor.settings.attention;
         while self.sensor.traces.len() > attention.capacity as usize
-            && let Some((index, _)) = self.least_worth()
+            && let Some((index, _)) = self.least_worth(|_| true)
         {
             self.forget(index);
         }

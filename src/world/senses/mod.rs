@@ -8,6 +8,7 @@ mod noises;
 mod occluders;
 mod occlusion;
 mod recall;
+mod save;
 mod sensors;
 mod stored;
 mod targets;

@@ -106,8 +106,13 @@ impl Senses {
             let who = (maker.map(|maker| maker.target), maker.and_then(|maker| maker.agent));
             let spot = bodies.known_to(sensor.agent, sound.spot);
             let trace = Trace::new(who, spot, sound.time, Sense::Hearing);
-            let news =
-                Trace { tag: sound.noise.tag, loudness: level, awareness: level.min(1.0), ..trace };
+            let news = Trace {
+                team: maker.map_or(0, |maker| maker.team),
+                tag: sound.noise.tag,
+                loudness: level,
+                awareness: level.min(1.0),
+                ..trace
+            };
             let mut mind = sensor.mind(handle, self.settled, bodies, &mut self.events);
             mind.learn(news);
             mind.announce(SenseEventKind::Heard, &news);

@@ -10,7 +10,7 @@ use crate::world::{OccluderHandle, SensorHandle, TargetHandle, World};
 
 impl World {
     /// False if its target is gone.
-    fn is_current(&self, trace: &Trace) -> bool {
+    pub(super) fn is_current(&self, trace: &Trace) -> bool {
         trace.target.is_none_or(|target| self.senses.targets.get(target).is_ok())
             && !self.bodies().is_gone(trace.agent)
     }
@@ -38,6 +38,20 @@ impl World {
         let sensor = self.senses.sensors.get(sensor)?;
         let traces = sensor.traces.iter();
         Ok(traces.filter(|trace| self.is_current(trace)).map(|trace| self.recall(sensor, trace)))
+    }
+
+    /// Its memories of noises. Those that were restored are no news, and are left out.
+    pub(in crate::world) fn heard_noises(
+        &self,
+        sensor: SensorHandle,
+    ) -> impl Iterator<Item = Memory> {
+        self.senses.sensors.get(sensor).into_iter().flat_map(move |sensor| {
+            let noises =
+                sensor.traces.iter().filter(|own| own.sense == Sense::Hearing && !own.is_restored);
+            noises
+                .filter(|trace| self.is_current(trace))
+                .map(move |trace| self.recall(sensor, trace))
+        })
     }
 
     /// What a sensor knows of one target.
@@ -74,7 +88,8 @@ impl World {
         let (bodies, own_agent) = (self.bodies(), self.sensor_agent(sensor)?);
         let spot = bodies.known_to(own_agent, bodies.spot_near(agent, position));
         let news = Trace::new((Some(target), agent), spot, self.senses.time, Sense::Report);
-        self.change_mind(sensor, |mind| mind.learn(Trace { awareness: 1.0, ..news }))
+        let team = self.senses.targets.get(target)?.appearance.team;
+        self.change_mind(sensor, |mind| mind.learn(Trace { team, awareness: 1.0, ..news }))
     }
 
     /// Makes a sensor forget a target, or with `None` everything. The next step has the events.
@@ -93,7 +108,7 @@ impl World {
         self.change_mind(sensor, |mind| mind.forget_where(|trace| trace.target == memory.target))
     }
 
-    fn change_mind(
+    pub(super) fn change_mind(
         &mut self,
         handle: SensorHandle,
         change: impl FnOnce(&mut super::memory::Mind),

@@ -34,8 +34,9 @@ stored! {
 stored! {
     struct Trace {
         1 target, 2 agent, 3 spot, 4 velocity, 5 time, 6 sense, 7 tag, 8 loudness, 9 awareness,
-        10 impression, 11 is_detected, 12 is_known,
+        10 impression, 11 is_detected, 12 is_known, 13 team = 0, 14 is_restored = false,
     }
+    check |own| require(own.team < u32::BITS, "a memory is of no team")
 }
 stored! { struct Impression { 1 exposure, 2 salience, 3 distance } }
 stored! { enum Sense { 0 Sight, 1 Hearing, 2 Report } }
@@ -46,8 +47,16 @@ stored! {
 }
 stored! { enum SenseEventKind { 0 Seen, 1 Lost, 2 Heard, 3 Forgotten } }
 stored! { struct Spot { 1 position, 2 on } }
-stored! { struct TargetRecord { 1 appearance, 2 agent, 3 position, 4 velocity, 5 placed_at, 6 placed_over } }
-stored! { struct Presence { 1 handle, 2 agent, 3 spot, 4 velocity } }
+stored! {
+    struct TargetRecord {
+        1 appearance, 2 agent, 3 position, 4 velocity, 5 placed_at, 6 placed_over,
+        7 pace = f32::INFINITY, 8 pace_ends = 0.0,
+    }
+}
+stored! {
+    struct Presence { 1 handle, 2 agent, 3 spot, 4 velocity, 5 team = 0 }
+    check |own| require(own.team < u32::BITS, "a target is of no team")
+}
 stored! { struct OccluderRecord { 1 settings, 2 carrier, 3 form } }
 stored! {
     enum Form {

@@ -11,17 +11,27 @@ use crate::world::{AgentHandle, TargetHandle, World};
 /// A target whose velocity is worked out has stopped when it has not been placed for this many
 /// seconds, nor for twice as long as the time before.
 const STOP_TIME: f32 = 0.25;
+/// A move is a teleport if it is this many times as fast as the move before. No speed in metres
+/// could tell them apart, as a game may count in pixels. So a start from rest is believed from
+/// its second move on.
+const TELEPORT_RATIO: f32 = 4.0;
+/// Seconds without a move after which the next is a start from rest, unless moves came less often.
+/// It bridges the steps between two updates of a game whose physics runs slower than they do.
+const PACE_TIME: f32 = 0.06;
 
 #[derive(Clone)]
 pub(super) struct TargetRecord {
     pub appearance: Appearance,
     pub agent: Option<AgentHandle>,
-    /// These four are not used on an agent.
+    /// These are not used on an agent.
     pub position: Vec3,
     pub velocity: Vec3,
     pub placed_at: f64,
     /// The seconds that its velocity was worked out over. Zero if the game gave it.
     pub placed_over: f32,
+    /// The speed of the move before the last, and the time until which that counts.
+    pub pace: f32,
+    pub pace_ends: f64,
 }
 
 /// A target as it is now.
@@ -31,11 +41,21 @@ pub(super) struct Presence {
     pub agent: Option<AgentHandle>,
     pub spot: Spot,
     pub velocity: Vec3,
+    pub team: u32,
 }
 
 impl TargetRecord {
     fn place(&mut self, position: Vec3, velocity: Option<Vec3>, now: f64) {
         let (moved, elapsed) = (position - self.position, (now - self.placed_at) as f32);
+        if elapsed > 0.0 && self.velocity != Vec3::ZERO {
+            // A velocity that the game gave holds until it places the target again.
+            let last = if self.placed_over > 0.0 { self.placed_at } else { now };
+            self.pace = self.velocity.length();
+            self.pace_ends = last + f64::from(PACE_TIME.max(2.0 * self.placed_over));
+        }
+        if elapsed > 0.0 && now > self.pace_ends {
+            self.pace = 0.0;
+        }
         let (velocity, over) = match (velocity, self.placed_over) {
             (Some(velocity), _) => (velocity, 0.0),
             (None, _) if elapsed > 0.0 => (moved / elapsed, elapsed),
@@ -49,8 +69,9 @@ impl TargetRecord {
 
     fn velocity_at(&self, now: f64) -> Vec3 {
         let patience = f64::from(STOP_TIME.max(2.0 * self.placed_over));
-        let has_stopped = self.placed_over > 0.0 && now - self.placed_at > patience;
-        if has_stopped { Vec3::ZERO } else { self.velocity }
+        let has_jumped = self.velocity.length() > TELEPORT_RATIO * self.pace;
+        let is_at_rest = self.placed_over > 0.0 && (has_jumped || now - self.placed_at > patience);
+        if is_at_rest { Vec3::ZERO } else { self.velocity }
     }
 
     /// `None` if its agent is gone.
@@ -65,7 +86,8 @@ impl TargetRecord {
             None => (self.position.into(), self.velocity_at(now), self.appearance.up),
         };
         let appearance = Appearance { up, ..self.appearance };
-        let presence = Presence { handle, agent: self.agent, spot, velocity };
+        let presence =
+            Presence { handle, agent: self.agent, spot, velocity, team: appearance.team };
         Some((Target { position: spot.position, appearance }, presence))
     }
 }
@@ -80,7 +102,16 @@ impl World {
         let (position, appearance) = (target.position, target.appearance.tidied());
         let placed_at = self.senses.time;
         let (velocity, placed_over) = (Vec3::ZERO, 0.0);
-        let record = TargetRecord { appearance, agent, position, velocity, placed_at, placed_over };
+        let record = TargetRecord {
+            appearance,
+            agent,
+            position,
+            velocity,
+            placed_at,
+            placed_over,
+            pace: 0.0,
+            pace_ends: 0.0,
+        };
         self.senses.targets.insert(record)
     }
 
@@ -133,7 +164,7 @@ impl World {
 
     /// Moves targets that are on no agent; none is changed if any is refused. With no
     /// `velocities`, each is worked out from where and when the target was last placed, and is
-    /// zero once it is placed no more.
+    /// zero after a teleport and once it is placed no more.
     pub fn place_targets(
         &mut self,
         targets: &[TargetHandle],

@@ -236,7 +236,50 @@ static void a_built_brain_is_saved_in_the_middle_of_a_wait(void) {
     OK(wf_world_destroy(s.world));
 }
 
+static void texts_lists_conditions_and_services_are_reported_and_reloaded(void) {
+    const char *json =
+        "{\"blackboard\": {\"mood\": \"'calm'\", \"bag\": {\"list\": \"text\"}, \"near\": \"condition\","
+        " \"odds\": {\"list\": \"number\", \"capacity\": 2}},"
+        " \"root\": {\"action\": \"idle\", \"if\": \"near and contains(bag, mood)\","
+        " \"services\": [{\"service\": \"scan\", \"every\": 9}]}}";
+    scene s = empty_scene(0);
+    wf_brain_definition definition = parse(json), other = parse("{\"root\": {\"action\": \"rest\"}}");
+    wf_brain brain = add_bodiless(s, definition);
+    uint32_t count, due, mood = key_of(s, brain, "mood"), bag = key_of(s, brain, "bag");
+    uint32_t odds = key_of(s, brain, "odds");
+    wf_key_info keys[64];
+    OK(wf_brain_definition_get_keys(definition, keys, COUNT(keys), &count));
+    CHECK(keys[bag].value_type == WF_VALUE_TYPE_LIST && keys[bag].item_type == WF_VALUE_TYPE_TEXT);
+    CHECK(keys[key_of(s, brain, "near")].is_condition && !keys[mood].is_condition);
+
+    char text[4000];
+    OK(wf_brain_set_text(s.world, brain, mood, "wary"));
+    OK(wf_brain_get_text(s.world, brain, mood, text, sizeof text, &count));
+    CHECK(count == 5 && strcmp(text, "wary") == 0);
+    OK(wf_brain_set_text_list(s.world, brain, bag, (const uint8_t *)"key\0wary", 9));
+    OK(wf_brain_get_text_list(s.world, brain, bag, (uint8_t *)text, sizeof text, &count));
+    CHECK(count == 9 && memcmp(text, "key\0wary", 9) == 0);
+    wf_value values[] = {number(1), number(2), number(3)};
+    REFUSED(LIMIT_EXCEEDED, "room for 2", wf_brain_set_list(s.world, brain, odds, values, 3));
+    OK(wf_brain_set_list(s.world, brain, odds, values + 1, 2));
+    OK(wf_brain_get_list(s.world, brain, odds, values, COUNT(values), &count));
+    CHECK(count == 2 && values[0].number == 2);
+
+    OK(wf_brain_watch(s.world, brain, 1));
+    OK(wf_brain_is_due(s.world, brain, 0.1f, &due));
+    set(s, brain, "near", truth(due));
+    CHECK(step_gives(s, 0.1f, "+scan +idle ") && events[0].info.verb == WF_VERB_SERVICE);
+    OK(wf_brain_get_report(s.world, brain, 0, text, sizeof text, &count));
+    CHECK(strstr(text, "idle started, as near and contains(bag, mood) (bag = ['key', 'wary']"));
+    OK(wf_brain_reload(s.world, brain, other));
+    CHECK(step_gives(s, 0.1f, "-idle +rest "));
+    OK(wf_brain_definition_destroy(definition));
+    OK(wf_brain_definition_destroy(other));
+    OK(wf_world_destroy(s.world));
+}
+
 int main(void) {
+    texts_lists_conditions_and_services_are_reported_and_reloaded();
     a_definition_lists_its_keys_and_nodes();
     a_file_with_a_fault_is_refused_with_its_place();
     actions_are_requested_finished_and_cancelled();

@@ -126,6 +126,11 @@ static void a_guard_sees_loses_and_forgets_a_thief(void) {
     OK(wf_sensor_inform(s.world, guard, thief, V(1, 0, 2)));
     OK(wf_sensors_get_focus(s.world, &guard, 1, &memory));
     CHECK(memory.sense == WF_SENSE_REPORT && memory.position.z == 2);
+    uint8_t saved[200];
+    OK(wf_sensor_save_memories(s.world, guard, &thief, 1, saved, sizeof saved, &count));
+    OK(wf_sensor_forget(s.world, guard, thief));
+    OK(wf_sensor_restore_memories(s.world, guard, &thief, 1, saved, count));
+    CHECK(focus_of(s, guard).position.z == 2);
     OK(wf_sensor_forget(s.world, guard, NO_TARGET));
     CHECK(!focus_of(s, guard).exists);
 

@@ -51,6 +51,12 @@ namespace Wayfold.Core
         /// Stand and look about. The brain cancels it after <c>Number</c> seconds.
         /// </summary>
         LookAround = 6,
+
+        /// <summary>
+        /// Run one of the game's own services, told apart by its name. It needs no
+        /// <c>BrainAction.Finish</c>, is never cancelled, and lasts until the next step.
+        /// </summary>
+        Service = 7,
     }
 
     /// <summary>The bare id of one <c>BrainAction</c>, for arrays and native memory.</summary>

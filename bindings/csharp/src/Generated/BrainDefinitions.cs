@@ -22,6 +22,12 @@ namespace Wayfold.Core
 
         /// <summary>A list of points, for a patrol.</summary>
         Route = 4,
+
+        /// <summary>Up to 63 bytes of UTF-8.</summary>
+        Text = 5,
+
+        /// <summary>Bools, numbers, points, ids or texts, up to a capacity.</summary>
+        List = 6,
     }
 
     /// <summary>The bare id of one <c>BrainDefinition</c>, for arrays and native memory.</summary>
@@ -102,7 +108,19 @@ namespace Wayfold.Core
             set => builtIn = value ? 1 : 0;
         }
 
-        private fixed int reserved[2];
+        /// <summary>For a list, the type of its items; otherwise its own type.</summary>
+        public BrainValueType ItemType;
+
+        private int isCondition;
+
+        /// <summary>
+        /// If true, it is a bool that the game is to set before each turn of the brain.
+        /// </summary>
+        public bool IsCondition
+        {
+            readonly get => isCondition != 0;
+            set => isCondition = value ? 1 : 0;
+        }
     }
 
     /// <summary>

@@ -231,6 +231,17 @@ namespace Wayfold.Core
                 Library.Check(Imports.wf_brain_restore(World.Id, Id, bytesPointer, bytes.Length), owner);
             }
         }
+
+        /// <summary>
+        /// Has a brain go on under another version of its file. It keeps the keys that it has
+        /// changed, and also its place if only numbers and formulas differ. Its actions are
+        /// cancelled and asked for again.
+        /// </summary>
+        public void Reload(BrainDefinition definition)
+        {
+            Library.Check(Imports.wf_brain_reload(World.Id, Id, Require.NotNull(definition, nameof(definition)).Id), owner);
+            GC.KeepAlive(definition);
+        }
     }
 
     public unsafe partial struct BrainSettings

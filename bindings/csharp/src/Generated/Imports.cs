@@ -921,6 +921,14 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_save_memories(WorldId world, SensorId sensor, TargetId* targets, int targetCount, byte* bytes, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_sensor_restore_memories(WorldId world, SensorId sensor, TargetId* targets, int targetCount, byte* bytes, int byteCount);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_default_observer(Observer* observer, int size);
 
         /// <summary>See wayfold.h.</summary>
@@ -1149,6 +1157,10 @@ namespace Wayfold.Core
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_brain_reload(WorldId world, BrainId brain, BrainDefinitionId definition);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_brain_find_key(WorldId world, BrainId brain, byte* name, int* key);
 
         /// <summary>See wayfold.h.</summary>
@@ -1174,6 +1186,34 @@ namespace Wayfold.Core
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_brain_set_route(WorldId world, BrainId brain, int key, Vec3* points, int pointCount);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_brain_get_text(WorldId world, BrainId brain, int key, byte* text, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_brain_set_text(WorldId world, BrainId brain, int key, byte* text);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_brain_get_list(WorldId world, BrainId brain, int key, BrainValue* values, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_brain_set_list(WorldId world, BrainId brain, int key, BrainValue* values, int valueCount);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_brain_get_text_list(WorldId world, BrainId brain, int key, byte* bytes, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_brain_set_text_list(WorldId world, BrainId brain, int key, byte* bytes, int byteCount);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_brain_is_due(WorldId world, BrainId brain, float timeStep, int* due);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1206,6 +1246,14 @@ namespace Wayfold.Core
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_brain_get_plan(WorldId world, BrainId brain, int planner, int* steps, int capacity, int* count);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_brain_watch(WorldId world, BrainId brain, int enabled);
+
+        /// <summary>See wayfold.h.</summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_brain_get_report(WorldId world, BrainId brain, int since, byte* text, int capacity, int* count);
 
         /// <summary>See wayfold.h.</summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -38,6 +38,12 @@ namespace Wayfold.Core
 
         /// <summary>The new one.</summary>
         Replace = 4,
+
+        /// <summary>
+        /// The higher if the new one is positive, and the lower if it is negative. Doing it again
+        /// changes nothing, so it suits a source that stamps in every frame.
+        /// </summary>
+        Hold = 5,
     }
 
     /// <summary>

@@ -177,5 +177,48 @@ namespace Wayfold.Core
             }
             return fitted;
         }
+
+        /// <summary>
+        /// Starts or stops recording a brain's results and transitions for <c>Brain.GetReport</c>.
+        /// That changes nothing that the brain does, and is no part of a snapshot.
+        /// </summary>
+        public void Watch(bool enabled)
+        {
+            Library.Check(Imports.wf_brain_watch(World.Id, Id, enabled ? 1 : 0), owner);
+        }
+
+        /// <summary>
+        /// All that a debugger shows of a brain, as JSON: see docs/brains.md. Of its timeline it
+        /// has the moments from the number <c>since</c> on.
+        /// </summary>
+        public string GetReport(int since)
+        {
+            var textBytes = new ResultList<byte>(Utf8.Room);
+            int count;
+            string text;
+            while (!TryGetReport(since, textBytes.Room, out count))
+            {
+                Require.Grown(textBytes.Grow(count));
+            }
+            text = Utf8.Decode(textBytes.Fill(count));
+            return text;
+        }
+
+        /// <summary>
+        /// All that a debugger shows of a brain, as JSON: see docs/brains.md. Of its timeline it
+        /// has the moments from the number <c>since</c> on.
+        /// </summary>
+        /// <returns>False if a span is too short. Its count then says what it needs.</returns>
+        private bool TryGetReport(int since, Span<byte> text, out int count)
+        {
+            count = 0;
+            bool fitted;
+            fixed (byte* textPointer = text)
+            fixed (int* countPointer = &count)
+            {
+                fitted = Library.Fitted(Imports.wf_brain_get_report(World.Id, Id, since, textPointer, text.Length, countPointer), owner);
+            }
+            return fitted;
+        }
     }
 }

@@ -160,7 +160,9 @@ namespace Wayfold.Core
         /// </summary>
         public float ForgetTime;
 
-        /// <summary>The most targets that it remembers, from 1 to 256. Default 8.</summary>
+        /// <summary>
+        /// The most targets that it remembers, from 1 to 256. Teams share them fairly. Default 32.
+        /// </summary>
         public int Capacity;
     }
 

@@ -285,6 +285,54 @@ namespace Wayfold.Core
             Library.Check(Imports.wf_sensor_explain(World.Id, Id, target, &reportValue, sizeof(SightReport)), owner);
             return reportValue;
         }
+
+        /// <summary>
+        /// Writes all that a sensor knows, for a saved game. A target is saved as its index in
+        /// <c>targets</c>, which must have every target that the sensor remembers.
+        /// </summary>
+        public ReadOnlySpan<byte> SaveMemories(ReadOnlySpan<TargetId> targets, ResultList<byte> bytes)
+        {
+            Require.NotNull(bytes, nameof(bytes)).Clear();
+            int count;
+            while (!TrySaveMemories(targets, bytes.Room, out count))
+            {
+                Require.Grown(bytes.Grow(count));
+            }
+            bytes.Fill(count);
+            return bytes.AsSpan();
+        }
+
+        /// <summary>
+        /// Writes all that a sensor knows, for a saved game. A target is saved as its index in
+        /// <c>targets</c>, which must have every target that the sensor remembers.
+        /// </summary>
+        /// <returns>False if a span is too short. Its count then says what it needs.</returns>
+        public bool TrySaveMemories(ReadOnlySpan<TargetId> targets, Span<byte> bytes, out int count)
+        {
+            count = 0;
+            bool fitted;
+            fixed (TargetId* targetsPointer = targets)
+            fixed (byte* bytesPointer = bytes)
+            fixed (int* countPointer = &count)
+            {
+                fitted = Library.Fitted(Imports.wf_sensor_save_memories(World.Id, Id, targetsPointer, targets.Length, bytesPointer, bytes.Length, countPointer), owner);
+            }
+            return fitted;
+        }
+
+        /// <summary>
+        /// Replaces what a sensor knows with saved memories. <c>targets</c> are this world's, in
+        /// the order that they were saved with; a null handle drops that memory. The next step has
+        /// a "seen" event for each detected target.
+        /// </summary>
+        public void RestoreMemories(ReadOnlySpan<TargetId> targets, ReadOnlySpan<byte> bytes)
+        {
+            fixed (TargetId* targetsPointer = targets)
+            fixed (byte* bytesPointer = bytes)
+            {
+                Library.Check(Imports.wf_sensor_restore_memories(World.Id, Id, targetsPointer, targets.Length, bytesPointer, bytes.Length), owner);
+            }
+        }
     }
 
     public unsafe partial struct SensorBatches
