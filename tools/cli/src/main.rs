@@ -39,7 +39,7 @@ struct Arguments {
     /// Print one JSON object in place of the summary
     #[arg(long, global = true, help_heading = "Options of every command")]
     json: bool,
-    /// Draw the result from above
+    /// Draw the result: a level from above, or a brain as a tree
     #[arg(long, global = true, value_name = "FILE.png", help_heading = "Options of every command")]
     image: Option<PathBuf>,
 }
@@ -56,7 +56,7 @@ enum Command {
     Crowd(crowd::Arguments),
     /// Build a flow field on a grid map
     Flow(flow::Arguments),
-    /// Check brain files
+    /// Check and draw brain files
     Brain(brain::Arguments),
     /// Run a built-in scene and draw it [default image: wayfold-demo.png]
     Demo(demo::Arguments),

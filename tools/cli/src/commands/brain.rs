@@ -9,6 +9,8 @@ use serde::Serialize;
 use wayfold::decision::Definition;
 
 use super::Context;
+use crate::output::Files;
+use crate::picture::draw_brain;
 use crate::report::{WrongCall, counted};
 
 #[derive(Args)]
@@ -39,6 +41,7 @@ pub struct Summary {
     keys: Vec<Key>,
     /// What the game must carry out.
     actions: Vec<String>,
+    services: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tree: Vec<Node>,
 }
@@ -59,16 +62,22 @@ struct Node {
 }
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<Report> {
-    if context.image.is_some() {
-        bail!(WrongCall("`wayfold brain` draws no image; --tree lists the nodes".into()));
+    if context.image.is_some() && arguments.files.len() != 1 {
+        bail!(WrongCall("--image draws one brain; give exactly one file".into()));
     }
+    let image = Files::reading(&arguments.files).optional_output(context.image.as_deref())?;
     if arguments.schema {
         return Ok(Report::Schema(Definition::json_schema().parse()?));
     }
     let (mut brains, mut faults) = (Vec::new(), Vec::new());
     for file in &arguments.files {
         match Definition::load(file) {
-            Ok(own) => brains.push(Summary::new(file.display().to_string(), &own, arguments.tree)),
+            Ok(own) => {
+                if let Some(image) = &image {
+                    image.write(&draw_brain(&own)?)?;
+                }
+                brains.push(Summary::new(file.display().to_string(), &own, arguments.tree));
+            }
             Err(error) => faults.push(error.to_string()),
         }
     }
@@ -81,7 +90,10 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<Report> {
 impl Summary {
     fn new(file: String, definition: &Definition, with_tree: bool) -> Self {
         let keys = definition.keys().filter(|key| !key.built_in);
-        let keys = keys.map(|key| Key { name: key.name.into(), value_type: key.value_type.name() });
+        let keys = keys.map(|key| Key {
+            name: key.name.into(),
+            value_type: if key.is_condition { "condition" } else { key.value_type.name() },
+        });
         let tree = definition.nodes().filter(|_| with_tree).map(|node| Node {
             name: node.name.into(),
             kind: node.kind.into(),
@@ -93,6 +105,7 @@ impl Summary {
             nodes: definition.nodes().len(),
             keys: keys.collect(),
             actions: definition.action_names().into_iter().map(String::from).collect(),
+            services: definition.service_names().into_iter().map(String::from).collect(),
             tree: tree.collect(),
         }
     }
@@ -102,7 +115,11 @@ impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{} is sound: {}", self.file, counted(self.nodes, "node"))?;
         let keys = self.keys.iter().map(|key| format!("{} ({})", key.name, key.value_type));
-        for (title, items) in [("Keys", &keys.collect::<Vec<_>>()), ("Actions", &self.actions)] {
+        for (title, items) in [
+            ("Keys", &keys.collect::<Vec<_>>()),
+            ("Actions", &self.actions),
+            ("Services", &self.services),
+        ] {
             if !items.is_empty() {
                 write!(formatter, "\n  {title}: {}", items.join(", "))?;
             }

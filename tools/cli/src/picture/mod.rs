@@ -1,6 +1,7 @@
 //! Pictures from above, with x to the right and z down.
 
 mod backdrop;
+mod brain;
 mod canvas;
 mod colours;
 mod field;
@@ -16,6 +17,7 @@ use wayfold::debug::Drawing;
 use wayfold::navmesh::NavMesh;
 
 pub use backdrop::Backdrop;
+pub use brain::draw_brain;
 use canvas::Canvas;
 pub use field::draw_field;
 pub use moments::{Building, Moment, draw_moments};

@@ -38,7 +38,23 @@ fn every_faulty_file_is_named_with_the_place_and_the_cause() {
     );
     assert!(errors[1].starts_with("error: cannot read missing.json"));
     folder.run("brain", 2);
-    folder.run("brain good.json --image brain.png", 2);
+    folder.run("brain good.json bad.json --image brain.png", 2);
+}
+
+#[test]
+fn a_picture_has_a_row_for_each_leaf_and_never_replaces_the_file() {
+    let folder = Folder::new();
+    let size_of = |leaves: usize| {
+        let root = json!({ "sequence": vec![json!({ "wait": 1, "name": "é世" }); leaves] });
+        folder.write("brain.json", json!({ "root": root }).to_string());
+        folder.run("brain brain.json --image brain.png", 0);
+        let picture = tiny_skia::Pixmap::decode_png(&folder.read("brain.png")).unwrap();
+        assert!(picture.pixels().iter().any(|pixel| pixel.red() < 80), "it has dark text");
+        [picture.width(), picture.height()]
+    };
+    let [one, two, five] = [1, 2, 5].map(size_of);
+    assert_eq!((five[0], five[1] - one[1]), (one[0], 4 * (two[1] - one[1])));
+    folder.run("brain brain.json --image brain.json", 2);
 }
 
 #[test]
