@@ -99,6 +99,10 @@ namespace Wayfold.Unity.Editor
             {
                 EditorGUILayout.HelpBox(fault, MessageType.Error);
             }
+            if (GUILayout.Button("Open Debugger"))
+            {
+                BrainDebuggerWindow.Open((WayfoldBrain)target);
+            }
         }
 
         protected override string Describe(WayfoldBrain brain) => brain.native.IsNull ? "It has no valid brain file." : brain.native.Describe();

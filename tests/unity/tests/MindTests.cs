@@ -62,6 +62,41 @@ namespace Wayfold.Unity.Tests
         }
 
         [UnityTest]
+        public IEnumerator ScriptsAnswerConditionsAndRunServicesOverTextsAndLists()
+        {
+            WayfoldBrain brain = Think(Empty("Guard", Vector3.zero), @"{ 'blackboard': { 'armed': 'condition', 'lost': 'condition',
+                'mood': 'text', 'bag': { 'list': 'text' }, 'odds': { 'list': 'number' } },
+                'root': { 'reactive': true, 'services': [{ 'service': 'scan', 'number': 'item(odds, 1)', 'every': 99 }],
+                    'selector': [{ 'name': 'fight', 'wait': 9, 'while': 'armed and contains(bag, mood)' }, { 'wait': 9 }] } }");
+            bool isArmed = false;
+            brain.HandleCondition("armed", () => isArmed);
+            brain.HandleService("scan", service => log.Add($"scan {service.number}"));
+            brain.SetValue("mood", "épée");
+            brain.SetTexts("bag", new[] { "", "épée" });
+            brain.SetList("odds", new BrainValue[] { 3, 4 });
+            LogAssert.Expect(LogType.Error, new Regex("no handler for the condition \"lost\""));
+            yield return new WaitForSeconds(0.2f);
+            Assert.AreEqual(("wait", "scan 4"), (brain.activePath, Log));
+            isArmed = true;
+            yield return null;
+            Assert.AreEqual(("fight", "épée", "|épée", 2), (brain.activePath, brain.GetText("mood"), string.Join("|", brain.GetTexts("bag")), brain.GetList("odds").Length));
+        }
+
+        [UnityTest]
+        public IEnumerator MemoriesPassToAnotherSensorWithTheirAge()
+        {
+            WayfoldSensor sensor = Watch(Empty("Camera", Vector3.zero));
+            WayfoldTarget[] targets = { null, Empty("Player", At(0, 8)).AddComponent<WayfoldTarget>() };
+            yield return Until(() => sensor.detectedTarget == targets[1], 1);
+            targets[1].transform.position = At(0, -8);
+            yield return new WaitForSeconds(2);
+            var loaded = Empty("Loaded", Vector3.zero).AddComponent<WayfoldSensor>();
+            loaded.RestoreMemories(targets, sensor.SaveMemories(targets));
+            Assert.AreEqual(sensor.focus.Age, loaded.GetMemory(targets[1]).Age, 1e-4);
+            AssertNear(At(0, 8), loaded.focus.Position);
+        }
+
+        [UnityTest]
         public IEnumerator PhysicsBlocksSightButNotWithTheBodiesAtItsEnds()
         {
             WayfoldSettings.current.sightBlockingLayers = ~0;

@@ -28,6 +28,30 @@ namespace Wayfold.Unity
             return definition;
         }
 
+        /// <summary>The files that have been read.</summary>
+        public static TextAsset[] Files => definitions.Keys.ToArray();
+
+        /// <summary>Reads a file again, and has its brains go on under it. A faulty one changes nothing.</summary>
+        public static void Reload(TextAsset file)
+        {
+            BrainDefinition earlier = definitions[file];
+            try
+            {
+                definitions[file] = BrainDefinition.FromJson(file.text);
+            }
+            catch (WayfoldException fault)
+            {
+                Debug.LogError($"Wayfold: the brain file \"{file.name}\" was not reloaded: {fault.Message}", file);
+                return;
+            }
+
+            earlier.Dispose();
+            foreach (WayfoldBrain brain in Brains.Values.Where(brain => brain.definition == file).ToArray())
+            {
+                brain.Reload(definitions[file]);
+            }
+        }
+
         public static void RaiseEvents()
         {
             foreach (ActionEvent happening in Brains.Count > 0 ? WayfoldWorld.Current.GetActionEvents(events) : default)
@@ -38,7 +62,15 @@ namespace Wayfold.Unity
                 }
                 else if (happening.Kind == ActionEventKind.Requested && Brains.TryGetValue(happening.Info.Brain.Bits, out WayfoldBrain brain))
                 {
-                    Begin(new WayfoldAction(brain, happening.Info));
+                    var action = new WayfoldAction(brain, happening.Info);
+                    if (happening.Info.Verb == Verb.Service)
+                    {
+                        brain.Serve(action);
+                    }
+                    else
+                    {
+                        Begin(action);
+                    }
                 }
             }
         }

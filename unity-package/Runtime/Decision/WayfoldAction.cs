@@ -31,14 +31,7 @@ namespace Wayfold.Unity
         public ulong id => info.Id;
 
         /// <summary>The object of the target or agent that <see cref="id"/> stands for, or null.</summary>
-        public GameObject target
-        {
-            get
-            {
-                Component found = WayfoldTarget.Find(new TargetId(id)) ?? (Component)WayfoldWorld.Agents?.Find(new AgentId(id));
-                return found != null ? found.gameObject : null;
-            }
-        }
+        public GameObject target => ObjectOf(id);
 
         /// <summary>Whether the brain still waits for it.</summary>
         public bool isRunning => ActionDesk.Running.TryGetValue(Key, out (WayfoldAction action, Coroutine) entry) && entry.action.Serial == Serial;
@@ -52,6 +45,12 @@ namespace Wayfold.Unity
 
         /// <summary>After a restore the library gives out the same keys again, but this is never repeated.</summary>
         internal long Serial { get; }
+
+        internal static GameObject ObjectOf(ulong id)
+        {
+            Component found = WayfoldTarget.Find(new TargetId(id)) ?? (Component)WayfoldWorld.Agents?.Find(new AgentId(id));
+            return found != null ? found.gameObject : null;
+        }
 
         /// <summary>Ends it. That does nothing if it has ended or been cancelled.</summary>
         public void Finish(bool succeeded = true)

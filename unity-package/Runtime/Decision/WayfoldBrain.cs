@@ -24,7 +24,7 @@ namespace Wayfold.Unity
     /// </summary>
     [AddComponentMenu("Wayfold/Wayfold Brain")]
     [DisallowMultipleComponent]
-    public sealed class WayfoldBrain : WayfoldBehaviour
+    public sealed partial class WayfoldBrain : WayfoldBehaviour
     {
         [Tooltip("A brain file, in JSON.")]
         [SerializeField] private TextAsset m_Definition;
@@ -97,6 +97,24 @@ namespace Wayfold.Unity
 
         /// <summary>Sets a key to a point.</summary>
         public void SetValue(string key, Vector3 point) => Live.SetValue(key, (Vec3)MeshQueries.InPlane(point));
+
+        /// <summary>Gives a text key up to 63 bytes.</summary>
+        public void SetValue(string key, string text) => Live.SetText(Live.FindKey(key), text);
+
+        /// <summary>Reads a text key.</summary>
+        public string GetText(string key) => Live.GetText(Live.FindKey(key));
+
+        /// <summary>Gives a list its items.</summary>
+        public void SetList(string key, ReadOnlySpan<BrainValue> items) => Live.SetList(Live.FindKey(key), items);
+
+        /// <summary>Reads a list of anything but texts.</summary>
+        public BrainValue[] GetList(string key) => Live.GetList(Live.FindKey(key), new ResultList<BrainValue>()).ToArray();
+
+        /// <summary>Gives a list of texts its items.</summary>
+        public void SetTexts(string key, ReadOnlySpan<string> texts) => Live.SetTexts(Live.FindKey(key), texts);
+
+        /// <summary>Reads a list of texts.</summary>
+        public string[] GetTexts(string key) => Live.GetTexts(Live.FindKey(key));
 
         /// <summary>Sets an id key to a field, for a leaf that follows it.</summary>
         public void SetValue(string key, WayfoldFlowField field) => Live.SetValue(key, BrainValue.FromId(field.native.Id.Bits));
@@ -180,7 +198,7 @@ namespace Wayfold.Unity
 
         internal override void Keep(Ledger ledger) =>
             ledger.Keep(ref m_Definition).Keep(ref m_Interval).Keep(ref m_Seed).Keep(ref m_Paused).Keep(ref saved)
-                .Keep(ref running).Keep(ref handle);
+                .Keep(ref running).Keep(ref handle).Keep(ref conditionKeys);
 
         internal override void Refresh()
         {
@@ -205,7 +223,7 @@ namespace Wayfold.Unity
                 return;
             }
             handle = WayfoldWorld.Current.AddBrain(ActionDesk.Read(m_Definition), settings);
-            ActionDesk.Brains[handle.Id.Bits] = this;
+            (ActionDesk.Brains[handle.Id.Bits], conditionKeys) = (this, ConditionsOf(ActionDesk.Read(m_Definition)));
             if (Helpers.Take(ref saved) is byte[] state && state.Length > 0)
             {
                 handle.Restore(state);
@@ -215,6 +233,12 @@ namespace Wayfold.Unity
             {
                 SetRoute(route.key, route.points.Where(point => point != null).Select(point => MeshQueries.InPlane(point.position)).ToArray());
             }
+        }
+
+        internal void Reload(BrainDefinition edited)
+        {
+            native.Reload(edited);
+            conditionKeys = ConditionsOf(edited);
         }
 
         internal override void Detach()
@@ -238,6 +262,8 @@ namespace Wayfold.Unity
         private protected override void OnDestroy()
         {
             handlers.Clear();
+            conditions.Clear();
+            services.Clear();
             actionRequested = actionCancelled = null;
         }
     }

@@ -1,4 +1,6 @@
 using System;
+using System.Collections.Generic;
+using System.Linq;
 using UnityEngine;
 using Wayfold.Core;
 
@@ -126,6 +128,8 @@ namespace Wayfold.Unity
         internal override Stage Stage => Stage.Sensors;
         internal Sensor Handle => handle;
 
+        private Sensor Live => !native.IsNull ? handle : throw new InvalidOperationException($"WayfoldSensor \"{name}\" is not enabled.");
+
         /// <summary>What it knows of a target. The memory may not exist.</summary>
         public SensorMemory GetMemory(WayfoldTarget target) => Knows(target) ? handle.GetMemory(target.Handle) : default;
 
@@ -149,6 +153,17 @@ namespace Wayfold.Unity
                 handle.Forget(target?.Handle ?? default);
             }
         }
+
+        /// <summary>All that it knows, for a saved game. <paramref name="targets"/> must have every target that it remembers.</summary>
+        public byte[] SaveMemories(IEnumerable<WayfoldTarget> targets) => Live.SaveMemories(IdsOf(targets), new ResultList<byte>()).ToArray();
+
+        /// <summary>
+        /// Replaces what it knows. <paramref name="targets"/> are in the order that they were saved in, with null for one
+        /// that no longer exists.
+        /// </summary>
+        public void RestoreMemories(IEnumerable<WayfoldTarget> targets, ReadOnlySpan<byte> state) => Live.RestoreMemories(IdsOf(targets), state);
+
+        private static TargetId[] IdsOf(IEnumerable<WayfoldTarget> targets) => targets.Select(target => target != null ? target.native.Id : default).ToArray();
 
         private bool Knows(WayfoldTarget target) => !native.IsNull && !target.native.IsNull;
 

@@ -30,7 +30,7 @@ namespace Wayfold.Unity
         {
             if (map != null)
             {
-                map.Stamp(transform.position, radius, strength, strength < 0 ? Combination.Minimum : Combination.Maximum);
+                map.Stamp(transform.position, radius, strength, Combination.Hold);
             }
         }
     }

@@ -113,6 +113,13 @@ namespace UnityEditor
 
         public static T GetWindow<T>(string title) where T : EditorWindow => (T)(focused = CreateInstance<T>());
         public void Close() => focused = null;
+        public void Repaint() { }
+    }
+
+    public sealed class EditorStyles
+    {
+        public static GUIStyle label { get; } = new GUIStyle();
+        public static GUIStyle boldLabel { get; } = new GUIStyle();
     }
 
     public sealed class EditorPrefs

@@ -82,6 +82,8 @@ namespace UnityEditor
             path.StartsWith("Packages/") && !File.Exists(Path.Combine(Project.Root, path)) ? Project.PackageCache + path.Substring("Packages".Length) : path;
     }
 
+    public class AssetPostprocessor { }
+
     public sealed class AssetDatabase
     {
         internal static readonly HashSet<string> folders = new HashSet<string> { "Assets", "Assets/Scenes" };
@@ -92,6 +94,7 @@ namespace UnityEditor
         public static string[] GetDependencies(string pathName, bool recursive) => Project.UsedByBinary(pathName).Prepend(pathName).ToArray();
         public static void SaveAssetIfDirty(Object obj) { }
         public static void SaveAssets() { }
+        public static bool OpenAsset(Object target, int lineNumber) => false;
         public static bool DeleteAsset(string path) => Engine.Assets.Remove(path);
         public static string[] GetAllAssetPaths() => Project.Paths.Select(pair => pair.Value).ToArray();
         public static string GUIDToAssetPath(string guid) => Project.Paths.FirstOrDefault(pair => pair.Key == guid).Value ?? "";

@@ -134,6 +134,23 @@ namespace UnityDouble
         /// <summary>Draws the window that was opened last, presses a button in it, and returns what it shows.</summary>
         public static string ShowWindow(string button = null) => Show(() => Engine.Send(EditorWindow.focused, "OnGUI"), button);
 
+        public static void UpdateWindow() => Engine.Send(EditorWindow.focused, "OnInspectorUpdate");
+
+        public static void CloseWindow()
+        {
+            Engine.Send(EditorWindow.focused, "OnDisable");
+            EditorWindow.focused.Close();
+        }
+
+        /// <summary>Gives a text asset new contents, as when its file is saved.</summary>
+        public static void Reimport(string path, string text)
+        {
+            ((TextAsset)Engine.Assets[path]).text = text;
+            object[] lists = { new[] { path }, new string[0], new string[0], new string[0] };
+            foreach (Type type in types.Where(type => type.IsSubclassOf(typeof(AssetPostprocessor))))
+                type.GetMethod("OnPostprocessAllAssets", Statics)?.Invoke(null, lists);
+        }
+
         public static string ShowOverlay(string button = null) =>
             Show(((UnityEditor.Overlays.IMGUIOverlay)Activator.CreateInstance(types.Single(type => type.IsDefined(typeof(UnityEditor.Overlays.OverlayAttribute))))).OnGUI, button);
 

@@ -98,7 +98,7 @@ namespace UnityEngine
     {
         public TextAsset(string text) => this.text = text;
 
-        public string text { get; }
+        public string text { get; internal set; }
     }
 
     public class Component : Object

@@ -154,11 +154,22 @@ namespace UnityEngine
 
     public sealed class GUILayoutOption { }
 
+    public sealed class GUIStyle { }
+
+    public class GUI
+    {
+        public static Color color { get; set; } = Color.white;
+    }
+
     public class GUILayout
     {
         internal static bool isDisabled;
 
         public static void Label(string text, params GUILayoutOption[] options) => Engine.Shown.Add(text);
+
+        public static void Label(string text, GUIStyle style, params GUILayoutOption[] options) => Label(text);
+        public static bool Button(string text, GUIStyle style, params GUILayoutOption[] options) => Button(text);
+        public static GUILayoutOption Width(float width) => null;
 
         public static bool Button(string text, params GUILayoutOption[] options)
         {
