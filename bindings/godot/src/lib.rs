@@ -41,10 +41,14 @@ unsafe impl ExtensionLibrary for Extension {
             InitStage::Scene => runtime::start_up(),
             _ => {}
         }
+        if stage == InitStage::Scene {
+            layers::start_up();
+        }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
+            layers::shut_down();
             runtime::shut_down();
         }
     }

@@ -13,6 +13,7 @@ use wayfold::world::FieldHandle;
 
 use crate::runtime::Frame;
 use crate::space::Space;
+pub use brain::{shut_down, start_up};
 pub use lease::{
     all_leases, forget_leases, has_leases, keeping_leases, remove_unleased, with_lease,
 };
@@ -49,6 +50,7 @@ pub fn field_of(node: &Gd<Node>) -> Option<Option<FieldHandle>> {
 /// Called after every node's `before_step`.
 pub fn before_step(frame: &mut Frame) {
     senses::before_step(frame);
+    brain::before_step(frame);
 }
 
 /// Called after every node's `after_step`, and before any signal.

@@ -1,7 +1,7 @@
 //! `WayfoldAction`.
 
 use godot::prelude::*;
-use wayfold::decision::{Action, Arguments};
+use wayfold::decision::{Action, Arguments, Verb};
 use wayfold::world::{ActionHandle, BrainHandle};
 
 use crate::realm::with_world;
@@ -21,6 +21,8 @@ pub enum Stage {
 /// `await`: with failure if it returns `false`, and otherwise with success. A handler of
 /// `action_requested` ends it with `succeed` or `fail` instead. The brain may cancel it at any
 /// time. Its values follow the brain's formulas while it runs.
+///
+/// A method `_service_NAME(action)` gets one for its values alone: nothing waits for a service.
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
 pub struct WayfoldAction {
@@ -48,6 +50,8 @@ pub struct WayfoldAction {
     id: i64,
     pub subject: Option<InstanceId>,
     pub stage: Stage,
+    /// Whether it is a service, which the brain does not wait for.
+    pub is_service: bool,
     /// Whether a script has been given it. If not, none hears of its cancellation.
     pub has_started: bool,
     /// The node whose method is doing it.
@@ -143,6 +147,7 @@ impl WayfoldAction {
             id: 0,
             subject: None,
             stage: Stage::Running,
+            is_service: action.verb == Verb::Service,
             has_started: false,
             handler: None,
             coroutine: None,

@@ -3,11 +3,12 @@
 use glam::Vec3;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use wayfold::decision::{Brain, KeyInfo, Value, ValueType};
+use wayfold::decision::{Brain, Definition, KeyInfo, Value, ValueType};
 
 use crate::agent::{agent_at, handle_of};
 use crate::complaint::{Fault, Outcome, refuse};
 use crate::layers::lease::bits_of;
+use crate::layers::lookup::named;
 use crate::space::{Point, Space, unpack};
 use crate::spatial::Spatial;
 
@@ -20,10 +21,40 @@ pub enum Entry {
     Route(Vec<Vec3>),
     /// For an id, which changes when the node gets another handle.
     Node(InstanceId),
+    Text(String),
+    Texts(Vec<String>),
+    /// Its values, and the nodes that some of them are the ids of.
+    List(Vec<Value>, Vec<(InstanceId, u64)>),
 }
 
 impl Entry {
-    pub fn read(key: &str, kind: ValueType, value: &Variant, space: Space) -> Outcome<Self> {
+    pub fn read(key: KeyInfo, value: &Variant, space: Space) -> Outcome<Self> {
+        let Some(list) = key.list else {
+            return Self::single(key.name, key.value_type, value, space);
+        };
+        let Some(items) = items_of(value) else {
+            refuse!("the key \"{}\" takes an array, not {value}", key.name);
+        };
+        let (mut values, mut texts, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, item) in items.iter().enumerate() {
+            match Self::single(&format!("{}[{index}]", key.name), list.item, item, space)? {
+                Self::Value(value) => values.push(value),
+                Self::Text(text) => texts.push(text),
+                Self::Node(node) => {
+                    nodes.push((node, id_of(node, space)));
+                    values.push(Value::Id(id_of(node, space)));
+                }
+                _ => {}
+            }
+        }
+        Ok(if list.item == ValueType::Text {
+            Self::Texts(texts)
+        } else {
+            Self::List(values, nodes)
+        })
+    }
+
+    fn single(key: &str, kind: ValueType, value: &Variant, space: Space) -> Outcome<Self> {
         let node = value.try_to::<Gd<Node>>().ok();
         let place = node.as_ref().and_then(|node| Spatial::find(node.instance_id(), space));
         let number = || value.try_to::<f64>().or(value.try_to::<i64>().map(|whole| whole as f64));
@@ -43,6 +74,11 @@ impl Entry {
                 let points =
                     place.map(|place| route_along(&place, space)).or(points_of(value, space));
                 (points.map(Self::Route), "an array of points, a path, or the parent of markers")
+            }
+            ValueType::Text => {
+                let is_text =
+                    [VariantType::STRING, VariantType::STRING_NAME].contains(&value.get_type());
+                (is_text.then(|| Self::Text(value.to_string())), "a string")
             }
             _ => {
                 let id = value.try_to::<i64>().ok().or(value.is_nil().then_some(0));
@@ -90,6 +126,35 @@ fn route_along(place: &Spatial, space: Space) -> Vec<Vec3> {
     points
 }
 
+/// Those of an array of any type, packed or not.
+fn items_of(value: &Variant) -> Option<Vec<Variant>> {
+    let untyped = value.try_to_relaxed::<VarArray>().map(|own| own.iter_shared().collect());
+    untyped.or_else(|_| value.try_to::<AnyArray>().map(|own| own.iter_shared().collect())).ok()
+}
+
+/// The node paths in a value from the inspector: itself, or its items.
+pub fn paths_in(value: &Variant) -> Vec<NodePath> {
+    let items = items_of(value).unwrap_or_else(|| vec![value.clone()]);
+    items.iter().filter_map(|item| item.try_to().ok()).collect()
+}
+
+/// A value from the inspector, with the nodes that its paths lead to from `brain`.
+pub fn with_nodes(value: &Variant, brain: &Gd<Node>, key: &str) -> Outcome<Variant> {
+    let follow = |item: &Variant| match item.try_to::<NodePath>() {
+        Ok(path) => Ok(named(brain, &format!("the key \"{key}\""), &path)?.to_variant()),
+        Err(_) => Ok(item.clone()),
+    };
+    match items_of(value).filter(|_| !paths_in(value).is_empty()) {
+        Some(items) => Ok(items.iter().map(follow).collect::<Outcome<VarArray>>()?.to_variant()),
+        None => follow(value),
+    }
+}
+
+/// Whether a key is an id, or a list of them.
+pub fn holds_ids(key: KeyInfo) -> bool {
+    key.list.map_or(key.value_type, |list| list.item) == ValueType::Id
+}
+
 /// The id that stands for a node now: its handle, that of its agent, or its instance id.
 pub fn id_of(node: InstanceId, space: Space) -> u64 {
     let Ok(alive) = Gd::<Node>::try_from_instance_id(node) else { return 0 };
@@ -100,25 +165,40 @@ pub fn id_of(node: InstanceId, space: Space) -> u64 {
     })
 }
 
-pub fn type_of(brain: &Brain, key: &str) -> Outcome<ValueType> {
-    let wanted = brain.definition().key(key)?;
-    match brain.definition().keys().nth(wanted.0 as usize) {
-        Some(info) => Ok(info.value_type),
+pub fn key_info<'a>(definition: &'a Definition, key: &str) -> Outcome<KeyInfo<'a>> {
+    match definition.keys().nth(definition.key(key)?.0 as usize) {
+        Some(info) => Ok(info),
         None => refuse!("there is no key \"{key}\""),
     }
 }
 
-/// The value of a key. An id is a number.
-pub fn variant_of(brain: &Brain, key: &str, space: Space) -> Outcome<Variant> {
-    if type_of(brain, key)? == ValueType::Route {
-        return Ok(space.packed_variant(brain.route(key)?));
-    }
-    Ok(match brain.get(key)? {
+/// The value of a key. `of_id` gives what stands for an id.
+pub fn variant_of(
+    brain: &Brain,
+    key: KeyInfo,
+    space: Space,
+    of_id: &dyn Fn(u64) -> Variant,
+) -> Outcome<Variant> {
+    let single = |value: Value| match value {
         Value::Bool(truth) => truth.to_variant(),
         Value::Number(number) => number.to_variant(),
         Value::Point(point) => space.variant(point),
-        Value::Id(id) => (id as i64).to_variant(),
+        Value::Id(id) => of_id(id),
         _ => Variant::nil(),
+    };
+    Ok(match (key.value_type, key.list.map(|list| list.item)) {
+        (ValueType::Route, _) => space.packed_variant(brain.route(key.key)?),
+        (ValueType::Text, _) => brain.text(key.key)?.to_variant(),
+        (_, Some(ValueType::Text)) => brain
+            .text_list(key.key)?
+            .iter()
+            .map(String::to_variant)
+            .collect::<VarArray>()
+            .to_variant(),
+        (_, Some(_)) => {
+            brain.list(key.key)?.into_iter().map(single).collect::<VarArray>().to_variant()
+        }
+        _ => single(brain.get(key.key)?),
     })
 }
 
@@ -133,6 +213,11 @@ pub fn property_of(key: KeyInfo, is_overridden: bool, space: Space) -> PropertyI
     let mut property = match (key.value_type, space) {
         (ValueType::Bool, _) => PropertyInfo::new_export::<bool>(&name),
         (ValueType::Number, _) => PropertyInfo::new_export::<f64>(&name),
+        (ValueType::Text, _) => PropertyInfo::new_export::<GString>(&name),
+        (ValueType::List, _) if holds_ids(key) => {
+            PropertyInfo::new_export::<Array<NodePath>>(&name)
+        }
+        (ValueType::List, _) => PropertyInfo::new_export::<VarArray>(&name),
         (ValueType::Point, Space::Two) => PropertyInfo::new_export::<Vector2>(&name),
         (ValueType::Point, Space::Three) => PropertyInfo::new_export::<Vector3>(&name),
         _ => PropertyInfo::new_export::<NodePath>(&name),

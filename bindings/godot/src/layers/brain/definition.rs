@@ -27,6 +27,8 @@ pub struct WayfoldBrainDefinition {
     file_time: u64,
     /// Goes up whenever it has to be read again.
     revision: u64,
+    /// Goes up when the debugger brings an edit, which running brains take in their stride.
+    edition: u64,
     base: Base<Resource>,
 }
 
@@ -77,17 +79,22 @@ impl WayfoldBrainDefinition {
 }
 
 /// Differs for other contents.
-pub type Stamp = (InstanceId, u64);
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stamp {
+    /// The resource and its revision. A brain starts afresh when these change.
+    pub origin: (InstanceId, u64),
+    pub edition: u64,
+}
 
 impl WayfoldBrainDefinition {
     pub fn open(resource: &Option<Gd<Self>>) -> Outcome<(Definition, Stamp)> {
         let Some(mut resource) = resource.clone() else { refuse!("it has no definition") };
         let (id, mut own) = (resource.instance_id(), resource.bind_mut());
-        Ok((own.definition()?, (id, own.revision)))
+        Ok((own.definition()?, Stamp { origin: (id, own.revision), edition: own.edition }))
     }
 
     /// The path of a file of its own. JSON that a script made, or that is built in, has none.
-    fn path(&self) -> Option<GString> {
+    pub fn path(&self) -> Option<GString> {
         Some(self.file.as_ref()?.get_path()).filter(|path| path.to_lower().ends_with(".json"))
     }
 
@@ -97,6 +104,12 @@ impl WayfoldBrainDefinition {
         if std::mem::replace(&mut self.file_time, time) != time {
             (self.read, self.revision) = (None, self.revision + 1);
         }
+    }
+
+    /// Takes an edit of its file while the game runs. A faulty one changes nothing.
+    pub fn update(&mut self, bytes: &[u8]) -> wayfold::Result<()> {
+        (self.read, self.edition) = (Some(Ok(Definition::from_json(bytes)?)), self.edition + 1);
+        Ok(())
     }
 
     fn definition(&mut self) -> Outcome<Definition> {

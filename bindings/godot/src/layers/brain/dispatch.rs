@@ -25,8 +25,9 @@ fn with_running<T>(space: Space, work: impl FnOnce(&mut Running) -> T) -> T {
     RUNNING.with(|running| work(&mut running[space as usize].borrow_mut()))
 }
 
-pub fn method_for(action: impl std::fmt::Display) -> StringName {
-    StringName::from(&format!("_action_{action}"))
+/// `noun` is "action" or "service".
+pub fn method_for(noun: &str, name: impl std::fmt::Display) -> StringName {
+    StringName::from(&format!("_{noun}_{name}"))
 }
 
 pub fn is_listened_to(brain: &Gd<Node>) -> bool {
@@ -183,17 +184,21 @@ fn start(mut action: Gd<WayfoldAction>) {
     let Some(mut brain) = brain_of(&action).filter(|_| action.bind().is_running()) else { return };
     action.bind_mut().has_started = true;
     let name = action.bind().name.clone();
-    let method = method_for(&name);
+    let noun = if action.bind().is_service { "service" } else { "action" };
+    let method = method_for(noun, &name);
     let Some(handler) = handlers_of(&brain).into_iter().find(|node| node.has_method(&method))
     else {
-        if is_listened_to(&brain) {
+        if noun == "action" && is_listened_to(&brain) {
             brain.emit_signal("action_requested", &[action.to_variant()]);
             return;
         }
-        if with_mind(&brain, |mind| mind.unhandled.insert(name.to_string())) == Some(true) {
-            let text = format!(
-                "nothing does the action \"{name}\", so it fails; write {method}(action), or connect action_requested"
-            );
+        if with_mind(&brain, |mind| mind.unhandled.insert(format!("{noun} {name}"))) == Some(true) {
+            let text = match noun {
+                "action" => format!(
+                    "nothing does the action \"{name}\", so it fails; write {method}(action), or connect action_requested"
+                ),
+                _ => format!("nothing runs the service \"{name}\"; write {method}()"),
+            };
             report::<()>(&brain, Err(Fault(text)));
         }
         return WayfoldAction::finish(action, false);

@@ -7,6 +7,7 @@ use wayfold::world::{BrainHandle, SensorHandle};
 
 use super::action::WayfoldAction;
 use super::blackboard::PREFIX;
+use super::conditions;
 use super::definition::{Stamp, WayfoldBrainDefinition};
 use super::dispatch::{cancel_all, is_listened_to, method_for};
 use super::label;
@@ -69,7 +70,8 @@ macro_rules! brain_class {
         ///
         /// Put it beside the character's agent and sensor, which it finds by itself. For an
         /// `"action": "strike"`, write `func _action_strike(action: WayfoldAction)` in a script on
-        /// this node or on its parent. The file's keys appear under **Blackboard** in the
+        /// this node or on its parent. A condition is `func _condition_NAME() -> bool` there, and a
+        /// service is `func _service_NAME()`. The file's keys appear under **Blackboard** in the
         /// inspector; a route takes a path or the parent of markers, and an id takes any node.
         #[derive(GodotClass)]
         #[class(tool, init, base = Node)]
@@ -92,7 +94,7 @@ macro_rules! brain_class {
             #[export]
             #[var(hint = NODE_PATH_VALID_TYPES, hint_string = "WayfoldSensor2D,WayfoldSensor3D")]
             sensor: NodePath,
-            /// A node whose `_action_` methods are tried before its own and its parent's.
+            /// A node whose actions, conditions and services are tried before its own and its parent's.
             #[export]
             action_handler: NodePath,
             /// Seconds between its turns to think; brains spread theirs over that time. With 0 it
@@ -144,6 +146,7 @@ macro_rules! brain_class {
             /// Sets a key. A point also takes a node, for where that is now. A route takes an
             /// array of global positions, a path, or the parent of markers. An id takes a node:
             /// a flow field to follow, a character with an agent to chase, or any for an action.
+            /// A list takes an array of what its items take.
             #[func]
             fn set_value(&mut self, key: GString, value: Variant) {
                 let outcome = self.wake().and_then(|_| self.mind.set(&key.to_string(), &value));
@@ -183,8 +186,8 @@ macro_rules! brain_class {
                 });
             }
 
-            /// Its blackboard, timers, chance and place, for a saved game. What its sensor
-            /// remembers is not part of it.
+            /// Its blackboard, timers, chance and place, for a saved game. Its sensor has a
+            /// `save_state` of its own.
             #[func]
             fn save_state(&mut self) -> PackedByteArray {
                 let bytes = self.wake().and_then(|brain| {
@@ -295,6 +298,14 @@ macro_rules! brain_class {
                     self.mind.shelve().ok();
                 }
                 self.presence.complaint.note(&node, outcome);
+                let is_due = |brain| {
+                    with_world(Self::SPACE, |world| {
+                        world.is_brain_due(brain, frame.time_step) == Ok(true)
+                    })
+                };
+                if !self.mind.conditions.is_empty() && self.mind.handle().is_some_and(is_due) {
+                    conditions::request(&node);
+                }
             }
 
             fn after_step(&mut self, frame: &mut Frame) {
@@ -361,15 +372,16 @@ fn unhandled(
 ) -> Option<String> {
     let (definition, handlers) =
         (WayfoldBrainDefinition::open(definition).ok()?.0, handlers(brain, handler));
-    let methods = definition.action_names().into_iter().map(method_for);
-    let missing: Vec<String> = methods
+    let actions = definition.action_names().into_iter().filter(|_| !is_listened_to(brain));
+    let services = definition.service_names().into_iter().map(|name| method_for("service", name));
+    let keys = definition.keys().filter(|key| key.is_condition);
+    let missing: Vec<String> = (actions.map(|name| method_for("action", name)))
+        .chain(services)
+        .chain(keys.map(|key| conditions::method_for(key.name)))
         .filter(|method| !handlers.iter().any(|node| node.has_method(method)))
         .map(|method| method.to_string())
         .collect();
-    (!missing.is_empty() && !is_listened_to(brain)).then(|| {
-        format!(
-            "Its script or its parent's needs {}, or connect action_requested.",
-            missing.join(", ")
-        )
-    })
+    let has_signal = missing.last()?.starts_with("_action_");
+    let other_way = if has_signal { ", or connect action_requested" } else { "" };
+    Some(format!("Its script or its parent's needs {}{other_way}.", missing.join(", ")))
 }

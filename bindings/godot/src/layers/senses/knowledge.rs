@@ -69,6 +69,39 @@ impl Knowledge {
         with_world(self.space, |world| world.forget(self.sensor?, None).ok());
     }
 
+    /// The number of targets, their paths with a zero after each, and the library's own bytes.
+    pub fn save(&self, node: &Gd<Node>) -> Outcome<PackedByteArray> {
+        let Some(sensor) = self.sensor else {
+            refuse!("save_state needs the sensor in the scene tree")
+        };
+        let memories = self.memories();
+        let targets: Vec<TargetHandle> =
+            memories.iter().filter_map(|memory| memory.target).collect();
+        let mut bytes = (targets.len() as u16).to_le_bytes().to_vec();
+        for &target in &targets {
+            let path = owner_of(target, self.space).map(|own| node.get_path_to(&own).to_string());
+            bytes.extend(path.unwrap_or_default().bytes().chain([0]));
+        }
+        bytes.extend(with_world(self.space, |world| world.save_memories(sensor, &targets))?);
+        Ok(bytes.into())
+    }
+
+    pub fn restore(&self, node: &Gd<Node>, state: &PackedByteArray) -> Outcome {
+        let Some(sensor) = self.sensor else {
+            refuse!("restore_state needs the sensor in the scene tree")
+        };
+        let (&count, rest) = state.as_slice().split_first_chunk().unwrap_or((&[0; 2], &[]));
+        let mut parts: Vec<&[u8]> =
+            rest.splitn(usize::from(u16::from_le_bytes(count)) + 1, |&byte| byte == 0).collect();
+        let bytes = parts.pop().unwrap_or_default();
+        let find = |path: &[u8]| {
+            handle_of(&node.get_node_or_null(str::from_utf8(path).ok()?)?, self.space)
+        };
+        let targets: Vec<TargetHandle> =
+            parts.into_iter().map(|path| find(path).unwrap_or_default()).collect();
+        Ok(with_world(self.space, |world| world.restore_memories(sensor, bytes, &targets))?)
+    }
+
     pub fn explain(&self, node: Option<Gd<Node>>) -> Outcome<GString> {
         let Some(report) =
             self.about(node, |world, own, target| world.explain_sight(own, target))?

@@ -1,5 +1,6 @@
 //! Sensors, and what they see, hear and are blocked by.
 
+mod facing;
 mod knowledge;
 mod noise;
 mod occluder;

@@ -6,6 +6,7 @@ use wayfold::debug::Topic;
 use wayfold::perception::Observer;
 use wayfold::world::{SensorHandle, SensorSettings, TargetHandle};
 
+use super::facing::Facing;
 use super::knowledge::Knowledge;
 use super::physics;
 use super::target::{WayfoldTarget2D, WayfoldTarget3D};
@@ -15,7 +16,7 @@ use crate::layers::lease::{Lease, handle_of};
 use crate::layers::lookup::{Lookup, own_target};
 use crate::mask::Mask;
 use crate::realm::with_world;
-use crate::rollback::rewinds;
+use crate::rollback::Past;
 use crate::runtime::{Frame, Member};
 use crate::space::{Point, Space};
 
@@ -64,7 +65,8 @@ macro_rules! sensor_class {
     ) => {
         /// Sees targets, hears noises, and remembers where they were.
         ///
-        /// It looks the way that it faces: along -Z in 3D, like a camera, and along +X in 2D.
+        /// It looks the way that it faces: along -Z in 3D, like a camera, and along +X in 2D. On a
+        /// character that walks without turning, it looks the way that the agent goes.
         /// Awareness of a target builds while that is in sight and fades while it is not, so the
         /// signals do not flicker. Methods take a target, or a node that has one under it.
         #[derive(GodotClass)]
@@ -84,6 +86,11 @@ macro_rules! sensor_class {
             #[export]
             #[var(hint = NODE_PATH_VALID_TYPES, hint_string = "WayfoldTarget2D,WayfoldTarget3D")]
             own_target: NodePath,
+            /// Whether it looks the way that its character's agent walks, unless something turns
+            /// it or the character. Turn this off for one that must keep a fixed direction.
+            #[export]
+            #[init(val = true)]
+            follow_agent: bool,
             /// How far it sees. With 0 it is blind.
             #[export_group(name = "Sight")]
             #[export(range = (0.0, 1000.0, 0.01, or_greater))]
@@ -165,12 +172,13 @@ macro_rules! sensor_class {
             #[export(range = (0.0, 120.0, 0.01, or_greater))]
             #[init(val = 10.0)]
             forget_time: f32,
-            /// The most targets that it remembers.
+            /// The most targets that it remembers. Teams share them fairly.
             #[export(range = (1.0, 256.0))]
-            #[init(val = 8)]
+            #[init(val = SensorSettings::default().attention.capacity)]
             memory_size: u32,
             lease: Option<Lease<SensorHandle>>,
             own: Lookup,
+            facing: Facing,
             presence: Presence,
             base: Base<$Base>,
         }
@@ -263,6 +271,20 @@ macro_rules! sensor_class {
                 self.knowledge().forget_all();
             }
 
+            /// All that it knows, with the age and the awareness of each memory, for a saved game.
+            /// Targets are saved as their paths from this node.
+            #[func]
+            fn save_state(&self) -> PackedByteArray {
+                self.or_report(self.knowledge().save(&self.node()))
+            }
+
+            /// Replaces what it knows with the result of `save_state`, and returns whether it could.
+            /// Call it once the targets are in the tree: the memory of one that is not is dropped.
+            #[func]
+            fn restore_state(&self, state: PackedByteArray) -> bool {
+                self.or_report(self.knowledge().restore(&self.node(), &state).map(|()| true))
+            }
+
             /// Why it does not see a target, in a few words for debugging; or "seen".
             #[func]
             fn explain_sight(&self, target: Option<Gd<Node>>) -> GString {
@@ -300,6 +322,7 @@ macro_rules! sensor_class {
                 settings.own_target = own.and_then(|own| handle_of(&own, Self::SPACE));
                 settings.sight.up = Vec3::from(place.transform().y_axis).normalize_or(Vec3::Y);
                 let forward = place.heading([$(self.$model_front,)? false][0]).normalize_or(Vec3::X);
+                let forward = if self.follow_agent { self.facing.forward(&node, forward, Self::SPACE) } else { forward };
                 let mut observer = Observer::new(place.position(), forward);
                 observer.sight = settings.sight;
                 if !is_awake {
@@ -315,14 +338,28 @@ macro_rules! sensor_class {
             }
 
             fn leave(&mut self) {
-                (self.lease, self.own) = Default::default();
+                (self.lease, self.own, self.facing) = Default::default();
             }
         }
 
         impl Member for $Class {
-            rewinds!(lease);
+            fn past(&self) -> Past {
+                Past::of((self.lease.clone(), self.facing.clone()))
+            }
+
+            fn rewind(&mut self, past: Option<&Past>, _frame: &mut Frame) {
+                match Past::state(past) {
+                    Some(state) => (self.lease, self.facing) = state,
+                    None => self.leave(),
+                }
+            }
+
+            fn save(&self) -> crate::saved_game::Record {
+                self.facing.save()
+            }
 
             fn load(&mut self, record: Option<&crate::saved_game::Record>, _frame: &mut Frame) {
+                self.facing = record.map(Facing::load).unwrap_or_default();
                 self.lease = Lease::load(record, &self.node(), Self::SPACE);
             }
 

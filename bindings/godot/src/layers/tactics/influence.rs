@@ -20,12 +20,13 @@ use crate::space::{Point, Space, unpack};
 
 const FALLOFFS: [Falloff; 4] =
     [Falloff::Linear, Falloff::Quadratic, Falloff::Constant, Falloff::Smooth];
-const COMBINATIONS: [Combination; 5] = [
+const COMBINATIONS: [Combination; 6] = [
     Combination::Add,
     Combination::Multiply,
     Combination::Minimum,
     Combination::Maximum,
     Combination::Replace,
+    Combination::Hold,
 ];
 /// Physics frames between two drawings.
 const DRAWING_PERIOD: u64 = 6;
@@ -161,6 +162,10 @@ macro_rules! influence_class {
             /// It replaces the old.
             #[constant]
             const COMBINE_REPLACE: i32 = 4;
+            /// The higher stays if the new value is positive, and the lower if it is negative. For
+            /// stamps in every frame, it gives the same values at any frame rate.
+            #[constant]
+            const COMBINE_HOLD: i32 = 5;
 
             /// Whether its grid has cells. Until then it reads as zero, and changes are errors.
             #[func]
@@ -168,7 +173,8 @@ macro_rules! influence_class {
                 self.update().is_ok_and(|map| map.is_some())
             }
 
-            /// Puts influence round a global position. `strength` may be negative.
+            /// Puts influence round a global position. `strength` may be negative. Stamps add up,
+            /// so for what stays, use an influence source node.
             #[func]
             fn stamp(
                 &mut self,

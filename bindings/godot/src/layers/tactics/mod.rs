@@ -3,3 +3,4 @@
 mod criterion;
 mod influence;
 mod query;
+mod source;
