@@ -9,6 +9,7 @@ const RegionBar: GDScript = preload("editor/region_bar.gd")
 const RegionOutlines: GDScript = preload("editor/region_outlines.gd")
 const ConvertDialog: GDScript = preload("editor/convert/dialog.gd")
 const CONVERT_ITEM: String = ConvertDialog.TITLE + "..."
+const BRAINS_PLUGIN: String = "res://addons/wayfold/editor/brain/plugin.cfg"
 ## The project's settings, each with its default and its range.
 const SETTINGS: Dictionary = {
 	"wayfold/worker_threads": [-1, "-1,64"],
@@ -44,6 +45,12 @@ func _enter_tree() -> void:
 	EditorInterface.get_base_control().add_child(_convert_dialog)
 	add_tool_menu_item(CONVERT_ITEM, _convert_dialog.open)
 	_add_settings()
+	_enable_brains.call_deferred()
+
+
+func _disable_plugin() -> void:
+	if EditorInterface.is_plugin_enabled(BRAINS_PLUGIN):
+		EditorInterface.set_plugin_enabled(BRAINS_PLUGIN, false)
 
 
 func _exit_tree() -> void:
@@ -87,6 +94,12 @@ func _forward_canvas_draw_over_viewport(overlay: Control) -> void:
 
 func _forward_canvas_gui_input(event: InputEvent) -> bool:
 	return _canvas_handles.take_input(event) or _region_outlines.take_input(event)
+
+
+## Also in a project that enabled this plugin before there was one for brains.
+func _enable_brains() -> void:
+	if not EditorInterface.is_plugin_enabled(BRAINS_PLUGIN):
+		EditorInterface.set_plugin_enabled(BRAINS_PLUGIN, true)
 
 
 func _add_settings() -> void:

@@ -1,8 +1,10 @@
 @tool
 extends EditorPlugin
 ## Runs the editor's tests, or takes its picture if WAYFOLD_PICTURE names a file, and quits.
+## If WAYFOLD_BRAINS names the folder of example brains, those are the brain editor's.
 
 const Trials: GDScript = preload("trials.gd")
+const BrainTrials: GDScript = preload("brain_trials.gd")
 
 
 func _enter_tree() -> void:
@@ -11,7 +13,7 @@ func _enter_tree() -> void:
 	while calm < 30:
 		await get_tree().process_frame
 		calm = 0 if files.is_scanning() else calm + 1
-	var trials: Trials = Trials.new()
+	var trials: Node = BrainTrials.new() if OS.has_environment("WAYFOLD_BRAINS") else Trials.new()
 	trials.history = get_undo_redo()
 	add_child(trials)
 	if OS.has_environment("WAYFOLD_PICTURE"):

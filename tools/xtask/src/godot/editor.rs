@@ -1,6 +1,7 @@
 //! Drives the editor, on a copy of a project, through the plugin in `tests/editor`.
 
 use std::fs;
+use std::net::TcpListener;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -9,6 +10,7 @@ use tempfile::TempDir;
 use super::install::Godot;
 use super::session::Session;
 use super::{FIXED_RATE, list_extension, project};
+use crate::places::in_repository;
 
 const PLUGIN: &str = "\"res://addons/wayfold/plugin.cfg\"";
 
@@ -21,7 +23,9 @@ pub enum Subject {
 }
 
 pub fn test(godot: &Godot) -> Result<()> {
-    run_trials(godot, copy_project(godot, Subject::Demos)?.path())?;
+    let demos = copy_project(godot, Subject::Demos)?;
+    run_trials(godot, demos.path())?;
+    editing_brains(godot, demos.path())?.run_for(", 0 failed")?;
     test_converter(godot)
 }
 
@@ -40,6 +44,31 @@ fn test_converter(godot: &Godot) -> Result<()> {
 
 fn run_trials(godot: &Godot, project: &Path) -> Result<()> {
     Session::headless(godot, project)?.editing(project).run_for(", 0 failed")
+}
+
+/// Takes a picture of the brain editor with each kind of brain, and one of the debugger.
+pub fn brain_screenshots(godot: &Godot, folder: &Path) -> Result<()> {
+    let copy = copy_project(godot, Subject::Demos)?;
+    let mut session = editing_brains(godot, copy.path())?;
+    session.command.env("WAYFOLD_PICTURE", folder);
+    session.run()
+}
+
+/// These tests use the mouse, and debug a running game.
+fn editing_brains(godot: &Godot, project: &Path) -> Result<Session> {
+    let mut session = Session::on_screen(godot, project)?.editing(project);
+    session.command.args(["--windowed", "--position", "0,0", "--resolution", "1600x900"]);
+    session.command.env("WAYFOLD_BRAINS", in_repository("examples/brains"));
+    // Its Play button cannot start a Godot that needs a loader, so the tests start the game.
+    let server = format!("tcp://{}", TcpListener::bind("127.0.0.1:0")?.local_addr()?);
+    let mut game = godot.command();
+    game.args(["--remote-debug", &server]);
+    let words: Vec<_> = [game.get_program()].into_iter().chain(game.get_args()).collect();
+    session
+        .command
+        .args(["--debug-server", &server])
+        .env("WAYFOLD_GAME", words.join("\n".as_ref()));
+    Ok(session)
 }
 
 pub fn screenshot(godot: &Godot, subject: Subject, picture: &Path) -> Result<()> {

@@ -50,7 +50,7 @@ pub enum Task {
     Lint,
     /// Take the pictures in docs/images again.
     Screenshots {
-        /// Only these demos, "editor" or "converter"
+        /// Only these demos, "editor", "converter" or "brains"
         names: Vec<String>,
     },
     /// Measure WayfoldAgent3D beside NavigationAgent3D, and the digging of a tile.
@@ -156,13 +156,14 @@ fn screenshots(mut names: Vec<String>) -> Result<()> {
         {
             names.push(entry.file_name().to_string_lossy().into_owned());
         }
-        names.extend(["editor", "converter"].map(String::from));
+        names.extend(["editor", "converter", "brains"].map(String::from));
     }
     names.iter().try_for_each(|name| {
         let picture = in_repository(format!("docs/images/godot-{}.png", name.replace('_', "-")));
         match name.as_str() {
             "editor" => return editor::screenshot(&godot, Subject::Demos, &picture),
             "converter" => return editor::screenshot(&godot, Subject::Converter, &picture),
+            "brains" => return editor::brain_screenshots(&godot, &in_repository("docs/images")),
             _ => {}
         }
         let mut session = Session::on_screen(&godot, &project())?;
