@@ -3,6 +3,8 @@ extends "res://tests/suite.gd"
 
 ## The defaults that the changelog says are others now.
 const NEW_DEFAULTS: Array[String] = [
+	"WayfoldSensor2D.memory_size",
+	"WayfoldSensor3D.memory_size",
 	"WayfoldSurface2D.agent_radius",
 	"WayfoldSurface3D.edge_error",
 	"WayfoldSurface3D.minimum_island_area"
