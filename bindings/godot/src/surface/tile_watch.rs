@@ -15,6 +15,9 @@ use crate::runtime::is_editor;
 
 /// Cells along the side of a chunk, which is read again as a whole.
 pub const CHUNK_SIDE: i32 = 16;
+/// Cells by which chunks are shifted. On the grid of the navmesh's tiles, each would touch its
+/// neighbours' tiles too, and a change would rebuild them all.
+const CHUNK_SHIFT: i32 = CHUNK_SIDE / 2;
 /// Cells that are compared in a step, on average.
 const CELLS_PER_STEP: usize = 8192;
 /// `tile_map_data` has a header, and then these bytes for each cell, its x and y first.
@@ -34,11 +37,11 @@ thread_local! {
 }
 
 fn chunk_of(cell: Vector2i) -> Chunk {
-    [cell.x, cell.y].map(|own| own.div_euclid(CHUNK_SIDE))
+    [cell.x, cell.y].map(|own| own.saturating_add(CHUNK_SHIFT).div_euclid(CHUNK_SIDE))
 }
 
 pub fn first_cell([x, y]: Chunk) -> Vector2i {
-    Vector2i::new(x, y) * CHUNK_SIDE
+    Vector2i::new(x, y) * CHUNK_SIDE - Vector2i::splat(CHUNK_SHIFT)
 }
 
 /// Row after row.
