@@ -7,6 +7,19 @@ use crate::complaint::{Fault, report};
 
 macro_rules! agent_methods {
     ($Class:ident, $Vector:ident, $Points:ident) => {
+        impl $Class {
+            pub fn register_direct_calls() {
+                register_direct_call!($Class, get_next_path_position, $Vector, |node| {
+                    Shared::of(node).inspect(|shared| shared.note_steering());
+                    let next = $Class::shared_of(node).ask(false, Walker::next_position);
+                    $Vector::from_world(next.unwrap_or_default())
+                });
+                register_direct_call!($Class, is_navigation_finished, bool, |node| {
+                    $Class::shared_of(node).ask(false, Walker::is_finished)
+                });
+            }
+        }
+
         #[godot_api]
         impl $Class {
             /// It has no order.
@@ -137,35 +150,32 @@ macro_rules! agent_methods {
             }
 
             /// The point to move the parent towards. Without a path it is where the parent is.
-            #[func(gd_self)]
-            fn get_next_path_position(this: Gd<Self>) -> $Vector {
-                Shared::of(this.instance_id()).inspect(|shared| shared.note_steering());
-                let next = Self::shared_of(&this).ask(false, Walker::next_position);
-                $Vector::from_world(next.unwrap_or_default())
-            }
+            // This and the next are here for the class reference. `register_direct_calls` has their bodies.
+            #[cfg(false)]
+            #[func]
+            fn get_next_path_position(&self) -> $Vector {}
 
             /// Whether it has no target, has reached it, or is as near as it can get.
-            #[func(gd_self)]
-            fn is_navigation_finished(this: Gd<Self>) -> bool {
-                Self::shared_of(&this).ask(false, Walker::is_finished)
-            }
+            #[cfg(false)]
+            #[func]
+            fn is_navigation_finished(&self) -> bool {}
 
             /// Whether it has come within `target_desired_distance` of its target.
             #[func(gd_self)]
             fn is_target_reached(this: Gd<Self>) -> bool {
-                Self::shared_of(&this).lock().walker.trip.has_reached
+                Self::shared_of(this.instance_id()).lock().walker.trip.has_reached
             }
 
             /// Whether `get_final_position` is within `target_desired_distance` of the target.
             #[func(gd_self)]
             fn is_target_reachable(this: Gd<Self>) -> bool {
-                Self::shared_of(&this).ask(true, Walker::is_target_reachable)
+                Self::shared_of(this.instance_id()).ask(true, Walker::is_target_reachable)
             }
 
             /// The nearest that it can get to its target.
             #[func(gd_self)]
             fn get_final_position(this: Gd<Self>) -> $Vector {
-                let end = Self::shared_of(&this).ask(true, Walker::final_position);
+                let end = Self::shared_of(this.instance_id()).ask(true, Walker::final_position);
                 $Vector::from_world(end.unwrap_or_default())
             }
 

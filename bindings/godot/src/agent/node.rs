@@ -7,6 +7,7 @@ use godot::prelude::*;
 use parking_lot::{MappedMutexGuard, MutexGuard};
 
 use super::character::depth_of_shapes;
+use super::direct_calls::register_direct_call;
 use super::guide::PathStyle;
 use super::methods::agent_methods;
 use super::runner::{HasRunner, Runner, Shared, Watched};
@@ -330,9 +331,10 @@ macro_rules! agent_class {
             }
 
             /// Its runner, with the properties as they are now. The node is not left borrowed.
-            fn shared_of(this: &Gd<Self>) -> Rc<Shared> {
-                let known = Shared::of(this.instance_id()).filter(|shared| !shared.is_stale());
+            fn shared_of(node: InstanceId) -> Rc<Shared> {
+                let known = Shared::of(node).filter(|shared| !shared.is_stale());
                 known.unwrap_or_else(|| {
+                    let this = Gd::<Self>::from_instance_id(node);
                     let agent = this.bind();
                     drop(agent.ready_walker());
                     agent.shared.clone()

@@ -209,11 +209,12 @@ impl Walker {
         let (wish, speed) = (self.submitted_velocity(), self.tuning.gait.max_speed.max(0.0));
         let level = wish.with_y(0.0).clamp_length_max(speed);
         // A script that follows a path may cut its corners, so walls count only while it dodges.
+        let is_wanted = |own: Vec3| own.xz().distance(level.xz()) <= VELOCITY_ROUNDING * speed;
+        // The plan is dear to read, and of no use for one that has moved as it wanted.
         let is_undisturbed = |agent| {
-            let plan = with_world(self.space, |world| world.agent_plan(agent));
-            plan.is_ok_and(|plan| {
-                plan.desired_velocity.xz().distance(level.xz()) <= VELOCITY_ROUNDING * speed
-            })
+            is_wanted(self.state.velocity)
+                || with_world(self.space, |world| world.agent_plan(agent))
+                    .is_ok_and(|plan| is_wanted(plan.desired_velocity))
         };
         let is_free = |agent| {
             matches!(self.state.status, AgentStatus::OffMesh | AgentStatus::OnLink)
