@@ -264,6 +264,19 @@ func test_the_debugger_shows_scores_and_a_plan() -> void:
 	)
 	check_equal(cells, ["running  0.75", "0.25", "running", "step 2 of plan"], "the nodes")
 	OS.kill(_game)
+	# The next game gets the same tab once the editor has noticed.
+	await eventually(func() -> bool: return not _is_attached(), "it ends")
+
+
+func test_the_filter_finds_a_brain_among_more_than_are_listed() -> void:
+	await _play("res://tests/editor/throng.tscn")
+	var brains: Tree = _panel().brains
+	await eventually(func() -> bool: return _cell(brains, "Extra255") != "?", "they are listed")
+	check_equal(_cell(brains, "Extra299"), "?", "the last")
+	await click(_panel().find_children("*", "LineEdit", true, false)[0])
+	await type("extra299")
+	await eventually(func() -> bool: return _cell(brains, "Extra299") == "wait", "it is found")
+	OS.kill(_game)
 
 
 func take_picture(folder: String) -> void:
@@ -361,8 +374,12 @@ func _panel() -> DebuggerPanel:
 	return null if tabs.is_empty() else tabs[0]
 
 
-## Plays the stealth demo, with the debugger's tab in view.
-func _play() -> void:
+func _is_attached() -> bool:
+	return _panel() != null and _panel().get("_session").is_active()
+
+
+## Plays a scene, with the debugger's tab in view.
+func _play(scene: String = STEALTH) -> void:
 	var words: PackedStringArray = OS.get_environment("WAYFOLD_GAME").split("\n")
 	words.append_array(
 		[
@@ -371,11 +388,11 @@ func _play() -> void:
 			"2",
 			"--path",
 			ProjectSettings.globalize_path("res://"),
-			STEALTH
+			scene
 		]
 	)
 	_game = OS.create_process(words[0], words.slice(1))
-	await eventually(func() -> bool: return _panel() != null, "the debugger has the tab")
+	await eventually(_is_attached, "the debugger has the game")
 	var node: Node = _panel()
 	while node != null:
 		if node.get_parent() is TabContainer:

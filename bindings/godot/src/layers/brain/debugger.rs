@@ -4,8 +4,8 @@
 //! | Message | From | Data |
 //! |---|---|---|
 //! | `file` | The game | The path of a brain file that is in use, or an empty one |
-//! | `poll` | The editor | The instance id of the chosen brain, and the first moment that is wanted |
-//! | `report` | The game | Every brain as `[id, name, active path, file]`, the id that is reported, and its report |
+//! | `poll` | The editor | The instance id of the chosen brain, the first moment that is wanted, and a filter |
+//! | `report` | The game | The brains that pass the filter, as `[id, name, active path, file]`, the id that is reported, and its report |
 //! | `close` | The editor | None |
 //! | `reload` | The editor | A path and its new bytes |
 
@@ -24,7 +24,7 @@ use crate::realm::with_world;
 use crate::space::Space;
 
 const CAPTURE: &str = "wayfold";
-/// Brains that are listed and recorded, besides the chosen one.
+/// Brains that are listed, and brains that are recorded whether or not they are listed.
 const MAX_WATCHED: usize = 256;
 
 thread_local! {
@@ -90,12 +90,22 @@ impl Subject {
         with_world(self.space, |world| world.watch_brain(self.handle, is_watched).ok());
     }
 
+    fn active_path(&self) -> String {
+        with_world(self.space, |world| world.brain(self.handle).map(|own| own.active_path()))
+            .unwrap_or_default()
+    }
+
+    /// Whether its name or what it does has `filter` in it, which is in lower case.
+    fn passes(&self, filter: &str) -> bool {
+        [name_of(&self.node), self.active_path()]
+            .iter()
+            .any(|own| own.to_lowercase().contains(filter))
+    }
+
     fn row(&self) -> Variant {
         let id = self.node.instance_id().to_i64();
-        let path =
-            with_world(self.space, |world| world.brain(self.handle).map(|own| own.active_path()));
         let file = self.definition().and_then(|own| own.bind().path()).unwrap_or_default();
-        let texts = [name_of(&self.node), path.unwrap_or_default(), file.to_string()];
+        let texts = [name_of(&self.node), self.active_path(), file.to_string()];
         [id.to_variant()]
             .into_iter()
             .chain(texts.map(|text| text.to_variant()))
@@ -128,7 +138,10 @@ impl Subject {
 fn answer(message: &str, data: &VarArray) -> Option<()> {
     let subjects = Subject::all();
     match message {
-        "poll" => poll(&subjects, data.get(0)?.try_to().ok()?, data.get(1)?.try_to().ok()?),
+        "poll" => {
+            let filter = data.get(2)?.to_string().to_lowercase();
+            poll(&subjects, data.get(0)?.try_to().ok()?, data.get(1)?.try_to().ok()?, &filter);
+        }
         "close" => subjects.iter().for_each(|subject| subject.watch(false)),
         "reload" => {
             let (path, bytes): (GString, PackedByteArray) =
@@ -148,13 +161,14 @@ fn answer(message: &str, data: &VarArray) -> Option<()> {
     Some(())
 }
 
-fn poll(subjects: &[Subject], chosen: i64, since: u32) {
+fn poll(subjects: &[Subject], chosen: i64, since: u32, filter: &str) {
     let is_chosen = |subject: &Subject| subject.node.instance_id().to_i64() == chosen;
     let mut listed = Vec::new();
-    for subject in subjects {
-        let is_listed =
-            subject.node.is_inside_tree() && (listed.len() < MAX_WATCHED || is_chosen(subject));
-        subject.watch(is_listed);
+    for (index, subject) in subjects.iter().enumerate() {
+        let is_wanted =
+            || is_chosen(subject) || (listed.len() < MAX_WATCHED && subject.passes(filter));
+        let is_listed = subject.node.is_inside_tree() && is_wanted();
+        subject.watch(is_listed || index < MAX_WATCHED);
         listed.extend(is_listed.then(|| subject.row()));
     }
     let report = subjects.iter().find(|subject| is_chosen(subject)).map(|own| own.report(since));

@@ -80,6 +80,8 @@ func take_report(rows: Array, id: int, json: String) -> void:
 
 
 func _reset() -> void:
+	# The game drops what it is asked before it has told of its first brain.
+	_timer.stop()
 	_files.clear()
 	_is_watching = false
 	_is_waiting = false
@@ -100,7 +102,7 @@ func _poll() -> void:
 		_send_edits()
 	if is_visible_in_tree() and not _is_waiting:
 		_is_waiting = true
-		_session.send_message("wayfold:poll", [_chosen, timeline.get_next_number()])
+		_session.send_message("wayfold:poll", [_chosen, timeline.get_next_number(), _filter.text])
 	elif _is_watching and not is_visible_in_tree():
 		_session.send_message("wayfold:close", [])
 	_is_watching = is_visible_in_tree()
@@ -127,7 +129,6 @@ func _list(rows: Array) -> void:
 		item.set_tooltip_text(0, row[1])
 		item.set_text(1, row[2].get_slice(" > ", row[2].count(" > ")))
 		item.set_custom_color(1, Style.text_color(0.6))
-		item.visible = _filter.text == "" or (row[1] + row[2]).containsn(_filter.text)
 		if row[0] == _chosen:
 			_path = row[3]
 			if not item.is_selected(0):
