@@ -2,16 +2,20 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::march::Leg;
+use super::engine_body::EngineBody;
+use super::gaps::{Lane, Turn};
+use super::groups::Member;
+use super::phases::{Avoidance, Headway, Neighbours};
 use super::plan::Plan;
+use super::preferred::FieldMarch;
 use super::report::{AgentState, AgentStatus, EventKind};
 use super::settings::AgentSettings;
+use super::tuning::TUNING;
 use crate::geometry::plan::Point;
-use crate::navmesh::{Location, NONE, NavMesh};
+use crate::navmesh::{Location, NavMesh};
 use crate::path::Pathfinder;
 use crate::slots::Key;
 use crate::steering::locomotion::Motion;
-use crate::steering::orca::LANES;
 
 /// Where an agent's feet are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,9 +39,9 @@ pub(super) enum Order {
     GoToBridge,
     /// The goal is on another surface, and out of reach however near it lies.
     GoTowards,
-    /// The game moves the goal, and gives its speed.
+    /// The game moves the goal, and gives its velocity.
     ChasePoint {
-        speed: f32,
+        velocity: Vec2,
     },
     ChaseAgent(Key),
     /// The goal is one that this field leads to.
@@ -69,6 +73,63 @@ pub(super) enum Progress {
     Arrived,
 }
 
+/// How an agent stands to the end of its path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Arrival {
+    UnderWay,
+    /// A chaser has caught up.
+    InReach,
+    /// Its goal has no room left, and it has waited this many seconds for all to come to rest.
+    Easing(f32),
+    /// It keeps the spot where it comes to rest.
+    Settling,
+    /// It keeps the end of its plan. The counts are the times that it has failed to get back there.
+    AtSpot(u8),
+    /// It has been moved off that, and is on its way back.
+    Strolling(u8),
+    /// It has been moved so far that it follows its order again.
+    Returning(u8),
+}
+
+/// What the game does to an agent besides its order.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Control {
+    pub is_stopped: bool,
+    /// Whether the game has set the velocity at which it moves in the next step.
+    pub is_forced: bool,
+    /// The velocity that the game prefers, in place of the one that the order gives.
+    pub drive: Option<Vec2>,
+    /// What is left of a push, in metres per second.
+    pub shove: Vec2,
+}
+
+/// Why and when an agent needs a path.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Search {
+    /// Whether it needs a search, and whether one of the crowd's queues knows.
+    pub is_wanted: bool,
+    pub is_queued: bool,
+    /// Whether its path should be looked at again, though it can walk on meanwhile.
+    pub doubts_path: bool,
+    /// Whether an edit may have made another path cheaper than its own.
+    pub is_path_outdated: bool,
+    /// Whether the goal has left the corridor of the last search.
+    pub goal_strayed: bool,
+    /// Whether it has been thrown far enough to need a search when it comes to rest.
+    pub is_thrown: bool,
+    /// Searches for this goal that a budget cut short.
+    pub partial_searches: u8,
+    /// Seconds until it may ask for a way round blockers again.
+    pub detour_delay: f32,
+    /// The hash of the still blockers that its last search allowed for.
+    pub known_blockers: u64,
+    /// Where the goal was at the last search.
+    pub planned_goal: Vec3,
+    /// Metres from the goal to the ground on which it was last located.
+    pub goal_gap: f32,
+}
+
+/// Each phase of a step writes its own part; `step.rs` lists them.
 #[derive(Debug)]
 pub(super) struct Agent {
     /// Valid unless the footing is [`Footing::Off`].
@@ -76,87 +137,31 @@ pub(super) struct Agent {
     pub position: Vec3,
     pub footing: Footing,
     pub motion: Motion,
-    /// The direction in which its path leads; zero if it has nowhere to go.
-    pub course: Vec2,
-    /// The velocity that it would take if those who must give way did.
-    pub intent: Vec2,
-    /// Whether that differed from its wish when it last looked ahead.
-    pub is_dodging: bool,
-    /// What is left of a push, in metres per second.
-    pub shove: Vec2,
-    /// The velocity at which it is moving out of an overlap. It carries no momentum.
+    /// The velocity at which a body that cannot slip sideways is moved out of an overlap.
     pub drift: Vec2,
-    /// Seconds until it has braked to the spot that it will keep.
-    pub braking: f32,
-    /// Seconds since it stopped pressing on, because its goal has no room left.
-    pub easing: f32,
-    /// Whether it has been thrown far enough to need a search when it comes to rest.
-    pub thrown: bool,
-    /// Whether it is forcing its way back to a goal that it was pushed from, and how often it has.
-    pub returning: bool,
-    pub returns: u8,
-    /// Right of way that it borrows while it makes room for another.
-    pub borrowed_claim: u16,
-    /// From 0 to 1: how much of its wished speed it has lately been denied.
-    pub slowness: f32,
-    /// From 0 to 1: how wide it takes corners, because it has been held up.
-    pub caution: f32,
-    /// The sine of the angle by which it aims wide of its next corner.
-    pub berth: f32,
-    /// Seconds for which oncoming agents must still back off for it; if negative, seconds until
-    /// it may ask for that again.
-    pub precedence: f32,
-    /// Seconds for which it has been slow. Unlike a stall, being pushed back does not hurry it on.
-    pub lingering: f32,
-    /// Seconds for which it has made little headway.
-    pub stall: f32,
-    /// From 0 to 1: how firmly it keeps to its side, because others come the other way.
-    pub counterflow: f32,
-    /// The bodies that it heeds, nearest first as of its last search; then [`NONE`].
-    pub neighbours: [u32; LANES],
-    /// Metres that its next search for them needs to cover; infinite if that is due at once.
-    pub sight_range: f32,
-    /// Whether it has been pushed off its line since it last looked for its next bend.
-    pub deflected: bool,
-    pub stopped: bool,
-    /// The velocity that the game wishes for, in place of the one that its order gives.
-    pub drive: Option<Vec2>,
-    /// Whether the game has set the velocity at which it moves in the next step.
-    pub is_forced: bool,
-    /// Whether it needs a search, and whether the crowd's queue knows.
-    pub wants_path: bool,
-    pub queued: bool,
-    /// Whether its path should be looked at again, though it can walk on meanwhile.
-    pub doubts_path: bool,
-    /// Whether an edit may have made another path cheaper than its own.
-    pub is_path_outdated: bool,
-    /// Whether the goal has left the corridor of the last search.
-    pub goal_strayed: bool,
-    /// Searches for this goal that the budget cut short.
-    pub partial_searches: u8,
-    /// Whether a chaser has caught up.
-    pub in_reach: bool,
-    /// The hash of the still blockers that its last search allowed for.
-    pub known_blockers: u64,
-    /// Seconds until it may ask for a way round blockers again.
-    pub detour_delay: f32,
-    pub reported_blocked: bool,
+    /// The direction of its preferred velocity; zero if it has nowhere to go.
+    pub direction: Vec2,
+    pub neighbours: Neighbours,
+    pub lane: Lane,
+    pub turn: Turn,
+    pub avoidance: Avoidance,
+    pub headway: Headway,
+    /// A step passes it over. Any change wakes it, as does a body that comes near.
+    pub is_asleep: bool,
     /// One bit for each [`EventKind`] not yet reported.
     pub events: u8,
-    pub progress: Progress,
+    pub control: Control,
+    /// From the first position that the game gives for an `external_body`.
+    pub engine_body: Option<Box<EngineBody>>,
     pub order: Order,
-    /// Only for following a field on a grid.
-    pub leg: Leg,
-    /// Its paths round a wall that have led nowhere, in a row.
-    pub failed_roundings: u8,
-    /// The cost of its field where it settled, once that field has been replaced.
-    pub settled_cost: Option<f32>,
     /// As the game gave it.
     pub goal: Vec3,
-    /// Where the goal was at the last search.
-    pub planned_goal: Vec3,
-    /// Metres from the goal to the ground on which it was last located.
-    pub goal_gap: f32,
+    pub progress: Progress,
+    pub arrival: Arrival,
+    pub search: Search,
+    pub field_march: FieldMarch,
+    /// Its place in a group that is on the march.
+    pub member: Option<Member>,
     pub plan: Plan,
     pub settings: AgentSettings,
 }
@@ -169,49 +174,24 @@ impl Agent {
             position,
             footing: Footing::Off,
             motion: Motion { velocity: Vec2::ZERO, heading: Vec2::Y },
-            course: Vec2::ZERO,
-            intent: Vec2::ZERO,
-            is_dodging: false,
-            shove: Vec2::ZERO,
             drift: Vec2::ZERO,
-            braking: 0.0,
-            easing: 0.0,
-            thrown: false,
-            returning: false,
-            returns: 0,
-            borrowed_claim: 0,
-            slowness: 0.0,
-            caution: 0.0,
-            berth: 0.0,
-            precedence: 0.0,
-            lingering: 0.0,
-            stall: 0.0,
-            counterflow: 0.0,
-            neighbours: [NONE; LANES],
-            sight_range: f32::INFINITY,
-            deflected: false,
-            stopped: false,
-            drive: None,
-            is_forced: false,
-            wants_path: false,
-            queued: false,
-            doubts_path: false,
-            is_path_outdated: false,
-            goal_strayed: false,
-            partial_searches: 0,
-            in_reach: false,
-            known_blockers: 0,
-            detour_delay: 0.0,
-            reported_blocked: false,
+            direction: Vec2::ZERO,
+            neighbours: Neighbours::default(),
+            lane: Lane::default(),
+            turn: Turn::default(),
+            avoidance: Avoidance::default(),
+            headway: Headway::default(),
+            is_asleep: false,
             events: 0,
-            progress: Progress::Arrived,
+            control: Control::default(),
+            engine_body: None,
             order: Order::None,
-            leg: Leg::Direct,
-            failed_roundings: 0,
-            settled_cost: None,
             goal: position,
-            planned_goal: position,
-            goal_gap: 0.0,
+            progress: Progress::Arrived,
+            arrival: Arrival::Settling,
+            search: Search { planned_goal: position, ..Search::default() },
+            field_march: FieldMarch::default(),
+            member: None,
             plan: Plan::at(location),
             settings,
         }
@@ -228,13 +208,14 @@ impl Agent {
     /// Whether it only keeps its spot.
     #[inline]
     pub fn is_idle(&self) -> bool {
-        self.stopped || matches!(self.progress, Progress::Arrived | Progress::DeadEnd)
+        self.control.is_stopped || matches!(self.progress, Progress::Arrived | Progress::DeadEnd)
     }
 
     /// Whether it has nowhere to go, by its order or by the game's own wish.
     #[inline]
     pub fn stands_by(&self) -> bool {
-        self.is_idle() && (self.stopped || self.drive.is_none_or(|velocity| velocity == Vec2::ZERO))
+        let Control { is_stopped, drive, .. } = self.control;
+        self.is_idle() && (is_stopped || drive.is_none_or(|velocity| velocity == Vec2::ZERO))
     }
 
     /// Puts it on the mesh near `position`, or off the mesh there, and starts its plan afresh.
@@ -262,26 +243,48 @@ impl Agent {
     }
 
     pub fn halt(&mut self) {
-        self.drift = Vec2::ZERO;
-        (self.motion.velocity, self.intent, self.shove) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+        (self.motion.velocity, self.drift, self.control.shove) =
+            (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+        self.avoidance = Avoidance::default();
     }
 
     /// Drops the plan. An order that is still open gets a new one.
     pub fn forget_plan(&mut self) {
         self.plan.reset(self.location);
-        (self.stall, self.sight_range) = (0.0, f32::INFINITY);
-        if self.progress != Progress::Arrived {
-            (self.progress, self.wants_path) = (Progress::Unplanned, true);
+        (self.neighbours, self.lane, self.turn) = Default::default();
+        match self.progress {
+            Progress::Arrived => self.arrival = Arrival::Settling,
+            _ => self.ask_for_path(),
         }
     }
 
-    /// Makes the present spot the one to keep.
+    /// Sets off for its goal, once a search has found the way.
+    pub fn ask_for_path(&mut self) {
+        (self.progress, self.search.is_wanted) = (Progress::Unplanned, true);
+        if matches!(self.arrival, Arrival::Settling | Arrival::AtSpot(_) | Arrival::Strolling(_)) {
+            self.arrival = Arrival::UnderWay;
+        }
+    }
+
+    /// Pushes back to a goal that it has been moved from, after `returns` such times.
+    pub fn return_to_goal(&mut self, returns: u8, mesh: &NavMesh, crossed: &mut Vec<u32>) {
+        if matches!(self.order, Order::Field(_)) {
+            self.set_off();
+        } else {
+            self.retarget(mesh, self.goal, crossed);
+        }
+        (self.arrival, self.headway) = (Arrival::Returning(returns), Headway::default());
+    }
+
+    /// Makes the spot where it comes to rest the one to keep.
     pub fn settle(&mut self, progress: Progress) {
-        self.braking = self.motion.velocity.length() / self.settings.locomotion.max_acceleration;
-        (self.returning, self.easing) = (false, 0.0);
         self.plan.reset(self.location);
-        (self.progress, self.wants_path, self.reported_blocked, self.stall) =
-            (progress, false, false, 0.0);
+        self.arrival = match self.arrival {
+            Arrival::Returning(count) => Arrival::AtSpot(count),
+            _ => Arrival::Settling,
+        };
+        (self.progress, self.search.is_wanted, self.member) = (progress, false, None);
+        (self.headway, self.lane, self.turn) = Default::default();
     }
 
     pub fn status(&self) -> AgentStatus {
@@ -289,12 +292,12 @@ impl Agent {
             (Footing::Off | Footing::Returning, _) => AgentStatus::OffMesh,
             (Footing::Link { .. }, _) => AgentStatus::OnLink,
             _ if self.settings.locked => AgentStatus::Locked,
-            _ if self.stopped => AgentStatus::Stopped,
+            _ if self.control.is_stopped => AgentStatus::Stopped,
             _ if self.order == Order::None => AgentStatus::Idle,
             (_, Progress::Arrived) => AgentStatus::Arrived,
             (_, Progress::DeadEnd) => AgentStatus::NoPath,
-            _ if self.in_reach || self.returning => AgentStatus::Arrived,
-            _ if self.reported_blocked => AgentStatus::Blocked,
+            _ if self.arrival == Arrival::InReach || self.is_nearly_back() => AgentStatus::Arrived,
+            _ if self.headway.is_blocked => AgentStatus::Blocked,
             (_, Progress::Unplanned) if self.motion.velocity == Vec2::ZERO => {
                 AgentStatus::WaitingForPath
             }
@@ -302,13 +305,27 @@ impl Agent {
         }
     }
 
-    /// Seconds for which it has tried in vain to get on.
-    pub fn time_wasted(&self) -> f32 {
-        self.stall.min(self.lingering)
+    /// Whether it has been pushed from a goal that it had reached, but not far.
+    fn is_nearly_back(&self) -> bool {
+        let reach = self.settings.arrival_radius + TUNING.displaced * self.settings.radius;
+        // The goal of a field's follower is that of all, and no place of its own.
+        matches!(self.arrival, Arrival::Returning(_))
+            && (matches!(self.order, Order::Field(_))
+                || self.position.xz().distance(self.goal.xz()) <= reach + self.search.goal_gap)
     }
 
+    /// That of its last step, or for an `external_body` the one that it should take.
+    #[inline(always)]
     pub fn velocity(&self) -> Vec2 {
-        self.motion.velocity + self.shove + self.drift
+        self.motion.velocity + self.control.shove + self.drift
+    }
+
+    #[inline(always)]
+    pub fn real_velocity(&self) -> Vec2 {
+        match &self.engine_body {
+            Some(body) if self.footing == Footing::Mesh => body.velocity(),
+            _ => self.velocity(),
+        }
     }
 
     pub fn state(&self) -> AgentState {
@@ -323,28 +340,30 @@ impl Agent {
 
     /// Gives it a goal for its order. A goal that has only drifted needs no search.
     pub fn retarget(&mut self, mesh: &NavMesh, goal: Vec3, crossed: &mut Vec<u32>) {
-        let moved_far = goal.distance(self.planned_goal) > self.settings.replan_distance;
-        (self.goal, self.returning, self.returns, self.easing) = (goal, false, 0, 0.0);
+        let moved_far = goal.distance(self.search.planned_goal) > self.settings.replan_distance;
+        self.goal = goal;
+        if self.arrival != Arrival::InReach {
+            self.arrival = Arrival::UnderWay;
+        }
         if self.footing != Footing::Mesh {
-            (self.progress, self.wants_path) = (Progress::Unplanned, true);
-            return;
+            return self.ask_for_path();
         }
         if !matches!(self.progress, Progress::Complete | Progress::Arrived | Progress::Unplanned) {
             if moved_far {
-                (self.progress, self.wants_path, self.partial_searches) =
-                    (Progress::Unplanned, true, 0);
+                self.ask_for_path();
+                self.search.partial_searches = 0;
             }
             return;
         }
         let mask = self.settings.mask();
         let located = self.locate_goal(mesh);
-        self.goal_gap = self.gap_from_goal(mesh, located);
+        self.search.goal_gap = self.gap_from_goal(mesh, located);
         let within = located
             .and_then(|located| self.plan.move_goal(mesh, self.location, located, mask, crossed));
-        self.goal_strayed |= within != Some(true) || self.progress != Progress::Complete;
+        self.search.goal_strayed |= within != Some(true) || self.progress != Progress::Complete;
         // A plan that ends short of the goal asks again at its end, unless stretches lie between.
         let is_cut_short = within.is_none() && !self.plan.is_last_stretch();
-        self.wants_path |= is_cut_short || (moved_far && self.goal_strayed);
+        self.search.is_wanted |= is_cut_short || (moved_far && self.search.goal_strayed);
         self.progress = if within.is_some() { Progress::Complete } else { Progress::Unplanned };
     }
 

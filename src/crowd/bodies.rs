@@ -3,12 +3,12 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::agent::{Agent, Footing, Order, Progress};
-use super::right_of_way::claim_of;
+use super::phases::Precedence;
+use super::settings::Detail;
 use crate::error::{Result, check_not_negative, check_point, check_positive};
 use crate::geometry::plan::{Lattice, Point};
 use crate::hash::combine;
 use crate::navmesh::{Location, NavMesh};
-use crate::simd::prefetch;
 use crate::slots::Slots;
 use crate::steering::neighbours::{Disc, NeighbourGrid};
 
@@ -53,98 +53,144 @@ pub(super) enum Kind {
     Absent,
     /// A blocker or a locked agent.
     Fixed,
+    /// An agent that keeps its course whatever others do, as on a link.
+    Heedless,
     Idle,
     Moving,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+/// What a body may say of its agent.
+#[derive(Clone, Copy)]
+pub(super) enum Flag {
+    Awake,
+    HasEvents,
+    WantsSearch,
+    TakesTurns,
+    /// It has arrived at its goal.
+    AtGoal,
+    /// The engine's physics lets nothing into its radius.
+    Solid,
+    OnLink,
+}
+
+/// It fills one cache line.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(align(64))]
 pub(super) struct Body {
     /// Exact, for offsets between bodies far from the origin.
     pub point: Point,
-    pub position: Vec3,
+    /// The height of its feet.
+    pub elevation: f32,
     pub radius: f32,
     pub height: f32,
+    /// How it really moves.
     pub velocity: Vec2,
-    pub course: Vec2,
+    /// How it would move if those in its way made room.
     pub intent: Vec2,
-    pub counterflow: f32,
-    pub precedence: f32,
+    /// That of its path; zero if it has nowhere to go.
+    pub direction: Vec2,
+    pub goal: Vec2,
     pub layers: u32,
     pub avoided_layers: u32,
-    pub claim: u16,
     pub kind: Kind,
-    /// The goal at which it has arrived, if it has.
-    pub reached_goal: Option<Vec2>,
+    pub priority: u8,
+    pub precedence: Precedence,
+    flags: u8,
 }
 
 impl Body {
-    fn of_agent(agent: &Agent) -> Self {
-        let settings = &agent.settings;
+    #[inline(always)]
+    pub fn of_agent(agent: &Agent, lattice: Lattice) -> Self {
+        let (settings, velocity) = (&agent.settings, agent.real_velocity());
+        // The engine takes it somewhere that it was not asked to go, as it does a player.
+        let is_carried = agent.engine_body.is_some()
+            && velocity.length() > agent.velocity().length() + 0.3 * settings.locomotion.max_speed;
         let kind = match agent.footing {
+            Footing::Off | Footing::Returning => Kind::Absent,
             Footing::Mesh if settings.locked => Kind::Fixed,
+            Footing::Link { .. } => Kind::Heedless,
+            Footing::Mesh if is_carried => Kind::Heedless,
             Footing::Mesh if agent.stands_by() => Kind::Idle,
             Footing::Mesh => Kind::Moving,
-            _ => Kind::Absent,
         };
-        let at_goal = matches!(agent.progress, Progress::Arrived | Progress::DeadEnd)
-            && agent.order != Order::None;
+        let is_steered = matches!(kind, Kind::Idle | Kind::Moving);
+        let has_ended = matches!(agent.progress, Progress::Arrived | Progress::DeadEnd);
+        let flags = [
+            (Flag::Awake, !agent.is_asleep),
+            (Flag::HasEvents, agent.events != 0),
+            (Flag::WantsSearch, agent.wants_search() && !agent.search.is_queued),
+            (Flag::TakesTurns, agent.turn.is_claimed()),
+            (Flag::AtGoal, has_ended && !matches!(agent.order, Order::None)),
+            (Flag::Solid, settings.external_body),
+            (Flag::OnLink, matches!(agent.footing, Footing::Link { .. })),
+        ];
         Self {
-            point: agent.location.point,
-            position: agent.position,
+            point: match agent.footing {
+                Footing::Mesh => agent.location.point,
+                _ => lattice.snap(agent.position),
+            },
+            elevation: agent.position.y,
             radius: settings.radius,
             height: settings.height,
-            velocity: agent.velocity(),
-            course: agent.course,
-            intent: agent.intent,
-            counterflow: agent.counterflow,
-            precedence: agent.precedence,
+            velocity,
+            intent: if is_steered { agent.avoidance.intent } else { velocity },
+            direction: if is_steered { agent.direction } else { velocity.normalize_or_zero() },
+            goal: agent.goal.xz(),
             layers: settings.layers,
-            avoided_layers: settings.avoided_layers,
-            claim: claim_of(agent, kind),
+            avoided_layers: match settings.detail {
+                Detail::Minimal => 0,
+                _ => settings.avoided_layers,
+            },
             kind,
-            reached_goal: at_goal.then(|| agent.goal.xz()),
+            priority: settings.priority,
+            precedence: Precedence::of(agent),
+            flags: flags
+                .iter()
+                .fold(0, |all, &(flag, is_set)| all | u8::from(is_set) << flag as u8),
         }
     }
 
     fn of_blocker(blocker: &Blocker, lattice: Lattice) -> Self {
         Self {
             point: lattice.snap(blocker.position),
-            position: blocker.position,
+            elevation: blocker.position.y,
             radius: blocker.radius + blocker.keep_out,
             height: blocker.height,
             velocity: blocker.velocity.xz(),
+            intent: blocker.velocity.xz(),
             layers: blocker.layers,
             kind: Kind::Fixed,
             ..Self::default()
         }
     }
 
-    #[inline]
-    pub fn avoids(&self, other: &Self) -> bool {
-        let rise = other.position.y - self.position.y;
-        self.avoided_layers & other.layers != 0 && rise < self.height && -rise < other.height
+    #[inline(always)]
+    pub fn has(&self, flag: Flag) -> bool {
+        self.flags >> flag as u8 & 1 != 0
     }
 
-    /// Whether it has arrived at the goal of an agent of this radius.
-    pub fn has_reached(&self, goal: Vec3, radius: f32) -> bool {
-        self.reached_goal.is_some_and(|own| own.distance(goal.xz()) < radius.max(self.radius))
+    #[inline(always)]
+    pub fn avoids(&self, other: &Self) -> bool {
+        let rise = other.elevation - self.elevation;
+        (self.avoided_layers & other.layers != 0) & (rise < self.height) & (-rise < other.height)
+    }
+
+    /// Whether it has arrived at a goal that leaves no room for that of `other`.
+    #[inline(always)]
+    pub fn has_taken_goal_of(&self, other: &Self) -> bool {
+        let reach = self.radius.max(other.radius);
+        self.has(Flag::AtGoal) && self.goal.distance_squared(other.goal) < reach * reach
     }
 
     /// Whether paths have to go round it.
+    #[inline(always)]
     pub fn is_still_blocker(&self) -> bool {
         self.kind == Kind::Fixed
             && self.velocity.length_squared() < 0.01 * self.radius * self.radius
     }
 
-    /// The shortest move that takes a disc out of this body, given the disc's offset from it.
-    /// It serves agents and their goals alike, so that an agent can stand where its goal ends up.
-    #[inline]
-    pub fn way_out(&self, offset: Vec2, radius: f32, if_centred: Vec2) -> Vec2 {
-        let depth = self.radius + radius - offset.length();
-        if depth > 0.0 { offset.normalize_or(if_centred) * depth } else { Vec2::ZERO }
-    }
-
-    /// Where a goal for `agent` goes if this body covers it.
+    /// Where a goal for `agent` goes if this body covers it: to the rim to which avoidance would
+    /// push the agent, so that it can stand there.
     pub fn clear_location(
         &self,
         mesh: &NavMesh,
@@ -153,16 +199,19 @@ impl Body {
         mask: u32,
     ) -> Option<Location> {
         let offset = (goal.point - self.point).as_vec2() * mesh.step();
+        let depth = self.radius + agent.radius - offset.length();
         let towards_agent = (agent.point - self.point).as_vec2().normalize_or(Vec2::X);
-        let way_out = self.way_out(offset, agent.radius, towards_agent);
-        let covers = way_out.length() > 4.0 * mesh.step()
-            && Self { position: mesh.position(goal), ..*agent }.avoids(self);
-        let target = Point::nearest(goal.point.as_dvec2() + (way_out / mesh.step()).as_dvec2());
+        let way_out = offset.normalize_or(towards_agent) * (depth / mesh.step());
+        let covers = depth > 4.0 * mesh.step()
+            && Self { elevation: mesh.height(goal), ..*agent }.avoids(self);
+        let target = Point::nearest(goal.point.as_dvec2() + way_out.as_dvec2());
         covers.then(|| mesh.slide(goal, target, mask, |_| {}))
     }
 
-    fn disc(&self) -> Disc {
-        Disc { centre: self.position.xz(), radius: self.radius }
+    /// Metres, where a lattice step has `step` of them.
+    #[inline(always)]
+    pub fn centre(&self, step: f32) -> Vec2 {
+        self.point.as_vec2() * step
     }
 }
 
@@ -173,6 +222,8 @@ pub(super) struct Bodies {
     pub grid: NeighbourGrid,
     /// A hash of where the still blockers stand, which is zero only if there are none.
     pub still_blockers: u64,
+    pub has_sleepers: bool,
+    pub wants_searches: bool,
 }
 
 impl Bodies {
@@ -191,38 +242,32 @@ impl Bodies {
         });
     }
 
-    pub fn gather(
-        &mut self,
-        agents: &mut Slots<Agent>,
-        blockers: &Slots<Blocker>,
-        lattice: Lattice,
-    ) {
-        self.all.clear();
-        let agents = &*agents.slots_mut();
-        self.all.extend(agents.iter().enumerate().map(|(slot, agent)| {
-            // An agent is too long for the processor to see the pattern by itself.
-            agents.get(slot + 8).into_iter().for_each(prefetch);
-            agent.as_ref().map_or_else(Body::default, Body::of_agent)
-        }));
-        // The geometric mean, from the floats' bits: it follows the many, not the few giants.
-        let radii = self
-            .all
-            .iter()
-            .filter(|body| body.radius > 0.0)
-            .map(|body| u64::from(body.radius.to_bits()));
-        let (count, sum) = radii.fold((0, 0), |(count, sum), bits| (count + 1, sum + bits));
-        let usual_radius = sum.checked_div(count).map_or(1.0, |bits| f32::from_bits(bits as u32));
+    /// Adds the blockers to the agents' bodies, and sorts all into the grid.
+    pub fn index(&mut self, blockers: &Slots<Blocker>, lattice: Lattice) {
+        let agent_slots = self.all.len();
         self.all.extend(blockers.iter().map(|(_, blocker)| Body::of_blocker(blocker, lattice)));
-        let still = self.all.iter().filter(|body| body.is_still_blocker());
-        self.still_blockers = still.fold(0, |hash, body| {
-            combine(hash, [body.point.x as u32, body.point.z as u32, body.radius.to_bits()]) | 1
-        });
-
+        // The geometric mean, from the floats' bits: it follows the many, not the few giants.
+        let (mut count, mut sum) = (0, 0);
+        (self.still_blockers, self.has_sleepers, self.wants_searches) = (0, false, false);
+        for (index, body) in self.all.iter().enumerate() {
+            self.wants_searches |= body.has(Flag::WantsSearch);
+            self.has_sleepers |= (body.kind == Kind::Idle) & !body.has(Flag::Awake);
+            if index < agent_slots && body.radius > 0.0 {
+                (count, sum) = (count + 1, sum + u64::from(body.radius.to_bits()));
+            }
+            if body.is_still_blocker() {
+                let words = [body.point.x as u32, body.point.z as u32, body.radius.to_bits()];
+                self.still_blockers = combine(self.still_blockers, words) | 1;
+            }
+        }
+        let usual_radius = sum.checked_div(count).map_or(1.0, |bits| f32::from_bits(bits as u32));
+        let disc =
+            |body: &Body| Disc { centre: body.centre(lattice.step as f32), radius: body.radius };
         let present = (0..).zip(&self.all).filter(|(_, body)| body.kind != Kind::Absent);
         self.grid.rebuild(
-            present.map(|(index, body)| (index, body.disc())),
-            |index| self.all[index as usize].disc(),
-            6.0 * usual_radius,
+            present.map(|(index, body)| (index, disc(body))),
+            |index| disc(&self.all[index as usize]),
+            8.0 * usual_radius,
         );
     }
 }

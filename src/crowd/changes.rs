@@ -18,6 +18,8 @@ use crate::workers::Workers;
 /// each agent costs anyway.
 const REFILL_BUDGET: u32 = 1500;
 const REFILL_PER_AGENT: u32 = 1;
+/// Slots by which a corridor is fetched from memory ahead of its repair.
+const PREFETCH_LEAD: u32 = 8;
 
 /// What a step does besides moving its agents and finding the paths that they need at once.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,25 +71,27 @@ impl Crowd {
             Pathfinders { by_type: &pathfinders, wider: &wider },
         ];
         let mut changes: Vec<MeshChange> = Vec::new();
-        for agents in self.agents.slots_mut().chunks_mut(16) {
-            agents.iter().flatten().for_each(|agent| agent.plan.prefetch());
-            for agent in agents.iter_mut().flatten() {
-                let [old, new] = versions.map(|own| own.of(&agent.settings));
-                if !Arc::ptr_eq(old.mesh(), new.mesh()) {
-                    let change = change_between(old.mesh(), new.mesh(), &mut changes);
-                    let grid = agent.followed(&self.fields).and_then(Followed::grid);
-                    agent.change_mesh(change, new.base(), grid);
-                    agent.relocate_goal(change);
-                }
-                agent.change_links(old, new);
+        for slot in 0..self.agents.slot_count() {
+            if let Some((_, later)) = self.agents.in_slot(slot + PREFETCH_LEAD) {
+                later.plan.prefetch();
             }
+            let Some(agent) = self.agents.in_slot_mut(slot) else { continue };
+            let [old, new] = versions.map(|own| own.of(&agent.settings));
+            if !Arc::ptr_eq(old.mesh(), new.mesh()) {
+                let change = change_between(old.mesh(), new.mesh(), &mut changes);
+                let grid = agent.followed(&self.fields).and_then(Followed::grid);
+                agent.change_mesh(change, new.base(), grid);
+                agent.relocate_goal(change);
+            }
+            agent.change_links(old, new);
         }
         if self.agents.len() > 0 {
             for (agent_type, (old, new)) in (0..).zip(self.pathfinders.iter().zip(&pathfinders)) {
                 self.planner.shortcuts.pending.add_between(old, new, agent_type);
             }
         }
-        self.planner.reviews.interrupt();
+        self.planner.interrupt();
+        self.traffic.note_edit();
         (self.is_edited, self.wider) = (true, wider);
         (self.pathfinders, self.ground_version) = (pathfinders, self.ground_version + 1);
         Ok(())
@@ -97,7 +101,7 @@ impl Crowd {
     /// a step that brings an edit has work enough, unless all steps do.
     pub(super) fn start_chore(&mut self) -> Chore {
         let (reviews, last) = (&self.planner.reviews, self.last_chore);
-        let can_refill = !reviews.is_searching()
+        let can_refill = !self.planner.is_searching()
             && !self.pathfinders.iter().chain(self.wider.iter()).all(Pathfinder::are_tables_filled);
         self.last_chore = match (std::mem::take(&mut self.is_edited), last) {
             (true, Chore::Edit | Chore::KeepUp) => Chore::KeepUp,
@@ -165,7 +169,7 @@ impl Agent {
             match keeps_spot {
                 true => self.plan.reset(self.location),
                 // It keeps walking what is left, while it waits for a search.
-                false => (self.progress, self.doubts_path) = (Progress::Unplanned, true),
+                false => (self.progress, self.search.doubts_path) = (Progress::Unplanned, true),
             }
         }
     }

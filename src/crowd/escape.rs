@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 
-use super::agent::{Agent, Footing};
-use super::follow::REFRESH_PERIOD;
-use super::walker::Walker;
+use super::agent::{Agent, Footing, Order};
+use super::step::Situation;
 use crate::flow::{FlowStatus, GridField};
 use crate::navmesh::{Filter, Location, NavMesh};
 
@@ -66,19 +65,17 @@ impl Agent {
             mesh.locate_where(place, reach.max(settings.path.snap_distance), on_its_storey)
         })
     }
-}
 
-impl Walker<'_> {
     /// An agent that is off the mesh stays there, unless its field shows a building round it.
-    pub fn leave_building(&mut self) {
-        let Some(field) = self.grid.filter(|_| self.is_due(REFRESH_PERIOD)) else { return };
-        let (place, agent) = (self.agent.position, &mut *self.agent);
-        let base = self.around.pathfinders.of(&agent.settings).base();
-        if !agent.stopped
+    pub(super) fn leave_building(&mut self, here: &Situation) {
+        self.is_asleep = !matches!(self.order, Order::Field(_));
+        let Some(field) = here.grid.filter(|_| here.looks) else { return };
+        let (place, base) = (self.position, here.around.pathfinders.of(&self.settings).base());
+        if !self.control.is_stopped
             && is_in_building(field, place)
-            && agent.escape(place, self.mesh, base, Some(field))
+            && self.escape(place, here.mesh, base, Some(field))
         {
-            agent.forget_plan();
+            self.forget_plan();
         }
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::agent::{Agent, Footing, Order, Progress};
-use super::march::Leg;
+use super::agent::{Agent, Arrival, Footing, Order, Progress};
+use super::preferred::{FieldMarch, Leg};
 use super::{AgentId, Crowd};
 use crate::error::Result;
 use crate::flow::{Field, FlowStatus, GridField, MeshField};
@@ -43,9 +43,7 @@ impl Crowd {
         let field = field.into();
         let followed = self.fields.get_mut(id.0)?;
         followed.rally = field.goals().next().unwrap_or_default();
-        for (_, agent) in
-            self.agents.iter_mut().filter(|(_, agent)| agent.order == Order::Field(id.0))
-        {
+        for agent in self.agents.select_mut(|agent| agent.order == Order::Field(id.0)) {
             agent.change_field(followed.field.as_deref(), &field);
         }
         followed.field = Some(field);
@@ -55,9 +53,7 @@ impl Crowd {
     /// Removes a field. Its followers stop, and those under way report [`super::EventKind::PathFailed`].
     pub fn remove_field(&mut self, id: FieldId) -> Result<()> {
         self.fields.remove(id.0)?;
-        for (_, agent) in
-            self.agents.iter_mut().filter(|(_, agent)| agent.order == Order::Field(id.0))
-        {
+        for agent in self.agents.select_mut(|agent| agent.order == Order::Field(id.0)) {
             if agent.progress == Progress::Arrived {
                 agent.cancel_order()
             } else {
@@ -72,8 +68,8 @@ impl Crowd {
         self.fields.get(field.0)?;
         let agent = self.agents.get_mut(agent.0)?;
         if agent.order != Order::Field(field.0) {
-            (agent.order, agent.in_reach, agent.partial_searches) =
-                (Order::Field(field.0), false, 0);
+            (agent.order, agent.member, agent.search.partial_searches) =
+                (Order::Field(field.0), None, 0);
             agent.goal = agent.position;
             agent.plan.reset(agent.location);
             agent.set_off();
@@ -107,21 +103,21 @@ impl Agent {
     pub(super) fn grid_ahead<'a>(&self, fields: &'a Slots<Followed>) -> Option<&'a GridField> {
         let is_under_way = self.footing == Footing::Mesh
             && self.progress == Progress::Complete
-            && self.leg == Leg::Direct;
+            && self.field_march.leg == Leg::Direct;
         self.followed(fields)?.grid().filter(|_| is_under_way)
     }
 
     /// False while it goes straight by a grid, or waits for its field.
     pub(super) fn needs_searches(&self, fields: &Slots<Followed>) -> bool {
         self.followed(fields).is_none_or(|followed| {
-            followed.field.is_some() && (followed.grid().is_none() || self.leg != Leg::Direct)
+            followed.field.is_some()
+                && (followed.grid().is_none() || self.field_march.leg != Leg::Direct)
         })
     }
 
-    fn set_off(&mut self) {
-        (self.progress, self.wants_path, self.leg) = (Progress::Unplanned, true, Leg::Direct);
-        (self.returning, self.easing, self.settled_cost, self.failed_roundings) =
-            (false, 0.0, None, 0);
+    pub(super) fn set_off(&mut self) {
+        (self.arrival, self.field_march) = (Arrival::UnderWay, FieldMarch::default());
+        self.ask_for_path();
     }
 
     /// A field may be replaced in every step, so whatever still holds is kept.
@@ -129,26 +125,33 @@ impl Agent {
         let Some(old) = old.filter(|&old| discriminant(old) == discriminant(new)) else {
             return self.set_off();
         };
-        if self.easing == 0.0 && !matches!(self.progress, Progress::Arrived | Progress::DeadEnd) {
+        if !matches!(self.arrival, Arrival::Easing(_))
+            && !matches!(self.progress, Progress::Arrived | Progress::DeadEnd)
+        {
             match new {
-                Field::Mesh(_) => self.wants_path = true,
-                Field::Grid(new) if self.leg == Leg::Last && !new.is_goal(self.goal) => {
-                    self.leg = Leg::Rounding
+                Field::Mesh(_) => self.search.is_wanted = true,
+                Field::Grid(new)
+                    if self.field_march.leg == Leg::Last && !new.is_goal(self.goal) =>
+                {
+                    self.field_march.leg = Leg::Rounding
                 }
                 Field::Grid(_) => {}
             }
-            self.settled_cost = None;
+            self.field_march.settled_cost = None;
             return;
         }
         let now = new.guide(self.position);
         // Against the cost when it settled, so that a goal that creeps away adds up.
-        let was = *self.settled_cost.get_or_insert_with(|| old.guide(self.position).cost);
+        let was =
+            *self.field_march.settled_cost.get_or_insert_with(|| old.guide(self.position).cost);
         if now.cost != was && (now.cost - was).abs() > SETTLED_SLACK * self.settings.radius {
             self.set_off();
         } else if now.status == FlowStatus::Escaping && matches!(new, Field::Grid(_)) {
             let had_arrived = self.progress == Progress::Arrived;
             self.set_off();
-            self.returning = had_arrived;
+            if had_arrived {
+                self.arrival = Arrival::Returning(0);
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::agent::{Agent, Footing, Order, Progress};
+use super::agent::{Agent, Arrival, Footing, Order, Progress};
 use super::plan::MeshChange;
 use crate::navmesh::{Location, NavMesh};
 use crate::path::{Pathfinder, Router};
@@ -31,10 +31,10 @@ impl Agent {
     #[inline]
     pub(super) fn relocate_goal(&mut self, change: &MeshChange) {
         let (mesh, settings) = (&*change.new, &self.settings);
-        if self.goal_gap <= settings.arrival_radius
+        if self.search.goal_gap <= settings.arrival_radius
             || !matches!(self.progress, Progress::Complete | Progress::Arrived)
             || matches!(self.order, Order::None | Order::Field(_))
-            || !change.is_near(self.goal, self.goal_gap)
+            || !change.is_near(self.goal, self.search.goal_gap)
         {
             return;
         }
@@ -42,29 +42,29 @@ impl Agent {
         // Behind an obstacle that creeps away, it does not set off in every step.
         let is_uncovered = located.point == mesh.layout.lattice.snap(self.goal);
         let slack = settings.arrival_radius.max(if is_uncovered { 0.0 } else { settings.radius });
-        let nearer = self.goal_gap - slack.max(MIN_GOAL_SHIFT * mesh.step());
+        let nearer = self.search.goal_gap - slack.max(MIN_GOAL_SHIFT * mesh.step());
         if self.gap_from_goal(mesh, Some(located)) < nearer {
-            self.wants_path |= self.progress == Progress::Arrived;
-            (self.progress, self.doubts_path) = (Progress::Unplanned, true);
-            (self.returning, self.returns, self.easing, self.in_reach) = (false, 0, 0.0, false);
+            self.search.is_wanted |= self.progress == Progress::Arrived;
+            (self.progress, self.search.doubts_path) = (Progress::Unplanned, true);
+            self.arrival = Arrival::UnderWay;
         }
     }
 
     /// After a change of the mesh or its links, a path that ended short may now get further.
     pub(super) fn notice_new_ground(&mut self) {
         if self.ends_short() && !matches!(self.order, Order::Field(_)) {
-            self.doubts_path = true;
+            self.search.doubts_path = true;
         } else {
             let is_settled = matches!(self.progress, Progress::Complete | Progress::Arrived);
-            let is_in_review = self.doubts_path && self.progress == Progress::Unplanned;
-            self.wants_path |= !(is_settled || is_in_review);
+            let is_in_review = self.search.doubts_path && self.progress == Progress::Unplanned;
+            self.search.is_wanted |= !(is_settled || is_in_review);
         }
     }
 
     /// Whether a doubt about its path calls for a search.
     pub(super) fn needs_new_path(&self, pathfinder: &Pathfinder, router: &mut Router) -> bool {
         self.progress == Progress::Unplanned
-            || (self.is_path_outdated
+            || (self.search.is_path_outdated
                 && !matches!(self.progress, Progress::Arrived | Progress::DeadEnd))
             || (self.plan.has_strayed_far() && !self.is_idle())
             || (self.ends_short() && self.can_get_nearer(pathfinder, router))
@@ -100,7 +100,7 @@ impl Agent {
     pub(super) fn gap_to_goal(&self, pathfinder: &Pathfinder, path_end: Vec3) -> f32 {
         let is_opened = |goal: Location| {
             let mask = self.settings.mask();
-            self.doubts_path
+            self.search.doubts_path
                 && self.footing != Footing::Off
                 && pathfinder
                     .with_router(|router| router.can_reach(pathfinder, self.location, goal, mask))

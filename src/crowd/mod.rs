@@ -1,65 +1,62 @@
 //! Agents that follow paths, avoid each other and stay on the mesh, in a surface's local space.
 
 mod agent;
+mod agents;
 mod ahead;
-mod avoid;
 mod bodies;
 mod changes;
 mod clearance;
-mod detour;
+mod clock;
+mod debug_view;
+mod engine_body;
 mod escape;
 mod fields;
-mod follow;
-mod formation;
+mod gaps;
 mod goal;
-mod jump;
-mod march;
+mod groups;
+mod migration;
 mod orders;
-mod pace;
+mod phases;
 mod plan;
-mod planning;
-mod portrait;
+mod preferred;
 mod report;
-mod review;
-mod right_of_way;
-mod rota;
+mod search;
 mod settings;
-mod shortcuts;
+mod step;
+mod stepping;
 mod stored;
-mod walker;
+mod tracker;
+mod tuning;
+mod update_order;
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use agent::{Agent, Footing, Order};
+use agent::{Agent, Footing};
+use agents::Agents;
 pub use bodies::Blocker;
-use bodies::Bodies;
 use clearance::Pathfinders;
+use clock::Clock;
 pub use fields::FieldId;
 use fields::Followed;
-use planning::{Planner, Terms};
+use gaps::{Rerouter, Traffic};
+use groups::Group;
 pub use report::{
     AgentPlan, AgentState, AgentStatus, Event, EventKind, LinkProgress, StepStatistics,
 };
-use rota::Rota;
-pub use settings::{AgentSettings, CrowdSettings};
-use walker::Surroundings;
+use search::Planner;
+pub use settings::{AgentSettings, CrowdSettings, Detail};
+use stepping::Workspace;
+pub(crate) use tracker::Tracker;
 
-use crate::error::{LARGEST_VALUE, Result, check_not_negative, check_point, refuse};
+use crate::error::{Result, check_point, refuse};
 use crate::hash::{digest, float_bits};
 use crate::navmesh::NavMesh;
 use crate::path::{Pathfinder, WiderPathfinders};
 use crate::slots::{Key, Slots};
 pub use crate::steering::{Formation, FormationShape};
 use crate::workers::Workers;
-
-/// Seconds. A longer step is taken in parts.
-const LONGEST_PART: f32 = 0.1001;
-/// Seconds. Time beyond this in one step is dropped, as after a pause in a debugger.
-const LONGEST_STEP: f32 = 1.0;
-/// Seconds. A shorter step moves nothing.
-const SHORTEST_STEP: f32 = 1e-6;
 
 /// Names an agent of one [`Crowd`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -85,13 +82,15 @@ pub struct Crowd {
     /// Those that the game has asked it to keep for queries.
     kept: Vec<(u32, f32)>,
     settings: CrowdSettings,
-    agents: Slots<Agent>,
+    agents: Agents,
     blockers: Slots<Blocker>,
     fields: Slots<Followed>,
+    groups: Slots<Group>,
+    traffic: Traffic,
     /// One more each time the pathfinders are replaced.
     ground_version: u64,
     tick: u32,
-    clock: f32,
+    clock: Clock,
     events: Vec<Event>,
     statistics: StepStatistics,
     /// Whether an agent has been removed since chasers were last checked.
@@ -102,8 +101,8 @@ pub struct Crowd {
     is_edited: bool,
     last_chore: changes::Chore,
     planner: Planner,
-    bodies: Bodies,
-    rota: Rota,
+    rerouter: Rerouter,
+    workspace: Workspace,
     crossed: Vec<u32>,
 }
 
@@ -118,12 +117,14 @@ impl Crowd {
             pinned: Vec::new(),
             kept: Vec::new(),
             settings,
-            agents: Slots::new("agent"),
+            agents: Agents::new(),
             blockers: Slots::new("blocker"),
             fields: Slots::new("field"),
+            groups: Slots::new("group"),
+            traffic: Traffic::default(),
             ground_version: 0,
             tick: 0,
-            clock: 0.0,
+            clock: Clock::default(),
             events: Vec::new(),
             statistics: StepStatistics::default(),
             has_removals: false,
@@ -131,8 +132,8 @@ impl Crowd {
             is_edited: false,
             last_chore: changes::Chore::Review,
             planner: Planner::default(),
-            bodies: Bodies::default(),
-            rota: Rota::default(),
+            rerouter: Rerouter::default(),
+            workspace: Workspace::default(),
             crossed: Vec::new(),
         })
     }
@@ -193,6 +194,9 @@ impl Crowd {
         self.hold(settings.agent_type, settings.clearance(), &Workers::none());
         let agent = self.agents.get_mut(id.0)?;
         let old = std::mem::replace(&mut agent.settings, settings);
+        if !settings.external_body {
+            agent.engine_body = None;
+        }
         let pathfinders = Pathfinders { by_type: &self.pathfinders, wider: &self.wider };
         let (old_mesh, pathfinder) = (pathfinders.of(&old).mesh(), pathfinders.of(&settings));
         let mesh = pathfinder.mesh();
@@ -233,79 +237,6 @@ impl Crowd {
     /// Removes a blocker.
     pub fn remove_blocker(&mut self, id: BlockerId) -> Result<()> {
         self.blockers.remove(id.0).map(drop)
-    }
-
-    /// Advances by `time_step` seconds. A step over 0.1 s is taken in parts, and time beyond
-    /// 1 s is dropped.
-    pub fn step(&mut self, time_step: f32, workers: &Workers) -> Result<()> {
-        check_not_negative("time_step", time_step)?;
-        self.events.clear();
-        self.statistics = StepStatistics::default();
-        self.drop_lost_targets();
-        let chore = self.start_chore();
-        let time_step = time_step.min(LONGEST_STEP);
-        let parts =
-            if time_step < SHORTEST_STEP { 0 } else { (time_step / LONGEST_PART) as u32 + 1 };
-        for _ in 0..parts {
-            self.advance(time_step / parts as f32, chore, workers);
-        }
-        for (key, agent) in self.agents.iter_mut().filter(|(_, agent)| agent.events != 0) {
-            let raised = std::mem::take(&mut agent.events);
-            let kinds = EventKind::ALL.into_iter().filter(|&kind| raised >> kind as u8 & 1 != 0);
-            self.events.extend(kinds.map(|kind| Event { agent: AgentId(key), kind }));
-        }
-        Ok(())
-    }
-
-    fn drop_lost_targets(&mut self) {
-        if !std::mem::take(&mut self.has_removals) {
-            return;
-        }
-        for slot in 0..self.agents.slots_mut().len() as u32 {
-            let key = self.agents.key(slot);
-            if let Some(&Agent { order: Order::ChaseAgent(target), .. }) = self.agents.find(key)
-                && self.agents.find(target).is_none()
-                && let Ok(chaser) = self.agents.get_mut(key)
-            {
-                chaser.lose_target();
-            }
-        }
-    }
-
-    fn advance(&mut self, time_step: f32, chore: changes::Chore, workers: &Workers) {
-        self.bodies.gather(
-            &mut self.agents,
-            &self.blockers,
-            self.pathfinders[0].mesh().layout.lattice,
-        );
-        self.measure_settled_followers();
-        let fields = &self.fields;
-        let pathfinders = Pathfinders { by_type: &self.pathfinders, wider: &self.wider };
-        let (bodies, settings) = (&self.bodies, &self.settings);
-        self.planner.run(
-            &mut self.agents,
-            &Terms { pathfinders, bodies, fields, settings, time_step },
-            chore,
-            workers,
-            &mut self.statistics,
-        );
-
-        let around = Surroundings {
-            pathfinders,
-            bodies,
-            fields,
-            settings,
-            tick: self.tick,
-            clock: self.clock,
-            time_step,
-        };
-        self.rota.step(self.agents.slots_mut(), &around, workers);
-        for (_, blocker) in self.blockers.iter_mut() {
-            blocker.position = (blocker.position + blocker.velocity * time_step)
-                .clamp(Vec3::splat(-LARGEST_VALUE), Vec3::splat(LARGEST_VALUE));
-        }
-        self.tick = self.tick.wrapping_add(1);
-        self.clock = (self.clock + time_step) % right_of_way::WITHDRAWAL_ROUND;
     }
 
     /// What happened in the last step, in order of agent.

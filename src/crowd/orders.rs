@@ -2,8 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::agent::{Agent, Footing, Order, Progress};
+use super::agent::{Agent, Arrival, Footing, Order, Progress};
 use super::clearance::Pathfinders;
+use super::engine_body::EngineBody;
 use super::report::{EventKind, LinkProgress};
 use super::{AgentId, AgentSettings, Crowd};
 use crate::error::{Result, check_point, refuse, reserve};
@@ -34,12 +35,13 @@ impl Crowd {
         if goes_on && (goal == agent.goal || is_there) {
             return Ok(());
         }
+        agent.member = None;
         if !goes_on {
-            (agent.progress, agent.in_reach, agent.partial_searches) =
-                (Progress::Unplanned, false, 0);
+            (agent.progress, agent.arrival) = (Progress::Unplanned, Arrival::UnderWay);
+            agent.search.partial_searches = 0;
         }
         agent.retarget(mesh, goal, crossed);
-        agent.wants_path |= !goes_on;
+        agent.search.is_wanted |= !goes_on;
         Ok(())
     }
 
@@ -60,7 +62,7 @@ impl Crowd {
     }
 
     /// Makes an agent chase a target that the game moves; call it again as the target does.
-    /// A chaser does not brake, and sprints to stay faster than the target.
+    /// A chaser sprints to stay faster than the target, and stops at its reach.
     pub fn chase_point(
         &mut self,
         agent: AgentId,
@@ -69,7 +71,7 @@ impl Crowd {
     ) -> Result<()> {
         check_point(format_args!("the target of {agent}"), target)?;
         check_point(format_args!("the target velocity of {agent}"), target_velocity)?;
-        self.give(agent, Order::ChasePoint { speed: target_velocity.xz().length() }, target)
+        self.give(agent, Order::ChasePoint { velocity: target_velocity.xz() }, target)
     }
 
     /// Makes an agent chase another of this crowd, until it gets another order.
@@ -109,19 +111,19 @@ impl Crowd {
 
     /// Makes an agent brake and wait. It keeps its order, and takes new ones, until resumed.
     pub fn stop(&mut self, agent: AgentId) -> Result<()> {
-        self.agents.get_mut(agent.0).map(|agent| agent.stopped = true)
+        self.agents.get_mut(agent.0).map(|agent| agent.control.is_stopped = true)
     }
 
     /// Lets a stopped agent go on.
     pub fn resume(&mut self, agent: AgentId) -> Result<()> {
-        self.agents.get_mut(agent.0).map(|agent| agent.stopped = false)
+        self.agents.get_mut(agent.0).map(|agent| agent.control.is_stopped = false)
     }
 
     /// Makes an agent wish for `velocity`, up to its top speed, whatever its order is. It still
     /// avoids others, keeps to the mesh, takes links and reports its arrival. `None` ends that.
     pub fn drive(&mut self, id: AgentId, velocity: Option<Vec3>) -> Result<()> {
         check_point(format_args!("the velocity of {id}"), velocity.unwrap_or_default())?;
-        self.agents.get_mut(id.0).map(|agent| agent.drive = velocity.map(Vec3::xz))
+        self.agents.get_mut(id.0).map(|agent| agent.control.drive = velocity.map(Vec3::xz))
     }
 
     /// Makes an agent move at exactly `velocity` in the next step, as far as walls allow, and go on
@@ -131,11 +133,11 @@ impl Crowd {
         let agent = self.agents.get_mut(id.0)?;
         if agent.footing == Footing::Mesh {
             agent.halt();
-            (agent.motion.velocity, agent.is_forced) = (velocity.xz(), true);
+            (agent.motion.velocity, agent.control.is_forced) = (velocity.xz(), true);
             // An idler keeps the spot where it comes to rest.
-            agent.braking = agent.braking.max(
-                f32::MIN_POSITIVE + velocity.length() / agent.settings.locomotion.max_acceleration,
-            );
+            if matches!(agent.arrival, Arrival::AtSpot(_) | Arrival::Strolling(_)) {
+                agent.arrival = Arrival::Settling;
+            }
         }
         Ok(())
     }
@@ -146,6 +148,7 @@ impl Crowd {
         let (agent, mesh, _) = self.parts(id)?;
         agent.halt();
         agent.drop_finished_order();
+        (agent.engine_body, agent.member) = (None, None);
         agent.place(mesh, position);
         Ok(())
     }
@@ -156,11 +159,11 @@ impl Crowd {
         check_point(format_args!("the push on {id}"), velocity)?;
         let agent = self.agents.get_mut(id.0)?;
         if agent.footing == Footing::Mesh {
-            agent.shove =
-                (agent.shove + velocity.xz()).clamp_length_max(crate::error::LARGEST_VALUE);
-            let reach =
-                agent.shove.length_squared() / (2.0 * agent.settings.locomotion.max_acceleration);
-            agent.thrown |= reach > agent.settings.replan_distance;
+            agent.control.shove =
+                (agent.control.shove + velocity.xz()).clamp_length_max(crate::error::LARGEST_VALUE);
+            let reach = agent.control.shove.length_squared()
+                / (2.0 * agent.settings.locomotion.max_acceleration);
+            agent.search.is_thrown |= reach > agent.settings.replan_distance;
         }
         Ok(())
     }
@@ -171,7 +174,17 @@ impl Crowd {
         check_point(format_args!("the position of {id}"), position)?;
         let (agent, mesh, _) = self.parts(id)?;
         agent.move_to(mesh, position);
+        if agent.settings.external_body {
+            let body = agent.engine_body.get_or_insert_with(|| Box::new(EngineBody::at(position)));
+            body.told = Some(position);
+        }
         Ok(())
+    }
+
+    /// The velocity at which an agent really moves. For an `external_body` it is measured from the
+    /// positions that the game gives, and differs from that of its state when something stops it.
+    pub fn real_velocity(&self, id: AgentId) -> Result<Vec3> {
+        self.agents.get(id.0).map(|agent| agent.real_velocity().extend(0.0).xzy())
     }
 
     /// Turns an agent to face along `heading`.
@@ -242,7 +255,7 @@ impl Crowd {
 
 impl Agent {
     pub(super) fn cancel_order(&mut self) {
-        (self.order, self.in_reach) = (Order::None, false);
+        (self.order, self.arrival) = (Order::None, Arrival::UnderWay);
         self.settle(Progress::Arrived);
     }
 
@@ -273,7 +286,7 @@ impl Agent {
         // More than half a second's walk in one go is no step of its own.
         let stride = self.settings.replan_distance + 0.5 * self.settings.locomotion.max_speed;
         if position.xz().distance(self.position.xz()) > stride {
-            self.thrown = true;
+            self.search.is_thrown = true;
             self.drop_finished_order();
         }
         let from = self.location;
@@ -295,8 +308,8 @@ impl Agent {
         if miss > reach || (slid.point != target && !is_nearest()) {
             return self.place(mesh, position);
         }
-        (self.location, self.position, self.deflected) = (slid, reached, true);
-        if self.is_idle() && !self.stopped && !self.settings.external_body {
+        (self.location, self.position, self.avoidance.is_deflected) = (slid, reached, true);
+        if self.is_idle() && !self.control.is_stopped && !self.settings.external_body {
             self.plan.reset(slid);
         }
     }

@@ -11,7 +11,7 @@ pub struct CrowdSettings {
     /// Seconds ahead that agents look for each other. Default 1.
     pub avoidance_horizon: f32,
     /// The expansions after which a step starts no more searches. By default a step spends a
-    /// little, and as much more as it takes for every agent to have its path within a second.
+    /// little, and more while many agents wait, up to a ceiling that grows with the crowd.
     pub path_budget: Option<u32>,
 }
 
@@ -25,6 +25,19 @@ impl CrowdSettings {
     pub(crate) fn check(&self) -> Result<()> {
         check_range("avoidance_horizon", self.avoidance_horizon, 0.05, 60.0)
     }
+}
+
+/// How much work a step spends on an agent. Lower it for those that the player is far from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// All that agents do.
+    #[default]
+    Full,
+    /// It looks ahead a third as often, so it swerves later.
+    Reduced,
+    /// It only follows its path, and avoids nobody. Others go round it.
+    Minimal,
 }
 
 /// One agent's body and manners. Lengths are in metres.
@@ -71,6 +84,10 @@ pub struct AgentSettings {
     /// The engine moves the body: a step only sets the velocity, and the game hands the real
     /// position back.
     pub external_body: bool,
+    /// Whether it takes another way when that is quicker than a queue. Default true.
+    pub reroutes: bool,
+    /// Default [`Detail::Full`].
+    pub detail: Detail,
 }
 
 impl Default for AgentSettings {
@@ -94,6 +111,8 @@ impl Default for AgentSettings {
             locked: false,
             manual_links: false,
             external_body: false,
+            reroutes: true,
+            detail: Detail::Full,
         }
     }
 }

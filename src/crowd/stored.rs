@@ -1,47 +1,59 @@
 //! Crowds in snapshots.
 
-use super::agent::{Agent, Footing, Order, Progress};
+use super::agent::{Agent, Arrival, Control, Footing, Order, Progress, Search};
 use super::changes::{Chore, check_pathfinders};
 use super::clearance::Pathfinders;
-use super::march::Leg;
-use super::right_of_way::{HIGHEST_CLAIM, WITHDRAWAL_ROUND};
+use super::clock::Clock;
+use super::gaps::{Rerouter, Traffic};
+use super::search::Planner;
 use super::{
-    AgentId, AgentSettings, Blocker, BlockerId, Crowd, CrowdSettings, Event, EventKind,
+    AgentId, AgentSettings, Blocker, BlockerId, Crowd, CrowdSettings, Detail, Event, EventKind,
     StepStatistics,
 };
 use crate::error::{LARGEST_VALUE, Result};
 use crate::navmesh::{DenseIds, NavMesh};
 use crate::path::WiderPathfinders;
+use crate::slots::Slots;
 use crate::stored::{check_counter, require, stored};
 
 stored! {
     struct Crowd: Clone {
         1 pathfinders, 2 settings, 3 agents, 4 blockers, 5 fields, 6 ground_version, 7 tick,
-        8 clock, 9 events, 10 statistics, 11 has_removals, 12 planner,
-        13 has_dense_ids = true, 14 is_edited = false, 15 last_chore = Chore::Review,
-        16 wider = WiderPathfinders::default(), 17 pinned = Vec::new(), 18 kept = Vec::new(),
+        9 events, 10 statistics, 11 has_removals, 13 has_dense_ids = true, 14 is_edited = false,
+        15 last_chore = Chore::Review, 16 wider = WiderPathfinders::default(),
+        17 pinned = Vec::new(), 18 kept = Vec::new(), 19 clock = Clock::default(),
+        20 planner = Planner::default(), 21 traffic = Traffic::default(),
+        22 rerouter = Rerouter::default(), 23 groups = Slots::new("group"),
     }
-    scratch { bodies, rota, crossed }
+    scratch { workspace, crossed }
     check Self::check_stored
 }
 stored! {
     struct Agent: Clone {
-        1 location, 2 position, 3 footing, 4 motion, 5 course, 6 intent, 7 is_dodging, 8 shove,
-        9 drift, 10 braking, 11 easing, 12 thrown, 13 returning, 14 returns, 15 borrowed_claim,
-        16 slowness, 17 caution, 18 berth, 19 precedence, 20 lingering, 21 stall, 22 counterflow,
-        23 neighbours, 24 sight_range, 25 deflected, 26 stopped, 27 drive, 28 is_forced,
-        29 wants_path, 30 queued, 31 goal_strayed, 32 partial_searches, 33 in_reach,
-        34 known_blockers, 35 detour_delay, 36 reported_blocked, 37 events, 38 progress, 39 order,
-        40 leg, 41 goal, 42 planned_goal, 43 plan, 44 settings,
-        45 failed_roundings = 0, 46 settled_cost = None, 47 doubts_path = false,
-        48 is_path_outdated = false, 49 goal_gap = 0.0,
+        1 location, 2 position, 3 footing, 4 motion, 5 drift, 6 direction, 7 neighbours, 8 lane,
+        9 turn, 10 avoidance, 11 headway, 12 is_asleep, 13 events, 14 control, 15 engine_body,
+        16 order, 17 goal, 18 progress, 19 arrival, 20 search, 21 field_march, 22 member, 23 plan,
+        24 settings,
     }
     check Self::check_stored
+}
+stored! { struct Control { 1 is_stopped, 2 is_forced, 3 drive, 4 shove } }
+stored! {
+    struct Search {
+        1 is_wanted, 2 is_queued, 3 doubts_path, 4 is_path_outdated, 5 goal_strayed, 6 is_thrown,
+        7 partial_searches, 8 detour_delay, 9 known_blockers, 10 planned_goal, 11 goal_gap,
+    }
+}
+stored! {
+    enum Arrival {
+        0 UnderWay, 1 InReach, 2 Easing(1 waited), 3 Settling, 4 AtSpot(1 count), 5 Strolling(1 count),
+ 6 Returning(1 count),
+    }
 }
 stored! { enum Footing { 0 Mesh, 1 Off, 2 Returning, 3 Link { 1 index, 2 start, 3 arc_height = 0.0 } } }
 stored! {
     enum Order {
-        0 None, 1 GoTo, 2 GoToBridge, 3 GoTowards, 4 ChasePoint { 1 speed }, 5 ChaseAgent(1 target),
+        0 None, 1 GoTo, 2 GoToBridge, 3 GoTowards, 4 ChasePoint { 2 velocity = glam::Vec2::ZERO }, 5 ChaseAgent(1 target),
         6 Field(1 field), 7 Route { 1 points, 2 next, 3 looped },
     }
 }
@@ -51,14 +63,14 @@ stored! {
     }
 }
 stored! { enum Chore { 0 Edit, 1 KeepUp, 2 Refill, 3 Review } }
-stored! { enum Leg { 0 Direct, 1 Rounding, 2 Last } }
+stored! { enum Detail { 0 Full, 1 Reduced, 2 Minimal } }
 stored! { struct CrowdSettings { 1 avoidance_horizon, 2 path_budget } check |own| own.check() }
 stored! {
     struct AgentSettings {
         1 agent_type, 2 radius, 3 height, 4 locomotion, 5 path, 6 arrival_radius, 7 waypoint_radius,
         8 replan_distance, 9 sprint_ratio, 10 sprint_limit, 11 priority, 12 layers,
         13 avoided_layers, 14 brakes, 15 locked, 16 manual_links, 17 external_body,
-        18 keeps_radius = false,
+        18 keeps_radius = false, 19 reroutes = true, 20 detail = Detail::Full,
     }
 }
 stored! {
@@ -77,8 +89,7 @@ impl Crowd {
     fn check_stored(&mut self) -> Result<()> {
         check_pathfinders(&self.pathfinders)?;
         check_counter(self.ground_version)?;
-        require((0.0..=WITHDRAWAL_ROUND).contains(&self.clock), "a crowd's clock is out of range")?;
-        self.agents.set_noun("agent");
+        self.groups.set_noun("group");
         self.blockers.set_noun("blocker");
         self.fields.set_noun("field");
         for (_, agent) in self.agents.iter() {
@@ -92,14 +103,14 @@ impl Crowd {
         if std::mem::take(&mut self.has_dense_ids) {
             let ids: Vec<_> =
                 self.pathfinders.iter().map(|own| DenseIds::new(own.mesh())).collect();
-            for (_, agent) in self.agents.iter_mut() {
+            for agent in self.agents.slots_mut().iter_mut().flatten() {
                 let ids = &ids[agent.settings.agent_type as usize];
                 agent.location = ids.location(agent.location);
                 agent.plan.take_ids(ids);
             }
         }
         let pathfinders = Pathfinders { by_type: &self.pathfinders, wider: &self.wider };
-        for (_, agent) in self.agents.iter_mut() {
+        for agent in self.agents.slots_mut().iter_mut().flatten() {
             agent.fit_to(pathfinders.of(&agent.settings).mesh());
         }
         Ok(())
@@ -107,21 +118,13 @@ impl Crowd {
 }
 
 impl Agent {
-    fn check_stored(&mut self) -> Result<()> {
-        // Rounding may take a share a hair beyond its range.
-        let shares = [self.slowness, self.caution, self.berth.abs(), self.counterflow];
-        let times = [self.braking, self.easing, self.precedence, self.lingering, self.stall];
+    pub(super) fn check_stored(&mut self) -> Result<()> {
         let has_order = match &self.order {
             Order::Route { points, next, .. } => *next < points.len(),
-            Order::ChasePoint { speed } => (0.0..f32::INFINITY).contains(speed),
             _ => true,
         };
         let is_possible = has_order
-            && shares.iter().all(|share| (-0.01..=1.01).contains(share))
-            && times.iter().all(|time| time.is_finite())
-            && !matches!(self.footing, Footing::Link { arc_height, .. } if !(0.0..=LARGEST_VALUE).contains(&arc_height))
-            && self.sight_range >= 0.0
-            && self.borrowed_claim <= HIGHEST_CLAIM;
+            && !matches!(self.footing, Footing::Link { arc_height, .. } if !(0.0..=LARGEST_VALUE).contains(&arc_height));
         require(is_possible, "no run could have led to an agent's state")
     }
 

@@ -169,7 +169,7 @@ impl Drawing {
     /// Adds the agents and blockers of a surface at `pose`.
     pub fn add_crowd(&mut self, crowd: &Crowd, pose: Pose) {
         self.pose = pose;
-        for agent in crowd.portraits() {
+        for agent in crowd.debug_views() {
             let state = agent.state();
             self.circle(Topic::Radii, state.position, agent.radius());
             self.line(

@@ -6,7 +6,7 @@ use super::guard::{About, Outcome, fail, guard};
 use super::memory::{definition, definition_type, size_field, write_default};
 use super::queries::wf_search;
 use super::status::wf_status;
-use crate::crowd::AgentSettings;
+use crate::crowd::{AgentSettings, Detail};
 use crate::steering::{Locomotion, Movement};
 
 /// How heading and travel relate.
@@ -20,6 +20,20 @@ pub enum wf_movement {
     HeadingFirst = 1,
 }
 mirror!(wf_movement, Movement: Free, HeadingFirst);
+
+/// How much work a step spends on an agent. Lower it for those that the player is far from.
+#[derive_ReprC]
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum wf_detail {
+    /// All that agents do.
+    Full = 0,
+    /// It looks ahead a third as often, so it swerves later.
+    Reduced = 1,
+    /// It only follows its path, and avoids nobody. Others go round it.
+    Minimal = 2,
+}
+mirror!(wf_detail, Detail: Full, Reduced, Minimal);
 
 /// What a body can do.
 #[derive_ReprC]
@@ -112,8 +126,12 @@ pub struct wf_agent_settings {
     pub keeps_radius: u32,
     /// Metres that it keeps from walls and ledges whatever its radius is. Default 0.
     pub clearance: f32,
+    /// Flag: it takes another way when that is quicker than a queue. Default 1.
+    pub reroutes: u32,
+    /// Default full.
+    pub detail: wf_detail,
 }
-definition_type!(wf_agent_settings, 228, locomotion.movement: wf_movement);
+definition_type!(wf_agent_settings, 228, locomotion.movement: wf_movement, detail: wf_detail);
 
 impl From<AgentSettings> for wf_agent_settings {
     fn from(own: AgentSettings) -> Self {
@@ -138,6 +156,8 @@ impl From<AgentSettings> for wf_agent_settings {
             brakes: own.brakes.into(),
             keeps_radius: own.keeps_radius.into(),
             clearance: own.path.clearance,
+            reroutes: own.reroutes.into(),
+            detail: own.detail.into(),
         }
     }
 }
@@ -172,6 +192,8 @@ pub(super) unsafe fn agent_settings(settings: *const wf_agent_settings) -> Outco
         external_body: own.external_body != 0,
         brakes: own.brakes != 0,
         keeps_radius: own.keeps_radius != 0,
+        reroutes: own.reroutes != 0,
+        detail: own.detail.into(),
     })
 }
 

@@ -6,6 +6,7 @@ mod assemble;
 pub(crate) mod connectivity;
 mod file;
 mod filter;
+mod gaps;
 pub(crate) mod heights;
 mod import;
 pub(crate) mod index;

@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use crate::geometry::plan::{Point, offset_to_segment};
 use crate::navmesh::{Location, NavMesh};
+use crate::stored::{require, stored};
 
 /// The corners of an octagon whose sides clear the unit circle by a few percent.
 const OCTAGON: [(f64, f64); 8] = [
@@ -17,7 +18,7 @@ const OCTAGON: [(f64, f64); 8] = [
     (0.8, -0.8),
 ];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Post {
     pub centre: Point,
     /// Lattice steps that a path keeps from the centre.
@@ -94,4 +95,9 @@ impl Posts {
             self.spots[first..].iter().copied().take_while(move |spot| spot.polygon == polygon),
         )
     }
+}
+
+stored! {
+    struct Post { 1 centre, 2 radius, 3 foot, 4 lowest, 5 highest }
+    check |own| require((0.0..=1e10).contains(&own.radius) && own.foot.is_finite(), "a post is out of range")
 }

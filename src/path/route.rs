@@ -144,16 +144,22 @@ impl Router {
         posts: &Posts,
         budget: u32,
     ) -> PathStatus {
-        let (query, mut remaining) =
-            (Query { pathfinder, start, goal, filter, posts, pause: &NO_PAUSE }, budget);
-        let (least_cost, _) = filter.cost_range(pathfinder.mesh.areas_present);
-        let complete = finish(self.cheapest.run(
-            &query,
-            least_cost,
-            f32::INFINITY,
-            &mut remaining,
-            &mut self.waypoints,
-        ));
+        let query = Query { pathfinder, start, goal, filter, posts, pause: &NO_PAUSE };
+        finish(self.run_round_with_pauses(&query, budget))
+    }
+
+    pub(super) async fn run_round_with_pauses(
+        &mut self,
+        query: &Query<'_>,
+        budget: u32,
+    ) -> PathStatus {
+        let (least_cost, _) = query.filter.cost_range(query.pathfinder.mesh.areas_present);
+        let mut remaining = budget;
+        let complete = self
+            .cheapest
+            .run(query, least_cost, f32::INFINITY, &mut remaining, &mut self.waypoints)
+            .await;
+        self.is_cut_short = !complete && remaining == 0;
         (self.expansions, self.even_cost, self.known_cost) = (budget - remaining, None, None);
         match (complete, remaining) {
             (true, _) => PathStatus::Complete,

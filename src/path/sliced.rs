@@ -7,7 +7,8 @@ use std::task::Poll;
 
 use parking_lot::Mutex;
 
-use super::{PathOptions, PathStatus, Pathfinder, PooledRouter};
+use super::route::Query;
+use super::{PathOptions, PathStatus, Pathfinder, PooledRouter, Post, Posts};
 use crate::navmesh::Location;
 use crate::resumable::resume;
 
@@ -40,14 +41,27 @@ pub(crate) struct SlicedSearch {
 }
 
 impl SlicedSearch {
-    /// It does no work yet.
-    pub fn new(pathfinder: &Pathfinder, ends: [Location; 2], options: &PathOptions) -> Self {
+    /// It does no work yet. With `posts`, the goal must be one that can be reached without them.
+    pub fn new(
+        pathfinder: &Pathfinder,
+        ends: [Location; 2],
+        options: &PathOptions,
+        posts: &[Post],
+    ) -> Self {
         let (budget, filter) = (options.expansion_budget.unwrap_or(u32::MAX), options.filter);
         let pause_point = Arc::new(PausePoint(budget.into()));
-        let (own, pause) = (pathfinder.clone(), pause_point.clone());
+        let (own, pause, list) = (pathfinder.clone(), pause_point.clone(), posts.to_vec());
         let work = Box::pin(async move {
             let mut router = own.routers.take();
-            let status = router.run_with_pauses(&own, ends, &filter, budget, &pause).await;
+            let status = if list.is_empty() {
+                router.run_with_pauses(&own, ends, &filter, budget, &pause).await
+            } else {
+                let ([start, goal], mut posts) = (ends, Posts::default());
+                posts.set(&own.mesh, list.into_iter(), filter.mask());
+                let (pathfinder, filter, posts, pause) = (&own, &filter, &posts, &*pause);
+                let query = Query { pathfinder, start, goal, filter, posts, pause };
+                router.run_round_with_pauses(&query, budget).await
+            };
             (router, status)
         });
         Self { pathfinder: pathfinder.clone(), budget, pause_point, work: Mutex::new(work) }

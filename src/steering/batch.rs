@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::avoidance::{Avoider, Surroundings};
+use super::avoid_batch::{Avoider, Surroundings};
 use super::behaviour::MOST_BEHAVIOURS;
 use super::blend::Scene;
 use super::body::within_limits;
@@ -21,8 +21,6 @@ use crate::workers::Workers;
 
 /// Bodies in one piece of parallel work.
 const BATCH: usize = 128;
-/// Bodies that avoid side by side: enough that the compiler vectorises loops and does not unroll.
-const LANES: usize = 32;
 /// Seconds. Time beyond this in one step is dropped, as after a pause in a debugger.
 const LONGEST_STEP: f32 = 1.0;
 /// Seconds. A shorter step moves nothing.
@@ -39,7 +37,7 @@ pub struct Steering {
     forces: Vec<Vec3>,
     /// Where each body of the last batch found its neighbours. It only saves time.
     ranges: Vec<f32>,
-    avoiders: Vec<Avoider<LANES, 4>>,
+    avoiders: Vec<Avoider>,
 }
 
 impl Steering {
@@ -155,12 +153,16 @@ impl Steering {
         };
         let outputs = results.chunks_mut(BATCH).zip(self.forces.chunks_mut(BATCH * count));
         let batches = bodies.chunks_mut(BATCH).zip(outputs).enumerate();
-        workers.for_each(batches, &mut Vec::new(), |(), (batch, (bodies, (results, forces)))| {
-            let outputs = results.iter_mut().zip(forces.chunks_mut(count));
-            for ((index, body), (result, parts)) in (batch * BATCH..).zip(bodies).zip(outputs) {
-                *result = scene.steer(index as u32, body, parts);
-            }
-        });
+        workers.for_each(
+            batches,
+            &mut self.avoiders,
+            |avoider, (batch, (bodies, (results, forces)))| {
+                let outputs = results.iter_mut().zip(forces.chunks_mut(count));
+                for ((index, body), (result, parts)) in (batch * BATCH..).zip(bodies).zip(outputs) {
+                    *result = scene.steer(index as u32, body, parts, avoider);
+                }
+            },
+        );
         Ok(())
     }
 
@@ -170,8 +172,8 @@ impl Steering {
         &self.forces
     }
 
-    /// For each body, writes the velocity nearest to its preferred one that keeps it clear of
-    /// the other bodies and the shapes, by optimal reciprocal collision avoidance (ORCA).
+    /// For each body, writes a velocity near its preferred one that keeps it clear of the other
+    /// bodies and the shapes. Crowds avoid with the same solver.
     pub fn avoid(
         &mut self,
         bodies: &[Body],
@@ -189,17 +191,15 @@ impl Steering {
         let around = Surroundings { nearby, shapes, settings, time_step };
         let batches = safe.chunks_mut(BATCH).zip(ranges.chunks_mut(BATCH)).enumerate();
         workers.for_each(batches, avoiders, |avoider, (batch, (safe, ranges))| {
-            let blocks = safe.chunks_mut(LANES).zip(ranges.chunks_mut(LANES));
-            for (first, (safe, ranges)) in (batch * BATCH..).step_by(LANES).zip(blocks) {
-                let wish = |lane: usize| preferred[first + lane].xz();
-                let found = vectorised(
-                    #[inline(always)]
-                    || avoider.run(around, first as u32, wish, ranges),
-                );
-                for (lane, safe) in safe.iter_mut().enumerate() {
-                    *safe = within_limits(level(found.get(lane)));
-                }
-            }
+            vectorised(
+                #[inline(always)]
+                || {
+                    for ((index, safe), range) in (batch * BATCH..).zip(safe).zip(ranges) {
+                        let found = avoider.run(around, index as u32, preferred[index].xz(), range);
+                        *safe = within_limits(level(found));
+                    }
+                },
+            );
         });
         Ok(())
     }

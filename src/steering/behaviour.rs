@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
+use super::avoidance::MAX_NEIGHBOURS;
 use super::feelers::MOST_FEELERS;
-use super::nearby::MOST_NEIGHBOURS;
 use crate::error::{LARGEST_VALUE, Result, check_not_negative, check_range, refuse};
 
 /// Behaviours in one call.
@@ -142,7 +142,7 @@ impl SteeringSettings {
     pub(super) fn check(&self) -> Result<()> {
         for (name, count, most) in [
             ("feeler_count", self.feeler_count, MOST_FEELERS),
-            ("max_neighbours", self.max_neighbours, MOST_NEIGHBOURS),
+            ("max_neighbours", self.max_neighbours, MAX_NEIGHBOURS),
         ] {
             if !(1..=most).contains(&(count as usize)) {
                 refuse!(InvalidArgument, "{name} is {count}; it must be from 1 to {most}");

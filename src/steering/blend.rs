@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::avoidance::Surroundings;
+use super::avoid_batch::{Avoider, Surroundings};
 use super::behaviour::MOST_BEHAVIOURS;
 use super::body::within_limits;
 use super::feelers::{Contact, Fan, MOST_FEELERS};
@@ -33,7 +33,13 @@ pub(super) struct Scene<'a> {
 
 impl Scene<'_> {
     /// Writes each behaviour's part of the force to `parts`.
-    pub fn steer(&self, index: u32, body: &mut Body, parts: &mut [Vec3]) -> Steered {
+    pub fn steer(
+        &self,
+        index: u32,
+        body: &mut Body,
+        parts: &mut [Vec3],
+        avoider: &mut Avoider,
+    ) -> Steered {
         let (velocity, by_priority) = (body.velocity.xz(), self.settings.blend == Blend::Priority);
         let mut forces = [None; MOST_BEHAVIOURS];
         let course = self.set_course(index, body, &mut forces);
@@ -44,7 +50,8 @@ impl Scene<'_> {
         for kind in [Feelers, Cohesion, Separation, Repulsion, AvoidNeighbours] {
             for (place, behaviour) in self.enabled().filter(|(_, behaviour)| behaviour.kind == kind)
             {
-                let change = self.adjust(index, body, behaviour, Goal { velocity: wish, ..course });
+                let change =
+                    self.adjust(index, body, behaviour, Goal { velocity: wish, ..course }, avoider);
                 if change.length_squared() <= LEAST_FORCE * LEAST_FORCE {
                     continue;
                 }
@@ -121,14 +128,21 @@ impl Scene<'_> {
     }
 
     /// What a push or a correction adds to `course`.
-    fn adjust(&self, index: u32, body: &mut Body, behaviour: &Behaviour, course: Goal) -> Vec2 {
+    fn adjust(
+        &self,
+        index: u32,
+        body: &mut Body,
+        behaviour: &Behaviour,
+        course: Goal,
+        avoider: &mut Avoider,
+    ) -> Vec2 {
         let (range, wish) = (behaviour.range, course.velocity);
         let push = match behaviour.kind {
             BehaviourKind::Feelers => return self.feel(index, body, range, course) - wish,
             BehaviourKind::AvoidNeighbours => {
                 let Self { nearby, shapes, settings, time_step, .. } = *self;
-                return Surroundings { nearby, shapes, settings, time_step }
-                    .safe_velocity(index, wish)
+                let around = Surroundings { nearby, shapes, settings, time_step };
+                return avoider.run(around, index, wish, &mut 0.0)
                     - wish.clamp_length_max(body.locomotion.max_speed);
             }
             BehaviourKind::Cohesion => self

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-const MOST_PLANES: usize = 24;
+const MAX_PLANES: usize = 32;
 /// Metres per second by which a limit may be missed, so that rounding does not count.
-pub(super) const TOLERANCE: f32 = 1e-5;
+const TOLERANCE: f32 = 1e-5;
 
 /// The velocities `v` with `normal · v >= least`. The normal has unit length.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +23,7 @@ impl HalfPlane {
 /// Limits in order of importance, in fixed storage.
 #[derive(Default)]
 pub(crate) struct HalfPlanes {
-    planes: [HalfPlane; MOST_PLANES],
+    planes: [HalfPlane; MAX_PLANES],
     count: usize,
 }
 
@@ -39,6 +39,15 @@ impl HalfPlanes {
         if let Some(free) = self.planes.get_mut(self.count) {
             *free = plane;
             self.count += 1;
+        }
+    }
+
+    /// As [`HalfPlanes::push`], with no branch on a condition that cannot be predicted.
+    #[inline(always)]
+    pub fn push_if(&mut self, condition: bool, plane: HalfPlane) {
+        if let Some(free) = self.planes.get_mut(self.count) {
+            *free = plane;
+            self.count += usize::from(condition);
         }
     }
 

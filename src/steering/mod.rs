@@ -22,22 +22,20 @@
 //! ```
 
 mod assignment;
-mod avoidance;
+mod avoid_batch;
+pub(crate) mod avoidance;
 mod batch;
 mod behaviour;
 mod blend;
 mod body;
-mod closest;
 mod feelers;
 mod formation;
 mod goals;
 pub(crate) mod half_planes;
-mod lanes;
-mod limits;
+pub(crate) mod lanes;
 pub(crate) mod locomotion;
 mod nearby;
 pub(crate) mod neighbours;
-pub(crate) mod orca;
 mod polyline;
 mod shapes;
 

@@ -2,12 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::closest::Sorted;
+use super::avoidance::tie_break;
+use super::lanes::greater;
 use super::neighbours::{Disc, NeighbourGrid};
-use super::orca::tie_break;
 use super::{Body, TINY};
 
-pub(super) const MOST_NEIGHBOURS: usize = 16;
 /// The strongest push, in top speeds.
 pub(super) const STRONGEST_PUSH: f32 = 9.0;
 
@@ -32,12 +31,18 @@ pub(super) struct Seen {
     pub brakes: f32,
 }
 
+impl Seen {
+    #[inline(always)]
+    pub fn shares_storey(&self, other: &Self) -> bool {
+        (other.position.y - self.position.y).abs() <= greater(self.height, other.height)
+    }
+}
+
 /// The bodies of one call.
 #[derive(Default)]
 pub(super) struct Nearby {
     pub bodies: Vec<Seen>,
     pub grid: NeighbourGrid,
-    pub sorted: Sorted,
     pub cell_size: f32,
     pub highest_speed: f32,
 }
@@ -49,7 +54,7 @@ impl Nearby {
         self.bodies.extend(bodies.iter().map(|body| {
             let (velocity, top_speed) = (body.velocity.xz(), body.locomotion.max_speed);
             highest_square = velocity.length_squared().max(highest_square);
-            total_size += (4.0 * body.radius).max(0.25 * top_speed);
+            total_size += (6.0 * body.radius).max(0.25 * top_speed);
             let Body { position, radius, height, .. } = *body;
             Seen {
                 position,
@@ -68,7 +73,6 @@ impl Nearby {
         };
         let discs = (0..bodies.len() as u32).map(|index| (index, disc(index)));
         self.grid.rebuild(discs, disc, self.cell_size);
-        self.sorted.refill(&self.bodies, self.grid.order());
     }
 
     /// Visits the others on a body's storey whose rims are within `range` of its own, with the
@@ -76,9 +80,7 @@ impl Nearby {
     fn visit(&self, index: u32, range: f32, mut visitor: impl FnMut(u32, f32)) {
         let own = &self.bodies[index as usize];
         self.grid.visit(own.position.xz(), own.radius + range, |other, distance| {
-            let seen = &self.bodies[other as usize];
-            let rise = (seen.position.y - own.position.y).abs();
-            if other != index && rise <= own.height.max(seen.height) {
+            if other != index && own.shares_storey(&self.bodies[other as usize]) {
                 visitor(other, distance);
             }
         });

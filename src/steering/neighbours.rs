@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use wide::f32x4;
 
+use super::lanes::greater;
 use crate::geometry::plan::floor_to_integer;
 use crate::groups::Groups;
 
@@ -19,46 +19,87 @@ pub(crate) struct Disc {
     pub radius: f32,
 }
 
-/// The closest few of the discs offered to it, nearest first.
-pub(crate) struct Nearest<const MOST: usize> {
-    /// The bits of the distance to the rim, which sort as it does, above the disc's index.
-    keys: [u64; MOST],
-    count: usize,
-}
+/// Discs whose distances are measured at once.
+const CHUNK: usize = 8;
+/// Candidates that a search may hold before the far ones are thrown out.
+const ROOM: usize = 56;
 
-impl<const MOST: usize> Nearest<MOST> {
-    pub const EMPTY: Self = Self { keys: [u64::MAX; MOST], count: 0 };
+/// A distance above a disc's index, in the bits of a number that sorts as the pair does.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) struct Candidate(f64);
 
-    /// Without branches, since which disc is nearer cannot be predicted.
-    #[inline]
-    pub fn offer(&mut self, index: u32, distance: f32) {
-        self.offer_key(key_of(index, distance));
+impl Candidate {
+    /// Keeps the number normal, so that it does not matter whether the host flushes to zero.
+    const BIAS: u32 = 1 << 20;
+    const NONE: Self = Self::new(f32::INFINITY, 0);
+
+    #[inline(always)]
+    const fn new(distance: f32, index: u32) -> Self {
+        let high = distance.to_bits().wrapping_add(Self::BIAS);
+        Self(f64::from_bits((high as u64) << 32 | index as u64))
     }
 
-    #[inline]
-    fn offer_key(&mut self, mut key: u64) {
-        for kept in &mut self.keys {
-            (*kept, key) = (key.min(*kept), key.max(*kept));
+    /// Metres from the point of the search to the disc's rim.
+    #[inline(always)]
+    pub fn distance(self) -> f32 {
+        f32::from_bits(((self.0.to_bits() >> 32) as u32).wrapping_sub(Self::BIAS))
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> u32 {
+        self.0.to_bits() as u32
+    }
+}
+
+/// The storage of one search for the nearest discs.
+pub(crate) struct Candidates {
+    found: [Candidate; ROOM + 2 * CHUNK],
+    sorted: [Candidate; ROOM + 2 * CHUNK],
+}
+
+impl Default for Candidates {
+    fn default() -> Self {
+        Self { found: [Candidate::NONE; _], sorted: [Candidate::NONE; _] }
+    }
+}
+
+impl Candidates {
+    /// Leaves in `sorted` the nearest `wanted` of the first `count` found that `counts` accepts, and
+    /// returns how many those are. It sorts by counting the nearer ones, which takes no branch.
+    #[inline(always)]
+    fn select(&mut self, count: usize, wanted: usize, counts: &impl Fn(u32) -> bool) -> usize {
+        self.found[count..][..CHUNK].fill(Candidate::NONE);
+        let found = &self.found[..count];
+        for chunk in self.found[..count.next_multiple_of(CHUNK)].as_chunks::<CHUNK>().0 {
+            let mut ranks = [0_u64; CHUNK];
+            for other in found {
+                for (rank, own) in ranks.iter_mut().zip(chunk) {
+                    *rank += u64::from(other.0 < own.0);
+                }
+            }
+            for (&rank, &own) in ranks.iter().zip(chunk) {
+                self.sorted[rank as usize] = own;
+            }
         }
-        self.count = MOST.min(self.count + 1);
+        let mut kept = 0;
+        for index in 0..count {
+            let own = self.sorted[index];
+            self.sorted[kept] = own;
+            kept += usize::from(counts(own.index()));
+            if kept == wanted {
+                break;
+            }
+        }
+        kept
     }
 
-    #[inline]
-    pub fn indices(&self) -> impl ExactSizeIterator<Item = u32> {
-        self.keys[..self.count].iter().map(|&key| key as u32)
+    /// Makes room, and returns how many are left.
+    #[cold]
+    fn thin_out(&mut self, count: usize, wanted: usize, counts: &impl Fn(u32) -> bool) -> usize {
+        let kept = self.select(count, wanted, counts);
+        self.found[..kept].copy_from_slice(&self.sorted[..kept]);
+        kept
     }
-
-    /// The distance to the last disc, if as many were found as fit.
-    #[inline]
-    pub fn furthest(&self) -> Option<f32> {
-        (self.count == MOST).then(|| f32::from_bits((self.keys[MOST - 1] >> 32) as u32))
-    }
-}
-
-/// The sign of a zero distance is dropped, since it differs between processors.
-#[inline]
-fn key_of(index: u32, distance: f32) -> u64 {
-    u64::from(distance.abs().to_bits()) << 32 | u64::from(index)
 }
 
 #[derive(Default)]
@@ -125,83 +166,58 @@ impl NeighbourGrid {
     #[inline]
     pub fn visit(&self, point: Vec2, range: f32, mut visitor: impl FnMut(u32, f32)) {
         for class in self.classes_in_use() {
-            class.visit_runs(point, range + class.largest_radius, |places| {
-                class.scan(places, point, range, &mut visitor)
+            class.visit_runs(point, range, |places| {
+                for first in places.clone().step_by(CHUNK) {
+                    let (distances, indices) = class.measure(first..places.end, point);
+                    let discs = indices.iter().zip(distances).filter(|disc| disc.1 <= range);
+                    discs.for_each(|(&index, distance)| visitor(index, distance));
+                }
             });
         }
     }
 
-    /// The nearest of the discs that [`NeighbourGrid::visit`] would give and `counts` accepts, but
-    /// for the disc `own`.
+    /// The nearest `wanted` of the discs that [`NeighbourGrid::visit`] would give and `counts`
+    /// accepts, nearest first. At most 16 may be wanted.
     #[inline(always)]
-    pub fn nearest<const MOST: usize>(
+    pub fn nearest<'a>(
         &self,
         point: Vec2,
-        range: f32,
-        own: u32,
+        mut range: f32,
+        wanted: usize,
         counts: impl Fn(u32) -> bool,
-    ) -> Nearest<MOST> {
-        // Asking costs a trip to memory and nearly all count, so at first only the nearest are asked.
-        let mut nearest = self.nearest_of_all(point, range, own);
-        if !nearest.indices().fold(true, |all, index| all & counts(index)) {
-            nearest = Nearest::EMPTY;
-            self.visit(point, range, |index, distance| {
-                if index != own && counts(index) {
-                    nearest.offer(index, distance);
-                }
-            });
-        }
-        nearest
-    }
-
-    /// It lists the discs in range with no branch, since which those are cannot be predicted.
-    #[inline(always)]
-    fn nearest_of_all<const MOST: usize>(
-        &self,
-        point: Vec2,
-        range: f32,
-        own: u32,
-    ) -> Nearest<MOST> {
-        const ROOM: usize = 32;
-        let (mut nearest, mut keys, mut count) = (Nearest::EMPTY, [0; ROOM], 0);
+        candidates: &'a mut Candidates,
+    ) -> &'a [Candidate] {
+        let mut count = 0;
         for class in self.classes_in_use() {
-            class.visit_runs(point, range + class.largest_radius, |places| {
-                for first in places.clone().step_by(4) {
-                    if count > ROOM - 4 {
-                        let listed = &keys[..std::mem::take(&mut count)];
-                        listed.iter().for_each(|&key| nearest.offer_key(key));
+            class.visit_runs(
+                point,
+                range,
+                #[inline(always)]
+                |places| {
+                    for first in places.clone().step_by(CHUNK) {
+                        if count > ROOM {
+                            count = candidates.thin_out(count, wanted, &counts);
+                            if count == wanted {
+                                range = candidates.found[wanted - 1].distance();
+                            }
+                        }
+                        // With no branch, since which discs are in range cannot be predicted.
+                        let (distances, indices) = class.measure(first..places.end, point);
+                        for (distance, &index) in distances.into_iter().zip(indices) {
+                            candidates.found[count % 64] = Candidate::new(distance, index);
+                            count += usize::from(distance <= range);
+                        }
                     }
-                    let (distances, hits) = class.measure(first..places.end, point, range);
-                    for (lane, &index) in class.indices[first..first + 4].iter().enumerate() {
-                        keys[count % ROOM] = key_of(index, distances[lane]);
-                        count += usize::from((hits >> lane & 1 != 0) & (index != own));
-                    }
-                }
-            });
+                },
+            );
         }
-        keys[..count].iter().for_each(|&key| nearest.offer_key(key));
-        nearest
+        let count = candidates.select(count, wanted, &counts);
+        &candidates.sorted[..count]
     }
 
     /// The index of every disc, in the order in which they are stored.
     pub fn order(&self) -> impl Iterator<Item = u32> {
         self.classes_in_use().flat_map(|class| class.cells.items()).copied()
-    }
-
-    /// Visits stretches of [`NeighbourGrid::order`] that hold, among others, every disc whose rim
-    /// is within `range` of `point`, however that distance is rounded.
-    #[inline(always)]
-    pub fn visit_runs(&self, point: Vec2, range: f32, mut visitor: impl FnMut(Range<usize>)) {
-        let mut before = 0;
-        for class in self.classes_in_use() {
-            class.visit_runs(
-                point,
-                (range + class.largest_radius) * 1.001 + 1e-6,
-                #[inline(always)]
-                |places| visitor(before + places.start..before + places.end),
-            );
-            before += class.entries.len();
-        }
     }
 
     #[inline(always)]
@@ -216,9 +232,11 @@ impl SizeClass {
         floor_to_integer(f64::from(metres) * self.cells_per_metre)
     }
 
-    /// The places of the discs in the cells within `reach` of `point` along each axis.
+    /// Visits runs of places that hold, among others, every disc whose rim is within `range` of
+    /// `point`, however that distance is rounded.
     #[inline(always)]
-    fn visit_runs(&self, point: Vec2, reach: f32, mut visitor: impl FnMut(Range<usize>)) {
+    fn visit_runs(&self, point: Vec2, range: f32, mut visitor: impl FnMut(Range<usize>)) {
+        let reach = (range + self.largest_radius) * 1.001 + 1e-6;
         let last = self.side - 1;
         let span = |centre: f32| {
             let first = self.cell(centre - reach);
@@ -239,44 +257,29 @@ impl SizeClass {
     fn sort(&mut self, disc_at: impl Fn(u32) -> Disc) {
         self.cells.refill((self.side * self.side) as usize, self.entries.iter().copied());
         for values in [&mut self.x, &mut self.z, &mut self.radii] {
-            values.resize(self.entries.len() + 3, 0.0);
+            values.resize(self.entries.len() + CHUNK, 0.0);
         }
         self.indices.clear();
-        self.indices.extend(self.cells.items().iter().chain(&[0; 3]));
+        self.indices.extend(self.cells.items().iter().chain(&[0; CHUNK]));
         for (place, &index) in self.cells.items().iter().enumerate() {
             let Disc { centre, radius } = disc_at(index);
             (self.x[place], self.z[place], self.radii[place]) = (centre.x, centre.y, radius);
         }
     }
 
-    #[inline]
-    fn scan(
-        &self,
-        places: Range<usize>,
-        point: Vec2,
-        range: f32,
-        visitor: &mut impl FnMut(u32, f32),
-    ) {
-        for first in places.clone().step_by(4) {
-            let (distances, mut hits) = self.measure(first..places.end, point, range);
-            while hits != 0 {
-                let lane = hits.trailing_zeros() as usize;
-                hits &= hits - 1;
-                // The sign of a zero from `fast_max` differs between processors.
-                visitor(self.indices[first + lane], distances[lane].abs());
-            }
-        }
-    }
-
-    /// The distances to the rims of the first four of these discs, and a bit for each in range.
+    /// The distances to the rims of the first discs of a run, and their indices. Past the run's
+    /// end the distances are not numbers, so they are in no range.
     #[inline(always)]
-    fn measure(&self, places: Range<usize>, point: Vec2, range: f32) -> ([f32; 4], u32) {
-        let load = |values: &[f32]| {
-            f32x4::from_array(values[places.start..places.start + 4].try_into().unwrap_or_default())
-        };
-        let (x, z) = (load(&self.x) - point.x, load(&self.z) - point.y);
-        let distances = ((x * x + z * z).sqrt() - load(&self.radii)).fast_max(f32x4::ZERO);
-        let hits = distances.simd_le(f32x4::splat(range)).to_bitmask();
-        (distances.to_array(), hits & ((1 << places.len().min(4)) - 1))
+    fn measure(&self, places: Range<usize>, point: Vec2) -> ([f32; CHUNK], &[u32]) {
+        let chunk = places.start..places.start + CHUNK;
+        let (x, z) = (&self.x[chunk.clone()], &self.z[chunk.clone()]);
+        let (radii, count) = (&self.radii[chunk.clone()], places.len() as u32);
+        let mut distances = [0.0; CHUNK];
+        for (lane, distance) in distances.iter_mut().enumerate() {
+            let (x, z) = (x[lane] - point.x, z[lane] - point.y);
+            let to_rim = greater((x * x + z * z).sqrt() - radii[lane], 0.0);
+            *distance = if (lane as u32) < count { to_rim } else { f32::NAN };
+        }
+        (distances, &self.indices[chunk])
     }
 }

@@ -12,7 +12,7 @@ use crate::stored::{Reader, Writer, check_counter, require, stored};
 use crate::workers::Workers;
 
 const MAGIC: [u8; 8] = *b"WAYFOLDS";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// All that a [`World`] holds between two calls, but for its threads. It shares navmeshes, fields,
 /// geometry and brain definitions with the world, so their size does not add to its cost.

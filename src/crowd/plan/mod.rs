@@ -23,6 +23,8 @@ pub(super) struct Plan {
     /// Whether every waypoint ends a stretch. A path that bends for a cost or round a blocker,
     /// and not only for walls, would otherwise be pulled straight.
     anchored: bool,
+    /// Whether it was planned round blockers.
+    pub avoids_blockers: bool,
     /// Where the agent is heading, if still known.
     bend: Option<Bend>,
     strays: u8,
@@ -37,6 +39,7 @@ impl Plan {
             end: location,
             rest: Vec::new(),
             anchored: false,
+            avoids_blockers: false,
             bend: None,
             strays: 0,
             excess: f32::INFINITY,
@@ -48,7 +51,7 @@ impl Plan {
         self.corridor.clear();
         self.rest.clear();
         (self.end, self.anchored, self.bend, self.strays) = (location, false, None, 0);
-        self.excess = f32::INFINITY;
+        (self.excess, self.avoids_blockers) = (f32::INFINITY, false);
     }
 
     /// Takes the waypoints of a search. False if its first stretch cannot be walked.
@@ -217,10 +220,6 @@ impl Plan {
         *self.bend.insert(bend)
     }
 
-    pub fn last_bend(&self) -> Option<crate::geometry::plan::Point> {
-        self.bend.map(|bend| bend.at.point)
-    }
-
     /// The bends of this stretch, starting with `first`.
     #[inline]
     pub fn bends_from<'a>(
@@ -258,19 +257,40 @@ impl Plan {
         stretch.map(Waypoint::walk).chain(self.rest.iter().rev().copied())
     }
 
+    /// The points at which it turns from `first` on, as far as the start of the next link.
+    pub fn points_from<'a>(
+        &'a self,
+        mesh: &'a NavMesh,
+        first: Bend,
+    ) -> impl Iterator<Item = Location> + 'a {
+        self.bends_from(mesh, first).chain(self.later_stretches().map(|waypoint| waypoint.at))
+    }
+
     /// [`Plan::points`], as far as the start of the next link.
     pub fn points_before_link<'a>(
         &'a self,
         mesh: &'a NavMesh,
         at: Location,
     ) -> impl Iterator<Item = Location> + 'a {
-        let stretch = self.bends_from(mesh, self.corridor.first_bend(mesh, at, self.end));
-        let walked = self
-            .rest
-            .iter()
-            .rev()
-            .take_while(|waypoint| !matches!(waypoint.arrival, Arrival::Link(_)));
-        stretch.chain(walked.map(|waypoint| waypoint.at))
+        self.points_from(mesh, self.corridor.first_bend(mesh, at, self.end))
+    }
+
+    /// The waypoints after this stretch, as far as the start of the next link.
+    pub fn later_stretches(&self) -> impl Iterator<Item = &Waypoint> {
+        self.rest.iter().rev().take_while(|waypoint| !matches!(waypoint.arrival, Arrival::Link(_)))
+    }
+
+    /// Where the walk ends: at the next link, or at the end of the path.
+    pub fn end_of_walk(&self) -> Location {
+        self.later_stretches().last().map_or(self.end, |waypoint| waypoint.at)
+    }
+
+    /// Puts a walk across `edges` in place of the one to [`Plan::end_of_walk`].
+    pub fn replace_walk(&mut self, mesh: &NavMesh, edges: &[u32]) {
+        self.end = self.end_of_walk();
+        self.rest.truncate(self.rest.len() - self.later_stretches().count());
+        self.corridor.replace_start(mesh, edges, 0);
+        (self.bend, self.strays, self.excess) = (None, 0, f32::INFINITY);
     }
 
     /// The edges of this stretch, in order.
@@ -320,6 +340,7 @@ impl Plan {
 stored! {
     struct Plan: Clone {
         1 corridor, 2 end, 3 rest, 4 anchored, 5 bend, 6 strays, 7 excess = f32::INFINITY,
+        8 avoids_blockers = false,
     }
 }
 

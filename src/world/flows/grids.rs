@@ -186,7 +186,7 @@ impl World {
             record.surface.and_then(|surface| self.surfaces.get(surface).ok()?.crowd.as_ref());
         let taken: Vec<_> = crowd
             .iter()
-            .flat_map(|crowd| crowd.portraits())
+            .flat_map(|crowd| crowd.debug_views())
             .map(|agent| (agent.state().position, agent.radius()))
             .collect();
         let mut spawn = record.grid.spawn(

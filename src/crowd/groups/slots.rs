@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{AgentId, Crowd};
+use super::Route;
+use crate::crowd::{AgentId, Crowd};
 use crate::error::{LARGEST_VALUE, Result, check_point, refuse};
 use crate::geometry::plan::{Point, floor_to_integer};
 use crate::navmesh::{Filter, Location, NavMesh, RayEnd};
@@ -18,7 +19,8 @@ const LEAST_SPACING: f32 = 2.2;
 const CLIMB_PENALTY: f32 = 4.0;
 
 impl Crowd {
-    /// Sends each agent to a slot of a formation round `goal`, and returns the slot of each.
+    /// Sends each agent to a slot of a formation round `goal`, and returns the slot of each. On
+    /// the way they march in that formation, at the pace of the slowest.
     ///
     /// A `facing` of zero means the direction of travel. The spacing grows to 2.2 times the
     /// largest radius if it is less. Slots lie on ground that every agent may enter and that is
@@ -63,10 +65,9 @@ impl Crowd {
         let middle = positions.iter().map(|position| position.as_dvec3()).sum::<glam::DVec3>()
             / positions.len() as f64;
         let site = Site { pathfinder, mesh, mask, centre, origin: mesh.position(centre) };
-        let facing = match facing.xz() == Vec2::ZERO {
-            true => site.approach(middle.as_vec3(), &positions),
-            false => facing,
-        };
+        let way = site.way(middle.as_vec3(), &positions);
+        let [setting_off, approach] = site.directions(&way);
+        let facing = if facing.xz() == Vec2::ZERO { approach.extend(0.0).xzy() } else { facing };
         // Slots are rounded onto the lattice, so they must be many steps apart.
         let tightest = (LEAST_SPACING * radius).max(16.0 * mesh.step()).min(LARGEST_VALUE);
         let roomy = formation.spacing.max(tightest);
@@ -84,10 +85,26 @@ impl Crowd {
             refuse!(LimitExceeded, "the ground at {goal} has room for {room} of {count} agents");
         }
 
+        // Each keeps its place in the group, as that turns with its way.
+        let turn = Vec2::new(setting_off.dot(approach), setting_off.perp_dot(approach))
+            .normalize_or(Vec2::X);
+        let turned = |position: &Vec3| {
+            let offset = turn.rotate((position.as_dvec3() - middle).as_vec3().xz());
+            if turn.x < 0.999 { middle.as_vec3() + offset.extend(0.0).xzy() } else { *position }
+        };
         let mut assigned = vec![0; agents.len()];
-        assign_slots(&positions, &slots, &mut assigned)?;
+        assign_slots(&positions.iter().map(turned).collect::<Vec<_>>(), &slots, &mut assigned)?;
         let slots: Vec<Vec3> = assigned.into_iter().map(|slot| slots[slot as usize]).collect();
+        let station = |slot: &Vec3| {
+            let offset = (*slot - site.origin).xz();
+            Vec2::new(approach.dot(offset), approach.perp_dot(offset))
+        };
+        let stations: Vec<Vec2> = slots.iter().map(station).collect();
+        let route = Route::new(mesh, mask, &way, &stations, roomy, radius);
         agents.iter().zip(&slots).try_for_each(|(&agent, &slot)| self.go_to(agent, slot))?;
+        if let Some(route) = route.filter(|_| agents.len() > 1) {
+            self.start_march(route, agents, &stations)?;
+        }
         Ok(slots)
     }
 }
@@ -110,17 +127,27 @@ impl Site<'_> {
         (path.status == PathStatus::Complete).then_some(path)
     }
 
-    /// The direction in which a group comes to the goal: from its middle if the way is straight,
-    /// or else from the last corner.
-    fn approach(&self, middle: Vec3, positions: &[Vec3]) -> Vec3 {
+    /// The corners of a group's way from its middle to the goal, as far as it is walked. That of
+    /// the member nearest to the middle stands in for all.
+    fn way(&self, middle: Vec3, positions: &[Vec3]) -> Vec<Vec3> {
         let leader =
             positions.iter().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
-        let route = leader.and_then(|&leader| self.route(leader, self.origin)).unwrap_or_default();
-        let mut corners =
-            route.points.iter().skip(1).rev().map(|&corner| (self.origin - corner).xz());
-        let way = corners.find(|way| way.length() > 16.0 * self.mesh.step());
-        let way = way.unwrap_or((self.origin - middle).xz()).normalize_or_zero();
-        Vec3::new(way.x, 0.0, way.y)
+        let Some(&leader) = leader else { return Vec::new() };
+        let beside =
+            self.route(leader, middle.with_y(leader.y)).filter(|path| path.points.len() <= 2);
+        let start = beside.and_then(|path| path.points.last().copied()).unwrap_or(leader);
+        self.route(start, self.origin).map_or(vec![middle, self.origin], |path| path.points)
+    }
+
+    /// The directions in which a way sets off and comes to the goal; zero if it is too short.
+    fn directions(&self, way: &[Vec3]) -> [Vec2; 2] {
+        let from = |end: Option<&Vec3>, points: &mut dyn Iterator<Item = &Vec3>| {
+            let mut legs = points.filter_map(|point| Some((point - end?).xz()));
+            legs.find(|leg| leg.length() > 16.0 * self.mesh.step())
+                .unwrap_or_default()
+                .normalize_or_zero()
+        };
+        [from(way.first(), &mut way.iter()), -from(way.last(), &mut way.iter().rev())]
     }
 
     /// As many of `count` slots as there is room for, no two nearer than `tightest`.

@@ -6,14 +6,14 @@ use super::agent::{Agent, Footing, Order};
 use super::{AgentState, Blocker, Crowd};
 use crate::navmesh::NavMesh;
 
-pub(crate) struct Portrait<'a> {
+pub(crate) struct DebugView<'a> {
     agent: &'a Agent,
     mesh: &'a NavMesh,
 }
 
 impl Crowd {
-    pub(crate) fn portraits(&self) -> impl Iterator<Item = Portrait<'_>> {
-        self.agents.iter().map(|(_, agent)| Portrait { agent, mesh: self.mesh_of(agent) })
+    pub(crate) fn debug_views(&self) -> impl Iterator<Item = DebugView<'_>> {
+        self.agents.iter().map(|(_, agent)| DebugView { agent, mesh: self.mesh_of(agent) })
     }
 
     pub(crate) fn blockers(&self) -> impl Iterator<Item = &Blocker> {
@@ -21,7 +21,7 @@ impl Crowd {
     }
 }
 
-impl Portrait<'_> {
+impl DebugView<'_> {
     pub fn state(&self) -> AgentState {
         self.agent.state()
     }
@@ -32,7 +32,7 @@ impl Portrait<'_> {
 
     /// The velocity that avoidance chose.
     pub fn intent(&self) -> Vec3 {
-        Vec3::new(self.agent.intent.x, 0.0, self.agent.intent.y)
+        Vec3::new(self.agent.avoidance.intent.x, 0.0, self.agent.avoidance.intent.y)
     }
 
     /// Its goal and arrival radius.

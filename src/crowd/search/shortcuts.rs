@@ -4,11 +4,11 @@
 
 use glam::Vec2;
 
-use super::agent::{Agent, Footing, Order, Progress};
-use super::clearance::Pathfinders;
+use crate::crowd::agent::{Agent, Footing, Order, Progress};
+use crate::crowd::agents::Agents;
+use crate::crowd::clearance::Pathfinders;
 use crate::navmesh::Location;
 use crate::path::{Arrival, MAX_OPENINGS, Opening, Openings, Pathfinder};
-use crate::slots::Slots;
 use crate::stored::stored;
 
 /// Radii that a shortcut must save.
@@ -23,7 +23,7 @@ const MAX_DOUBTS: usize = 2;
 const AGENTS_PER_DOUBT: usize = 256;
 
 #[derive(Default)]
-pub(super) struct Shortcuts {
+pub(crate) struct Shortcuts {
     /// Those for the next sweep.
     pub pending: Openings,
     /// Those of the sweep that is under way, and the slot that it has come to.
@@ -33,7 +33,7 @@ pub(super) struct Shortcuts {
 
 impl Shortcuts {
     /// Goes on with the sweep, or starts the next.
-    pub fn sweep(&mut self, agents: &mut Slots<Agent>, pathfinders: Pathfinders) {
+    pub(super) fn sweep(&mut self, agents: &mut Agents, pathfinders: Pathfinders) {
         if self.current.all().is_empty() {
             std::mem::swap(&mut self.current, &mut self.pending);
             self.next_slot = 0;
@@ -41,12 +41,14 @@ impl Shortcuts {
         let mut budget = BUDGET + agents.len() / AGENTS_PER_UNIT;
         let mut doubts = MAX_DOUBTS + agents.len() / AGENTS_PER_DOUBT;
         while budget > 0 && doubts > 0 && !self.current.all().is_empty() {
-            let Some(slot) = agents.slots_mut().get_mut(self.next_slot as usize) else {
+            let slot = self.next_slot;
+            if slot >= agents.slot_count() {
                 return self.current.clear();
-            };
-            (self.next_slot, budget) = (self.next_slot + 1, budget - 1);
-            if let Some(agent) = slot.as_mut().filter(|agent| agent.trusts_path())
+            }
+            (self.next_slot, budget) = (slot + 1, budget - 1);
+            if let Some((_, agent)) = agents.in_slot(slot).filter(|(_, agent)| agent.trusts_path())
                 && agent.has_shortcut(&self.current, pathfinders.of(&agent.settings), &mut budget)
+                && let Some(agent) = agents.in_slot_mut(slot)
             {
                 agent.outdate_path();
                 doubts -= 1;
@@ -60,12 +62,14 @@ impl Agent {
     fn trusts_path(&self) -> bool {
         matches!(self.progress, Progress::Complete | Progress::Unreachable)
             && self.footing != Footing::Off
-            && !(self.wants_path || self.is_path_outdated || matches!(self.order, Order::Field(_)))
+            && !(self.search.is_wanted
+                || self.search.is_path_outdated
+                || matches!(self.order, Order::Field(_)))
     }
 
     /// Has it search again in the time that steps have to spare, and walk on meanwhile.
-    pub(super) fn outdate_path(&mut self) {
-        (self.is_path_outdated, self.doubts_path) = (true, true);
+    pub(in crate::crowd) fn outdate_path(&mut self) {
+        (self.search.is_path_outdated, self.search.doubts_path) = (true, true);
     }
 
     fn has_shortcut(
