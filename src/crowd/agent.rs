@@ -117,6 +117,8 @@ pub(super) struct Search {
     pub goal_strayed: bool,
     /// Whether it has been thrown far enough to need a search when it comes to rest.
     pub is_thrown: bool,
+    /// Whether its arrival radius has shrunk, so that the same goal is a new order.
+    pub must_close_in: bool,
     /// Searches for this goal that a budget cut short.
     pub partial_searches: u8,
     /// Seconds until it may ask for a way round blockers again.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::agent::{Agent, Footing, Order, Progress};
+use super::agent::{Agent, Arrival, Footing, Order, Progress};
 use super::phases::Precedence;
 use super::settings::Detail;
 use crate::error::{Result, check_not_negative, check_point, check_positive};
@@ -71,6 +71,7 @@ pub(super) enum Flag {
     /// The engine's physics lets nothing into its radius.
     Solid,
     OnLink,
+    Chasing,
 }
 
 /// It fills one cache line.
@@ -114,13 +115,15 @@ impl Body {
             Footing::Mesh => Kind::Moving,
         };
         let is_steered = matches!(kind, Kind::Idle | Kind::Moving);
-        let has_ended = matches!(agent.progress, Progress::Arrived | Progress::DeadEnd);
+        let has_ended = matches!(agent.progress, Progress::Arrived | Progress::DeadEnd)
+            || matches!(agent.arrival, Arrival::Easing(_));
         let flags = [
             (Flag::Awake, !agent.is_asleep),
             (Flag::HasEvents, agent.events != 0),
             (Flag::WantsSearch, agent.wants_search() && !agent.search.is_queued),
             (Flag::TakesTurns, agent.turn.is_claimed()),
             (Flag::AtGoal, has_ended && !matches!(agent.order, Order::None)),
+            (Flag::Chasing, agent.is_chasing()),
             (Flag::Solid, settings.external_body),
             (Flag::OnLink, matches!(agent.footing, Footing::Link { .. })),
         ];
@@ -134,7 +137,14 @@ impl Body {
             height: settings.height,
             velocity,
             intent: if is_steered { agent.avoidance.intent } else { velocity },
-            direction: if is_steered { agent.direction } else { velocity.normalize_or_zero() },
+            direction: match agent.footing {
+                _ if is_steered => agent.direction,
+                // It may be waiting for the one ahead, and will go on.
+                Footing::Link { .. } if !(settings.manual_links || agent.control.is_stopped) => {
+                    agent.motion.heading
+                }
+                _ => velocity.normalize_or_zero(),
+            },
             goal: agent.goal.xz(),
             layers: settings.layers,
             avoided_layers: match settings.detail {
@@ -180,6 +190,12 @@ impl Body {
     pub fn has_taken_goal_of(&self, other: &Self) -> bool {
         let reach = self.radius.max(other.radius);
         self.has(Flag::AtGoal) && self.goal.distance_squared(other.goal) < reach * reach
+    }
+
+    /// Whether it chases the body whose centre is at `centre`.
+    #[inline(always)]
+    pub fn is_after(&self, other: &Self, centre: Vec2) -> bool {
+        self.has(Flag::Chasing) && self.goal.distance_squared(centre) < other.radius * other.radius
     }
 
     /// Whether paths have to go round it.

@@ -48,7 +48,6 @@ pub use report::{
 use search::Planner;
 pub use settings::{AgentSettings, CrowdSettings, Detail};
 use stepping::Workspace;
-pub(crate) use tracker::Tracker;
 
 use crate::error::{Result, check_point, refuse};
 use crate::hash::{digest, float_bits};
@@ -197,6 +196,7 @@ impl Crowd {
         if !settings.external_body {
             agent.engine_body = None;
         }
+        agent.search.must_close_in |= settings.arrival_radius < old.arrival_radius;
         let pathfinders = Pathfinders { by_type: &self.pathfinders, wider: &self.wider };
         let (old_mesh, pathfinder) = (pathfinders.of(&old).mesh(), pathfinders.of(&settings));
         let mesh = pathfinder.mesh();

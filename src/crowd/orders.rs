@@ -32,7 +32,9 @@ impl Crowd {
         agent.order = order;
         let is_there = agent.progress == Progress::Arrived
             && goal.distance(agent.position) <= agent.settings.arrival_radius;
-        if goes_on && (goal == agent.goal || is_there) {
+        let closes_in =
+            std::mem::take(&mut agent.search.must_close_in) && agent.progress == Progress::Arrived;
+        if goes_on && ((goal == agent.goal && !closes_in) || is_there) {
             return Ok(());
         }
         agent.member = None;

@@ -57,8 +57,8 @@ pub(super) struct Scratch {
     pub neighbours: Vec<Neighbour>,
     pub solver: Solver,
     pub survey: Survey,
-    /// The slots of sleepers that someone has come near.
-    pub woken: Vec<u32>,
+    /// The slots of those that someone has appeared beside, or has come near while they slept.
+    pub alerted: Vec<u32>,
 }
 
 impl Default for Scratch {
@@ -71,7 +71,7 @@ impl Default for Scratch {
             neighbours: Vec::with_capacity(MAX_NEIGHBOURS),
             solver: Solver::default(),
             survey: Survey::default(),
-            woken: Vec::with_capacity(1024),
+            alerted: Vec::with_capacity(1024),
         }
     }
 }
@@ -114,7 +114,7 @@ impl<'a> Situation<'a> {
 impl Agent {
     #[inline(always)]
     pub(super) fn step(&mut self, here: &Situation, scratch: &mut Scratch) {
-        self.neighbours.update(here, self.settings.locomotion.max_speed, scratch);
+        self.neighbours.update(here, &self.settings.locomotion, scratch);
         if self.engine_body.is_some() {
             self.watch_engine_body(&scratch.neighbours, here.time_step);
         }
@@ -137,12 +137,15 @@ impl Agent {
             self.heed_gaps(&mut preference, here, scratch);
         }
         self.direction = if self.stands_by() { Vec2::ZERO } else { preference.direction };
-        if self.is_at_rest(&preference) && !phases::is_disturbed(here, &scratch.neighbours) {
-            return self.rest(here);
-        }
 
         // Right of way, then avoidance.
         let yielding: Yielding = phases::meet(self, here, scratch);
+        if self.is_at_rest(&preference)
+            && !phases::is_in_traffic(here, &scratch.neighbours)
+            && scratch.solver.overlap(true) == Vec2::ZERO
+        {
+            return self.rest(here);
+        }
         let step = self.avoid(&preference, yielding, here, scratch);
 
         // Integration, then status.
@@ -156,8 +159,10 @@ impl Agent {
     }
 
     fn rest(&mut self, here: &Situation) {
+        // One who has made way has yet to go back to its spot.
+        let has_made_way = self.avoidance.is_making_way();
         (self.avoidance, self.headway.delay) = (phases::Avoidance::default(), 0.0);
-        if here.looks && self.real_velocity() == Vec2::ZERO {
+        if here.looks && !has_made_way && self.real_velocity() == Vec2::ZERO {
             if self.arrival == Arrival::Settling {
                 self.arrival = Arrival::AtSpot(0);
             }

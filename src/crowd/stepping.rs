@@ -94,8 +94,10 @@ impl Crowd {
         let requests = order.scratch.iter_mut().flat_map(|own| own.survey.reroutes.drain(..));
         let ground = (pathfinders, &self.traffic);
         self.rerouter.run(requests, &mut self.agents, ground, &mut self.statistics);
-        for slot in order.scratch.iter_mut().flat_map(|own| own.woken.drain(..)) {
-            self.agents.in_slot_mut(slot);
+        for slot in order.scratch.iter_mut().flat_map(|own| own.alerted.drain(..)) {
+            if let Some(agent) = self.agents.in_slot_mut(slot) {
+                agent.neighbours.is_alerted = true;
+            }
         }
         self.move_blockers(time_step);
         let Workspace { bodies, order, .. } = &mut self.workspace;

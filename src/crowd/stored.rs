@@ -42,6 +42,7 @@ stored! {
     struct Search {
         1 is_wanted, 2 is_queued, 3 doubts_path, 4 is_path_outdated, 5 goal_strayed, 6 is_thrown,
         7 partial_searches, 8 detour_delay, 9 known_blockers, 10 planned_goal, 11 goal_gap,
+        12 must_close_in,
     }
 }
 stored! {

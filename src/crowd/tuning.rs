@@ -23,6 +23,8 @@ pub(super) struct Tuning {
     /// The share of its speed that an agent counts on among idlers, and among lesser priorities.
     pub idler_give: f32,
     pub priority_give: f32,
+    /// The same, among those who have settled at its own goal.
+    pub cluster_give: f32,
     /// The share of their summed radii by which it steers past idlers who stand close together. They
     /// step aside by the rest.
     pub threading: f32,
@@ -42,6 +44,8 @@ pub(super) struct Tuning {
     pub standoff: f32,
 
     // Avoidance.
+    /// The share of its speed that an agent counts on after it has only grazed another.
+    pub glance: f32,
     /// The sine of the angle by which an agent that oncoming ones stop turns to its right.
     pub keep_right: f32,
     /// The same, for one that goes round those who have settled at its goal.
@@ -59,6 +63,10 @@ pub(super) struct Tuning {
     pub delay_memory: f32,
     /// Seconds of walking at its preferred speed that count as headway.
     pub headway: f32,
+    /// The speed below which an agent without headway is not going round anything, and how many
+    /// times as long it is given while it is.
+    pub creeping: f32,
+    pub circling_patience: f32,
     /// Seconds without headway after which an agent is blocked; and one that awaits its turn.
     pub blocked_after: f32,
     pub turn_blocked_after: f32,
@@ -92,6 +100,18 @@ pub(super) struct Tuning {
     /// Radii beyond a one-lane gap within which an agent keeps its right of way.
     pub leaving: f32,
 
+    // Corners.
+    /// Radii ahead and behind within which a body is abreast.
+    pub abreast: f32,
+    /// Square radii that an agent leaves at a corner for each of those on its inside.
+    pub corner_room: f32,
+    /// The share of a gap that it may leave. Those who round the other end need the rest.
+    pub corner_share: f32,
+    /// The lanes that this must come to.
+    pub corner_least: f32,
+    /// Radii of free ground that it needs ahead to take a corner wide.
+    pub corner_probe: f32,
+
     // Streams on open ground.
     /// Seconds of walking ahead at which an agent in a throng looks for an oncoming one, and the
     /// radius in which it does, as a share of that distance.
@@ -121,6 +141,8 @@ pub(super) struct Tuning {
     pub give_up_after: f32,
     /// Seconds that an agent waits before it reports a crowded arrival, so that all is at rest.
     pub easing: f32,
+    /// The share of the time that counts while it is still pushed about.
+    pub restless_easing: f32,
     /// Radii from its spot beyond which an agent has no longer arrived.
     pub displaced: f32,
     /// The speed at which an idler strolls back to its spot.
@@ -155,15 +177,17 @@ pub(super) const TUNING: Tuning = Tuning {
     opposed: -0.5,
     idler_give: 0.5,
     priority_give: 0.9,
+    cluster_give: 0.2,
     threading: 0.65,
     give_time: 1.5,
     parking: 5.0,
     held_up: 0.3,
     queue_gap: 0.1,
     wedged: 0.5,
-    leader_mobility: 0.3,
+    leader_mobility: 0.6,
     standoff: 1.0,
 
+    glance: 0.9,
     keep_right: 0.5,
     circling: 0.5,
     patience: 1.5,
@@ -173,6 +197,8 @@ pub(super) const TUNING: Tuning = Tuning {
 
     delay_memory: 0.3,
     headway: 0.15,
+    creeping: 0.1,
+    circling_patience: 3.0,
     blocked_after: 4.0,
     turn_blocked_after: 30.0,
 
@@ -191,10 +217,16 @@ pub(super) const TUNING: Tuning = Tuning {
     turn_lapse: 3.0,
     leaving: 10.0,
 
-    stream_lead: 5.0,
-    stream_spread: 0.5,
+    abreast: 4.0,
+    corner_room: 9.0,
+    corner_share: 0.5,
+    corner_least: 1.5,
+    corner_probe: 2.0,
+
+    stream_lead: 6.0,
+    stream_spread: 0.65,
     stream_angle: 0.5,
-    stream_coverage: 0.04,
+    stream_coverage: 0.008,
     stream_turn: 0.5,
 
     reroute_wait: 3.0,
@@ -202,9 +234,10 @@ pub(super) const TUNING: Tuning = Tuning {
     reroute_interval: 2.0,
 
     corner_swing: 1.0,
-    full_coverage: 0.5,
+    full_coverage: 0.6,
     give_up_after: 2.5,
     easing: 0.6,
+    restless_easing: 0.15,
     displaced: 4.0,
     stroll: 0.6,
     returns: 3,

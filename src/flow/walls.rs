@@ -3,7 +3,6 @@
 use glam::{IVec2, Vec2, Vec3};
 
 use super::layout::{cell_of, middle};
-use super::ray::is_clear;
 use super::tiles::cells_between;
 use super::{FlowStatus, GridField};
 use crate::error::{Result, check_point};
@@ -29,17 +28,6 @@ impl GridField {
     /// Whether a position is in a goal's cell.
     pub(crate) fn is_goal(&self, position: Vec3) -> bool {
         self.costs.get(cell_of(self.grid.layout.place(position))) == 0
-    }
-
-    /// Whether a straight move by `offset` metres meets only open cells.
-    pub(crate) fn is_open_along(&self, position: Vec3, offset: Vec2) -> bool {
-        let place = self.grid.layout.place(position);
-        is_clear(
-            place,
-            place + offset / self.grid.layout.cell_size,
-            |cell| self.weights.get(cell) != 0,
-            |_| false,
-        )
     }
 
     /// The cost of a metre at a position, if it is open.

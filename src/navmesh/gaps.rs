@@ -7,6 +7,12 @@ use crate::geometry::plan::Point;
 const LEAN: f32 = 0.02;
 
 impl NavMesh {
+    /// Where a vertex is.
+    pub(crate) fn location_of(&self, vertex: u32) -> Location {
+        let own = self.vertex(vertex);
+        Location { polygon: self.edge(own.spoke).polygon, point: own.point }
+    }
+
     /// The far end of the shortest line across the ground from a corner, of those that lead away
     /// from both of its walls, and whether a wall ends it. It is at most `reach` lattice steps long.
     pub(crate) fn gap_at(
@@ -17,7 +23,7 @@ impl NavMesh {
         flood: &mut Flood,
     ) -> (Point, bool) {
         let corner = self.vertex(vertex);
-        let at = Location { polygon: self.edge(corner.spoke).polygon, point: corner.point };
+        let at = self.location_of(vertex);
         let walls = [corner.walls[0], -corner.walls[1]].map(|wall| wall.as_vec2().normalize());
         let outward = (-(walls[0] + walls[1])).normalize_or(walls[0].perp());
         let furthest = Point::nearest(at.point.as_dvec2() + (outward * reach).as_dvec2());

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
+use super::avoidance::tuning::TUNING;
 use super::avoidance::{Encounter, Outlook, Solver, Wall};
 use super::lanes::{greater, lesser};
 use super::nearby::{Nearby, Seen};
@@ -13,8 +14,6 @@ use super::{SteeringSettings, TINY};
 const WALL_HORIZON: f32 = 0.25;
 /// Seconds in which a body moves out of a shape.
 const ESCAPE_TIME: f32 = 0.1;
-/// All who are held up turn the same way, so that a jam turns like a wheel. This is the sine.
-const KEEP_RIGHT: f32 = 0.5;
 /// The share of its top speed below which a body steps aside, as it cannot steer round.
 const STANDING: f32 = 0.3;
 
@@ -52,24 +51,38 @@ impl Avoider {
         let (speed, mut velocity) = (lesser(length, own.top_speed), Vec2::ZERO);
         if speed > TINY {
             let mut outlook = Outlook::new(wish / length, speed, own.velocity, horizon);
-            outlook.keep_right = KEEP_RIGHT;
+            let is_stopped = own.velocity.dot(outlook.direction) < TUNING.stopped * speed;
+            if is_stopped {
+                outlook.keep_right = TUNING.keep_right;
+                outlook.glance = lesser(own.velocity.length() / (TUNING.crawl * speed), 1.0);
+            }
             velocity = if speed < length { outlook.direction * speed } else { wish };
             if solver.is_obstructed(&outlook) {
                 velocity = solver.look_ahead(&outlook).rotate(velocity);
+                // Bodies that touch cannot slide past each other, so one that is stopped backs off.
+                if is_stopped {
+                    for other in solver.encounters.iter_mut().filter(|other| !other.is_heedless) {
+                        other.reach += greater(TUNING.elbow_room * other.reach, speed * time_step);
+                    }
+                }
             }
         }
         if speed < STANDING * own.top_speed {
             let aside = |other: &Encounter| other.sidestep(other.velocity, 0.5 * horizon);
             velocity += solver.encounters.iter().map(aside).sum::<Vec2>();
         }
-        // Its caller may have to brake and swerve at once, so it counts on half of its brakes.
-        if solver.keep_distance(&mut velocity, 0.5 * own.brakes, time_step)
+        if solver.keep_distance(&mut velocity, TUNING.brakes * own.brakes, time_step)
             | !solver.walls.is_empty()
         {
             solver.keep_off_walls(greater(WALL_HORIZON, time_step));
             velocity = solver.limits().nearest(velocity, own.top_speed);
         }
-        velocity += solver.separation(own.brakes, time_step) + escape;
+        velocity += solver.separation(speed <= TINY, own.brakes, time_step) + escape;
+        // A body that cannot brake and swerve at once must brake first.
+        let reachable = own.velocity.move_towards(velocity, own.brakes * time_step);
+        if reachable != velocity && solver.limits().exclude(reachable) {
+            velocity = solver.limits().nearest(reachable, own.top_speed);
+        }
         if solver.keep_apart(velocity, own.top_speed, time_step) | !solver.walls.is_empty() {
             solver.keep_off_walls(time_step);
             return solver.limits().nearest(velocity, own.top_speed);
@@ -129,7 +142,7 @@ impl Avoider {
                 (nearby.offset(index, found.index()), &nearby.bodies[found.index() as usize]);
             let encounter = Encounter::new(offset, other.velocity, own.radius + other.radius);
             match other.top_speed == 0.0 {
-                true => Encounter { responsibility: 1.0, is_heedless: true, ..encounter },
+                true => Encounter { is_heedless: true, ..encounter },
                 false => encounter,
             }
         }));

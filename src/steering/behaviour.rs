@@ -113,7 +113,7 @@ pub enum Blend {
 pub struct SteeringSettings {
     /// Default [`Blend::WeightedSum`].
     pub blend: Blend,
-    /// Feelers for each body, from 1 to 9, spread evenly. Default 3.
+    /// Feelers for each body, from 1 to 9, spread evenly. Up to 5 sweep while it moves. Default 3.
     pub feeler_count: u32,
     /// Degrees from the heading to the outermost feelers, up to 180. Default 45.
     pub feeler_angle: f32,

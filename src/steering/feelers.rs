@@ -16,6 +16,10 @@ use super::{Body, SteeringSettings, TINY, direction_of, level};
 use crate::error::{Result, check_not_negative, check_point};
 
 pub(super) const MOST_FEELERS: usize = 9;
+/// A corner can hide between so few rays, so those of a moving body sweep: from step to step their
+/// angles are these multiples of the set one.
+const SWEPT_FAN: usize = 5;
+const SWEEP: [f32; 4] = [0.67, 1.33, 0.67, 2.0];
 /// Radians. A body that has turned further is shut in, or its goal has gone round it.
 const LONGEST_DETOUR: f32 = 2.5 * PI;
 
@@ -75,6 +79,8 @@ impl FeelerHit {
 /// The turn from a body's heading to each of its feelers.
 pub(super) struct Fan {
     turns: [Vec2; MOST_FEELERS],
+    /// For each entry of [`SWEEP`].
+    swept: [[Vec2; MOST_FEELERS]; SWEEP.len()],
     count: usize,
 }
 
@@ -83,13 +89,19 @@ impl Fan {
         let count = settings.feeler_count as usize;
         let middle = (count - 1) as f32 / 2.0;
         let step = settings.feeler_angle.to_radians() / middle.max(0.5);
-        let turns = std::array::from_fn(|index| Vec2::from_angle((index as f32 - middle) * step));
-        Self { turns, count }
+        let turns = |share: f32| {
+            std::array::from_fn(|index| Vec2::from_angle((index as f32 - middle) * step * share))
+        };
+        Self { turns: turns(1.0), swept: SWEEP.map(turns), count }
     }
 
     pub fn directions(&self, body: &Body) -> impl Iterator<Item = Vec2> + use<'_> {
         let facing = body.facing();
-        self.turns[..self.count].iter().map(move |turn| turn.rotate(facing))
+        let phase = crate::hash::combine(0, crate::hash::float_bits(body.position));
+        let sweeps = self.count <= SWEPT_FAN && body.speed() > 0.0;
+        let fan =
+            if sweeps { &self.swept[phase as u8 as usize % SWEEP.len()] } else { &self.turns };
+        fan[..self.count].iter().map(move |turn| turn.rotate(facing))
     }
 }
 

@@ -72,7 +72,9 @@ impl Stage {
         for (&agent, spot) in self.agents.iter().zip(spots) {
             assert!(
                 self.position(agent).distance(spot) < 0.01
-                    && self.status(agent) == AgentStatus::Arrived
+                    && self.status(agent) == AgentStatus::Arrived,
+                "from {spot} to {:?}",
+                self.state(agent)
             );
         }
     }
@@ -122,7 +124,6 @@ fn an_army_passes_a_gap_between_buildings_without_touching_them_and_settles_roun
     stage.lead_to(field, at(30.0, 0.0));
     stage.muster(field, at(-35.0, -7.0), 12);
     stage.all_arrive_within(70.0);
-    eprint!("GAP {:.1} ", stage.time);
     stage.assert_settled();
     assert!(towers.iter().all(|&tower| stage.clearance_of(tower, 10.0, 0) > 0.45));
     assert!(stage.furthest_from(at(30.0, 0.0)) < 10.5, "{}", stage.furthest_from(at(30.0, 0.0)));

@@ -33,6 +33,39 @@ fn circles_of_agents_cross_to_the_far_side() {
 }
 
 #[test]
+fn two_thousand_on_one_spot_are_apart_about_as_soon_as_they_can_walk_there() {
+    let mut stage = Stage::open();
+    let agents = stage
+        .world
+        .add_agents(stage.surface, &[Vec3::ZERO; 2000], AgentSettings::default())
+        .unwrap();
+    // Packed, they fill a disc of 24 m, whose rim is 7 s away.
+    stage.time_step = 1.0 / 30.0;
+    stage.run(12.0);
+    let mut places: Vec<Vec3> = agents.iter().map(|&agent| stage.position(agent)).collect();
+    assert_eq!(crate::scale::overlapping(&mut places), 0);
+}
+
+#[test]
+fn a_walker_brakes_at_once_for_a_body_that_appears_ahead() {
+    for steps in 60..66 {
+        let mut stage = Stage::open();
+        let walker = stage.send(at(0.0, 0.0), at(20.0, 0.0));
+        (0..steps).for_each(|_| stage.step());
+        stage.add(
+            stage.position(walker) + at(1.3, 0.0),
+            settings(|settings| settings.locked = true),
+        );
+        (0..3).for_each(|_| stage.step());
+        assert!(
+            stage.state(walker).velocity.distance(at(3.5, 0.0)) > 0.3,
+            "{:?}",
+            stage.state(walker)
+        );
+    }
+}
+
+#[test]
 fn agents_that_spawn_on_one_point_move_apart_and_rest() {
     for count in [2, 3, 10, 50] {
         let mut stage = Stage::open();

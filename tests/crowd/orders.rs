@@ -345,6 +345,22 @@ fn after_a_respawn_the_same_goal_is_a_new_order() {
 }
 
 #[test]
+fn the_same_goal_brings_an_agent_closer_once_its_arrival_radius_has_shrunk() {
+    let (mut stage, goal) = (Stage::open(), at(20.0, 0.0));
+    let agent =
+        stage.send_with(Vec3::ZERO, goal, settings(|settings| settings.arrival_radius = 10.0));
+    stage.all_arrive_within(5.0);
+    stage
+        .world
+        .set_agent_settings(agent, settings(|settings| settings.arrival_radius = 1.0))
+        .unwrap();
+    stage.world.go_to(agent, goal).unwrap();
+    stage.all_arrive_within(5.0);
+    assert!(stage.position(agent).distance(goal) <= 1.0);
+    assert_eq!(stage.count(agent, EventKind::Arrived), 2);
+}
+
+#[test]
 fn a_chaser_whose_target_escapes_is_no_longer_arrived() {
     let mut stage = Stage::flat(&[[0.0, 0.0, 20.0, 20.0], [25.0, 0.0, 40.0, 20.0]], &[]);
     let [chaser, target] = [2.0, 5.0].map(|x| stage.add(at(x, 5.0), AgentSettings::default()));

@@ -71,7 +71,7 @@ fn send_all(stage: &mut Stage, pairs: &[[Vec3; 2]]) -> Vec<AgentHandle> {
 }
 
 /// How many are closer to another than 80% of their summed radii.
-fn overlapping(places: &mut [Vec3]) -> usize {
+pub fn overlapping(places: &mut [Vec3]) -> usize {
     places.sort_by(|one, other| one.x.total_cmp(&other.x));
     let mut is_close = vec![false; places.len()];
     for (index, place) in places.iter().enumerate() {
@@ -85,8 +85,8 @@ fn overlapping(places: &mut [Vec3]) -> usize {
     is_close.into_iter().filter(|&close| close).count()
 }
 
-/// Runs at 30 Hz until `wanted` have arrived.
-fn march(stage: &mut Stage, agents: &[AgentHandle], wanted: usize, seconds: u32, keep_apart: bool) {
+/// Runs at 30 Hz until all have arrived.
+fn march(stage: &mut Stage, agents: &[AgentHandle], seconds: u32, keep_apart: bool) {
     let mut query = QueryOptions::default();
     // Height blocks meet within a centimetre; in plan view only the rounding of an f32 is allowed.
     query.path.snap_distance = 0.02;
@@ -112,7 +112,7 @@ fn march(stage: &mut Stage, agents: &[AgentHandle], wanted: usize, seconds: u32,
             "overlaps in step {step}"
         );
         arrived = states.iter().filter(|state| state.status == AgentStatus::Arrived).count();
-        if arrived >= wanted {
+        if arrived == agents.len() {
             return;
         }
     }
@@ -123,14 +123,23 @@ fn march(stage: &mut Stage, agents: &[AgentHandle], wanted: usize, seconds: u32,
 fn a_thousand_all_cross_battleground() {
     let Some((mut stage, pairs)) = battleground(WorldSettings::default()) else { return };
     let agents = send_all(&mut stage, &pairs[..1000]);
-    march(&mut stage, &agents, 1000, 300, true);
+    march(&mut stage, &agents, 300, true);
 }
 
 #[test]
 fn ten_thousand_cross_battleground() {
     let Some((mut stage, pairs)) = battleground(threads(1)) else { return };
     let agents = send_all(&mut stage, &pairs);
-    march(&mut stage, &agents, 9500, 900, true);
+    march(&mut stage, &agents, 200, true);
+    (0..150).for_each(|_| stage.world.step(1.0 / 30.0).unwrap());
+    for (&agent, pair) in agents.iter().zip(&pairs) {
+        assert!(
+            stage.position(agent).distance(pair[1]) < 1.0,
+            "{:?} for {}",
+            stage.state(agent),
+            pair[1]
+        );
+    }
 }
 
 #[test]
@@ -155,7 +164,7 @@ fn crowds_cross_the_real_levels() {
         {
             let mut stage = Stage::new(vec![source.clone()]);
             let agents = send_all(&mut stage, pairs);
-            march(&mut stage, &agents, agents.len(), 240, keep_apart);
+            march(&mut stage, &agents, 240, keep_apart);
         }
     }
 }
@@ -176,7 +185,7 @@ fn everyone_in_the_town_gets_to_a_goal_of_their_own_and_stays_by_it() {
         let pairs: Vec<[Vec3; 2]> =
             pairs.iter().map(|&[start, goal]| [start, on_mesh(drawn_in(goal))]).collect();
         let agents = send_all(&mut stage, &pairs);
-        march(&mut stage, &agents, agents.len(), 120, true);
+        march(&mut stage, &agents, 120, true);
         stage.run(15.0);
         let misses = agents
             .iter()

@@ -1,4 +1,4 @@
-//! ORCA as a batch.
+//! Avoidance as a batch.
 
 use wayfold::steering::BehaviourKind::*;
 use wayfold::steering::*;
@@ -121,4 +121,33 @@ fn bodies_avoid_neighbours_first_and_else_follow_their_paths() {
         let (time, least) = meet(&mut run, 4.5);
         assert!(time.is_some() && least > 0.99, "{blend:?}: {time:?} {least}");
     }
+}
+
+#[test]
+fn a_throng_that_walks_every_way_gains_ground_without_overlap() {
+    let (row, random) = (40, &mut Random::new(1));
+    let mut point = || at(random.next_fraction() as f32, random.next_fraction() as f32);
+    let body = |index: usize| {
+        let cell = at((index % row) as f32, (index / row) as f32);
+        bound_for((cell + 0.4 * point()) * 2.0, point() * row as f32 * 2.0)
+    };
+    let mut bodies: Vec<Body> = (0..row * row).map(body).collect();
+    let way_left = |bodies: &[Body]| {
+        bodies.iter().map(|body| body.position.distance(body.target)).sum::<f32>()
+    };
+    let (mut steering, mut safe, before) =
+        (Steering::new(), vec![Vec3::ZERO; bodies.len()], way_left(&bodies));
+    for _ in 0..300 {
+        let preferred: Vec<Vec3> =
+            bodies.iter().map(|body| (body.target - body.position).clamp_length_max(3.5)).collect();
+        steering
+            .avoid(&bodies, &preferred, 1.0 / 30.0, &wayfold::Workers::none(), &mut safe)
+            .unwrap();
+        for (body, &safe) in bodies.iter_mut().zip(&safe) {
+            (body.position, body.velocity) = (body.position + safe / 30.0, safe);
+        }
+    }
+    let gained = (before - way_left(&bodies)) / bodies.len() as f32;
+    let positions: Vec<Vec3> = bodies.iter().map(|body| body.position).collect();
+    assert!(gained > 20.0 && closest_pair(&positions) > 0.99, "{gained}");
 }

@@ -122,8 +122,7 @@ fn a_chaser_among_boxes_reaches_its_target_without_touching() {
             let shapes = boxes(random, 6 + seed as usize % 15);
             let start = bearing(between(random, 0.0, 360.0)) * 25.0;
             let (time, gap) = chase(bound_for(start, -start), &shapes, way, 45.0);
-            // A corner can hide between three thin rays, when they are all that is known.
-            if time.is_none() || (gap <= 0.0 && way != Way::Engine) {
+            if time.is_none() || gap <= 0.0 {
                 failures.push((way, seed, time, gap));
             }
         }

@@ -3,6 +3,7 @@
 
 use glam::Vec2;
 
+use super::corners::CornerOffset;
 use super::reroute::Request;
 use super::streams::turn_for_stream;
 use super::survey::{Crossing, Survey};
@@ -25,6 +26,7 @@ const SHARPEST_TURN: f32 = 0.6;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Lane {
     part: Part,
+    corner: Option<CornerOffset>,
     /// The turn from its path that leads there, as a cosine and a sine.
     turn: Option<Vec2>,
     /// Surveys until it may look for another way again.
@@ -51,7 +53,7 @@ impl Lane {
     }
 
     pub fn outdate(&mut self) {
-        (self.part, self.turn) = (Part::Unknown, None);
+        (self.part, self.corner, self.turn) = (Part::Unknown, None, None);
     }
 
     #[inline(always)]
@@ -84,6 +86,25 @@ impl Users {
         f32::from(users) / (TUNING.survey_in_traffic * lane_flow)
             * TUNING.lane_spacing
             * self.radius
+    }
+
+    /// For the corner at which a path bends next, if that is near and too busy for one file.
+    fn offset_at_next_corner(
+        self,
+        crossings: &[Crossing],
+        here: &Situation,
+    ) -> Option<CornerOffset> {
+        let crossing = crossings.iter().find(|own| {
+            let to_corner = here.offset_to(own.corner.point);
+            own.offset.distance(to_corner) < 0.1 * self.radius && is_in_front(own, here)
+        })?;
+        let file = TUNING.lane_spacing * self.radius;
+        let widest =
+            (self.width_for(crossing.along.users) - file).min(TUNING.corner_share * crossing.width);
+        let is_near = crossing.distance < 2.0 * widest + 2.0 * TUNING.survey_interval * self.speed;
+        let side = if crossing.way() == 0 { 1.0 } else { -1.0 };
+        (is_near && widest > file * TUNING.corner_least && crossing.against.users == 0)
+            .then(|| CornerOffset::measure(crossing.corner.point, side, widest, here))?
     }
 
     /// The metres from the right end of a gap between which an agent should go through, if it
@@ -128,7 +149,7 @@ impl Agent {
                 chosen = Some((*crossing, part));
             }
         }
-        self.lane.turn = None;
+        self.lane.turn = self.lane.corner.and(self.lane.turn);
         self.lane.part = chosen.map_or(Part::Any, |(crossing, part)| {
             let ends = [crossing.right, crossing.left].map(Point::as_dvec2);
             // A lane with no width still needs a direction.
@@ -144,6 +165,9 @@ impl Agent {
                 Part::Between { right, left, is_two_way, is_closed }
             }
         });
+        if self.lane.corner.is_none() && self.neighbours.are_many() {
+            self.lane.corner = users.offset_at_next_corner(&survey.crossings, here);
+        }
         if !is_counted {
             return;
         }
@@ -163,8 +187,18 @@ impl Agent {
     /// Turns it towards its lane, and tells avoidance which turns stay within that.
     #[inline(always)]
     pub(super) fn keep_lane(&mut self, preference: &mut Preference, here: &Situation) {
+        if let Some(corner) = self.lane.corner.filter(|_| here.looks) {
+            self.lane.turn =
+                corner.turn(here.offset_to(corner.corner), preference.direction).filter(|&turn| {
+                    let reach = TUNING.corner_probe * self.settings.radius;
+                    self.has_clear_way(turn.rotate(preference.direction) * reach, here)
+                });
+            self.lane.corner = self.lane.turn.and(self.lane.corner);
+        }
         let Part::Between { right, left, is_two_way, is_closed } = self.lane.part else {
-            if here.around.surveys.is_due(here.slot) || (here.looks && self.lane.turn.is_some()) {
+            let is_due =
+                here.around.surveys.is_due(here.slot) || (here.looks && self.lane.turn.is_some());
+            if is_due && self.lane.corner.is_none() {
                 let (mask, speed) = (self.settings.mask(), self.settings.locomotion.max_speed);
                 self.lane.turn = self
                     .neighbours
@@ -220,14 +254,14 @@ impl Agent {
         let sharpest = Vec2::new(SHARPEST_TURN, -(1.0 - SHARPEST_TURN * SHARPEST_TURN).sqrt());
         let turn = if turn.x < SHARPEST_TURN { sharpest } else { turn };
         let leg = direction * aim.length().min(lead) * 0.9;
-        let is_clear = |turn: &Vec2| {
-            let target = here.point_at(turn.rotate(leg));
-            matches!(
-                here.mesh.walk_ray(self.location, target, self.settings.mask(), |_| {}),
-                RayEnd::Reached(_)
-            )
-        };
-        [turn, (turn + Vec2::X).normalize()].into_iter().find(is_clear)
+        let turns = [turn, (turn + Vec2::X).normalize()];
+        turns.into_iter().find(|turn| self.has_clear_way(turn.rotate(leg), here))
+    }
+
+    fn has_clear_way(&self, leg: Vec2, here: &Situation) -> bool {
+        let end =
+            here.mesh.walk_ray(self.location, here.point_at(leg), self.settings.mask(), |_| {});
+        matches!(end, RayEnd::Reached(_))
     }
 }
 
@@ -255,5 +289,5 @@ fn aim_for_lane(
     (depth > 0.0 && direction.perp_dot(left) < 0.0).then_some(left)
 }
 
-stored! { struct Lane { 1 part, 2 turn, 3 reroute_delay } }
+stored! { struct Lane { 1 part, 2 turn, 3 reroute_delay, 4 corner } }
 stored! { enum Part { 0 Unknown, 1 Any, 2 Between { 1 right, 2 left, 3 is_two_way, 4 is_closed } } }

@@ -5,18 +5,21 @@
 //! the other way, queues where a gap is busy, and looks for another way where the queue is long.
 //! A gap that is one lane wide is held by one direction at a time, and so is a link.
 
+mod corners;
 mod lanes;
 mod reroute;
 mod streams;
 mod survey;
 mod traffic;
 mod turns;
+mod turnstile;
 
 pub(super) use lanes::Lane;
 pub(super) use reroute::Rerouter;
 pub(super) use survey::Survey;
 pub(super) use traffic::Traffic;
-pub(super) use turns::{Stage, Turn, Turnstile};
+pub(super) use turns::{Stage, Turn};
+pub(super) use turnstile::Turnstile;
 
 use super::agent::Agent;
 use super::preferred::Preference;
@@ -38,10 +41,11 @@ impl Agent {
         let is_counted = here.around.surveys.is_due(here.slot);
         if is_counted || (here.looks && self.lane.is_outdated(here)) || self.turn.is_at_exit(here) {
             scratch.survey.run(self, is_counted, here, &mut scratch.flood);
-            self.turn.plan(&scratch.survey, self.plan.links().next(), self.settings.radius, here);
+            let link = scratch.survey.link_start.and_then(|_| self.plan.next_link_ends(here.mesh));
+            self.turn.plan(&scratch.survey, link, here);
             self.choose_lane(is_counted, here, &mut scratch.survey);
         }
         self.keep_lane(preference, here);
-        self.await_turn(preference, here);
+        self.await_turn(preference, &scratch.neighbours, here);
     }
 }

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::reroute::Request;
 use super::traffic::{Corner, Gap, Note, Tally};
 use crate::crowd::agent::Agent;
+use crate::crowd::bodies::{Body, Flag};
 use crate::crowd::step::Situation;
 use crate::crowd::tuning::TUNING;
 use crate::geometry::plan::{Point, offset_to_segment, side};
@@ -43,10 +44,20 @@ impl Crossing {
         u8::from(self.corner.point != self.left)
     }
 
+    /// Whether two such bodies cannot pass each other in it.
+    pub(super) fn is_one_lane(&self, body: &Body) -> bool {
+        self.is_closed && self.width < width_for_two(body)
+    }
+
     /// Agents a second that it lets through, of this size and speed.
     pub fn capacity(&self, radius: f32, speed: f32) -> f32 {
         capacity(self.width, radius, speed)
     }
+}
+
+/// Metres that the centres of two such bodies need across a gap to pass. Solid ones do not give.
+pub(super) fn width_for_two(body: &Body) -> f32 {
+    2.0 * body.radius * if body.has(Flag::Solid) { TUNING.core.recip() } else { TUNING.one_lane }
 }
 
 pub(super) fn capacity(width: f32, radius: f32, speed: f32) -> f32 {
@@ -100,7 +111,10 @@ impl Survey {
             let edge = mesh.edge(self.edges[index]);
             let distance = offset_to_segment(edge.start, edge.end, here.body.point).length() as f32;
             let reach = if corners < FEW_CORNERS { far } else { near };
-            if distance * mesh.step() > reach {
+            // Those who come the other way claim the far end of a passage, however long it is.
+            if distance * mesh.step() > reach
+                && !self.crossings.iter().any(|own| own.is_one_lane(here.body))
+            {
                 break;
             }
             // Edges that follow each other often share an end.
@@ -127,7 +141,8 @@ impl Survey {
         for at in plan.points_before_link(mesh, agent.location).take(MAX_BENDS) {
             length += std::mem::replace(&mut from, at.point).distance(at.point) * mesh.step();
             self.points.push((from, length));
-            if length > reach {
+            // Two more show on which side it passes the far end of a long corridor.
+            if self.points.iter().rev().nth(2).is_some_and(|point| point.1 > reach) {
                 break;
             }
         }

@@ -109,7 +109,11 @@ impl Agent {
                     .for_each(|border| scratch.solver.limits().push(border));
                 wanted = scratch.solver.limits().nearest(wanted, top_speed);
             }
-            separation = scratch.solver.separation(locomotion.max_acceleration, time_step);
+            separation = scratch.solver.separation(
+                intent == Vec2::ZERO,
+                locomotion.max_acceleration,
+                time_step,
+            );
         }
         let delay = match preference.speed > 0.0 {
             true => 1.0 - wanted.dot(preference.direction) / preference.speed,
@@ -153,6 +157,7 @@ impl Agent {
         let mut outlook =
             Outlook::new(preference.direction, preference.speed, here.body.velocity, horizon);
         outlook.keep_right = keep_right;
+        outlook.glance = TUNING.glance * greater(1.0 - self.headway.waited / TUNING.give_time, 0.0);
         if let Some(opening) = preference.opening {
             outlook.opening = opening;
             outlook.patience = if keep_right == 0.0 { TUNING.patience } else { 0.0 };
@@ -226,7 +231,7 @@ impl Agent {
             let speed = scratch.solver.limits().fastest_along(heading, speed);
             (velocity, self.avoidance.is_deflected) =
                 (heading * self.speed_before_wall(speed, here), true);
-        } else if !scratch.solver.limits().all().is_empty() {
+        } else if self.is_led_by_velocity() || !scratch.solver.limits().all().is_empty() {
             if is_limited {
                 velocity = scratch.solver.limits().nearest(wanted, speed);
             }
@@ -244,6 +249,12 @@ impl Agent {
         }
         let direction = allowed.normalize_or_zero();
         direction * scratch.solver.limits().fastest_along(direction, allowed.length())
+    }
+
+    /// Whether only its velocity keeps it on the mesh, as the engine moves it where its order leads.
+    #[inline(always)]
+    fn is_led_by_velocity(&self) -> bool {
+        self.settings.external_body && self.control.drive.is_none()
     }
 
     /// What walls would make of `velocity` in this step, if they would change it.

@@ -11,6 +11,8 @@ use crate::navmesh::{Link, NavMesh};
 
 /// Seconds in which an agent may close the gap to the one ahead of it on a link.
 const CLOSING_TIME: f32 = 0.1;
+/// The cosine of the angle from its course within which another is neither ahead nor behind.
+const ABREAST: f32 = 0.05;
 /// The share of its speed that it keeps for someone who has landed and not moved on.
 const LEAST_LANDING_SPEED: f32 = 0.15;
 
@@ -47,9 +49,20 @@ impl Agent {
             let is_on_link = other.has(Flag::OnLink);
             // One that the game carries, or that waits, has no direction of its own.
             let course = if other.direction == Vec2::ZERO { direction } else { other.direction };
-            let is_ahead = course.dot(direction) > 0.0 && towards.dot(course + direction) > 0.0;
-            let rate = towards.dot(direction);
-            if !is_ahead || rate <= 0.0 || !(is_on_link || other.kind == Kind::Moving) {
+            // Both work out the same order, also if they came on abreast.
+            let lead = towards.dot(course + direction);
+            let is_ahead = match is_on_link {
+                true if lead.abs() < ABREAST => {
+                    course.dot(direction) > 0.0 && neighbour.index < here.slot
+                }
+                true => course.dot(direction) > 0.0 && lead > 0.0,
+                false => {
+                    other.kind == Kind::Moving
+                        && neighbour.is_in_the_way(direction * (2.0 * neighbour.distance))
+                }
+            };
+            let rate = towards.dot(direction).max(if neighbour.gap < 0.0 { ABREAST } else { 0.0 });
+            if !is_ahead || rate <= 0.0 {
                 return speed;
             }
             let closing = neighbour.gap / CLOSING_TIME.max(2.0 * here.time_step);

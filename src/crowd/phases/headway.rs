@@ -37,6 +37,18 @@ impl Headway {
 }
 
 impl Agent {
+    /// Whether it has made no headway for `seconds`. One that is still going round has longer.
+    #[inline(always)]
+    pub(in crate::crowd) fn is_stuck_for(&self, seconds: f32) -> bool {
+        self.headway.waited > seconds && {
+            let is_slow = self.real_velocity().length()
+                < TUNING.creeping * self.settings.locomotion.max_speed;
+            is_slow
+                || self.headway.is_blocked
+                || self.headway.waited > TUNING.circling_patience * seconds
+        }
+    }
+
     #[inline(always)]
     pub(in crate::crowd) fn measure_headway(
         &mut self,
@@ -52,7 +64,7 @@ impl Agent {
         self.headway.update(lesser(pace, 1.0), delay, here.time_step);
         let limit = if awaits_turn { TUNING.turn_blocked_after } else { TUNING.blocked_after };
         let is_blocked = !self.is_idle()
-            && (self.headway.waited > limit
+            && (self.is_stuck_for(limit)
                 || self.progress == Progress::Obstructed
                 || (here.grid.is_some() && self.field_march.has_failed()));
         if is_blocked && !self.headway.is_blocked {

@@ -9,5 +9,5 @@ mod right_of_way;
 
 pub(super) use avoidance::Avoidance;
 pub(super) use headway::Headway;
-pub(super) use neighbours::{Neighbour, Neighbours, is_disturbed};
+pub(super) use neighbours::{Neighbour, Neighbours, is_in_traffic};
 pub(super) use right_of_way::{Precedence, Yielding, meet};

@@ -6,6 +6,7 @@ use glam::Vec2;
 use crate::crowd::bodies::{Body, Flag, Kind};
 use crate::crowd::step::{Scratch, Situation};
 use crate::crowd::tuning::TUNING;
+use crate::steering::Locomotion;
 use crate::steering::avoidance::tie_break;
 use crate::steering::lanes::{greater, lesser};
 use crate::stored::{require, stored};
@@ -25,6 +26,8 @@ pub(crate) struct Neighbours {
     found: u8,
     /// Metres that its next search needs to cover; infinite if that is due at once.
     range: f32,
+    /// Whether someone has appeared beside it, so that it looks at once.
+    pub is_alerted: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,14 +60,14 @@ impl Neighbour {
 
 impl Default for Neighbours {
     fn default() -> Self {
-        Self { contacts: [0; _], count: 0, found: 0, range: f32::INFINITY }
+        Self { contacts: [0; _], count: 0, found: 0, range: f32::INFINITY, is_alerted: false }
     }
 }
 
 impl Neighbours {
     #[inline(always)]
     pub fn are_unknown(&self) -> bool {
-        self.range == f32::INFINITY
+        self.range == f32::INFINITY || self.is_alerted
     }
 
     /// Whether the agent is in a throng.
@@ -78,12 +81,12 @@ impl Neighbours {
     pub(in crate::crowd) fn update(
         &mut self,
         here: &Situation,
-        top_speed: f32,
+        locomotion: &Locomotion,
         scratch: &mut Scratch,
     ) {
         scratch.neighbours.clear();
         if here.looks {
-            return self.search(here, top_speed, scratch);
+            return self.search(here, locomotion, scratch);
         }
         for &index in &self.contacts[..usize::from(self.count)] {
             let is_there = |other: &&Body| other.kind != Kind::Absent && index != here.slot;
@@ -94,9 +97,11 @@ impl Neighbours {
     }
 
     #[inline(always)]
-    fn search(&mut self, here: &Situation, top_speed: f32, scratch: &mut Scratch) {
+    fn search(&mut self, here: &Situation, locomotion: &Locomotion, scratch: &mut Scratch) {
         let (own, bodies) = (here.body, here.around.bodies);
-        let speed = greater(top_speed, own.velocity.length_squared().sqrt());
+        let is_new = self.range == f32::INFINITY;
+        self.is_alerted = false;
+        let speed = greater(locomotion.max_speed, own.velocity.length_squared().sqrt());
         let stride =
             speed * greater(here.around.settings.avoidance_horizon, 3.0 * here.look_interval);
         let (behind, centre) = (BEHIND * own.radius, own.centre(here.mesh.step()));
@@ -133,12 +138,19 @@ impl Neighbours {
         self.found = found.len() as u8;
 
         let (time, mut gaps) = (here.look_interval + TUNING.contact_time, [0.0; MAX_CONTACTS]);
+        // Metres that two bodies may gain on each other by swerving before the next look.
+        let swerve = lesser(locomotion.max_acceleration * here.look_interval, 2.0 * speed)
+            * here.look_interval;
+        let margin = 0.5 * own.radius + greater(0.3 * speed * time, swerve);
         for index in found.iter().map(|found| found.index()) {
             let other = &bodies.all[index as usize];
             let neighbour = Neighbour::new(here, index, other);
-            if !other.has(Flag::Awake) && other.kind == Kind::Idle && wakes(own, other, &neighbour)
-            {
-                scratch.woken.push(index);
+            let is_told = match other.has(Flag::Awake) {
+                true => is_new && other.kind == Kind::Moving && other.velocity != Vec2::ZERO,
+                false => other.kind == Kind::Idle && wakes(own, other, &neighbour),
+            };
+            if is_told {
+                scratch.alerted.push(index);
             }
             if !own.avoids(other) {
                 continue;
@@ -146,7 +158,7 @@ impl Neighbours {
             scratch.neighbours.push(neighbour);
             let closing =
                 (own.velocity - other.velocity).dot(neighbour.offset) / neighbour.distance;
-            if neighbour.gap < 0.5 * own.radius + (greater(closing, 0.0) + 0.3 * speed) * time {
+            if neighbour.gap < margin + greater(closing, 0.0) * time {
                 self.keep_in_mind(&neighbour, &mut gaps);
             }
         }
@@ -169,33 +181,32 @@ impl Neighbours {
     }
 }
 
-/// Whether a sleeper overlaps the body, or is near its way.
-fn wakes(own: &Body, sleeper: &Body, neighbour: &Neighbour) -> bool {
-    let is_near_the_way = || {
-        let reach = own.radius + sleeper.radius;
-        let along =
-            (neighbour.offset.dot(own.intent) / own.intent.length_squared()).clamp(0.0, 1.0);
-        (neighbour.offset - own.intent * along).length_squared() < 2.5 * reach * reach
-    };
-    sleeper.avoids(own)
-        && (neighbour.gap < -0.04 * sleeper.radius
-            || (own.intent != Vec2::ZERO && is_near_the_way()))
+/// Whether an idler is near the way that `own` would take, if that is `offset` from it.
+#[inline]
+fn is_near_the_way(own: &Body, idler: &Body, offset: Vec2) -> bool {
+    own.intent != Vec2::ZERO && {
+        let reach = own.radius + idler.radius;
+        let along = (offset.dot(own.intent) / own.intent.length_squared()).clamp(0.0, 1.0);
+        (offset - own.intent * along).length_squared() < 2.5 * reach * reach
+    }
 }
 
-/// Whether an agent at rest has any reason to move.
+fn wakes(own: &Body, sleeper: &Body, neighbour: &Neighbour) -> bool {
+    // Two that lean on each other at rest must not wake each other in turn.
+    let depth = if own.velocity == Vec2::ZERO && own.kind == Kind::Idle { 0.3 } else { 0.0 };
+    sleeper.avoids(own)
+        && (neighbour.gap < -depth * sleeper.radius
+            || is_near_the_way(own, sleeper, neighbour.offset))
+}
+
+/// Whether someone who walks could make an agent at rest move.
 #[inline]
-pub(in crate::crowd) fn is_disturbed(here: &Situation, neighbours: &[Neighbour]) -> bool {
-    neighbours.iter().any(|neighbour| {
-        let other = here.body_of(neighbour);
-        let overlaps = neighbour.gap < -0.01 * (here.body.radius + other.radius);
-        overlaps
-            || (other.intent != Vec2::ZERO
-                && wakes(other, here.body, &Neighbour { offset: -neighbour.offset, ..*neighbour }))
-    })
+pub(in crate::crowd) fn is_in_traffic(here: &Situation, neighbours: &[Neighbour]) -> bool {
+    neighbours.iter().any(|own| is_near_the_way(here.body_of(own), here.body, -own.offset))
 }
 
 stored! {
-    struct Neighbours { 1 contacts, 2 count, 3 found, 4 range }
+    struct Neighbours { 1 contacts, 2 count, 3 found, 4 range, 5 is_alerted }
     check |own| {
         let is_possible = usize::from(own.count) <= MAX_CONTACTS && own.range >= 0.0;
         require(is_possible, "no run could have led to an agent's neighbours")

@@ -35,7 +35,11 @@ impl Precedence {
     pub(in crate::crowd) fn of(agent: &Agent) -> Self {
         match agent.turn.stage {
             _ if matches!(agent.arrival, Arrival::Strolling(_)) => Self::Parking,
-            _ if agent.stands_by() || agent.arrival == Arrival::InReach => Self::Idle,
+            _ if agent.stands_by()
+                || matches!(agent.arrival, Arrival::InReach | Arrival::Easing(_)) =>
+            {
+                Self::Idle
+            }
             Stage::Waiting => Self::Waiting,
             Stage::Passing => Self::Passing,
             Stage::Leaving => Self::Leaving,
@@ -189,11 +193,13 @@ impl Stance {
                 (encounter.core, encounter.is_heedless) = (reach, true);
                 false
             }
+            // Late comers move a cluster up until it lies round its goal.
             Role::Outranks
                 if other.has_taken_goal_of(own) || own.precedence == Precedence::Idle =>
             {
                 encounter.mobility = if own.precedence == other.precedence { 1.0 } else { 0.0 };
-                false
+                encounter.give = TUNING.cluster_give * self.hope;
+                own.precedence != Precedence::Idle
             }
             Role::Outranks => {
                 let is_senior = own.priority > other.priority;
@@ -244,9 +250,12 @@ impl Yielding {
         if !matches!(role, Role::Yields | Role::Dodges) || other.intent == Vec2::ZERO {
             return;
         }
-        // One who walks can steer round what is ahead. Late comers go round those at their goal.
+        // One who walks can steer round what is ahead. Late comers and chasers stop by themselves.
         let can_steer = own.precedence > Precedence::Waiting && is_ahead && !stance.is_held_up;
-        if can_steer || own.has_taken_goal_of(other) {
+        if can_steer
+            || own.has_taken_goal_of(other)
+            || other.is_after(own, own.centre(here.mesh.step()))
+        {
             return;
         }
         let horizon = here.around.settings.avoidance_horizon

@@ -4,6 +4,8 @@ mod repair;
 
 pub(super) use repair::{DEARER, MeshChange};
 
+use glam::Vec3;
+
 use crate::navmesh::{DenseIds, Location, NONE, NavMesh};
 use crate::path::{Arrival, Bend, Corridor, Waypoint};
 use crate::stored::stored;
@@ -125,6 +127,12 @@ impl Plan {
         self.corridor.extend(mesh, crossed);
         self.bend = None;
         walkable
+    }
+
+    /// Where the next link starts and ends.
+    pub fn next_link_ends(&self, mesh: &NavMesh) -> Option<[Vec3; 2]> {
+        let landing = self.rest.iter().rfind(|own| matches!(own.arrival, Arrival::Link(_)))?;
+        Some([self.end_of_walk(), landing.at].map(|end| mesh.position(end)))
     }
 
     /// Whether `end` is the end of the whole path.

@@ -2,7 +2,7 @@
 //!
 //! It has arrived at its goal, or in the cluster round a goal that others have taken.
 
-use glam::Vec3Swizzles;
+use glam::{Vec2, Vec3Swizzles};
 
 use super::Follower;
 use super::follow::Aim;
@@ -61,7 +61,7 @@ impl Follower<'_> {
             return false;
         }
         // Against a wall the ground round a goal never fills.
-        if waited > TUNING.give_up_after && self.is_in_cluster() {
+        if agent.is_stuck_for(TUNING.give_up_after) && self.is_in_cluster() {
             return true;
         }
         // Otherwise a queue would settle as a long tail: it goes round until the inside is full.
@@ -82,7 +82,7 @@ impl Follower<'_> {
         let inside =
             (goal.distance(agent.position.xz()) - agent.settings.arrival_radius - radius).max(0.0);
         let mut covered = 0.0;
-        bodies.grid.visit(goal, inside, |index, _| {
+        bodies.grid.visit(goal, (inside - radius).max(0.0), |index, _| {
             let body = &bodies.all[index as usize];
             let counts = body.has(Flag::AtGoal) && here.body.avoids(body);
             covered += if counts { body.radius * body.radius } else { 0.0 };
@@ -92,8 +92,9 @@ impl Follower<'_> {
 
     /// Waits where there is no room left, and then reports its arrival.
     pub fn ease_in(&mut self) {
+        let rate = if self.agent.velocity() == Vec2::ZERO { 1.0 } else { TUNING.restless_easing };
         let waited = match self.agent.arrival {
-            Arrival::Easing(waited) => waited + self.here.time_step,
+            Arrival::Easing(waited) => waited + rate * self.here.time_step,
             // It has reported already.
             Arrival::Returning(_) => f32::INFINITY,
             _ => 0.0,
@@ -120,6 +121,14 @@ impl Follower<'_> {
     pub fn speed_home(&mut self, next: Aim) -> f32 {
         let is_in_cluster = self.here.body.has(Flag::AtGoal) && self.is_in_cluster();
         let agent = &mut *self.agent;
+        let was_sent_off = agent.avoidance.is_making_way()
+            || agent.plan.end != agent.location && self.here.body.intent != Vec2::ZERO;
+        // Where it is sent to make way is no spot of its own.
+        if agent.arrival == Arrival::Settling && agent.avoidance.is_making_way() {
+            agent.arrival = Arrival::AtSpot(0);
+        } else if is_in_cluster && !was_sent_off && agent.motion.velocity != Vec2::ZERO {
+            agent.arrival = Arrival::Settling;
+        }
         let (Arrival::AtSpot(returns) | Arrival::Strolling(returns)) = agent.arrival else {
             return 0.0;
         };

@@ -4,8 +4,9 @@ use glam::{Vec2, Vec3};
 
 use super::{Follower, Leg, Preference};
 use crate::crowd::agent::{Arrival, Footing, Order, Progress};
+use crate::crowd::bodies::Kind;
 use crate::crowd::gaps::Stage;
-use crate::crowd::phases::Neighbour;
+use crate::crowd::phases::{Neighbour, Precedence};
 use crate::crowd::report::EventKind;
 use crate::crowd::tuning::TUNING;
 use crate::path::Bend;
@@ -142,9 +143,19 @@ impl Follower<'_> {
     pub fn can_enter_link(&self, next: Aim) -> bool {
         let (settings, speed) = (&self.agent.settings, self.agent.motion.velocity.length());
         let near = (speed * self.here.time_step).max(settings.locomotion.turning_radius(speed));
-        // Someone who will not move may stand on the start.
-        let is_shut_out = self.agent.headway.waited > TUNING.give_up_after;
-        let radii = 0.2 + self.agent.headway.delay * if is_shut_out { 3.0 } else { 1.0 };
+        // Others may keep it from the very start, so of those round that the nearest goes first.
+        let is_first = || {
+            let is_nearer = |own: &Neighbour| {
+                let other = self.here.body_of(own);
+                let is_rival =
+                    other.kind == Kind::Moving && other.precedence == Precedence::Passing;
+                is_rival && own.offset.distance(next.offset) < next.distance
+            };
+            !self.neighbours.iter().any(is_nearer)
+        };
+        let headway = &self.agent.headway;
+        let is_shut_out = headway.waited > TUNING.give_up_after;
+        let radii = 0.2 + headway.delay * if is_shut_out || is_first() { 3.0 } else { 0.0 };
         next.distance <= near.max(4.0 * self.here.mesh.step()) + settings.radius * radii
             && self.agent.turn.stage != Stage::Waiting
     }
@@ -183,7 +194,7 @@ impl Follower<'_> {
                 }
                 let agent = &mut *self.agent;
                 agent.plan.take_link();
-                agent.turn.enter_link(end);
+                agent.turn.enter_link();
                 agent.location = landing;
                 agent.footing =
                     Footing::Link { index: Some(end / 2), start: agent.position, arc_height: 0.0 };

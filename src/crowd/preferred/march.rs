@@ -9,13 +9,12 @@ use super::{Follower, Preference};
 use crate::crowd::agent::{Agent, Arrival, Progress};
 use crate::crowd::fields::Followed;
 use crate::crowd::report::EventKind;
+use crate::crowd::tuning::TUNING;
 use crate::flow::{FlowSample, FlowStatus, GridField};
 use crate::stored::stored;
 
 /// The share of the ground round a goal that settled bodies must cover for it to be full.
 const PACKING: f32 = 0.4;
-/// Seconds of being held up behind those who have settled, after which there is no room further in.
-const SETTLE_AFTER: f32 = 1.5;
 /// Cells along the field to the point that a path round a wall leads to: at least, and at most.
 const ROUNDING_REACH: [usize; 2] = [3, 64];
 /// Cells by which each path that has failed moves that point on.
@@ -155,7 +154,7 @@ impl Follower<'_> {
         }
         let depth = sample.cost / field.rate_at(agent.position) - radius;
         let ground = depth.max(0.0) * (std::f32::consts::PI * depth + field.frontage());
-        followed.settled_area >= PACKING * ground || agent.headway.waited > SETTLE_AFTER
+        followed.settled_area >= PACKING * ground || agent.is_stuck_for(TUNING.give_up_after)
     }
 
     /// Whether the navmesh stops it, or turns it far aside, just ahead. A wall that the grid
@@ -166,9 +165,12 @@ impl Follower<'_> {
             .max(2.0 * agent.settings.locomotion.max_speed * self.here.time_step);
         let ahead = offset.clamp_length_max(reach);
         let mut free = ahead;
-        field.visit_walls(agent.position, agent.settings.radius, reach, |normal, distance| {
-            free += normal * (-free.dot(normal) - distance).max(0.0);
-        });
+        // The grid's corners are round and those of the mesh are not, so it can be caught on one.
+        if agent.headway.waited < TUNING.wedged {
+            field.visit_walls(agent.position, agent.settings.radius, reach, |normal, distance| {
+                free += normal * (-free.dot(normal) - distance).max(0.0);
+            });
+        }
         let target = self.here.point_at(free);
         let reached = self.here.mesh.slide(agent.location, target, agent.settings.mask(), |_| {});
         reached.point.distance(target) * step > 0.6 * ahead.length() + 8.0 * step

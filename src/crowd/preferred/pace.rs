@@ -96,7 +96,13 @@ impl Follower<'_> {
             if is_slow {
                 self.agent.motion.velocity = Vec2::ZERO;
             }
-            return if can_arrive { self.arrive() } else { 0.0 };
+            if can_arrive {
+                self.arrive();
+                if self.agent.arrival == Arrival::Settling && turning_radius == 0.0 {
+                    self.agent.arrival = Arrival::AtSpot(0);
+                }
+            }
+            return 0.0;
         }
         // It aims a little inside the radius, so as to cross it rather than creep up to it.
         let room = distance - 0.9 * arrival_radius - self.skid(next).min(0.5 * distance);

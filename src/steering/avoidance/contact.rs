@@ -57,17 +57,27 @@ impl Solver {
         self.planes.exclude(*wish)
     }
 
-    /// The velocity at which the body moves out of overlaps, and can still brake.
+    /// The metres by which the body would have to move to end its overlaps. For one that stands it
+    /// is zero where they nearly cancel, or a packed throng would never come to rest.
     #[inline(always)]
-    pub fn separation(&self, brakes: f32, time_step: f32) -> Vec2 {
-        let urgency = greater(TUNING.separation_time, 3.0 * time_step).recip();
-        let mut sum = Vec2::ZERO;
+    pub fn overlap(&self, is_standing: bool) -> Vec2 {
+        let (mut sum, mut reach) = (Vec2::ZERO, f32::INFINITY);
         for encounter in &self.encounters {
             let depth = encounter.reach - encounter.distance;
-            if depth > TUNING.slack * encounter.reach {
+            if depth > 0.0 {
                 sum -= encounter.offset * (depth * encounter.mobility / encounter.distance);
+                reach = lesser(encounter.reach, reach);
             }
         }
+        let slack = if is_standing { TUNING.slack * reach } else { 0.0 };
+        if sum.length_squared() > slack * slack { sum } else { Vec2::ZERO }
+    }
+
+    /// The velocity at which the body moves out of overlaps, and can still brake.
+    #[inline(always)]
+    pub fn separation(&self, is_standing: bool, brakes: f32, time_step: f32) -> Vec2 {
+        let (urgency, sum) =
+            (greater(TUNING.separation_time, 3.0 * time_step).recip(), self.overlap(is_standing));
         match sum == Vec2::ZERO {
             true => sum,
             false => sum * lesser(urgency, (2.0 * brakes / sum.length()).sqrt()),

@@ -31,6 +31,9 @@ pub(crate) struct Outlook {
     pub velocity: Vec2,
     /// Seconds.
     pub horizon: f32,
+    /// The share of its speed that it counts on after it has only grazed another. That falls to
+    /// nothing for a blow in the middle.
+    pub glance: f32,
     /// The sine of the angle by which it favours its right when it is stopped dead.
     pub keep_right: f32,
     /// The sines of the furthest turns to the right and the left that still lead through its gap.
@@ -44,7 +47,16 @@ impl Outlook {
     #[inline(always)]
     pub fn new(direction: Vec2, speed: f32, velocity: Vec2, horizon: f32) -> Self {
         let opening = [0.0; 2];
-        Self { direction, speed, velocity, horizon, keep_right: 0.0, opening, patience: 0.0 }
+        Self {
+            direction,
+            speed,
+            velocity,
+            horizon,
+            glance: 1.0,
+            keep_right: 0.0,
+            opening,
+            patience: 0.0,
+        }
     }
 
     /// With x along its direction and y to the left.
@@ -64,6 +76,7 @@ struct Obstacle {
     /// The squared length of a tangent to it.
     clearance: f32,
     least_speed: f32,
+    reach_squared: f32,
 }
 
 impl Obstacle {
@@ -79,6 +92,7 @@ impl Obstacle {
             scale: outlook.speed * gain,
             base: outlook.local(outlook.velocity) * (1.0 - gain) - velocity,
             clearance: greater(encounter.distance * encounter.distance - reach * reach, 0.0),
+            reach_squared: reach * reach,
             least_speed: encounter.give * outlook.speed,
         }
     }
@@ -153,6 +167,11 @@ fn shorten_by_body(runs: &mut [f32; SAMPLES], obstacle: &Obstacle, outlook: &Out
         let hits = (along > 0.0) & (discriminant > 0.0);
         let time = obstacle.clearance / (along + greater(discriminant, 0.0).sqrt());
         let onward = greater(obstacle.velocity.dot(direction), obstacle.least_speed);
+        // A glancing blow costs less than one in the middle.
+        let closing = direction * obstacle.scale + obstacle.base;
+        let depth = discriminant / (closing.length_squared() * obstacle.reach_squared);
+        let onward = onward
+            + greater(outlook.speed - onward, 0.0) * outlook.glance * greater(1.0 - depth, 0.0);
         let run = outlook.speed * time + (outlook.horizon - time) * onward;
         let counts = hits & (time < outlook.horizon);
         runs[sample] = lesser(if counts { run } else { f32::MAX }, runs[sample]);

@@ -47,7 +47,7 @@ pub(crate) struct Encounter {
 }
 
 impl Encounter {
-    /// With an equal, which does half of the avoiding if it moves.
+    /// With an equal, which is taken to keep its course.
     #[inline(always)]
     pub fn new(offset: Vec2, velocity: Vec2, reach: f32) -> Self {
         Self {
@@ -58,7 +58,7 @@ impl Encounter {
             kept: reach,
             core: reach,
             passing: reach,
-            responsibility: if velocity.dot(offset) < 0.0 { 0.5 } else { 1.0 },
+            responsibility: 1.0,
             give: 0.0,
             mobility: 1.0,
             is_heedless: false,

@@ -23,10 +23,22 @@ pub(crate) struct Tuning {
     pub near: f32,
     /// Seconds in which bodies that overlap move apart.
     pub separation_time: f32,
-    /// The share of their reach by which bodies may overlap and stay at rest.
+    /// The share of its reach by which a body may be pushed and stay at rest.
     pub slack: f32,
     /// The least seconds that a body allows itself to step aside.
     pub sidestep_time: f32,
+
+    // Batches, whose bodies have no right of way.
+    /// All who are held up turn the same way, so that a jam turns like a wheel. This is the sine.
+    pub keep_right: f32,
+    /// The share of its preferred speed below which a body is stopped.
+    pub stopped: f32,
+    /// The share of their reach by which it then backs off from others.
+    pub elbow_room: f32,
+    /// The share of its brakes that it counts on, as it may have to brake and swerve at once.
+    pub brakes: f32,
+    /// The share of its preferred speed below which it counts less on sliding past others.
+    pub crawl: f32,
 }
 
 pub(crate) const TUNING: Tuning = Tuning {
@@ -39,6 +51,12 @@ pub(crate) const TUNING: Tuning = Tuning {
     in_line: 0.5,
     near: 0.1,
     separation_time: 0.1,
-    slack: 0.01,
+    slack: 0.015,
     sidestep_time: 0.2,
+
+    keep_right: 0.5,
+    stopped: 0.3,
+    elbow_room: 0.12,
+    brakes: 0.8,
+    crawl: 0.2,
 };
