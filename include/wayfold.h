@@ -1260,6 +1260,16 @@ WF_ENUM(wf_movement) {
     WF_MOVEMENT_HEADING_FIRST = 1,
 };
 
+/// How much work a step spends on an agent. Lower it for those that the player is far from.
+WF_ENUM(wf_detail) {
+    /// All that agents do.
+    WF_DETAIL_FULL = 0,
+    /// It looks ahead a third as often, so it swerves later.
+    WF_DETAIL_REDUCED = 1,
+    /// It only follows its path, and avoids nobody. Others go round it.
+    WF_DETAIL_MINIMAL = 2,
+};
+
 /// What a body can do.
 typedef struct {
     /// Default free.
@@ -1319,6 +1329,10 @@ typedef struct {
     uint32_t keeps_radius;
     /// Metres that it keeps from walls and ledges whatever its radius is. Default 0.
     float clearance;
+    /// Flag: it takes another way when that is quicker than a queue. Default 1.
+    uint32_t reroutes;
+    /// Default full.
+    wf_detail detail;
 } wf_agent_settings;
 
 /// Fills in the defaults.
@@ -1930,7 +1944,7 @@ typedef struct {
     uint32_t size;
     /// Default weighted sum.
     wf_blend blend;
-    /// Feelers for each body, from 1 to 9, spread evenly. Default 3.
+    /// Feelers for each body, from 1 to 9, spread evenly. Up to 5 sweep while it moves. Default 3.
     uint32_t feeler_count;
     /// Degrees from the heading to the outermost feelers, up to 180. Default 45.
     float feeler_angle;
@@ -2037,7 +2051,7 @@ wf_status wf_steering_get_forces(wf_steering steering,
                                  uint32_t *count);
 
 /// For each body, writes the velocity nearest to its preferred one that keeps it clear of the other
-/// bodies and the shapes, by optimal reciprocal collision avoidance (ORCA).
+/// bodies and the shapes.
 wf_status wf_steering_avoid(wf_steering steering,
                             const wf_body *bodies,
                             uint32_t count,

@@ -580,8 +580,7 @@ public:
     Result<uint32_t> get_forces(Span<Vec3> forces) const noexcept;
 
     /// For each body, writes the velocity nearest to its preferred one that keeps it clear of the
-    /// other bodies and the shapes, by optimal reciprocal collision avoidance (ORCA). Calls
-    /// wf_steering_avoid.
+    /// other bodies and the shapes. Calls wf_steering_avoid.
     Result<> avoid(
         Span<const Body> bodies, Span<const Vec3> preferred, float time_step,
         Span<Vec3> safe) const noexcept;

@@ -15,6 +15,7 @@ using BakeVolume = wf_bake_volume;
 using JobStatus = wf_job_status;
 using PathStatus = wf_path_status;
 using Movement = wf_movement;
+using Detail = wf_detail;
 using AgentStatus = wf_agent_status;
 using FormationShape = wf_formation_shape;
 using EventKind = wf_event_kind;

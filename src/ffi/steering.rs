@@ -369,7 +369,7 @@ pub unsafe extern "C" fn wf_steering_get_forces(
 }
 
 /// For each body, writes the velocity nearest to its preferred one that keeps it clear of the other
-/// bodies and the shapes, by optimal reciprocal collision avoidance (ORCA).
+/// bodies and the shapes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_steering_avoid(
     steering: wf_steering,

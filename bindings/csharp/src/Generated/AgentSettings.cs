@@ -17,6 +17,22 @@ namespace Wayfold.Core
         HeadingFirst = 1,
     }
 
+    /// <summary>
+    /// How much work a step spends on an agent. Lower it for those that the player is far
+    /// from.
+    /// </summary>
+    public enum Detail
+    {
+        /// <summary>All that agents do.</summary>
+        Full = 0,
+
+        /// <summary>It looks ahead a third as often, so it swerves later.</summary>
+        Reduced = 1,
+
+        /// <summary>It only follows its path, and avoids nobody. Others go round it.</summary>
+        Minimal = 2,
+    }
+
     /// <summary>What a body can do.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Locomotion
@@ -167,6 +183,20 @@ namespace Wayfold.Core
         /// Metres that it keeps from walls and ledges whatever its radius is. Default 0.
         /// </summary>
         public float Clearance;
+
+        private int reroutes;
+
+        /// <summary>
+        /// If true, it takes another way when that is quicker than a queue. Default true.
+        /// </summary>
+        public bool Reroutes
+        {
+            readonly get => reroutes != 0;
+            set => reroutes = value ? 1 : 0;
+        }
+
+        /// <summary>Default full.</summary>
+        public Detail Detail;
     }
 
     public unsafe partial struct AgentSettings

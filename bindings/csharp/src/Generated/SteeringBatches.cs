@@ -27,7 +27,10 @@ namespace Wayfold.Core
         /// <summary>Default weighted sum.</summary>
         public Blend Blend;
 
-        /// <summary>Feelers for each body, from 1 to 9, spread evenly. Default 3.</summary>
+        /// <summary>
+        /// Feelers for each body, from 1 to 9, spread evenly. Up to 5 sweep while it moves.
+        /// Default 3.
+        /// </summary>
         public int FeelerCount;
 
         /// <summary>
@@ -260,7 +263,7 @@ namespace Wayfold.Core
 
         /// <summary>
         /// For each body, writes the velocity nearest to its preferred one that keeps it clear of
-        /// the other bodies and the shapes, by optimal reciprocal collision avoidance (ORCA).
+        /// the other bodies and the shapes.
         /// </summary>
         public void Avoid(ReadOnlySpan<SteeringBody> bodies, ReadOnlySpan<Vec3> preferred, float timeStep, Span<Vec3> safe)
         {
