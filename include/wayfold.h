@@ -3215,7 +3215,7 @@ WF_ENUM(wf_combination) {
     WF_COMBINATION_MAXIMUM = 3,
     /// The new one.
     WF_COMBINATION_REPLACE = 4,
-    /// The higher if the new one is positive, and the lower if it is negative. Doing it again
+    /// The one that is further from zero, or the new one if they are as far. Doing it again
     /// changes nothing, so it suits a source that stamps in every frame.
     WF_COMBINATION_HOLD = 5,
 };

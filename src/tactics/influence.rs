@@ -33,7 +33,7 @@ pub enum Combination {
     Maximum,
     /// The new one.
     Replace,
-    /// The higher if the new one is positive, and the lower if it is negative. Doing it again
+    /// The one that is further from zero, or the new one if they are as far. Doing it again
     /// changes nothing, so it suits a source that stamps in every frame.
     Hold,
 }
@@ -47,8 +47,7 @@ impl Combination {
             Self::Minimum => old.min(new),
             Self::Maximum => old.max(new),
             Self::Replace => new,
-            Self::Hold if new > 0.0 => old.max(new),
-            Self::Hold if new < 0.0 => old.min(new),
+            Self::Hold if new.abs() >= old.abs() => new,
             Self::Hold => old,
         })
     }

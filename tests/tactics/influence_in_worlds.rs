@@ -139,6 +139,19 @@ fn a_source_leaves_the_same_values_at_any_frame_rate() {
 }
 
 #[test]
+fn the_rim_of_a_source_does_not_wipe_out_one_of_the_other_sign() {
+    let (friend, enemy) =
+        (Stamp::source(at(5.5, 5.5), 4.0, 1.0), Stamp::source(at(8.5, 5.5), 4.0, -1.0));
+    for sources in [[friend, enemy], [enemy, friend]] {
+        let (mut world, _, map) = open_world(|_| {});
+        world.stamp_influence(map, &sources).unwrap();
+        for (x, value) in [(5.5, 1.0), (6.5, 0.75), (7.5, -0.75), (8.5, -1.0)] {
+            assert_near(world.sample_influence(map, at(x, 5.5)).unwrap(), value, 1e-5);
+        }
+    }
+}
+
+#[test]
 fn one_at_the_foot_of_a_wall_neither_reads_nor_stamps_its_top() {
     let mut blocked = 0;
     for shift in 0..6 {

@@ -96,7 +96,7 @@ pub enum wf_combination {
     Maximum = 3,
     /// The new one.
     Replace = 4,
-    /// The higher if the new one is positive, and the lower if it is negative. Doing it again
+    /// The one that is further from zero, or the new one if they are as far. Doing it again
     /// changes nothing, so it suits a source that stamps in every frame.
     Hold = 5,
 }

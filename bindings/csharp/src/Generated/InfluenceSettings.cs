@@ -40,7 +40,7 @@ namespace Wayfold.Core
         Replace = 4,
 
         /// <summary>
-        /// The higher if the new one is positive, and the lower if it is negative. Doing it again
+        /// The one that is further from zero, or the new one if they are as far. Doing it again
         /// changes nothing, so it suits a source that stamps in every frame.
         /// </summary>
         Hold = 5,

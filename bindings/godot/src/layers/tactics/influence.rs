@@ -162,7 +162,7 @@ macro_rules! influence_class {
             /// It replaces the old.
             #[constant]
             const COMBINE_REPLACE: i32 = 4;
-            /// The higher stays if the new value is positive, and the lower if it is negative. For
+            /// The value that is further from zero stays, or the new one if they are as far. For
             /// stamps in every frame, it gives the same values at any frame rate.
             #[constant]
             const COMBINE_HOLD: i32 = 5;
