@@ -80,8 +80,16 @@ func test_a_broken_file_shows_its_error_and_loses_nothing() -> void:
 	await _fill("/root/machine/0", "pause", "4")
 	_write(SCRATCH, SENTRY)
 	check_equal(await _save(), SENTRY, "a file that has changed on disk meanwhile")
-	_editor.get_child(-1).canceled.emit()
-	_editor.file.reload()
+	var dialog: ConfirmationDialog = _editor.get_child(-1)
+	_editor.save_all()
+	check_equal(_editor.get_child(-1), dialog, "the question after another save")
+	_editor.rescue_edits()
+	check(": 4," in FileAccess.get_file_as_string(SCRATCH + ".unsaved"), "quitting keeps the edits")
+	button_in(dialog, "Reload").pressed.emit()
+	check_equal(_editor.file.document.get_text(), SENTRY, "the text after Reload")
+	_editor.file.undo()
+	check_equal(_editor.file.value_at("/root/machine/0/pause"), 4.0, "the edit after undo")
+	_editor.file.redo()
 
 
 func test_errors_come_and_go_as_one_types_and_undo_takes_it_all_back() -> void:
@@ -107,9 +115,38 @@ func test_renames_follow_their_uses() -> void:
 	await _open(SENTRY)
 	await _fill("/root/machine/2", "action", "stab")
 	await click(_editor.blackboard.find_child("health", true, false).get_child(0))
+	for refused: String in ["max health", "not", "target.age", "route"]:
+		await type(refused)
+		press_key(KEY_ENTER)
+		check_equal(_editor.file.value_at("/root/from_any/0/if"), "health < 20", "the formula")
+		await click(_editor.blackboard.find_child("health", true, false).get_child(0))
 	await type("life")
-	press_key(KEY_ENTER)
-	check_equal(await _save(), SENTRY.replace("strike", "stab").replace("health", "life"), "it")
+	_editor.save_all()
+	var renamed: String = SENTRY.replace("strike", "stab").replace("health", "life")
+	check_equal(FileAccess.get_file_as_string(SCRATCH), renamed, "the file")
+
+
+func test_lines_of_a_file_are_pasted_and_a_subtree_is_duplicated() -> void:
+	await _open('{ "nodes": { "rest": { "sequence": [] } }, "root": { "selector": [] } }')
+	DisplayServer.clipboard_set('\t// First.\r\n\t{ "wait": 1 },\r\n\t{ "wait": 2 }, // Last.')
+	_editor.outline.run("Paste")
+	check_equal(_editor.file.list_at("/root/selector"), [{"wait": 1.0}, {"wait": 2.0}], "them")
+	_editor.file.select("/nodes/rest")
+	_editor.outline.run("Duplicate")
+	check_equal(
+		_editor.file.data.nodes, {"rest": {"sequence": []}, "rest_2": {"sequence": []}}, "it"
+	)
+	check_equal((await _save()).count("//"), 2, "the number of comments")
+
+
+func test_edits_follow_a_file_that_is_moved() -> void:
+	await _open(SENTRY, "res://before.json")
+	await _fill("/root/machine/0", "pause", "3")
+	DirAccess.rename_absolute("res://before.json", "res://after.json")
+	EditorInterface.get_file_system_dock().files_moved.emit("res://before.json", "res://after.json")
+	await _save()
+	check(not FileAccess.file_exists("res://before.json"), "the old file stays away")
+	check(": 3," in FileAccess.get_file_as_string("res://after.json"), "the new one has the edit")
 
 
 func test_nodes_are_dragged_copied_sought_and_made_subtrees() -> void:
@@ -183,6 +220,34 @@ func test_a_scene_opens_its_commented_or_broken_brain_and_saving_it_leaves_that_
 		check_equal(FileAccess.get_file_as_string(path), text, "the file")
 	brain.definition = definition
 	EditorInterface.save_scene_as(STEALTH, false)
+
+
+func test_saving_a_scene_leaves_alone_a_brain_that_another_program_has_changed() -> void:
+	var original: String = FileAccess.get_file_as_string(GUARD)
+	var resource: JSON = load(GUARD)
+	for text: String in [original.replace("1.8", "1.7"), SENTRY, SENTRY.left(-3), original]:
+		_write(GUARD, text)
+		# As the editor does when it gets the focus back.
+		EditorInterface.get_resource_filesystem().resources_reload.emit([GUARD])
+		await settle()
+		check_equal(resource.get_parsed_text(), "", "the text that Godot keeps")
+		EditorInterface.save_scene_as(STEALTH, false)
+		check_equal(FileAccess.get_file_as_string(GUARD), text, "the file")
+	resource.data = {"root": {"wait": 7}}
+	ResourceSaver.save(resource)
+	check('"wait": 7' in FileAccess.get_file_as_string(GUARD), "a script can still save new data")
+	_write(GUARD, original)
+	EditorInterface.get_resource_filesystem().resources_reload.emit([GUARD])
+
+
+func test_a_tab_of_the_script_editor_does_not_undo_a_save() -> void:
+	_write("res://both.json", "{}")
+	EditorInterface.edit_resource(load("res://both.json"))
+	await _open("{}", "res://both.json")
+	await click(button_in(_editor.palette, "wait"))
+	await _save()
+	EditorInterface.save_scene_as(STEALTH, false)
+	check("wait" in FileAccess.get_file_as_string("res://both.json"), "the file has the node")
 
 
 func test_a_transition_is_drawn_and_a_curve_is_dragged() -> void:
@@ -276,6 +341,24 @@ func test_the_filter_finds_a_brain_among_more_than_are_listed() -> void:
 	await click(_panel().find_children("*", "LineEdit", true, false)[0])
 	await type("extra299")
 	await eventually(func() -> bool: return _cell(brains, "Extra299") == "wait", "it is found")
+	await type("")
+	OS.kill(_game)
+	await eventually(func() -> bool: return not _is_attached(), "it ends")
+
+
+func test_an_edit_between_two_waves_reaches_the_second() -> void:
+	var text: String = '{ "root": { "name": "%s", "wait": "forever" } }'
+	_write("res://wave.json", text % "first")
+	_write("res://wave.txt", "")
+	await _play("res://tests/editor/waves.tscn")
+	var brains: Tree = _panel().brains
+	await eventually(func() -> bool: return _cell(brains, "Waves") == "first", "the first comes")
+	DirAccess.remove_absolute("res://wave.txt")
+	await eventually(func() -> bool: return _cell(brains, "Waves") == "?", "it goes")
+	_write("res://wave.json", text % "second")
+	await get_tree().create_timer(1.0).timeout
+	_write("res://wave.txt", "")
+	await eventually(func() -> bool: return _cell(brains, "Waves") == "second", "it has the edit")
 	OS.kill(_game)
 
 

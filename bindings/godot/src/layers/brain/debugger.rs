@@ -30,10 +30,12 @@ const MAX_WATCHED: usize = 256;
 thread_local! {
     /// The files that the editor has been told of. It is empty until the capture is registered.
     static FILES: RefCell<BTreeSet<String>> = RefCell::default();
+    /// The definitions that brains have run. One that has no brain now may get another.
+    static DEFINITIONS: RefCell<BTreeSet<InstanceId>> = RefCell::default();
 }
 
-/// Tells the editor, if there is one, that a brain runs this file.
-pub fn announce(path: &GString) {
+/// Tells the editor, if there is one, that a brain runs this definition.
+pub fn announce(definition: &Gd<WayfoldBrainDefinition>) {
     let mut debugger = EngineDebugger::singleton();
     if !debugger.is_active() {
         return;
@@ -45,6 +47,8 @@ pub fn announce(path: &GString) {
         });
         debugger.register_message_capture(CAPTURE, &capture);
     }
+    DEFINITIONS.with_borrow_mut(|ids| ids.insert(definition.instance_id()));
+    let path = definition.bind().path().unwrap_or_default();
     if FILES.with_borrow_mut(|files| files.insert(path.to_string())) {
         send("file", [path.to_variant()]);
     }
@@ -146,10 +150,11 @@ fn answer(message: &str, data: &VarArray) -> Option<()> {
         "reload" => {
             let (path, bytes): (GString, PackedByteArray) =
                 (data.get(0)?.try_to().ok()?, data.get(1)?.try_to().ok()?);
-            let mut users: Vec<_> = subjects.iter().filter_map(Subject::definition).collect();
+            let mut users: Vec<Gd<WayfoldBrainDefinition>> = Vec::new();
+            DEFINITIONS.with_borrow_mut(|ids| {
+                ids.retain(|&id| Gd::try_from_instance_id(id).map(|own| users.push(own)).is_ok())
+            });
             users.retain(|own| own.bind().path().as_ref() == Some(&path));
-            users.sort_by_key(Gd::instance_id);
-            users.dedup();
             if let Err(error) =
                 users.iter_mut().try_for_each(|own| own.bind_mut().update(bytes.as_slice()))
             {

@@ -95,9 +95,7 @@ impl Mind {
     fn adopt(&mut self, definition: &Definition, resource: &Resource) {
         let conditions = definition.keys().filter(|key| key.is_condition);
         self.conditions = conditions.map(|key| key.name.to_owned()).collect();
-        debugger::announce(
-            &resource.as_ref().and_then(|own| own.bind().path()).unwrap_or_default(),
-        );
+        resource.iter().for_each(debugger::announce);
     }
 
     /// Goes on under an edited file. A key that is new, or of another type, gets its preset again.

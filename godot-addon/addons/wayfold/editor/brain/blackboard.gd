@@ -65,9 +65,7 @@ func _add_row(pointer: String) -> void:
 	_rows.add_child(row)
 	var key: LineEdit = Style.fill(LineEdit.new(), row, 1.3)
 	key.text = BrainFile.key_of(pointer)
-	var rename: Callable = func() -> void:
-		if key.text != BrainFile.key_of(pointer):
-			_file.edit(References.rename_member.bind(_file, pointer, key.text))
+	var rename: Callable = func() -> void: _rename(pointer, key.text)
 	key.text_submitted.connect(rename.unbind(1))
 	key.focus_exited.connect(rename)
 	var retype: Callable = func(chosen: String) -> void:
@@ -84,6 +82,21 @@ func _add_row(pointer: String) -> void:
 	if type.begins_with("list"):
 		_add_capacity(pointer + "/capacity")
 	_faults[pointer] = Style.remark("", _rows, Style.editor_color(&"error_color"))
+
+
+## A name that is refused does not reach the formulas, where no later rename could find it.
+func _rename(pointer: String, key: String) -> void:
+	show_faults()
+	if key == BrainFile.key_of(pointer):
+		return
+	var objection: String = References.objection_to_key(key)
+	if _file.object_at("/blackboard").has(key):
+		objection = 'there is a key "%s" already' % key
+	if objection == "":
+		_file.edit(References.rename_member.bind(_file, pointer, key))
+	else:
+		_faults[pointer].text = objection
+		_faults[pointer].show()
 
 
 func _add_value(row: Control, pointer: String, type: String) -> void:

@@ -9,6 +9,7 @@ const Form: GDScript = preload("form.gd")
 const Outline: GDScript = preload("outline.gd")
 const Palette: GDScript = preload("palette.gd")
 const Schema: GDScript = preload("schema.gd")
+const ScriptTab: GDScript = preload("script_tab.gd")
 const SourceView: GDScript = preload("source_view.gd")
 const Style: GDScript = preload("style.gd")
 const NEW_FILE: String = '{\n  "root": { "selector": [] }\n}\n'
@@ -41,6 +42,8 @@ var _shows_text: Button
 var _picker: EditorFileDialog = EditorFileDialog.new()
 ## What to do with the path that the picker gives.
 var _on_picked: Callable
+## The open question about each file that could not be saved, as it has changed on disk.
+var _conflicts: Dictionary = {}
 
 
 func _init() -> void:
@@ -52,6 +55,7 @@ func _init() -> void:
 	_picker.file_selected.connect(func(path: String) -> void: _on_picked.call(path))
 	add_child(_picker)
 	visibility_changed.connect(_take_outside_edits)
+	EditorInterface.get_file_system_dock().files_moved.connect(_follow_move)
 	resized.connect(_arrange, CONNECT_DEFERRED)
 	_show(null)
 
@@ -111,12 +115,22 @@ func ask_for_new_file(text: String = "", then: Callable = Callable()) -> void:
 
 
 func save_all() -> void:
+	# A new name counts only when its typing ends.
+	var line: LineEdit = get_viewport().gui_get_focus_owner() as LineEdit
+	if line != null and _body.is_ancestor_of(line):
+		line.text_submitted.emit(line.text)
 	for own: BrainFile in _files.filter(func(own: BrainFile) -> bool: return own.is_unsaved()):
 		if own.has_changed_on_disk():
-			var text: String = "%s has changed on disk since it was opened." % own.path
-			_ask(text, "Overwrite", _save.bind(own))
+			_ask_about_conflict(own)
 		else:
 			_save(own)
+
+
+## "Save & Quit" does not wait for an answer about a conflict, so those edits go beside their file.
+func rescue_edits() -> void:
+	for own: BrainFile in _files:
+		if _conflicts.has(own) and own.is_unsaved():
+			own.write_to(own.path + ".unsaved")
 
 
 func get_unsaved_paths() -> PackedStringArray:
@@ -268,7 +282,21 @@ func _pick(mode: int, then: Callable) -> void:
 	_picker.popup_centered_ratio(0.5)
 
 
-func _ask(text: String, answer: String, then: Callable) -> void:
+func _ask_about_conflict(own: BrainFile) -> void:
+	if _conflicts.has(own):
+		return
+	var text: String = "%s has changed on disk since it was opened." % own.path
+	var dialog: ConfirmationDialog = _ask(text, "Overwrite", _save.bind(own))
+	var reload: Button = dialog.add_button("Reload")
+	reload.tooltip_text = "Take the file from disk. Undo brings your edits back."
+	reload.pressed.connect(own.reload)
+	reload.pressed.connect(dialog.queue_free)
+	_conflicts[own] = dialog
+	for answered: Signal in [reload.pressed, dialog.confirmed, dialog.canceled]:
+		answered.connect(func() -> void: _conflicts.erase(own))
+
+
+func _ask(text: String, answer: String, then: Callable) -> ConfirmationDialog:
 	var dialog: ConfirmationDialog = ConfirmationDialog.new()
 	dialog.dialog_text = text
 	dialog.ok_button_text = answer
@@ -278,13 +306,23 @@ func _ask(text: String, answer: String, then: Callable) -> void:
 	dialog.canceled.connect(dialog.queue_free)
 	add_child(dialog)
 	dialog.popup_centered()
+	return dialog
 
 
 func _save(saved: BrainFile) -> void:
 	var error: Error = saved.save()
 	if error != OK:
 		push_error("Cannot write %s: %s" % [saved.path, error_string(error)])
+		return
+	ScriptTab.update(saved.path, saved.document.get_text())
 	EditorInterface.get_resource_filesystem().update_file(saved.path)
+
+
+func _follow_move(from: String, to: String) -> void:
+	for own: BrainFile in _files:
+		if own.path == from:
+			own.path = to
+			own.changed.emit(own)
 
 
 func _close(tab: int) -> void:

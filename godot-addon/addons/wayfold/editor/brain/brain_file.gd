@@ -69,16 +69,21 @@ func has_changed_on_disk() -> bool:
 func save() -> Error:
 	if not is_unsaved():
 		return OK
-	var stream: FileAccess = FileAccess.open(path, FileAccess.WRITE)
+	var error: Error = write_to(path)
+	if error == OK:
+		_saved = document.get_bytes()
+		changed.emit(self)
+	return error
+
+
+func write_to(place: String) -> Error:
+	var stream: FileAccess = FileAccess.open(place, FileAccess.WRITE)
 	if stream == null:
 		return FileAccess.get_open_error()
 	stream.store_buffer(document.get_bytes())
 	stream.close()
-	if FileAccess.get_file_as_bytes(path) != document.get_bytes():
-		return ERR_FILE_CANT_WRITE
-	_saved = document.get_bytes()
-	changed.emit(self)
-	return OK
+	var is_whole: bool = FileAccess.get_file_as_bytes(place) == document.get_bytes()
+	return OK if is_whole else ERR_FILE_CANT_WRITE
 
 
 ## Runs `change` as one step of the history. It may return the pointer to select.

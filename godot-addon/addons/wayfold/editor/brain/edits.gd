@@ -3,7 +3,7 @@ extends RefCounted
 ## Edits of nodes, for [method BrainFile.edit]. Those that place a node return its pointer.
 
 ## Where a node goes, as a tree's drop sections number them.
-enum Side { BEFORE = -1, INSIDE = 0, AFTER = 1 }
+enum Relation { BEFORE = -1, INSIDE = 0, AFTER = 1 }
 
 const BrainFile: GDScript = preload("brain_file.gd")
 const References: GDScript = preload("references.gd")
@@ -34,7 +34,7 @@ static func put(file: BrainFile, pointer: String, json: String) -> void:
 
 
 ## Adds a node beside or in `target`. The first node of a file becomes its root.
-static func add(file: BrainFile, json: String, target: String, side: Side) -> String:
+static func add(file: BrainFile, json: String, target: String, side: Relation) -> String:
 	var kind: String = Schema.kind_of(_parse(json))
 	if not can_add(file, kind, target, side):
 		return ""
@@ -44,20 +44,49 @@ static func add(file: BrainFile, json: String, target: String, side: Side) -> St
 	return _suit_role(file, file.document.insert_json(_open_place(file, kind, target, side), json))
 
 
-static func can_add(file: BrainFile, kind: String, target: String, side: Side) -> bool:
+## Adds the nodes in a text, which may have several, and commas, as lines from a file do.
+static func paste(file: BrainFile, text: String, target: String) -> String:
+	var list: WayfoldBrainDocument = WayfoldBrainDocument.new()
+	list.set_text("[\n%s\n]" % text)
+	var nodes: Variant = list.get_data()
+	var last: String = ""
+	for index: int in 0 if nodes == null else nodes.size():
+		var json: String = list.copy_json("/%d" % index)
+		var added: String = (
+			add(file, json, target, Relation.INSIDE)
+			if last == ""
+			else add(file, json, last, Relation.AFTER)
+		)
+		if added != "":
+			last = added
+			file.data = file.document.get_data()
+	return last
+
+
+## The copy of a named node is another named node.
+static func clone(file: BrainFile, pointer: String) -> String:
+	var json: String = file.document.copy_json(pointer)
+	if BrainFile.parent_of(pointer) != "/nodes":
+		return add(file, json, pointer, Relation.AFTER)
+	var node_name: String = unused(BrainFile.key_of(pointer), file.object_at("/nodes").keys())
+	file.document.set_json(BrainFile.join("/nodes", node_name), json)
+	return BrainFile.join("/nodes", node_name)
+
+
+static func can_add(file: BrainFile, kind: String, target: String, side: Relation) -> bool:
 	if kind == "" or not file.data is Dictionary:
 		return false
 	var place: String = _place(file, kind, target, side)
 	return Schema.can_be(kind, Schema.PLAIN if place == "" else _role_of_place(place))
 
 
-static func can_move(file: BrainFile, pointer: String, target: String, side: Side) -> bool:
+static func can_move(file: BrainFile, pointer: String, target: String, side: Relation) -> bool:
 	var is_in_itself: bool = (_or_root(target) + "/").begins_with(pointer + "/")
 	var kind: String = Schema.kind_of(file.value_at(pointer))
 	return not (is_in_itself or is_top(pointer)) and can_add(file, kind, target, side)
 
 
-static func move(file: BrainFile, pointer: String, target: String, side: Side) -> String:
+static func move(file: BrainFile, pointer: String, target: String, side: Relation) -> String:
 	if not can_move(file, pointer, target, side):
 		return ""
 	var kind: String = Schema.kind_of(file.value_at(pointer))
@@ -177,9 +206,9 @@ static func _swap(file: BrainFile, pointer: String, json: String) -> String:
 
 
 ## The pointer to insert at. It is empty if `target` is a leaf in no list.
-static func _place(file: BrainFile, kind: String, target: String, side: Side) -> String:
+static func _place(file: BrainFile, kind: String, target: String, side: Relation) -> String:
 	target = _or_root(target)
-	if side == Side.INSIDE or is_top(target):
+	if side == Relation.INSIDE or is_top(target):
 		for key: String in Schema.common().properties:
 			if Schema.role_under(key) == kind and file.value_at(target) != null:
 				return "%s/%s/-" % [target, key]
@@ -188,18 +217,18 @@ static func _place(file: BrainFile, kind: String, target: String, side: Side) ->
 			return "%s/%s/-" % [target, own]
 	if is_top(target):
 		return ""
-	var index: int = BrainFile.key_of(target).to_int() + (0 if side == Side.BEFORE else 1)
+	var index: int = BrainFile.key_of(target).to_int() + (0 if side == Relation.BEFORE else 1)
 	return BrainFile.join(BrainFile.parent_of(target), index)
 
 
 ## As [method _place], but it makes room beside a lone leaf by putting that into the first branch.
-static func _open_place(file: BrainFile, kind: String, target: String, side: Side) -> String:
+static func _open_place(file: BrainFile, kind: String, target: String, side: Relation) -> String:
 	var place: String = _place(file, kind, target, side)
 	if place != "":
 		return place
 	var branch: String = Schema.kinds().keys()[0]
 	var list: String = enclose(file, _or_root(target), branch) + "/" + branch
-	return BrainFile.join(list, 0 if side == Side.BEFORE else 1)
+	return BrainFile.join(list, 0 if side == Relation.BEFORE else 1)
 
 
 static func _role_of_place(place: String) -> String:

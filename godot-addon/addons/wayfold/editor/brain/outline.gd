@@ -124,8 +124,7 @@ func get_item_of(pointer: String) -> TreeItem:
 func run(command: String) -> void:
 	var pointer: String = _file.selected
 	if command == "Paste":
-		var json: String = DisplayServer.clipboard_get()
-		_file.edit(Edits.add.bind(_file, json, pointer, Edits.Side.INSIDE))
+		_file.edit(Edits.paste.bind(_file, DisplayServer.clipboard_get(), pointer))
 	if pointer == "":
 		return
 	if command in ["Cut", "Copy"]:
@@ -134,8 +133,7 @@ func run(command: String) -> void:
 		"Cut", "Delete":
 			_file.edit(Edits.remove.bind(_file, pointer))
 		"Duplicate":
-			var json: String = _file.document.copy_json(pointer)
-			_file.edit(Edits.add.bind(_file, json, pointer, Edits.Side.AFTER))
+			_file.edit(Edits.clone.bind(_file, pointer))
 		"Move Up", "Move Down":
 			_file.edit(Edits.shift.bind(_file, pointer, -1 if command == "Move Up" else 1))
 		"Make Subtree" when not Schema.is_confined(Schema.kind_of(_file.value_at(pointer))):
@@ -191,9 +189,9 @@ func _pointer_at(at: Vector2) -> String:
 	return "" if get_item_at_position(at) == null else get_item_at_position(at).get_metadata(0)
 
 
-func _side_at(at: Vector2) -> Edits.Side:
+func _side_at(at: Vector2) -> Edits.Relation:
 	var section: int = get_drop_section_at_position(at)
-	return (section if absi(section) == 1 else 0) as Edits.Side
+	return (section if absi(section) == 1 else 0) as Edits.Relation
 
 
 func _on_clicked(at: Vector2, button: int) -> void:

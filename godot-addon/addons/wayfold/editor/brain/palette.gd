@@ -60,7 +60,7 @@ func _json_of(kind: String, json: String) -> String:
 
 
 func _on_pressed(kind: String, json: String) -> void:
-	_file.edit(Edits.add.bind(_file, _json_of(kind, json), _file.selected, Edits.Side.INSIDE))
+	_file.edit(Edits.add.bind(_file, _json_of(kind, json), _file.selected, Edits.Relation.INSIDE))
 
 
 func _drag(_at: Vector2, button: Button, kind: String, json: String) -> Variant:

@@ -27,6 +27,7 @@ func _enter_tree() -> void:
 
 
 func _exit_tree() -> void:
+	_editor.rescue_edits()
 	remove_inspector_plugin(_edit_button)
 	remove_debugger_plugin(_debugger)
 	_editor.queue_free()

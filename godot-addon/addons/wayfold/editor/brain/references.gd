@@ -30,14 +30,25 @@ static func choices(file: BrainFile, spec: Dictionary, owner: String) -> Array:
 	return names
 
 
+## Why no key may have this name, or an empty string.
+static func objection_to_key(key: String) -> String:
+	var trial: WayfoldBrainDocument = WayfoldBrainDocument.new()
+	trial.set_text('{ "blackboard": { %s: 0 }, "root": { "wait": 1 } }' % JSON.stringify(key))
+	var faults: Array[Dictionary] = trial.get_diagnostics()
+	return "" if faults.is_empty() else faults[0].message
+
+
 ## Renames a key of the blackboard or a named node, here and wherever it is used.
 static func rename_member(file: BrainFile, pointer: String, new: String) -> String:
 	var table: String = BrainFile.parent_of(pointer)
 	if new == "" or file.object_at(table).has(new):
 		return ""
 	var noun: String = Schema.PLAIN if table == "/nodes" else "key"
-	for top: String in file.tops():
-		_follow(file, top, [noun, BrainFile.key_of(pointer), new], "")
+	var old: String = BrainFile.key_of(pointer)
+	# In a formula, a name that no key may have, such as "not", means something else.
+	if noun != "key" or objection_to_key(old) == "":
+		for top: String in file.tops():
+			_follow(file, top, [noun, old, new], "")
 	file.document.rename(pointer, new)
 	return BrainFile.join(table, new) if table == "/nodes" else ""
 
