@@ -38,10 +38,7 @@ unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         match stage {
             InitStage::Core => allow_class_reference_in_games(),
-            InitStage::Scene => {
-                agent::register_direct_calls();
-                runtime::start_up();
-            }
+            InitStage::Scene => runtime::start_up(),
             _ => {}
         }
         if stage == InitStage::Scene {

@@ -7,19 +7,6 @@ use crate::complaint::{Fault, report};
 
 macro_rules! agent_methods {
     ($Class:ident, $Vector:ident, $Points:ident) => {
-        impl $Class {
-            pub fn register_direct_calls() {
-                register_direct_call!($Class, get_next_path_position, $Vector, |node| {
-                    Shared::of(node).inspect(|shared| shared.note_steering());
-                    let next = $Class::shared_of(node).ask(false, Walker::next_position);
-                    $Vector::from_world(next.unwrap_or_default())
-                });
-                register_direct_call!($Class, is_navigation_finished, bool, |node| {
-                    $Class::shared_of(node).ask(false, Walker::is_finished)
-                });
-            }
-        }
-
         #[godot_api]
         impl $Class {
             /// It has no order.
@@ -150,15 +137,18 @@ macro_rules! agent_methods {
             }
 
             /// The point to move the parent towards. Without a path it is where the parent is.
-            // This and the next are here for the class reference. `register_direct_calls` has their bodies.
-            #[cfg(false)]
-            #[func]
-            fn get_next_path_position(&self) -> $Vector {}
+            #[func(gd_self)]
+            fn get_next_path_position(this: Gd<Self>) -> $Vector {
+                Shared::of(this.instance_id()).inspect(|shared| shared.note_steering());
+                let next = Self::shared_of(this.instance_id()).ask(false, Walker::next_position);
+                $Vector::from_world(next.unwrap_or_default())
+            }
 
             /// Whether it has no target, has reached it, or is as near as it can get.
-            #[cfg(false)]
-            #[func]
-            fn is_navigation_finished(&self) -> bool {}
+            #[func(gd_self)]
+            fn is_navigation_finished(this: Gd<Self>) -> bool {
+                Self::shared_of(this.instance_id()).ask(false, Walker::is_finished)
+            }
 
             /// Whether it has come within `target_desired_distance` of its target.
             #[func(gd_self)]

@@ -1,7 +1,6 @@
 //! Agents, and what they share with swarms.
 
 mod character;
-mod direct_calls;
 mod follower;
 mod gait;
 mod guide;
@@ -25,12 +24,6 @@ pub use methods::{layer_bit, length};
 pub use order::{Named, Order, Standing, Whereabouts, formation};
 use runner::Shared;
 pub use walker::form_up;
-
-/// Call it once the classes are registered.
-pub fn register_direct_calls() {
-    node::WayfoldAgent2D::register_direct_calls();
-    node::WayfoldAgent3D::register_direct_calls();
-}
 
 /// The handle of a `WayfoldAgent2D` or `WayfoldAgent3D` that stands on a surface. It changes when
 /// the agent joins another.

@@ -7,7 +7,6 @@ use godot::prelude::*;
 use parking_lot::{MappedMutexGuard, MutexGuard};
 
 use super::character::depth_of_shapes;
-use super::direct_calls::register_direct_call;
 use super::guide::PathStyle;
 use super::methods::agent_methods;
 use super::runner::{HasRunner, Runner, Shared, Watched};
