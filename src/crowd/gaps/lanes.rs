@@ -291,3 +291,17 @@ fn aim_for_lane(
 
 stored! { struct Lane { 1 part, 2 turn, 3 reroute_delay, 4 corner } }
 stored! { enum Part { 0 Unknown, 1 Any, 2 Between { 1 right, 2 left, 3 is_two_way, 4 is_closed } } }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_agent_aims_at_its_lane_only_if_it_heads_for_the_other() {
+        let lane = |depth: f32, left: f32| [Vec2::new(depth, left - 2.0), Vec2::new(depth, left)];
+        assert_eq!(aim_for_lane(lane(3.0, 1.0), true, Vec2::X, 4.0), None);
+        assert_eq!(aim_for_lane(lane(3.0, -1.0), true, Vec2::X, 4.0), Some(Vec2::new(3.0, -1.0)));
+        // In a long corridor it gets over at once, and not by the far end.
+        assert_eq!(aim_for_lane(lane(40.0, -1.0), true, Vec2::X, 4.0), Some(Vec2::new(4.0, -1.0)));
+    }
+}

@@ -243,3 +243,31 @@ fn point_towards(edge: &Edge, from: Point, goal: Point) -> Point {
 }
 
 stored! { struct Rerouter: Clone { 1 credit } scratch { requests, nodes, open, is_closed, edges } }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::crowd::gaps::traffic::Tally;
+
+    #[test]
+    fn only_those_far_back_in_a_long_queue_ask_for_another_way() {
+        let wait = |queued: u16, distance: f32| {
+            let (point, tally) = (Point::default(), Tally { users: queued, queued });
+            let door = Crossing {
+                corner: Corner { point, vertex: 0 },
+                right: point,
+                left: point,
+                width: 1.0,
+                is_closed: true,
+                distance,
+                offset: glam::Vec2::X * distance,
+                along: tally,
+                against: Tally::default(),
+                record: NONE,
+            };
+            Request::new(0, &door, &[door], 0.5, 3.5).map(|request| request.wait)
+        };
+        assert_eq!((wait(5, 10.0), wait(100, 1.0)), (None, None));
+        assert!(wait(100, 4.0).is_some() && wait(100, 4.0) < wait(100, 8.0));
+    }
+}

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::reroute::Request;
 use super::traffic::{Corner, Gap, Note, Tally};
+use super::turns::Stage;
 use crate::crowd::agent::Agent;
 use crate::crowd::bodies::{Body, Flag};
 use crate::crowd::step::Situation;
@@ -35,7 +36,7 @@ pub(crate) struct Crossing {
     pub along: Tally,
     pub against: Tally,
     /// The index of its record, or [`NONE`].
-    record: u32,
+    pub(super) record: u32,
 }
 
 impl Crossing {
@@ -113,6 +114,7 @@ impl Survey {
             let reach = if corners < FEW_CORNERS { far } else { near };
             // Those who come the other way claim the far end of a passage, however long it is.
             if distance * mesh.step() > reach
+                && agent.turn.stage != Stage::Passing
                 && !self.crossings.iter().any(|own| own.is_one_lane(here.body))
             {
                 break;

@@ -212,3 +212,40 @@ stored! {
         require(is_possible, "no run could have led to an agent's neighbours")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_are_kept_in_mind_in_whatever_order_they_come() {
+        let (mut own, mut gaps) = (Neighbours::default(), [0.0; MAX_CONTACTS]);
+        for index in (0..13).map(|count| count * 5 % 13) {
+            let neighbour = Neighbour { index, offset: Vec2::X, distance: 1.0, gap: index as f32 };
+            own.keep_in_mind(&neighbour, &mut gaps);
+        }
+        own.contacts.sort_unstable();
+        assert_eq!(own.contacts, [0, 1, 2, 3, 4, 5, 6, 7]);
+    }
+
+    #[test]
+    fn a_sleeper_is_woken_by_one_who_heads_for_it_and_not_by_one_who_leans_on_it() {
+        let mut idler = Body::default();
+        (idler.kind, idler.radius, idler.height) = (Kind::Idle, 0.5, 2.0);
+        (idler.layers, idler.avoided_layers) = (1, 1);
+        let mut walker = idler;
+        (walker.kind, walker.intent) = (Kind::Moving, Vec2::X * 3.0);
+        let at = |offset: Vec2| Neighbour {
+            index: 0,
+            offset,
+            distance: offset.length(),
+            gap: offset.length() - 1.0,
+        };
+        assert!(wakes(&walker, &idler, &at(Vec2::new(3.0, 0.5))));
+        assert!(!wakes(&walker, &idler, &at(Vec2::new(2.0, 2.0))));
+        assert!(
+            !wakes(&idler, &idler, &at(Vec2::X * 0.97))
+                && wakes(&idler, &idler, &at(Vec2::X * 0.5))
+        );
+    }
+}

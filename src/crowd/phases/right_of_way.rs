@@ -267,3 +267,57 @@ impl Yielding {
             && encounter.distance < 2.0 * encounter.reach + horizon * other.intent.length();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+
+    fn walker(direction: Vec2, priority: u8, precedence: Precedence) -> Body {
+        let mut body = Body::default();
+        (body.kind, body.layers, body.avoided_layers) = (Kind::Moving, 1, 1);
+        (body.direction, body.priority, body.precedence) = (direction, priority, precedence);
+        body
+    }
+
+    #[test]
+    fn any_two_agents_agree_on_who_gives_way() {
+        use Precedence::*;
+        let mut random = Random::new(1);
+        let mut draw = || {
+            let [angle, priority, rank] = [(); 3].map(|()| random.next_fraction() as f32);
+            let precedence =
+                [Idle, Parking, Waiting, Walking, Passing, Leaving][(6.0 * rank) as usize];
+            walker(Vec2::from_angle(7.0 * angle), (1.3 * priority) as u8, precedence)
+        };
+        for _ in 0..2000 {
+            let (first, second, offset) = (draw(), draw(), draw().direction);
+            let expected = match role(&first, &second, offset) {
+                Role::Outranks => Role::Yields,
+                Role::Yields => Role::Outranks,
+                Role::Leads => Role::Follows,
+                Role::Follows => Role::Leads,
+                same => same,
+            };
+            assert_eq!(role(&second, &first, -offset), expected);
+        }
+    }
+
+    #[test]
+    fn priority_comes_before_a_turn_and_a_queue_keeps_its_order() {
+        let (passing, senior) =
+            (walker(Vec2::X, 1, Precedence::Passing), walker(-Vec2::X, 2, Precedence::Idle));
+        assert_eq!(role(&passing, &senior, Vec2::X), Role::Yields);
+        assert_eq!(
+            role(&passing, &walker(-Vec2::X, 1, Precedence::Walking), Vec2::X),
+            Role::Outranks
+        );
+        assert_eq!(
+            role(&passing, &walker(Vec2::X, 1, Precedence::Walking), Vec2::X),
+            Role::Follows
+        );
+        let mut blind = walker(Vec2::X, 0, Precedence::Idle);
+        blind.avoided_layers = 0;
+        assert_eq!(role(&passing, &blind, Vec2::X), Role::Dodges);
+    }
+}

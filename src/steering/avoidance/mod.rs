@@ -126,3 +126,53 @@ pub(crate) fn tie_break(own_id: u32, other_id: u32) -> Vec2 {
         Vec2::new(f32::from(hash as i16) + 0.5, f32::from((hash >> 16) as i16) + 0.5).normalize();
     if own_id < other_id { direction } else { -direction }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+
+    fn among(bodies: &[(f32, f32)]) -> Solver {
+        let standing = |&(x, y)| Encounter::new(Vec2::new(x, y), Vec2::ZERO, 1.0);
+        Solver { encounters: bodies.iter().map(standing).collect(), ..Solver::default() }
+    }
+
+    #[test]
+    fn a_body_turns_to_the_side_that_is_free() {
+        let outlook = Outlook::new(Vec2::X, 3.5, Vec2::X * 3.5, 1.0);
+        assert!(!among(&[(2.0, 1.5), (-1.2, 0.0), (5.0, 0.0)]).is_obstructed(&outlook));
+        assert!(among(&[(2.0, 0.3)]).look_ahead(&outlook).y < 0.0);
+        assert!(among(&[(2.0, -0.3)]).look_ahead(&outlook).y > 0.0);
+        let mut walled = among(&[(2.0, 0.1)]);
+        walled.add_wall(Wall::facing(Vec2::Y, 0.1, 10.0));
+        assert!(walled.look_ahead(&outlook).y > 0.0);
+    }
+
+    #[test]
+    fn a_body_closes_at_most_half_of_any_gap_in_a_step() {
+        let mut random = Random::new(1);
+        let mut vector = |least: f32| {
+            let [angle, length] = [(); 2].map(|()| random.next_fraction() as f32);
+            Vec2::from_angle(7.0 * angle) * (least + length)
+        };
+        for _ in 0..500 {
+            let mut solver = among(&[(); 6].map(|()| vector(1.0).into()));
+            let wish = vector(3.0);
+            solver.keep_apart(wish, 4.0, 0.1);
+            let step = solver.limits().nearest(wish, 4.0) * 0.1;
+            for other in &solver.encounters {
+                assert!(other.offset.distance(step) > 0.5 * (other.distance + 1.0) - 1e-4);
+            }
+        }
+    }
+
+    #[test]
+    fn a_follower_keeps_its_line_behind_a_leader_and_overlaps_that_cancel_are_borne() {
+        let (mut solver, mut wish) = (among(&[(1.1, 0.3)]), Vec2::X * 3.5);
+        solver.encounters[0].is_leader = true;
+        solver.keep_distance(&mut wish, 20.0, 0.02);
+        assert!(wish.x < 1.0 && wish.y == 0.0, "{wish}");
+        let wedged = among(&[(0.95, 0.0), (-0.955, 0.0)]);
+        assert!(wedged.overlap(true) == Vec2::ZERO && wedged.overlap(false).x < 0.0);
+    }
+}
