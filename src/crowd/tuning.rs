@@ -131,6 +131,10 @@ pub(super) struct Tuning {
     pub reroute_discount: f32,
     /// The least seconds between two such searches of one agent.
     pub reroute_interval: f32,
+    /// The seconds for which it keeps to a way that it has turned to.
+    pub reroute_commitment: f32,
+    /// The share of those who head for another gap that it expects to find queueing there.
+    pub reroute_foresight: f32,
 
     // Paths and arrival.
     /// Radii by which an agent may swing wide of a corner.
@@ -177,7 +181,7 @@ pub(super) const TUNING: Tuning = Tuning {
     opposed: -0.5,
     idler_give: 0.5,
     priority_give: 0.9,
-    cluster_give: 0.2,
+    cluster_give: 0.4,
     threading: 0.65,
     give_time: 1.5,
     parking: 5.0,
@@ -230,11 +234,13 @@ pub(super) const TUNING: Tuning = Tuning {
     stream_turn: 0.5,
 
     reroute_wait: 3.0,
-    reroute_discount: 0.8,
+    reroute_discount: 0.6,
     reroute_interval: 2.0,
+    reroute_commitment: 20.0,
+    reroute_foresight: 0.15,
 
     corner_swing: 1.0,
-    full_coverage: 0.6,
+    full_coverage: 0.7,
     give_up_after: 2.5,
     easing: 0.6,
     restless_easing: 0.15,

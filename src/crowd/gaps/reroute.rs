@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::survey::{Crossing, capacity, crossing};
-use super::traffic::{Corner, Traffic};
+use super::traffic::{Corner, Tally, Traffic};
 use crate::crowd::agent::{Agent, Footing, Progress};
 use crate::crowd::agents::Agents;
 use crate::crowd::clearance::Pathfinders;
@@ -115,8 +115,9 @@ impl Rerouter {
                 agent.plan.replace_walk(mesh, &self.edges);
                 agent.lane.outdate();
             }
-            let delay = TUNING.reroute_interval.max(0.25 * request.wait) / TUNING.survey_interval;
-            agent.lane.reroute_delay = delay as u8;
+            let delay = if is_found { TUNING.reroute_commitment } else { TUNING.reroute_interval };
+            agent.lane.reroute_delay =
+                (delay.max(0.25 * request.wait) / TUNING.survey_interval) as u8;
             self.credit -= expansions as i32;
             statistics.searches += 1;
             statistics.expansions += u64::from(expansions);
@@ -220,11 +221,14 @@ fn queues<'a>(
 ) -> impl Iterator<Item = (f32, bool)> + 'a {
     let records = outline.iter().filter_map(|edge| traffic.find(Corner::at_start_of(edge)?).1);
     records.filter_map(move |record| {
-        let queued: f32 = record.tallies().iter().map(|tally| f32::from(tally.queued)).sum();
-        (queued > 0.0).then(|| crossing(&leg.map(|point| (point, 0.0)), record.gap))??;
         let (corner, speed) = (record.gap.corner.point, agent.settings.locomotion.max_speed);
-        let width = corner.distance(record.gap.across) * mesh.step();
         let is_own = corner.distance(request.corner) * mesh.step() < request.reach;
+        // Of those on their way to another gap, some will be queueing when it gets there.
+        let coming = if is_own { 0.0 } else { TUNING.reroute_foresight };
+        let count = |tally: &Tally| f32::from(tally.queued).max(coming * f32::from(tally.users));
+        let queued: f32 = record.tallies().iter().map(count).sum();
+        (queued > 0.0).then(|| crossing(&leg.map(|point| (point, 0.0)), record.gap))??;
+        let width = corner.distance(record.gap.across) * mesh.step();
         let share = if is_own { request.share * TUNING.reroute_discount } else { 1.0 };
         Some((share * queued / capacity(width, agent.settings.radius, speed) * speed, is_own))
     })
@@ -247,7 +251,6 @@ stored! { struct Rerouter: Clone { 1 credit } scratch { requests, nodes, open, i
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::crowd::gaps::traffic::Tally;
 
     #[test]
     fn only_those_far_back_in_a_long_queue_ask_for_another_way() {
