@@ -1450,6 +1450,14 @@ wf_status wf_agents_get_motion(wf_world world,
                                wf_vec3 *velocities,
                                wf_vec3 *headings);
 
+/// Reads the velocity at which each agent really moves, relative to its surface. For an
+/// `external_body` it is measured from `wf_agents_set_positions`, and differs from that of its
+/// state when something stops it.
+wf_status wf_agents_get_real_velocities(wf_world world,
+                                        const wf_agent *agents,
+                                        uint32_t count,
+                                        wf_vec3 *velocities);
+
 /// Reads the metres that each agent still has to go. They are always finite.
 wf_status wf_agents_get_remaining_distances(wf_world world,
                                             const wf_agent *agents,
@@ -1515,14 +1523,20 @@ wf_status wf_agents_go_to(wf_world world,
                           uint32_t count,
                           const wf_vec3 *goals);
 
-/// Makes an agent chase a point of its surface; call it again as the target moves. A chaser does
-/// not brake, and sprints to stay faster than the target.
+/// Makes an agent chase something that the game moves, across links to other surfaces if need be.
+/// Call it again whenever that has moved, or in every step. The steps measure its velocity. A
+/// chaser sprints to stay faster than the target, and stops at its reach.
+wf_status wf_agent_chase_position(wf_world world, wf_agent agent, wf_vec3 target);
+
+/// As `wf_agent_chase_position`, for a game that knows the target's velocity relative to the surface
+/// that it stands on.
 wf_status wf_agent_chase_point(wf_world world,
                                wf_agent agent,
                                wf_vec3 target,
                                wf_vec3 target_velocity);
 
-/// Makes an agent chase another on the same surface, until it gets another order.
+/// Makes an agent chase another, across links to other surfaces if need be, until it gets another
+/// order.
 wf_status wf_agent_chase_agent(wf_world world, wf_agent agent, wf_agent target);
 
 /// Sends an agent past 1 to 65,536 points of its surface in turn. It stops at the last, unless the
@@ -1675,6 +1689,27 @@ wf_status wf_blocker_set_settings(wf_world world,
 
 /// Removes a blocker.
 wf_status wf_blocker_remove(wf_world world, wf_blocker blocker);
+
+// -------------------------------------------------------------------------------------------------
+// Trackers
+// -------------------------------------------------------------------------------------------------
+
+/// Measures the velocity of something that the game moves, such as a blocker or the target of a
+/// steering body. It is true even if that moves at another rate than the steps come. Start from all
+/// zeros, which is at rest wherever it is first seen.
+typedef struct {
+    /// Metres per second, as a mean over about a fifth of a second.
+    wf_vec3 velocity;
+    /// The library's own.
+    uint32_t memory[10];
+} wf_tracker;
+
+/// Notes where it is after `time_step` more seconds; call it once a step. A move at over
+/// `teleport_speed` metres per second leaves it at rest. It needs no world.
+wf_status wf_tracker_update(wf_tracker *tracker,
+                            wf_vec3 position,
+                            float time_step,
+                            float teleport_speed);
 
 // -------------------------------------------------------------------------------------------------
 // Events
@@ -2422,6 +2457,69 @@ wf_status wf_field_start_along_lane(wf_world world,
 /// Starts to bring a field up to date with its ground, for a game that wants to wait for that or
 /// does not step. On a grid, only the part that the changes affect is worked out.
 wf_status wf_field_start_repair(wf_world world, wf_field field, wf_job *job);
+
+// -------------------------------------------------------------------------------------------------
+// Orders as values
+//
+// To keep an order while its agent is out of the world, read it before the agent or its surface is
+// removed, and give it to the agent that takes its place.
+// -------------------------------------------------------------------------------------------------
+
+/// What an order asks for.
+WF_ENUM(wf_order_kind) {
+    /// It has no order, or has reached its goal or the end of its route.
+    WF_ORDER_KIND_NONE = 0,
+    /// It walks to `goal`.
+    WF_ORDER_KIND_GO_TO = 1,
+    /// It follows the points of `wf_agent_get_route`.
+    WF_ORDER_KIND_ROUTE = 2,
+    /// It chases `target`.
+    WF_ORDER_KIND_CHASE_AGENT = 3,
+    /// It chases something that was last at `goal`.
+    WF_ORDER_KIND_CHASE_POINT = 4,
+    /// It follows `field`.
+    WF_ORDER_KIND_FIELD = 5,
+};
+
+/// What an agent has still to do. What its kind does not use is zero.
+typedef struct {
+    /// The size of this struct, which its default fills in.
+    uint32_t size;
+    /// Default none.
+    wf_order_kind kind;
+    /// The agent that it chases.
+    wf_agent target;
+    /// The field that it follows.
+    wf_field field;
+    /// Where it walks to, or the point that it chases. For a route, the next point.
+    wf_vec3 goal;
+    /// That of the point that it chases, relative to the surface under that.
+    wf_vec3 velocity;
+    /// Flag: its route goes on from the last point to the first.
+    uint32_t looped;
+    uint32_t reserved;
+} wf_order;
+
+/// Fills in the defaults.
+wf_status wf_default_order(wf_order *order, uint32_t size);
+
+/// Reads what is left of an agent's order.
+wf_status wf_agent_get_order(wf_world world, wf_agent agent, wf_order *order, uint32_t size);
+
+/// Reads an agent's route from the point that it is heading for. Those that it has passed come last
+/// if it loops, and else are left out. With any other order there are none.
+wf_status wf_agent_get_route(wf_world world,
+                             wf_agent agent,
+                             wf_vec3 *points,
+                             uint32_t capacity,
+                             uint32_t *count);
+
+/// Gives an agent an order, as the call for that kind does. Only a route uses `points`.
+wf_status wf_agent_set_order(wf_world world,
+                             wf_agent agent,
+                             const wf_order *order,
+                             const wf_vec3 *points,
+                             uint32_t count);
 
 // -------------------------------------------------------------------------------------------------
 // Occluders

@@ -773,6 +773,15 @@ inline Result<> WorldRef::agents_get_motion(
     return Result<>(code);
 }
 
+inline Result<> WorldRef::agents_get_real_velocities(
+    Span<const AgentId> agents, Span<Vec3> velocities) const noexcept {
+    if (velocities.size() != agents.size())
+        return detail::Refusal{"wf_agents_get_real_velocities: velocities and agents differ in length"};
+    const wf_status code = wf_agents_get_real_velocities(
+        id_, agents.data(), detail::length_of(agents), velocities.data());
+    return Result<>(code);
+}
+
 inline Result<> WorldRef::agents_get_remaining_distances(
     Span<const AgentId> agents, Span<float> distances) const noexcept {
     if (distances.size() != agents.size())
@@ -841,6 +850,11 @@ inline Result<> WorldRef::agents_go_to(
         return detail::Refusal{"wf_agents_go_to: goals and agents differ in length"};
     const wf_status code = wf_agents_go_to(
         id_, agents.data(), detail::length_of(agents), goals.data());
+    return Result<>(code);
+}
+
+inline Result<> Agent::chase_position(Vec3 target) const noexcept {
+    const wf_status code = wf_agent_chase_position(owner_, id_, target);
     return Result<>(code);
 }
 
@@ -967,6 +981,12 @@ inline Result<> Blocker::set_settings(const BlockerSettings &settings) const noe
 
 inline Result<> Blocker::remove() const noexcept {
     const wf_status code = wf_blocker_remove(owner_, id_);
+    return Result<>(code);
+}
+
+inline Result<> tracker_update(
+    Tracker &tracker, Vec3 position, float time_step, float teleport_speed) noexcept {
+    const wf_status code = wf_tracker_update(&tracker, position, time_step, teleport_speed);
     return Result<>(code);
 }
 
@@ -1314,6 +1334,36 @@ inline Result<Owned<Job>> Field::start_repair() const noexcept {
     JobId job{};
     const wf_status code = wf_field_start_repair(owner_, id_, &job);
     return {code, Owned<Job>(Job(owner_, job))};
+}
+
+inline Result<Order> Agent::get_order() const noexcept {
+    Order order{};
+    const wf_status code = wf_agent_get_order(owner_, id_, &order, sizeof(wf_order));
+    return {code, order};
+}
+
+inline Result<> Agent::get_route(std::vector<Vec3> &points) const {
+    uint32_t count{};
+    wf_status code;
+    do {
+        detail::make_room(points, count);
+        code = wf_agent_get_route(owner_, id_, points.data(), detail::length_of(points), &count);
+    } while (code == WF_STATUS_BUFFER_TOO_SMALL);
+    points.resize(code == WF_STATUS_OK ? count : 0);
+    return Result<>(code);
+}
+
+inline Result<uint32_t> Agent::get_route(Span<Vec3> points) const noexcept {
+    uint32_t count{};
+    const wf_status code = wf_agent_get_route(
+        owner_, id_, points.data(), detail::length_of(points), &count);
+    return {code, count};
+}
+
+inline Result<> Agent::set_order(const Order &order, Span<const Vec3> points) const noexcept {
+    const wf_status code = wf_agent_set_order(
+        owner_, id_, &order, points.data(), detail::length_of(points));
+    return Result<>(code);
 }
 
 inline Result<Occluder> Surface::add_level_occluder(

@@ -198,6 +198,12 @@ public:
         Span<const AgentId> agents, Span<Vec3> positions = {}, Span<Vec3> velocities = {},
         Span<Vec3> headings = {}) const noexcept;
 
+    /// Reads the velocity at which each agent really moves, relative to its surface. For an
+    /// `external_body` it is measured from `wf_agents_set_positions`, and differs from that of its
+    /// state when something stops it. Calls wf_agents_get_real_velocities.
+    Result<> agents_get_real_velocities(
+        Span<const AgentId> agents, Span<Vec3> velocities) const noexcept;
+
     /// Reads the metres that each agent still has to go. They are always finite. Calls
     /// wf_agents_get_remaining_distances.
     Result<> agents_get_remaining_distances(
@@ -1096,12 +1102,18 @@ public:
     /// every step with a goal that moves. Calls wf_agent_go_to.
     Result<> go_to(Vec3 goal) const noexcept;
 
-    /// Makes an agent chase a point of its surface; call it again as the target moves. A chaser
-    /// does not brake, and sprints to stay faster than the target. Calls wf_agent_chase_point.
+    /// Makes an agent chase something that the game moves, across links to other surfaces if need
+    /// be. Call it again whenever that has moved, or in every step. The steps measure its velocity.
+    /// A chaser sprints to stay faster than the target, and stops at its reach. Calls
+    /// wf_agent_chase_position.
+    Result<> chase_position(Vec3 target) const noexcept;
+
+    /// As `wf_agent_chase_position`, for a game that knows the target's velocity relative to the
+    /// surface that it stands on. Calls wf_agent_chase_point.
     Result<> chase_point(Vec3 target, Vec3 target_velocity) const noexcept;
 
-    /// Makes an agent chase another on the same surface, until it gets another order. Calls
-    /// wf_agent_chase_agent.
+    /// Makes an agent chase another, across links to other surfaces if need be, until it gets
+    /// another order. Calls wf_agent_chase_agent.
     Result<> chase_agent(AgentId target) const noexcept;
 
     /// Sends an agent past 1 to 65,536 points of its surface in turn. It stops at the last, unless
@@ -1149,6 +1161,21 @@ public:
 
     /// The same in fixed room, with the count that was written or is needed.
     Result<uint32_t> get_path_ahead(Span<Vec3> points) const noexcept;
+
+    /// Reads what is left of an agent's order. Calls wf_agent_get_order.
+    Result<Order> get_order() const noexcept;
+
+    /// Reads an agent's route from the point that it is heading for. Those that it has passed come
+    /// last if it loops, and else are left out. With any other order there are none. Calls
+    /// wf_agent_get_route.
+    Result<> get_route(std::vector<Vec3> &points) const;
+
+    /// The same in fixed room, with the count that was written or is needed.
+    Result<uint32_t> get_route(Span<Vec3> points) const noexcept;
+
+    /// Gives an agent an order, as the call for that kind does. Only a route uses `points`. Calls
+    /// wf_agent_set_order.
+    Result<> set_order(const Order &order, Span<const Vec3> points) const noexcept;
 
     /// Adds a target that follows an agent. Calls wf_agent_add_target.
     Result<Target> add_target(const TargetSettings &settings = {}) const noexcept;
@@ -1691,6 +1718,12 @@ inline Result<> formation_lay_out(
 /// wf_formation_assign_slots.
 inline Result<> formation_assign_slots(
     Span<const Vec3> positions, Span<const Vec3> places, Span<uint32_t> assigned) noexcept;
+
+/// Notes where it is after `time_step` more seconds; call it once a step. A move at over
+/// `teleport_speed` metres per second leaves it at rest. It needs no world. Calls
+/// wf_tracker_update.
+inline Result<> tracker_update(
+    Tracker &tracker, Vec3 position, float time_step, float teleport_speed) noexcept;
 
 /// At most one of a group reacts. Every member rolls against its own chance, from 0 to 1, and one
 /// of those who said yes is drawn evenly. `reactor` gets that member's index, or WF_NONE. Calls

@@ -25,6 +25,7 @@ using SteeringShapeKind = wf_steering_shape_kind;
 using Blend = wf_blend;
 using FootprintKind = wf_footprint_kind;
 using FlowStatus = wf_flow_status;
+using OrderKind = wf_order_kind;
 using Verdict = wf_verdict;
 using Falloff = wf_falloff;
 using Propagation = wf_propagation;
@@ -76,6 +77,7 @@ using Locomotion = wf_locomotion;
 using AgentState = wf_agent_state;
 using LinkProgress = wf_link_progress;
 using AgentPlan = wf_agent_plan;
+using Tracker = wf_tracker;
 using Event = wf_event;
 using DebugLine = wf_debug_line;
 using DebugTriangle = wf_debug_triangle;
@@ -310,6 +312,15 @@ struct LaneSettings : wf_lane_settings {
     LaneSettings(const wf_lane_settings &raw) noexcept : wf_lane_settings(raw) {}
 };
 static_assert(sizeof(LaneSettings) == sizeof(wf_lane_settings));
+
+/// What an agent has still to do. What its kind does not use is zero.
+struct Order : wf_order {
+    Order() noexcept : wf_order() {
+        wf_default_order(this, sizeof(wf_order));
+    }
+    Order(const wf_order &raw) noexcept : wf_order(raw) {}
+};
+static_assert(sizeof(Order) == sizeof(wf_order));
 
 /// What an occluder blocks.
 struct OccluderSettings : wf_occluder_settings {

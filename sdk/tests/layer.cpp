@@ -94,6 +94,21 @@ void arrays_of_different_lengths_are_refused() {
     CHECK(std::unordered_set<AgentId>{agents[0], agents[0]}.size() == 1 && agents[0] != agents[1]);
 }
 
+void an_order_passes_to_another_agent_and_a_tracker_is_changed_in_place() {
+    const World world = World::create().value();
+    const Surface surface = add_yard(world);
+    const Agent first = surface.add_agent({2, 0, 2}).value(), next = surface.add_agent({4, 0, 4}).value();
+    std::vector<Vec3> route;
+    CHECK(first.follow_route({Vec3{5, 0, 2}, Vec3{5, 0, 5}}, true) && first.get_route(route));
+    CHECK(next.set_order(first.get_order().value(), route));
+    CHECK(next.get_order()->kind == WF_ORDER_KIND_ROUTE && next.get_order()->looped && route.size() == 2);
+    Tracker tracker{};
+    for (float x : {1.0f, 1.5f, 2.0f}) {
+        CHECK(tracker_update(tracker, {x, 0, 0}, 0.125f, 100));
+    }
+    CHECK(std::fabs(tracker.velocity.x - 4) < 1e-4f);
+}
+
 void a_vector_grows_and_a_span_reports_what_it_needs() {
     const World world = World::create().value();
     const Surface surface = add_yard(world);
@@ -196,6 +211,7 @@ int main() {
     an_owner_keeps_what_a_replay_makes_again();
     a_failure_has_a_status_a_message_and_a_harmless_value();
     arrays_of_different_lengths_are_refused();
+    an_order_passes_to_another_agent_and_a_tracker_is_changed_in_place();
     a_vector_grows_and_a_span_reports_what_it_needs();
     a_brain_walks_an_agent_past_a_sensor();
     a_field_leads_across_a_grid();

@@ -1,7 +1,7 @@
 //! What a crowd learns of a body that the engine moves: how it really moves, and what it bumps
 //! into that the navmesh does not show.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::agent::Agent;
 use super::phases::Neighbour;
@@ -28,13 +28,13 @@ pub(super) struct EngineBody {
 
 impl EngineBody {
     pub fn at(position: Vec3) -> Self {
-        let tracker = Tracker::at(position);
+        let tracker = Tracker::at(position.with_y(0.0));
         Self { told: None, tracker, stopped_for: 0.0, bumps: Vec::new(), since_bump: 0.0 }
     }
 
     /// Metres per second.
     pub fn velocity(&self) -> Vec2 {
-        self.tracker.velocity()
+        self.tracker.velocity().xz()
     }
 }
 
@@ -45,7 +45,7 @@ impl Agent {
         let (is_idle, top_speed) = (self.is_idle(), self.settings.locomotion.max_speed);
         let Some(body) = &mut self.engine_body else { return };
         let told = body.told.take();
-        let position = told.unwrap_or(body.tracker.position());
+        let position = told.unwrap_or(body.tracker.position()).with_y(0.0);
         body.tracker.update(position, time_step, TELEPORT_SPEED * top_speed.max(asked.length()));
 
         let (real, lost) = (body.velocity(), asked - body.velocity());

@@ -20,7 +20,7 @@ const SETTLED_SLACK: f32 = 8.0;
 
 /// Names a field of one [`Crowd`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FieldId(Key);
+pub struct FieldId(pub(super) Key);
 
 #[derive(Clone, Default)]
 pub(super) struct Followed {

@@ -15,6 +15,7 @@ mod gaps;
 mod goal;
 mod groups;
 mod migration;
+mod open_order;
 mod orders;
 mod phases;
 mod plan;
@@ -42,12 +43,14 @@ pub use fields::FieldId;
 use fields::Followed;
 use gaps::{Rerouter, Traffic};
 use groups::Group;
+pub use open_order::AgentOrder;
 pub use report::{
     AgentPlan, AgentState, AgentStatus, Event, EventKind, LinkProgress, StepStatistics,
 };
 use search::Planner;
 pub use settings::{AgentSettings, CrowdSettings, Detail};
 use stepping::Workspace;
+pub use tracker::Tracker;
 
 use crate::error::{Result, check_point, refuse};
 use crate::hash::{digest, float_bits};

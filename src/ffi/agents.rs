@@ -282,6 +282,24 @@ pub unsafe extern "C" fn wf_agents_get_motion(
     })
 }
 
+/// Reads the velocity at which each agent really moves, relative to its surface. For an
+/// `external_body` it is measured from `wf_agents_set_positions`, and differs from that of its
+/// state when something stops it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_agents_get_real_velocities(
+    world: wf_world,
+    agents: *const wf_agent,
+    count: u32,
+    velocities: *mut wf_vec3,
+) -> wf_status {
+    guard(|| {
+        let velocities = Out::many("velocities", velocities, count)?;
+        get_each(world, agents, count, |world, index, agent| {
+            world.real_velocity(agent).map(|velocity| velocities.set(index, velocity))
+        })
+    })
+}
+
 /// Reads the metres that each agent still has to go. They are always finite.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_agents_get_remaining_distances(

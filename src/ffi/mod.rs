@@ -72,6 +72,7 @@ mod jobs;
 mod links;
 mod navmeshes;
 mod obstacles;
+mod open_orders;
 mod orders;
 mod paths;
 mod perception;
@@ -84,6 +85,7 @@ mod steering;
 mod surfaces;
 mod tactics;
 mod tiles;
+mod trackers;
 mod worlds;
 
 #[cfg(test)]

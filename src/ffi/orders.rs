@@ -30,8 +30,20 @@ pub unsafe extern "C" fn wf_agents_go_to(
     guard(|| set_each(world, agents, twins("goals", goals, count)?, World::set_goals))
 }
 
-/// Makes an agent chase a point of its surface; call it again as the target moves. A chaser does
-/// not brake, and sprints to stay faster than the target.
+/// Makes an agent chase something that the game moves, across links to other surfaces if need be.
+/// Call it again whenever that has moved, or in every step. The steps measure its velocity. A
+/// chaser sprints to stay faster than the target, and stops at its reach.
+#[unsafe(no_mangle)]
+pub extern "C" fn wf_agent_chase_position(
+    world: wf_world,
+    agent: wf_agent,
+    target: wf_vec3,
+) -> wf_status {
+    guard(|| world.change(|world| world.chase_position(agent.into(), target.into())))
+}
+
+/// As `wf_agent_chase_position`, for a game that knows the target's velocity relative to the surface
+/// that it stands on.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_agent_chase_point(
     world: wf_world,
@@ -44,7 +56,8 @@ pub extern "C" fn wf_agent_chase_point(
     })
 }
 
-/// Makes an agent chase another on the same surface, until it gets another order.
+/// Makes an agent chase another, across links to other surfaces if need be, until it gets another
+/// order.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_agent_chase_agent(
     world: wf_world,

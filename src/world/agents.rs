@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::chases::Quarry;
 use super::journeys::Journey;
 use super::{AgentHandle, BlockerHandle, LinkHandle, SurfaceHandle, World};
 use crate::crowd::{
@@ -18,12 +19,19 @@ pub(super) struct AgentRecord {
     pub id: AgentId,
     /// Set while its order may lead to another surface.
     pub journey: Option<Journey>,
+    /// What it chases.
+    pub quarry: Option<Quarry>,
     pub awaits_review: bool,
     /// The link by which it came to this surface.
     pub came_by: Option<LinkHandle>,
 }
 
 impl AgentRecord {
+    /// Leaves it only the order that its crowd has.
+    pub fn keep_to_surface(&mut self) {
+        (self.journey, self.quarry) = (None, None);
+    }
+
     pub fn awaited_link(&self) -> Option<LinkHandle> {
         self.journey.as_ref()?.awaited_link()
     }
@@ -66,18 +74,13 @@ impl World {
         change(surface.crowd_mut()?, record.id, &pose).map_err(naming(agent))
     }
 
-    /// An order that keeps to the agent's surface.
-    pub(super) fn order(
-        &mut self,
-        agent: AgentHandle,
-        give: impl FnOnce(&mut Crowd, AgentId, &Pose) -> Result<()>,
-    ) -> Result<()> {
-        self.change_agent(agent, give)?;
-        self.agents.get_mut(agent).map(|record| record.journey = None)
-    }
-
     /// Checks a point both as given and in the space of the agent's surface.
-    fn check_agent_point(&self, what: &str, agent: AgentHandle, point: Vec3) -> Result<()> {
+    pub(super) fn check_agent_point(
+        &self,
+        what: &str,
+        agent: AgentHandle,
+        point: Vec3,
+    ) -> Result<()> {
         self.read_agent(agent, |_, id, pose| {
             [point, pose.to_local(point)]
                 .into_iter()
@@ -85,7 +88,12 @@ impl World {
         })
     }
 
-    fn check_batch(&self, what: &str, agents: &[AgentHandle], points: &[Vec3]) -> Result<()> {
+    pub(super) fn check_batch(
+        &self,
+        what: &str,
+        agents: &[AgentHandle],
+        points: &[Vec3],
+    ) -> Result<()> {
         if agents.len() != points.len() {
             refuse!(
                 InvalidArgument,
@@ -155,6 +163,7 @@ impl World {
                 surface,
                 id,
                 journey: None,
+                quarry: None,
                 awaits_review: false,
                 came_by: None,
             })?;
@@ -208,6 +217,11 @@ impl World {
                 [local.velocity, local.heading].map(|direction| pose.rotation() * direction);
             Ok(AgentState { position: pose.to_world(local.position), velocity, heading, ..local })
         })
+    }
+
+    /// As [`Crowd::real_velocity`]. It is relative to the agent's surface.
+    pub fn real_velocity(&self, agent: AgentHandle) -> Result<Vec3> {
+        self.read_agent(agent, |crowd, id, pose| Ok(pose.rotation() * crowd.real_velocity(id)?))
     }
 
     /// The surface that an agent is on now.
@@ -268,62 +282,6 @@ impl World {
     pub fn remaining_distance(&self, agent: AgentHandle) -> Result<f32> {
         let beyond = self.agents.get(agent)?.journey.as_ref().map_or(0.0, Journey::length_beyond);
         self.read_agent(agent, |crowd, id, _| Ok(crowd.remaining_distance(id)? + beyond))
-    }
-
-    /// Sends an agent to `goal`, which then moves with the surface that it lies on. The agent
-    /// crosses links to other surfaces if it has to.
-    pub fn go_to(&mut self, agent: AgentHandle, goal: Vec3) -> Result<()> {
-        self.set_goals(&[agent], &[goal])
-    }
-
-    /// [`World::go_to`] for each agent, or for none if any is refused.
-    pub fn set_goals(&mut self, agents: &[AgentHandle], goals: &[Vec3]) -> Result<()> {
-        self.check_batch("goal", agents, goals)?;
-        agents.iter().zip(goals).try_for_each(|(&agent, &goal)| match self.surfaces.len() {
-            1 => self.order(agent, |crowd, id, pose| crowd.go_to(id, pose.to_local(goal))),
-            _ => self.begin_journey(agent, goal),
-        })
-    }
-
-    /// Makes an agent chase a point of its surface that the game moves.
-    pub fn chase_point(
-        &mut self,
-        agent: AgentHandle,
-        target: Vec3,
-        target_velocity: Vec3,
-    ) -> Result<()> {
-        self.check_agent_point("target", agent, target)?;
-        self.order(agent, |crowd, id, pose| {
-            crowd.chase_point(
-                id,
-                pose.to_local(target),
-                pose.rotation().conjugate() * target_velocity,
-            )
-        })
-    }
-
-    /// Makes an agent chase another on the same surface.
-    pub fn chase_agent(&mut self, agent: AgentHandle, target: AgentHandle) -> Result<()> {
-        let target = self.agents.get(target)?;
-        if target.surface != self.agents.get(agent)?.surface {
-            refuse!(InvalidArgument, "an agent can only chase one on its own surface; use go_to");
-        }
-        let target = target.id;
-        self.order(agent, |crowd, id, _| crowd.chase_agent(id, target))
-    }
-
-    /// Sends an agent past points of its surface in turn.
-    pub fn follow_route(&mut self, agent: AgentHandle, route: &[Vec3], looped: bool) -> Result<()> {
-        self.order(agent, |crowd, id, pose| {
-            let mut local = reserve("route points", route.len())?;
-            local.extend(route.iter().map(|&point| pose.to_local(point)));
-            crowd.follow_route(id, &local, looped)
-        })
-    }
-
-    /// Drops an agent's order.
-    pub fn cancel_order(&mut self, agent: AgentHandle) -> Result<()> {
-        self.order(agent, |crowd, id, _| crowd.cancel_order(id))
     }
 
     /// Makes an agent brake and wait, keeping its order.
@@ -445,5 +403,5 @@ fn blocker_in(pose: &Pose, blocker: Blocker) -> Result<Blocker> {
     })
 }
 
-stored! { struct AgentRecord { 1 surface, 2 id, 3 journey, 4 awaits_review, 5 came_by } }
+stored! { struct AgentRecord { 1 surface, 2 id, 3 journey, 4 awaits_review, 5 came_by, 6 quarry = None } }
 stored! { struct BlockerRecord { 1 surface, 2 id } }

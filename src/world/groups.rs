@@ -36,7 +36,7 @@ impl World {
         let (goal, facing) = (pose.to_local(goal), pose.rotation().conjugate() * facing);
         let slots = surface.crowd_mut()?.move_group(&ids, goal, facing, formation)?;
         for &agent in agents {
-            self.agents.get_mut(agent)?.journey = None;
+            self.agents.get_mut(agent)?.keep_to_surface();
         }
         Ok(slots.into_iter().map(|slot| pose.to_world(slot)).collect())
     }

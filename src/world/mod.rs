@@ -21,6 +21,7 @@
 mod agents;
 mod budget;
 mod build;
+mod chases;
 mod docking;
 mod edits;
 mod flows;
@@ -33,6 +34,7 @@ mod journeys;
 mod landings;
 mod links;
 mod minds;
+mod orders;
 mod pieces;
 mod published;
 mod queries;
@@ -64,6 +66,7 @@ use jobs::Job;
 pub use jobs::JobStatus;
 use links::LinkRecord;
 pub use minds::public::*;
+pub use orders::Order;
 pub(crate) use published::PublishedViews;
 pub use queries::QueryOptions;
 pub use scene_view::SceneView;
@@ -142,6 +145,8 @@ pub struct World {
     journeys_stale: bool,
     /// Agents whose way between surfaces is still to be chosen, oldest first.
     reviews: VecDeque<AgentHandle>,
+    /// Every agent that has a quarry, and until the next step some that have had one.
+    chasers: Vec<AgentHandle>,
     /// What is left of the budgets of the last steps.
     work_credit: u64,
     recent_work: recent::RecentWork,
@@ -176,6 +181,7 @@ impl World {
             statistics: StepStatistics::default(),
             journeys_stale: false,
             reviews: VecDeque::new(),
+            chasers: Vec::new(),
             work_credit: 0,
             recent_work: recent::RecentWork::default(),
             workers: Workers::new(settings.worker_threads)?,
@@ -203,6 +209,7 @@ impl World {
         self.step_senses(time_step)?;
         self.step_tactics(time_step)?;
         self.step_minds(time_step)?;
+        self.step_chases(time_step)?;
         self.review_journeys(time_step)?;
 
         self.events.clear();

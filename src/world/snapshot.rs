@@ -50,7 +50,7 @@ stored! {
         17 journeys_stale, 18 reviews, 19 work_credit = 0, 20 pieces = Table::new(0),
         30 landings = Default::default(), 31 docking = Default::default(),
     }
-    derived { graph }
+    derived { graph, chasers }
     scratch { recent_work, workers }
     check Self::check_stored
 }
@@ -90,6 +90,7 @@ impl World {
         check_counter(self.tick)?;
         self.check_jobs()?;
         self.check_docking()?;
+        self.chasers = self.agents.select(|record| record.quarry.is_some());
         // As many records as agents, each of which has its own.
         let mut in_crowds = 0;
         for (handle, surface) in self.surfaces.iter() {

@@ -31,12 +31,36 @@ namespace Wayfold.Core
             return distance;
         }
 
+        /// <summary>The velocity at which it really moves. For an external body it is measured from its positions.</summary>
+        public Vec3 GetRealVelocity()
+        {
+            Vec3 velocity = default;
+            World.Agents.GetRealVelocities(stackalloc[] { Id }, MemoryMarshal.CreateSpan(ref velocity, 1));
+            return velocity;
+        }
+
         /// <summary>Tells where the engine really put it. Unlike a warp it keeps its velocity and path.</summary>
         public void SetPosition(Vec3 position)
             => World.Agents.SetPositions(stackalloc[] { Id }, stackalloc[] { position });
 
         /// <summary>Turns it to face along a heading, which must not be zero or vertical.</summary>
         public void SetHeading(Vec3 heading) => World.Agents.SetHeadings(stackalloc[] { Id }, stackalloc[] { heading });
+    }
+
+    public unsafe partial struct Tracker
+    {
+        /// <summary>
+        /// Notes where it is after <paramref name="timeStep"/> more seconds; call it once a step. A move at over
+        /// <paramref name="teleportSpeed"/> metres per second leaves it at rest. It needs no world.
+        /// </summary>
+        public void Update(Vec3 position, float timeStep, float teleportSpeed)
+        {
+            Library.EnsureLoaded();
+            fixed (Tracker* self = &this)
+            {
+                Library.Check(Imports.wf_tracker_update(self, position, timeStep, teleportSpeed));
+            }
+        }
     }
 
     public readonly partial struct FlowField

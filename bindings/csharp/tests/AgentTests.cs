@@ -44,6 +44,31 @@ namespace Wayfold.Core.Tests
             yard.StepUntil(() => (agent.GetState().Position - Ground(9, 9)).Length < 1.5f, "it catches up");
         }
 
+        public static void AnOrderOutlastsItsAgentAndMotionIsMeasured()
+        {
+            using var yard = new Yard();
+            AgentSettings settings = AgentSettings.Default;
+            (settings.Reroutes, settings.Detail) = (false, Detail.Reduced);
+            Agent first = yard.Surface.AddAgent(Ground(0, 0)), next = yard.Surface.AddAgent(Ground(-9, -9), settings);
+            Assert.True(!next.GetSettings().Reroutes && next.GetSettings().Detail == Detail.Reduced, "the settings are kept");
+            first.FollowRoute(new[] { Ground(2, 0), Ground(9, 0) }, looped: true);
+            yard.StepUntil(() => first.GetOrder().Goal.X == 9, "it passes the first point");
+            next.SetOrder(first.GetOrder(), first.GetRoute(new ResultList<Vec3>()));
+            Assert.True(next.GetOrder().Looped && next.GetOrder().Goal.X == 9, "it goes on from there");
+
+            Tracker tracker = default;
+            for (int step = 0; step < 100; step++)
+            {
+                Vec3 target = Ground(0.06f * (step / 3), 9);
+                next.ChasePosition(target);
+                tracker.Update(target, 0.01f, 100);
+                yard.World.Step(0.01f);
+            }
+            Assert.Near(Ground(2, 0), tracker.Velocity, 0.01f);
+            Assert.Near(Ground(2, 0), next.GetOrder().Velocity, 0.01f);
+            Assert.Near(next.GetState().Velocity, next.GetRealVelocity(), 1e-4f);
+        }
+
         public static void TheGameCarriesAnAgentAcrossALink()
         {
             using var yard = new Yard(walled: true);

@@ -13,7 +13,9 @@ use wayfold::crowd::AgentSettings;
 use wayfold::geometry::Pose;
 use wayfold::navmesh::Filter;
 use wayfold::path::Path;
-use wayfold::world::{LinkHandle, PieceHandle, QueryOptions, SurfaceHandle, World, WorldSettings};
+use wayfold::world::{
+    AgentHandle, LinkHandle, Order, PieceHandle, QueryOptions, SurfaceHandle, World, WorldSettings,
+};
 
 use crate::area_types::{AreaTypes, Terms};
 use crate::complaint::{Outcome, refuse};
@@ -58,6 +60,8 @@ pub struct Realm {
     pub script_searches: u32,
     pub repeated_searches: u32,
     pub step_cost: StepCost,
+    /// What was left of the orders of agents that went with their surface, until the next step.
+    pub stranded_orders: BTreeMap<AgentHandle, Order>,
 }
 
 pub struct SurfaceEntry {
@@ -156,6 +160,7 @@ impl Realm {
             script_searches: 0,
             repeated_searches: 0,
             step_cost: StepCost::default(),
+            stranded_orders: BTreeMap::new(),
         }
     }
 
@@ -184,7 +189,18 @@ impl Realm {
         Rc::make_mut(&mut self.piece_owners).retain(|_, owner| owner.surface != handle);
         self.revision += 1;
         self.begin_level();
+        let world = &self.world;
+        let stranded = world.agents().filter(|&agent| world.agent_surface(agent) == Ok(handle));
+        self.stranded_orders
+            .extend(stranded.filter_map(|agent| Some((agent, world.agent_order(agent).ok()?))));
         self.world.remove_surface(handle).ok();
+    }
+
+    /// Returns what was left of its order, also if it has just gone with its surface.
+    pub fn remove_agent(&mut self, agent: AgentHandle) -> Option<Order> {
+        let left = self.world.agent_order(agent).ok().or(self.stranded_orders.remove(&agent));
+        self.world.remove_agent(agent).ok();
+        left
     }
 
     pub fn has_ground(&self) -> bool {

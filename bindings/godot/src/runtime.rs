@@ -158,6 +158,7 @@ impl Frame {
         STEPS.with(|steps| steps[space as usize].set(self.number + 1));
         let start = Instant::now();
         visit_all(&entries, &mut |member| member.before_step(&mut self));
+        with_realm(space, |realm| realm.stranded_orders.clear());
         layers::before_step(&mut self);
         implicit::before_step(&self);
         let library_start = Instant::now();

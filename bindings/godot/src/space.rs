@@ -29,6 +29,11 @@ impl Space {
         self.pick(20.0, 1.0)
     }
 
+    /// The speed beyond which a node's move is a jump, and tells nothing of its velocity.
+    pub fn teleport_speed(self) -> f32 {
+        200.0 * self.metre()
+    }
+
     /// The end of class names.
     pub fn suffix(self) -> &'static str {
         self.pick("2D", "3D")

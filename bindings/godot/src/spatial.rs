@@ -178,17 +178,3 @@ impl Spatial {
         Some(local.into_iter().map(|point| transform.transform_point3(point)).collect())
     }
 }
-
-/// Measures the velocity of something that the game moves.
-#[derive(Clone, Copy, Default)]
-pub struct Speedometer(Option<Vec3>);
-
-impl Speedometer {
-    /// Call it once a step.
-    pub fn measure(&mut self, position: Vec3, time_step: f32) -> Vec3 {
-        match self.0.replace(position) {
-            Some(last) if time_step > 0.0 => (position - last) / time_step,
-            _ => Vec3::ZERO,
-        }
-    }
-}

@@ -6,7 +6,7 @@ use super::fields::Ground;
 use crate::crowd::{AgentStatus, FieldId};
 use crate::error::{Result, refuse};
 use crate::world::journeys::Journey;
-use crate::world::{AgentHandle, FieldHandle, World};
+use crate::world::{AgentHandle, FieldHandle, SurfaceHandle, World};
 
 impl World {
     /// Makes an agent follow a field, and settle round the goal. It follows a navmesh field from any
@@ -38,6 +38,7 @@ impl World {
         let id = self.field_in_crowd(field)?;
         for &agent in agents {
             let record = self.agents.get_mut(agent)?;
+            record.quarry = None;
             let journey = record.journey.filter(|own| own.field() == Some(field));
             if !may_cross {
                 self.order(agent, |crowd, agent, _| crowd.follow_field(agent, id))?;
@@ -62,6 +63,17 @@ impl World {
         (record.surface == Some(surface) && has_goal)
             .then(|| self.field_in_crowd(field))
             .transpose()
+    }
+
+    /// The field that has this name in the crowd of a surface.
+    pub(in crate::world) fn field_named(
+        &self,
+        surface: SurfaceHandle,
+        id: FieldId,
+    ) -> Option<FieldHandle> {
+        let mut fields = self.flows.fields.iter();
+        let own = fields.find(|(_, own)| (own.surface, own.in_crowd) == (Some(surface), Some(id)));
+        own.map(|(field, _)| field)
     }
 
     /// The field's name in the crowd of its surface.

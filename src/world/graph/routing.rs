@@ -156,7 +156,7 @@ impl Routing {
     }
 
     /// Whether a way leads from one place to the other within their surface.
-    pub(super) fn walks(&self, from: Place, to: Place) -> bool {
+    pub fn walks(&self, from: Place, to: Place) -> bool {
         let (pathfinder, mask) = (self.pathfinder(from.surface), self.options.filter.mask());
         from.surface == to.surface
             && (from.at.polygon == to.at.polygon

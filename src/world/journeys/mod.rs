@@ -67,6 +67,10 @@ impl Journey {
         Self { is_last_leg: true, ..self }
     }
 
+    pub fn is_last_leg(&self) -> bool {
+        self.is_last_leg
+    }
+
     pub fn field(&self) -> Option<FieldHandle> {
         self.field
     }
@@ -101,7 +105,7 @@ impl Journey {
 }
 
 impl World {
-    fn query_for(&self, agent: AgentHandle) -> Result<QueryOptions> {
+    pub(super) fn query_for(&self, agent: AgentHandle) -> Result<QueryOptions> {
         self.agent_settings(agent).map(|settings| QueryOptions::for_agent(&settings))
     }
 
@@ -116,7 +120,7 @@ impl World {
         Ok(self.link_progress(agent)?.map_or(self.agent(agent)?.position, |link| link.end))
     }
 
-    fn place_of(&self, agent: AgentHandle, routing: &Routing) -> Result<Option<Place>> {
+    pub(super) fn place_of(&self, agent: AgentHandle, routing: &Routing) -> Result<Option<Place>> {
         let position = self.footing_of(agent)?;
         let surface = routing.index_of(self.agents.get(agent)?.surface);
         Ok(surface.and_then(|surface| routing.locate_on(surface, position)))

@@ -33,8 +33,6 @@ struct Movement {
     node: u32,
     has_ordered: bool,
     verb: Verb,
-    /// Whether a chase has found no way within the agent's surface.
-    is_journey: bool,
     /// The goal that was last given; for a field, its id.
     aim: [u32; 3],
     /// The agent's own top speed, and the one that the leaf has put in its place, or zero.
@@ -53,9 +51,10 @@ impl Legs {
     }
 
     pub fn state_hash(&self) -> u64 {
-        let moving = self.movement.iter().flat_map(|own| {
-            [own.node, own.is_journey.into(), own.own_speed.to_bits(), own.speed.to_bits()]
-        });
+        let moving = self
+            .movement
+            .iter()
+            .flat_map(|own| [own.node, own.own_speed.to_bits(), own.speed.to_bits()]);
         combine(self.findings.state_hash(), moving)
     }
 }
@@ -95,7 +94,8 @@ impl Walker<'_> {
             return Ok(arguments);
         }
         let quarry = AgentHandle::from_bits(arguments.id);
-        let AgentState { position: point, velocity, .. } = self.world.agent(quarry)?;
+        let (point, velocity) =
+            (self.world.agent(quarry)?.position, self.world.real_velocity(quarry)?);
         let radii = self.world.agent_settings(quarry)?.radius
             + self.world.agent_settings(self.agent)?.radius;
         Ok(Arguments { point, velocity, number: arguments.number.max(radii + TOUCH), ..arguments })
@@ -150,7 +150,6 @@ impl Walker<'_> {
             node: action.node,
             has_ordered: false,
             verb: action.verb,
-            is_journey: false,
             aim: [0; 3],
             own_speed: 0.0,
             speed: 0.0,
@@ -262,25 +261,9 @@ impl Walker<'_> {
         if self.is_within(state, quarry.point, quarry.number)? {
             return Ok(Status::Success);
         }
-        // A chase keeps to one surface. Only a plain order can cross to another.
-        let is_alone = self.world.surfaces.len() == 1;
-        if !movement.is_journey && (is_alone || self.is_on_own_surface(quarry.point)?) {
-            let agent = self.agent;
-            let give = |world: &mut World| world.chase_point(agent, quarry.point, quarry.velocity);
-            let status =
-                self.order(movement, state, words(quarry.point + quarry.velocity), give)?;
-            if is_alone || status != Status::Failure {
-                return Ok(status);
-            }
-            (movement.is_journey, movement.has_ordered) = (true, false);
-        }
-        self.go_to(movement, state, quarry.point)
-    }
-
-    fn is_on_own_surface(&self, point: Vec3) -> Result<bool> {
-        let own = self.query_options()?;
-        let nearest = self.world.nearest_point(point, &QueryOptions { surface: None, ..own })?;
-        Ok(nearest.is_none_or(|(_, surface)| Some(surface) == own.surface))
+        let agent = self.agent;
+        let give = |world: &mut World| world.chase_point(agent, quarry.point, quarry.velocity);
+        self.order(movement, state, words(quarry.point + quarry.velocity), give)
     }
 
     /// Called in every step, so that the agent turns smoothly however seldom its brain thinks.
@@ -329,5 +312,5 @@ impl Walker<'_> {
 
 stored! { struct Legs { 1 movement, 2 findings } }
 stored! {
-    struct Movement { 1 node, 2 has_ordered, 3 verb, 4 is_journey, 5 aim, 6 own_speed, 7 speed }
+    struct Movement { 1 node, 2 has_ordered, 3 verb, 5 aim, 6 own_speed, 7 speed }
 }

@@ -59,8 +59,9 @@ impl<'a> Bodies<'a> {
     pub fn stance(self, agent: AgentHandle) -> Option<Stance> {
         let record = self.agents.get(agent).ok()?;
         let surface = self.surfaces.get(record.surface).ok()?;
-        let AgentState { position, velocity, heading, .. } =
-            surface.crowd.as_ref()?.agent(record.id).ok()?;
+        let crowd = surface.crowd.as_ref()?;
+        let AgentState { position, heading, .. } = crowd.agent(record.id).ok()?;
+        let velocity = crowd.real_velocity(record.id).ok()?;
         let (pose, on) = (surface.pose(), Some((record.surface, position)));
         let [velocity, heading, up] = [velocity, heading, Vec3::Y].map(|own| pose.rotation() * own);
         Some(Stance { spot: Spot { position: pose.to_world(position), on }, velocity, heading, up })

@@ -22,15 +22,18 @@ static void every_setting_of_an_agent_comes_back_as_it_was_given(void) {
                                0,
                                0,
                                0,
-                               0.75f};
+                               0.75f,
+                               0,
+                               WF_DETAIL_REDUCED};
     for (int area = 0; area < WF_AREA_COUNT; area++) given.search.area_costs[area] = 1 + area;
-    for (int flag = 0; flag < 5; flag++) {
+    for (int flag = 0; flag < 6; flag++) {
         wf_agent_settings read;
         given.locked = flag == 0;
         given.manual_links = flag == 1;
         given.external_body = flag == 2;
         given.brakes = flag == 3;
         given.keeps_radius = flag == 4;
+        given.reroutes = flag == 5;
         OK(wf_agent_set_settings(s.world, agent, &given));
         OK(wf_agent_get_settings(s.world, agent, &read, sizeof read));
         CHECK(memcmp(&read, &given, sizeof read) == 0);
@@ -93,6 +96,50 @@ static void routes_and_chases_lead_where_they_should(void) {
     NEAR(distance(state_of(s, agent).position, state_of(s, other).position), 1, 0.15);
     OK(wf_agent_remove(s.world, other));
     CHECK(run_until(s, agent, WF_EVENT_KIND_PATH_FAILED));
+}
+
+static void an_order_is_read_from_one_agent_and_given_to_the_next(void) {
+    scene s = yard(0);
+    wf_agent first = add_agent(s, V(2, 0, 2)), next = add_agent(s, V(12, 0, 8));
+    wf_vec3 route[] = {{4, 0, 2}, {30, 0, 2}, {30, 0, 12}}, left[3];
+    uint32_t count;
+    DEFAULT(order, order);
+    OK(wf_agent_follow_route(s.world, first, route, 3, 0));
+    run_for(s, 2);
+    OK(wf_agent_get_order(s.world, first, &order, sizeof order));
+    OK(wf_agent_get_route(s.world, first, left, 3, &count));
+    CHECK(order.kind == WF_ORDER_KIND_ROUTE && !order.looped && order.goal.x == 30 && count == 2);
+    OK(wf_agent_remove(s.world, first));
+    OK(wf_agent_set_order(s.world, next, &order, left, count));
+    CHECK(run_until(s, next, WF_EVENT_KIND_ARRIVED));
+    NEAR(distance(state_of(s, next).position, route[2]), 0, 0.11);
+    OK(wf_agent_get_order(s.world, next, &order, sizeof order));
+    CHECK(order.kind == WF_ORDER_KIND_NONE);
+}
+
+static void what_moves_in_every_third_step_is_measured_at_its_true_speed(void) {
+    scene s = yard(0);
+    wf_agent chaser = add_agent(s, V(2, 0, 2)), body;
+    DEFAULT(agent_settings, settings);
+    DEFAULT(order, order);
+    settings.external_body = 1;
+    OK(wf_agent_add(s.world, s.surface, V(10, 0, 12), &settings, &body));
+    wf_tracker tracker = {{0, 0, 0}, {0}};
+    wf_vec3 real;
+    for (int step = 0; step < 100; step++) {
+        wf_vec3 place = V(10 + 0.12f * (float)(step / 3), 0, 12);
+        OK(wf_agent_chase_position(s.world, chaser, place));
+        OK(wf_agents_set_positions(s.world, &body, 1, &place));
+        OK(wf_tracker_update(&tracker, place, 0.01f, 100));
+        OK(wf_world_step(s.world, 0.01f));
+    }
+    OK(wf_agent_get_order(s.world, chaser, &order, sizeof order));
+    OK(wf_agents_get_real_velocities(s.world, &body, 1, &real));
+    NEAR(order.velocity.x, 4, 0.01);
+    NEAR(tracker.velocity.x, 4, 0.01);
+    NEAR(real.x, 4, 0.1);
+    tracker.memory[0] = 7;
+    CHECK(wf_tracker_update(&tracker, real, 0.01f, 100) == WF_STATUS_INVALID_ARGUMENT);
 }
 
 static void the_game_can_push_warp_place_and_turn_agents(void) {
@@ -268,6 +315,8 @@ int main(void) {
     every_setting_of_an_agent_comes_back_as_it_was_given();
     an_agent_stops_resumes_and_arrives_with_an_event_that_stays_readable();
     routes_and_chases_lead_where_they_should();
+    an_order_is_read_from_one_agent_and_given_to_the_next();
+    what_moves_in_every_third_step_is_measured_at_its_true_speed();
     the_game_can_push_warp_place_and_turn_agents();
     an_agent_waits_at_a_wide_gangway_until_its_ends_are_near_enough();
     the_game_carries_an_agent_over_a_link_to_another_surface();

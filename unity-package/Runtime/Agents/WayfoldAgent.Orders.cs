@@ -9,27 +9,21 @@ namespace Wayfold.Unity
     public sealed partial class WayfoldAgent
     {
         private static AgentId[] group;
+        private static Vector3[] route;
 
-        private Order order;
         private bool stopped;
-        private bool isLooped;
-        private Vector3[] route;
-        private int routeLength;
         private Transform quarry;
         private WayfoldFlowField flowField;
 
-        /// <summary>In the space of <see cref="goalSurface"/> if there is one.</summary>
-        private Vector3 goal;
-        [NonSerialized] private WayfoldSurface goalSurface;
+        // What the library had left of a goal or a route, while the agent is on no surface.
+        private bool hasKeptOrder;
+        private Vector3 keptGoal;
+        private bool keptLoops;
+        private Vector3[] keptRoute;
 
-        /// <summary>Metres from a goal that was given far from the navmesh to the nearest ground since; otherwise 0.</summary>
-        [NonSerialized] private float goalGap;
         [NonSerialized] private WayfoldAgent quarryAgent;
         [NonSerialized] private AgentId chasedId;
         [NonSerialized] private FlowFieldId followedId;
-        [NonSerialized] private Speedometer quarrySpeed;
-
-        private enum Order { None, GoTo, Route, Chase, Field }
 
         /// <summary>
         /// Where it is going, on the navmesh if that is near; with no order, where it is; with no navmesh, infinite.
@@ -55,11 +49,7 @@ namespace Wayfold.Unity
         }
 
         /// <summary>What it chases, or null.</summary>
-        public Transform chaseTarget => order == Order.Chase ? quarry : null;
-
-        private bool IsBoundForPlace => order == Order.GoTo || order == Order.Route;
-
-        private Vector3 Goal => goalSurface is null ? goal : goalSurface.ToWorld(goal);
+        public Transform chaseTarget => quarry;
 
         /// <summary>
         /// Sends it to the point of the navmesh nearest to a target. If the target is far from the navmesh, the path is
@@ -68,12 +58,12 @@ namespace Wayfold.Unity
         /// <returns>False if the target is not finite. The agent then keeps its order.</returns>
         public bool SetDestination(Vector3 target)
         {
-            if (!Require(nameof(SetDestination)) || !Aim(target, Order.GoTo))
+            if (!Require(nameof(SetDestination)) || !target.IsUsable())
             {
                 return false;
             }
-            handle.GoTo(Goal);
-            State = handle.GetState();
+            handle.GoTo(MeshQueries.Nearest(target, query, out Vector3 ground) is null ? home.InPlane(target) : ground);
+            NoteNewOrder();
             return true;
         }
 
@@ -87,13 +77,13 @@ namespace Wayfold.Unity
             {
                 throw new ArgumentException("An agent needs another object to chase.", nameof(target));
             }
-            if (Require(nameof(Chase)) && (order != Order.Chase || target != quarry))
+            if (Require(nameof(Chase)) && target != quarry)
             {
                 handle.CancelOrder();
-                (order, quarry, chasedId, quarrySpeed) = (Order.Chase, target, default, default);
-                (goal, goalSurface, isPathGiven, isCutShort) = (target.position, null, false, false);
+                ForgetOrder();
+                quarry = target;
                 target.TryGetComponent(out quarryAgent);
-                FollowQuarry(0);
+                ReportQuarry();
                 State = handle.GetState();
             }
         }
@@ -106,15 +96,13 @@ namespace Wayfold.Unity
             {
                 return false;
             }
-            Span<Vector3> kept = Helpers.Room(ref route, points.Length);
+            Span<Vector3> level = Helpers.Room(ref route, points.Length);
             for (int index = 0; index < points.Length; index++)
             {
-                kept[index] = home.InPlane(points[index]);
+                level[index] = home.InPlane(points[index]);
             }
-            handle.FollowRoute(kept.AsVec3(), loop);
-            Aim(kept[kept.Length - 1], Order.Route);
-            (routeLength, isLooped) = (kept.Length, loop);
-            State = handle.GetState();
+            handle.FollowRoute(level.AsVec3(), loop);
+            NoteNewOrder();
             return true;
         }
 
@@ -127,10 +115,11 @@ namespace Wayfold.Unity
             {
                 throw new ArgumentNullException(nameof(field));
             }
-            if (Require(nameof(FollowField)) && (order != Order.Field || field != flowField))
+            if (Require(nameof(FollowField)) && field != flowField)
             {
                 handle.CancelOrder();
-                (order, flowField, followedId, isPathGiven) = (Order.Field, field, default, false);
+                ForgetOrder();
+                flowField = field;
                 FollowField();
                 State = handle.GetState();
             }
@@ -161,8 +150,7 @@ namespace Wayfold.Unity
             {
                 CompleteOffMeshLink();
                 handle.CancelOrder();
-                (order, quarry, isCutShort) = (Order.None, null, false);
-                State = handle.GetState();
+                NoteNewOrder();
             }
         }
 
@@ -179,7 +167,7 @@ namespace Wayfold.Unity
         public void Resume() => isStopped = false;
 
         /// <summary>
-        /// Sends agents of one surface to the slots of a formation, so that their ways do not cross needlessly.
+        /// Marches agents of one surface in formation to its slots. One that gets another order leaves the group.
         /// </summary>
         /// <param name="agents">Each gets its slot as its <see cref="destination"/>.</param>
         /// <param name="centre">The middle of the formation.</param>
@@ -201,55 +189,33 @@ namespace Wayfold.Unity
             {
                 return true;
             }
-            var slots = new Vector3[ids.Length];
             try
             {
-                WayfoldWorld.Current.Agents.MoveGroup(ids, agents[0].home.InPlane(centre), facing, formation, slots.AsVec3());
+                WayfoldWorld.Current.Agents.MoveGroup(ids, agents[0].home.InPlane(centre), facing, formation, default);
             }
             catch (WayfoldException refusal)
             {
                 Debug.LogWarning($"The group of \"{agents[0].name}\" cannot form up: {refusal.Message}", agents[0]);
                 return false;
             }
-            for (int index = 0; index < slots.Length; index++)
+            for (int index = 0; index < ids.Length; index++)
             {
-                agents[index].Aim(slots[index], Order.GoTo);
-                agents[index].State = agents[index].handle.GetState();
+                agents[index].NoteNewOrder();
             }
             return true;
         }
 
-        /// <summary>Notes a new order whose goal is the ground near a target, or with none near the target itself.</summary>
-        private bool Aim(Vector3 target, Order newOrder)
+        /// <summary>Drops what it knows of its order besides what the library does.</summary>
+        private void ForgetOrder()
         {
-            if (!target.IsUsable())
-            {
-                return false;
-            }
-            WayfoldSurface found = MeshQueries.Nearest(target, query, out Vector3 ground);
-            (order, goalSurface) = (newOrder, found ?? home);
-            goal = goalSurface.ToLocal(found is null ? home.InPlane(target) : ground);
-            (quarry, isPathGiven, isCutShort, goalGap) = (null, false, false, found is null ? float.PositiveInfinity : 0);
-            return true;
+            (quarry, quarryAgent, chasedId, flowField, followedId) = (null, null, default, null, default);
+            (hasKeptOrder, keptRoute, isPathGiven, isCutShort) = (false, null, false, false);
         }
 
-        /// <summary>The library settles for the first ground that comes near a goal, but a navmesh that follows the agent goes on growing.</summary>
-        private void ApproachGoal()
+        private void NoteNewOrder()
         {
-            const float Noticeable = 0.01f;
-            if (order == Order.GoTo && goalGap > 0 && !(MeshQueries.Nearest(Goal, query, out Vector3 ground) is null)
-                && Vector3.Distance(ground, Goal) is float gap && gap < goalGap - Noticeable)
-            {
-                goalGap = gap > Noticeable ? gap : 0;
-                GoToGoalAgain();
-            }
-        }
-
-        private void GoToGoalAgain()
-        {
-            handle.CancelOrder();
-            handle.GoTo(Goal);
-            (order, State) = (Order.GoTo, handle.GetState());
+            ForgetOrder();
+            State = handle.GetState();
         }
 
         private void ApplyStop()
@@ -268,7 +234,7 @@ namespace Wayfold.Unity
         // The field gets a new handle whenever its grid or surface is made again.
         private void FollowField()
         {
-            if (order == Order.Field && followedId != flowField.Handle.Id)
+            if (!(flowField is null) && followedId != flowField.Handle.Id)
             {
                 followedId = flowField.Handle;
                 if (!followedId.IsNull)
@@ -278,95 +244,72 @@ namespace Wayfold.Unity
             }
         }
 
-        private void FollowQuarry(float seconds)
+        /// <summary>Tells the library which agent the chased object is, or else where it is.</summary>
+        private void ReportQuarry()
         {
-            if (order != Order.Chase)
+            if (quarry is null)
             {
                 return;
             }
             if (quarry == null)
             {
-                // The library reports the loss of an agent itself.
-                order = Order.None;
-                if (chasedId.IsNull)
-                {
-                    handle.CancelOrder();
-                    Raise(EventKind.PathFailed);
-                }
-                return;
+                handle.CancelOrder();
+                ForgetOrder();
+                Raise(EventKind.PathFailed);
             }
-            if (!(quarryAgent is null) && quarryAgent.row >= 0 && quarryAgent.home == home)
+            else if (quarryAgent is null || quarryAgent.row < 0)
             {
-                (goal, goalSurface) = (quarryAgent.Feet, null);
-                if (chasedId.Bits != quarryAgent.handle.Id.Bits)
+                chasedId = default;
+                if (quarry.position is Vector3 position && position.IsUsable())
                 {
-                    handle.ChaseAgent(chasedId = quarryAgent.handle);
+                    handle.ChasePosition(MeshQueries.InPlane(position));
                 }
-                return;
             }
-            chasedId = default;
-            Vector3 position = quarry.position, motion = quarrySpeed.Measure(position, seconds);
-            if (MeshQueries.Nearest(position, query, out Vector3 ground) is WayfoldSurface found)
+            else if (chasedId.Bits != quarryAgent.handle.Id.Bits)
             {
-                (goal, goalSurface) = (found.ToLocal(ground), found);
-                if (found == home)
-                {
-                    handle.ChasePoint(ground, motion - home.VelocityAt(ground));
-                }
-                else
-                {
-                    handle.GoTo(ground);
-                }
+                handle.ChaseAgent(chasedId = quarryAgent.handle);
             }
         }
 
         /// <summary>Drops its order if both it and its goal lie in a part of its surface that has gone for good.</summary>
         internal void ForgetOrderWithin(WayfoldSurface shared, Bounds gone)
         {
-            if (row >= 0 && home == shared && IsBoundForPlace && gone.Contains(shared.ToLocal(Feet)) && gone.Contains(shared.ToLocal(Goal)))
+            if (row >= 0 && home == shared && quarry is null && flowField is null
+                && gone.Contains(shared.ToLocal(Feet)) && gone.Contains(shared.ToLocal(handle.GetPlan().Goal)))
             {
                 handle.CancelOrder();
-                (order, isCutShort, State) = (Order.None, false, handle.GetState());
+                NoteNewOrder();
             }
         }
 
-        private void RememberOrder()
+        /// <summary>Takes what is left of a goal or a route from the library's agent, which is about to go.</summary>
+        private void KeepOrder()
         {
-            (goal, goalSurface) = (Goal, null);
-            AgentState state = handle.GetState();
-            bool isDone = state.Status == AgentStatus.Arrived || handle.GetPlan().Goal == state.Position;
-            if (isDone && IsBoundForPlace)
-            {
-                order = Order.None;
-            }
-            if (order == Order.Route && !isLooped)
-            {
-                // What is left of it: the path holds the points that have not been passed.
-                ReadOnlySpan<Vec3> left = handle.GetPath(corners).Slice(1);
-                left.CopyTo(Helpers.Room(ref route, left.Length).AsVec3());
-                routeLength = left.Length;
-            }
+            AgentOrder left = handle.GetOrder();
+            hasKeptOrder = left.Kind == OrderKind.GoTo || left.Kind == OrderKind.Route;
+            (keptGoal, keptLoops) = (left.Goal, left.Looped);
+            ReadOnlySpan<Vec3> points = handle.GetRoute(corners);
+            keptRoute = points.IsEmpty ? null : new Vector3[points.Length];
+            points.CopyTo(keptRoute.AsVec3());
         }
 
-        private void RepeatOrder()
+        private void ResumeOrder()
         {
-            Order open = order;
-            order = Order.None;
-            if (open == Order.GoTo && Aim(goal, Order.GoTo))
+            (Transform target, WayfoldFlowField field) = (quarry, flowField);
+            if (hasKeptOrder)
             {
-                handle.GoTo(Goal);
+                AgentOrder left = AgentOrder.Default;
+                (left.Kind, left.Goal, left.Looped) = (keptRoute?.Length > 0 ? OrderKind.Route : OrderKind.GoTo, keptGoal, keptLoops);
+                handle.SetOrder(left, keptRoute.AsVec3());
             }
-            else if (open == Order.Route)
+            ForgetOrder();
+            if (target != null)
             {
-                FollowRoute(route.AsSpan(0, routeLength), isLooped);
+                Chase(target);
             }
-            else if (open == Order.Chase && quarry != null)
+            else if (field != null)
             {
-                Chase(quarry);
-            }
-            else if (open == Order.Field && flowField != null)
-            {
-                FollowField(flowField);
+                FollowField(field);
             }
             ApplyStop();
         }

@@ -35,7 +35,7 @@ namespace Wayfold.Unity
                 {
                     return WayfoldPathStatus.PathInvalid;
                 }
-                bool isComplete = order == Order.Field
+                bool isComplete = !(flowField is null)
                     ? !handle.GetPlan().IsPartial
                     : !isCutShort && handle.World.Query.Reachable(Footing, destination, query);
                 return isComplete ? WayfoldPathStatus.PathComplete : WayfoldPathStatus.PathPartial;
@@ -74,7 +74,8 @@ namespace Wayfold.Unity
                     return transform.position;
                 }
                 handle.GetPath(corners);
-                bool goesOn = order == Order.GoTo && goalSurface != home && pathStatus == WayfoldPathStatus.PathComplete;
+                bool goesOn = handle.GetOrder().Kind == OrderKind.GoTo && MeshQueries.Nearest(destination, query, out _) != home
+                    && pathStatus == WayfoldPathStatus.PathComplete;
                 return goesOn ? destination : (Vector3)corners[corners.Count - 1];
             }
         }

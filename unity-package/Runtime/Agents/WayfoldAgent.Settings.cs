@@ -63,10 +63,14 @@ namespace Wayfold.Unity
         [SerializeField] private int m_AvoidedLayers = ~0;
         [Tooltip("It never moves, and others plan round it.")]
         [SerializeField] private bool m_Locked;
+        [Tooltip("How much work a step spends on it. Lower it far from the player.")]
+        [SerializeField] private Detail m_Detail;
 
         [Header("Path finding")]
         [Tooltip("Keep its own radius from walls, if that is more than its type's, and take only the gaps that it fits.")]
         [SerializeField] private bool m_KeepRadiusFromWalls;
+        [Tooltip("Take another way when that is quicker than a queue.")]
+        [SerializeField] private bool m_Reroute = true;
         [SerializeField] private bool m_AutoTraverseOffMeshLink = true;
         [SerializeField, AreaMask] private int m_AreaMask = WayfoldNavMesh.AllAreas;
         [Tooltip("The most expansions for one search; 0 for no limit.")]
@@ -96,7 +100,7 @@ namespace Wayfold.Unity
                 if (value != m_AgentTypeID)
                 {
                     Detach();
-                    order = Order.None;
+                    ForgetOrder();
                     Set(ref m_AgentTypeID, value);
                 }
             }
@@ -161,6 +165,12 @@ namespace Wayfold.Unity
 
         /// <summary>A locked agent never moves, and others plan round it.</summary>
         public bool isLocked { get => m_Locked; set => Set(ref m_Locked, value); }
+
+        /// <summary>How much work a step spends on it. Lower it for those that the player is far from.</summary>
+        public Detail detail { get => m_Detail; set => Set(ref m_Detail, value); }
+
+        /// <summary>Whether it takes another way when that is quicker than a queue.</summary>
+        public bool reroute { get => m_Reroute; set => Set(ref m_Reroute, value); }
 
         /// <summary>Without this it waits at each link until <see cref="CompleteOffMeshLink"/>.</summary>
         public bool autoTraverseOffMeshLink { get => m_AutoTraverseOffMeshLink; set => Set(ref m_AutoTraverseOffMeshLink, value); }
@@ -305,6 +315,7 @@ namespace Wayfold.Unity
             (settings.Priority, settings.Layers) = (100 - Mathf.Clamp(m_AvoidancePriority, 0, 99), m_AvoidanceLayers);
             settings.AvoidedLayers = m_ObstacleAvoidanceType == WayfoldAvoidanceType.NoObstacleAvoidance ? 0 : m_AvoidedLayers;
             (settings.Locked, settings.ManualLinks, settings.ExternalBody) = (m_Locked, !m_AutoTraverseOffMeshLink, drive != null);
+            (settings.Reroutes, settings.Detail) = (m_Reroute, m_Detail);
             return settings;
         }
     }

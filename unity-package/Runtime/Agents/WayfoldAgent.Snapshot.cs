@@ -12,12 +12,11 @@ namespace Wayfold.Unity
                 .Keep(ref m_AvoidanceLayers).Keep(ref m_AvoidedLayers).Keep(ref m_Locked)
                 .Keep(ref m_AutoTraverseOffMeshLink).Keep(ref m_AreaMask).Keep(ref m_SearchBudget)
                 .Keep(ref m_AutoRepath).Keep(ref m_UpdatePosition).Keep(ref m_UpdateRotation).Keep(ref m_UpdateUpAxis)
-                .Keep(ref m_DriveRigidbody).Keep(ref m_Traction).Keep(ref m_KeepRadiusFromWalls);
+                .Keep(ref m_DriveRigidbody).Keep(ref m_Traction).Keep(ref m_KeepRadiusFromWalls).Keep(ref m_Reroute).Keep(ref m_Detail);
             ledger.Keep(ref row).Keep(ref handle).Keep(ref home).Keep(ref lostHome).Keep(ref drive).KeepArray(ref ownCosts)
                 .Keep(ref query).Keep(ref filterChangedInStep);
-            ledger.Keep(ref order).Keep(ref stopped).Keep(ref isLooped).KeepArray(ref route).Keep(ref routeLength)
-                .Keep(ref quarry).Keep(ref flowField).Keep(ref goal).Keep(ref goalSurface).Keep(ref goalGap).Keep(ref quarryAgent)
-                .Keep(ref chasedId).Keep(ref followedId).Keep(ref quarrySpeed).Keep(ref isCutShort)
+            ledger.Keep(ref stopped).Keep(ref quarry).Keep(ref flowField).Keep(ref hasKeptOrder).Keep(ref keptGoal).Keep(ref keptLoops)
+                .Keep(ref keptRoute).Keep(ref quarryAgent).Keep(ref chasedId).Keep(ref followedId).Keep(ref isCutShort)
                 .Keep(ref isPathGiven);
             if (ledger.IsReading && row >= 0 && IsLive)
             {

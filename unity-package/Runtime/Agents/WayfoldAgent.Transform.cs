@@ -63,6 +63,11 @@ namespace Wayfold.Unity
                 State = handle.GetState();
                 FindGround();
             }
+            else if (drive != null && !needsState && State.Status != AgentStatus.OnLink)
+            {
+                // That a body has not moved tells the library that something stops it.
+                handle.SetPosition(FeetAt(placement.Position));
+            }
         }
 
         /// <summary>Off its own surface, it may be on another.</summary>

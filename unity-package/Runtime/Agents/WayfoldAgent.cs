@@ -69,11 +69,12 @@ namespace Wayfold.Unity
         }
 
         /// <summary>
-        /// Its velocity relative to its surface. Assigning it overrides the agent's own for the next step.
+        /// Its velocity relative to its surface; with <see cref="driveRigidbody"/>, that at which the body really moves.
+        /// Assigning it overrides the agent's own for the next step.
         /// </summary>
         public Vector3 velocity
         {
-            get => IsReady ? (Vector3)State.Velocity : Vector3.zero;
+            get => !IsReady ? Vector3.zero : (Vector3)(drive == null ? State.Velocity : handle.GetRealVelocity());
             set
             {
                 if (IsReady && value.IsUsable())
@@ -90,8 +91,8 @@ namespace Wayfold.Unity
         private ref AgentState State => ref WayfoldWorld.Agents.StateOf(row);
         private ref Placement Placement => ref WayfoldWorld.Agents.PlacementOf(row);
 
-        /// <summary>Whether it, or its goal, lacks ground that a new piece may bring.</summary>
-        private bool WaitsForGround => State.Status == AgentStatus.OffMesh || (order == Order.GoTo && goalGap > 0);
+        /// <summary>Whether it lacks ground that a new piece may bring.</summary>
+        private bool WaitsForGround => State.Status == AgentStatus.OffMesh;
 
         /// <summary>Whether it is on a surface, with its settings applied.</summary>
         private bool IsReady => IsEnrolled && WayfoldWorld.Prepare() && row >= 0;
@@ -117,7 +118,7 @@ namespace Wayfold.Unity
             {
                 return false;
             }
-            (order, isCutShort) = (Order.None, false);
+            ForgetOrder();
             if (!IsCurrent)
             {
                 transform.position = newPosition;
@@ -196,12 +197,13 @@ namespace Wayfold.Unity
             {
                 ReadTransform();
                 AgentSettings settings = MakeSettings();
-                bool closesIn = State.Status == AgentStatus.Arrived && IsBoundForPlace && settings.ArrivalRadius < handle.GetSettings().ArrivalRadius;
+                bool closesIn = State.Status == AgentStatus.Arrived && settings.ArrivalRadius < handle.GetSettings().ArrivalRadius
+                    && handle.GetOrder().Kind == OrderKind.None;
                 handle.SetSettings(settings);
                 if (closesIn)
                 {
                     // Unity's agent keeps its path within its stopping distance, and so walks on when that shrinks.
-                    GoToGoalAgain();
+                    handle.GoTo(handle.GetPlan().Goal);
                 }
                 Couple();
                 if (WaitsForGround)
@@ -238,9 +240,9 @@ namespace Wayfold.Unity
         private void Attach(WayfoldSurface newHome, Vector3 feet)
         {
             // A place means nothing in another level.
-            if (!(lostHome is null) && !ReferenceEquals(lostHome, newHome) && IsBoundForPlace)
+            if (!(lostHome is null) && !ReferenceEquals(lostHome, newHome))
             {
-                order = Order.None;
+                hasKeptOrder = false;
             }
             (home, lostHome) = (newHome, null);
             handle = home.Handle.AddAgent(feet, MakeSettings());
@@ -249,7 +251,7 @@ namespace Wayfold.Unity
             Couple();
             FaceAsTransform();
             State = handle.GetState();
-            RepeatOrder();
+            ResumeOrder();
             UnseatRiders();
         }
 
@@ -258,7 +260,7 @@ namespace Wayfold.Unity
             if (row >= 0)
             {
                 UnseatRiders();
-                RememberOrder();
+                KeepOrder();
                 WayfoldWorld.Agents.Remove(this);
                 home = null;
                 Helpers.Take(ref handle).Remove();
@@ -267,10 +269,6 @@ namespace Wayfold.Unity
 
         internal override void LeaveSurface(WayfoldSurface leaving)
         {
-            if (leaving == goalSurface)
-            {
-                (goal, goalSurface) = (Goal, null);
-            }
             if (row >= 0)
             {
                 State = handle.GetState();
@@ -292,7 +290,6 @@ namespace Wayfold.Unity
             }
             State = handle.GetState();
             FindGround();
-            ApproachGoal();
         }
 
         internal override void NoticePiece()
@@ -312,7 +309,7 @@ namespace Wayfold.Unity
                     MarkStale();
                 }
                 TakeChanges(false);
-                FollowQuarry(seconds);
+                ReportQuarry();
                 FollowField();
             }
         }
@@ -356,7 +353,8 @@ namespace Wayfold.Unity
             (drive, lostHome, isCutShort) = (null, null, false);
             if (!Lifetime.IsReloading)
             {
-                (order, stopped, ownCosts, quarry, flowField) = (Order.None, false, null, null, null);
+                (stopped, ownCosts) = (false, null);
+                ForgetOrder();
             }
         }
 

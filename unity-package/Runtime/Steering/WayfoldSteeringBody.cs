@@ -50,8 +50,8 @@ namespace Wayfold.Unity
 
         [NonSerialized] private WayfoldSteeringGroup joined;
         [NonSerialized] private SteeringBody state;
-        [NonSerialized] private Speedometer targetSpeed;
-        [NonSerialized] private Speedometer threatSpeed;
+        [NonSerialized] private Tracker targetTracker;
+        [NonSerialized] private Tracker threatTracker;
 
         /// <summary>What steers it. If none is given, it is the nearest among its parents.</summary>
         public WayfoldSteeringGroup group { get => m_Group; set => Set(ref m_Group, value); }
@@ -72,7 +72,7 @@ namespace Wayfold.Unity
             ledger.Keep(ref m_Group).Keep(ref target).Keep(ref threat).Keep(ref radius).Keep(ref height)
                 .Keep(ref speed).Keep(ref acceleration).Keep(ref angularSpeed).Keep(ref movement)
                 .Keep(ref turningRadius).Keep(ref stoppingDistance).Keep(ref updatePosition).Keep(ref updateRotation)
-                .Keep(ref state).Keep(ref targetSpeed).Keep(ref threatSpeed);
+                .Keep(ref state).Keep(ref targetTracker).Keep(ref threatTracker);
             (velocity, force, hasArrived) = ledger.Pass((velocity, force, hasArrived));
             WayfoldSteeringGroup then = ledger.Pass(joined);
             if (!ReferenceEquals(then, joined))
@@ -118,9 +118,9 @@ namespace Wayfold.Unity
             (state.Locomotion.Movement, state.Locomotion.MinimumTurnRadius) = (movement, turningRadius);
             (state.ArrivalRadius, state.Seed) = (stoppingDistance, (ulong)joined.seed);
             state.Target = sought != null ? sought.position : position;
-            state.TargetVelocity = sought != null ? targetSpeed.Measure(state.Target, seconds) : Vector3.zero;
+            state.TargetVelocity = sought != null ? targetTracker.Measure(state.Target, seconds, radius) : Vector3.zero;
             state.Threat = feared != null ? feared.position : position + Vector3.one * 1e6f;
-            state.ThreatVelocity = feared != null ? threatSpeed.Measure(state.Threat, seconds) : Vector3.zero;
+            state.ThreatVelocity = feared != null ? threatTracker.Measure(state.Threat, seconds, radius) : Vector3.zero;
             return state;
         }
 
@@ -138,6 +138,6 @@ namespace Wayfold.Unity
         }
 
         private protected override void OnDestroy() =>
-            (velocity, force, hasArrived, targetSpeed, threatSpeed) = (default, default, false, default, default);
+            (velocity, force, hasArrived, targetTracker, threatTracker) = (default, default, false, default, default);
     }
 }

@@ -42,7 +42,7 @@ namespace Wayfold.Unity
         [SerializeField, Min(0)] private float m_TimeToStationary = 0.5f;
 
         private readonly List<Footing> footings = new List<Footing>();
-        [NonSerialized] private Speedometer speedometer;
+        [NonSerialized] private Tracker tracker;
         [NonSerialized] private Vector3? givenVelocity;
         [NonSerialized] private Matrix4x4 seenTransform;
         [NonSerialized] private Matrix4x4 seenPlacement;
@@ -82,9 +82,11 @@ namespace Wayfold.Unity
         public float carvingTimeToStationary { get => m_TimeToStationary; set => m_TimeToStationary = value; }
 
         /// <summary>What agents expect of it. It is measured from its motion, unless it is assigned before each step.</summary>
-        public Vector3 velocity { get => givenVelocity ?? speedometer.Velocity; set => givenVelocity = value; }
+        public Vector3 velocity { get => givenVelocity ?? (Vector3)tracker.Velocity; set => givenVelocity = value; }
 
         internal override Stage Stage => Stage.Fixtures;
+
+        private float Size => m_Size.magnitude;
 
         /// <summary>Places a cube with sides of 1. A capsule stays round, however its object is scaled.</summary>
         internal Matrix4x4 Placement
@@ -116,12 +118,12 @@ namespace Wayfold.Unity
         internal override void Keep(Ledger ledger)
         {
             ledger.Keep(ref m_Shape).Keep(ref m_Center).Keep(ref m_Size).Keep(ref m_Carve).Keep(ref m_Area).Keep(ref m_MoveThreshold)
-                .Keep(ref m_CarveOnlyStationary).Keep(ref m_TimeToStationary).KeepList(footings).Keep(ref speedometer)
+                .Keep(ref m_CarveOnlyStationary).Keep(ref m_TimeToStationary).KeepList(footings).Keep(ref tracker)
                 .Keep(ref givenVelocity).Keep(ref seenTransform).Keep(ref seenPlacement).Keep(ref isSettled);
             foreach (Footing footing in footings)
             {
                 ledger.KeepList(footing.Blockers).Keep(ref footing.Hole).Keep(ref footing.Shape).Keep(ref footing.Area)
-                    .Keep(ref footing.Anchor).Keep(ref footing.Rest).Keep(ref footing.IsNew).Keep(ref footing.IsStale);
+                    .Keep(ref footing.Anchor).Keep(ref footing.Rest).Keep(ref footing.IsNew).Keep(ref footing.IsStale).Keep(ref footing.Tracker);
             }
         }
 
@@ -145,13 +147,13 @@ namespace Wayfold.Unity
             {
                 return;
             }
-            speedometer.Measure(now.GetColumn(3), seconds);
+            tracker.Measure(now.GetColumn(3), seconds, Size);
             Follow(seconds);
             seenTransform = now;
-            isSettled = isStill && seconds > 0;
+            isSettled = isStill && seconds > 0 && (Vector3)tracker.Velocity == Vector3.zero;
             foreach (Footing footing in footings)
             {
-                isSettled &= footing.Rest >= m_TimeToStationary;
+                isSettled &= footing.Rest >= m_TimeToStationary && (Vector3)footing.Tracker.Velocity == Vector3.zero;
             }
             givenVelocity = null;
         }
@@ -164,7 +166,7 @@ namespace Wayfold.Unity
         {
             Footing[] gone = footings.ToArray();
             footings.Clear();
-            (speedometer, isSettled) = (default, false);
+            (tracker, isSettled) = (default, false);
             Array.ForEach(gone, footing => footing.Clear());
         }
 
@@ -196,6 +198,7 @@ namespace Wayfold.Unity
                 placement = Matrix4x4.Translate(surface.InPlane(centre) - centre) * placement;
             }
             Matrix4x4 local = surface.ToLocal(placement);
+            footing.Tracker.Measure(local.GetColumn(3), seconds, Size);
             float shift = Helpers.Shift(local, footing.Anchor);
             bool hasMoved = !footing.IsNew && shift > m_MoveThreshold;
             footing.Rest = hasMoved ? 0 : footing.Rest + seconds;
@@ -248,7 +251,7 @@ namespace Wayfold.Unity
             float pitch = length.magnitude / count;
             settings.Radius = (m_Shape == WayfoldObstacleShape.Box ? Mathf.Sqrt(width * width + pitch * pitch) : width) / 2;
             settings.Height = tallness;
-            Vector3 drift = velocity - footing.Surface.VelocityAt(centre);
+            Vector3 drift = givenVelocity - footing.Surface.VelocityAt(centre) ?? footing.Surface.DirectionToWorld(footing.Tracker.Velocity);
             settings.Velocity = drift.magnitude > 0.01f * width ? Vector3.ProjectOnPlane(drift, up) : Vector3.zero;
             for (int index = 0; index < count; index++)
             {
@@ -275,6 +278,9 @@ namespace Wayfold.Unity
 
             /// <summary>Its placement in the surface's space when it last counted as moving.</summary>
             public Matrix4x4 Anchor;
+
+            /// <summary>In the surface's space, so that cargo is at rest.</summary>
+            public Tracker Tracker;
             public float Rest;
             public bool IsNew;
             public bool IsStale;

@@ -98,6 +98,8 @@ namespace Wayfold.Unity
 
         internal Vector3 ToWorld(Vector3 local) => origin + rotation * local;
 
+        internal Vector3 DirectionToWorld(Vector3 local) => rotation * local;
+
         internal Vector3 ToLocal(Vector3 point) => Quaternion.Inverse(rotation) * (point - origin);
 
         internal Matrix4x4 ToLocal(Matrix4x4 placement) => Matrix4x4.TRS(origin, rotation, Vector3.one).inverse * placement;

@@ -1,5 +1,6 @@
 using System;
 using UnityEngine;
+using Wayfold.Core;
 
 namespace Wayfold.Unity
 {
@@ -17,6 +18,18 @@ namespace Wayfold.Unity
         /// <summary>False for NaN and infinity too.</summary>
         public static bool IsUsable(this Vector3 point) =>
             Mathf.Abs(point.x) < Largest && Mathf.Abs(point.y) < Largest && Mathf.Abs(point.z) < Largest;
+
+        /// <summary>Notes where something of a given radius is now, and returns its velocity.</summary>
+        public static Vector3 Measure(this ref Tracker tracker, Vector3 position, float seconds, float radius)
+        {
+            // A faster move is a teleport. Large things stand for a small unit of length.
+            const float TeleportSpeed = 200;
+            if (position.IsUsable())
+            {
+                tracker.Update(position, seconds, Mathf.Min(TeleportSpeed * (radius > 1 ? radius : 1), Largest));
+            }
+            return tracker.Velocity;
+        }
 
         public static Vector3 Abs(this Vector3 vector) =>
             new Vector3(Mathf.Abs(vector.x), Mathf.Abs(vector.y), Mathf.Abs(vector.z));
@@ -80,25 +93,6 @@ namespace Wayfold.Unity
             {
                 Debug.LogException(exception, context);
             }
-        }
-    }
-
-    /// <summary>Works out how fast something moves that the game places each frame.</summary>
-    internal struct Speedometer
-    {
-        private Vector3 lastPosition;
-        private bool isStarted;
-
-        public Vector3 Velocity { get; private set; }
-
-        public Vector3 Measure(Vector3 position, float seconds)
-        {
-            if (isStarted && seconds > 0)
-            {
-                Velocity = (position - lastPosition) / seconds;
-            }
-            (lastPosition, isStarted) = (position, true);
-            return Velocity;
         }
     }
 }

@@ -272,6 +272,21 @@ namespace Wayfold.Core
         }
 
         /// <summary>
+        /// Reads the velocity at which each agent really moves, relative to its surface. For an
+        /// <c>ExternalBody</c> it is measured from <c>AgentBatches.SetPositions</c>, and differs
+        /// from that of its state when something stops it.
+        /// </summary>
+        public void GetRealVelocities(ReadOnlySpan<AgentId> agents, Span<Vec3> velocities)
+        {
+            Require.Room(velocities.Length, nameof(velocities), agents.Length, nameof(agents));
+            fixed (AgentId* agentsPointer = agents)
+            fixed (Vec3* velocitiesPointer = velocities)
+            {
+                Library.Check(Imports.wf_agents_get_real_velocities(World.Id, agentsPointer, agents.Length, velocitiesPointer), owner);
+            }
+        }
+
+        /// <summary>
         /// Reads the metres that each agent still has to go. They are always finite.
         /// </summary>
         public void GetRemainingDistances(ReadOnlySpan<AgentId> agents, Span<float> distances)

@@ -53,8 +53,18 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// Makes an agent chase a point of its surface; call it again as the target moves. A
-        /// chaser does not brake, and sprints to stay faster than the target.
+        /// Makes an agent chase something that the game moves, across links to other surfaces if
+        /// need be. Call it again whenever that has moved, or in every step. The steps measure its
+        /// velocity. A chaser sprints to stay faster than the target, and stops at its reach.
+        /// </summary>
+        public void ChasePosition(Vec3 target)
+        {
+            Library.Check(Imports.wf_agent_chase_position(World.Id, Id, target), owner);
+        }
+
+        /// <summary>
+        /// As <c>Agent.ChasePosition</c>, for a game that knows the target's velocity relative to
+        /// the surface that it stands on.
         /// </summary>
         public void ChasePoint(Vec3 target, Vec3 targetVelocity)
         {
@@ -62,7 +72,8 @@ namespace Wayfold.Core
         }
 
         /// <summary>
-        /// Makes an agent chase another on the same surface, until it gets another order.
+        /// Makes an agent chase another, across links to other surfaces if need be, until it gets
+        /// another order.
         /// </summary>
         public void ChaseAgent(AgentId target)
         {

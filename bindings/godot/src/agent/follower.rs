@@ -13,6 +13,7 @@ use wayfold::path::{LinkCrossing, PathStatus};
 use wayfold::world::{LinkHandle, SurfaceHandle};
 
 use super::Order;
+use super::hold_up::HoldUp;
 use super::signals::{Signals, WaypointKind};
 use super::walker::{Driver, Walker};
 use crate::complaint::Outcome;
@@ -78,6 +79,7 @@ pub struct Follower {
     /// The body's height above the ground, when that was last needed.
     ride_height: Option<f32>,
     approach: Option<Approach>,
+    pub hold_up: HoldUp,
 }
 
 impl Follower {

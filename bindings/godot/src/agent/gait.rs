@@ -1,6 +1,6 @@
 //! From the properties of an agent or a swarm to the library's settings.
 
-use wayfold::crowd::{AgentSettings, AgentStatus};
+use wayfold::crowd::{AgentSettings, AgentStatus, Detail};
 use wayfold::steering::{Locomotion, Movement};
 use wayfold::world::SurfaceHandle;
 
@@ -41,6 +41,9 @@ pub struct Gait {
     pub locked: bool,
     pub manual_links: bool,
     pub external_body: bool,
+    pub reroutes: bool,
+    /// A `DETAIL_` constant.
+    pub detail: i32,
     /// Whether it is paused while others are not.
     pub is_frozen: bool,
 }
@@ -69,6 +72,8 @@ impl Default for Gait {
             locked: false,
             manual_links: false,
             external_body: false,
+            reroutes: settings.reroutes,
+            detail: 0,
             is_frozen: false,
         }
     }
@@ -98,7 +103,12 @@ impl Gait {
         if !(1.0..=100.0).contains(&self.chase_speed_limit) {
             refuse!("chase_speed_limit is {}; it must be from 1 to 100", self.chase_speed_limit);
         }
+        let levels = [Detail::Full, Detail::Reduced, Detail::Minimal];
+        let Some(&detail) = levels.get(self.detail as usize) else {
+            refuse!("detail is {}; it must be one of the DETAIL_ constants", self.detail);
+        };
         let mut settings = AgentSettings::default();
+        (settings.reroutes, settings.detail) = (self.reroutes, detail);
         settings.agent_type = self.agent_type_on(realm, surface);
         (settings.radius, settings.height) = (self.radius, self.height);
         settings.keeps_radius = self.keeps_radius;

@@ -42,6 +42,15 @@ macro_rules! agent_methods {
             /// It stands at a link, and waits for a lift or a ferry to dock.
             #[constant]
             const STATUS_WAITING_FOR_LINK: i32 = 10;
+            /// All that agents do.
+            #[constant]
+            const DETAIL_FULL: i32 = 0;
+            /// It looks ahead a third as often, so it swerves later.
+            #[constant]
+            const DETAIL_REDUCED: i32 = 1;
+            /// It only follows its path, and avoids nobody. Others go round it.
+            #[constant]
+            const DETAIL_MINIMAL: i32 = 2;
             /// Equal ranks.
             #[constant]
             const FORMATION_BOX: i32 = 0;
@@ -92,7 +101,9 @@ macro_rules! agent_methods {
             #[func]
             fn get_target_position(&self) -> $Vector {
                 let runner = self.shared.lock();
-                $Vector::from_world(runner.walker.standing.order.target().unwrap_or(runner.target))
+                let order = &runner.walker.standing.order;
+                let target = order.target().filter(|_| !matches!(order, Order::GoTo(_)));
+                $Vector::from_world(target.unwrap_or(runner.target))
             }
 
             #[func(gd_self)]
@@ -280,10 +291,11 @@ macro_rules! agent_methods {
                 super::status_number(self.walker().status())
             }
 
-            /// The velocity that it had in the last physics frame, relative to its surface.
+            /// The velocity at which it really moves, relative to its surface. Without `move_parent`
+            /// it is measured from its parent over a fifth of a second, so a wall makes it zero.
             #[func]
             fn get_current_velocity(&self) -> $Vector {
-                $Vector::from_world(self.walker().state.velocity)
+                $Vector::from_world(self.walker().real_velocity())
             }
 
             /// Chases a node until it gets another order or the node is gone. A chaser does not
@@ -390,8 +402,13 @@ macro_rules! agent_methods {
                         )
                     });
                 let slots = $Vector::pack(&report(&first, slots).unwrap_or_default());
+                let is_marching = members.iter().all(|member| member.0.is_some());
                 for (agent, &slot) in agents.iter().zip(slots.as_slice()) {
                     Self::set_target_position(agent.clone(), slot);
+                    if is_marching {
+                        let noted = agent.bind().walker().note_order_given();
+                        report(&agent.clone().upcast(), noted);
+                    }
                 }
                 slots
             }

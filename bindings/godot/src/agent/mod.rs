@@ -4,6 +4,7 @@ mod character;
 mod follower;
 mod gait;
 mod guide;
+mod hold_up;
 mod methods;
 mod node;
 mod order;

@@ -103,6 +103,11 @@ macro_rules! agent_class {
             /// fits. If not, it keeps the radius that the navmesh was baked for.
             #[export]
             keep_radius_from_walls: Watched<bool>,
+            /// Whether it takes another way when that is quicker than a queue. A script that
+            /// follows `get_next_path_position` keeps to the shortest path.
+            #[export]
+            #[init(val = Watched::new(true))]
+            reroute: Watched<bool>,
             /// Whether it waits at each link until a script has carried the parent across and
             /// called `finish_link`.
             #[export]
@@ -160,6 +165,9 @@ macro_rules! agent_class {
             #[export(range = (0.0, 1.0, 0.01))]
             #[init(val = Watched::new(1.0))]
             avoidance_priority: Watched<f32>,
+            /// How much work a step spends on it: a `DETAIL_` constant. Lower it far from the player.
+            #[export(enum = (Full, Reduced, Minimal))]
+            detail: Watched<i32>,
             /// Whether its path is drawn.
             #[export_group(name = "Debug")]
             #[export]
@@ -291,6 +299,8 @@ macro_rules! agent_class {
                     locked: self.locked.read(own),
                     manual_links: script_ends_links || driver != Driver::Agent,
                     external_body: driver != Driver::Agent,
+                    reroutes: self.reroute.read(own),
+                    detail: self.detail.read(own),
                     is_frozen: runner.walker.tuning.gait.is_frozen,
                 };
                 Tuning {

@@ -1,4 +1,4 @@
-//! Orders, which are kept until there is an agent in the world to give them to.
+//! Orders as scripts give them: about nodes, and perhaps before there is an agent in the world.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -7,16 +7,15 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::prelude::*;
 use wayfold::crowd::{Formation, FormationShape};
-use wayfold::world::{AgentHandle, FieldHandle};
+use wayfold::world::{self, AgentHandle, FieldHandle, World};
 
 use super::{agent_at, handle_of};
 use crate::complaint::{Outcome, check_points, name_of, refuse};
 use crate::layers::field_of;
-use crate::realm::Realm;
 use crate::runtime::Frame;
 use crate::saved_game::Record;
 use crate::space::{Point, Space, unpack};
-use crate::spatial::{Spatial, Speedometer};
+use crate::spatial::Spatial;
 
 #[derive(Clone, Default)]
 pub enum Order {
@@ -32,15 +31,14 @@ pub enum Order {
     Field(InstanceId, Option<FieldHandle>),
 }
 
+/// The nodes of what is chased.
 #[derive(Clone, Copy)]
 pub struct Quarry {
     body: InstanceId,
     agent: Option<InstanceId>,
-    /// These three are as of the last step.
+    /// These two are as of the last step.
     handle: Option<AgentHandle>,
     position: Vec3,
-    velocity: Vec3,
-    speedometer: Speedometer,
 }
 
 impl Order {
@@ -71,8 +69,6 @@ impl Order {
             agent: agent.map(|agent| agent.instance_id()),
             handle: None,
             position: body.position(),
-            velocity: Vec3::ZERO,
-            speedometer: Speedometer::default(),
         }))
     }
 
@@ -140,25 +136,31 @@ impl Order {
         }
     }
 
-    pub fn give(&self, realm: &mut Realm, agent: AgentHandle) -> wayfold::Result<()> {
+    pub fn give(&self, world: &mut World, agent: AgentHandle) -> wayfold::Result<()> {
         match self {
-            Self::None | Self::Field(_, None) => realm.world.cancel_order(agent),
-            Self::Field(_, Some(field)) => realm.world.follow_field(agent, *field),
-            Self::GoTo(goal) => realm.world.go_to(agent, *goal),
-            Self::Route { points, looped } => realm.world.follow_route(agent, points, *looped),
-            Self::Chase(quarry) => {
-                let own = realm.world.agent_surface(agent)?;
-                let prey = quarry.handle.filter(|&prey| realm.world.agent_surface(prey) == Ok(own));
-                let is_elsewhere = || {
-                    realm.surfaces.len() > 1
-                        && realm.surface_at(quarry.position).is_some_and(|at| at != own)
-                };
-                match prey {
-                    Some(prey) => realm.world.chase_agent(agent, prey),
-                    None if is_elsewhere() => realm.world.go_to(agent, quarry.position),
-                    None => realm.world.chase_point(agent, quarry.position, quarry.velocity),
-                }
+            Self::None | Self::Field(_, None) => world.cancel_order(agent),
+            Self::Field(_, Some(field)) => world.follow_field(agent, *field),
+            Self::GoTo(goal) => world.go_to(agent, *goal),
+            Self::Route { points, looped } => world.follow_route(agent, points, *looped),
+            Self::Chase(Quarry { handle: Some(prey), .. })
+                if world.agent_surface(*prey).is_ok() =>
+            {
+                world.chase_agent(agent, *prey)
             }
+            Self::Chase(quarry) => world.chase_position(agent, quarry.position),
+        }
+    }
+
+    /// What takes its place, given what the world had `left` of it when its agent was removed.
+    /// `None` for an order about a node, which has no progress to lose.
+    pub fn remainder(&self, left: world::Order) -> Option<Self> {
+        match (self, left) {
+            (Self::GoTo(_), world::Order::GoTo(goal)) => Some(Self::GoTo(goal)),
+            (Self::Route { .. }, world::Order::Route { points, looped }) => {
+                Some(Self::Route { points: points.into(), looped })
+            }
+            (Self::GoTo(_) | Self::Route { .. }, world::Order::None) => Some(Self::None),
+            _ => None,
         }
     }
 }
@@ -258,7 +260,6 @@ impl Quarry {
         let mut known = frame.quarries.0.borrow_mut();
         (self.position, self.handle) =
             (*known.entry((self.body, self.agent)).or_insert_with(look))?;
-        self.velocity = self.speedometer.measure(self.position, frame.time_step);
         Some(())
     }
 }

@@ -160,8 +160,13 @@ impl Walker {
 
     /// Takes it out of the world. An order that is still open waits for its return.
     pub fn detach(&mut self) {
-        if let Some(handle) = self.handle.take() {
-            with_world(self.space, |world| world.remove_agent(handle).ok());
+        let remove = |agent| with_realm(self.space, |realm| realm.remove_agent(agent));
+        let left = self.handle.take().and_then(remove);
+        let is_its_own = !(self.order_is_due || self.has_brain);
+        match left.filter(|_| is_its_own).and_then(|left| self.standing.order.remainder(left)) {
+            // A script may still ask about a target that it has reached.
+            None | Some(Order::None) => {}
+            Some(remainder) => self.standing = Standing::new(remainder),
         }
         // One that had no path is still waiting for a way to open.
         let is_waiting = self.state.status == AgentStatus::NoPath;
@@ -222,6 +227,7 @@ impl Walker {
         (follower.is_outdated, follower.is_attended) = (true, true);
         // One that the crowd leads stays with it while it waits for a lift, or is on a link.
         follower.is_led &= stays_finished
+            || follower.hold_up.is_recent()
             || matches!(self.state.status, AgentStatus::OnLink | AgentStatus::WaitingForLink);
         (self.standing, self.order_is_due) = (Standing::new(order), true);
         let path_is_news = is_under_way;
@@ -290,6 +296,14 @@ impl Walker {
         } else {
             self.state.status
         }
+    }
+
+    pub fn real_velocity(&self) -> Vec3 {
+        // On a link the node carries it, and knows how fast.
+        let agent = self.handle.filter(|_| self.state.status != AgentStatus::OnLink);
+        agent
+            .and_then(|agent| with_world(self.space, |world| world.real_velocity(agent).ok()))
+            .unwrap_or(self.state.velocity)
     }
 
     pub fn awaited_link(&self) -> Option<Gd<Node>> {
@@ -462,7 +476,17 @@ impl Walker {
         if self.follows_path() && !self.trip.is_under_way {
             return Ok(realm.world.cancel_order(agent)?);
         }
-        self.standing.order.give(realm, agent)?;
+        self.standing.order.give(&mut realm.world, agent)?;
+        self.anchor_target(realm)
+    }
+
+    /// Notes that the world has its order already. Given again, that would take it from its group.
+    pub fn note_order_given(&mut self) -> Outcome {
+        self.order_is_due = false;
+        with_realm(self.space, |realm| self.anchor_target(realm))
+    }
+
+    fn anchor_target(&mut self, realm: &Realm) -> Outcome {
         match self.standing.order {
             Order::GoTo(target) => self.anchor_at(realm, target),
             _ => Ok(()),
@@ -491,6 +515,7 @@ impl Walker {
             if self.tuning.driver == Driver::Agent {
                 self.move_parent();
             }
+            self.notice_hold_up(frame.time_step);
             let mut signals = Signals::new();
             self.report_step(old, frame.time_step, &mut signals);
             signals.into_iter().for_each(|(name, arguments)| frame.emit(node, name, arguments));
@@ -530,7 +555,7 @@ impl Walker {
     }
 }
 
-/// Slots for agents at these places. If all are in the world, they are sent there too.
+/// Slots for agents at these places. If all are in the world, they march there too.
 pub fn form_up(
     space: Space,
     members: &[(Option<AgentHandle>, Vec3)],

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 use wayfold::navmesh::Filter;
 use wayfold::world::{
-    AgentHandle, BlockerHandle, Handle, LinkHandle, ObstacleHandle, PieceHandle, Snapshot,
+    AgentHandle, BlockerHandle, Handle, LinkHandle, ObstacleHandle, Order, PieceHandle, Snapshot,
     SourceHandle,
 };
 
@@ -131,6 +131,7 @@ pub struct Saved {
     piece_owners: Rc<BTreeMap<PieceHandle, Owner>>,
     area_types: AreaTypes,
     link_switches: u64,
+    stranded_orders: BTreeMap<AgentHandle, Order>,
     layers: layers::Saved,
     nodes: BTreeMap<InstanceId, Past>,
 }
@@ -146,6 +147,7 @@ impl Saved {
             piece_owners: realm.piece_owners.clone(),
             area_types: realm.area_types.clone(),
             link_switches: realm.link_switches,
+            stranded_orders: realm.stranded_orders.clone(),
             layers: layers::Saved::take(space),
             nodes: BTreeMap::new(),
         });
@@ -169,6 +171,7 @@ impl Saved {
             (realm.piece_owners, realm.area_types) =
                 (self.piece_owners.clone(), self.area_types.clone());
             realm.link_switches = self.link_switches;
+            realm.stranded_orders.clone_from(&self.stranded_orders);
             for (entry, &filter) in realm.surfaces.iter_mut().zip(&self.filters) {
                 entry.filter = filter;
             }

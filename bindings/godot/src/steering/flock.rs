@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use godot::prelude::*;
+use wayfold::crowd::Tracker;
 use wayfold::debug::Drawing;
 use wayfold::steering::{
     Behaviour, BehaviourKind, Body, Feeler, Memory, Polyline, Steered, Steering, SteeringSettings,
@@ -17,7 +18,7 @@ use crate::rollback::Past;
 use crate::runtime::Frame;
 use crate::saved_game::Record;
 use crate::space::Space;
-use crate::spatial::{Facing, Spatial, Speedometer};
+use crate::spatial::{Facing, Spatial};
 
 /// The node's properties.
 pub struct Plan {
@@ -51,7 +52,7 @@ pub struct Flock {
     is_loaded: bool,
     route: (Vec<Vec3>, bool),
     /// For the target and the threat.
-    pub speedometers: [Speedometer; 2],
+    pub trackers: [Tracker; 2],
 }
 
 /// Where a step wants the children.
@@ -80,7 +81,7 @@ struct Moment {
     ids: Vec<InstanceId>,
     bodies: Vec<Body>,
     results: Vec<Steered>,
-    speedometers: [Speedometer; 2],
+    trackers: [Tracker; 2],
     /// Of the children that it moves.
     stances: Vec<(InstanceId, Variant)>,
 }
@@ -109,7 +110,7 @@ impl Flock {
             ids: self.ids.clone(),
             bodies: self.bodies.clone(),
             results: self.results.clone(),
-            speedometers: self.speedometers,
+            trackers: self.trackers,
             stances: self.ids.iter().filter(|_| moves).filter_map(stance).collect(),
         })
     }
@@ -117,7 +118,7 @@ impl Flock {
     pub fn rewind(&mut self, past: Option<&Past>, frame: &mut Frame) {
         let past: Moment = Past::state(past).unwrap_or_default();
         (self.ids, self.bodies, self.results) = (past.ids, past.bodies, past.results);
-        (self.speedometers, self.has_forces) = (past.speedometers, false);
+        (self.trackers, self.has_forces) = (past.trackers, false);
         for (id, stance) in past.stances {
             Spatial::find(id, frame.space).inspect(|child| child.put_back(stance, frame));
         }

@@ -226,8 +226,10 @@ macro_rules! steering_class {
                 }
                 let mut template = Body::at(self.target_position.to_world());
                 template.threat = threat.unwrap_or_default();
-                template.target_velocity = self.flock.speedometers[0].measure(template.target, time_step);
-                template.threat_velocity = self.flock.speedometers[1].measure(template.threat, time_step);
+                for (tracker, position) in self.flock.trackers.iter_mut().zip([template.target, template.threat]) {
+                    tracker.update(position, time_step, space.teleport_speed());
+                }
+                [template.target_velocity, template.threat_velocity] = self.flock.trackers.map(|own| own.velocity());
                 (template.radius, template.arrival_radius) = (self.radius, self.target_desired_distance);
                 template.locomotion = Gait {
                     max_speed: self.max_speed,

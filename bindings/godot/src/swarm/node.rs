@@ -14,7 +14,7 @@ use crate::agent::{Gait, Named, Order, formation as formation_from, status_numbe
 use crate::complaint::{Complaint, Outcome, report};
 use crate::mask::Mask;
 use crate::rollback::Past;
-use crate::runtime::{Frame, Member, Phase, Seat, packed_warnings};
+use crate::runtime::{Frame, Member, Phase, Seat, is_editor, packed_warnings};
 use crate::saved_game::Record;
 use crate::space::{Point, affine_2d, affine_3d, unpack};
 
@@ -83,6 +83,10 @@ macro_rules! swarm_class {
             /// they fit. If not, they keep the radius that the navmesh was baked for.
             #[export]
             keep_radius_from_walls: bool,
+            /// Whether a unit takes another way when that is quicker than a queue.
+            #[export]
+            #[init(val = true)]
+            reroute: bool,
             /// How fast a unit speeds up and brakes.
             #[export_group(name = "Movement")]
             #[export(range = (0.01, 1000.0, 0.01, or_greater))]
@@ -114,6 +118,9 @@ macro_rules! swarm_class {
             #[export(range = (0.0, 1.0, 0.01))]
             #[init(val = 0.5)]
             avoidance_priority: f32,
+            /// How much work a step spends on a unit: one of an agent's `DETAIL_` constants.
+            #[export(enum = (Full, Reduced, Minimal))]
+            detail: i32,
             #[init(val = Units::new($Vector::SPACE))]
             units: Units,
             named_order: Option<Named>,
@@ -213,6 +220,11 @@ macro_rules! swarm_class {
                 #[opt(default = $Vector::ZERO)] facing: $Vector,
                 #[opt(default = 0)] width: u32,
             ) -> $Points {
+                // Only those that are in the world can march. The next step reports what is wrong.
+                if self.seat.is_some() && !is_editor() {
+                    let (node, gait) = (self.node(), self.gait());
+                    self.units.join(&node, &self.surface, gait, self.area_costs.as_slice()).ok();
+                }
                 let slots = formation_from(formation, spacing, width, self.radius).and_then(|formation| {
                     self.units.form_up(ids.as_slice(), goal.to_world(), facing.to_world(), &formation)
                 });
@@ -288,6 +300,28 @@ macro_rules! swarm_class {
                 report(&self.node(), outcome).unwrap_or_default()
             }
 
+            fn gait(&self) -> Gait {
+                Gait {
+                    radius: self.radius,
+                    keeps_radius: self.keep_radius_from_walls,
+                    height: [$(self.$height,)? 2.0 * $Vector::SPACE.metre()][0],
+                    max_speed: self.max_speed,
+                    acceleration: self.acceleration,
+                    max_turn_rate: self.max_turn_rate,
+                    turn_radius: self.turn_radius,
+                    arrival_radius: self.target_desired_distance,
+                    agent_type: self.agent_type,
+                    open_areas: self.navigation_layers.0,
+                    avoids: self.avoidance_enabled,
+                    avoidance_layers: self.avoidance_layers.0,
+                    avoidance_mask: self.avoidance_mask.0,
+                    priority: self.avoidance_priority,
+                    reroutes: self.reroute,
+                    detail: self.detail,
+                    ..Gait::default()
+                }
+            }
+
             fn show_units(&mut self) {
                 let jumped = std::mem::take(&mut self.units.jumped);
                 let Some(mut instances) = self.base().get_multimesh() else { return };
@@ -335,24 +369,7 @@ macro_rules! swarm_class {
         impl Member for $Class {
             fn before_step(&mut self, frame: &mut Frame) {
                 let node = self.node();
-                let gait = Gait {
-                    radius: self.radius,
-                    keeps_radius: self.keep_radius_from_walls,
-                    height: [$(self.$height,)? 2.0 * $Vector::SPACE.metre()][0],
-                    max_speed: self.max_speed,
-                    acceleration: self.acceleration,
-                    max_turn_rate: self.max_turn_rate,
-                    turn_radius: self.turn_radius,
-                    arrival_radius: self.target_desired_distance,
-                    agent_type: self.agent_type,
-                    open_areas: self.navigation_layers.0,
-                    avoids: self.avoidance_enabled,
-                    avoidance_layers: self.avoidance_layers.0,
-                    avoidance_mask: self.avoidance_mask.0,
-                    priority: self.avoidance_priority,
-                    is_frozen: frame.freezes(&node),
-                    ..Gait::default()
-                };
+                let gait = Gait { is_frozen: frame.freezes(&node), ..self.gait() };
                 if !frame.is_editor {
                     if let Some(named) = self.named_order.take() {
                         self.order_all(named.resolve(&node, $Vector::SPACE));

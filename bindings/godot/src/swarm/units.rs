@@ -31,6 +31,18 @@ pub struct Unit {
     order_is_due: bool,
 }
 
+impl Unit {
+    /// Takes it out of the world. What is left of its order waits for its return.
+    fn detach(&mut self, realm: &mut Realm) {
+        let left = self.handle.take().and_then(|agent| realm.remove_agent(agent));
+        let left = left.filter(|_| !self.order_is_due);
+        let remainder = left.and_then(|left| self.standing.borrow().order.remainder(left));
+        if let Some(remainder) = remainder {
+            self.standing = Rc::new(RefCell::new(Standing::new(remainder)));
+        }
+    }
+}
+
 /// A clone shares its orders with the original.
 #[derive(Clone)]
 pub struct Units {
@@ -124,11 +136,9 @@ impl Units {
 
     /// Takes the units out of the world. They keep their places and orders.
     pub fn detach(&mut self) {
-        for unit in self.slots.iter_mut().flatten() {
-            unit.handle
-                .take()
-                .and_then(|agent| with_world(self.space, |world| world.remove_agent(agent).ok()));
-        }
+        with_realm(self.space, |realm| {
+            self.slots.iter_mut().flatten().for_each(|unit| unit.detach(realm));
+        });
     }
 
     /// Gives it orders of its own, which its units share as they did.
@@ -254,7 +264,15 @@ impl Units {
         let member = |&id: &i32| self.get(id).map(|unit| (unit.handle, unit.state.position));
         let members = ids.iter().map(member).collect::<Outcome<Vec<_>>>()?;
         let slots = form_up(self.space, &members, goal, facing, formation)?;
-        self.send(ids, &slots).map(|()| slots)
+        self.send(ids, &slots)?;
+        if members.iter().all(|member| member.0.is_some()) {
+            // They have their orders. Given again, those would take them from their group.
+            for &id in ids {
+                let unit = self.get(id)?;
+                (unit.order_is_due, unit.state.status) = (false, AgentStatus::WaitingForPath);
+            }
+        }
+        Ok(slots)
     }
 
     pub fn before_step(
@@ -265,8 +283,8 @@ impl Units {
         costs: &[f32],
         frame: &Frame,
     ) {
-        let settled = with_realm(self.space, |realm| self.settle(realm, node, path, gait, costs));
-        self.complaints[0].note(node, settled.map_err(Gait::explain));
+        let joined = self.join(node, path, gait, costs);
+        self.complaints[0].note(node, joined.map_err(Gait::explain));
         let mut outcome = Ok(());
         for unit in self.slots.iter_mut().flatten() {
             let mut standing = unit.standing.borrow_mut();
@@ -280,13 +298,17 @@ impl Units {
                     AgentStatus::WaitingForPath
                 };
                 outcome =
-                    outcome.and(with_realm(self.space, |realm| standing.order.give(realm, agent)));
+                    outcome.and(with_world(self.space, |world| standing.order.give(world, agent)));
             }
         }
         self.complaints[1].note(node, outcome.map_err(Into::into));
     }
 
     /// Puts new units in the world, and brings the settings of the others up to date.
+    pub fn join(&mut self, node: &Gd<Node>, path: &NodePath, gait: Gait, costs: &[f32]) -> Outcome {
+        with_realm(self.space, |realm| self.settle(realm, node, path, gait, costs))
+    }
+
     fn settle(
         &mut self,
         realm: &mut Realm,
@@ -304,7 +326,9 @@ impl Units {
             self.slots.iter_mut().flatten().filter(|unit| !is_current || unit.handle.is_none())
         {
             let own = unit.handle.and_then(|agent| realm.world.agent_surface(agent).ok());
-            unit.handle = unit.handle.filter(|_| own.is_some());
+            if own.is_none() {
+                unit.detach(realm);
+            }
             let surface = match own {
                 None => realm.baked_surface_for(node, path, unit.state.position)?,
                 own => own,
