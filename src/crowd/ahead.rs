@@ -44,7 +44,7 @@ impl Crowd {
         Ok(AgentPlan {
             goal: if agent.order == Order::None { agent.position } else { agent.goal },
             next_corner: next[0],
-            desired_velocity: Vec3::new(agent.avoidance.intent.x, 0.0, agent.avoidance.intent.y),
+            desired_velocity: Vec3::new(agent.avoidance.chosen.x, 0.0, agent.avoidance.chosen.y),
             is_pending: agent.progress == Progress::Unplanned,
             is_partial: matches!(
                 agent.progress,

@@ -107,7 +107,7 @@ impl FlatAgent {
             plan: self.plan.clone(),
             ..Agent::new(self.position, self.settings)
         };
-        agent.avoidance.intent = self.intent;
+        (agent.avoidance.intent, agent.avoidance.chosen) = (self.intent, self.intent);
         if self.reported_blocked {
             (agent.headway.is_blocked, agent.headway.waited) = (true, TUNING.blocked_after);
         }

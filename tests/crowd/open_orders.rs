@@ -75,3 +75,18 @@ fn the_real_velocity_of_an_engine_body_is_measured_on_its_surface() {
     assert!(real.distance(pose.rotation() * at(2.0, 0.0)) < 0.01, "{real}");
     assert!(stage.state(agent).velocity.length() > 3.0);
 }
+
+#[test]
+fn a_body_that_follows_its_desired_velocity_does_not_walk_into_a_queue() {
+    let mut stage = Stage::flat(&[[0.0, 0.0, 30.0, 1.6]], &[]);
+    stage.send_with(at(5.0, 0.8), at(29.0, 0.8), settings(|own| own.locomotion.max_speed = 1.0));
+    let animated =
+        stage.send_with(at(1.0, 0.8), at(27.0, 0.8), settings(|own| own.external_body = true));
+    for _ in 0..600 {
+        let desired = stage.world.agent_plan(animated).unwrap().desired_velocity;
+        let position = stage.position(animated) + desired * stage.time_step;
+        stage.world.set_positions(&[animated], &[position]).unwrap();
+        stage.step();
+    }
+    assert!(stage.closest_approach() > 0.85 && stage.position(animated).x > 10.0);
+}

@@ -30,6 +30,8 @@ pub(crate) struct Avoidance {
     manoeuvre: Manoeuvre,
     /// The velocity that it would take if those in its way made room.
     pub intent: Vec2,
+    /// What they leave of that, before the limits on acceleration and turning.
+    pub chosen: Vec2,
     /// Whether it has left its line since it last looked for its next bend.
     pub is_deflected: bool,
 }
@@ -45,7 +47,13 @@ enum Manoeuvre {
 
 impl Default for Avoidance {
     fn default() -> Self {
-        Self { turn: Vec2::X, manoeuvre: Manoeuvre::None, intent: Vec2::ZERO, is_deflected: false }
+        Self {
+            turn: Vec2::X,
+            manoeuvre: Manoeuvre::None,
+            intent: Vec2::ZERO,
+            chosen: Vec2::ZERO,
+            is_deflected: false,
+        }
     }
 }
 
@@ -78,6 +86,7 @@ impl Agent {
         scratch.solver.walls.clear();
         if std::mem::take(&mut self.control.is_forced) {
             (self.avoidance.intent, self.avoidance.is_deflected) = (preferred, true);
+            self.avoidance.chosen = preferred;
             scratch.solver.limits().clear();
             return Avoided { velocity: self.motion.velocity, delay: 0.0 };
         }
@@ -127,10 +136,10 @@ impl Agent {
             wanted = (wanted + separation.clamp_length_max(top_speed)).clamp_length_max(top_speed);
         }
         self.motion = locomotion.follow(self.motion, wanted, time_step);
-        Avoided {
-            velocity: self.keep_apart(here, scratch),
-            delay: lesser(greater(delay, 0.0), 1.0),
-        }
+        let (free, velocity) = (self.velocity(), self.keep_apart(here, scratch));
+        let is_in_contact = velocity != free && locomotion.movement == Movement::Free;
+        self.avoidance.chosen = if is_in_contact { velocity } else { wanted };
+        Avoided { velocity, delay: lesser(greater(delay, 0.0), 1.0) }
     }
 
     #[inline(always)]
@@ -311,5 +320,5 @@ fn dispersal(slot: u32) -> Vec2 {
     Vec2::from_angle(std::f32::consts::TAU * fraction(0x91e1_0da5)) * speed
 }
 
-stored! { struct Avoidance { 1 turn, 2 manoeuvre, 3 intent, 4 is_deflected } }
+stored! { struct Avoidance { 1 turn, 2 manoeuvre, 3 intent, 4 is_deflected, 5 chosen = Vec2::ZERO } }
 stored! { enum Manoeuvre { 0 None, 1 MakingWay(1 velocity), 2 Dispersing(1 velocity) } }
