@@ -984,10 +984,11 @@ inline Result<> Blocker::remove() const noexcept {
     return Result<>(code);
 }
 
-inline Result<> tracker_update(
-    Tracker &tracker, Vec3 position, float time_step, float teleport_speed) noexcept {
+inline Result<Tracker> tracker_update(
+    Vec3 position, float time_step, float teleport_speed) noexcept {
+    Tracker tracker{};
     const wf_status code = wf_tracker_update(&tracker, position, time_step, teleport_speed);
-    return Result<>(code);
+    return {code, tracker};
 }
 
 inline Result<> WorldRef::get_events(std::vector<Event> &events) const {
