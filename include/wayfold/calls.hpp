@@ -984,11 +984,10 @@ inline Result<> Blocker::remove() const noexcept {
     return Result<>(code);
 }
 
-inline Result<Tracker> tracker_update(
-    Vec3 position, float time_step, float teleport_speed) noexcept {
-    Tracker tracker{};
+inline Result<> tracker_update(
+    Tracker &tracker, Vec3 position, float time_step, float teleport_speed) noexcept {
     const wf_status code = wf_tracker_update(&tracker, position, time_step, teleport_speed);
-    return {code, tracker};
+    return Result<>(code);
 }
 
 inline Result<> WorldRef::get_events(std::vector<Event> &events) const {

@@ -1722,8 +1722,8 @@ inline Result<> formation_assign_slots(
 /// Notes where it is after `time_step` more seconds; call it once a step. A move at over
 /// `teleport_speed` metres per second leaves it at rest. It needs no world. Calls
 /// wf_tracker_update.
-inline Result<Tracker> tracker_update(
-    Vec3 position, float time_step, float teleport_speed) noexcept;
+inline Result<> tracker_update(
+    Tracker &tracker, Vec3 position, float time_step, float teleport_speed) noexcept;
 
 /// At most one of a group reacts. Every member rolls against its own chance, from 0 to 1, and one
 /// of those who said yes is drawn evenly. `reactor` gets that member's index, or WF_NONE. Calls

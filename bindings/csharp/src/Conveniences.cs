@@ -47,20 +47,11 @@ namespace Wayfold.Core
         public void SetHeading(Vec3 heading) => World.Agents.SetHeadings(stackalloc[] { Id }, stackalloc[] { heading });
     }
 
-    public unsafe partial struct Tracker
+    public partial struct Tracker
     {
-        /// <summary>
-        /// Notes where it is after <paramref name="timeStep"/> more seconds; call it once a step. A move at over
-        /// <paramref name="teleportSpeed"/> metres per second leaves it at rest. It needs no world.
-        /// </summary>
+        /// <summary>As <see cref="Trackers.Update"/>.</summary>
         public void Update(Vec3 position, float timeStep, float teleportSpeed)
-        {
-            Library.EnsureLoaded();
-            fixed (Tracker* self = &this)
-            {
-                Library.Check(Imports.wf_tracker_update(self, position, timeStep, teleportSpeed));
-            }
-        }
+            => Trackers.Update(ref this, position, timeStep, teleportSpeed);
     }
 
     public readonly partial struct FlowField

@@ -18,4 +18,20 @@ namespace Wayfold.Core
 
         private fixed int memory[10];
     }
+
+    public static unsafe partial class Trackers
+    {
+        /// <summary>
+        /// Notes where it is after <c>timeStep</c> more seconds; call it once a step. A move at
+        /// over <c>teleportSpeed</c> metres per second leaves it at rest. It needs no world.
+        /// </summary>
+        public static void Update(ref Tracker tracker, Vec3 position, float timeStep, float teleportSpeed)
+        {
+            Library.EnsureLoaded();
+            fixed (Tracker* trackerPointer = &tracker)
+            {
+                Library.Check(Imports.wf_tracker_update(trackerPointer, position, timeStep, teleportSpeed));
+            }
+        }
+    }
 }
