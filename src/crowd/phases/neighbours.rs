@@ -146,7 +146,7 @@ impl Neighbours {
             let other = &bodies.all[index as usize];
             let neighbour = Neighbour::new(here, index, other);
             let is_told = match other.has(Flag::Awake) {
-                true => is_new && other.kind == Kind::Moving && other.velocity != Vec2::ZERO,
+                true => is_new && other.kind == Kind::Moving && other.intent != Vec2::ZERO,
                 false => other.kind == Kind::Idle && wakes(own, other, &neighbour),
             };
             if is_told {
