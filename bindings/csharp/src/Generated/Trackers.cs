@@ -19,6 +19,7 @@ namespace Wayfold.Core
         private fixed int memory[10];
     }
 
+    /// <summary>Measures how things move. It needs no world.</summary>
     public static unsafe partial class Trackers
     {
         /// <summary>
