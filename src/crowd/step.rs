@@ -45,6 +45,8 @@ pub(super) struct Situation<'a> {
     pub around: &'a Surroundings<'a>,
     /// Whether it looks ahead in this step, and the seconds until it next does.
     pub looks: bool,
+    /// Whether it looks along its path and into the distance, which it does less often.
+    pub looks_far: bool,
     pub look_interval: f32,
     pub time_step: f32,
 }
@@ -87,6 +89,7 @@ impl<'a> Situation<'a> {
             grid: agent.followed(around.fields).and_then(Followed::grid),
             around,
             looks: beat.is_due(slot) || agent.neighbours.are_unknown(),
+            looks_far: around.looks[1].is_due(slot),
             look_interval: beat.longest_wait(),
             time_step: around.time_step,
         }
@@ -144,7 +147,7 @@ impl Agent {
             && !phases::is_in_traffic(here, &scratch.neighbours)
             && scratch.solver.overlap(true) == Vec2::ZERO
         {
-            return self.rest(here);
+            return self.rest(here, scratch);
         }
         let step = self.avoid(&preference, yielding, here, scratch);
 
@@ -158,13 +161,13 @@ impl Agent {
         preference.speed == 0.0 && self.velocity() == Vec2::ZERO && !self.control.is_forced
     }
 
-    fn rest(&mut self, here: &Situation) {
+    fn rest(&mut self, here: &Situation, scratch: &mut Scratch) {
         // One who has made way has yet to go back to its spot.
         let has_made_way = self.avoidance.is_making_way();
         (self.avoidance, self.headway.delay) = (phases::Avoidance::default(), 0.0);
         if here.looks && !has_made_way && self.real_velocity() == Vec2::ZERO {
             if self.arrival == Arrival::Settling {
-                self.arrival = Arrival::AtSpot(0);
+                self.take_spot(here, scratch);
             }
             // A chaser watches its target, and a blocker may cover the goal of one that is stopped.
             self.is_asleep = self.stands_by() && !self.is_chasing();

@@ -171,7 +171,7 @@ pub(super) struct Tuning {
 }
 
 pub(super) const TUNING: Tuning = Tuning {
-    look_interval: 0.1,
+    look_interval: 0.15,
     reduced_interval: 3.0,
     neighbours: 12,
     search_lead: 0.8,

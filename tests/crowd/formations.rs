@@ -79,3 +79,19 @@ fn a_group_wheels_round_a_corner_together_and_leaves_one_who_cannot_come() {
         stage.agents.iter().zip(slots).all(|(&own, slot)| stage.position(own).distance(slot) < 0.5)
     );
 }
+
+#[test]
+fn a_line_that_a_block_splits_still_gets_to_its_slots() {
+    for (count, aside) in [(5_u8, 0.0), (5, 1.0), (7, 0.0), (9, -2.0)] {
+        let mut stage = Stage::flat(&[[0.0, -20.0, 40.0, 20.0]], &[[10.5, -1.5, 29.5, 1.5]]);
+        for index in 0..count {
+            stage.add(
+                at(5.0, aside + 2.0 * f32::from(index) - f32::from(count - 1)),
+                settings(|_| {}),
+            );
+        }
+        let line = Formation::new(FormationShape::Line, 3.0);
+        stage.world.move_group(&stage.agents, at(32.0, 0.0), Vec3::X, &line).unwrap();
+        stage.all_arrive_within(22.0);
+    }
+}

@@ -196,8 +196,8 @@ impl Agent {
             self.lane.corner = self.lane.turn.and(self.lane.corner);
         }
         let Part::Between { right, left, is_two_way, is_closed } = self.lane.part else {
-            let is_due =
-                here.around.surveys.is_due(here.slot) || (here.looks && self.lane.turn.is_some());
+            let is_due = here.around.surveys.is_due(here.slot)
+                || (here.looks_far && self.lane.turn.is_some());
             if is_due && self.lane.corner.is_none() {
                 let (mask, speed) = (self.settings.mask(), self.settings.locomotion.max_speed);
                 self.lane.turn = self

@@ -26,6 +26,8 @@ use crate::stored::{require, stored};
 const LEAD: f32 = 2.0;
 /// Samples by which a member is ahead of its rank when it has come to a halt.
 const HALT: f32 = 1.5;
+/// Setbacks after which a member leaves its group.
+const MAX_SETBACKS: u8 = 2;
 
 #[derive(Clone)]
 pub(crate) struct Group {
@@ -46,6 +48,9 @@ pub(crate) struct Member {
     progress: f32,
     /// Whether it can walk straight to its file. If not, it follows its own path.
     sees_file: bool,
+    /// Its progress when it lost sight of its file, and how often that has since happened again
+    /// with no sample gained.
+    setbacks: (f32, u8),
 }
 
 impl Crowd {
@@ -56,8 +61,13 @@ impl Crowd {
         for (agent, &station) in agents.iter().zip(stations) {
             let agent = self.agents.get_mut(agent.0)?;
             let progress = route.progress_of(agent.location.point, 0.0);
-            agent.member =
-                (!agent.is_idle()).then_some(Member { group, station, progress, sees_file: false });
+            agent.member = (!agent.is_idle()).then_some(Member {
+                group,
+                station,
+                progress,
+                sees_file: false,
+                setbacks: (f32::MIN, 0),
+            });
         }
         Ok(())
     }
@@ -117,7 +127,21 @@ impl Agent {
         if here.looks {
             let end = here.mesh.walk_ray(self.location, target, self.settings.mask(), |_| {});
             // A path round blockers knows better.
-            member.sees_file = matches!(end, RayEnd::Reached(_)) && !self.plan.avoids_blockers;
+            let sees_file = matches!(end, RayEnd::Reached(_)) && !self.plan.avoids_blockers;
+            if std::mem::replace(&mut member.sees_file, sees_file) && !sees_file {
+                let (before, count) = member.setbacks;
+                let is_further = member.progress > before + 1.0;
+                let is_free = self.headway.delay < TUNING.held_up;
+                member.setbacks = if is_further {
+                    (member.progress, 0)
+                } else {
+                    (before, count.saturating_add(is_free.into()))
+                };
+            }
+            // Its own path leads round a wall the other way, and it would go to and fro.
+            if member.setbacks.1 >= MAX_SETBACKS {
+                return;
+            }
         }
         if member.sees_file && preference.speed > 0.0 {
             let offset = here.offset_to(target);
@@ -139,6 +163,6 @@ stored! {
     check |own| require(own.speed >= 0.0, "a group has no such speed")
 }
 stored! {
-    struct Member { 1 group, 2 station, 3 progress, 4 sees_file }
+    struct Member { 1 group, 2 station, 3 progress, 4 sees_file, 5 setbacks }
     check |own| require(own.progress.is_finite(), "a member of a group is nowhere")
 }

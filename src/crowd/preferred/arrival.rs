@@ -6,11 +6,13 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::Follower;
 use super::follow::Aim;
-use crate::crowd::agent::{Arrival, Order, Progress};
+use crate::crowd::agent::{Agent, Arrival, Order, Progress};
 use crate::crowd::bodies::{Flag, Kind};
 use crate::crowd::phases::Neighbour;
 use crate::crowd::report::EventKind;
+use crate::crowd::step::{Scratch, Situation};
 use crate::crowd::tuning::TUNING;
+use crate::steering::Movement;
 
 /// The delay from which an agent takes others to be in its way.
 const JOSTLED: f32 = 0.1;
@@ -171,5 +173,25 @@ impl Follower<'_> {
             if next.bend.is_end { next.distance - 0.5 * tolerance } else { f32::MAX.sqrt() };
         (TUNING.stroll * locomotion.max_speed)
             .min(locomotion.stopping_speed(distance, self.here.time_step))
+    }
+}
+
+impl Agent {
+    /// For one that has come to rest. If it was carried far from its goal, it goes back.
+    pub(in crate::crowd) fn take_spot(&mut self, here: &Situation, scratch: &mut Scratch) {
+        self.arrival = Arrival::AtSpot(0);
+        let settings = &self.settings;
+        let stops_at_goal = settings.brakes && settings.locomotion.movement == Movement::Free;
+        let reach =
+            settings.arrival_radius + TUNING.displaced * settings.radius + self.search.goal_gap;
+        let is_mate = |own: &Neighbour| here.body_of(own).has_taken_goal_of(here.body);
+        if stops_at_goal
+            && (self.order == Order::GoTo && self.progress == Progress::Arrived)
+            && self.control.drive.is_none()
+            && self.position.xz().distance(self.goal.xz()) > reach
+            && !scratch.neighbours.iter().any(is_mate)
+        {
+            self.return_to_goal(0, here.mesh, &mut scratch.crossed);
+        }
     }
 }

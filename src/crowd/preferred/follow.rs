@@ -163,7 +163,7 @@ impl Follower<'_> {
     /// Moves on from every stretch and route point that is done. `None` if it took a link.
     #[inline(always)]
     fn pass_waypoints(&mut self) -> Option<Aim> {
-        let refresh = self.agent.avoidance.is_deflected && self.here.looks;
+        let refresh = self.agent.avoidance.is_deflected && self.here.looks_far;
         self.agent.avoidance.is_deflected &= !refresh;
         let mut next = self.next_point(refresh);
         // Carried wide of a corner by its own speed, it may have the next one in sight already.
