@@ -92,6 +92,6 @@ fn a_line_that_a_block_splits_still_gets_to_its_slots() {
         }
         let line = Formation::new(FormationShape::Line, 3.0);
         stage.world.move_group(&stage.agents, at(32.0, 0.0), Vec3::X, &line).unwrap();
-        stage.all_arrive_within(22.0);
+        stage.all_arrive_within(17.0);
     }
 }

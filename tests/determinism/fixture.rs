@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use wayfold::bake::Obstacle;
-use wayfold::crowd::AgentSettings;
+use wayfold::crowd::{AgentSettings, AgentStatus, EventKind};
 use wayfold::navmesh::TileRange;
 use wayfold::perception::Noise;
 use wayfold::world::{BakeOptions, QueryOptions, Snapshot, World};
@@ -62,15 +62,20 @@ fn a_snapshot_of_version_1_opens_and_plays_on() {
 
 #[test]
 fn a_snapshot_of_version_2_opens_and_plays_on() {
+    open_and_play_on(include_bytes!("version-2.snapshot"), include_str!("version-2.txt"));
+}
+
+#[test]
+fn a_snapshot_of_version_3_opens_and_plays_on() {
     if std::env::var("WAYFOLD_RENEW").is_ok_and(|what| what == "fixture") {
         let scene = varied_scene().unwrap();
         let stored = scene.world.snapshot().to_bytes();
         let notes = serde_json::to_string(&scene.cast).unwrap() + "\n" + &describe(&scene.world);
-        assert!(renew("fixture", "version-2.snapshot", &stored));
-        assert!(renew("fixture", "version-2.txt", &notes));
+        assert!(renew("fixture", "version-3.snapshot", &stored));
+        assert!(renew("fixture", "version-3.txt", &notes));
         return open_and_play_on(&stored, &notes);
     }
-    open_and_play_on(include_bytes!("version-2.snapshot"), include_str!("version-2.txt"));
+    open_and_play_on(include_bytes!("version-3.snapshot"), include_str!("version-3.txt"));
 }
 
 fn open_and_play_on(stored: &[u8], notes: &str) {
@@ -89,4 +94,41 @@ fn open_and_play_on(stored: &[u8], notes: &str) {
     assert_eq!(version(&scene), before + 2, "a build was running, and an edit waited for it");
     (310..LENGTH).for_each(|_| scene.advance());
     assert_eq!(scene.world.agent_surface(scene.the("sailor")), Ok(scene.the("town")));
+}
+
+#[test]
+fn the_agents_of_version_1_finish_their_orders() {
+    let mut world = empty_world(1);
+    world.restore(
+        &Snapshot::from_bytes(include_bytes!("version-1.snapshot"), &Workers::none()).unwrap(),
+    );
+    let goals = |world: &World| {
+        world.agents().map(|agent| world.agent_plan(agent).unwrap().goal).collect::<Vec<_>>()
+    };
+    let (before, mut arrivals) = (goals(&world), Vec::new());
+    let is_walking = |agent| world.agent(agent).unwrap().status == AgentStatus::Moving;
+    let walkers: Vec<bool> = world.agents().map(is_walking).collect();
+    for _ in 0..1800 {
+        world.step(1.0 / 30.0).unwrap();
+        arrivals.extend(
+            world
+                .events()
+                .iter()
+                .filter(|event| event.kind == EventKind::Arrived)
+                .map(|event| event.agent),
+        );
+    }
+    // The others chase, patrol, or have had new orders from their brains.
+    let have_same_goal = before.iter().zip(goals(&world)).map(|(before, now)| *before == now);
+    let bound = world.agents().zip(walkers).zip(have_same_goal).filter(|own| own.0.1 && own.1);
+    let bound: Vec<_> = bound.map(|own| own.0.0).collect();
+    assert!(bound.len() > 3, "{}", bound.len());
+    for agent in bound {
+        assert!(
+            arrivals.contains(&agent),
+            "{:?} {:?}",
+            world.agent(agent),
+            world.agent_plan(agent)
+        );
+    }
 }

@@ -81,7 +81,7 @@ pub(crate) struct Survey {
 impl Default for Survey {
     fn default() -> Self {
         Self {
-            crossings: Vec::with_capacity(2 * MAX_EDGES),
+            crossings: Vec::with_capacity(4 * MAX_EDGES),
             points: Vec::with_capacity(MAX_BENDS + 1),
             link_start: None,
             edges: Vec::with_capacity(4 * MAX_EDGES),
@@ -108,6 +108,7 @@ impl Survey {
         self.trace(agent, far, here);
         self.crossings.clear();
         let (mut last, mut corners) = ([None; 2], 0);
+        self.look_at_jambs(agent.location.polygon, is_counted, agent, here, flood);
         for index in 0..self.edges.len().min(MAX_EDGES) {
             let edge = mesh.edge(self.edges[index]);
             let distance = offset_to_segment(edge.start, edge.end, here.body.point).length() as f32;
@@ -127,11 +128,37 @@ impl Survey {
                     self.look_at(corner, is_counted, agent, here, flood);
                 }
             }
+            self.look_at_jambs(edge.across, is_counted, agent, here, flood);
         }
         self.crossings.sort_unstable_by(|a, b| {
             a.distance.total_cmp(&b.distance).then(a.corner.cmp(&b.corner))
         });
         self.crossings.dedup_by_key(|crossing| crossing.corner);
+    }
+
+    /// One polygon can reach through a narrow gap, whose corners then end no edge that the path
+    /// crosses. So this takes those of its corners that the path passes closely.
+    fn look_at_jambs(
+        &mut self,
+        polygon: u32,
+        is_counted: bool,
+        agent: &Agent,
+        here: &Situation,
+        flood: &mut Flood,
+    ) {
+        let reach = f64::from(width_for_two(here.body) / here.mesh.step());
+        for corner in here.mesh.edges_of(polygon).iter().filter_map(Corner::at_start_of) {
+            let is_close = |leg: &[(Point, f32)]| {
+                leg[0].0 != leg[1].0
+                    && offset_to_segment(leg[0].0, leg[1].0, corner.point).length_squared()
+                        < reach * reach
+            };
+            if self.points.windows(2).any(is_close)
+                && self.crossings.iter().all(|own| own.corner != corner)
+            {
+                self.look_at(corner, is_counted, agent, here, flood);
+            }
+        }
     }
 
     /// Lists the bends and the edges of the next `reach` metres of the agent's path.

@@ -120,7 +120,8 @@ impl Agent {
         let is_over =
             member.progress - rank + LEAD > route.end() || preference.room < LEAD * route.spacing;
         if is_over || matches!(self.progress, Progress::Unreachable | Progress::Obstructed) {
-            self.search.doubts_path |= self.plan.has_strayed_far();
+            // Its file may have led it round the other side of a wall than its own path does.
+            self.search.is_wanted |= member.sees_file;
             return;
         }
         let target = route.place(member.progress + LEAD, member.station.y);
@@ -129,6 +130,7 @@ impl Agent {
             // A path round blockers knows better.
             let sees_file = matches!(end, RayEnd::Reached(_)) && !self.plan.avoids_blockers;
             if std::mem::replace(&mut member.sees_file, sees_file) && !sees_file {
+                self.search.is_wanted = true;
                 let (before, count) = member.setbacks;
                 let is_further = member.progress > before + 1.0;
                 let is_free = self.headway.delay < TUNING.held_up;
