@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use wayfold::bake::Obstacle;
-use wayfold::crowd::{AgentSettings, AgentStatus, EventKind};
+use wayfold::crowd::{AgentSettings, AgentStatus};
 use wayfold::navmesh::TileRange;
 use wayfold::perception::Noise;
-use wayfold::world::{BakeOptions, QueryOptions, Snapshot, World};
+use wayfold::world::{BakeOptions, Order, QueryOptions, Snapshot, World};
 use wayfold::{Affine3A, Result, Workers};
 
 use crate::renew;
@@ -102,33 +102,27 @@ fn the_agents_of_version_1_finish_their_orders() {
     world.restore(
         &Snapshot::from_bytes(include_bytes!("version-1.snapshot"), &Workers::none()).unwrap(),
     );
-    let goals = |world: &World| {
-        world.agents().map(|agent| world.agent_plan(agent).unwrap().goal).collect::<Vec<_>>()
+    // The others chase or patrol, which never ends.
+    let has_end = |&agent: &_| {
+        let order = world.agent_order(agent).unwrap();
+        matches!(order, Order::GoTo(_) | Order::Route { looped: false, .. } | Order::Field(_))
+            && !matches!(
+                world.agent(agent).unwrap().status,
+                AgentStatus::OffMesh | AgentStatus::Arrived
+            )
     };
-    let (before, mut arrivals) = (goals(&world), Vec::new());
-    let is_walking = |agent| world.agent(agent).unwrap().status == AgentStatus::Moving;
-    let walkers: Vec<bool> = world.agents().map(is_walking).collect();
+    let with_order = |agent| (agent, world.agent_order(agent).unwrap());
+    let mut under_way: Vec<_> = world.agents().filter(has_end).map(with_order).collect();
+    assert!(under_way.len() > 3, "{under_way:?}");
     for _ in 0..1800 {
         world.step(1.0 / 30.0).unwrap();
-        arrivals.extend(
-            world
-                .events()
-                .iter()
-                .filter(|event| event.kind == EventKind::Arrived)
-                .map(|event| event.agent),
-        );
+        under_way.retain(|(agent, order)| {
+            let state = world.agent(*agent).unwrap();
+            // A brain ends its own order, from half a metre off.
+            let is_there =
+                matches!(order, Order::GoTo(goal) if goal.distance(state.position) < 0.5);
+            !is_there && state.status != AgentStatus::Arrived
+        });
     }
-    // The others chase, patrol, or have had new orders from their brains.
-    let have_same_goal = before.iter().zip(goals(&world)).map(|(before, now)| *before == now);
-    let bound = world.agents().zip(walkers).zip(have_same_goal).filter(|own| own.0.1 && own.1);
-    let bound: Vec<_> = bound.map(|own| own.0.0).collect();
-    assert!(bound.len() > 3, "{}", bound.len());
-    for agent in bound {
-        assert!(
-            arrivals.contains(&agent),
-            "{:?} {:?}",
-            world.agent(agent),
-            world.agent_plan(agent)
-        );
-    }
+    assert!(under_way.is_empty(), "{under_way:?}");
 }
